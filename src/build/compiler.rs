@@ -1,0 +1,176 @@
+//! Finds the C compiler, and the flags that make gcc and clang, old and new, accept the same programs.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::Instrumentation;
+use super::tool::{Report, Tool, lay_out};
+use crate::error::{Error, Result};
+use crate::messages::message;
+use crate::sandbox::Sandbox;
+
+/// Warnings under gcc 12 that later compilers made errors.
+const ONCE_WARNINGS: &[&str] = &[
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+    "incompatible-pointer-types",
+    "return-type",
+];
+/// What clang only warns of under `-ansi -pedantic`, and gcc refuses. Their warning groups also
+/// hold things that gcc accepts, so `-Werror=` would be too strict.
+const REFUSED_BY_GCC: &[&str] =
+    &["// comments are not allowed", "declaration in for loop", "declarations in for loop"];
+const UNICODE_SPACE: &str = "treating Unicode character as whitespace";
+
+#[derive(Debug)]
+pub struct CCompiler {
+    pub(super) tool: Tool,
+    /// The first line of `--version`.
+    pub version: String,
+    is_clang: bool,
+    major: u32,
+    self_tests: Mutex<HashMap<Vec<String>, Result<()>>>,
+}
+
+impl CCompiler {
+    pub(super) fn find() -> Result<Self> {
+        let chosen = std::env::var("CC").ok().filter(|name| !name.is_empty());
+        let names = chosen.as_deref().map_or(vec!["gcc", "cc", "clang"], |name| vec![name]);
+        let missing = || Error::grader(message!("no-c-compiler", names = names));
+        let path =
+            std::path::absolute(names.iter().find_map(|name| which::which(name).ok()).ok_or_else(missing)?)?;
+        let banner = Tool::ask(&path, &["--version"]).ok_or_else(missing)?;
+        let version = banner.lines().next().unwrap_or_default().to_owned();
+        let is_clang = version.contains("clang");
+        let numbers =
+            version.split_once(if is_clang { "version " } else { ") " }).map_or("", |(_, rest)| rest);
+        let major = numbers.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
+        Ok(Self { tool: Tool::new(path), version, is_clang, major, self_tests: Mutex::default() })
+    }
+
+    /// Ours come first, so that the spec's have the last word.
+    pub(super) fn compile_flags(&self, spec: &[String], level: Instrumentation, traps: bool) -> Vec<String> {
+        let mut flags = vec!["-pipe", "-fno-pie", "-fcommon", "-fdiagnostics-color=never"];
+        flags.push(if self.is_clang { "-ferror-limit=5" } else { "-fmax-errors=5" });
+        if !spec.iter().any(|flag| flag == "-ansi" || flag.starts_with("-std=")) {
+            flags.push("-std=gnu17");
+        }
+        if self.major >= if self.is_clang { 8 } else { 12 } {
+            flags.push("-ftrivial-auto-var-init=pattern");
+        }
+        let bounds = if self.is_clang { "-fsanitize=array-bounds" } else { "-fsanitize=bounds-strict" };
+        match level {
+            Instrumentation::Usual | Instrumentation::Address if traps => {
+                flags.extend([bounds, "-fsanitize-undefined-trap-on-error"])
+            }
+            Instrumentation::Verbose if traps => flags.extend([bounds, "-fno-sanitize-recover=all"]),
+            _ => {}
+        }
+        if level != Instrumentation::Usual {
+            // A common symbol gets no guard zone.
+            flags.extend([
+                "-fsanitize=address",
+                "-fno-omit-frame-pointer",
+                "-fno-common",
+                "-gdwarf-4",
+                "-g1",
+            ]);
+        }
+        let mut flags: Vec<String> = flags.into_iter().map(str::to_owned).collect();
+        // Under the spec's `-Werror`, a warning of our asking would cost points.
+        if !spec.iter().any(|flag| flag == "-Werror" || flag == "-pedantic-errors") {
+            flags.extend(["-Wall", "-Wno-unknown-pragmas"].map(str::to_owned));
+            if self.is_clang {
+                flags.extend(ONCE_WARNINGS.iter().map(|name| format!("-Wno-error={name}")));
+                flags.extend(
+                    [
+                        "-Wno-error=incompatible-function-pointer-types",
+                        "-Wno-newline-eof",
+                        "-Wno-invalid-source-encoding",
+                    ]
+                    .map(str::to_owned),
+                );
+            } else if self.major >= 14 {
+                flags.push("-fpermissive".to_owned());
+            }
+        }
+        flags.extend(spec.iter().filter(|flag| !is_for_linker(flag)).cloned());
+        if level != Instrumentation::Usual {
+            flags.push("-w".to_owned());
+        }
+        flags
+    }
+
+    /// To follow the objects, as libraries must.
+    pub(super) fn link_flags(&self, spec: &[String], level: Instrumentation) -> Vec<String> {
+        let ours: &[&str] = match level {
+            Instrumentation::Usual => &[],
+            Instrumentation::Address => &["-fsanitize=address"],
+            Instrumentation::Verbose => &["-fsanitize=address,undefined"],
+        };
+        let needed =
+            spec.iter().filter(|flag| is_for_linker(flag) || *flag == "-pthread" || flag.starts_with("-f"));
+        let fixed = ["-no-pie", "-Wl,--as-needed", "-lm"];
+        ours.iter().copied().chain(needed.map(String::as_str)).chain(fixed).map(str::to_owned).collect()
+    }
+
+    /// Turns into errors the warnings for which gcc would have refused the program.
+    pub(super) fn as_strict_as_gcc(&self, mut report: Report, flags: &[String]) -> Report {
+        let is_c90 = flags.iter().any(|flag| is_c90_flag(flag));
+        let is_refused = |line: &str| {
+            line.contains(": warning: ")
+                && (line.contains(UNICODE_SPACE)
+                    || (is_c90 && REFUSED_BY_GCC.iter().any(|text| line.contains(text))))
+        };
+        if self.is_clang && report.output.lines().any(is_refused) {
+            let harden = |line: &str| {
+                if is_refused(line) { line.replacen(": warning: ", ": error: ", 1) } else { line.to_owned() }
+            };
+            report = Report {
+                exit: crate::sandbox::Exit::Code(1),
+                output: report.output.lines().map(harden).collect::<Vec<_>>().join("\n"),
+            };
+        }
+        report
+    }
+
+    /// Builds a right program with these flags. When that fails, no student is to blame.
+    pub fn self_test(&self, sandbox: &Sandbox, spec: &[String], afresh: bool) -> Result<()> {
+        let attempt = |spec: &[String]| {
+            let source = b"#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
+            let folder = lay_out(sandbox, &vec![("test.c".to_owned(), source[..].into())], &Vec::new())?;
+            let level = Instrumentation::Usual;
+            let args = [
+                self.compile_flags(spec, level, true),
+                vec!["test.c".to_owned()],
+                self.link_flags(spec, level),
+            ];
+            self.tool.run(sandbox, &folder, &args.concat())
+        };
+        let test = || match attempt(spec)? {
+            report if report.succeeded() => Ok(()),
+            report => {
+                attempt(&[])?.or_grader_fault(&self.tool)?;
+                Err(Error::spec("flags", message!("spec-bad-flags", cause = report.output.trim())))
+            }
+        };
+        if afresh {
+            return test();
+        }
+        self.self_tests
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(spec.to_vec())
+            .or_insert_with(test)
+            .clone()
+    }
+}
+
+fn is_for_linker(flag: &str) -> bool {
+    ["-l", "-L", "-Wl,"].iter().any(|start| flag.starts_with(start))
+}
+
+pub fn is_c90_flag(flag: &str) -> bool {
+    ["-ansi", "-std=c89", "-std=c90", "-std=iso9899:1990"].contains(&flag)
+}

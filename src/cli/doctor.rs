@@ -1,0 +1,78 @@
+//! `bareme doctor`
+
+use super::{Exit, print};
+use crate::error::Result;
+use crate::grade::{Grader, Options, workers};
+use crate::messages::{Lang, say};
+use crate::outcome::Status;
+use crate::report::{safe, story};
+use crate::spec::{Assignment, SpecFolder};
+use crate::submission::Collector;
+
+/// A right answer to an exercise with memory checks, which tries every stage for real.
+const SPEC: &str = "version: 1
+exercises:
+  - {id: probe, points: 1, language: c, memory_checks: true, scenarios: [{id: seed, rand: [7], dialogue: \"[[1]]\\n8\"}]}";
+const SOURCE: &str = "#include <stdio.h>\n#include <stdlib.h>
+int main(void) { int n; return scanf(\"%d\", &n) != 1 || printf(\"%d\", n + rand()) < 0; }";
+
+pub fn run(lang: Lang) -> Result<Exit> {
+    let grader = Grader::new(true)?;
+    let sandbox = grader.runner.sandbox();
+    let kernel = sandbox.kernel();
+    let c = grader
+        .toolchains
+        .c()
+        .and_then(|compiler| compiler.self_test(sandbox, &[], true).map(|()| compiler.version.clone()));
+    let rust = grader
+        .toolchains
+        .rust()
+        .and_then(|compiler| compiler.self_test(sandbox, true).map(|()| compiler.version.clone()));
+    let [runs, sanitizers] = probe(&grader)?;
+
+    let mut items = Vec::new();
+    for (name, found) in [("c", &c), ("rust", &rust)] {
+        items.push((name, found.is_ok(), found.clone().unwrap_or_else(|error| error.say(lang))));
+    }
+    let abi = if kernel.landlock > 0 { format!("ABI {}", kernel.landlock) } else { String::new() };
+    items.extend(
+        [("runs", runs, String::new()), ("sanitizers", sanitizers, String::new())]
+            .into_iter()
+            .filter(|_| c.is_ok()),
+    );
+    items.push(("landlock", kernel.landlock > 0, abi));
+    let features = [
+        ("signals", kernel.scopes_signals()),
+        ("seccomp", kernel.seccomp),
+        ("notify", kernel.notify),
+        ("proc", kernel.proc_syscall),
+    ];
+    items.extend(features.map(|(name, present)| (name, present, String::new())));
+
+    for (name, present, detail) in items {
+        let label = say!(lang, format!("doctor-{name}"));
+        let line = if detail.is_empty() {
+            label
+        } else {
+            say!(lang, "located", place = label, cause = safe::line(&detail))
+        };
+        print(&format!("{} {line}\n", story::symbol(if present { Status::Passed } else { Status::Failed })))?;
+        if !present {
+            print(&format!("  → {}\n", say!(lang, format!("doctor-{name}-remedy"))))?;
+        }
+    }
+    // Everything else has a fallback, or concerns only one language.
+    Ok(if runs || (c.is_err() && rust.is_ok()) { Exit::Success } else { Exit::GraderFault })
+}
+
+/// Whether a seeded dialogue passes, and whether the memory check could run.
+fn probe(grader: &Grader) -> Result<[bool; 2]> {
+    let folder = grader.runner.sandbox().folder()?;
+    let assignment = Assignment::read(SpecFolder::Disk(folder.write("probe.yaml", SPEC.as_bytes())?))?;
+    let mut collector = Collector::default();
+    collector.add("probe.c", SOURCE.len() as u64, &mut SOURCE.as_bytes());
+    let marker = grader.marker(&assignment, &[], Options { cache: false, ..Options::default() })?;
+    let outcome = workers(Some(1))?.install(|| marker.grade(&collector.finish()));
+    let checks: Vec<_> = outcome.exercises.iter().flat_map(|exercise| &exercise.checks).collect();
+    Ok([0, 1].map(|index| checks.get(index).is_some_and(|check| check.mark.status == Status::Passed)))
+}

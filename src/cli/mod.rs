@@ -1,0 +1,112 @@
+//! The command line: one file a command.
+
+mod check;
+mod doctor;
+mod list;
+mod play;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Blame, Result};
+use crate::grade::{DEFAULT_SEED, Options};
+use crate::messages::{Lang, say};
+use crate::outcome::{Outcome, Status};
+use crate::report::safe;
+
+/// Builds a student's C or Rust program, plays scenarios against it and explains the difference.
+#[derive(Parser)]
+#[command(name = "bareme", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// The language of messages [default: the locale's]
+    #[arg(long, global = true, ignore_case = true)]
+    lang: Option<Lang>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Play(play::Args),
+    /// List the bundled assignments
+    List,
+    /// Report what this machine offers, and how to mend what it lacks
+    Doctor,
+}
+
+/// The options of every command that grades.
+#[derive(clap::Args)]
+struct GradingArgs {
+    /// Fixes the clocks and every random draw
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Neither read nor keep results in the cache
+    #[arg(long)]
+    no_cache: bool,
+    /// Let programs read and write anything that you can
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+impl GradingArgs {
+    fn options(&self) -> Options {
+        Options { seed: self.seed, sandbox: !self.no_sandbox, cache: !self.no_cache, ..Options::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    /// Something failed, is missing or needs review.
+    NotPassed = 1,
+    WrongCallOrSpec = 2,
+    GraderFault = 3,
+}
+
+impl From<Blame> for Exit {
+    fn from(blame: Blame) -> Self {
+        if blame == Blame::Grader { Self::GraderFault } else { Self::WrongCallOrSpec }
+    }
+}
+
+impl From<&Outcome> for Exit {
+    fn from(outcome: &Outcome) -> Self {
+        let verdict = if outcome.mark.status <= Status::Passed { Self::Success } else { Self::NotPassed };
+        outcome.blame().map_or(verdict, Self::from)
+    }
+}
+
+/// Runs the `bareme` command.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let lang = cli.lang.unwrap_or_else(Lang::from_locale);
+    let result = match cli.command {
+        Command::Check(args) => check::run(&args, lang),
+        Command::Play(args) => play::run(&args, lang),
+        Command::List => list::run(lang),
+        Command::Doctor => doctor::run(lang),
+    };
+    let exit = result.unwrap_or_else(|error| {
+        warn(&say!(lang, "error", cause = error.say(lang)));
+        error.blame().into()
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Writes to standard output, in colour if that is a terminal which wants it.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        // The reader has seen enough, as `head` does.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => Ok(written?),
+    }
+}
+
+/// Writes a line of progress or an error to standard error.
+fn warn(text: &str) {
+    writeln!(io::stderr(), "{}", safe::text(text).replace('\n', "\n│ ")).ok();
+}

@@ -1,0 +1,146 @@
+//! Charges a mistake to the behaviour that it concerns, once, instead of to every dialogue it is in.
+//!
+//! A reply that is recognisably the expected one has each wrong token charged to whoever claims it.
+//! A different reply altogether is the scenario's own failure, and what follows it proves nothing.
+
+use std::collections::BTreeSet;
+
+use super::case::Attempt;
+use super::evidence::Evidence;
+use super::trial::Trial;
+use crate::dialogue::{Change, Comparison, as_seen, is_misspelling, tokens};
+use crate::outcome::{Status, finding};
+use crate::spec::{Behaviour, Check, Scope};
+
+/// The share of its words that a reply needs in common with the expected one, to be recognisable.
+const RECOGNISABLE: f64 = 0.5;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Owner {
+    Behaviour(usize),
+    Scenario,
+}
+
+struct Claims<'a>(&'a [Behaviour]);
+
+impl Claims<'_> {
+    /// Who claims a token by name.
+    fn of(&self, token: &String) -> Option<Owner> {
+        let is_number = token.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+        self.0.iter().enumerate().find_map(|(index, behaviour)| match &behaviour.scope {
+            Scope::Words(words) => words.contains(token).then_some(Owner::Behaviour(index)),
+            Scope::Numbers => is_number.then_some(Owner::Behaviour(index)),
+            Scope::Rest { except } => except.contains(token).then_some(Owner::Scenario),
+        })
+    }
+
+    fn rest(&self) -> Owner {
+        self.0
+            .iter()
+            .position(|behaviour| matches!(behaviour.scope, Scope::Rest { .. }))
+            .map_or(Owner::Scenario, Owner::Behaviour)
+    }
+
+    fn among<'t>(&self, tokens: impl IntoIterator<Item = &'t String>) -> BTreeSet<Owner> {
+        tokens.into_iter().filter_map(|token| self.of(token)).collect()
+    }
+
+    fn charged(&self, comparison: &Comparison) -> BTreeSet<Owner> {
+        if comparison.changes.is_empty()
+            || (comparison.likeness() < RECOGNISABLE && self.among(&comparison.kept).is_empty())
+        {
+            return [Owner::Scenario].into();
+        }
+        let expected = self.among(expected_tokens(comparison));
+        comparison.changes.iter().flat_map(|change| self.charged_for(change, &expected)).collect()
+    }
+
+    fn charged_for(&self, change: &Change, expected: &BTreeSet<Owner>) -> Vec<Owner> {
+        let has_word =
+            |tokens: &[String]| tokens.iter().any(|token| token.starts_with(char::is_alphanumeric));
+        if change.actual.is_empty()
+            && change.expected.iter().any(|token| token == "\n")
+            && has_word(&change.expected)
+        {
+            return vec![Owner::Scenario];
+        }
+        let is_misspelt = |token: &String| {
+            change.actual.iter().any(|actual| self.of(actual).is_none() && is_misspelling(token, actual))
+        };
+        let missed = change
+            .expected
+            .iter()
+            .map(|token| self.of(token).filter(|_| !is_misspelt(token)).unwrap_or(self.rest()));
+        // A claimed word where none of its kind belongs makes it another reply.
+        let added = change.actual.iter().filter_map(|token| match self.of(token) {
+            Some(owner) => Some(if expected.contains(&owner) { owner } else { Owner::Scenario }),
+            None => change.expected.is_empty().then(|| self.rest()),
+        });
+        missed.chain(added).collect()
+    }
+}
+
+fn expected_tokens(comparison: &Comparison) -> impl Iterator<Item = &String> {
+    comparison.kept.iter().chain(comparison.changes.iter().flat_map(|change| &change.expected))
+}
+
+/// Moves out of an attempt the objections that behaviours answer for.
+pub fn take_charge(trial: &mut Trial, check: &Check, attempt: &mut Attempt) {
+    let claims = Claims(&trial.setting.exercise.behaviours);
+    if claims.0.is_empty() {
+        return;
+    }
+    let record = &attempt.record;
+    let mut tested = BTreeSet::new();
+    // An opening says nothing of the student's work: it may well be given code.
+    for &turn in attempt.right_turns.iter().filter(|&&turn| turn > 0 || record.turns.len() == 1) {
+        tested.extend(
+            claims.among(&tokens(&as_seen(&record.turns[turn].output))).into_iter().chain([claims.rest()]),
+        );
+    }
+    let mut charged_to = BTreeSet::new();
+    while let Some((objection, comparison)) =
+        attempt.objections.first().and_then(|first| Some((first, first.comparison.as_ref()?)))
+    {
+        let owners = claims.charged(comparison);
+        let stopped_here =
+            attempt.objections.iter().any(|other| other.comparison.is_none() && other.turn == objection.turn);
+        if owners.contains(&Owner::Scenario) || stopped_here {
+            break;
+        }
+        tested.extend(claims.among(expected_tokens(comparison)).into_iter().chain([claims.rest()]));
+        for index in behaviours_among(owners) {
+            let evidence = || Some(Evidence::of(record, Some(objection.turn), true));
+            trial.ledger.of(&claims.0[index].check).object_from(check, objection.finding.clone(), evidence);
+            charged_to.insert(index);
+        }
+        attempt.objections.remove(0);
+    }
+    trial.behaviours_seen.extend(behaviours_among(tested));
+    attempt.notes.extend((!charged_to.is_empty()).then(|| finding!(Note, "charged-elsewhere")));
+}
+
+fn behaviours_among(owners: BTreeSet<Owner>) -> impl Iterator<Item = usize> {
+    owners
+        .into_iter()
+        .filter_map(|owner| if let Owner::Behaviour(index) = owner { Some(index) } else { None })
+}
+
+/// A behaviour earns its points only if some turn put it to the test.
+pub fn conclude(trial: &mut Trial) {
+    let exercise = trial.setting.exercise;
+    let statuses = exercise
+        .scenarios
+        .iter()
+        .flat_map(|scenario| scenario.checks())
+        .map(|check| trial.ledger.status(check));
+    let worst = statuses.max().unwrap_or_default();
+    for (index, behaviour) in exercise.behaviours.iter().enumerate() {
+        match worst {
+            _ if trial.behaviours_seen.contains(&index) => trial.ledger.of(&behaviour.check).pass(),
+            Status::Passed => trial.ledger.of(&behaviour.check).pass(),
+            Status::Skipped => {}
+            _ => trial.ledger.conclude(&behaviour.check, worst, finding!(NotRun, "not-run-earlier-failure")),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Turns a run into the transcript that a report shows.
+
+use std::ops::Range;
+
+use crate::dialogue::as_seen;
+use crate::outcome::{Entry, Replay, Speaker, excerpt};
+use crate::run::{Input, Record, Turn};
+
+const MAX_TURNS: usize = 80;
+/// Turns kept at the start of a transcript whose middle is left out.
+const FIRST_TURNS: usize = 4;
+const ENTRY_LIMIT: usize = 1200;
+const TRANSCRIPT_LIMIT: usize = 5000;
+
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    pub transcript: Vec<Entry>,
+    pub fault_at: Option<usize>,
+    pub replay: Option<Replay>,
+}
+
+impl Evidence {
+    /// `fault` is the index of the first wrong turn. A run under a driver cannot be played by hand.
+    pub fn of(record: &Record, fault: Option<usize>, playable: bool) -> Self {
+        let turns = &record.turns;
+        let focus = fault.unwrap_or(usize::MAX).min(turns.len().saturating_sub(1));
+        let cost = |turn: &Turn| turn.output.len().min(ENTRY_LIMIT) + TRANSCRIPT_LIMIT / MAX_TURNS;
+        let (mut kept, mut spent) = (focus..focus, 0);
+        // Back from the wrong turn first, then on from it.
+        for index in (0..turns.len().min(focus + 1)).rev().chain(focus + 1..turns.len()) {
+            spent += cost(&turns[index]);
+            if spent > 2 * TRANSCRIPT_LIMIT || kept.len() == MAX_TURNS {
+                break;
+            }
+            kept = kept.start.min(index)..kept.end.max(index + 1);
+        }
+        let part = |range: Range<usize>| transcript(turns.get(range).unwrap_or_default());
+        let mut entries = part(0..kept.start.min(FIRST_TURNS));
+        if kept.start > FIRST_TURNS {
+            entries.push(Entry { from: Speaker::Program, text: "\n[…]\n".to_owned() });
+        }
+        entries.extend(part(kept.start..focus + 1));
+        let fault_at = fault.map(|_| entries.len());
+        entries.extend(part(focus + 1..kept.end));
+
+        let setup = &record.setup;
+        let is_piped = matches!(turns.first(), Some(Turn { input: Some(Input::Piped(_)), .. }));
+        let replay = Replay { seed: setup.seed, rand: setup.rand.clone(), args: setup.args.clone() };
+        Self {
+            transcript: entries,
+            fault_at,
+            replay: (playable && !is_piped && setup.files.is_empty()).then_some(replay),
+        }
+    }
+}
+
+pub fn transcript(turns: &[Turn]) -> Vec<Entry> {
+    let entries = |turn: &Turn| {
+        let typed = turn.input.as_ref().map(|input| match input {
+            Input::Line(line) => format!("{line}\n"),
+            Input::Keys(keys) => keys.clone(),
+            Input::End => "^D".to_owned(),
+            Input::Piped(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+        });
+        [(Speaker::User, typed.unwrap_or_default()), (Speaker::Program, as_seen(&turn.output))]
+    };
+    let spoken = turns.iter().flat_map(entries).filter(|(_, text)| !text.is_empty());
+    spoken.map(|(from, text)| Entry { from, text: excerpt(&text, ENTRY_LIMIT) }).collect()
+}

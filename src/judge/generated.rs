@@ -1,0 +1,185 @@
+//! Scenarios whose inputs are drawn by the seed, and whose answers are the reference's.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::case::{self, Attempt};
+use super::trial::Trial;
+use super::{Setting, fault};
+use crate::dialogue::{Dialogue, Pattern, Template, Typed, Variables};
+use crate::error::{Error, Result};
+use crate::messages::{Message, message};
+use crate::run::{Input, Program, Record, Setup, State, check_line};
+use crate::spec::{Case, Generator, Scenario, Script};
+
+/// Runs spent on making a failing input smaller.
+const SHRINK_STEPS: usize = 120;
+
+/// One input: for each name, an index into its domain.
+type Draw = Vec<u128>;
+
+/// The reference solution, as one scenario runs it.
+struct Oracle<'a> {
+    setting: Setting<'a>,
+    scenario: &'a Scenario,
+    generator: &'a Generator,
+    program: Program,
+}
+
+impl<'a> Oracle<'a> {
+    fn new(setting: Setting<'a>, scenario: &'a Scenario, generator: &'a Generator) -> Result<Self> {
+        let unusable = || Error::spec(&scenario.check.id, message!("reference-unusable"));
+        let reference = setting.reference.ok_or_else(unusable)?;
+        let under_driver =
+            scenario.driver.as_ref().map(|driver| reference.with_driver(driver)).transpose()?;
+        let program =
+            under_driver.unwrap_or_else(|| Ok(reference.program.clone())).map_err(|_| unusable())?;
+        Ok(Self { setting, scenario, generator, program })
+    }
+
+    /// The two ends of every domain come first: that is where programs go wrong.
+    fn draws(&self) -> Vec<Draw> {
+        let seed = self.scenario.setup(self.setting.seed).seed;
+        let mut random = ChaCha8Rng::from_seed(
+            blake3::hash(format!("{seed} {}", self.scenario.check.id).as_bytes()).into(),
+        );
+        let mut pick = |nth: usize, count: u128| match nth {
+            0 if self.generator.count > 2 => 0,
+            1 if self.generator.count > 2 => count - 1,
+            _ => random.random_range(0..count),
+        };
+        (0..self.generator.count)
+            .map(|nth| self.generator.values.iter().map(|(_, domain)| pick(nth, domain.count())).collect())
+            .collect()
+    }
+
+    fn run(&self, draw: &Draw) -> Result<(String, Record)> {
+        let values = self.generator.values.iter().zip(draw);
+        let variables: Variables =
+            values.map(|((name, domain), &index)| (name.clone(), domain.value(index))).collect();
+        let name =
+            variables.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ");
+        let fault = |cause: Message| Error::spec(&self.scenario.check.id, cause);
+        let text = |template: &Template| {
+            template
+                .fill(&variables)
+                .map(|filled| filled.opening.literal().unwrap_or_default())
+                .map_err(fault)
+        };
+
+        let input = text(&self.generator.input)?;
+        let inputs = if self.generator.piped {
+            vec![Input::Piped(input.as_bytes().into())]
+        } else {
+            input
+                .lines()
+                .map(|line| check_line(line).map(|()| Input::Line(line.to_owned())))
+                .collect::<Result<_, _>>()
+                .map_err(fault)?
+        };
+        let args = self.generator.args.iter().map(text).collect::<Result<_>>()?;
+        let setup = Setup { args, ..self.scenario.setup(self.setting.seed) };
+        let record = self.setting.runner.replay(&self.program, setup, &inputs)?;
+        if record.state == State::Waiting || fault::died(&record) {
+            return Err(fault(message!("reference-fails-on", input = name)));
+        }
+        Ok((name, record))
+    }
+
+    fn case(&self, draw: &Draw) -> Result<Case> {
+        let (name, record) = self.run(draw)?;
+        let mut turns = record.turns.iter().map(|turn| (&turn.input, self.scenario.expecting(&turn.output)));
+        let script = match turns.next().unwrap_or((&None, Pattern::default())) {
+            (Some(Input::Piped(input)), output) => {
+                Script::Piped { input: input.clone(), output, bytes: Some(record.raw_output.clone().into()) }
+            }
+            (_, opening) => {
+                let typed = |input: &Option<Input>| {
+                    if let Some(Input::Line(line)) = input { Typed::Line(line.clone()) } else { Typed::End }
+                };
+                Script::Dialogue(Dialogue {
+                    opening,
+                    steps: turns.map(|(input, reply)| (typed(input), reply)).collect(),
+                })
+            }
+        };
+        Ok(Case { name, args: record.setup.args.clone(), script })
+    }
+}
+
+/// What the reference does on each input of a generated scenario, to freeze it into plain cases.
+pub fn reference_runs(setting: Setting, scenario: &Scenario, generator: &Generator) -> Result<Vec<Record>> {
+    let oracle = Oracle::new(setting, scenario, generator)?;
+    oracle.draws().iter().map(|draw| Ok(oracle.run(draw)?.1)).collect()
+}
+
+pub fn play<'a>(
+    trial: &mut Trial<'a>,
+    scenario: &'a Scenario,
+    generator: &'a Generator,
+    program: &Program,
+) -> Result<()> {
+    let oracle = Oracle::new(trial.setting, scenario, generator)?;
+    let mut may_shrink = !trial.setting.fail_fast;
+    for draw in oracle.draws() {
+        if trial.is_over() {
+            case::record(trial, scenario, &scenario.check, "", None);
+            continue;
+        }
+        let mut played = attempt(trial, &oracle, program, &oracle.case(&draw)?)?;
+        if !played.1.objections.is_empty()
+            && !fault::hit_limit(&played.1.record)
+            && std::mem::take(&mut may_shrink)
+        {
+            played = shrink(trial, &oracle, program, draw, played)?;
+        }
+        case::record(trial, scenario, &scenario.check, &played.0, Some(played.1));
+    }
+    Ok(())
+}
+
+fn attempt<'a>(
+    trial: &mut Trial<'a>,
+    oracle: &Oracle<'a>,
+    program: &Program,
+    case: &Case,
+) -> Result<(String, Attempt)> {
+    Ok((case.name.clone(), case::play(trial, oracle.scenario, program, case, trial.setup(oracle.scenario))?))
+}
+
+/// Moves each value in turn towards its plainest, by bisection, for as long as the program still fails.
+fn shrink<'a>(
+    trial: &mut Trial<'a>,
+    oracle: &Oracle<'a>,
+    program: &Program,
+    mut draw: Draw,
+    mut failing: (String, Attempt),
+) -> Result<(String, Attempt)> {
+    // The search is for the reader: the limits that it runs into must not count against the student.
+    let limit_hits = trial.limit_hits;
+    let mut steps = 0..SHRINK_STEPS;
+    for (position, (_, domain)) in oracle.generator.values.iter().enumerate() {
+        let (mut next, mut passing) = (domain.simplest(), None);
+        while next != draw[position]
+            && Some(next) != passing
+            && trial.limit_hits == limit_hits
+            && steps.next().is_some()
+        {
+            let mut candidate = draw.clone();
+            candidate[position] = next;
+            // An input that the reference refuses is no smaller example, and no fault of anyone's.
+            let played = oracle
+                .case(&candidate)
+                .ok()
+                .map(|case| attempt(trial, oracle, program, &case))
+                .transpose()?;
+            match played.filter(|(_, attempt)| !attempt.objections.is_empty()) {
+                Some(smaller) => (draw, failing) = (candidate, smaller),
+                None => passing = Some(next),
+            }
+            next = passing.map_or(next, |passing| passing.midpoint(draw[position]));
+        }
+    }
+    trial.limit_hits = limit_hits;
+    Ok(failing)
+}

@@ -1,0 +1,194 @@
+//! Scenarios that a teacher's Rhai script plays and judges. The script only records its runs and
+//! decisions; they are entered in the ledger here, once it has ended without an error of its own.
+
+mod api;
+mod host;
+mod text;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rhai::{Engine, EvalAltResult, Position};
+
+use super::evidence::Evidence;
+use super::trial::{LIMIT_HITS, Trial};
+use super::{case, hints};
+use crate::error::{Error, Result};
+use crate::messages::message;
+use crate::outcome::{Finding, Status, finding};
+use crate::run::{Program, Record, State};
+use crate::spec::{Referee, Scenario};
+use host::{Decision, Host, Interruption};
+
+const MAX_OPERATIONS: u64 = 20_000_000;
+/// Above the largest output that a run can be allowed.
+const MAX_TEXT: usize = 48 << 20;
+const MAX_ITEMS: usize = 1_100_000;
+
+pub fn play<'a>(
+    trial: &mut Trial<'a>,
+    scenario: &'a Scenario,
+    referee: &Referee,
+    program: &Program,
+) -> Result<()> {
+    let setup = crate::run::Setup { args: referee.args.clone(), ..trial.setup(scenario) };
+    let host = Host::new(
+        trial.setting.runner.clone(),
+        program.clone(),
+        setup,
+        scenario,
+        referee,
+        LIMIT_HITS - trial.limit_hits,
+    );
+    let host = Rc::new(RefCell::new(host));
+    let source = referee.scripts.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join("\n");
+    let ended = engine(&host).run(&source);
+
+    let mut host = host.borrow_mut();
+    let was_cut_short = match (host.interruption.take(), ended) {
+        (Some(Interruption::Machine(error)), _) => return Err(error),
+        (Some(Interruption::TooManyLimits), _) => true,
+        (None, Ok(())) => false,
+        (None, Err(error)) => return Err(script_error(referee, *error)),
+    };
+    let (records, needs_seed) = (host.finish_all()?, host.needs_seed);
+    let mut deaths = Vec::new();
+    for record in &records {
+        deaths.push(trial.observe(scenario, record, needs_seed)?);
+    }
+    // A crash that the script overlooks still costs.
+    let blamed: Vec<_> = host
+        .decisions
+        .iter()
+        .filter(|decision| decision.status > Status::Passed)
+        .filter_map(|decision| decision.run)
+        .collect();
+    let overlooked = (0..records.len())
+        .filter(|&run| deaths[run].is_some() && !blamed.iter().any(|(blamed, _)| *blamed == run));
+    let overlooked = overlooked.map(|run| Decision {
+        check: 0,
+        status: Status::Failed,
+        finding: None,
+        run: Some((run, usize::MAX)),
+    });
+    for decision in std::mem::take(&mut host.decisions).into_iter().chain(overlooked) {
+        enter(trial, scenario, decision, &records, &deaths);
+    }
+    for (check, case, setup) in std::mem::take(&mut host.dialogues) {
+        case::play_and_record(trial, scenario, scenario.checks()[check], program, &case, setup)?;
+    }
+    close_undecided(trial, scenario, referee, was_cut_short, records.first())
+}
+
+fn engine(host: &Rc<RefCell<Host>>) -> Engine {
+    let mut engine = Engine::new();
+    engine.set_max_operations(MAX_OPERATIONS).set_max_call_levels(32).set_max_expr_depths(64, 64);
+    engine
+        .set_max_string_size(MAX_TEXT)
+        .set_max_array_size(MAX_ITEMS)
+        .set_max_map_size(MAX_ITEMS)
+        .set_max_variables(1000);
+    engine.disable_symbol("eval").set_strict_variables(true);
+    // Standard output belongs to the report.
+    engine
+        .on_print(|text| eprintln!("{}", text.escape_debug()))
+        .on_debug(|text, _, _| eprintln!("{}", text.escape_debug()));
+    engine.register_fn("sleep", |_: i64| {}).register_fn("sleep", |_: f64| {});
+    api::register(&mut engine, host);
+    text::register(&mut engine);
+    engine
+}
+
+fn script_error(referee: &Referee, mut error: EvalAltResult) -> Error {
+    let mut position = Position::NONE;
+    let cause = loop {
+        position = Some(error.take_position()).filter(|own| !own.is_none()).unwrap_or(position);
+        match error {
+            EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => error = *inner,
+            innermost => break innermost.to_string(),
+        }
+    };
+    let mut line = position.line().unwrap_or(1);
+    let mut place = String::new();
+    for (name, text) in &referee.scripts {
+        place = format!("{name}:{line}");
+        match line.checked_sub(text.split('\n').count()) {
+            Some(further) if further > 0 => line = further,
+            _ => break,
+        }
+    }
+    Error::spec(place, message!("referee-error", cause = cause))
+}
+
+fn enter(
+    trial: &mut Trial,
+    scenario: &Scenario,
+    decision: Decision,
+    records: &[Record],
+    deaths: &[Option<Finding>],
+) {
+    let run = decision.run.and_then(|(run, turn)| Some((records.get(run)?, deaths.get(run)?, turn)));
+    let objects = decision.status > Status::Passed;
+    let finding = match run {
+        // When a run has died, that is the cause of whatever the script saw wrong in its last turn.
+        Some((record, Some(death), turn)) if objects && turn.saturating_add(1) >= record.turns.len() => {
+            Some(death.clone())
+        }
+        Some((record, _, turn)) if objects && decision.finding.is_none() => Some(match record.state {
+            State::Exited(_) if turn + 1 == record.turns.len() => {
+                finding!(EndedEarly, "ended-early", turn = turn)
+            }
+            _ => finding!(WantsInput, "wants-input", turn = turn),
+        }),
+        _ => decision.finding,
+    };
+    if let Some((record, ..)) = run.filter(|_| objects) {
+        hints::look_for_signs(&mut trial.signs, record);
+    }
+    let verdict = trial.ledger.of(scenario.checks()[decision.check]);
+    let evidence = || {
+        run.map(|(record, _, turn)| Evidence::of(record, objects.then_some(turn), scenario.driver.is_none()))
+    };
+    match finding {
+        Some(finding) if objects => verdict.object(decision.status, finding, evidence),
+        Some(note) => verdict.add(note, "", || None),
+        None => {
+            verdict.pass();
+            verdict.evidence = verdict.evidence.take().or_else(evidence);
+        }
+    }
+}
+
+/// What the script left undecided shares the fate of what stopped it.
+fn close_undecided(
+    trial: &mut Trial,
+    scenario: &Scenario,
+    referee: &Referee,
+    was_cut_short: bool,
+    first: Option<&Record>,
+) -> Result<()> {
+    let checks = scenario.checks();
+    let worst = checks.iter().map(|check| trial.ledger.status(check)).max().unwrap_or_default();
+    for check in &checks {
+        match (trial.ledger.status(check), worst) {
+            (Status::Skipped, _) if was_cut_short => {
+                trial.ledger.conclude(check, Status::Failed, finding!(NotRun, "not-run-limits"))
+            }
+            (Status::Skipped, Status::Failed | Status::Review) => {
+                trial.ledger.conclude(check, worst, finding!(NotRun, "not-run-earlier-failure"))
+            }
+            (Status::Skipped, _) => {
+                return Err(Error::spec(
+                    &referee.scripts[0].0,
+                    message!("referee-undecided", check = check.id),
+                ));
+            }
+            _ => {}
+        }
+    }
+    let verdict = trial.ledger.of(checks[0]);
+    if verdict.status == Status::Passed && verdict.evidence.is_none() {
+        verdict.evidence = first.map(|record| Evidence::of(record, None, scenario.driver.is_none()));
+    }
+    Ok(())
+}

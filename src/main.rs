@@ -1,0 +1,5 @@
+//! The `bareme` command.
+
+fn main() -> std::process::ExitCode {
+    bareme::main()
+}

@@ -1,0 +1,210 @@
+//! Decides what is said of each exercise and check, and in what order. Every format tells the same story.
+
+use std::collections::HashMap;
+
+use super::Context;
+use crate::messages::{Lang, say};
+use crate::outcome::{
+    Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, ExerciseOutcome, Finding, Kind, Mark, Span,
+    Speaker, Status,
+};
+
+/// Entries of a dialogue shown before its first wrong turn.
+const DIALOGUE_ENTRIES: usize = 24;
+
+/// Text is worded, and not yet made safe for any format.
+#[derive(Clone, Debug)]
+pub enum Block<'a> {
+    Problem(String),
+    /// Something that costs nothing: a hint, a warning, a remark.
+    Note(String),
+    Preformatted(&'a str),
+    /// `cut` says that earlier turns are left out.
+    Dialogue {
+        entries: &'a [Entry],
+        cut: bool,
+    },
+    Diff(&'a Diff),
+    Command(String),
+}
+
+pub struct Story<'a> {
+    /// What concerns the whole exercise and comes first: a missing file, a failed build.
+    pub opening: Vec<Block<'a>>,
+    /// Empty when the exercise was never run: the opening says why, once.
+    pub checks: Vec<(&'a CheckOutcome, Vec<Block<'a>>)>,
+    /// Caps, hints and warnings.
+    pub closing: Vec<Block<'a>>,
+}
+
+pub fn tell<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Story<'a> {
+    let lang = context.lang;
+    let never_ran = exercise.findings.iter().any(Finding::costs)
+        && exercise
+            .checks
+            .iter()
+            .flat_map(|check| &check.findings)
+            .all(|finding| finding.kind == Kind::NotRun)
+        && exercise.checks.iter().all(|check| check.mark.status > Status::Passed);
+    let (first, last): (Vec<_>, Vec<_>) =
+        exercise.findings.iter().partition(|finding| finding.costs() || never_ran);
+    let mut told = HashMap::new();
+    let checks = exercise
+        .checks
+        .iter()
+        .filter(|_| !never_ran)
+        .map(|check| (check, tell_check(exercise, check, context, &mut told)));
+    let adjustments =
+        exercise.adjustments.iter().filter_map(|adjustment| tell_adjustment(exercise, adjustment, lang));
+    Story {
+        opening: first.into_iter().flat_map(|finding| blocks(finding, lang)).collect(),
+        checks: checks.collect(),
+        closing: adjustments.chain(last.into_iter().flat_map(|finding| blocks(finding, lang))).collect(),
+    }
+}
+
+/// The whole account of one check, for formats that show each apart from the others.
+pub fn tell_alone<'a>(
+    exercise: &'a ExerciseOutcome,
+    check: &'a CheckOutcome,
+    context: &Context,
+) -> Vec<Block<'a>> {
+    tell_check(exercise, check, context, &mut HashMap::new())
+}
+
+/// `told` holds the causes that earlier checks have shown, each with that check's name.
+fn tell_check<'a>(
+    exercise: &ExerciseOutcome,
+    check: &'a CheckOutcome,
+    context: &Context,
+    told: &mut HashMap<String, &'a str>,
+) -> Vec<Block<'a>> {
+    let lang = context.lang;
+    let mut story = Vec::new();
+    let mut shows_run = false;
+    for (index, finding) in check.findings.iter().enumerate() {
+        let is_news = match told
+            .insert(finding.cause(), check.name(lang))
+            .filter(|_| finding.code != "hint" && finding.kind != Kind::NotRun)
+        {
+            Some(earlier) if finding.costs() && finding.code != "hidden-details" => {
+                told.insert(finding.cause(), earlier);
+                story.extend((index == 0).then(|| Block::Problem(say!(lang, "same-cause", check = earlier))));
+                false
+            }
+            Some(_) => {
+                matches!(&*finding.code, "charged-elsewhere" | "hidden-details")
+                    || check.mark.status == Status::Skipped
+            }
+            None => true,
+        };
+        if !is_news {
+            continue;
+        }
+        let mut blocks = blocks(finding, lang);
+        if let Some(end) = check.fault_at.filter(|_| index == 0 && finding.costs()) {
+            shows_run = true;
+            let entries = &check.transcript[..end.min(check.transcript.len())];
+            // The diff shows the wrong turn, so the dialogue stops short of it.
+            let is_in_diff =
+                finding.diff.is_some() && entries.last().is_some_and(|entry| entry.from == Speaker::Program);
+            let entries = &entries[..entries.len() - usize::from(is_in_diff)];
+            let start = entries.len().saturating_sub(DIALOGUE_ENTRIES);
+            blocks.splice(
+                1..1,
+                (!entries.is_empty()).then(|| Block::Dialogue { entries: &entries[start..], cut: start > 0 }),
+            );
+        }
+        story.extend(blocks);
+    }
+    if let (true, Some(replay), Some(play)) = (shows_run, &check.replay, &context.play) {
+        let mut words = [&["bareme".to_owned(), "play".to_owned()], &play[..]].concat();
+        words.extend([
+            "--exercise".to_owned(),
+            exercise.id.clone(),
+            "--seed".to_owned(),
+            replay.seed.to_string(),
+        ]);
+        if !replay.rand.is_empty() {
+            words.extend([
+                "--rand".to_owned(),
+                replay.rand.iter().map(u32::to_string).collect::<Vec<_>>().join(","),
+            ]);
+        }
+        words.extend(
+            (!replay.args.is_empty()).then(|| "--".to_owned()).into_iter().chain(replay.args.clone()),
+        );
+        story.extend(shlex::try_join(words.iter().map(String::as_str)).map(Block::Command));
+    }
+    story
+}
+
+pub fn blocks(finding: &Finding, lang: Lang) -> Vec<Block<'_>> {
+    let mut sentence = finding.say(lang);
+    if let Some(case) = finding.args.get("case").filter(|case| finding.args.get("input") != Some(case)) {
+        sentence = say!(lang, "in-case", case = case, cause = sentence);
+    }
+    let mut blocks = vec![if finding.costs() { Block::Problem(sentence) } else { Block::Note(sentence) }];
+    blocks.extend(finding.diff.as_ref().map(Block::Diff));
+    blocks.extend(finding.detail.as_deref().map(Block::Preformatted));
+    if finding.alike > 0 && finding.kind != Kind::NotRun && !finding.alike_cases.is_empty() {
+        let more = if finding.alike > finding.alike_cases.len() { " …" } else { "" };
+        blocks.push(Block::Note(say!(
+            lang,
+            "alike-cases",
+            count = finding.alike,
+            cases = finding.alike_cases.join("  ") + more
+        )));
+    }
+    blocks
+}
+
+fn tell_adjustment<'a>(exercise: &ExerciseOutcome, adjustment: &Adjustment, lang: Lang) -> Option<Block<'a>> {
+    let percent = adjustment.rate * 100.0;
+    match adjustment.kind {
+        AdjustmentKind::Cap if adjustment.applied => {
+            let check = exercise.checks.iter().find(|check| adjustment.cause.contains(&check.id))?;
+            Some(Block::Problem(say!(lang, "capped", check = check.name(lang), limit = adjustment.limit)))
+        }
+        AdjustmentKind::Cap => None,
+        AdjustmentKind::Rescue => {
+            let repairs: Vec<_> =
+                adjustment.cause.iter().map(|repair| say!(lang, format!("repair-{repair}"))).collect();
+            let sentence = say!(lang, "rescued", repairs = repairs, percent = percent);
+            Some(if adjustment.rate < 1.0 { Block::Problem(sentence) } else { Block::Note(sentence) })
+        }
+    }
+}
+
+/// `3 / 5`, with the points that await a teacher.
+pub fn points(mark: Mark, lang: Lang) -> String {
+    let confirmed = format!("{} / {}", lang.points(mark.score), lang.points(mark.max));
+    if mark.pending > 0.0 {
+        say!(lang, "with-pending", mark = confirmed, pending = mark.pending)
+    } else {
+        confirmed
+    }
+}
+
+pub fn status(status: Status, lang: Lang) -> String {
+    say!(lang, format!("status-{}", status.name()))
+}
+
+pub fn symbol(status: Status) -> &'static str {
+    match status {
+        Status::Passed => "✔",
+        Status::Failed | Status::Missing => "✘",
+        Status::Review => "?",
+        Status::Error => "!",
+        Status::Skipped => "–",
+    }
+}
+
+/// Whether a span's spaces are part of the difference, and so must be made visible.
+pub fn shows_spaces(span: &Span, all_count: bool) -> bool {
+    all_count
+        || (span.changed
+            && (span.text.starts_with(char::is_whitespace)
+                || span.text.ends_with(char::is_whitespace)
+                || span.text.contains("  ")))
+}

@@ -1,0 +1,67 @@
+//! A program between pipes: all its input is known beforehand.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::event::PollFlags;
+use rustix::io::Errno;
+use rustix::pipe::{PipeFlags, pipe_with};
+
+use super::{Input, Program, Record, Runner, Setup, State, Turn, drain};
+use crate::sandbox::{Event, Wiring};
+
+/// Standard error is not marked. Its end is kept, to explain a crash.
+const ERRORS_KEPT: usize = 32 * 1024;
+
+impl Runner {
+    pub fn pipe(&self, program: &Program, setup: Setup, input: Arc<[u8]>) -> io::Result<Record> {
+        let (their_input, feed) = pipe_with(PipeFlags::CLOEXEC)?;
+        let (stdout, their_output) = pipe_with(PipeFlags::CLOEXEC)?;
+        let (stderr, their_errors) = pipe_with(PipeFlags::CLOEXEC)?;
+        for ours in [&feed, &stdout, &stderr] {
+            rustix::io::ioctl_fionbio(ours, true)?;
+        }
+        let (mut feed, mut unsent) = (Some(feed), &input[..]);
+        top_up(&mut feed, &mut unsent)?;
+
+        // We keep the program's ends open too: no pipe then breaks or hangs up, whatever it closes.
+        let stdio = [their_input.as_fd(), their_output.as_fd(), their_errors.as_fd()];
+        let limit = setup.limits.output;
+        let mut running = self.launch(program, setup, Wiring { stdio, terminal: None, shared: None })?;
+        let (mut output, mut errors) = (Vec::new(), Vec::new());
+        let state = loop {
+            let mut watched = vec![(stdout.as_fd(), PollFlags::IN), (stderr.as_fd(), PollFlags::IN)];
+            watched.extend(feed.as_ref().map(|feed| (feed.as_fd(), PollFlags::OUT)));
+            let event = running.process.next_event(&watched, Duration::MAX)?;
+            top_up(&mut feed, &mut unsent)?;
+            drain(&stdout, &mut output, limit)?;
+            drain(&stderr, &mut errors, 4 * ERRORS_KEPT)?;
+            errors.drain(..errors.len().saturating_sub(ERRORS_KEPT));
+            match event {
+                _ if output.len() > limit => break State::Flooded,
+                Event::Ended(exit) => break exit.into(),
+                Event::Call(notice) => running.seeding.answer_getrandom(&running.process, notice),
+                Event::Nothing => {}
+            }
+        };
+        let turn = Turn { output: running.decode(&output), input: Some(Input::Piped(input)) };
+        let errors = running.decode(&errors);
+        Ok(Record { raw_output: output, errors, ..running.into_record(vec![turn], state)? })
+    }
+}
+
+/// Writes as much input as the pipe takes, and closes it after the last byte.
+fn top_up(feed: &mut Option<OwnedFd>, unsent: &mut &[u8]) -> io::Result<()> {
+    let Some(pipe) = feed else { return Ok(()) };
+    match rustix::io::write(pipe, unsent) {
+        Ok(count) => *unsent = &unsent[count..],
+        Err(Errno::AGAIN | Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
+    }
+    if unsent.is_empty() {
+        *feed = None;
+    }
+    Ok(())
+}

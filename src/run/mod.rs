@@ -1,0 +1,307 @@
+//! Runs an executable and records what happened: under a terminal, turn by turn, or through pipes.
+//! It knows nothing of specs or marks.
+
+mod batch;
+mod seed;
+mod session;
+mod terminal;
+mod waiting;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use regex::Regex;
+
+pub use seed::{MAX_PINNED, Observed};
+pub use session::Session;
+
+use crate::messages::{Message, message};
+use crate::sandbox::{self, Command, Exit, Folder, Limit, MIB, Process, Sandbox, Wiring};
+use seed::Seeding;
+
+/// A terminal holds this many bytes of a line, and drops the rest.
+const MAX_LINE: usize = 4095;
+/// Commands that beginners call for their effect on a Windows console.
+const SILENT_COMMANDS: &[&str] = &["pause", "cls", "clear", "color", "chcp", "title", "PAUSE", "CLS"];
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// Rust names the id of a thread that dies, which changes from run to run.
+static THREAD_ID: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(thread '[^'\n]*') \([0-9]+\)").expect("the pattern is a tested constant"));
+
+/// Files by relative name.
+pub type Files = Vec<(String, Arc<[u8]>)>;
+
+/// Refuses a line that a terminal would cut, or would take in part for a command.
+pub fn check_line(line: &str) -> Result<(), Message> {
+    match line {
+        _ if line.len() > MAX_LINE => Err(message!("typed-too-long", length = line.len(), most = MAX_LINE)),
+        _ if line.contains(|c: char| c.is_ascii_control() && c != '\t') => {
+            Err(message!("typed-control-character"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Something that can be started.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub path: PathBuf,
+    /// Starting with the program's own name.
+    pub args: Vec<String>,
+    pub readable: Vec<PathBuf>,
+    /// Copied into the folder of each run, as executables.
+    pub files: Files,
+    pub address_sanitizer: bool,
+    /// Its runtime reserves far more address space than it uses.
+    pub reserves_memory: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub output: usize,
+}
+
+/// The conditions of one run.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub seed: u64,
+    /// What the first calls of C's `rand()` return.
+    pub rand: Vec<u32>,
+    pub args: Vec<String>,
+    pub files: Files,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Input {
+    /// Text, then Enter.
+    Line(String),
+    /// Text delivered without Enter.
+    Keys(String),
+    /// Ctrl-D.
+    End,
+    /// The whole of standard input, through a pipe.
+    Piped(Arc<[u8]>),
+}
+
+/// What was typed, if anything, and what the program printed until it next waited.
+#[derive(Clone, Debug, Default)]
+pub struct Turn {
+    pub input: Option<Input>,
+    pub output: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Waiting,
+    Exited(i32),
+    Killed(i32),
+    Exceeded(Limit),
+    Flooded,
+}
+
+impl State {
+    /// Whether the program crashed or ran into a limit.
+    pub fn is_fault(self) -> bool {
+        !matches!(self, Self::Waiting | Self::Exited(_))
+    }
+}
+
+impl From<Exit> for State {
+    fn from(exit: Exit) -> Self {
+        match exit {
+            Exit::Code(code) => Self::Exited(code),
+            Exit::Signal(signal) => Self::Killed(signal),
+            Exit::Exceeded(limit) => Self::Exceeded(limit),
+        }
+    }
+}
+
+/// A finished run.
+#[derive(Debug)]
+pub struct Record {
+    pub setup: Setup,
+    pub turns: Vec<Turn>,
+    pub state: State,
+    /// Of a piped run: standard output as it was written, and standard error.
+    pub raw_output: Vec<u8>,
+    pub errors: String,
+    pub observed: Observed,
+    pub refused_call: Option<&'static str>,
+    pub cpu: Duration,
+    /// The folder that it ran in, with whatever it wrote. Take it to remove it.
+    pub folder: Option<Folder>,
+}
+
+impl Record {
+    pub fn inputs(&self) -> Vec<Input> {
+        self.turns.iter().filter_map(|turn| turn.input.clone()).collect()
+    }
+
+    /// Where a dying program explains itself.
+    pub fn last_words(&self) -> &str {
+        let last_output = self.turns.last().map_or("", |turn| &turn.output);
+        if self.errors.is_empty() { last_output } else { &self.errors }
+    }
+}
+
+#[derive(Clone)]
+pub struct Runner {
+    /// Holds the preloaded libraries and the silent commands.
+    support: Arc<Folder>,
+    sandbox: Arc<Sandbox>,
+}
+
+impl Runner {
+    pub fn new(confined: bool) -> io::Result<Self> {
+        let sandbox = Sandbox::new(confined)?;
+        let support = sandbox.folder()?;
+        support.write("plain.so", include_bytes!(concat!(env!("OUT_DIR"), "/preload.so")))?;
+        support.write("asan.so", include_bytes!(concat!(env!("OUT_DIR"), "/preload-asan.so")))?;
+        for command in SILENT_COMMANDS {
+            support.write_executable(command, b"#!/bin/sh\n")?;
+        }
+        Ok(Self { sandbox: Arc::new(sandbox), support: Arc::new(support) })
+    }
+
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    /// Gives a program the inputs of an earlier run, for as long as it asks for them.
+    pub fn replay(&self, program: &Program, setup: Setup, inputs: &[Input]) -> io::Result<Record> {
+        if let [Input::Piped(input)] = inputs {
+            return self.pipe(program, setup, input.clone());
+        }
+        let mut session = self.start(program, setup)?;
+        for input in inputs {
+            session.send(input.clone())?;
+        }
+        session.finish()
+    }
+
+    fn launch(&self, program: &Program, setup: Setup, wiring: Wiring) -> io::Result<Running> {
+        let folder = self.sandbox.folder()?;
+        for (name, content) in &program.files {
+            folder.write_executable(name, content)?;
+        }
+        for (name, content) in &setup.files {
+            folder.write(name, content)?;
+        }
+        let seeding = Seeding::new(setup.seed, &setup.rand)?;
+        let readable = [&program.readable[..], &[self.support.path().to_owned()]].concat();
+        let command = Command {
+            program: &program.path,
+            args: program.args.iter().chain(&setup.args).map(OsString::from).collect(),
+            env: self.environment(program, setup.seed),
+            folder: folder.path(),
+            readable: &readable,
+            limits: sandbox_limits(program, setup.limits),
+        };
+        let wiring = Wiring { shared: Some(seeding.page()), ..wiring };
+        let mut attempts = 0..100;
+        let process = loop {
+            match self.sandbox.spawn(&command, &wiring) {
+                // Another thread's child can hold a file that we have just written, until its own `exec`.
+                Err(error)
+                    if error.kind() == io::ErrorKind::ExecutableFileBusy && attempts.next().is_some() =>
+                {
+                    std::thread::sleep(Duration::from_millis(5));
+                }
+                spawned => break spawned?,
+            }
+        };
+        Ok(Running { process, sandbox: self.sandbox.clone(), seeding, setup, folder })
+    }
+
+    fn environment(&self, program: &Program, seed: u64) -> Vec<(OsString, OsString)> {
+        let library = if program.address_sanitizer { "asan.so" } else { "plain.so" };
+        let mut path = self.support.path().as_os_str().to_owned();
+        path.push(format!(":{SYSTEM_PATH}"));
+        let fixed = [
+            ("HOME", "."),
+            ("TMPDIR", "."),
+            ("USER", "student"),
+            ("LANG", "C.UTF-8"),
+            ("TZ", "UTC"),
+            ("TERM", "xterm"),
+            // Each further arena would reserve 64 MiB of the address-space limit.
+            ("MALLOC_ARENA_MAX", "1"),
+            (
+                "ASAN_OPTIONS",
+                "detect_leaks=0:verify_asan_link_order=0:symbolize=0:color=never:handle_abort=1",
+            ),
+            ("UBSAN_OPTIONS", "color=never:symbolize=0"),
+        ];
+        let mut env: Vec<_> = fixed.iter().map(|(name, value)| (name.into(), value.into())).collect();
+        env.push(("PATH".into(), path));
+        env.push(("LD_PRELOAD".into(), self.support.path().join(library).into()));
+        env.push(("BAREME_STACK_OFFSET".into(), seed::stack_padding(seed).into()));
+        env
+    }
+}
+
+fn sandbox_limits(program: &Program, limits: Limits) -> sandbox::Limits {
+    let overhead = if program.address_sanitizer { 3 } else { 1 };
+    sandbox::Limits {
+        cpu: limits.cpu * overhead,
+        memory: limits.memory * u64::from(overhead),
+        bound_address_space: !program.address_sanitizer && !program.reserves_memory,
+        tasks: 64,
+        file_size: 16 * MIB,
+        disk: 64 * MIB,
+        open_files: 64,
+    }
+}
+
+/// What terminal and piped runs have in common. The process is dropped before its folder.
+struct Running {
+    process: Process,
+    seeding: Seeding,
+    setup: Setup,
+    folder: Folder,
+    sandbox: Arc<Sandbox>,
+}
+
+impl Running {
+    fn decode(&self, bytes: &[u8]) -> String {
+        let text = self.sandbox.without_scratch_paths(&String::from_utf8_lossy(bytes));
+        if text.contains("thread '") { THREAD_ID.replace_all(&text, "$1").into_owned() } else { text }
+    }
+
+    fn into_record(mut self, turns: Vec<Turn>, state: State) -> io::Result<Record> {
+        self.process.stop();
+        Ok(Record {
+            turns,
+            state,
+            raw_output: Vec::new(),
+            errors: String::new(),
+            observed: self.seeding.observed()?,
+            refused_call: self.process.refused_call(),
+            cpu: self.process.cpu(),
+            setup: self.setup,
+            folder: Some(self.folder),
+        })
+    }
+}
+
+/// Reads what is available without waiting, up to one byte past `limit`.
+fn drain(source: impl std::os::fd::AsFd, into: &mut Vec<u8>, limit: usize) -> io::Result<()> {
+    let mut block = [0; 16 * 1024];
+    while into.len() <= limit {
+        let room = block.len().min(limit + 1 - into.len());
+        match rustix::io::read(&source, &mut block[..room]) {
+            Ok(0) | Err(rustix::io::Errno::AGAIN | rustix::io::Errno::IO) => break,
+            Ok(count) => into.extend(&block[..count]),
+            Err(rustix::io::Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(())
+}

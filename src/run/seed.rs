@@ -1,0 +1,79 @@
+//! The grader's half of the preloaded library (`assets/preload.c`): one page of numbers that both
+//! can see, and the bytes that answer a raw `getrandom`.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::FileExt;
+
+use rand::{Rng, RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+
+use crate::sandbox::{Notice, Process};
+
+pub const MAX_PINNED: usize = 500;
+
+// Positions of the 64-bit fields of `struct page`.
+const LINES_TYPED: usize = 4;
+const SEED: usize = 5;
+const PINNED_COUNT: usize = 6;
+const PINNED: usize = 11;
+
+/// What the preloaded library saw the program do.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Observed {
+    /// False for a static executable, whose clock and `rand()` are then its own.
+    pub library_loaded: bool,
+    pub allocation_failed: bool,
+    pub rand_without_srand: bool,
+}
+
+pub struct Seeding {
+    page: File,
+    entropy: ChaCha8Rng,
+    lines_typed: u64,
+}
+
+impl Seeding {
+    pub fn new(seed: u64, pinned: &[u32]) -> io::Result<Self> {
+        let mut fields = [0; PINNED + MAX_PINNED];
+        fields[SEED] = seed;
+        fields[PINNED_COUNT] = pinned.len() as u64;
+        fields[PINNED..].iter_mut().zip(pinned).for_each(|(field, &draw)| *field = draw.into());
+        let page = File::from(memfd_create("seed", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        page.write_all_at(fields.map(u64::to_ne_bytes).as_flattened(), 0)?;
+        // The program must not grow it into free memory.
+        fcntl_add_seals(&page, SealFlags::GROW | SealFlags::SHRINK).ok();
+        Ok(Self { page, entropy: ChaCha8Rng::seed_from_u64(seed), lines_typed: 0 })
+    }
+
+    pub fn page(&self) -> BorrowedFd<'_> {
+        self.page.as_fd()
+    }
+
+    /// Moves the program's clock on by the time that a person takes to type.
+    pub fn count_typed_line(&mut self) -> io::Result<()> {
+        self.lines_typed += 1;
+        self.page.write_all_at(&self.lines_typed.to_ne_bytes(), 8 * LINES_TYPED as u64)
+    }
+
+    pub fn answer_getrandom(&mut self, process: &Process, notice: Notice) {
+        let mut bytes = vec![0; notice.length().min(64 * 1024)];
+        self.entropy.fill_bytes(&mut bytes);
+        process.supply(notice, &bytes);
+    }
+
+    pub fn observed(&self) -> io::Result<Observed> {
+        let mut fields = [[0; 8]; 4];
+        self.page.read_exact_at(fields.as_flattened_mut(), 0)?;
+        let [library_loaded, allocation_failed, rand, srand] = fields.map(|count| count != [0; 8]);
+        Ok(Observed { library_loaded, allocation_failed, rand_without_srand: rand && !srand })
+    }
+}
+
+/// Filler for the environment, which sits above the stack: a program that takes the address of a
+/// variable as its seed then sees it change with ours.
+pub fn stack_padding(seed: u64) -> String {
+    "-".repeat(16 * ChaCha8Rng::seed_from_u64(!seed).random_range(0..2048u32) as usize)
+}

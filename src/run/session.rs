@@ -1,0 +1,143 @@
+//! A program under a terminal, driven one turn at a time.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::time::Instant;
+
+use rustix::event::PollFlags;
+
+use super::terminal::Terminal;
+use super::waiting::Watcher;
+use super::{Input, Program, Record, Runner, Running, Setup, State, Turn, drain};
+use crate::sandbox::{Event, Notice};
+
+pub struct Session {
+    running: Running,
+    terminal: Terminal,
+    watcher: Watcher,
+    /// The read that the program is suspended in.
+    read: Option<Notice>,
+    output_left: usize,
+    turns: Vec<Turn>,
+    state: State,
+}
+
+impl Runner {
+    /// Starts a program, and returns when it first waits for input, or ends.
+    pub fn start(&self, program: &Program, setup: Setup) -> io::Result<Session> {
+        let terminal = Terminal::open()?;
+        let mut session = Session {
+            output_left: setup.limits.output,
+            running: self.launch(program, setup, terminal.wiring())?,
+            terminal,
+            watcher: Watcher::new(self.sandbox.kernel()),
+            read: None,
+            turns: Vec::new(),
+            state: State::Waiting,
+        };
+        session.play_turn(None)?;
+        Ok(session)
+    }
+}
+
+impl Session {
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// What the program printed since the last input.
+    pub fn output(&self) -> &str {
+        self.turns.last().map_or("", |turn| &turn.output)
+    }
+
+    /// Types an input, and returns when the program next waits, or ends. Does nothing once it has ended.
+    pub fn send(&mut self, input: Input) -> io::Result<()> {
+        if self.state != State::Waiting {
+            return Ok(());
+        }
+        self.running.seeding.count_typed_line()?;
+        self.terminal.enter(&input)?;
+        if let Some(read) = self.read.take() {
+            self.running.process.proceed(read);
+        }
+        self.running.process.forgive_idleness();
+        self.watcher.begin_turn();
+        self.play_turn(Some(input))
+    }
+
+    /// Ends the program if it is still there.
+    pub fn finish(self) -> io::Result<Record> {
+        self.running.into_record(self.turns, self.state)
+    }
+
+    fn play_turn(&mut self, input: Option<Input>) -> io::Result<()> {
+        let mut output = Vec::new();
+        self.state = self.run_until_still(&mut output)?;
+        drain(&self.terminal.ours, &mut output, self.output_left)?;
+        if output.len() > self.output_left {
+            self.running.process.stop();
+            self.state = State::Flooded;
+        }
+        self.output_left = self.output_left.saturating_sub(output.len());
+        self.turns.push(Turn { input, output: self.running.decode(&output) });
+        Ok(())
+    }
+
+    fn run_until_still(&mut self, output: &mut Vec<u8>) -> io::Result<State> {
+        let mut last_look = Instant::now();
+        loop {
+            let watched = [(self.terminal.ours.as_fd(), PollFlags::IN)];
+            match self.running.process.next_event(&watched, self.watcher.pause())? {
+                Event::Ended(exit) => return Ok(exit.into()),
+                Event::Call(notice) if notice.is_read() => {
+                    if self.waits_in(&notice)? {
+                        self.read = Some(notice);
+                        return Ok(State::Waiting);
+                    }
+                    self.running.process.proceed(notice);
+                }
+                Event::Call(notice) => self.running.seeding.answer_getrandom(&self.running.process, notice),
+                Event::Nothing => {
+                    drain(&self.terminal.ours, output, self.output_left)?;
+                    if output.len() > self.output_left {
+                        return Ok(State::Flooded);
+                    }
+                    if last_look.elapsed() >= self.watcher.pause() {
+                        if self.is_found_waiting(output)? {
+                            return Ok(State::Waiting);
+                        }
+                        last_look = Instant::now();
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether this read of descriptor 0 is the whole program waiting for the user.
+    fn waits_in(&mut self, read: &Notice) -> io::Result<bool> {
+        if !read.task().has_terminal_at(0, self.terminal.device) || self.terminal.has_unread_input()? {
+            return Ok(false);
+        }
+        if self.running.process.is_alone() {
+            return Ok(true);
+        }
+        // Another task may not have finished printing.
+        self.watcher.look_soon();
+        Ok(false)
+    }
+
+    fn is_found_waiting(&mut self, output: &mut Vec<u8>) -> io::Result<bool> {
+        let process = &mut self.running.process;
+        if !self.watcher.is_waiting(process, &self.terminal)? {
+            return Ok(false);
+        }
+        // A task also sleeps while we owe it an answer, or room to print; and a dead one is still.
+        let printed = output.len();
+        drain(&self.terminal.ours, output, self.output_left)?;
+        Ok(output.len() == printed && !process.has_event()?)
+    }
+}

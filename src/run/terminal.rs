@@ -1,0 +1,74 @@
+//! A pseudo-terminal of fixed size, which neither echoes nor rewrites.
+
+use std::ffi::OsStr;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, OFlags};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, Winsize};
+
+use super::Input;
+use crate::sandbox::Wiring;
+
+const CTRL_D: u8 = 4;
+
+pub struct Terminal {
+    pub ours: OwnedFd,
+    theirs: OwnedFd,
+    path: PathBuf,
+    /// Its device number.
+    pub device: u64,
+}
+
+impl Terminal {
+    pub fn open() -> io::Result<Self> {
+        let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC)?;
+        pty::unlockpt(&ours)?;
+        rustix::io::ioctl_fionbio(&ours, true)?;
+        let path = PathBuf::from(OsStr::from_bytes(pty::ptsname(&ours, Vec::new())?.as_bytes()));
+        let theirs = rustix::fs::open(&path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?;
+        termios::tcsetwinsize(&theirs, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
+
+        let mut settings = termios::tcgetattr(&theirs)?;
+        settings.output_modes.remove(OutputModes::OPOST);
+        settings.input_modes.remove(InputModes::IXON);
+        settings.local_modes.remove(LocalModes::ECHO | LocalModes::ISIG);
+        termios::tcsetattr(&theirs, OptionalActions::Now, &settings)?;
+        Ok(Self { ours, device: rustix::fs::fstat(&theirs)?.st_rdev, theirs, path })
+    }
+
+    pub fn wiring(&self) -> Wiring<'_> {
+        Wiring { stdio: [self.theirs.as_fd(); 3], terminal: Some(&self.path), shared: None }
+    }
+
+    /// Polling, unlike asking for a count, first lets through what is still in the kernel's queue.
+    pub fn has_unread_input(&self) -> io::Result<bool> {
+        let mut descriptors = [PollFd::new(&self.theirs, PollFlags::IN)];
+        Ok(rustix::io::retry_on_intr(|| poll(&mut descriptors, Some(&Timespec::default())))? > 0)
+    }
+
+    pub fn enter(&self, input: &Input) -> io::Result<()> {
+        let mut settings = termios::tcgetattr(&self.theirs)?;
+        // The transcript records what is typed; a program that turns echo on would double it.
+        if settings.local_modes.intersects(LocalModes::ECHO | LocalModes::ECHONL) {
+            settings.local_modes.remove(LocalModes::ECHO | LocalModes::ECHONL);
+            termios::tcsetattr(&self.theirs, OptionalActions::Now, &settings)?;
+        }
+        let by_line = settings.local_modes.contains(LocalModes::ICANON);
+        let bytes = match input {
+            Input::Line(text) => [text.as_bytes(), b"\n"].concat(),
+            Input::Keys(text) if by_line => [text.as_bytes(), &[CTRL_D]].concat(),
+            Input::Keys(text) => text.as_bytes().to_vec(),
+            Input::End | Input::Piped(_) => vec![CTRL_D],
+        };
+        let mut rest = &bytes[..];
+        while !rest.is_empty() {
+            rest = &rest[rustix::io::retry_on_intr(|| rustix::io::write(&self.ours, rest))?..];
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,187 @@
+//! Compiles the policy of [`super::syscalls`] to a seccomp filter.
+//!
+//! It is assembled here, not by a general compiler, because it needs five different actions and is
+//! installed anew for every run: a bitmap keeps it short, and so quick to install.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
+
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_IMM, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_LSH, BPF_MISC,
+    BPF_RET, BPF_RSH, BPF_W, BPF_X, c_long, sock_filter,
+};
+
+use super::syscalls::{self, ALLOWED, ALLOWED_LEGACY};
+
+#[cfg(target_arch = "x86_64")]
+const ARCHITECTURE: u32 = 0xc000_003e;
+#[cfg(target_arch = "aarch64")]
+const ARCHITECTURE: u32 = 0xc000_00b7;
+
+const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
+const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
+const UNKNOWN: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
+/// Reports success and does nothing.
+const PRETEND: u32 = libc::SECCOMP_RET_ERRNO;
+/// Stands for the child's id, which only the child knows.
+const OWN_PID: u32 = 0x7fff_fff1;
+const COPY_A_TO_X: u32 = BPF_MISC;
+const COPY_X_TO_A: u32 = BPF_MISC | 0x80;
+
+pub struct Policy {
+    pub confined: bool,
+    pub notify: bool,
+    pub terminal: bool,
+    /// A graded program, as opposed to a compiler.
+    pub graded: bool,
+    /// Landlock keeps signals inside the sandbox.
+    pub signals_scoped: bool,
+}
+
+pub struct Filter(Vec<sock_filter>);
+
+impl Filter {
+    pub fn new(policy: &Policy) -> Self {
+        let mut filter = Self(vec![load(4), jump(BPF_JEQ, ARCHITECTURE, 1, 0), give(UNKNOWN), load(0)]);
+        let watched = if policy.notify { libc::SECCOMP_RET_USER_NOTIF } else { ALLOW };
+        if policy.terminal {
+            for &call in syscalls::READS {
+                filter.on(call, &argument_in(0, &[0], watched, ALLOW));
+            }
+        }
+        if policy.graded {
+            filter.on(libc::SYS_getrandom, &[give(watched)]);
+        }
+        // Every process stays in the group that is killed at the end of the run.
+        filter.on_each(&[libc::SYS_setsid, libc::SYS_setpgid], PRETEND);
+        filter.on_each(syscalls::FORKS, watched);
+        // The flags of `clone3` are out of a filter's sight; C libraries fall back on `clone`.
+        filter.on(libc::SYS_clone3, &[give(UNKNOWN)]);
+        let escapes = libc::CLONE_NEWUSER | libc::CLONE_PARENT;
+        let unless_escaping = jump(BPF_JSET, escapes as u32, 0, 1);
+        filter.on(libc::SYS_clone, &[argument(0), unless_escaping, give(REFUSE), give(watched)]);
+        if policy.confined {
+            filter.confine(policy);
+        } else {
+            filter.0.push(give(ALLOW));
+        }
+        filter
+    }
+
+    fn confine(&mut self, policy: &Policy) {
+        // Before its third version, Landlock lets a read-only `open` truncate.
+        for &(call, flags) in syscalls::OPENS {
+            let mask = (libc::O_ACCMODE | libc::O_TRUNC) as u32;
+            self.on(call, &masked_argument_is(flags, mask, libc::O_TRUNC as u32, REFUSE, ALLOW));
+        }
+        self.on(libc::SYS_ioctl, &argument_in(1, syscalls::IOCTLS, ALLOW, REFUSE));
+        self.on(libc::SYS_fcntl, &argument_in(1, syscalls::HOSTILE_FCNTLS, REFUSE, ALLOW));
+        self.on(libc::SYS_prlimit64, &argument_in(0, &[0], ALLOW, REFUSE));
+        self.on(libc::SYS_prctl, &argument_in(0, &[libc::PR_SET_NAME as u32], ALLOW, REFUSE));
+        self.on(libc::SYS_unshare, &argument_in(0, &[libc::CLONE_FILES as u32], ALLOW, REFUSE));
+        // A pair of datagram sockets could still send to any address; streams and packets cannot.
+        self.on(
+            libc::SYS_socketpair,
+            &masked_argument_is(1, 0b1011, libc::SOCK_STREAM as u32, ALLOW, REFUSE),
+        );
+        for call in [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill] {
+            let other = if policy.signals_scoped { ALLOW } else { REFUSE };
+            self.on(call, &argument_in(0, &[0, OWN_PID], ALLOW, other));
+        }
+        // Linkers mark their output executable and give up if they cannot; we do it for them.
+        self.on_each(syscalls::METADATA, if policy.graded { REFUSE } else { PRETEND });
+        for &(call, _) in syscalls::REPORTED {
+            self.on(call, &[give(if policy.notify { libc::SECCOMP_RET_USER_NOTIF } else { REFUSE })]);
+        }
+        self.allow_only(ALLOWED.iter().chain(ALLOWED_LEGACY));
+    }
+
+    /// `body` must end in a return on every path.
+    fn on(&mut self, call: c_long, body: &[sock_filter]) {
+        self.0.push(jump(BPF_JEQ, call as u32, 0, body.len() as u8));
+        self.0.extend(body);
+    }
+
+    fn on_each(&mut self, calls: &[c_long], action: u32) {
+        calls.iter().for_each(|&call| self.on(call, &[give(action)]));
+    }
+
+    fn allow_only<'a>(&mut self, calls: impl Iterator<Item = &'a c_long>) {
+        let mut words = BTreeMap::<c_long, u32>::new();
+        for call in calls {
+            *words.entry(call / 32).or_default() |= 1 << (call % 32);
+        }
+        // X = 1 << (call % 32), then A = call / 32.
+        self.0.extend([step(BPF_ALU | BPF_AND | BPF_K, 31), step(COPY_A_TO_X, 0), step(BPF_LD | BPF_IMM, 1)]);
+        self.0.extend([step(BPF_ALU | BPF_LSH | BPF_X, 0), step(COPY_A_TO_X, 0)]);
+        self.0.extend([load(0), step(BPF_ALU | BPF_RSH | BPF_K, 5)]);
+        for (word, bits) in words {
+            self.on(word, &[step(COPY_X_TO_A, 0), jump(BPF_JSET, bits, 0, 1), give(ALLOW), give(UNKNOWN)]);
+        }
+        self.0.push(give(UNKNOWN));
+    }
+
+    /// Binds the calling thread, and returns the listener's descriptor if one is asked for.
+    /// Allocates nothing, so a child may call it before `exec`.
+    pub fn install(&mut self, pid: i32, listen: bool) -> io::Result<i32> {
+        for instruction in self.0.iter_mut().filter(|instruction| instruction.k == OWN_PID) {
+            instruction.k = pid as u32;
+        }
+        let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
+        let listener = if listen { libc::SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
+        // SAFETY: `program` points to instructions that outlive the call, and the kernel copies them.
+        let result =
+            unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, listener, &program) };
+        if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result as i32) }
+    }
+}
+
+/// Tries a filter that allows everything on the calling thread.
+pub fn can_install(listen: bool) -> bool {
+    let installed = forbid_new_privileges().and_then(|()| Filter(vec![give(ALLOW)]).install(0, listen));
+    if let (Ok(listener), true) = (&installed, listen) {
+        // SAFETY: the kernel has just returned this descriptor, and nothing else owns it.
+        drop(unsafe { OwnedFd::from_raw_fd(*listener) });
+    }
+    installed.is_ok()
+}
+
+pub fn forbid_new_privileges() -> io::Result<()> {
+    // SAFETY: this `prctl` takes only numbers.
+    let result = unsafe { libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1u64, 0u64, 0u64, 0u64) };
+    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+fn argument_in(index: u32, values: &[u32], then: u32, otherwise: u32) -> Vec<sock_filter> {
+    let tests =
+        values.iter().enumerate().map(|(at, &value)| jump(BPF_JEQ, value, (values.len() - at) as u8, 0));
+    [argument(index)].into_iter().chain(tests).chain([give(otherwise), give(then)]).collect()
+}
+
+fn masked_argument_is(index: u32, mask: u32, value: u32, then: u32, otherwise: u32) -> Vec<sock_filter> {
+    let mut body = argument_in(index, &[value], then, otherwise);
+    body.insert(1, step(BPF_ALU | BPF_AND | BPF_K, mask));
+    body
+}
+
+/// Loads the low half of an argument, which is all that the kernel reads of those tested here.
+fn argument(index: u32) -> sock_filter {
+    load(16 + 8 * index)
+}
+
+fn load(offset: u32) -> sock_filter {
+    step(BPF_LD | BPF_W | BPF_ABS, offset)
+}
+
+fn give(action: u32) -> sock_filter {
+    step(BPF_RET | BPF_K, action)
+}
+
+fn step(code: u32, k: u32) -> sock_filter {
+    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+}
+
+fn jump(test: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
+    sock_filter { code: (BPF_JMP | test | BPF_K) as u16, jt, jf, k }
+}

@@ -1,0 +1,170 @@
+//! Confines and limits a process, without privileges: Landlock for files, seccomp for system
+//! calls, resource limits and a periodic census for the rest. `docs/sandbox.md` has the threat model.
+#![allow(unsafe_code)]
+
+mod census;
+mod files;
+mod filter;
+mod folder;
+mod kernel;
+mod notify;
+mod process;
+mod spawn;
+mod syscalls;
+mod watchdog;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+pub use census::Task;
+pub use folder::Folder;
+pub use kernel::{Kernel, is_disabled};
+pub use notify::Notice;
+pub use process::{Event, Process};
+
+use files::SystemFiles;
+use watchdog::Watchdog;
+
+pub const MIB: u64 = 1 << 20;
+/// Where a child finds [`Command::shared`]: the last descriptor that it may open.
+const SHARED_FD: i32 = 63;
+
+/// How much containment is in force.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Full,
+    /// Only one of Landlock and seccomp.
+    Partial,
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub memory: u64,
+    /// Whether `memory` also bounds the address space, which sanitizers and compilers reserve lavishly.
+    pub bound_address_space: bool,
+    /// Processes and threads alive at once.
+    pub tasks: usize,
+    pub file_size: u64,
+    pub disk: u64,
+    pub open_files: u64,
+}
+
+/// The limit that a process ran into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Cpu,
+    /// Asleep for good, on something other than input.
+    Idle,
+    Memory,
+    Tasks,
+    Disk,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+    Exceeded(Limit),
+}
+
+pub struct Command<'a> {
+    pub program: &'a Path,
+    /// Starting with the program's own name.
+    pub args: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    /// The working folder, and the only one that can be written.
+    pub folder: &'a Path,
+    /// What can be read and run, besides the system's own files.
+    pub readable: &'a [PathBuf],
+    pub limits: Limits,
+}
+
+/// What a child is connected to.
+pub struct Wiring<'a> {
+    pub stdio: [BorrowedFd<'a>; 3],
+    /// The path of standard input, when it is a terminal. Reads of it then raise a [`Notice`].
+    pub terminal: Option<&'a Path>,
+    /// Inherited by a graded program, whose `getrandom` then raises a [`Notice`]. A tool has none.
+    pub shared: Option<BorrowedFd<'a>>,
+}
+
+pub struct Sandbox {
+    kernel: Kernel,
+    confined: bool,
+    system_files: SystemFiles,
+    folders_made: AtomicU64,
+    root: tempfile::TempDir,
+    watchdog: Watchdog,
+}
+
+impl Sandbox {
+    /// Without `confined`, processes are still limited and ended, but may touch anything.
+    pub fn new(confined: bool) -> io::Result<Self> {
+        let parent = std::env::temp_dir().canonicalize()?;
+        let root = tempfile::Builder::new().prefix("bareme-").tempdir_in(parent)?;
+        // Orphans then become our children, so a run can wait until its last process is gone.
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid())).ok();
+        Ok(Self {
+            kernel: Kernel::probe(),
+            confined,
+            system_files: SystemFiles::open(),
+            folders_made: AtomicU64::new(0),
+            watchdog: Watchdog::start(root.path())?,
+            root,
+        })
+    }
+
+    pub fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
+    pub fn level(&self) -> Level {
+        match (self.confined, self.kernel.landlock > 0, self.kernel.seccomp) {
+            (true, true, true) => Level::Full,
+            (false, ..) | (_, false, false) => Level::None,
+            _ => Level::Partial,
+        }
+    }
+
+    /// An empty folder, removed when dropped. All have paths of one length, which keeps the
+    /// layout of a program's stack the same from run to run.
+    pub fn folder(&self) -> io::Result<Folder> {
+        let number = self.folders_made.fetch_add(1, Ordering::Relaxed);
+        Folder::create(self.root.path().join(format!("{number:010}")))
+    }
+
+    /// Replaces the paths of scratch folders, so that no report depends on them.
+    pub fn without_scratch_paths(&self, text: &str) -> String {
+        let mut pieces = text.split(&*self.root.path().to_string_lossy()).collect::<Vec<_>>();
+        for piece in pieces.iter_mut().skip(1) {
+            *piece =
+                piece.strip_prefix('/').unwrap_or(piece).trim_start_matches(|c: char| c.is_ascii_digit());
+        }
+        pieces.join(".")
+    }
+
+    /// Runs a tool to its end, and returns the start of what it printed.
+    pub fn capture(&self, command: &Command) -> io::Result<(Exit, String)> {
+        const KEPT: u64 = 256 * 1024;
+        let nothing = File::open("/dev/null")?;
+        let mut output = tempfile::tempfile_in(self.root.path())?;
+        let stdio = [nothing.as_fd(), output.as_fd(), output.as_fd()];
+        let mut process = self.spawn(command, &Wiring { stdio, terminal: None, shared: None })?;
+        let exit = loop {
+            if let Event::Ended(exit) = process.next_event(&[], Duration::MAX)? {
+                break exit;
+            }
+        };
+        let mut bytes = Vec::new();
+        output.rewind()?;
+        output.take(KEPT).read_to_end(&mut bytes)?;
+        Ok((exit, self.without_scratch_paths(&String::from_utf8_lossy(&bytes))))
+    }
+}

@@ -1,0 +1,97 @@
+//! Receives the system calls that the filter hands over, and answers them.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+
+use super::Task;
+use super::syscalls::READS;
+
+pub struct Listener(OwnedFd);
+
+/// A system call, suspended until it is answered.
+#[derive(Debug)]
+pub struct Notice {
+    id: u64,
+    thread: i32,
+    pub(super) call: libc::c_long,
+    arguments: [u64; 6],
+}
+
+pub(super) enum Answer {
+    Proceed,
+    Return(i64),
+    Refuse,
+}
+
+impl Notice {
+    pub fn is_read(&self) -> bool {
+        READS.contains(&self.call)
+    }
+
+    pub fn task(&self) -> Task {
+        Task::new(self.thread)
+    }
+
+    /// How many bytes a `getrandom` asks for.
+    pub fn length(&self) -> usize {
+        self.arguments[1] as usize
+    }
+
+    /// Fills the buffer that is the call's first argument.
+    pub(super) fn fill(&self, bytes: &[u8]) -> bool {
+        let ours = libc::iovec { iov_base: bytes.as_ptr().cast_mut().cast(), iov_len: bytes.len() };
+        let theirs = libc::iovec { iov_base: self.arguments[0] as *mut _, iov_len: bytes.len() };
+        // SAFETY: our side is a live slice that is only read. The other address is in the child,
+        // where the kernel checks it.
+        unsafe { libc::process_vm_writev(self.thread, &ours, 1, &theirs, 1, 0) == bytes.len() as isize }
+    }
+}
+
+impl Listener {
+    pub fn new(descriptor: OwnedFd) -> Self {
+        const SYNC_WAKE_UP: libc::c_ulong = 1;
+        // SAFETY: the request takes a number. It asks for both sides to share a processor, which
+        // makes a turn cheaper; kernels before 6.6 refuse it, to no harm.
+        unsafe { libc::ioctl(descriptor.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
+        Self(descriptor)
+    }
+
+    /// `None` when the caller was killed or interrupted in the meantime.
+    pub fn receive(&self) -> io::Result<Option<Notice>> {
+        // SAFETY: the structure is plain numbers, and the kernel wants it zeroed.
+        let mut raw: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+        // SAFETY: `raw` is the structure that this request writes.
+        if unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut raw) } < 0 {
+            let error = io::Error::last_os_error();
+            return if matches!(error.raw_os_error(), Some(libc::ENOENT | libc::EINTR)) {
+                Ok(None)
+            } else {
+                Err(error)
+            };
+        }
+        Ok(Some(Notice {
+            id: raw.id,
+            thread: raw.pid as i32,
+            call: raw.data.nr.into(),
+            arguments: raw.data.args,
+        }))
+    }
+
+    pub(super) fn answer(&self, notice: Notice, answer: Answer) {
+        let (val, error, flags) = match answer {
+            Answer::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Answer::Return(value) => (value, 0, 0),
+            Answer::Refuse => (0, -libc::EPERM, 0),
+        };
+        let mut response = libc::seccomp_notif_resp { id: notice.id, val, error, flags };
+        // SAFETY: `response` is the structure that this request reads. It fails only if the caller
+        // is no longer waiting, and then nothing is owed.
+        unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+    }
+}
+
+impl AsFd for Listener {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}

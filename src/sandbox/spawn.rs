@@ -1,0 +1,226 @@
+//! Starts a confined child.
+//!
+//! The child borrows the grader's memory until `exec`, as with `vfork`, so starting it costs the
+//! same however large the grader is. It borrows the descriptor table too, which is how the seccomp
+//! listener that it creates reaches the grader. In return it must not allocate, lock or unwind.
+
+use std::convert::Infallible;
+use std::ffi::{CString, OsStr, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::ptr::{null, null_mut};
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+use super::filter::{Filter, Policy, forbid_new_privileges};
+use super::notify::Listener;
+use super::watchdog::Slot;
+use super::{Command, Limits, MIB, Process, SHARED_FD, Sandbox, Wiring, files};
+
+/// Address space for the stack and the C library, on top of what the program may allocate.
+const ADDRESS_SPACE_ALLOWANCE: u64 = 16 * MIB;
+
+/// Everything that the child needs, prepared beforehand, and what it reports back.
+struct Plan<'a> {
+    program: CString,
+    args: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    folder: CString,
+    wiring: &'a Wiring<'a>,
+    limits: Limits,
+    confined: bool,
+    ruleset: Option<OwnedFd>,
+    filter: Option<Filter>,
+    listen: bool,
+    group_slot: Slot,
+    listener: Option<c_int>,
+    own_proc_entry: Option<c_int>,
+    error: Option<io::Error>,
+}
+
+impl Sandbox {
+    pub fn spawn(&self, command: &Command, wiring: &Wiring) -> io::Result<Process> {
+        let args = command.args.iter().map(|arg| c_string(arg)).collect::<io::Result<Vec<_>>>()?;
+        let setting = |(name, value): &(_, _)| c_string(&[name, value].map(OsStr::new).join(OsStr::new("=")));
+        let env = command.env.iter().map(setting).collect::<io::Result<Vec<_>>>()?;
+        let policy = Policy {
+            confined: self.confined,
+            notify: self.kernel.notify,
+            terminal: wiring.terminal.is_some(),
+            graded: wiring.shared.is_some(),
+            signals_scoped: self.kernel.scopes_signals(),
+        };
+        let ruleset = (self.confined && self.kernel.landlock > 0)
+            .then(|| self.system_files.ruleset(&self.kernel, command, wiring.terminal))
+            .transpose()?;
+        let (program, folder) =
+            (c_string(command.program.as_os_str())?, c_string(command.folder.as_os_str())?);
+        let mut plan = Plan {
+            program,
+            args: pointers(&args),
+            env: pointers(&env),
+            folder,
+            wiring,
+            limits: command.limits,
+            confined: self.confined,
+            ruleset,
+            filter: self.kernel.seccomp.then(|| Filter::new(&policy)),
+            listen: self.kernel.notify,
+            group_slot: self.watchdog.reserve()?,
+            listener: None,
+            own_proc_entry: None,
+            error: None,
+        };
+        let pid = start(&mut plan)?;
+        // SAFETY: the child opened these in our table and left them to us.
+        let own = |descriptor| unsafe { OwnedFd::from_raw_fd(descriptor) };
+        let listener = plan.listener.map(own).map(Listener::new);
+        let process = Process::new(pid, listener, plan.own_proc_entry.map(own), plan.group_slot, command);
+        plan.error.map_or(Ok(process), Err)
+    }
+}
+
+fn c_string(text: &OsStr) -> io::Result<CString> {
+    Ok(CString::new(text.as_bytes())?)
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([null()]).collect()
+}
+
+/// Returns once the child has called `exec`, or failed to.
+fn start(plan: &mut Plan) -> io::Result<Pid> {
+    extern "C" fn child(plan: *mut c_void) -> c_int {
+        // SAFETY: this is the plan given to `clone`, and its owner is suspended until we exec or exit.
+        let plan = unsafe { &mut *plan.cast::<Plan>() };
+        let Err(error) = plan.become_program();
+        plan.error = Some(error);
+        127
+    }
+    let mut stack = Box::<[u128]>::new_uninit_slice(4096);
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_FILES | libc::SIGCHLD;
+    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: the stack is aligned and outlives the child's use of it. Signals are blocked
+    // meanwhile, so that no handler of ours runs in the child, and both sets are written before use.
+    let (pid, error) = unsafe {
+        libc::sigfillset(all.as_mut_ptr());
+        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
+        let pid = libc::clone(child, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut *plan).cast());
+        let error = io::Error::last_os_error();
+        libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), null_mut());
+        (pid, error)
+    };
+    Pid::from_raw(pid.max(0)).ok_or(error)
+}
+
+impl Plan<'_> {
+    fn become_program(&mut self) -> io::Result<Infallible> {
+        let pid = self.lead_own_group()?;
+        process::chdir(&self.folder)?;
+        fix_address_layout();
+        forbid_new_privileges()?;
+        if self.confined {
+            drop_capabilities()?;
+        }
+        self.restrict_files()?;
+        if let Some(filter) = &mut self.filter {
+            let listener = filter.install(pid, self.listen)?;
+            self.listener = self.listen.then_some(listener);
+        }
+        self.keep_only_own_descriptors()?;
+        self.set_limits()?;
+        reset_signals();
+        // SAFETY: both lists end in a null, and point to strings that the suspended parent holds.
+        unsafe { libc::execve(self.program.as_ptr(), self.args.as_ptr(), self.env.as_ptr()) };
+        Err(io::Error::last_os_error())
+    }
+
+    fn lead_own_group(&self) -> io::Result<i32> {
+        let pid = process::setsid()?.as_raw_nonzero().get();
+        self.group_slot.set(pid);
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        if self.wiring.terminal.is_some() {
+            process::ioctl_tiocsctty(self.wiring.stdio[0])?;
+        }
+        Ok(pid)
+    }
+
+    fn restrict_files(&mut self) -> io::Result<()> {
+        let Some(ruleset) = &self.ruleset else { return Ok(()) };
+        // The grader keeps this open: the rule would lapse if the kernel forgot the entry.
+        // SAFETY: the path is a terminated string.
+        let entry = unsafe { libc::open(c"/proc/self".as_ptr(), libc::O_PATH | libc::O_CLOEXEC) };
+        self.own_proc_entry = (entry >= 0).then_some(entry);
+        files::restrict_self(ruleset.as_raw_fd(), self.own_proc_entry)
+    }
+
+    fn keep_only_own_descriptors(&self) -> io::Result<()> {
+        let checked = |result: c_int| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+        // SAFETY: these calls take only numbers, and after the first they act on a private table.
+        unsafe {
+            checked(libc::unshare(libc::CLONE_FILES))?;
+            for (target, source) in (0..).zip(self.wiring.stdio) {
+                checked(libc::dup2(source.as_raw_fd(), target))?;
+            }
+            if let Some(shared) = self.wiring.shared {
+                checked(libc::dup2(shared.as_raw_fd(), 3))?;
+            }
+            let first_unwanted = if self.wiring.shared.is_some() { 4 } else { 3 };
+            if libc::syscall(libc::SYS_close_range, first_unwanted, u32::MAX, 0) < 0 {
+                (first_unwanted..4096).for_each(|descriptor| _ = libc::close(descriptor));
+            }
+            if self.wiring.shared.is_some() {
+                checked(libc::dup2(3, SHARED_FD))?;
+                libc::close(3);
+            }
+        }
+        Ok(())
+    }
+
+    fn set_limits(&self) -> io::Result<()> {
+        let Limits { cpu, memory, bound_address_space, file_size, open_files, .. } = self.limits;
+        let lower = |resource, wanted: u64| {
+            let value =
+                Some(process::getrlimit(resource).maximum.map_or(wanted, |ceiling| ceiling.min(wanted)));
+            process::setrlimit(resource, Rlimit { current: value, maximum: value })
+        };
+        // The census enforces the exact figure; this one holds even if the grader is stopped.
+        lower(Resource::Cpu, cpu.as_secs() + 2)?;
+        if bound_address_space {
+            lower(Resource::As, memory + ADDRESS_SPACE_ALLOWANCE)?;
+        }
+        lower(Resource::Stack, 8 * MIB)?;
+        lower(Resource::Fsize, file_size)?;
+        lower(Resource::Nofile, open_files)?;
+        // One byte, unlike zero, also stops a core dump that is piped to a crash reporter.
+        Ok(lower(Resource::Core, 1)?)
+    }
+}
+
+/// Best effort: Docker refuses it.
+fn fix_address_layout() {
+    // SAFETY: the call takes only a number.
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
+}
+
+/// With `no_new_privs` set, `exec` does not give them back, even to root.
+fn drop_capabilities() -> io::Result<()> {
+    const VERSION_3: u32 = 0x2008_0522;
+    let (header, no_capabilities) = ([VERSION_3, 0], [0u32; 6]);
+    // SAFETY: both arrays have the size and layout that this version of the call reads.
+    let result = unsafe { libc::syscall(libc::SYS_capset, header.as_ptr(), no_capabilities.as_ptr()) };
+    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+/// An ignored or blocked signal would be inherited, and Rust ignores `SIGPIPE`.
+fn reset_signals() {
+    let mut none = MaybeUninit::uninit();
+    // SAFETY: the child has its own handler table, and the set is written before it is read.
+    unsafe {
+        (1..32).for_each(|signal| _ = libc::signal(signal, libc::SIG_DFL));
+        libc::sigemptyset(none.as_mut_ptr());
+        libc::sigprocmask(libc::SIG_SETMASK, none.as_ptr(), null_mut());
+    }
+}

@@ -1,0 +1,234 @@
+//! Validates a scenario, and expands its tables and files into cases.
+
+use std::sync::Arc;
+
+use globset::GlobBuilder;
+
+use super::reader::Reader;
+use super::written::{self, Credit, items};
+use super::{Case, Check, Domain, Exercise, Generator, Play, Referee, Scenario, Script};
+use crate::dialogue::{Dialogue, Mode, Pattern, Template, Typed, Variables};
+use crate::error::Result;
+use crate::messages::{Message, message};
+use crate::run::{MAX_PINNED, check_line};
+use crate::syntax::Language;
+
+const MAX_CASES: usize = 10_000;
+
+pub fn lower(
+    reader: &Reader,
+    written: &written::Scenario,
+    exercise: &Exercise,
+    mode: Mode,
+) -> Result<Scenario> {
+    let check = reader.check(written.common())?;
+    let rand = written.rand.clone().unwrap_or_default();
+    let fits_rand = rand.len() <= MAX_PINNED && rand.iter().all(|&draw| i32::try_from(draw).is_ok());
+    reader.require(fits_rand, "rand", message!("spec-bad-rand", most = MAX_PINNED))?;
+    match exercise.language() {
+        Some(Language::Rust) => reader.exclude("language: rust", &[("rand", written.rand.is_some())])?,
+        Some(Language::C) => {}
+        None => reader.exclude("run", &[("driver", written.driver.is_some())])?,
+    }
+    let files = written
+        .files
+        .iter()
+        .flatten()
+        .map(|(name, path)| Ok((reader.inner_name("files", name)?, reader.bytes("files", path)?.into())));
+    let writes = written.writes.iter().flatten().map(|(name, path)| {
+        Ok((reader.inner_name("writes", name)?, Pattern::of_text(&reader.text("writes", path)?)))
+    });
+    let driver =
+        written.driver.as_ref().map(|name| reader.text("driver", name).map(|text| (name.0.clone(), text)));
+    Ok(Scenario {
+        play: play(reader, written, &check)?,
+        check,
+        mode: written.mode.unwrap_or(mode),
+        limits: reader.limits(&written.limits, exercise.limits)?,
+        seed: written.seed,
+        rand,
+        files: files.collect::<Result<_>>()?,
+        exit: written.exit,
+        writes: writes.collect::<Result<_>>()?,
+        driver: driver.transpose()?,
+        all_or_nothing: written.credit == Some(Credit::AllOrNothing),
+    })
+}
+
+fn play(reader: &Reader, written: &written::Scenario, check: &Check) -> Result<Play> {
+    let key = reader.one_of(&[
+        ("dialogue", written.dialogue.is_some()),
+        ("io", written.io.is_some()),
+        ("output", written.output.is_some()),
+        ("figure", written.figure.is_some()),
+        ("referee", written.referee.is_some()),
+        ("generate", written.generate.is_some()),
+    ])?;
+    let has_table = matches!(key, "dialogue" | "output");
+    reader.exclude(
+        key,
+        &[
+            ("input", written.input.is_some() && key != "output"),
+            ("cases", written.cases.is_some() && !has_table),
+            ("each", written.each.is_some() && !has_table),
+            ("checks", written.checks.is_some() && key != "referee"),
+            ("settings", written.settings.is_some() && key != "referee"),
+            ("exit", written.exit.is_some() && key == "referee"),
+            ("writes", written.writes.is_some() && key == "referee"),
+        ],
+    )?;
+    let args = items(&written.args).to_vec();
+    reader.require(!args.concat().contains('\0'), "args", message!("typed-control-character"))?;
+    if let Some(generate) = &written.generate {
+        return generator(reader, generate, &args).map(Play::Generated);
+    }
+    if written.referee.is_some() {
+        return referee(reader, written, check, args).map(Play::Referee);
+    }
+    Ok(Play::Cases(if let Some(pattern) = &written.io {
+        io_cases(reader, pattern, &args)?
+    } else if let Some(file) = &written.figure {
+        let figure = reader.text("figure", file)?;
+        reader.require(!figure.trim().is_empty(), "figure", message!("spec-empty-file"))?;
+        vec![Case { name: String::new(), args, script: Script::Figure(figure) }]
+    } else {
+        table_cases(reader, written, key, &args)?
+    }))
+}
+
+fn table_cases(
+    reader: &Reader,
+    written: &written::Scenario,
+    key: &str,
+    args: &[String],
+) -> Result<Vec<Case>> {
+    let source = written.dialogue.as_deref().or(written.output.as_deref()).unwrap_or_default();
+    let template = reader.blame(key, Template::parse(source))?;
+    let case = |row: Variables| {
+        let dialogue = reader.blame(key, template.fill(&row).and_then(typeable))?;
+        let script = if written.dialogue.is_some() {
+            Script::Dialogue(dialogue)
+        } else {
+            reader.require(dialogue.steps.is_empty(), key, message!("dialogue-input-not-allowed"))?;
+            let input =
+                reader.blame("input", Template::text(written.input.as_deref().unwrap_or_default(), &row))?;
+            Script::Piped { input: input.as_bytes().into(), output: dialogue.opening, bytes: None }
+        };
+        let args =
+            args.iter().map(|arg| reader.blame("args", Template::text(arg, &row))).collect::<Result<_>>()?;
+        // Not the whole row, which would give away the expected answer and tell like failures apart.
+        Ok(Case { name: row.values().next().cloned().unwrap_or_default(), args, script })
+    };
+    rows(reader, written)?.into_iter().map(case).collect()
+}
+
+/// Refuses a dialogue that a terminal could not deliver as written.
+pub fn typeable(dialogue: Dialogue) -> Result<Dialogue, Message> {
+    for (typed, _) in &dialogue.steps {
+        if let Typed::Line(line) = typed {
+            check_line(line)?;
+        }
+    }
+    Ok(dialogue)
+}
+
+fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variables>> {
+    let plain =
+        |row: &written::Settings| row.iter().map(|(name, value)| (name.clone(), value.0.clone())).collect();
+    let mut rows: Vec<Variables> =
+        written.cases.as_ref().map_or(vec![Variables::new()], |rows| rows.iter().map(plain).collect());
+    reader.require(!rows.is_empty(), "cases", message!("spec-empty-list"))?;
+    reader.require(rows.len() <= MAX_CASES, "cases", message!("spec-too-many-cases", most = MAX_CASES))?;
+    for (name, values) in written.each.iter().flatten() {
+        let domain = reader.blame("each", Domain::parse(&values.0))?;
+        let fits = domain.count().saturating_mul(rows.len() as u128) <= MAX_CASES as u128;
+        reader.require(fits, "each", message!("spec-too-many-cases", most = MAX_CASES))?;
+        let extend = |row: &Variables, index| {
+            row.clone().into_iter().chain([(name.clone(), domain.value(index))]).collect()
+        };
+        rows = rows.iter().flat_map(|row| (0..domain.count()).map(|index| extend(row, index))).collect();
+    }
+    Ok(rows)
+}
+
+fn io_cases(reader: &Reader, pattern: &str, args: &[String]) -> Result<Vec<Case>> {
+    let pattern = pattern.trim_start_matches("./");
+    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+    let glob = reader
+        .blame("io", glob.map_err(|_| message!("spec-bad-pattern", value = pattern)))?
+        .compile_matcher();
+    let fixed_part = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
+    let mut names = reader.folder.list(fixed_part.rsplit_once('/').map_or("", |(folder, _)| folder));
+    names.retain(|name| {
+        glob.is_match(name) && !name.rsplit('/').next().is_some_and(|file| file.starts_with('.'))
+    });
+    reader.require(!names.is_empty(), "io", message!("spec-no-match", value = pattern))?;
+    reader.require(names.len() <= MAX_CASES, "io", message!("spec-too-many-cases", most = MAX_CASES))?;
+    let case = |name: &String| {
+        let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
+        let input = as_unix_text(&reader.bytes("io", name)?);
+        let bytes = as_unix_text(&reader.bytes("io", &format!("{stem}.out"))?);
+        let script = Script::Piped {
+            input,
+            output: Pattern::of_text(&String::from_utf8_lossy(&bytes)),
+            bytes: Some(bytes),
+        };
+        Ok(Case { name: stem.rsplit('/').next().unwrap_or(stem).to_owned(), args: args.to_vec(), script })
+    };
+    names.iter().map(case).collect()
+}
+
+/// Test files are bytes, in any encoding; only what an editor adds on its own is removed.
+fn as_unix_text(bytes: &[u8]) -> Arc<[u8]> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| bytes[at]).collect()
+}
+
+fn referee(reader: &Reader, written: &written::Scenario, own: &Check, args: Vec<String>) -> Result<Referee> {
+    let names = items(&written.referee);
+    reader.require(!names.is_empty(), "referee", message!("spec-empty-list"))?;
+    if written.checks.is_some() {
+        reader.exclude("checks", &[("weight", written.weight.is_some()), ("cap", written.cap.is_some())])?;
+    }
+    let check = |written: &written::RefereeCheck| {
+        let check = reader.inside(&written.id).check(written.common())?;
+        Ok(Check {
+            visibility: check.visibility.max(own.visibility),
+            hint: check.hint.or(own.hint.clone()),
+            ..check
+        })
+    };
+    Ok(Referee {
+        scripts: names
+            .iter()
+            .map(|name| Ok((name.clone(), reader.text("referee", name)?)))
+            .collect::<Result<_>>()?,
+        settings: written.settings.clone().unwrap_or_default(),
+        checks: written.checks.iter().flatten().map(check).collect::<Result<_>>()?,
+        args,
+    })
+}
+
+fn generator(reader: &Reader, written: &written::Generate, args: &[String]) -> Result<Generator> {
+    let key = reader.one_of(&[("type", written.typed.is_some()), ("pipe", written.pipe.is_some())])?;
+    let count = written.count.unwrap_or(20);
+    reader.require(
+        (1..=MAX_CASES).contains(&count),
+        "count",
+        message!("spec-too-many-cases", most = MAX_CASES),
+    )?;
+    let domain = |(name, values): (&String, &written::Many)| {
+        Ok((name.clone(), reader.blame(name, Domain::parse(&values.0))?))
+    };
+    let values: Vec<_> = written.values.iter().map(domain).collect::<Result<_>>()?;
+    let sample: Variables = values.iter().map(|(name, domain)| (name.clone(), domain.value(0))).collect();
+    let template =
+        |key, source: &str| reader.blame(key, Template::text(source, &sample).and(Template::parse(source)));
+    Ok(Generator {
+        count,
+        input: template(key, written.typed.as_deref().or(written.pipe.as_deref()).unwrap_or_default())?,
+        args: args.iter().map(|arg| template("args", arg)).collect::<Result<_>>()?,
+        piped: written.pipe.is_some(),
+        values,
+    })
+}

@@ -1,0 +1,354 @@
+//! The spec as a teacher writes it. The comments here are the descriptions in `bareme schema`.
+//!
+//! No `flatten` or `untagged`: both would retype scalars and lose the position of a mistake.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Deref;
+
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::dialogue::Mode;
+use crate::messages::Text;
+
+/// Declares a mapping of the spec. `check` adds the keys that every check shares.
+macro_rules! mapping {
+    ($(#[$meta:meta])* check $name:ident { $($fields:tt)* }) => {
+        mapping! {
+            $(#[$meta])* struct $name {
+                /// A short name, unique within the exercise.
+                pub id: Scalar,
+                /// The sentence that reports show.
+                pub title: Option<Text>,
+                /// Its share of the exercise, against the other weights. 1 by default, or 0 with `cap`.
+                pub weight: Option<Scalar>,
+                /// The most that the exercise can earn when this check fails, such as `50%`.
+                pub cap: Option<Scalar>,
+                /// Advice shown when it fails.
+                pub hint: Option<Text>,
+                /// `true` hides the check from students; `details` shows only its verdict.
+                pub hidden: Option<Scalar>,
+                $($fields)*
+            }
+        }
+
+        impl $name {
+            pub fn common(&self) -> Common<'_> {
+                let Self { id, title, weight, cap, hint, hidden, .. } = self;
+                Common { id, title, weight, cap, hint, hidden }
+            }
+        }
+    };
+    ($(#[$meta:meta])* struct $name:ident { $($fields:tt)* }) => {
+        $(#[$meta])*
+        #[serde_with::skip_serializing_none]
+        #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name { $($fields)* }
+    };
+}
+
+pub struct Common<'a> {
+    pub id: &'a Scalar,
+    pub title: &'a Option<Text>,
+    pub weight: &'a Option<Scalar>,
+    pub cap: &'a Option<Scalar>,
+    pub hint: &'a Option<Text>,
+    pub hidden: &'a Option<Scalar>,
+}
+
+pub type Settings = IndexMap<String, Scalar>;
+
+mapping! {
+    /// An assignment for bareme.
+    struct Assignment {
+        /// The version of this format: 1.
+        pub version: Scalar,
+        /// The assignment's name in reports. By default, that of its folder.
+        pub id: Option<Scalar>,
+        /// The heading of reports.
+        pub title: Option<Text>,
+        /// The total that the sheet announces; `verify` checks that the exercises add up to it.
+        pub points: Option<Scalar>,
+        /// The folder of right solutions, laid out as a student would hand them in.
+        pub reference: Option<Scalar>,
+        /// The folder of known-wrong solutions, one subfolder each.
+        pub wrong: Option<Scalar>,
+        /// The folder of files that students start from.
+        pub starter: Option<Scalar>,
+        /// The archive that `bareme pack` writes.
+        pub archive: Option<Archive>,
+        /// The programs to hand in.
+        pub exercises: Vec<Exercise>,
+    }
+}
+
+mapping! {
+    struct Archive {
+        /// Its file name, ending in `.tar.gz` or `.zip`. `{{name}}` is the student's name.
+        pub name: Scalar,
+        /// The folder that holds the files inside it.
+        pub folder: Option<Scalar>,
+    }
+}
+
+mapping! {
+    struct Exercise {
+        /// A short name, unique within the assignment.
+        pub id: Scalar,
+        /// The heading that reports show.
+        pub title: Option<Text>,
+        /// What the exercise is worth.
+        pub points: Scalar,
+        /// Its points add to the score and not to the maximum.
+        pub bonus: Option<bool>,
+        /// Needed unless `run` is given.
+        pub language: Option<Language>,
+        /// The file to grade: a name or a pattern, or a list of them.
+        pub source: Option<Many>,
+        /// Options for the compiler.
+        pub flags: Option<Many>,
+        /// The teacher's files, put beside the student's before building.
+        pub provided: Option<Many>,
+        /// The Rust crates allowed: each with a version requirement, or the `.rs` file that stands in for it.
+        pub crates: Option<Settings>,
+        /// A shell command that builds the program, for use with `run`.
+        pub build: Option<Scalar>,
+        /// The command that starts the program, for any other language. `{{source}}` is its file.
+        pub run: Option<Scalar>,
+        /// Folders outside the system's own that `build` and `run` need to read.
+        pub readable: Option<Many>,
+        /// Repairs to try when a C program does not build.
+        pub rescue: Option<Rescue>,
+        /// Catches out-of-bounds accesses in C. Its value is the cap when one is found, or `true` for 75%.
+        pub memory_checks: Option<Scalar>,
+        /// How output is compared, for all scenarios.
+        #[serde(rename = "match")]
+        pub mode: Option<Mode>,
+        /// The limits of each run, for all scenarios.
+        pub limits: Option<Limits>,
+        /// Checks on the source.
+        pub rules: Option<Vec<Rule>>,
+        /// Checks on the running program.
+        pub scenarios: Option<Vec<Scenario>>,
+        /// Checks that each take charge of one kind of mistake across all dialogues.
+        pub behaviours: Option<Vec<Behaviour>>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[serde(alias = "C")]
+    C,
+    #[serde(alias = "Rust")]
+    Rust,
+}
+
+mapping! {
+    struct Rescue {
+        /// The repairs allowed. By default, all.
+        pub allow: Option<Vec<Repair>>,
+        /// The share of its points that a rescued program keeps. 50% by default.
+        pub rate: Option<Scalar>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Repair {
+    /// Replace no-break spaces outside strings.
+    Spaces,
+    /// Allow `//` comments and declarations in `for`.
+    C99,
+    /// Supply `scanf_s`, `conio.h` and `windows.h`.
+    Windows,
+}
+
+mapping! {
+    struct Limits {
+        /// Processor time, such as `1s` (the default) or `250ms`.
+        pub cpu: Option<Scalar>,
+        /// Memory, such as `256MiB` (the default).
+        pub memory: Option<Scalar>,
+        /// Bytes printed, such as `1MiB` (the default).
+        pub output: Option<Scalar>,
+    }
+}
+
+mapping! {
+    check Rule {
+        /// A file of code that the student must keep, token for token.
+        pub given: Option<Scalar>,
+        /// Nothing may be added to the given code.
+        pub only: Option<bool>,
+        /// The types to fill in, each written `{{id}}` in the given code.
+        pub holes: Option<Vec<Hole>>,
+        /// Constructs, or calls such as `malloc()`, of which one at least must be used.
+        pub require: Option<Many>,
+        /// Constructs, or calls such as `gets()`, that must not be used.
+        pub forbid: Option<Many>,
+    }
+}
+
+mapping! {
+    check Hole {
+        /// The types accepted, however the student spells them.
+        pub types: Many,
+    }
+}
+
+mapping! {
+    check Behaviour {
+        /// The words that it takes charge of.
+        pub words: Option<Many>,
+        /// It takes charge of the numbers.
+        pub numbers: Option<bool>,
+        /// Without `words` or `numbers` it takes all other text, except these words.
+        pub except: Option<Many>,
+    }
+}
+
+mapping! {
+    check Scenario {
+        /// The transcript to play under a terminal. `[[text]]` is typed.
+        pub dialogue: Option<Scalar>,
+        /// A pattern of `.in` files: each is piped in, and the `.out` beside it is expected.
+        pub io: Option<Scalar>,
+        /// Text to pipe in, for use with `output`.
+        pub input: Option<Scalar>,
+        /// The standard output expected of a piped run.
+        pub output: Option<Scalar>,
+        /// A file holding the figure to print.
+        pub figure: Option<Scalar>,
+        /// A Rhai script that plays and judges, or several to be run as one.
+        pub referee: Option<Many>,
+        /// The checks that the referee decides. By default, one with the scenario's id.
+        pub checks: Option<Vec<RefereeCheck>>,
+        /// Values that the referee reads with `setting`.
+        pub settings: Option<Settings>,
+        /// Draws inputs, and expects what the reference prints for them.
+        pub generate: Option<Generate>,
+        /// A table: the scenario is played once a row, with `{{name}}` replaced.
+        pub cases: Option<Vec<Settings>>,
+        /// Lists and ranges such as `a..z`: the scenario is played for every combination.
+        pub each: Option<IndexMap<String, Many>>,
+        /// Whether cases earn their points one by one (the default) or only all together.
+        pub credit: Option<Credit>,
+        /// The program's arguments.
+        pub args: Option<Many>,
+        /// Files put in the program's folder: each name, with the file to copy.
+        pub files: Option<Settings>,
+        /// Files that the program must write: each name, with the file that it must match.
+        pub writes: Option<Settings>,
+        /// The exit status required. By default it is not marked.
+        pub exit: Option<i32>,
+        /// What the first calls of C's `rand()` return.
+        pub rand: Option<Vec<u32>>,
+        /// The seed of this scenario, whatever the call's.
+        pub seed: Option<u64>,
+        /// A file with a `main` that calls the student's functions, in place of the student's own.
+        pub driver: Option<Scalar>,
+        /// How output is compared.
+        #[serde(rename = "match")]
+        pub mode: Option<Mode>,
+        /// The limits of each run.
+        pub limits: Option<Limits>,
+    }
+}
+
+mapping! {
+    check RefereeCheck {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Credit {
+    PerCase,
+    AllOrNothing,
+}
+
+mapping! {
+    struct Generate {
+        /// How many inputs to draw. 20 by default.
+        pub count: Option<usize>,
+        /// Each name, with the lists and ranges to draw it from.
+        pub values: IndexMap<String, Many>,
+        /// The lines to type under a terminal, with `{{name}}` replaced.
+        #[serde(rename = "type")]
+        pub typed: Option<Scalar>,
+        /// The text to pipe in instead.
+        pub pipe: Option<Scalar>,
+    }
+}
+
+/// Text as typed: `no`, `007` and `1.10` stay so.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Scalar(pub String);
+
+impl Deref for Scalar {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl JsonSchema for Scalar {
+    fn schema_name() -> Cow<'static, str> {
+        "Scalar".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["string", "number", "boolean"]})
+    }
+}
+
+/// A list, or its only item.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(transparent)]
+pub struct Many(pub Vec<String>);
+
+impl JsonSchema for Many {
+    fn schema_name() -> Cow<'static, str> {
+        "Many".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["string", "array"], "items": generator.subschema_for::<Scalar>()})
+    }
+}
+
+impl<'de> Deserialize<'de> for Many {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ManyVisitor)
+    }
+}
+
+struct ManyVisitor;
+
+impl<'de> Visitor<'de> for ManyVisitor {
+    type Value = Many;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a list, such as [1, 2]")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Many, E> {
+        Ok(Many(vec![text.to_owned()]))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Many, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Many)
+    }
+}
+
+/// The items of a list that may be absent.
+pub fn items(list: &Option<Many>) -> &[String] {
+    list.as_ref().map_or(&[], |list| &list.0)
+}

@@ -1,0 +1,161 @@
+//! Walks the entries of an archive, recognised by its content. Nothing is written to disk.
+
+use std::io::{self, Read, Seek};
+use std::ops::ControlFlow;
+
+use flate2::read::MultiGzDecoder;
+
+/// Enough of a file to tell its format.
+pub const HEAD_SIZE: u64 = 512;
+/// A tar header, with its long name and attributes.
+const TAR_HEADER_LIMIT: u64 = 1 << 20;
+const SEVEN_ZIP_MEMORY_KIB: usize = 128 * 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Zip,
+    Tar,
+    TarGz,
+    SevenZip,
+    Unsupported(&'static str),
+}
+
+#[derive(Debug)]
+pub enum Problem {
+    Corrupt,
+    Encrypted,
+    Unsupported(&'static str),
+}
+
+pub enum Content<'a> {
+    File(&'a mut dyn Read),
+    Folder,
+    /// A link or a device.
+    Special,
+}
+
+pub struct Entry<'a> {
+    /// As the archive spells it: see [`inner_path`].
+    pub name: &'a str,
+    /// As the archive declares it.
+    pub size: u64,
+    pub content: Content<'a>,
+}
+
+type Visit<'v> = &'v mut dyn FnMut(Entry) -> ControlFlow<()>;
+
+pub fn format_of(head: &[u8]) -> Option<Format> {
+    Some(match head {
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Zip,
+        [0x1f, 0x8b, ..] => Format::TarGz,
+        [b'7', b'z', 0xbc, 0xaf, ..] => Format::SevenZip,
+        [b'R', b'a', b'r', b'!', ..] => Format::Unsupported("rar"),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => Format::Unsupported("xz"),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Format::Unsupported("bzip2"),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => Format::Unsupported("zstd"),
+        _ if head.get(257..262) == Some(b"ustar") => Format::Tar,
+        _ => return None,
+    })
+}
+
+/// An entry's name as a plain relative path, or `None` if it climbs out of the archive.
+pub fn inner_path(name: &str) -> Option<String> {
+    let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    let is_plain = |part: &&str| *part != ".." && part.len() <= 255 && !part.contains('\0');
+    (parts.iter().all(is_plain) && name.len() <= 2048).then(|| parts.join("/"))
+}
+
+/// Calls `visit` on each entry until it breaks.
+pub fn walk(format: Format, source: impl Read + Seek, visit: Visit) -> Result<(), Problem> {
+    match format {
+        Format::Zip => walk_zip(source, visit),
+        Format::Tar => walk_tar(source, visit).map_err(|_| Problem::Corrupt),
+        Format::TarGz => walk_tar(MultiGzDecoder::new(source), visit).map_err(|_| Problem::Corrupt),
+        Format::SevenZip => walk_seven_zip(source, visit),
+        Format::Unsupported(name) => Err(Problem::Unsupported(name)),
+    }
+}
+
+fn walk_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem> {
+    let mut archive = zip::ZipArchive::new(source).map_err(|_| Problem::Corrupt)?;
+    for index in 0..archive.len() {
+        if archive.by_index_raw(index).is_ok_and(|file| file.encrypted()) {
+            return Err(Problem::Encrypted);
+        }
+        let mut file = archive.by_index(index).map_err(|_| Problem::Corrupt)?;
+        let (name, size) = (file.name().map_err(|_| Problem::Corrupt)?.into_owned(), file.size());
+        let is_regular = file.unix_mode().is_none_or(|mode| matches!(mode & libc::S_IFMT, 0 | libc::S_IFREG));
+        let content = match () {
+            () if file.is_dir() => Content::Folder,
+            () if is_regular => Content::File(&mut file),
+            () => Content::Special,
+        };
+        if visit(Entry { name: &name, size, content }).is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn walk_tar(source: impl Read, visit: Visit) -> io::Result<()> {
+    // The tar crate reads a long name whole, so it may read only a little past the declared content.
+    let allowance = std::cell::Cell::new(TAR_HEADER_LIMIT);
+    let mut archive = tar::Archive::new(Metered { source, allowance: &allowance });
+    for entry in archive.entries()? {
+        let mut entry = entry?;
+        let (name, size) = (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.size());
+        allowance.set(size.saturating_add(TAR_HEADER_LIMIT));
+        let content = match entry.header().entry_type() {
+            tar::EntryType::Regular => Content::File(&mut entry),
+            tar::EntryType::Directory | tar::EntryType::XGlobalHeader => Content::Folder,
+            _ => Content::Special,
+        };
+        if visit(Entry { name: &name, size, content }).is_break() {
+            return Ok(());
+        }
+    }
+    // The checksum of a gzip stream comes last. What follows the stream is padding, and harmless.
+    match io::copy(&mut archive.into_inner(), &mut io::sink()) {
+        Err(error) if error.to_string().contains("checksum") => Err(error),
+        _ => Ok(()),
+    }
+}
+
+struct Metered<'a, R> {
+    source: R,
+    allowance: &'a std::cell::Cell<u64>,
+}
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        let left = self.allowance.get().checked_sub(count as u64).ok_or(io::ErrorKind::InvalidData)?;
+        self.allowance.set(left);
+        Ok(count)
+    }
+}
+
+fn walk_seven_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem> {
+    use sevenz_rust2::{ArchiveReader, Error, Password};
+    let problem = |error| match error {
+        Error::PasswordRequired | Error::MaybeBadPassword(_) => Problem::Encrypted,
+        Error::UnsupportedCompressionMethod(method) if method.contains("AES") => Problem::Encrypted,
+        _ => Problem::Corrupt,
+    };
+    let mut archive = ArchiveReader::new_with_memory_limit(source, Password::empty(), SEVEN_ZIP_MEMORY_KIB)
+        .map_err(problem)?;
+    archive.set_thread_count(1);
+    let mut stopped = false;
+    let walked = archive.for_each_entries(|entry, reader| {
+        // p7zip keeps the Unix mode in the upper half of the attributes.
+        let content = match (entry.windows_attributes >> 16) & libc::S_IFMT {
+            _ if entry.is_directory => Content::Folder,
+            0 | libc::S_IFREG => Content::File(reader),
+            _ => Content::Special,
+        };
+        stopped = visit(Entry { name: &entry.name, size: entry.size, content }).is_break();
+        // Returning false would skip only the current block.
+        if stopped { Err(Error::FileNotFound) } else { Ok(true) }
+    });
+    if stopped { Ok(()) } else { walked.map_err(problem) }
+}

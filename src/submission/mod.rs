@@ -1,0 +1,95 @@
+//! Turns what a student hands in (a folder, an archive or one file) into files in memory, and finds
+//! each exercise's sources among them. Nothing handed in is ever written to, or extracted as it asks.
+
+pub mod archive;
+mod collect;
+mod junk;
+mod locate;
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use collect::Collector;
+pub use locate::Sources;
+
+use crate::error::{Error, Result};
+use crate::outcome::{Finding, Status};
+
+#[derive(Clone, Debug)]
+pub struct File {
+    /// From the top of the submission. An archive counts as a folder.
+    pub path: String,
+    pub content: Arc<[u8]>,
+    /// How many archives hold it.
+    nesting: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    /// Sorted by path, without junk.
+    pub files: Vec<File>,
+    /// Why some of it could not be opened. A missing exercise may be in there.
+    pub problems: Vec<Finding>,
+    /// Files that were seen and not read, each with the reason.
+    left_out: Vec<(String, Finding)>,
+    /// It is one source file, named on the command line.
+    is_lone_file: bool,
+}
+
+/// Why an exercise cannot be run at all.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub status: Status,
+    pub findings: Vec<Finding>,
+}
+
+impl Refusal {
+    pub fn new(status: Status, finding: Finding) -> Self {
+        Self { status, findings: vec![finding] }
+    }
+}
+
+impl Submission {
+    pub fn load(path: &Path) -> Result<Self> {
+        let unreadable = |cause| Error::unreadable(path, cause);
+        let metadata = fs::metadata(path).map_err(unreadable)?;
+        let mut collector = Collector::default();
+        if metadata.is_dir() {
+            fs::read_dir(path).map_err(unreadable)?;
+            collector.add_folder(path);
+        } else if metadata.is_file() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            collector.add(&name, metadata.len(), &mut fs::File::open(path).map_err(unreadable)?);
+        } else {
+            return Err(unreadable(std::io::ErrorKind::InvalidInput.into()));
+        }
+        let submission = collector.finish();
+        let is_lone_file = metadata.is_file() && submission.files.iter().any(|file| file.nesting == 0);
+        Ok(Self { is_lone_file, ..submission })
+    }
+}
+
+impl File {
+    pub fn name(&self) -> &str {
+        name_of(&self.path)
+    }
+
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.content)
+    }
+}
+
+pub fn name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// With its final slash, or empty at the top.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.len() - name_of(path).len()]
+}
+
+/// In lower case, without the dot.
+pub fn extension_of(path: &str) -> String {
+    name_of(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
+}
