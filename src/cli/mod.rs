@@ -1,9 +1,20 @@
 //! The command line: one file a command.
 
 mod check;
+mod completions;
 mod doctor;
+mod export;
+mod grade;
 mod list;
+mod man;
+mod merge;
+mod new;
+mod pack;
 mod play;
+mod record;
+mod schema;
+mod verify;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -31,6 +42,16 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Play(play::Args),
+    Grade(grade::Args),
+    Merge(merge::Args),
+    Verify(verify::Args),
+    New(new::Args),
+    Record(record::Args),
+    Pack(pack::Args),
+    Schema(schema::Args),
+    Export(export::Args),
+    Completions(completions::Args),
+    Man(man::Args),
     /// List the bundled assignments
     List,
     /// Report what this machine offers, and how to mend what it lacks
@@ -86,6 +107,16 @@ pub fn main() -> ExitCode {
     let result = match cli.command {
         Command::Check(args) => check::run(&args, lang),
         Command::Play(args) => play::run(&args, lang),
+        Command::Grade(args) => grade::run(&args, lang),
+        Command::Merge(args) => merge::run(&args, lang),
+        Command::Verify(args) => verify::run(&args, lang),
+        Command::New(args) => new::run(&args, lang),
+        Command::Record(args) => record::run(&args, lang),
+        Command::Pack(args) => pack::run(&args, lang),
+        Command::Schema(args) => schema::run(&args, lang),
+        Command::Export(args) => export::run(&args, lang),
+        Command::Completions(args) => completions::run(&args, lang),
+        Command::Man(args) => man::run(&args, lang),
         Command::List => list::run(lang),
         Command::Doctor => doctor::run(lang),
     };

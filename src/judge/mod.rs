@@ -15,7 +15,6 @@ mod rules;
 mod sanitizer;
 mod trial;
 
-pub use evidence::transcript;
 pub use generated::reference_runs;
 pub use ledger::{Ledger, Verdict};
 

@@ -1,5 +1,6 @@
 //! The result model. Every report, the cache and `results.json` are views of it.
 
+pub mod class;
 mod evidence;
 mod finding;
 mod redact;

@@ -1,5 +1,7 @@
 //! Writes an outcome for a reader or a program. Reports read outcomes and nothing else.
 
+pub mod class;
+pub mod html;
 pub mod safe;
 pub mod story;
 pub mod terminal;

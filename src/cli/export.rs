@@ -1,0 +1,12 @@
+//! `bareme export`
+
+use super::Exit;
+use crate::error::Result;
+use crate::messages::Lang;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args, _: Lang) -> Result<Exit> {
+    Ok(Exit::WrongCallOrSpec)
+}

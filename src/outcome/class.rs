@@ -1,0 +1,1 @@
+//! The result model for a class.

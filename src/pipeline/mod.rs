@@ -1,0 +1,1 @@
+//! Bundles and workflows for the platforms that courses use.

@@ -1,0 +1,6 @@
+//! Black-box tests of the `bareme` command, a module a behaviour.
+
+mod authoring;
+mod class;
+mod pipelines;
+mod support;
