@@ -194,14 +194,16 @@ fn judge_stop(game, reply, secret) {
     }
 }
 
+// Returns whether the secret varies.
 fn judge_secrecy(known) {
     let secrets = known.map(|found| found.secret);
+    let first_secret = secrets[0];
     let missed = known.filter(|found| found.misses.len > 0);
     let gives_away = |found| {
         let miss = found.misses[0];
         integers(miss.said + "\n" + miss.reply).contains(found.secret) || integers(miss.reply).map(|number| abs(number)).contains(abs(found.secret - miss.guess))
     };
-    if secrets.all(|secret| secret == secrets[0]) {
+    if secrets.all(|secret| secret == first_secret) {
         fail("secrecy", #{
             code: "secret-never-varies", args: #{ secret: secrets[0] },
             fr: `Le secret vaut ${secrets[0]} à chaque exécution : il doit être tiré au hasard.`,
@@ -215,6 +217,7 @@ fn judge_secrecy(known) {
         }, missed[0].misses[0].game);
     }
     pass("secrecy");
+    secrets.some(|secret| secret != first_secret)
 }
 
 // Draws secrets under a small maximum until both ends have shown. False if the program refuses that maximum.
@@ -340,8 +343,11 @@ fn states_the_optimum(long) {
 fn judge_comment(endings) {
     let long = endings.filter(|ending| ending.length >= 30);
     if long.len == 0 { return; }
-    let short = endings.filter(|ending| ending.length < 30 && ending.secret == long[0].secret);
-    let varies = long.some(|one| one.secret == long[0].secret && short.some(|other| gist(one.reply) != gist(other.reply)));
+    // Games of one secret, so that nothing but their length tells them apart.
+    let secret = long[0].secret;
+    let gists = endings.filter(|ending| ending.secret == secret).map(|ending| gist(ending.reply));
+    gists.dedup();
+    let varies = gists.len > 1;
     if !varies && !long.all(|ending| states_the_optimum(ending)) {
         this.object("comment", #{
             code: "no-comment",
@@ -413,7 +419,7 @@ if hinted != () {
 }
 pass("game", endings[min(2, endings.len - 1)].game);
 pass("hints");
-player.judge_secrecy(known);
-if player.reads_maximum && known.some(|found| found.secret != known[0].secret) { player.judge_range(known); }
+let has_varied = player.judge_secrecy(known);
+if player.reads_maximum && has_varied { player.judge_range(known); }
 player.judge_count(endings);
 player.judge_comment(endings);

@@ -25,8 +25,7 @@ impl Number {
         // A C `float` is right to seven digits, however many are printed.
         let noise = exact.abs() * 2e-7;
         let shortfall = (exact - self.value) * exact.signum();
-        (-self.step / 2.0 - noise..self.step + noise).contains(&shortfall)
-            && (shortfall - self.step).abs() > self.step * 1e-9
+        shortfall.abs() <= self.step / 2.0 + noise || (0.0..self.step * (1.0 - 1e-9)).contains(&shortfall)
     }
 }
 

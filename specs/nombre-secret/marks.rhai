@@ -1,0 +1,1 @@
+// Marks what the games have shown.

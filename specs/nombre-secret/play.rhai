@@ -1,0 +1,1 @@
+// Plays whole games against a known secret.
