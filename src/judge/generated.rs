@@ -107,10 +107,14 @@ impl<'a> Oracle<'a> {
     }
 }
 
-/// What the reference does on each input of a generated scenario, to freeze it into plain cases.
-pub fn reference_runs(setting: Setting, scenario: &Scenario, generator: &Generator) -> Result<Vec<Record>> {
+/// The name of each input of a generated scenario and what the reference does on it, to freeze them.
+pub fn reference_runs(
+    setting: Setting,
+    scenario: &Scenario,
+    generator: &Generator,
+) -> Result<Vec<(String, Record)>> {
     let oracle = Oracle::new(setting, scenario, generator)?;
-    oracle.draws().iter().map(|draw| Ok(oracle.run(draw)?.1)).collect()
+    oracle.draws().iter().map(|draw| oracle.run(draw)).collect()
 }
 
 pub fn play<'a>(

@@ -47,6 +47,7 @@ pub fn lower(
             .map(|one| behaviour(reader, one))
             .collect::<Result<_>>()?,
         memory_check: memory_check(reader, written)?,
+        traps: written.memory_checks.as_ref().is_some_and(|value| !value.eq_ignore_ascii_case("false")),
         fingerprint: blake3::hash(&[]),
     };
     for rule in written.rules.iter().flatten() {
@@ -66,11 +67,6 @@ pub fn lower(
     }
     let checks = exercise.checks();
     reader.distinct_ids(checks.iter().map(|check| &*check.id))?;
-    reader.require(
-        checks.iter().any(|check| check.weight > 0.0),
-        "scenarios",
-        message!("spec-nothing-to-earn"),
-    )?;
     Ok(Exercise { fingerprint: reader.take_fingerprint(), ..exercise })
 }
 
@@ -145,7 +141,7 @@ fn crates(reader: &Reader, written: &written::Exercise) -> Result<BTreeMap<Strin
 
 fn memory_check(reader: &Reader, written: &written::Exercise) -> Result<Option<Check>> {
     let cap = match written.memory_checks.as_deref().map(str::to_lowercase).as_deref() {
-        None | Some("false") => return Ok(None),
+        None | Some("false" | "indexes") => return Ok(None),
         Some("true") => 0.75,
         Some(share) => reader.blame("memory_checks", values::share(share))?,
     };

@@ -4,12 +4,13 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use globset::GlobBuilder;
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
 use super::FILE_NAME;
 use crate::error::{Error, Result};
-use crate::messages::message;
+use crate::messages::{Message, message};
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 const MAX_FILE_SIZE: u64 = 16 << 20;
@@ -51,7 +52,7 @@ impl SpecFolder {
         }
     }
 
-    pub(super) fn spec_label(&self) -> String {
+    pub fn spec_label(&self) -> String {
         match self {
             Self::Bundled(name) => format!("{name}/{FILE_NAME}"),
             Self::Disk(spec) => spec.to_string_lossy().into_owned(),
@@ -87,6 +88,19 @@ impl SpecFolder {
         }
     }
 
+    /// The files that a pattern names, sorted.
+    pub fn matching(&self, pattern: &str) -> Result<Vec<String>, Message> {
+        let pattern = pattern.trim_start_matches("./");
+        let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+        let glob = glob.map_err(|_| message!("spec-bad-pattern", value = pattern))?.compile_matcher();
+        let fixed_part = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
+        let mut names = self.list(fixed_part.rsplit_once('/').map_or("", |(folder, _)| folder));
+        names.retain(|name| {
+            glob.is_match(name) && !name.rsplit('/').next().is_some_and(|file| file.starts_with('.'))
+        });
+        Ok(names)
+    }
+
     /// The files under one of its folders, sorted, each named from the spec's folder.
     pub fn list(&self, under: &str) -> Vec<String> {
         let mut names = Vec::new();
@@ -119,7 +133,7 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// A teacher's text file, without its BOM or carriage returns.
-pub(super) fn decode(bytes: &[u8]) -> Option<String> {
+pub fn decode(bytes: &[u8]) -> Option<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     (!malformed).then(|| text.replace("\r\n", "\n"))
 }

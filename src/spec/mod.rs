@@ -14,10 +14,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use folder::{SpecFolder, bundled_names};
-pub use scenario::typeable;
+pub use folder::{SpecFolder, bundled_names, decode};
+pub use scenario::{expected_output_of, typeable};
 pub use values::Domain;
 pub use written::Repair;
+pub use yaml::typed as parse_yaml;
 
 use crate::dialogue::{Dialogue, Mode, Pattern, Template, as_seen};
 use crate::error::Result;
@@ -59,6 +60,8 @@ pub struct Exercise {
     pub scenarios: Vec<Scenario>,
     pub behaviours: Vec<Behaviour>,
     pub memory_check: Option<Check>,
+    /// Whether an index out of bounds stops a C program.
+    pub traps: bool,
     /// Changes with anything in the spec that can change this exercise's result.
     pub fingerprint: blake3::Hash,
 }
@@ -207,13 +210,31 @@ impl Assignment {
 
     pub fn read(folder: SpecFolder) -> Result<Self> {
         let source = folder.spec_text()?;
-        let written = yaml::parse(&source, &folder.spec_label())?;
-        let reader = Reader::new(&folder, &source);
+        let assignment = Self::draft(folder, &source)?;
+        let reader = Reader::new(&assignment.folder, &source);
+        for exercise in &assignment.exercises {
+            let checks = exercise.checks();
+            // With neither points nor checks, an exercise only has to be there and to build.
+            let is_sound = checks.iter().any(|check| check.weight > 0.0)
+                || (checks.is_empty() && exercise.points == 0.0);
+            reader.inside(&exercise.id).require(is_sound, "scenarios", message!("spec-nothing-to-earn"))?;
+        }
+        Ok(assignment)
+    }
+
+    /// A spec that is still being written, whose exercises may have nothing to earn yet.
+    pub fn draft(folder: SpecFolder, source: &str) -> Result<Self> {
+        let written = yaml::parse(source, &folder.spec_label())?;
+        let reader = Reader::new(&folder, source);
         reader.require(!written.exercises.is_empty(), "exercises", message!("spec-empty-list"))?;
         reader.distinct_ids(written.exercises.iter().map(|exercise| &*exercise.id))?;
         let exercises = written.exercises.iter().map(|exercise| exercise::lower(&reader, exercise, &written));
         let exercises = exercises.collect::<Result<_>>()?;
         let announced_points = reader.optional("points", &written.points, values::points)?;
+        if let Some(archive) = &written.archive {
+            reader.blame("archive", values::archive_name(&archive.name))?;
+            archive.folder.as_ref().map(|name| reader.inner_name("folder", name)).transpose()?;
+        }
         let id = written.id.as_ref().map_or_else(|| folder.name(), |id| id.0.clone());
         let title = written.title.clone().unwrap_or_else(|| Text::Single(id.clone()));
         Ok(Self { id, title, exercises, announced_points, folder, written })

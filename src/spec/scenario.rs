@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use globset::GlobBuilder;
-
 use super::reader::Reader;
 use super::written::{self, Credit, items};
 use super::{Case, Check, Domain, Exercise, Generator, Play, Referee, Scenario, Script};
@@ -63,6 +61,7 @@ fn play(reader: &Reader, written: &written::Scenario, check: &Check) -> Result<P
         ("figure", written.figure.is_some()),
         ("referee", written.referee.is_some()),
         ("generate", written.generate.is_some()),
+        ("runs", written.runs.is_some()),
     ])?;
     let has_table = matches!(key, "dialogue" | "output");
     reader.exclude(
@@ -87,6 +86,13 @@ fn play(reader: &Reader, written: &written::Scenario, check: &Check) -> Result<P
     }
     Ok(Play::Cases(if let Some(pattern) = &written.io {
         io_cases(reader, pattern, &args)?
+    } else if let Some(runs) = &written.runs {
+        let fits = (1..=MAX_CASES).contains(&runs.len());
+        reader.require(fits, "runs", message!("spec-too-many-cases", most = MAX_CASES))?;
+        runs.iter()
+            .zip(1..)
+            .map(|(run, number)| run_case(reader, written, run, number))
+            .collect::<Result<_>>()?
     } else if let Some(file) = &written.figure {
         let figure = reader.text("figure", file)?;
         reader.require(!figure.trim().is_empty(), "figure", message!("spec-empty-file"))?;
@@ -114,12 +120,29 @@ fn table_cases(
                 reader.blame("input", Template::text(written.input.as_deref().unwrap_or_default(), &row))?;
             Script::Piped { input: input.as_bytes().into(), output: dialogue.opening, bytes: None }
         };
-        let args =
+        let args: Vec<_> =
             args.iter().map(|arg| reader.blame("args", Template::text(arg, &row))).collect::<Result<_>>()?;
+        reader.require(!args.concat().contains('\0'), "args", message!("typed-control-character"))?;
         // Not the whole row, which would give away the expected answer and tell like failures apart.
         Ok(Case { name: row.values().next().cloned().unwrap_or_default(), args, script })
     };
     rows(reader, written)?.into_iter().map(case).collect()
+}
+
+/// A run reads as a scenario of one case.
+fn run_case(
+    reader: &Reader,
+    scenario: &written::Scenario,
+    run: &written::Run,
+    number: usize,
+) -> Result<Case> {
+    let written::Run { name, args, dialogue, input, output } = run.clone();
+    let key = reader.one_of(&[("dialogue", dialogue.is_some()), ("output", output.is_some())])?;
+    reader.exclude(key, &[("input", input.is_some() && key != "output")])?;
+    let args = args.or(scenario.args.clone());
+    let alone = written::Scenario { dialogue, input, output, ..written::Scenario::default() };
+    let case = table_cases(reader, &alone, key, items(&args))?.remove(0);
+    Ok(Case { name: name.map_or(number.to_string(), |name| name.0), ..case })
 }
 
 /// Refuses a dialogue that a terminal could not deliver as written.
@@ -152,22 +175,13 @@ fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variables>> 
 }
 
 fn io_cases(reader: &Reader, pattern: &str, args: &[String]) -> Result<Vec<Case>> {
-    let pattern = pattern.trim_start_matches("./");
-    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
-    let glob = reader
-        .blame("io", glob.map_err(|_| message!("spec-bad-pattern", value = pattern)))?
-        .compile_matcher();
-    let fixed_part = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
-    let mut names = reader.folder.list(fixed_part.rsplit_once('/').map_or("", |(folder, _)| folder));
-    names.retain(|name| {
-        glob.is_match(name) && !name.rsplit('/').next().is_some_and(|file| file.starts_with('.'))
-    });
+    let names = reader.blame("io", reader.folder.matching(pattern))?;
     reader.require(!names.is_empty(), "io", message!("spec-no-match", value = pattern))?;
     reader.require(names.len() <= MAX_CASES, "io", message!("spec-too-many-cases", most = MAX_CASES))?;
     let case = |name: &String| {
-        let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
+        let stem = stem_of(name);
         let input = as_unix_text(&reader.bytes("io", name)?);
-        let bytes = as_unix_text(&reader.bytes("io", &format!("{stem}.out"))?);
+        let bytes = as_unix_text(&reader.bytes("io", &expected_output_of(name))?);
         let script = Script::Piped {
             input,
             output: Pattern::of_text(&String::from_utf8_lossy(&bytes)),
@@ -176,6 +190,15 @@ fn io_cases(reader: &Reader, pattern: &str, args: &[String]) -> Result<Vec<Case>
         Ok(Case { name: stem.rsplit('/').next().unwrap_or(stem).to_owned(), args: args.to_vec(), script })
     };
     names.iter().map(case).collect()
+}
+
+fn stem_of(path: &str) -> &str {
+    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
+}
+
+/// The file that goes with an input file of `io`.
+pub fn expected_output_of(input: &str) -> String {
+    format!("{}.out", stem_of(input))
 }
 
 /// Test files are bytes, in any encoding; only what an editor adds on its own is removed.

@@ -33,6 +33,12 @@ pub fn visibility(text: &str) -> Result<Visibility, Message> {
     }
 }
 
+pub fn archive_name(text: &str) -> Result<(), Message> {
+    let is_plain = !text.replace("{{name}}", "").contains(['/', '\0', '{', '}']);
+    let is_known = [".tar.gz", ".tgz", ".zip"].iter().any(|ending| text.ends_with(ending));
+    if is_plain && is_known { Ok(()) } else { Err(message!("spec-bad-archive", value = text)) }
+}
+
 fn with_unit(text: &str, scale: fn(&str) -> Option<f64>) -> Option<f64> {
     let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     Some(number(amount)? * scale(&unit.trim().to_lowercase())?)

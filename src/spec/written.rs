@@ -76,7 +76,9 @@ mapping! {
         pub points: Option<Scalar>,
         /// The folder of right solutions, laid out as a student would hand them in.
         pub reference: Option<Scalar>,
-        /// The folder of known-wrong solutions, one subfolder each.
+        /// The folder of other right solutions, one subfolder or file each.
+        pub alternatives: Option<Scalar>,
+        /// The folder of known-wrong solutions, each declared by a `NAME.yaml`.
         pub wrong: Option<Scalar>,
         /// The folder of files that students start from.
         pub starter: Option<Scalar>,
@@ -124,7 +126,8 @@ mapping! {
         pub readable: Option<Many>,
         /// Repairs to try when a C program does not build.
         pub rescue: Option<Rescue>,
-        /// Catches out-of-bounds accesses in C. Its value is the cap when one is found, or `true` for 75%.
+        /// Catches out-of-bounds accesses in C. Its value is the cap when one is found, `true` for 75%,
+        /// or `indexes` to make a bad index a crash, with no check of its own.
         pub memory_checks: Option<Scalar>,
         /// How output is compared, for all scenarios.
         #[serde(rename = "match")]
@@ -137,6 +140,8 @@ mapping! {
         pub scenarios: Option<Vec<Scenario>>,
         /// Checks that each take charge of one kind of mistake across all dialogues.
         pub behaviours: Option<Vec<Behaviour>>,
+        /// Passages of the reference that a right answer may write otherwise, for `verify --mutate`.
+        pub free: Option<Many>,
     }
 }
 
@@ -233,6 +238,8 @@ mapping! {
         pub settings: Option<Settings>,
         /// Draws inputs, and expects what the reference prints for them.
         pub generate: Option<Generate>,
+        /// Several dialogues or piped runs, which count as the cases of one check.
+        pub runs: Option<Vec<Run>>,
         /// A table: the scenario is played once a row, with `{{name}}` replaced.
         pub cases: Option<Vec<Settings>>,
         /// Lists and ranges such as `a..z`: the scenario is played for every combination.
@@ -258,6 +265,21 @@ mapping! {
         pub mode: Option<Mode>,
         /// The limits of each run.
         pub limits: Option<Limits>,
+    }
+}
+
+mapping! {
+    struct Run {
+        /// What reports call this run.
+        pub name: Option<Scalar>,
+        /// The program's arguments, in place of the scenario's.
+        pub args: Option<Many>,
+        /// The transcript to play under a terminal.
+        pub dialogue: Option<Scalar>,
+        /// Text to pipe in, for use with `output`.
+        pub input: Option<Scalar>,
+        /// The standard output expected of a piped run.
+        pub output: Option<Scalar>,
     }
 }
 

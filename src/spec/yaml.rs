@@ -1,6 +1,7 @@
 //! Parses the YAML, and rewords the parser's complaints for a teacher.
 
 use regex::Regex;
+use serde::de::DeserializeOwned;
 use serde_yaml::Value;
 
 use super::{VERSION, written};
@@ -8,12 +9,7 @@ use crate::error::{Error, Result};
 use crate::messages::{Message, message};
 
 pub fn parse(source: &str, label: &str) -> Result<written::Assignment> {
-    let fault = |error: serde_yaml::Error| {
-        let place = error.location().map_or(label.to_owned(), |at| format!("{label}:{}", at.line()));
-        Error::spec(place, explain(&error.to_string()))
-    };
-    // Read untyped first: that refuses a repeated key, which a typed map would let win in silence.
-    let untyped: Value = serde_yaml::from_str(source).map_err(fault)?;
+    let untyped: Value = read(source, label)?;
     // A later format may have keys that we do not know; its version is then the better complaint.
     if let Some(version) = untyped.get("version") {
         let version =
@@ -25,7 +21,20 @@ pub fn parse(source: &str, label: &str) -> Result<written::Assignment> {
             ));
         }
     }
-    serde_yaml::from_str(source).map_err(fault)
+    read(source, label)
+}
+
+/// Any other YAML file of a teacher's.
+pub fn typed<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
+    // Read untyped first: that refuses a repeated key, which a typed map would let win in silence.
+    read::<Value>(source, label).and_then(|_| read(source, label))
+}
+
+fn read<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
+    serde_yaml::from_str(source).map_err(|error| {
+        let place = error.location().map_or(label.to_owned(), |at| format!("{label}:{}", at.line()));
+        Error::spec(place, explain(&error.to_string()))
+    })
 }
 
 fn explain(complaint: &str) -> Message {

@@ -43,3 +43,4 @@ dialogue-hole-in-input = what is given to the program cannot hold a wildcard, a 
 dialogue-input-not-allowed = nothing can be typed here. For two brackets as they are, write {"{{'[['}}"}.
 typed-too-long = a line of { $length } bytes cannot be typed: a terminal keeps only { $most }. Pipe it in with `input` or `io`.
 typed-control-character = a typed line cannot hold a line break or a control character.
+spec-bad-archive = `{ $value }` must be a file name that ends in .tar.gz or .zip. Only {"{{name}}"} is replaced in it.

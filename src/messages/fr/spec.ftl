@@ -43,3 +43,4 @@ dialogue-hole-in-input = ce qui est donné au programme ne peut contenir ni joke
 dialogue-input-not-allowed = rien ne peut être tapé ici. Pour deux crochets tels quels, écrivez {"{{'[['}}"}.
 typed-too-long = une ligne de { $length } octets ne peut pas être tapée : un terminal n'en garde que { $most }. Passez-la par `input` ou `io`.
 typed-control-character = une ligne tapée ne peut contenir ni retour à la ligne ni caractère de contrôle.
+spec-bad-archive = `{ $value }` doit être un nom de fichier finissant par .tar.gz ou .zip. Seul {"{{name}}"} y est remplacé.
