@@ -88,9 +88,9 @@ fn default_subject(before, comparative) {
 
 // Whether a text shows that a game is over, although the program has not ended.
 fn offers_another_game(text) {
-    has(text, `rejou|recommenc|refaire|(nouvelle|autre|encore une) (partie|manche)|on remet|revanche|play again|replay|restart|(another|new|one more) (game|round)|\b(o|y|oui|yes) ?/ ?(n|non|no)\b`)
+    has(text, `(rejou|recommenc|refaire)[^\n]*\?|(pour|veux|voulez.vous) (rejou|recommenc)|(nouvelle|autre|encore une) (partie|manche)|on remet|revanche|play again|replay|restart|(another|new|one more) (game|round)|\b(o|y|oui|yes) ?/ ?(n|non|no)\b`)
 }
 
 fn congratulates(text) {
-    has(text, `bravo|gagne|felicit|bingo|victoire|congrat|\b(win|won)\b|well done|\b(as|avez) trouve|\bgot it`) && !has(text, `presque|almost|\bpas (gagne|trouve)`)
+    has(text, `bravo|gagnee?\b|felicit|bingo|victoire|congrat|\b(win|won)\b|well done|\b(as|avez) trouve|\bgot it`) && !has(text, `presque|almost|\b(pas|not|n't|jamais|bientot)( \w+){0,2} (gagne|trouve|win|won|got)|to win`)
 }

@@ -8,8 +8,11 @@ fn new_player() {
         constant: [], when_low: [], when_high: [],
         // How a clause reads, once read, and the clauses that were given as hints.
         directions: #{}, hints: [],
-        // Whether the words can be read, whether they lie, and what a bare "plus grand" means here.
-        is_readable: true, is_reversed: false, bigger_means: "up",
+        // Whether the words give the direction, whether we may have misread them, whether they lie,
+        // and what a bare "plus grand" means here.
+        is_readable: true, is_doubtful: false, is_reversed: false, bigger_means: "up",
+        // Whether a single hint was false, after which no search for a secret can be trusted.
+        has_lied: false,
     }
 }
 
@@ -103,11 +106,16 @@ fn meaning(reply) {
     }
 }
 
+// The pieces of a reply that are not what every miss prints.
+fn without_constants(pieces) {
+    let constant = this.constant;
+    pieces.filter(|piece| !clauses(piece).all(|clause| constant.contains(clause)))
+}
+
 // Whether a reply ends the game. A program that is still there may be offering another.
 fn is_over(reply, goes_on) {
     if !goes_on { return true; }
-    let constant = this.constant;
-    let news = join(clauses(reply).filter(|clause| !constant.contains(clause)), "\n");
+    let news = join(this.without_constants(lines(reply)), "\n");
     this.meaning(reply) == () || offers_another_game(news) || congratulates(news)
 }
 
@@ -165,6 +173,14 @@ fn find_secret(seed, maximum) {
         if this.is_over(played.reply, played.goes_on) { return #{ seed: seed, secret: guess, misses: misses }; }
         misses.push(#{ guess: guess, said: played.said, reply: played.reply, game: played.game });
         if this.meaning(played.reply) == "up" { low = guess + 1; } else { high = guess - 1; }
-        if low > high { return #{ game: played.game, guess: guess, beyond: low > maximum || high < 0 }; }
+        if low <= high { continue; }
+        if low > maximum || high < 0 { return #{ game: played.game, beyond: true }; }
+        // A false hint has led us astray, or no number wins.
+        for candidate in 0..=maximum {
+            let attempt = this.try_once(seed, maximum, candidate);
+            if attempt.game.crashed { return #{ game: attempt.game }; }
+            if this.is_over(attempt.reply, attempt.goes_on) { return #{ seed: seed, secret: candidate, misses: misses }; }
+        }
+        return #{ game: played.game };
     }
 }

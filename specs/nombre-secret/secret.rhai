@@ -5,8 +5,8 @@
 
 // With words that we cannot read, we may be the ones at fault: a teacher decides.
 fn object(check, reason, game) {
-    if objected(check) && this.is_readable { return; }
-    if this.is_readable || game.crashed { fail(check, reason, game); } else { review(check, reason, game); }
+    if objected(check) { return; }
+    if !this.is_doubtful || game.crashed { fail(check, reason, game); } else { review(check, reason, game); }
 }
 
 fn cannot_drive(game) {
@@ -69,10 +69,12 @@ fn judge_words(pair) {
             fr: "Chaque essai manqué doit recevoir une indication, et une seule.",
             en: "Each miss must get one hint, and only one.",
         }, if low == "both" || (high != "both" && is_silent[0] != has_constant_hint) { pair.low.game } else { pair.high.game });
-        return false;
+        this.is_readable = false;
+        return this.when_low.len > 0 && this.when_high.len > 0;
     }
     if low == () || high == () || low == "unsure" || high == "unsure" {
         this.is_readable = false;
+        this.is_doubtful = true;
         review("hints", #{
             code: "unreadable-hints",
             fr: `Le correcteur ne sait pas lire ces indications. Un essai trop petit reçoit « ${join(this.when_low, ", ")} », un essai trop grand « ${join(this.when_high, ", ")} ».`,
@@ -116,8 +118,8 @@ fn explain_no_secret(search, maximum) {
     } else {
         this.object("game", #{
             code: "never-found",
-            fr: `Les indications ne laissent que ${search.guess}, et la partie ne se termine pas sur ce nombre.`,
-            en: `The hints leave only ${search.guess}, and the game does not end on that number.`,
+            fr: `Aucun nombre de 0 à ${maximum} ne termine cette partie.`,
+            en: `No number from 0 to ${maximum} ends this game.`,
         }, search.game);
     }
 }
@@ -139,10 +141,9 @@ fn play(known, length) {
         misses += [secret - distance, secret + distance].filter(|guess| guess >= 0 && guess <= maximum);
     }
     let game = this.open(known.seed, maximum).game;
-    let last_miss = "";
     for guess in misses.extract(misses.len - length + 1) {
-        last_miss = game.send(guess);
-        if this.is_over(last_miss, game.waiting) {
+        let reply = game.send(guess);
+        if this.is_over(reply, game.waiting) {
             this.object("game", #{
                 code: "ends-before-found", kind: if game.waiting { "wrong-output" } else { "ended-early" },
                 fr: `Le secret est ${secret}, et ${guess} termine la partie ou ne reçoit pas d'indication.`,
@@ -150,11 +151,12 @@ fn play(known, length) {
             }, game);
             return;
         }
-        if this.meaning(last_miss) != if guess < secret { "up" } else { "down" } {
+        if this.meaning(reply) != if guess < secret { "up" } else { "down" } {
+            this.has_lied = true;
             this.object("hints", false_hint(secret, guess), game);
             return;
         }
-        this.remember_hints(last_miss);
+        this.remember_hints(reply);
     }
     let reply = game.send(secret);
     if !this.is_over(reply, game.waiting) {
@@ -163,7 +165,7 @@ fn play(known, length) {
     }
     this.judge_stop(game, reply, secret);
     game.stop();
-    if !game.crashed { #{ game: game, reply: reply, length: length, secret: secret, last_miss: last_miss } }
+    if !game.crashed { #{ game: game, reply: reply, length: length, secret: secret } }
 }
 
 fn false_hint(secret, guess) {
@@ -292,11 +294,19 @@ fn judge_range(known) {
     pass("range");
 }
 
-// The numbers of an ending, without those of the clauses that every turn prints.
+// The numbers of an ending, without those of the sentences that every turn prints.
 fn own_numbers(ending) {
-    let constant = this.constant;
-    let pieces = split_at_each(ending.reply, `[!?\n]+|\.\s`);
-    integers(join(pieces.filter(|piece| !clauses(piece).all(|clause| constant.contains(clause))), " ; "))
+    integers(join(this.without_constants(split_at_each(ending.reply, `[!?\n]+|\.\s`)), " ; "))
+}
+
+// The same miss, eight times. Each counts, unless the program tells the player that it noticed.
+fn play_repeats(known) {
+    let game = this.open(known.seed, setting("maximum")).game;
+    let replies = [];
+    for turn in 0..8 { replies.push(clauses(game.send(if known.secret == 50 { 51 } else { 50 }))); }
+    let ending = #{ game: game, reply: game.send(known.secret), length: 9, secret: known.secret };
+    game.stop();
+    if replies[0] == replies[1] && replies[0] == replies[7] { [ending] } else { [] }
 }
 
 fn judge_count(endings) {
@@ -420,6 +430,6 @@ if hinted != () {
 pass("game", endings[min(2, endings.len - 1)].game);
 pass("hints");
 let has_varied = player.judge_secrecy(known);
-if player.reads_maximum && has_varied { player.judge_range(known); }
-player.judge_count(endings);
+if player.reads_maximum && has_varied && !player.has_lied { player.judge_range(known); }
+player.judge_count(endings + if objected("game") || objected("hints") { [] } else { player.play_repeats(known[2 % known.len]) });
 player.judge_comment(endings);

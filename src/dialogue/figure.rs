@@ -88,7 +88,8 @@ fn mark_line(
 
 fn without_repeats(text: &str) -> String {
     let mut chars: Line = text.chars().collect();
-    chars.dedup();
+    // One space too many and three too many are two mistakes.
+    chars.dedup_by(|second, first| second == first && *first != ' ');
     chars.into_iter().collect()
 }
 

@@ -63,10 +63,14 @@ pub fn play<'a>(
         .filter(|decision| decision.status > Status::Passed)
         .filter_map(|decision| decision.run)
         .collect();
+    let answerable = host.decisions.iter().find(|decision| {
+        decision.status > Status::Passed && decision.run.is_some_and(|(run, _)| deaths[run].is_some())
+    });
+    let check = answerable.map_or(0, |decision| decision.check);
     let overlooked = (0..records.len())
         .filter(|&run| deaths[run].is_some() && !blamed.iter().any(|(blamed, _)| *blamed == run));
     let overlooked = overlooked.map(|run| Decision {
-        check: 0,
+        check,
         status: Status::Failed,
         finding: None,
         run: Some((run, usize::MAX)),
