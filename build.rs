@@ -28,6 +28,8 @@ fn build_preload(output: &Path, flags: &[&str]) -> Result<(), Box<dyn Error>> {
     let status = std::process::Command::new(compiler.path())
         .args(["-std=gnu11", "-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-nostdlib", "-s"])
         .args(["-fno-stack-protector", "-fno-builtin", "-U_FORTIFY_SOURCE", "assets/preload.c"])
+        // Fewer mappings at each start of a program.
+        .arg("-Wl,-z,noseparate-code,-z,norelro")
         .args(flags)
         .args(["-lgcc", "-o"])
         .arg(output)

@@ -1,15 +1,17 @@
 //! `bareme check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Exit, GradingArgs, print, warn};
+use super::destination::{self, Destination, DestinationParser};
+use super::{Exit, GradingArgs, warn, watch};
+use crate::api;
 use crate::error::Result;
-use crate::grade::{Grader, workers};
+use crate::grade::Grader;
 use crate::messages::{Lang, say};
-use crate::outcome::{Containment, Outcome};
+use crate::outcome::{Containment, Outcome, Status};
+use crate::pipeline::{Threshold, full_marks, host};
 use crate::report::{self, Context, Format};
-use crate::spec::Assignment;
-use crate::submission::Submission;
+use crate::spec::{Assignment, SpecFolder};
 
 /// Grade one submission
 #[derive(clap::Args)]
@@ -25,43 +27,80 @@ pub struct Args {
     /// Grade this built program; checks on the source are skipped
     #[arg(long, value_name = "FILE")]
     exe: Option<PathBuf>,
-    /// The format of the report
-    #[arg(long, value_name = "F", default_value = "text")]
-    format: Format,
+    /// The format of the report, and a file to write it to (may be repeated)
+    #[arg(long, value_name = "F[=FILE]", value_parser = DestinationParser)]
+    format: Vec<Destination>,
+    /// Exit with 0 from this mark on, in points (12.5) or percent (60%)
+    #[arg(long, value_name = "MARK")]
+    min_score: Option<Threshold>,
     /// Show hidden checks in full
     #[arg(long)]
     reveal: bool,
+    /// Grade again each time that a file is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     grading: GradingArgs,
 }
 
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
-    let assignment = Assignment::load(&args.assignment)?;
+    let destinations = destination::complete(&args.format)?;
+    let spec = SpecFolder::find(&args.assignment)?;
     let grader = Grader::new(args.grading.options().sandbox)?;
     if grader.containment() != Containment::Full && !args.grading.no_sandbox {
         warn(&say!(lang, "sandbox-warning"));
     }
-    let outcome = grade(args, &grader, &assignment)?;
-    // A report in a file or a pipe must not be the only place that says why the call failed.
-    let fault = outcome
-        .exercises
-        .iter()
-        .flat_map(|exercise| exercise.all_findings())
-        .find(|finding| finding.blame.is_some());
-    if let Some(fault) = fault {
-        warn(&say!(lang, "error", cause = fault.say(lang)));
+    let mut check = || check(args, &grader, &Assignment::read(spec.clone())?, &destinations, lang);
+    if !args.watch {
+        return check();
     }
-    let words = [&args.assignment, &args.path].map(|path| path.to_string_lossy().into_owned());
-    let context = Context { lang, play: args.exe.is_none().then(|| words.into()) };
-    let shown = if args.reveal { outcome } else { outcome.for_student() };
-    print(&report::render(&shown, args.format, &context))?;
-    Ok(Exit::from(&shown))
+    let spec_folder = spec.path_of("");
+    let watched: Vec<&Path> = [args.graded()].into_iter().chain(spec_folder.as_deref()).collect();
+    watch::repeat(&watched, lang, &mut check)
 }
 
-fn grade(args: &Args, grader: &Grader, assignment: &Assignment) -> Result<Outcome> {
+impl Args {
+    fn graded(&self) -> &Path {
+        self.exe.as_ref().unwrap_or(&self.path)
+    }
+}
+
+fn check(
+    args: &Args,
+    grader: &Grader,
+    assignment: &Assignment,
+    destinations: &[Destination],
+    lang: Lang,
+) -> Result<Exit> {
     let marker = grader.marker(assignment, &args.exercise, args.grading.options())?;
-    workers(None)?.install(|| match &args.exe {
-        Some(program) => marker.grade_program(program),
-        None => Ok(marker.grade(&Submission::load(&args.path)?)),
+    args.min_score.map_or(Ok(()), |threshold| threshold.validate(&marker.exercises))?;
+    let outcome = api::grade(&marker, &args.path, args.exe.as_deref())?;
+    let shown = if args.reveal { outcome.clone() } else { outcome.for_student() };
+    warn_of_fault(&outcome, lang);
+
+    let words = [&args.assignment, &args.path].map(|path| path.to_string_lossy().into_owned());
+    let context = Context { lang, play: args.exe.is_none().then(|| words.into()) };
+    let full_marks = full_marks(&marker.exercises);
+    let host = host::describe(&shown, args.graded(), full_marks, args.reveal);
+    // One file that cannot be written must not cost the other reports.
+    let written: Vec<_> =
+        destinations.iter().map(|to| to.write(&report::render(&shown, to.format, &context, &host))).collect();
+    if destinations.iter().any(|to| to.format == Format::Github) {
+        host::answer_github(&shown, &context)?;
+    }
+    written.into_iter().collect::<Result<()>>()?;
+
+    Ok(match args.min_score.filter(|_| shown.mark.status != Status::Error) {
+        Some(threshold) if threshold.is_met(shown.mark, full_marks) => Exit::Success,
+        Some(_) => Exit::NotPassed,
+        None => Exit::from(&shown),
     })
+}
+
+/// A report in a file or a pipe must not be the only place that says why the call failed.
+fn warn_of_fault(outcome: &Outcome, lang: Lang) {
+    let mut findings = outcome.exercises.iter().flat_map(|exercise| exercise.all_findings());
+    if let Some(fault) = findings.find(|finding| finding.blame.is_some()) {
+        warn(&say!(lang, "error", cause = fault.say(lang)));
+    }
 }

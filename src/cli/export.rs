@@ -1,12 +1,71 @@
 //! `bareme export`
 
-use super::Exit;
-use crate::error::Result;
-use crate::messages::Lang;
+use std::env;
+use std::path::PathBuf;
 
+use super::{Exit, print, warn};
+use crate::author;
+use crate::error::{Error, Result};
+use crate::grade::{DEFAULT_SEED, Grader};
+use crate::messages::{Lang, message, say};
+use crate::pipeline::binary::Binary;
+use crate::pipeline::bundle::{Plan, Target};
+use crate::pipeline::{Threshold, install};
+use crate::report::safe;
+use crate::spec::Assignment;
+
+/// Write the files that a platform, or a student, needs to check an assignment
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Where the files are to go
+    #[arg(ignore_case = true)]
+    target: Target,
+    /// A bundled assignment, or the path of an assignment.yaml or of its folder
+    assignment: PathBuf,
+    /// The folder to write to [default: ASSIGNMENT-TARGET]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Carry this build of bareme, such as a static one, instead of the one that is running
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+    /// Let the job pass from this mark on, in points (12.5) or percent (60%)
+    #[arg(long, value_name = "MARK")]
+    min_score: Option<Threshold>,
+    /// Fixes the clocks and every random draw
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Replace files that are already there
+    #[arg(long)]
+    force: bool,
+}
 
-pub fn run(_: &Args, _: Lang) -> Result<Exit> {
-    Ok(Exit::WrongCallOrSpec)
+pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+    let Args { target, seed, min_score, .. } = *args;
+    let assignment = Assignment::load(&args.assignment)?;
+    if let Some(threshold) = min_score {
+        if !matches!(target, Target::Github | Target::Gitlab) {
+            return Err(Error::call(message!("export-has-no-job", target = target.name())));
+        }
+        threshold.validate(&assignment.select(&[])?)?;
+    }
+    let binary = match target.glibc() {
+        Some(offered) => {
+            let binary = Binary::read(&args.binary.clone().map_or_else(env::current_exe, Ok)?)?;
+            binary.doubts(offered).iter().for_each(|doubt| warn(&doubt.say(lang)));
+            Some(binary)
+        }
+        None => None,
+    };
+    let pack = if target.is_public() { author::student_pack } else { author::frozen_spec };
+    let spec = pack(&Grader::new(true)?, &assignment, seed)?;
+    let entries = Plan { target, assignment: &assignment, binary, lang, seed, min_score }.entries(spec)?;
+
+    let default_out = || format!("{}-{}", assignment.id.replace('/', "-"), target.name()).into();
+    let out = args.out.clone().unwrap_or_else(default_out);
+    install::write(&entries, &out, &assignment.folder, args.force)?;
+    for entry in &entries {
+        print(&format!("{}\n", safe::line(&out.join(&entry.name).to_string_lossy())))?;
+    }
+    warn(&say!(lang, format!("exported-{}", target.name()), folder = out.to_string_lossy()));
+    Ok(Exit::Success)
 }

@@ -1,12 +1,37 @@
 //! `bareme man`
 
-use super::Exit;
+use std::path::PathBuf;
+
+use clap::Command;
+use clap_mangen::Man;
+
+use super::{Exit, help, print};
 use crate::error::Result;
 use crate::messages::Lang;
+use crate::output;
 
+/// Print the manual page
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Write it to this folder instead, with one more page for each command
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
 
-pub fn run(_: &Args, _: Lang) -> Result<Exit> {
-    Ok(Exit::WrongCallOrSpec)
+pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+    let mut root = help::command(lang).disable_help_subcommand(true);
+    root.build();
+    let Some(out) = &args.out else {
+        let mut page = Vec::new();
+        manual(&root).render(&mut page)?;
+        return print(&String::from_utf8_lossy(&page)).map(|()| Exit::Success);
+    };
+    for page in [&root].into_iter().chain(root.get_subcommands()).map(manual) {
+        output::replace_with(&out.join(page.get_filename()), |file| page.render(file))?;
+    }
+    Ok(Exit::Success)
+}
+
+fn manual(command: &Command) -> Man {
+    Man::new(command.clone()).source(concat!("bareme ", env!("CARGO_PKG_VERSION")))
 }

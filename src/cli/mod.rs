@@ -2,9 +2,11 @@
 
 mod check;
 mod completions;
+mod destination;
 mod doctor;
 mod export;
 mod grade;
+mod help;
 mod list;
 mod man;
 mod merge;

@@ -1,0 +1,78 @@
+//! Classroom 50's `result.json`. Its scores are whole numbers, so they count hundredths of a point.
+
+use serde::Serialize;
+
+use super::{Context, Host, pretty, rows, share_to_publish};
+use crate::outcome::{ExerciseOutcome, Outcome, Status};
+
+/// Whose work this is, as the platform's runner tells it.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Identity {
+    pub classroom: String,
+    pub assignment: String,
+    pub assignment_type: String,
+    pub owner: String,
+    pub submission: String,
+    pub commit: String,
+    pub release: String,
+    pub review: String,
+    pub datetime: String,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    schema: &'static str,
+    #[serde(flatten)]
+    identity: &'a Identity,
+    /// Without them the runner refuses the file, and records an error instead of a mark.
+    #[serde(flatten)]
+    points: Option<Points>,
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct Test {
+    test_name: String,
+    passed: bool,
+    #[serde(flatten)]
+    points: Option<Points>,
+    output: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct Points {
+    score: u64,
+    max_score: u64,
+}
+
+impl Points {
+    fn new(score: f64, max: f64) -> Self {
+        let hundredths = |points: f64| (points * 100.0).round() as u64;
+        Self { score: hundredths(score), max_score: hundredths(max) }
+    }
+}
+
+pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
+    let share = share_to_publish(outcome);
+    // A test is an exercise: no score may be negative, so a cap could not be shown beside its checks.
+    let tests = outcome.exercises.iter().filter(|exercise| exercise.counts()).map(|exercise| Test {
+        test_name: rows::exercise_name(exercise, context.lang),
+        passed: exercise.mark.status <= Status::Passed,
+        points: share.map(|_| Points::new(exercise.mark.score, exercise.mark.max)),
+        output: account(exercise, context),
+    });
+    pretty(&Document {
+        schema: "classroom50/result/v1",
+        identity: &host.identity,
+        points: share.map(|share| Points::new(share * host.full_marks, host.full_marks)),
+        tests: tests.collect(),
+    })
+}
+
+fn account(exercise: &ExerciseOutcome, context: &Context) -> String {
+    let lang = context.lang;
+    let told = rows::of(exercise, context).into_iter().filter(|row| !row.blocks.is_empty());
+    told.map(|row| format!("{}\n{}\n", rows::heading(&row.name, row.mark, lang), row.text(lang))).collect()
+}

@@ -1,0 +1,64 @@
+//! Gradescope's `results.json`.
+
+use serde::Serialize;
+
+use super::{Context, Host, graded_conclusion, pretty, rows, safe, share_to_publish, to_hundredths};
+use crate::outcome::{Outcome, Status};
+
+/// The default for the top level, `simple_format`, would render HTML.
+const PLAIN: &str = "text";
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct Results {
+    score: Option<f64>,
+    output: String,
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    stdout_visibility: &'static str,
+    tests: Vec<Test>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct Test {
+    number: String,
+    name: String,
+    status: &'static str,
+    score: Option<f64>,
+    max_score: Option<f64>,
+    output: String,
+    visibility: &'static str,
+}
+
+pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
+    let lang = context.lang;
+    let share = share_to_publish(outcome);
+    let mut tests = Vec::new();
+    for (major, exercise) in (1..).zip(&outcome.exercises) {
+        for (minor, row) in (1..).zip(rows::of(exercise, context)) {
+            // Without a total, Gradescope would add up the tests' scores instead.
+            let has_points = share.is_some() && (row.mark.max > 0.0 || row.mark.score != 0.0);
+            let is_secret = host.revealed && row.check.is_some_and(|check| !check.visibility.is_visible());
+            tests.push(Test {
+                number: format!("{major}.{minor}"),
+                name: format!("{} · {}", safe::line(&exercise.id), row.name),
+                status: if row.mark.status <= Status::Passed { "passed" } else { "failed" },
+                score: has_points.then(|| to_hundredths(row.mark.score)),
+                max_score: has_points.then(|| to_hundredths(row.mark.max)),
+                output: row.text(lang),
+                visibility: if is_secret { "after_published" } else { "visible" },
+            });
+        }
+    }
+    pretty(&Results {
+        score: share.map(|share| to_hundredths(share * host.full_marks)),
+        output: graded_conclusion(outcome, lang).join("\n"),
+        output_format: PLAIN,
+        test_output_format: PLAIN,
+        test_name_format: PLAIN,
+        stdout_visibility: "hidden",
+        tests,
+    })
+}
