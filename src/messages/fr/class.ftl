@@ -1,0 +1,88 @@
+## Pages
+
+page-back = La classe
+page-dialogue = Le dialogue complet
+page-overridden = L'enseignant a fixé ou modifié cette note. La note automatique était { $mark }.
+index-students = Étudiants
+index-review = À revoir
+index-review-none = Rien n'est à revoir.
+index-review-how = Ces notes restent vides tant que vous n'avez pas tranché. Ajoutez une ligne au fichier des ajustements, puis relancez la commande.
+index-notices = À savoir
+index-histogram = Notes
+index-causes = Échecs par cause
+index-causes-none = Aucun échec.
+index-causes-rare = Causes plus rares
+index-rates = Taux de réussite de chaque test
+index-look-alikes = Ressemblances
+index-look-alikes-none = Aucun rendu ne ressemble à un autre.
+index-look-alikes-how = Le même code, aux noms, aux commentaires et à la mise en page près, code fourni mis à part. Des programmes courts peuvent se ressembler par hasard, et aucune note n'est changée.
+index-common = commun à une bonne part de la classe : sans doute la réponse naturelle
+index-search = Chercher un nom, un numéro ou un état
+index-late = en retard
+index-automatic = automatique : { $mark }
+student-count = { $count ->
+    [one] { $count } étudiant
+   *[other] { $count } étudiants
+    }
+
+## Tables
+
+column-id = Identifiant
+column-name = Nom
+column-mark = Note
+column-max = Sur
+column-automatic = Note automatique
+column-pending = En attente
+column-status = État
+column-comment = Commentaire
+overrides-header = étudiant;exercice;note;commentaire
+
+## The terminal
+
+class-graded = { $students } : moyenne { $mean }, médiane { $median }, sur { $max }.
+class-graded-none = { $students }, et aucune note n'est encore définitive.
+class-to-review = { $students } à revoir. Tranchez dans { $path } :
+class-common-causes = Échecs les plus fréquents :
+class-look-alikes = { $count ->
+    [one] Un groupe de rendus qui se ressemblent figure dans le rapport.
+   *[other] { $count } groupes de rendus qui se ressemblent figurent dans le rapport.
+    }
+class-and-more = et { $count } de plus
+class-open = Ouvrez { $path }
+class-shard-written = Part { $index } sur { $count } : { $students } dans { $path }. Réunissez les parts avec `bareme merge`.
+class-ignored = Ceci n'est pas un rendu, et n'a pas été corrigé : { $names }
+class-only-submitted = Ont rendu, mais ne figurent pas sous ce nom et ce numéro dans le formulaire d'évaluation : { $names }
+class-only-listed = Dans le formulaire d'évaluation mais sans rendu, et laissés tels quels : { $names }
+submission-empty = Le rendu est vide, ou ne contient aucun fichier à corriger.
+
+## Errors
+
+class-unconfined = ce noyau ne peut pas confiner entièrement les programmes des étudiants, qui pourraient lire les autres rendus ou modifier vos fichiers. Voir `bareme doctor` pour y remédier, ou passez --no-sandbox sur une machine jetable.
+class-not-a-class = { $path } n'est ni un dossier ni une archive. Pour corriger un seul fichier, utilisez `bareme check`.
+class-one-submission = { $path } contient { $name }, et semble donc être un seul rendu. Utilisez `bareme check`, ou donnez le dossier de toute la classe.
+class-nobody = aucun rendu n'a été trouvé dans { $path }. Il y faut un dossier ou une archive par étudiant.
+class-too-large = { $path } contient plus de { $entries } fichiers ou de { $gib } Gio. Scindez la classe.
+class-folder-in-the-way = { $path } n'a pas été écrit par bareme, et serait remplacé. Déplacez-le, ou choisissez un autre --out.
+class-out-is-input = --out ne doit pas être le dossier des rendus.
+class-out-busy = un autre bareme écrit dans { $path }.
+table-at-line = { $path } ligne { $line } : { $cause }
+table-too-large = il dépasse la limite de { $mib } Mio.
+table-is-workbook = c'est un classeur de tableur. Enregistrez-le en CSV, en UTF-8.
+table-no-header = aucune ligne ne nomme ces colonnes : { $columns }.
+table-column-twice = deux colonnes s'appellent « { $name } ».
+table-open-quote = un guillemet est ouvert et jamais refermé.
+table-extra-cells = cette ligne a plus de cellules que l'en-tête. Mettez entre guillemets une cellule qui contient le séparateur.
+worksheet-columns = Identifiant et Note (ou Identifier et Grade), comme dans le formulaire d'évaluation de Moodle
+worksheet-no-maximum = il n'y a pas de colonne « Note maximale ». Réglez l'activité pour une note en points, sans barème, et téléchargez de nouveau le formulaire.
+worksheet-bad-maximum = « { $value } » n'est pas une note maximale.
+overrides-columns = étudiant, et note ou commentaire (ou student, et mark ou comment)
+overrides-unknown-column = la colonne « { $name } » est inconnue. Les colonnes sont étudiant, exercice, note et commentaire.
+overrides-unknown-student = aucun rendu n'a pour identifiant ou pour nom « { $student } ».
+overrides-namesakes = plusieurs étudiants s'appellent « { $student } ». Donnez l'un de leurs identifiants : { $ids }.
+overrides-bad-mark = « { $value } » n'est pas une note de 0 à { $max }.
+overrides-twice = cet étudiant et cet exercice sont déjà à la ligne { $line }. Ne gardez qu'une ligne.
+merge-not-results = ce n'est pas un results.json de `bareme grade` : { $cause }
+merge-newer = il est au format { $version }, d'une version ultérieure. Mettez bareme à jour.
+merge-mismatch = { $path } et { $first } ne viennent pas du même sujet, de la même graine, de la même classe et du même nombre de parts.
+merge-twice = la part { $index } est donnée deux fois, la seconde par { $path }.
+merge-missing = il manque ces parts, sur { $count } : { $missing }.
