@@ -1,12 +1,98 @@
 //! `bareme new`
 
-use super::Exit;
-use crate::error::Result;
-use crate::messages::Lang;
+use std::fs;
+use std::path::{Path, PathBuf};
 
+use super::{Exit, print, warn};
+use crate::author::{append, scaffold, transcript};
+use crate::dialogue::Mode;
+use crate::error::{Error, Result};
+use crate::grade::Grader;
+use crate::messages::{Lang, message, say};
+use crate::output;
+use crate::report::{safe, story, terminal};
+use crate::run::check_line;
+use crate::spec::written::{Scalar, Scenario};
+use crate::spec::{Assignment, FILE_NAME, SpecFolder, bundled_names};
+use crate::submission::Submission;
+
+/// Make an assignment's folder from a solution
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folder to make
+    name: PathBuf,
+    /// A source file, or a folder of them: C, Rust, a script or a Makefile project
+    #[arg(long, value_name = "SOLUTION")]
+    from: PathBuf,
+    /// A line to type in the first scenario (may be repeated) [default: a few small numbers]
+    #[arg(long = "type", value_name = "LINE", allow_hyphen_values = true)]
+    typed: Vec<String>,
+}
 
-pub fn run(_: &Args, _: Lang) -> Result<Exit> {
-    Ok(Exit::WrongCallOrSpec)
+pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+    let name = args.name.to_string_lossy();
+    let is_empty = args.name.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    let Some(title) = args.name.file_name().filter(|_| is_empty || args.name.symlink_metadata().is_err())
+    else {
+        return Err(Error::call(message!("new-exists", path = name)));
+    };
+    args.typed.iter().try_for_each(|line| check_line(line)).map_err(Error::call)?;
+    let files = scaffold::draft(&title.to_string_lossy(), &Submission::load(&args.from)?, lang)?;
+
+    // Made beside its place and moved there, so that a failure leaves nothing behind.
+    let unwritable = |cause| Error::unwritable(&args.name, cause);
+    let parent = Path::new(".").join(args.name.parent().unwrap_or(Path::new("")));
+    fs::create_dir_all(&parent).map_err(unwritable)?;
+    let scratch = tempfile::Builder::new().prefix(".draft-").tempdir_in(parent).map_err(unwritable)?;
+    let folder = scratch.path().join(title);
+    files.iter().try_for_each(|(name, content)| output::replace(&folder.join(name), content))?;
+    let Some(unplayed) = add_first_scenarios(&folder.join(FILE_NAME), &args.typed, lang)? else {
+        warn(&say!(lang, "new-unbuilt"));
+        return Ok(Exit::NotPassed);
+    };
+    fs::rename(folder, &args.name).map_err(unwritable)?;
+
+    // A bundled assignment would win over a bare name.
+    let path = if bundled_names().iter().any(|bundled| *bundled == name) {
+        format!("./{name}")
+    } else {
+        name.into_owned()
+    };
+    let word = shlex::try_quote(&path).unwrap_or_default();
+    print(&safe::text(&format!("{}\n", say!(lang, "new-made", path = path, word = word))))?;
+    unplayed.iter().for_each(|exercise| warn(&say!(lang, "new-unplayed", exercise = exercise, word = word)));
+    Ok(Exit::Success)
+}
+
+/// Returns the exercises that could not be played to their end, or `None` if one does not build.
+fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Option<Vec<String>>> {
+    let folder = SpecFolder::Disk(spec.to_owned());
+    let mut text = folder.spec_text()?;
+    let assignment = Assignment::draft(folder, &text)?;
+    let reference = Submission::load(&assignment.reference().unwrap_or_default())?;
+    let (grader, mut unplayed) = (Grader::new(true)?, Vec::new());
+    for (index, exercise) in assignment.exercises.iter().enumerate() {
+        let build = match grader.build(&assignment, exercise, &reference)? {
+            Ok(build) => build,
+            Err(refusal) => {
+                let blocks: Vec<_> =
+                    refusal.findings.iter().flat_map(|finding| story::blocks(finding, lang)).collect();
+                return print(&(terminal::plain(&blocks, lang) + "\n")).map(|()| None);
+            }
+        };
+        let scenario =
+            scaffold::first_run(&grader.runner, &build.program, exercise.limits, typed)?.map(|record| {
+                Scenario {
+                    id: Scalar("first".to_owned()),
+                    seed: Some(record.setup.seed),
+                    dialogue: transcript::as_run(&record, Mode::Tolerant).dialogue,
+                    ..Scenario::default()
+                }
+            });
+        match scenario.and_then(|scenario| append::with_scenario(&text, index, &scenario)) {
+            Some(edited) => text = edited,
+            None => unplayed.push(exercise.id.clone()),
+        }
+    }
+    output::replace(spec, text.as_bytes()).map(|()| Some(unplayed))
 }

@@ -1,12 +1,61 @@
 //! `bareme pack`
 
-use super::Exit;
+use std::path::PathBuf;
+
+use super::{Exit, GradingArgs, print, warn};
+use crate::author::{PACK_FOLDER, hand_in};
 use crate::error::Result;
-use crate::messages::Lang;
+use crate::grade::{Grader, workers};
+use crate::messages::{Lang, say};
+use crate::output;
+use crate::report::{Context, safe, terminal};
+use crate::spec::Assignment;
+use crate::submission::{Collector, Submission};
 
+/// Check your work, and write the archive to hand in
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A bundled assignment, or the path of an assignment.yaml or of its folder
+    #[arg(default_value = PACK_FOLDER)]
+    assignment: PathBuf,
+    /// The folder of your work
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Your name, as it goes in the archive's
+    #[arg(long)]
+    name: Option<String>,
+    /// Where to write the archive
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+    #[command(flatten)]
+    grading: GradingArgs,
+}
 
-pub fn run(_: &Args, _: Lang) -> Result<Exit> {
-    Ok(Exit::WrongCallOrSpec)
+pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+    let assignment = Assignment::load(&args.assignment)?;
+    let name = hand_in::archive_name(&assignment, args.name.as_deref())?;
+    let work = Submission::load(&args.path)?;
+    let files = hand_in::contents(&assignment, &work, &args.path);
+    let archive = hand_in::archive(&name, &files)?;
+
+    // What is graded is the archive itself, as the teacher will receive it.
+    let mut received = Collector::default();
+    received.add(&name, archive.len() as u64, &mut &archive[..]);
+    let received = if files.is_empty() { work } else { received.finish() };
+    let grader = Grader::new(args.grading.options().sandbox)?;
+    let marker = grader.marker(&assignment, &[], args.grading.options())?;
+    let outcome = workers(None)?.install(|| marker.grade(&received)).for_student();
+    print(&terminal::render(&outcome, &Context { lang, play: None }))?;
+    if files.is_empty() {
+        warn(&say!(lang, "pack-nothing"));
+        return Ok(Exit::from(&outcome).max(Exit::NotPassed));
+    }
+
+    let path = args.out.join(&name);
+    output::replace(&path, &archive)?;
+    let listing: String = files.iter().map(|(name, _)| format!("  {}\n", safe::line(name))).collect();
+    let exit = Exit::from(&outcome);
+    let code = if exit == Exit::Success { "pack-written" } else { "pack-written-anyway" };
+    print(&format!("\n{}\n{listing}", safe::line(&say!(lang, code, path = path.to_string_lossy()))))?;
+    Ok(exit)
 }

@@ -1,12 +1,14 @@
 //! `bareme schema`
 
-use super::Exit;
+use super::{Exit, print};
 use crate::error::Result;
 use crate::messages::Lang;
+use crate::spec::written;
 
+/// Print the JSON Schema of assignment.yaml, for an editor
 #[derive(clap::Args)]
 pub struct Args {}
 
 pub fn run(_: &Args, _: Lang) -> Result<Exit> {
-    Ok(Exit::WrongCallOrSpec)
+    print(&written::schema()).map(|()| Exit::Success)
 }

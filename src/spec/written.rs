@@ -7,6 +7,7 @@ use std::fmt;
 use std::ops::Deref;
 
 use indexmap::IndexMap;
+use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, SeqAccess, Visitor};
@@ -373,4 +374,10 @@ impl<'de> Visitor<'de> for ManyVisitor {
 /// The items of a list that may be absent.
 pub fn items(list: &Option<Many>) -> &[String] {
     list.as_ref().map_or(&[], |list| &list.0)
+}
+
+/// The JSON Schema of a spec, in the draft that editors know best.
+pub fn schema() -> String {
+    let schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<Assignment>();
+    serde_json::to_string_pretty(&schema).unwrap_or_default() + "\n"
 }

@@ -1,0 +1,4 @@
+# The right answer, with nothing enumerated.
+exercise: exo4
+fails: [enumerates]
+score: 1.25

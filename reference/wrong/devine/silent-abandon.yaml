@@ -1,0 +1,4 @@
+# Giving up prints nothing.
+fails: [abandon, giving-up, random-games]
+replace:
+  'printf("Abandon !\n");': ''

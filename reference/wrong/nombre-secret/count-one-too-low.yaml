@@ -1,0 +1,4 @@
+# The winning guess is not counted.
+fails: [count]
+replace:
+  '{coups}")': '{}", coups - 1)'

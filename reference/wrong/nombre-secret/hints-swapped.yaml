@@ -1,0 +1,4 @@
+# The hints point the wrong way.
+fails: [hints]
+replace:
+  'if essai < secret': 'if essai > secret'

@@ -1,0 +1,191 @@
+//! Makes small faults in the reference, one at a time, and sees which of them the spec lets through.
+
+mod edits;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::verify::{Bench, change_limits};
+use crate::error::{Blame, Error, Result};
+use crate::grade::Marker;
+use crate::messages::{Message, message};
+use crate::outcome::{Kind, Status};
+use crate::spec::written::items;
+use crate::spec::{Assignment, Exercise, Recipe};
+use crate::submission::Sources;
+use edits::{Edit, Fault};
+
+/// An endless loop costs its limit, so mutants get only this fraction of the processor time...
+const MUTANT_CPU_DIVISOR: u32 = 5;
+/// ...provided that the reference makes do with this one.
+const REFERENCE_CPU_DIVISOR: u32 = 20;
+/// Stands for any text in a passage of `free`.
+const GAP: &str = "{{...}}";
+
+#[derive(Default, Serialize)]
+pub struct Mutants {
+    /// Those that compile, apart from the free ones.
+    pub total: usize,
+    pub killed: usize,
+    /// Those that pass, in a passage that the spec marks as free.
+    pub free: usize,
+    pub not_compiled: usize,
+    pub survivors: Vec<Survivor>,
+    pub free_survivors: Vec<Survivor>,
+}
+
+#[derive(Serialize)]
+pub struct Survivor {
+    exercise: String,
+    file: String,
+    line: usize,
+    fault: Fault,
+    pub diff: String,
+}
+
+/// One file of an exercise's reference.
+struct Original<'a> {
+    exercise: &'a Exercise,
+    sources: Sources,
+    name: String,
+    text: String,
+    free: Vec<Range<usize>>,
+}
+
+enum Fate {
+    NotCompiled,
+    Killed,
+    Survived,
+}
+
+pub fn run(bench: &Bench) -> Result<Mutants> {
+    let hurried = |divisor: u32| {
+        bench.variant(|exercise| {
+            change_limits(exercise, |limits| limits.cpu /= divisor);
+            if let Recipe::C { repairs, .. } = &mut exercise.recipe {
+                repairs.clear();
+            }
+        })
+    };
+    let has_room = bench.shortfalls(&hurried(REFERENCE_CPU_DIVISOR)?)?.is_empty();
+    let variant = if has_room { Some(hurried(MUTANT_CPU_DIVISOR)?) } else { None };
+    let mut marker = bench.marker(variant.as_ref().unwrap_or(bench.assignment))?;
+    marker.options.fail_fast = true;
+
+    let originals: Vec<_> =
+        marker.exercises.par_iter().flat_map(|exercise| originals(bench, &marker, exercise)).collect();
+    let planned: Vec<_> = originals
+        .iter()
+        .flat_map(|original| original.edits().into_iter().map(move |edit| (original, edit)))
+        .collect();
+    let progress = ProgressBar::new(planned.len() as u64);
+    let fates = planned
+        .par_iter()
+        .with_max_len(1)
+        .map(|(original, edit)| original.fate(&marker, edit).inspect(|_| progress.inc(1)));
+    let fates = fates.collect::<Result<Vec<_>>>();
+    progress.finish_and_clear();
+
+    let mut mutants = Mutants::default();
+    for ((original, edit), fate) in planned.iter().zip(fates?) {
+        match fate {
+            Fate::NotCompiled => mutants.not_compiled += 1,
+            Fate::Killed => mutants.killed += 1,
+            Fate::Survived if original.is_free(edit) => mutants.free_survivors.push(original.survivor(edit)),
+            Fate::Survived => mutants.survivors.push(original.survivor(edit)),
+        }
+    }
+    Ok(Mutants {
+        total: mutants.killed + mutants.survivors.len(),
+        free: mutants.free_survivors.len(),
+        ..mutants
+    })
+}
+
+fn originals<'a>(bench: &Bench, marker: &Marker, exercise: &'a Exercise) -> Vec<Original<'a>> {
+    let Ok(sources) = bench.reference.sources(exercise, bench.assignment, true) else { return Vec::new() };
+    let original = |name: String| {
+        let text = sources.text(&name)?.replace("\r\n", "\n");
+        let free = free_passages(bench.assignment, exercise)
+            .flat_map(|passage| find_passage(&text, passage))
+            .collect();
+        Some(Original { exercise, sources: sources.clone(), name, text, free })
+    };
+    marker.grade_sources(exercise, sources.clone()).files.into_iter().filter_map(original).collect()
+}
+
+fn free_passages<'a>(assignment: &'a Assignment, exercise: &'a Exercise) -> impl Iterator<Item = &'a String> {
+    let written = assignment.written.exercises.iter().filter(|written| *written.id == exercise.id);
+    written.flat_map(|written| items(&written.free))
+}
+
+/// Every place where a passage stands in a source. The amount of space is free.
+pub fn find_passage(source: &str, passage: &str) -> Vec<Range<usize>> {
+    let literal = |part: &str| part.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"\s+");
+    let pattern = passage.split(GAP).map(literal).collect::<Vec<_>>().join("(?s:.*?)");
+    let found =
+        regex::Regex::new(&pattern).map(|regex| regex.find_iter(source).map(|found| found.range()).collect());
+    found.unwrap_or_default()
+}
+
+impl Original<'_> {
+    fn edits(&self) -> Vec<Edit> {
+        // A Makefile project names no language, and its sources are C all the same.
+        let language = self
+            .exercise
+            .language()
+            .or_else(|| self.name.ends_with(".c").then_some(crate::syntax::Language::C));
+        let mut edits = language.map(|language| edits::edits(&self.text, language)).unwrap_or_default();
+        let mut seen = HashSet::from([blake3::hash(self.text.as_bytes())]);
+        edits.retain(|edit| seen.insert(blake3::hash(edit.applied_to(&self.text).as_bytes())));
+        edits
+    }
+
+    fn is_free(&self, edit: &Edit) -> bool {
+        self.free.iter().any(|free| free.start <= edit.range.start && edit.range.end <= free.end)
+    }
+
+    fn fate(&self, marker: &Marker, edit: &Edit) -> Result<Fate> {
+        let mut sources = self.sources.clone();
+        for (_, content) in sources.files.iter_mut().filter(|(name, _)| *name == self.name) {
+            *content = edit.applied_to(&self.text).as_bytes().into();
+        }
+        let outcome = marker.grade_sources(self.exercise, sources);
+        // A referee that breaks down on a wrong program has not killed it.
+        if let Some(fault) = outcome.all_findings().find(|finding| finding.blame.is_some()) {
+            let cause = Message { code: fault.code.clone(), args: fault.args.clone() };
+            let Survivor { diff, .. } = self.survivor(edit);
+            let script = fault.file.iter().cloned().chain(fault.line.map(|line| line.to_string()));
+            let place = [diff, script.collect::<Vec<_>>().join(":")].concat();
+            return Err(if fault.blame == Some(Blame::Grader) {
+                Error::grader(cause)
+            } else {
+                Error::spec(place, cause)
+            });
+        }
+        Ok(match outcome.mark.status {
+            _ if outcome.findings.iter().any(|finding| finding.kind == Kind::BuildFailed) => {
+                Fate::NotCompiled
+            }
+            Status::Passed | Status::Skipped => Fate::Survived,
+            Status::Error => return Err(Error::grader(message!("internal-error"))),
+            _ => Fate::Killed,
+        })
+    }
+
+    fn survivor(&self, edit: &Edit) -> Survivor {
+        let file = format!("{}{}", self.sources.folder, self.name);
+        let mutant = edit.applied_to(&self.text);
+        let diff = similar::TextDiff::from_lines(&self.text, &mutant)
+            .unified_diff()
+            .context_radius(1)
+            .header(&file, &file)
+            .to_string();
+        let line = self.text[..edit.range.start].matches('\n').count() + 1;
+        Survivor { exercise: self.exercise.id.clone(), file, line, fault: edit.fault, diff }
+    }
+}

@@ -1,0 +1,122 @@
+//! Faults that show in a spec without running anything.
+
+use std::collections::HashSet;
+
+use super::{Bench, Proof, Verdict};
+use crate::author::mutate::find_passage;
+use crate::dialogue::{Pattern, tokens};
+use crate::messages::{Text, message};
+use crate::outcome::tidy;
+use crate::spec::written::items;
+use crate::spec::{Assignment, Check, Exercise, Play, Scenario, Scope, Script};
+
+/// A pattern that takes all of these takes anything.
+const UNLIKE_OUTPUTS: [&str; 3] = ["", "zq 7351", "kw\n-2.5 !\nxv\n"];
+
+pub fn lint(bench: &Bench) -> Vec<Proof> {
+    let assignment = bench.assignment;
+    let mut proofs = Vec::from_iter(total(assignment));
+    for exercise in bench.exercises().unwrap_or_default() {
+        let sources = bench.reference.sources(exercise, assignment, true).unwrap_or_default();
+        let code: Vec<_> = sources.files.iter().flat_map(|(name, _)| sources.text(name)).collect();
+        let named = |check: &Check| format!("{} > {}", exercise.id, check.id);
+        for check in unfailing(exercise, &code) {
+            proofs.push(Verdict::Failed.since(message!("lint-cannot-fail", check = named(check))));
+        }
+        let written = assignment.written.exercises.iter().filter(|written| *written.id == exercise.id);
+        for passage in written.flat_map(|written| items(&written.free)) {
+            if code.iter().all(|text| find_passage(text, passage).is_empty()) {
+                let cause = message!("lint-stale-passage", exercise = exercise.id, passage = passage);
+                proofs.push(Verdict::Warning.since(cause));
+            }
+        }
+    }
+    proofs.extend(translations(assignment));
+    if proofs.is_empty() {
+        proofs.push(Verdict::Passed.since(message!("lint-clean")));
+    }
+    proofs
+}
+
+fn total(assignment: &Assignment) -> Option<Proof> {
+    let announced = assignment.announced_points?;
+    let counted = assignment.exercises.iter().filter(|exercise| !exercise.bonus);
+    let sum = tidy(counted.map(|exercise| exercise.points).sum());
+    (sum != tidy(announced))
+        .then(|| Verdict::Failed.since(message!("lint-points", sum = sum, announced = announced)))
+}
+
+/// The checks that no output can fail. `code` is the reference's.
+fn unfailing<'a>(exercise: &'a Exercise, code: &[String]) -> Vec<&'a Check> {
+    let mut checks: Vec<_> = exercise
+        .scenarios
+        .iter()
+        .filter(|scenario| takes_anything(scenario))
+        .flat_map(Scenario::checks)
+        .collect();
+    // An escape such as `\n` would otherwise stick to the word after it.
+    let texts = code.iter().flat_map(|text| [text.clone(), text.replace("\\n", " ").replace("\\t", " ")]);
+    let said: HashSet<_> = texts.flat_map(|text| tokens(&text)).collect();
+    let compares_text = exercise.scenarios.iter().filter(|scenario| scenario.driver.is_none()).any(
+        |scenario| match &scenario.play {
+            Play::Referee(referee) => {
+                referee.scripts.iter().any(|(_, text)| text.contains("expect_dialogue"))
+            }
+            _ => true,
+        },
+    );
+    for behaviour in &exercise.behaviours {
+        let is_never_said =
+            matches!(&behaviour.scope, Scope::Words(words) if !words.iter().any(|word| said.contains(word)));
+        checks.extend((is_never_said || !compares_text).then_some(&behaviour.check));
+    }
+    checks
+}
+
+fn takes_anything(scenario: &Scenario) -> bool {
+    let is_open =
+        |pattern: &Pattern| UNLIKE_OUTPUTS.iter().all(|output| pattern.matches(output, scenario.mode));
+    match &scenario.play {
+        _ if scenario.exit.is_some() || !scenario.writes.is_empty() => false,
+        Play::Cases(cases) => cases.iter().all(|case| match &case.script {
+            Script::Dialogue(dialogue) => {
+                is_open(&dialogue.opening) && dialogue.steps.iter().all(|(_, reply)| is_open(reply))
+            }
+            Script::Piped { output, .. } => is_open(output),
+            Script::Figure(_) => false,
+        }),
+        Play::Referee(referee) => {
+            let objects =
+                |text: &str| ["fail", "review", "expect_dialogue"].iter().any(|call| text.contains(call));
+            !referee.scripts.iter().any(|(_, text)| objects(text))
+        }
+        Play::Generated(_) => false,
+    }
+}
+
+/// A spec in one language is fine; one in two languages should be so throughout.
+fn translations(assignment: &Assignment) -> Option<Proof> {
+    let mut texts = vec![("title".to_owned(), &assignment.written.title)];
+    for exercise in &assignment.exercises {
+        texts.push((format!("{} > title", exercise.id), &exercise.title));
+        // The memory check is worded by us, in both languages.
+        let is_teachers =
+            |check: &&Check| exercise.memory_check.as_ref().is_none_or(|ours| ours.id != check.id);
+        for check in exercise.checks().into_iter().filter(is_teachers) {
+            let place = |key| format!("{} > {} > {key}", exercise.id, check.id);
+            texts.extend([(place("title"), &check.title), (place("hint"), &check.hint)]);
+        }
+    }
+    let is_bilingual = texts.iter().any(|(_, text)| matches!(text, Some(Text::Both { .. })));
+    let is_single = |text: &Text| match text {
+        Text::Single(_) => true,
+        Text::Both { fr, en } => fr.trim().is_empty() || en.trim().is_empty(),
+    };
+    let places: Vec<_> = texts
+        .iter()
+        .filter(|(_, text)| text.as_ref().is_some_and(is_single))
+        .map(|(place, _)| place)
+        .collect();
+    (is_bilingual && !places.is_empty())
+        .then(|| Verdict::Warning.since(message!("lint-translation", places = places)))
+}

@@ -1,0 +1,152 @@
+//! Proves a spec sound: right solutions earn everything, and nothing else does.
+
+mod lint;
+mod proof;
+mod right;
+mod wrong;
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+pub use proof::{Proof, Verdict, Verification};
+
+use super::mutate::{self, Mutants};
+use crate::error::{Error, Result};
+use crate::grade::{Grader, Marker, Options};
+use crate::messages::message;
+use crate::outcome::{ExerciseOutcome, FORMAT_VERSION, Status};
+use crate::run::Limits;
+use crate::score;
+use crate::spec::{Assignment, Exercise};
+use crate::submission::Submission;
+
+pub struct Request {
+    /// None means all.
+    pub exercises: Vec<String>,
+    /// The first is the one that wrong solutions and mutants are graded under.
+    pub seeds: Vec<u64>,
+    /// The percentage of mutants that must be killed, if any are to be made.
+    pub least_killed: Option<u8>,
+}
+
+/// An assignment under examination, with its reference.
+pub struct Bench<'a> {
+    grader: &'a Grader,
+    pub assignment: &'a Assignment,
+    pub reference: Submission,
+    request: &'a Request,
+}
+
+pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Result<Verification> {
+    let no_reference = || Error::spec(assignment.folder.spec_label(), message!("verify-needs-reference"));
+    let reference = Submission::load(&assignment.reference().ok_or_else(no_reference)?)?;
+    let bench = Bench { grader, assignment, reference, request };
+    let (mut proofs, mut mutants) = (vec![right::reference(&bench)?], None);
+    // Every other proof compares something with a reference that passes.
+    if proofs[0].status == Verdict::Passed {
+        let steps = [right::repeats, right::sanitized, right::margin, right::alternatives];
+        let steps = [&steps[..], &[wrong::declared, wrong::starter, wrong::empty]].concat();
+        let found: Vec<_> = steps.par_iter().with_max_len(1).map(|step| step(&bench)).collect();
+        proofs.extend(found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        proofs.extend(lint::lint(&bench));
+        if let Some(least) = request.least_killed {
+            let found = mutate::run(&bench)?;
+            proofs.push(mutation_proof(&found, least));
+            mutants = Some(found);
+        }
+    } else {
+        proofs.push(Verdict::Skipped.since(message!("verify-rest-skipped")));
+        proofs.extend(lint::lint(&bench));
+    }
+    let has_failure = proofs.iter().any(|proof| proof.status == Verdict::Failed);
+    Ok(Verification {
+        version: FORMAT_VERSION,
+        assignment: assignment.id.clone(),
+        status: if has_failure { Verdict::Failed } else { Verdict::Passed },
+        seeds: request.seeds.clone(),
+        proofs,
+        mutants,
+    })
+}
+
+fn mutation_proof(mutants: &Mutants, least: u8) -> Proof {
+    let Mutants { total, killed, free, .. } = *mutants;
+    let Some(percent) = (100 * killed).checked_div(total) else {
+        return Verdict::Skipped.since(message!("mutants-none"));
+    };
+    let (verdict, code) = match percent {
+        100 => (Verdict::Passed, "mutants-all-killed"),
+        _ if percent >= least.into() => (Verdict::Warning, "mutants-some-survive"),
+        _ => (Verdict::Failed, "mutants-too-many-survive"),
+    };
+    verdict.since(message!(
+        code,
+        killed = killed,
+        total = total,
+        percent = percent,
+        free = free,
+        least = least
+    ))
+}
+
+impl Bench<'_> {
+    pub fn exercises(&self) -> Result<Vec<&Exercise>> {
+        self.assignment.select(&self.request.exercises)
+    }
+
+    /// Nothing comes from the cache: a proof is about what happens now.
+    pub fn marker<'a>(&'a self, assignment: &'a Assignment) -> Result<Marker<'a>> {
+        let seed = self.request.seeds.first().copied().unwrap_or_default();
+        self.grader.marker(
+            assignment,
+            &self.request.exercises,
+            Options { seed, cache: false, ..Options::default() },
+        )
+    }
+
+    /// A copy of the assignment, with a change to each exercise.
+    pub fn variant(&self, change: impl Fn(&mut Exercise)) -> Result<Assignment> {
+        let mut variant = Assignment::read(self.assignment.folder.clone())?;
+        variant.exercises.iter_mut().for_each(change);
+        Ok(variant)
+    }
+
+    /// The exercises in which the reference falls short, under some variant of the assignment.
+    pub fn shortfalls(&self, assignment: &Assignment) -> Result<Vec<ExerciseOutcome>> {
+        Ok(not_passed(self.marker(assignment)?.grade(&self.reference).exercises))
+    }
+
+    /// Found before any marker is made, since a generated scenario needs the reference to build.
+    fn unbuilt(&self) -> Result<Vec<ExerciseOutcome>> {
+        let refusal = |exercise: &Exercise| {
+            let built = self.grader.build(self.assignment, exercise, &self.reference)?;
+            Ok(built.err().map(|refusal| score::not_run(exercise, refusal)))
+        };
+        self.exercises()?.into_par_iter().filter_map(|exercise| refusal(exercise).transpose()).collect()
+    }
+
+    /// What lies in one of the spec's folders of solutions, sorted.
+    fn entries(&self, folder: Option<&str>) -> Result<Vec<PathBuf>> {
+        let Some(folder) = folder.and_then(|name| self.assignment.folder.path_of(name)) else {
+            return Ok(Vec::new());
+        };
+        let listing = folder.read_dir().map_err(|cause| Error::unreadable(&folder, cause))?;
+        let is_solution =
+            |name: &str| !name.starts_with(['.', '#']) && !name.ends_with('~') && !name.ends_with(".md");
+        let entries = listing.flatten().filter(|entry| is_solution(&entry.file_name().to_string_lossy()));
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.sort();
+        Ok(paths)
+    }
+}
+
+fn not_passed(mut exercises: Vec<ExerciseOutcome>) -> Vec<ExerciseOutcome> {
+    exercises.retain(|exercise| exercise.mark.status > Status::Passed);
+    exercises
+}
+
+pub fn change_limits(exercise: &mut Exercise, change: impl Fn(&mut Limits)) {
+    let of_scenarios = exercise.scenarios.iter_mut().map(|scenario| &mut scenario.limits);
+    of_scenarios.chain([&mut exercise.limits]).for_each(change);
+}

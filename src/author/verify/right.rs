@@ -1,0 +1,122 @@
+//! Proofs that right solutions earn everything, every time.
+
+use rayon::prelude::*;
+
+use super::{Bench, Proof, Verdict, change_limits, not_passed};
+use crate::build::Instrumentation;
+use crate::error::Result;
+use crate::messages::message;
+use crate::outcome::{ExerciseOutcome, Status};
+use crate::spec::{Exercise, Recipe};
+use crate::submission::Submission;
+use crate::syntax::Language;
+
+const SANITIZER_FLAGS: [&str; 2] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+
+pub fn reference(bench: &Bench) -> Result<Proof> {
+    let unbuilt = bench.unbuilt()?;
+    if !unbuilt.is_empty() {
+        return Ok(Verdict::Failed.since(message!("reference-unbuilt")).shown_by(unbuilt));
+    }
+    Ok(match first_bad_seed(bench, &bench.reference, true)? {
+        Some((seed, evidence)) => {
+            Verdict::Failed.since(message!("reference-loses", seed = seed.to_string())).shown_by(evidence)
+        }
+        None => Verdict::Passed.since(message!("reference-earns", count = bench.request.seeds.len())),
+    })
+}
+
+pub fn alternatives(bench: &Bench) -> Result<Vec<Proof>> {
+    let prove = |path: std::path::PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let solution = Submission::load(&path)?;
+        let assignment = bench.assignment;
+        let answers =
+            |exercise| solution.sources(exercise, assignment, assignment.exercises.len() == 1).is_ok();
+        // One that answers no exercise at all is graded in full, to show what it lacks.
+        Ok(match first_bad_seed(bench, &solution, !assignment.exercises.iter().any(answers))? {
+            Some((seed, evidence)) => Verdict::Failed
+                .since(message!("alternative-loses", name = name, seed = seed.to_string()))
+                .shown_by(evidence),
+            None => Verdict::Passed.since(message!("alternative-earns", name = name)),
+        })
+    };
+    bench.entries(bench.assignment.written.alternatives.as_deref())?.into_iter().map(prove).collect()
+}
+
+fn first_bad_seed(
+    bench: &Bench,
+    solution: &Submission,
+    must_be_whole: bool,
+) -> Result<Option<(u64, Vec<ExerciseOutcome>)>> {
+    let shortfalls = |&seed: &u64| {
+        let mut marker = bench.marker(bench.assignment)?;
+        marker.options.seed = seed;
+        let mut exercises = not_passed(marker.grade(solution).exercises);
+        exercises.retain(|exercise| must_be_whole || exercise.mark.status != Status::Missing);
+        Ok((!exercises.is_empty()).then_some((seed, exercises)))
+    };
+    bench.request.seeds.par_iter().find_map_first(|seed| shortfalls(seed).transpose()).transpose()
+}
+
+pub fn repeats(bench: &Bench) -> Result<Vec<Proof>> {
+    let marker = bench.marker(bench.assignment)?;
+    let [first, second] = [(); 2].map(|()| marker.grade(&bench.reference).exercises);
+    let mut changed = Vec::new();
+    for (one, other) in first.iter().zip(&second) {
+        let checks = one.checks.iter().zip(&other.checks).filter(|(one, other)| one != other);
+        changed.extend(checks.map(|(check, _)| format!("{} > {}", one.id, check.id)));
+    }
+    Ok(vec![if changed.is_empty() {
+        Verdict::Passed.since(message!("reference-repeats"))
+    } else {
+        Verdict::Failed.since(message!("reference-varies", checks = changed))
+    }])
+}
+
+/// Every run of the spec, where grading replays only a few under the sanitizers.
+pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
+    let is_c = |exercise: &&Exercise| exercise.language() == Some(Language::C);
+    let Some(exercise) = bench.exercises()?.into_iter().find(is_c) else { return Ok(Vec::new()) };
+    let driver = exercise.scenarios.iter().find_map(|scenario| scenario.driver.as_ref());
+    let instrumented = match bench.grader.build(bench.assignment, exercise, &bench.reference)? {
+        Ok(build) => build.instrumented(Instrumentation::Verbose, driver)?,
+        Err(_) => None,
+    };
+    if instrumented.is_none() {
+        return Ok(vec![Verdict::Skipped.since(message!("sanitizers-absent"))]);
+    }
+    let variant = bench.variant(|exercise| {
+        if let Recipe::C { flags, .. } = &mut exercise.recipe {
+            flags.extend(SANITIZER_FLAGS.map(str::to_owned));
+            // A trap would hide what the sanitizer has to say.
+            (exercise.memory_check, exercise.traps) = (None, false);
+        }
+    })?;
+    let mut marker = bench.marker(&variant)?;
+    marker.exercises.retain(is_c);
+    let evidence = not_passed(marker.grade(&bench.reference).exercises);
+    Ok(vec![if evidence.is_empty() {
+        Verdict::Passed.since(message!("sanitizers-clean"))
+    } else {
+        Verdict::Failed.since(message!("sanitizers-object")).shown_by(evidence)
+    }])
+}
+
+/// A student's program is seldom as lean as the teacher's, and the next machine may be slower.
+pub fn margin(bench: &Bench) -> Result<Vec<Proof>> {
+    let halved = bench.variant(|exercise| {
+        change_limits(exercise, |limits| {
+            limits.cpu /= 2;
+            limits.memory /= 2;
+            limits.output /= 2;
+        })
+    })?;
+    // The reference that generates expectations runs under the same limits, and is the first to meet them.
+    let close: Vec<_> = bench.shortfalls(&halved)?.into_iter().map(|exercise| exercise.id).collect();
+    Ok(vec![if close.is_empty() {
+        Verdict::Passed.since(message!("limits-roomy"))
+    } else {
+        Verdict::Warning.since(message!("limits-close", exercises = close))
+    }])
+}
