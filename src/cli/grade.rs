@@ -1,12 +1,132 @@
 //! `bareme grade`
 
-use super::Exit;
-use crate::error::Result;
-use crate::messages::Lang;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Exit, GradingArgs, print, warn};
+use crate::class::{self, Fault, Intake, OutFolder, Roll, Teacher};
+use crate::error::{Error, Result};
+use crate::grade::{Grader, workers};
+use crate::messages::{Lang, message, say};
+use crate::outcome::Containment;
+use crate::outcome::class::{Heading, Identity, Shard};
+use crate::report::{self, safe};
+use crate::spec::Assignment;
+
+/// More threads than this only use up memory.
+const MAX_JOBS: usize = 256;
+
+/// Grade a whole class: marks, feedback and a report
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A bundled assignment, or the path of an assignment.yaml or of its folder
+    assignment: PathBuf,
+    /// A Moodle or Canvas download, or a folder that holds a folder or an archive for each student
+    input: PathBuf,
+    #[command(flatten)]
+    outputs: OutputArgs,
+    /// How many programs to run at once [default: one a core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Grade only part I of N, for `bareme merge` to join
+    #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with_all = ["worksheet", "overrides"])]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    grading: GradingArgs,
+}
 
-pub fn run(_: &Args, _: Lang) -> Result<Exit> {
-    Ok(Exit::WrongCallOrSpec)
+/// The options that `merge` shares.
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    /// The folder of results
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Moodle's grading worksheet, to be filled in as DIR/worksheet.csv
+    #[arg(long, value_name = "FILE")]
+    worksheet: Option<PathBuf>,
+    /// Your own marks and comments [default: DIR/overrides.csv]
+    #[arg(long, value_name = "FILE")]
+    overrides: Option<PathBuf>,
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let parts =
+        text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    match parts {
+        Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
+        _ => Err("expected I/N with I from 1 to N, such as 2/4"),
+    }
+}
+
+pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+    let (assignment, options) = (Assignment::load(&args.assignment)?, args.grading.options());
+    let grader = Grader::new(options.sandbox)?;
+    if options.sandbox && grader.containment() != Containment::Full {
+        return Err(Error::grader(message!("class-unconfined")));
+    }
+    let OutputArgs { out, worksheet, overrides } = &args.outputs;
+    let own: Vec<&Path> = [out].into_iter().chain(worksheet).chain(overrides).map(|path| &**path).collect();
+    let intake = Intake::open(&args.input, &own, &assignment)?;
+    let heading = class::heading(&assignment, &intake, options.seed, args.shard);
+    let out = OutFolder::open(out)?;
+    let grade = || {
+        let marker = grader.marker(&assignment, &[], options)?;
+        let pool = workers(args.jobs.map(|jobs| jobs.get().min(MAX_JOBS)))?;
+        let bar = progress_bar();
+        class::grade(&marker, &intake, args.shard, &pool, &|done, total| {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        })
+    };
+    let Some(Shard { index, count }) = args.shard else {
+        let teacher = args.outputs.teacher(&out, &heading, &intake.identities())?;
+        return conclude(&out, &heading, &grade()?, &teacher, lang);
+    };
+    let roll = grade()?;
+    let fault = class::publish_shard(&out, &heading, &roll, lang)?;
+    let students = say!(lang, "student-count", count = roll.identities().len());
+    let path = safe::line(&out.path(class::RESULTS).to_string_lossy());
+    print(
+        &(say!(lang, "class-shard-written", index = index, count = count, students = students, path = path)
+            + "\n"),
+    )?;
+    Ok(exit(fault, lang))
+}
+
+/// Drawn only on a terminal, and wiped when dropped.
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta}");
+    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+impl OutputArgs {
+    pub fn teacher(&self, out: &OutFolder, heading: &Heading, class: &[&Identity]) -> Result<Teacher> {
+        Teacher::read([self.overrides.as_deref(), self.worksheet.as_deref()], out, heading, class)
+    }
+}
+
+pub fn conclude(
+    out: &OutFolder,
+    heading: &Heading,
+    roll: &Roll,
+    teacher: &Teacher,
+    lang: Lang,
+) -> Result<Exit> {
+    let (overview, fault) = class::publish(out, heading, roll, teacher, lang)?;
+    print(&report::class::summary(
+        heading,
+        &overview,
+        [&out.path("index.html"), &teacher.overrides_path],
+        lang,
+    ))?;
+    Ok(exit(fault, lang))
+}
+
+/// Students' failures and open reviews are a job well done.
+fn exit(fault: Fault, lang: Lang) -> Exit {
+    let Some((blame, cause)) = fault else { return Exit::Success };
+    warn(&say!(lang, "error", cause = cause));
+    blame.into()
 }

@@ -70,7 +70,7 @@ pub fn walk(format: Format, source: impl Read + Seek, visit: Visit) -> Result<()
     match format {
         Format::Zip => walk_zip(source, visit),
         Format::Tar => walk_tar(source, visit).map_err(|_| Problem::Corrupt),
-        Format::TarGz => walk_tar(MultiGzDecoder::new(source), visit).map_err(|_| Problem::Corrupt),
+        Format::TarGz => walk_gzip(source, visit).map_err(|_| Problem::Corrupt),
         Format::SevenZip => walk_seven_zip(source, visit),
         Format::Unsupported(name) => Err(Problem::Unsupported(name)),
     }
@@ -95,6 +95,16 @@ fn walk_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem> {
         }
     }
     Ok(())
+}
+
+/// Some browsers and servers compress a `.tar.gz` once more on its way.
+fn walk_gzip(source: impl Read, visit: Visit) -> io::Result<()> {
+    let (mut inner, mut head) = (MultiGzDecoder::new(source), Vec::new());
+    inner.by_ref().take(HEAD_SIZE).read_to_end(&mut head)?;
+    match format_of(&head) {
+        Some(Format::TarGz) => walk_tar(MultiGzDecoder::new(head.chain(inner)), visit),
+        _ => walk_tar(head.chain(inner), visit),
+    }
 }
 
 fn walk_tar(source: impl Read, visit: Visit) -> io::Result<()> {
@@ -154,6 +164,10 @@ fn walk_seven_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem>
             _ => Content::Special,
         };
         stopped = visit(Entry { name: &entry.name, size: entry.size, content }).is_break();
+        // Entries share one stream, so what the visitor left unread must be passed over.
+        if !stopped {
+            io::copy(reader, &mut io::sink())?;
+        }
         // Returning false would skip only the current block.
         if stopped { Err(Error::FileNotFound) } else { Ok(true) }
     });

@@ -9,8 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::archive::{self, Content, Entry, Format, Problem};
-use super::{File, Submission, extension_of, junk};
-use crate::outcome::{Finding, finding};
+use super::{File, Submission, has_archive_extension, junk};
+use crate::outcome::{Finding, excerpt, finding};
 
 const MIB: u64 = 1 << 20;
 const MAX_ENTRIES: usize = 20_000;
@@ -20,7 +20,12 @@ const MAX_ARCHIVE: u64 = 256 * MIB;
 /// Counting junk: a Rust `target/` folder is large.
 const MAX_UNPACKED: u64 = 1024 * MIB;
 const MAX_NESTING: usize = 3;
-const ARCHIVE_EXTENSIONS: &[&str] = &["zip", "tar", "gz", "tgz", "7z", "rar"];
+const MAX_SHOWN_NAME: usize = 400;
+
+/// The size past which a file that begins so is refused unread.
+pub fn size_limit(head: &[u8]) -> u64 {
+    if archive::format_of(head).is_some() { MAX_ARCHIVE } else { MAX_FILE }
+}
 
 #[derive(Default)]
 pub struct Collector {
@@ -40,6 +45,13 @@ impl Collector {
         }
     }
 
+    pub fn add_file(&mut self, path: &str, on_disk: &Path) {
+        match fs::File::open(on_disk).and_then(|file| Ok((file.metadata()?.len(), file))) {
+            Ok((size, mut file)) => self.add(path, size, &mut file),
+            Err(_) => self.note_unreadable(path),
+        }
+    }
+
     pub fn add_folder(&mut self, root: &Path) {
         let is_wanted = |entry: &walkdir::DirEntry| {
             entry.depth() == 0
@@ -53,12 +65,7 @@ impl Collector {
                 Err(error) => self.note_unreadable(&error.path().map(relative).unwrap_or_default()),
                 Ok(entry) if entry.file_type().is_dir() || entry.depth() == 0 => _ = self.count_entry(),
                 Ok(entry) if !entry.file_type().is_file() => self.leave_out_link(&relative(entry.path())),
-                Ok(entry) => {
-                    match fs::File::open(entry.path()).and_then(|file| Ok((file.metadata()?.len(), file))) {
-                        Ok((size, mut file)) => self.add(&relative(entry.path()), size, &mut file),
-                        Err(_) => self.note_unreadable(&relative(entry.path())),
-                    }
-                }
+                Ok(entry) => self.add_file(&relative(entry.path()), entry.path()),
             }
         }
     }
@@ -82,11 +89,16 @@ impl Collector {
         if self.overrun.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn note_unreadable(&mut self, path: &str) {
+    pub fn note_unreadable(&mut self, path: &str) {
         self.submission.problems.push(finding!(Unclear, "file-unreadable", name = path));
     }
 
-    fn leave_out_link(&mut self, path: &str) {
+    pub fn leave_out_climber(&mut self, name: &str) {
+        let reason = finding!(Unclear, "file-climbs-out", name = name);
+        self.submission.left_out.push((excerpt(&name.replace('\\', "/"), MAX_SHOWN_NAME), reason));
+    }
+
+    pub fn leave_out_link(&mut self, path: &str) {
         if self.count_entry().is_continue() {
             self.submission.left_out.push((path.to_owned(), finding!(Unclear, "file-is-link", name = path)));
         }
@@ -99,7 +111,7 @@ impl Collector {
         if let Some(format) = archive::format_of(&bytes) {
             return self.read_archive(&path, format, size, &mut bytes.chain(content), nesting + 1);
         }
-        if ARCHIVE_EXTENSIONS.contains(&&*extension_of(&path)) {
+        if has_archive_extension(&path) {
             let is_empty = bytes.iter().all(|&byte| byte == 0);
             let code = if is_empty { "archive-empty" } else { "archive-corrupt" };
             self.submission.problems.push(finding!(Unclear, code, name = path));
@@ -181,8 +193,7 @@ impl Collector {
 
     fn read_entry(&mut self, archive: &str, entry: Entry, nesting: usize) -> io::Result<()> {
         let Some(inner) = archive::inner_path(entry.name) else {
-            let reason = finding!(Unclear, "file-climbs-out", name = entry.name);
-            self.submission.left_out.push((entry.name.replace('\\', "/"), reason));
+            self.leave_out_climber(entry.name);
             return Ok(());
         };
         let path = format!("{archive}/{inner}");

@@ -21,7 +21,11 @@ pub fn is_junk(path: &str) -> bool {
         || name.starts_with(['.', '#', '~'])
         || name.ends_with('~')
         || name == "tempCodeRunnerFile.c"
-        || EXTENSIONS.contains(&&*extension_of(name))
+        || has_junk_extension(name)
+}
+
+pub fn has_junk_extension(path: &str) -> bool {
+    EXTENSIONS.contains(&&*extension_of(path))
 }
 
 pub fn is_executable(head: &[u8]) -> bool {

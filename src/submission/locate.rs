@@ -1,6 +1,7 @@
 //! Finds an exercise's sources in a submission, wherever they lie, or says why it cannot.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use globset::{GlobBuilder, GlobMatcher};
 
@@ -46,15 +47,21 @@ struct Wanted<'a> {
     by_name: Option<GlobMatcher>,
 }
 
+/// Compiling a pattern takes longer than all the rest of a cached result.
+static COMPILED: Mutex<BTreeMap<String, Option<GlobMatcher>>> = Mutex::new(BTreeMap::new());
+
+fn compile(pattern: &str) -> Option<GlobMatcher> {
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    let matcher = compiled.entry(pattern.to_owned()).or_insert_with(|| {
+        let glob =
+            GlobBuilder::new(&format!("**/{pattern}")).case_insensitive(true).literal_separator(true).build();
+        glob.ok().map(|glob| glob.compile_matcher())
+    });
+    matcher.clone()
+}
+
 impl<'a> Wanted<'a> {
     fn new(written: &'a str) -> Self {
-        let compile = |pattern: &str| {
-            let glob = GlobBuilder::new(&format!("**/{pattern}"))
-                .case_insensitive(true)
-                .literal_separator(true)
-                .build();
-            glob.ok().map(|glob| glob.compile_matcher())
-        };
         let by_name = written.contains('/').then(|| compile(name_of(written))).flatten();
         Self { written, anywhere: compile(written), by_name }
     }
@@ -73,7 +80,7 @@ fn is_pattern(source: &str) -> bool {
 }
 
 /// Whether some exercise asks for this file by its very name.
-fn is_claimed(path: &str, assignment: &Assignment) -> bool {
+pub fn is_claimed(path: &str, assignment: &Assignment) -> bool {
     let mut sources = assignment.exercises.iter().flat_map(|exercise| &exercise.sources);
     sources.any(|source| !is_pattern(source) && name_of(source).eq_ignore_ascii_case(name_of(path)))
 }

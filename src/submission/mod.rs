@@ -3,15 +3,15 @@
 
 pub mod archive;
 mod collect;
-mod junk;
+pub mod junk;
 mod locate;
 
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use collect::Collector;
-pub use locate::Sources;
+pub use collect::{Collector, size_limit};
+pub use locate::{Sources, is_claimed};
 
 use crate::error::{Error, Result};
 use crate::outcome::{Finding, Status};
@@ -87,6 +87,10 @@ pub fn name_of(path: &str) -> &str {
 /// With its final slash, or empty at the top.
 pub fn folder_of(path: &str) -> &str {
     &path[..path.len() - name_of(path).len()]
+}
+
+pub fn has_archive_extension(path: &str) -> bool {
+    ["zip", "tar", "gz", "tgz", "7z", "rar", "xz", "bz2", "zst"].contains(&&*extension_of(path))
 }
 
 /// In lower case, without the dot.

@@ -1,1 +1,41 @@
 //! The outputs for a whole class.
+
+mod feedback;
+mod grades;
+mod index;
+mod summary;
+
+pub use feedback::Feedback;
+pub use grades::{gradebook_entry, grades_csv, grades_xlsx, spreadsheet_text};
+pub use index::index;
+pub use summary::summary;
+
+use super::safe;
+use crate::messages::{Lang, say};
+use crate::outcome::class::{Cause, Heading, Overview};
+
+/// `Name (123)`, or whichever of the two there is.
+pub fn called(name: &str, id: &str) -> String {
+    if name == id || name.is_empty() { id.to_owned() } else { format!("{name} ({id})") }
+}
+
+fn students(count: usize, lang: Lang) -> String {
+    say!(lang, "student-count", count = count)
+}
+
+fn headline(heading: &Heading, overview: &Overview, lang: Lang) -> String {
+    let students = students(overview.rows.len(), lang);
+    match overview.mean_and_median() {
+        Some((mean, median)) => {
+            say!(lang, "class-graded", students = students, mean = mean, median = median, max = heading.max())
+        }
+        None => say!(lang, "class-graded-none", students = students),
+    }
+}
+
+/// The exercise, and the check where the sentence needs it.
+fn place_of(cause: &Cause) -> String {
+    safe::line(
+        &cause.check.as_ref().map_or(cause.exercise.clone(), |check| format!("{} · {check}", cause.exercise)),
+    )
+}

@@ -1,0 +1,110 @@
+//! Grades every student of an intake, on all the threads of a pool.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::ThreadPool;
+
+use super::intake::{HandIn, Intake};
+use super::likeness;
+use super::roll::Roll;
+use crate::error::{Error, Result};
+use crate::grade::Marker;
+use crate::outcome::class::{Column, Heading, Shard, Source, Student, Work};
+use crate::outcome::{FORMAT_VERSION, excerpt};
+use crate::spec::{Assignment, Exercise};
+use crate::submission::{Submission, extension_of};
+use crate::syntax::Language;
+
+/// What is kept of one exercise's sources, to be shown and exported.
+const MAX_SOURCES: usize = 30;
+const MAX_SOURCE_BYTES: usize = 64 * 1024;
+
+pub fn heading(assignment: &Assignment, intake: &Intake, seed: u64, shard: Option<Shard>) -> Heading {
+    let column = |exercise: &Exercise| {
+        let extension = if exercise.language() == Some(Language::Rust) { "rs" } else { "c" };
+        let given = exercise.given().zip(1..);
+        let given = given.map(|(code, number)| Source {
+            name: format!("given{number}.{extension}"),
+            text: code.text.clone(),
+        });
+        Column {
+            id: exercise.id.clone(),
+            max: exercise.points,
+            bonus: exercise.bonus,
+            given: given.collect(),
+        }
+    };
+    let digest = |parts: Vec<String>| blake3::hash(parts.join("\0").as_bytes()).to_hex()[..16].to_owned();
+    Heading {
+        version: FORMAT_VERSION,
+        assignment: assignment.id.clone(),
+        title: assignment.title.clone(),
+        seed,
+        spec: digest(assignment.exercises.iter().map(|exercise| exercise.fingerprint.to_string()).collect()),
+        roster: digest(intake.identities().iter().map(|who| who.id.clone()).collect()),
+        shard,
+        exercises: assignment.exercises.iter().map(column).collect(),
+        ignored: intake.ignored.clone(),
+    }
+}
+
+/// `progress` is told how many students are done, and out of how many.
+pub fn grade(
+    marker: &Marker,
+    intake: &Intake,
+    shard: Option<Shard>,
+    pool: &ThreadPool,
+    progress: &(dyn Fn(usize, usize) + Sync),
+) -> Result<Roll> {
+    let Shard { index, count } = shard.unwrap_or(Shard { index: 1, count: 1 });
+    let queue: Vec<_> = intake.hand_ins.iter().skip(index - 1).step_by(count).collect();
+    let (roll, taken, done) = (Mutex::new(Roll::new()?), AtomicUsize::new(0), AtomicUsize::new(0));
+    progress(0, queue.len());
+    // Not a parallel iterator: a thread that waits on one student's exercises would then take up
+    // further students, and hold all their files.
+    let worked = pool.broadcast(|_| {
+        while let Some(hand_in) = queue.get(taken.fetch_add(1, Ordering::Relaxed)) {
+            let student = grade_one(marker, intake, hand_in);
+            roll.lock().unwrap_or_else(PoisonError::into_inner).add(&student)?;
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, queue.len());
+        }
+        Ok(())
+    });
+    let worked: std::io::Result<()> = worked.into_iter().collect();
+    worked.map_err(|cause| Error::unwritable(&std::env::temp_dir(), cause))?;
+    let mut roll = roll.into_inner().unwrap_or_else(PoisonError::into_inner);
+    roll.sort();
+    Ok(roll)
+}
+
+fn grade_one(marker: &Marker, intake: &Intake, hand_in: &HandIn) -> Student {
+    let submission = intake.load(hand_in);
+    let result = marker.grade(&submission);
+    let work = |exercise: &&Exercise| Some((exercise.id.clone(), work(marker, exercise, &submission)?));
+    Student {
+        identity: hand_in.identity.clone(),
+        mark: result.mark,
+        result,
+        overrides: Vec::new(),
+        work: marker.exercises.iter().filter_map(work).collect(),
+    }
+}
+
+fn work(marker: &Marker, exercise: &Exercise, submission: &Submission) -> Option<Work> {
+    let found = submission.sources(exercise, marker.assignment, marker.exercises.len() == 1).ok()?;
+    let (main, extension) = (found.main(), extension_of(found.main()));
+    // A program's other files lie beside it or below it; another program's do not.
+    let folder = crate::submission::folder_of(main);
+    let is_part = |name: &&String| {
+        let is_code = ["h", &extension].contains(&&*extension_of(name));
+        let is_near = name.strip_prefix(folder).is_some_and(|rest| !rest.starts_with("bin/"));
+        is_code && is_near && !found.units.contains(name)
+    };
+    let names = found.units.iter().chain(found.files.iter().map(|(name, _)| name).filter(is_part));
+    let source = |name: &String| {
+        Some(Source { name: name.clone(), text: excerpt(&found.text(name)?, MAX_SOURCE_BYTES) })
+    };
+    let sources: Vec<_> = names.take(MAX_SOURCES).filter_map(source).collect();
+    Some(Work { shape: likeness::shape(exercise, &sources), sources })
+}

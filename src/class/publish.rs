@@ -1,0 +1,178 @@
+//! Applies the overrides and writes every output, in one pass over the students.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::out_folder::{OutFolder, PAGES, SOURCES, seal};
+use super::overview::Tally;
+use super::plagiarism::Export;
+use super::roll::Roll;
+use super::{Overrides, Worksheet};
+use crate::error::{Blame, Error, Result};
+use crate::messages::{Lang, say};
+use crate::outcome::class::{Heading, Identity, Overview, Student};
+use crate::report::class::{self as report, Feedback};
+use crate::report::html;
+
+pub const RESULTS: &str = "results.json";
+const WORKSHEET: &str = "worksheet.csv";
+
+/// The teacher's own files, checked against the class.
+pub struct Teacher {
+    pub overrides_path: PathBuf,
+    overrides: Overrides,
+    worksheet: Option<Worksheet>,
+}
+
+impl Teacher {
+    /// Where a path is not given, the output folder's file is used: an earlier worksheet must not keep stale marks.
+    pub fn read(
+        [overrides, worksheet]: [Option<&Path>; 2],
+        out: &OutFolder,
+        heading: &Heading,
+        class: &[&Identity],
+    ) -> Result<Self> {
+        let found = |given: Option<&Path>, name| {
+            given.map(PathBuf::from).or(Some(out.path(name)).filter(|path| path.exists()))
+        };
+        let overrides = found(overrides, "overrides.csv");
+        Ok(Self {
+            overrides: overrides
+                .as_ref()
+                .map(|path| Overrides::read(path, heading, class))
+                .transpose()?
+                .unwrap_or_default(),
+            overrides_path: overrides.unwrap_or(out.path("overrides.csv")),
+            worksheet: found(worksheet, WORKSHEET).map(|path| Worksheet::read(&path, class)).transpose()?,
+        })
+    }
+}
+
+/// Who is at fault, if any result is `error`, with the first account of it.
+pub type Fault = Option<(Blame, String)>;
+
+/// A shard needs only what `merge` reads.
+pub fn publish_shard(out: &OutFolder, heading: &Heading, roll: &Roll, lang: Lang) -> Result<Fault> {
+    let write = || {
+        let mut results = ResultsFile::new(out, heading, lang)?;
+        roll.students().try_for_each(|student| results.add(&mut student?))?;
+        let fault = results.finish()?;
+        out.commit().map(|()| fault)
+    };
+    write().map_err(|cause| Error::unwritable(&out.path(""), cause))
+}
+
+pub fn publish(
+    out: &OutFolder,
+    heading: &Heading,
+    roll: &Roll,
+    teacher: &Teacher,
+    lang: Lang,
+) -> Result<(Overview, Fault)> {
+    write_all(out, heading, roll, teacher, lang).map_err(|cause| Error::unwritable(&out.path(""), cause))
+}
+
+fn write_all(
+    out: &OutFolder,
+    heading: &Heading,
+    roll: &Roll,
+    teacher: &Teacher,
+    lang: Lang,
+) -> io::Result<(Overview, Fault)> {
+    let mut results = ResultsFile::new(out, heading, lang)?;
+    let mut feedback = Feedback::new(out.draft_file("feedback.zip")?);
+    let mut export = Export::new(&out.draft_folder(SOURCES)?, heading)?;
+    let (pages, mut tally) = (out.draft_folder(PAGES)?, Tally::new(lang));
+    let worksheet = teacher.worksheet.as_ref();
+    let mut machine_notes = Vec::new();
+    for (place, student) in roll.students().enumerate() {
+        let mut student = student?;
+        student.apply(teacher.overrides.of(&student.identity));
+        let slug = tally.add(&student);
+        fs::write(pages.join(format!("{slug}.html")), html::for_teacher(&student, lang))?;
+        let participants = worksheet.into_iter().flat_map(|sheet| sheet.participants_of(place));
+        let recipients: Vec<_> = participants.map(|one| (&*one.number, &*one.name)).collect();
+        feedback.add(&student, &slug, &recipients, lang)?;
+        export.add(&student, &slug)?;
+        results.add(&mut student)?;
+        for note in student.result.findings {
+            machine_notes.extend(Some(note.message).filter(|note| !machine_notes.contains(note)));
+        }
+    }
+    export.finish()?;
+    seal(feedback.finish()?)?;
+    let fault = results.finish()?;
+
+    machine_notes.extend(notices(heading, &roll.identities(), worksheet, lang));
+    let overview = tally.finish(heading, machine_notes);
+    out.write("grades.csv", |file| report::grades_csv(file, heading, &overview, lang))?;
+    out.write("grades.xlsx", |file| report::grades_xlsx(file, heading, &overview, lang))?;
+    out.write("index.html", |file| file.write_all(report::index(heading, &overview, lang).as_bytes()))?;
+    if let Some(worksheet) = worksheet {
+        let verdict = |student: usize| report::gradebook_entry(heading, &overview.rows[student], lang);
+        out.write(WORKSHEET, |file| worksheet.write(file, verdict))?;
+    }
+    out.commit()?;
+    // Only ever created: what the teacher writes in it is not ours to replace.
+    if let Ok(mut blank) = File::create_new(&teacher.overrides_path) {
+        writeln!(blank, "\u{feff}{}", say!(lang, "overrides-header")).ok();
+    }
+    Ok((overview, fault))
+}
+
+fn notices(heading: &Heading, class: &[&Identity], worksheet: Option<&Worksheet>, lang: Lang) -> Vec<String> {
+    let mut lists = vec![("class-ignored", heading.ignored.clone())];
+    if let Some(worksheet) = worksheet {
+        let unlisted =
+            class.iter().enumerate().filter(|(place, _)| worksheet.participants_of(*place).next().is_none());
+        lists.push((
+            "class-only-submitted",
+            unlisted.map(|(_, who)| report::called(&who.name, &who.id)).collect(),
+        ));
+        let absent = worksheet.without_submission().map(|one| report::called(&one.name, &one.number));
+        lists.push(("class-only-listed", absent.collect()));
+    }
+    lists
+        .into_iter()
+        .filter(|(_, names)| !names.is_empty())
+        .map(|(code, names)| say!(lang, code, names = names))
+        .collect()
+}
+
+/// `results.json`, a student a line.
+struct ResultsFile {
+    file: BufWriter<File>,
+    lang: Lang,
+    separator: &'static str,
+    fault: Fault,
+}
+
+impl ResultsFile {
+    fn new(out: &OutFolder, heading: &Heading, lang: Lang) -> io::Result<Self> {
+        let (mut file, mut opening) = (out.draft_file(RESULTS)?, serde_json::to_string(heading)?);
+        opening.pop();
+        write!(file, "{opening},\"students\":[")?;
+        Ok(Self { file, lang, separator: "\n", fault: None })
+    }
+
+    fn add(&mut self, student: &mut Student) -> io::Result<()> {
+        student.result.word(self.lang);
+        let is_news = |blame: &Blame| {
+            self.fault.as_ref().is_none_or(|(known, _)| *blame == Blame::Grader && known != blame)
+        };
+        if let Some(blame) = student.result.blame().filter(is_news) {
+            let mut findings = student.result.exercises.iter().flat_map(|exercise| exercise.all_findings());
+            let account =
+                findings.find(|finding| finding.blame.is_some()).map(|finding| finding.message.clone());
+            self.fault = Some((blame, account.unwrap_or_else(|| say!(self.lang, "mark-error"))));
+        }
+        self.file.write_all(std::mem::replace(&mut self.separator, ",\n").as_bytes())?;
+        Ok(serde_json::to_writer(&mut self.file, student)?)
+    }
+
+    fn finish(mut self) -> io::Result<Fault> {
+        self.file.write_all(b"\n]}\n")?;
+        seal(self.file).map(|()| self.fault)
+    }
+}

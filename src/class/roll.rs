@@ -1,0 +1,94 @@
+//! Students' results, kept in a temporary file so that memory does not grow with the class.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
+
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use crate::dialogue::fold;
+use crate::outcome::class::{Identity, Student};
+
+pub struct Roll {
+    file: File,
+    length: u64,
+    /// Who, at what offset, over how many bytes.
+    places: Vec<(Identity, u64, u64)>,
+}
+
+impl Roll {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { file: tempfile::tempfile()?, length: 0, places: Vec::new() })
+    }
+
+    pub fn add(&mut self, student: &Student) -> io::Result<()> {
+        let bytes = serde_json::to_vec(student)?;
+        self.file.write_all_at(&bytes, self.length)?;
+        self.places.push((student.identity.clone(), self.length, bytes.len() as u64));
+        self.length += bytes.len() as u64;
+        Ok(())
+    }
+
+    /// By name, so that neither threads nor shards leave a trace.
+    pub fn sort(&mut self) {
+        self.places.sort_by_cached_key(|(who, ..)| (fold(&who.name), who.id.clone()));
+    }
+
+    pub fn identities(&self) -> Vec<&Identity> {
+        self.places.iter().map(|(who, ..)| who).collect()
+    }
+
+    pub fn students(&self) -> impl Iterator<Item = io::Result<Student>> {
+        self.places.iter().map(|&(_, at, length)| {
+            let mut bytes = vec![0; length as usize];
+            self.file.read_exact_at(&mut bytes, at)?;
+            Ok(serde_json::from_slice(&bytes)?)
+        })
+    }
+}
+
+/// From a list of students, one at a time.
+impl<'de> Deserialize<'de> for Roll {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::new().map_err(de::Error::custom)?)
+    }
+}
+
+impl<'de> Visitor<'de> for Roll {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a list of students")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut students: A) -> Result<Self, A::Error> {
+        while let Some(student) = students.next_element()? {
+            self.add(&student).map_err(de::Error::custom)?;
+        }
+        Ok(self)
+    }
+}
+
+/// Part of a file that several threads read at once.
+pub struct Slice<'a> {
+    file: &'a File,
+    at: u64,
+    end: u64,
+}
+
+impl<'a> Slice<'a> {
+    pub fn new(file: &'a File, at: u64, length: u64) -> Self {
+        Self { file, at, end: at + length }
+    }
+}
+
+impl Read for Slice<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let wanted = buffer.len().min((self.end - self.at) as usize);
+        let count = self.file.read_at(&mut buffer[..wanted], self.at)?;
+        self.at += count as u64;
+        Ok(count)
+    }
+}
