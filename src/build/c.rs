@@ -128,11 +128,7 @@ impl<'a> Project<'a> {
     }
 
     fn compile_flags(&self, level: Instrumentation) -> Vec<String> {
-        self.settings.compiler.compile_flags(
-            &self.flags,
-            level,
-            self.settings.exercise.memory_check.is_some(),
-        )
+        self.settings.compiler.compile_flags(&self.flags, level, self.settings.exercise.traps)
     }
 
     fn compile(&self, unit: &str, level: Instrumentation, extra: &[&str]) -> Result<(String, Report)> {
@@ -164,9 +160,12 @@ impl<'a> Project<'a> {
         let mut args = [objects, &["-o".to_owned(), executable.clone()]].concat();
         args.extend(under_driver.then(|| "-Wl,--wrap=main".to_owned()));
         args.extend(self.settings.compiler.link_flags(&self.flags, level));
-        let report = self.run(&args)?;
-        if !report.succeeded() {
-            return Ok(Err(report));
+        // The usual linker has the last word, so that the quick one changes no verdict and no message.
+        if !self.run(&[args.clone(), self.settings.compiler.quick_link_flags()].concat())?.succeeded() {
+            let report = self.run(&args)?;
+            if !report.succeeded() {
+                return Ok(Err(report));
+            }
         }
         let address_sanitizer =
             args.iter().any(|flag| flag.starts_with("-fsanitize=") && flag.contains("address"));

@@ -30,6 +30,7 @@ pub struct CCompiler {
     pub version: String,
     is_clang: bool,
     major: u32,
+    has_gold: bool,
     self_tests: Mutex<HashMap<Vec<String>, Result<()>>>,
 }
 
@@ -46,7 +47,8 @@ impl CCompiler {
         let numbers =
             version.split_once(if is_clang { "version " } else { ") " }).map_or("", |(_, rest)| rest);
         let major = numbers.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
-        Ok(Self { tool: Tool::new(path), version, is_clang, major, self_tests: Mutex::default() })
+        let has_gold = path.with_file_name("ld.gold").is_file();
+        Ok(Self { tool: Tool::new(path), version, is_clang, major, has_gold, self_tests: Mutex::default() })
     }
 
     /// Ours come first, so that the spec's have the last word.
@@ -113,6 +115,12 @@ impl CCompiler {
             spec.iter().filter(|flag| is_for_linker(flag) || *flag == "-pthread" || flag.starts_with("-f"));
         let fixed = ["-no-pie", "-Wl,--as-needed", "-lm"];
         ours.iter().copied().chain(needed.map(String::as_str)).chain(fixed).map(str::to_owned).collect()
+    }
+
+    /// What takes a third off a link, which is half of a small build.
+    pub(super) fn quick_link_flags(&self) -> Vec<String> {
+        let flags = [(self.has_gold, "-fuse-ld=gold"), (!self.is_clang, "-fno-use-linker-plugin")];
+        flags.into_iter().filter(|(applies, _)| *applies).map(|(_, flag)| flag.to_owned()).collect()
     }
 
     /// Turns into errors the warnings for which gcc would have refused the program.

@@ -91,8 +91,10 @@ impl Report {
 
     /// The finding for a build that was stopped, rather than refused.
     pub fn overrun(&self) -> Option<Finding> {
-        let out_of_memory = self.output.contains("out of memory") || self.output.contains("memory exhausted");
-        (matches!(self.exit, Exit::Exceeded(_)) || (out_of_memory && !self.succeeded()))
+        // A limit that one of its own children met reaches us only in the compiler's words.
+        let signs = ["out of memory", "memory exhausted", "limit exceeded signal"];
+        let child_overran = !self.succeeded() && signs.iter().any(|sign| self.output.contains(sign));
+        (matches!(self.exit, Exit::Exceeded(_)) || child_overran)
             .then(|| finding!(BuildFailed, "build-limit", seconds = CPU_SECONDS, mib = MEMORY_MIB))
     }
 

@@ -78,9 +78,7 @@ pub fn by_hand(runner: &Runner, program: &Program, setup: Setup, lang: Lang) -> 
     }
     let mut session = runner.start(program, setup)?;
     loop {
-        let output = as_seen(session.output());
-        let shown =
-            if session.state() == State::Flooded { crate::outcome::excerpt(&output, 1000) } else { output };
+        let shown = as_seen(session.output());
         print(&safe::text(&shown))?;
         let line = if session.state() == State::Waiting { read_line(lang)? } else { None };
         match line {

@@ -161,8 +161,11 @@ impl Pattern {
 /// Gives a word with an unreadable byte the spelling of the expected word that it can stand for.
 fn read_unreadable_words(actual: &mut [String], expected: &[String]) {
     for word in actual.iter_mut().filter(|word| word.contains(UNREADABLE)).take(WINDOW) {
-        let fits = |known: &&String| Pattern::of_text(known).matches(word, Mode::Tolerant);
-        if let Some(known) = expected.iter().take(WINDOW).find(fits) {
+        let fits =
+            |known: &&String| !known.is_empty() && Pattern::of_text(known).matches(word, Mode::Tolerant);
+        if !expected.contains(word)
+            && let Some(known) = expected.iter().take(WINDOW).find(fits)
+        {
             word.clone_from(known);
         }
     }

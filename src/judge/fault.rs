@@ -105,7 +105,7 @@ fn signal_crash<'a>(
     record: &Record,
     signal: i32,
 ) -> Result<Finding> {
-    let has_traps = trial.setting.exercise.memory_check.is_some() && trial.build.sources.is_some();
+    let has_traps = trial.setting.exercise.traps && trial.build.sources.is_some();
     let is_trap = has_traps && matches!(signal, libc::SIGILL | libc::SIGTRAP);
     let plain = match signal {
         _ if is_trap => finding!(MemoryError, "memory-outside-array"),

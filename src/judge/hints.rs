@@ -32,6 +32,9 @@ pub fn look_for_signs(signs: &mut Signs, record: &Record) {
 pub fn find(trial: &Trial) -> Vec<Finding> {
     let has = |kinds: &[Kind]| trial.ledger.findings().any(|finding| kinds.contains(&finding.kind));
     let (signs, wrong) = (&trial.signs, has(&[Kind::WrongOutput, Kind::EndedEarly]));
+    let skipped_a_read = trial.ledger.findings().any(|finding| {
+        finding.kind == Kind::EndedEarly && finding.args.get("turn").is_some_and(|turn| turn != 0)
+    });
     let language = trial.setting.exercise.language();
     let mut hints = Vec::new();
     if signs.rand_without_srand
@@ -58,7 +61,7 @@ pub fn find(trial: &Trial) -> Vec<Finding> {
                         scanf_where(&tokens, |format| format.ends_with("\\n") || format.ends_with(' ')),
                     );
                 }
-                if wrong && (signs.repeated_itself || has(&[Kind::EndedEarly])) {
+                if wrong && (signs.repeated_itself || skipped_a_read) {
                     hint("hint-scanf-newline", scanf_where(&tokens, |format| format == "%c"));
                 }
                 if wrong && signs.repeated_itself {

@@ -9,7 +9,8 @@ use rustix::event::PollFlags;
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::{Input, Program, Record, Runner, Setup, State, Turn, drain};
+use super::output::Output;
+use super::{Input, Program, Record, Runner, Setup, State, Turn};
 use crate::sandbox::{Event, Wiring};
 
 /// Standard error is not marked. Its end is kept, to explain a crash.
@@ -30,25 +31,28 @@ impl Runner {
         let stdio = [their_input.as_fd(), their_output.as_fd(), their_errors.as_fd()];
         let limit = setup.limits.output;
         let mut running = self.launch(program, setup, Wiring { stdio, terminal: None, shared: None })?;
-        let (mut output, mut errors) = (Vec::new(), Vec::new());
+        let (mut output, mut errors) = (Output::new(limit), Vec::new());
         let state = loop {
             let mut watched = vec![(stdout.as_fd(), PollFlags::IN), (stderr.as_fd(), PollFlags::IN)];
             watched.extend(feed.as_ref().map(|feed| (feed.as_fd(), PollFlags::OUT)));
             let event = running.process.next_event(&watched, Duration::MAX)?;
             top_up(&mut feed, &mut unsent)?;
-            drain(&stdout, &mut output, limit)?;
-            drain(&stderr, &mut errors, 4 * ERRORS_KEPT)?;
+            let (cpu, mut new_errors) = (running.process.cpu(), Output::new(4 * ERRORS_KEPT));
+            output.drain(&stdout, cpu)?;
+            new_errors.drain(&stderr, cpu)?;
+            errors.extend(new_errors.bytes);
             errors.drain(..errors.len().saturating_sub(ERRORS_KEPT));
             match event {
-                _ if output.len() > limit => break State::Flooded,
+                _ if output.is_flood() => break State::Flooded,
                 Event::Ended(exit) => break exit.into(),
                 Event::Call(notice) => running.seeding.answer_getrandom(&running.process, notice),
                 Event::Nothing => {}
             }
         };
-        let turn = Turn { output: running.decode(&output), input: Some(Input::Piped(input)) };
+        let state = output.settle(state, running.process.cpu());
+        let turn = Turn { output: running.decode(&output.bytes), input: Some(Input::Piped(input)) };
         let errors = running.decode(&errors);
-        Ok(Record { raw_output: output, errors, ..running.into_record(vec![turn], state)? })
+        Ok(Record { raw_output: output.bytes, errors, ..running.into_record(vec![turn], state)? })
     }
 }
 

@@ -2,6 +2,7 @@
 //! It knows nothing of specs or marks.
 
 mod batch;
+mod output;
 mod seed;
 mod session;
 mod terminal;
@@ -289,19 +290,4 @@ impl Running {
             folder: Some(self.folder),
         })
     }
-}
-
-/// Reads what is available without waiting, up to one byte past `limit`.
-fn drain(source: impl std::os::fd::AsFd, into: &mut Vec<u8>, limit: usize) -> io::Result<()> {
-    let mut block = [0; 16 * 1024];
-    while into.len() <= limit {
-        let room = block.len().min(limit + 1 - into.len());
-        match rustix::io::read(&source, &mut block[..room]) {
-            Ok(0) | Err(rustix::io::Errno::AGAIN | rustix::io::Errno::IO) => break,
-            Ok(count) => into.extend(&block[..count]),
-            Err(rustix::io::Errno::INTR) => {}
-            Err(error) => return Err(error.into()),
-        }
-    }
-    Ok(())
 }

@@ -6,9 +6,10 @@ use std::time::Instant;
 
 use rustix::event::PollFlags;
 
+use super::output::Output;
 use super::terminal::Terminal;
 use super::waiting::Watcher;
-use super::{Input, Program, Record, Runner, Running, Setup, State, Turn, drain};
+use super::{Input, Program, Record, Runner, Running, Setup, State, Turn};
 use crate::sandbox::{Event, Notice};
 
 pub struct Session {
@@ -75,23 +76,25 @@ impl Session {
     }
 
     fn play_turn(&mut self, input: Option<Input>) -> io::Result<()> {
-        let mut output = Vec::new();
-        self.state = self.run_until_still(&mut output)?;
-        drain(&self.terminal.ours, &mut output, self.output_left)?;
-        if output.len() > self.output_left {
+        let mut output = Output::new(self.output_left);
+        let state = self.run_until_still(&mut output)?;
+        let cpu = self.running.process.cpu();
+        output.drain(&self.terminal.ours, cpu)?;
+        self.state = output.settle(state, cpu);
+        if self.state == State::Flooded {
             self.running.process.stop();
-            self.state = State::Flooded;
         }
-        self.output_left = self.output_left.saturating_sub(output.len());
-        self.turns.push(Turn { input, output: self.running.decode(&output) });
+        self.output_left = self.output_left.saturating_sub(output.bytes.len());
+        self.turns.push(Turn { input, output: self.running.decode(&output.bytes) });
         Ok(())
     }
 
-    fn run_until_still(&mut self, output: &mut Vec<u8>) -> io::Result<State> {
+    fn run_until_still(&mut self, output: &mut Output) -> io::Result<State> {
         let mut last_look = Instant::now();
         loop {
-            let watched = [(self.terminal.ours.as_fd(), PollFlags::IN)];
-            match self.running.process.next_event(&watched, self.watcher.pause())? {
+            // A short reply waits in the terminal until the turn ends: waking for it would double a turn's cost.
+            let talkative = (!output.bytes.is_empty()).then(|| (self.terminal.ours.as_fd(), PollFlags::IN));
+            match self.running.process.next_event(talkative.as_slice(), self.watcher.pause())? {
                 Event::Ended(exit) => return Ok(exit.into()),
                 Event::Call(notice) if notice.is_read() => {
                     if self.waits_in(&notice)? {
@@ -102,8 +105,8 @@ impl Session {
                 }
                 Event::Call(notice) => self.running.seeding.answer_getrandom(&self.running.process, notice),
                 Event::Nothing => {
-                    drain(&self.terminal.ours, output, self.output_left)?;
-                    if output.len() > self.output_left {
+                    output.drain(&self.terminal.ours, self.running.process.cpu())?;
+                    if output.is_flood() {
                         return Ok(State::Flooded);
                     }
                     if last_look.elapsed() >= self.watcher.pause() {
@@ -130,14 +133,14 @@ impl Session {
         Ok(false)
     }
 
-    fn is_found_waiting(&mut self, output: &mut Vec<u8>) -> io::Result<bool> {
+    fn is_found_waiting(&mut self, output: &mut Output) -> io::Result<bool> {
         let process = &mut self.running.process;
         if !self.watcher.is_waiting(process, &self.terminal)? {
             return Ok(false);
         }
         // A task also sleeps while we owe it an answer, or room to print; and a dead one is still.
-        let printed = output.len();
-        drain(&self.terminal.ours, output, self.output_left)?;
-        Ok(output.len() == printed && !process.has_event()?)
+        let printed = output.bytes.len();
+        output.drain(&self.terminal.ours, process.cpu())?;
+        Ok(output.bytes.len() == printed && !process.has_event()?)
     }
 }

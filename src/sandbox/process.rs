@@ -117,9 +117,17 @@ impl Process {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
-        let mut ready = descriptors.iter().map(|descriptor| descriptor.revents().contains(PollFlags::IN));
-        let notified = self.listener.is_some() && ready.next() == Some(true);
-        Ok((notified, self.exit_signal.is_none() || ready.next() == Some(true)))
+        let mut ready = descriptors.iter().map(PollFd::revents);
+        let listener = self.listener.as_ref().and_then(|_| ready.next()).unwrap_or(PollFlags::empty());
+        // The listener hangs up as the last process begins to exit, and would wake us until it is done.
+        if let (true, Some(exit_signal)) = (listener.contains(PollFlags::HUP), &self.exit_signal) {
+            poll(&mut [PollFd::new(exit_signal, PollFlags::IN)], Some(&timeout)).ok();
+            return Ok((false, true));
+        }
+        Ok((
+            listener.contains(PollFlags::IN),
+            self.exit_signal.is_none() || ready.next().is_some_and(|exit| !exit.is_empty()),
+        ))
     }
 
     /// Leaves the child unreaped, so that its id cannot be reused before its group is killed.

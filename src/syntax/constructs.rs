@@ -109,6 +109,7 @@ impl Usage {
                     let name = descendants(node).find(|child| child.kind() == "identifier");
                     let name = name.map_or("", |name| text_of(name, source));
                     found.extend((name != "main").then_some(Construct::Named("function")));
+                    self.mentions.entry(name.to_owned()).or_default();
                     enclosing.push((node.end_byte(), name.to_owned()));
                 }
                 "labeled_statement" => _ = labels.insert((function, field("label"))),

@@ -1,6 +1,17 @@
 //! Black-box tests of the `bareme` command, a module a behaviour.
 
 mod authoring;
+mod building;
 mod class;
+mod corpus;
+mod diagnosis;
+mod mazes;
 mod pipelines;
+mod programs;
+mod reading;
+mod referees;
+mod references;
+mod runner;
+mod sandbox;
+mod seeds;
 mod support;

@@ -162,12 +162,9 @@ impl Run {
         })
     }
 
-    /// A flood is cut short: the script has no use for it, and must not choke on it.
     fn output(&self) -> String {
         let host = self.host.borrow();
-        let output = host.turns(self.index).last().map_or("", |turn| &turn.output);
-        let died = host.record(self.index).is_some_and(fault::died);
-        as_seen(if died { &output[..output.floor_char_boundary(2000)] } else { output })
+        as_seen(host.turns(self.index).last().map_or("", |turn| &turn.output))
     }
 
     fn enter(&mut self, input: Input) -> Fallible<String> {

@@ -34,10 +34,28 @@ fn with_regex<T>(source: &str, action: impl FnOnce(&Regex) -> T) -> Fallible<T> 
             if known.len() >= MAX_REGEXES {
                 known.clear();
             }
-            known.insert(source.to_owned(), Regex::new(source).map_err(|error| error.to_string())?);
+            known.insert(
+                source.to_owned(),
+                Regex::new(&with_ascii_classes(source)).map_err(|error| error.to_string())?,
+            );
         }
         Ok(action(&known[source]))
     })
+}
+
+/// Folded text has no accents, and the Unicode classes take a hundred times longer to compile.
+fn with_ascii_classes(source: &str) -> String {
+    let classes = [
+        (r"\b", r"(?-u:\b)"),
+        (r"\w", "[[:word:]]"),
+        (r"\W", "[[:^word:]]"),
+        (r"\d", "[0-9]"),
+        (r"\s", "[[:space:]]"),
+    ];
+    let convert = |piece: &str| {
+        classes.iter().fold(piece.to_owned(), |piece, (unicode, ascii)| piece.replace(unicode, ascii))
+    };
+    source.split(r"\\").map(convert).collect::<Vec<_>>().join(r"\\")
 }
 
 fn array<T: Into<Dynamic>>(items: impl IntoIterator<Item = T>) -> Array {

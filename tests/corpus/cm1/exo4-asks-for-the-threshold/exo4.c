@@ -1,0 +1,20 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(void) {
+  int a, b, c, bons = 0, total = 0;
+  int seuil;
+  double p;
+
+  printf("Seuil ? ");
+  if (scanf("%d", &seuil) != 1) return 1;
+  for (a = 1; a <= 6; a++)
+    for (b = 1; b <= 6; b++)
+      for (c = 1; c <= 6; c++) {
+        total++;
+        if (a + b + c >= seuil) bons++;
+      }
+  p = (double)bons / total;
+  printf("%f\n", p);
+  return EXIT_SUCCESS;
+}

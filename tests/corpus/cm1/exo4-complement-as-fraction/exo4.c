@@ -1,0 +1,18 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(void) {
+  int a, b, c, bons = 0, total = 0;
+  double p;
+
+  for (a = 1; a <= 6; a++)
+    for (b = 1; b <= 6; b++)
+      for (c = 1; c <= 6; c++) {
+        total++;
+        if (a + b + c >= 15) bons++;
+      }
+  p = (double)bons / total;
+  printf("paladin : %d/%d = %.3f\n", bons, total, p);
+  printf("pas paladin : %d/%d = %.3f\n", total - bons, total, 1 - p);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,18 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(void) {
+  int a, b, c, bons = 0, total = 0;
+  double p;
+
+  for (a = 1; a <= 6; a++)
+    for (b = 1; b <= 6; b++)
+      for (c = 1; c <= 6; c++) {
+        total++;
+        if (a + b + c >= 14) bons++;
+        if (a + b + c >= 14) printf("%d %d %d -> %.2f\n", a, b, c, bons / 216.0);
+      }
+  p = (double)bons / total;
+  printf("Probabilité finale : %.2f\n", p);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,41 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+int laby[10][10] = {
+  {0,0,0,0,0,0,0,0,0,0},
+  {0,0,1,0,0,0,0,1,0,0},
+  {0,0,0,0,0,0,0,0,0,0},
+  {0,0,0,0,1,1,0,0,0,0},
+  {0,1,0,0,0,0,0,0,0,0},
+  {0,0,0,0,0,0,1,0,0,0},
+  {0,0,0,1,0,0,0,0,0,0},
+  {0,0,0,0,0,0,0,0,1,0},
+  {0,1,0,0,0,1,0,0,0,0},
+  {0,0,0,0,0,0,0,0,0,0}
+};
+
+int main(void) {
+  int l = 4, c = 4, nl, nc, tours = 0;
+  char ordre;
+
+  for (;;) {
+    printf("Vers où ? ");
+    if (scanf(" %c", &ordre) != 1) return EXIT_FAILURE;
+    tours++;
+    nl = l + (ordre == 'S') - (ordre == 'N');
+    nc = c + (ordre == 'E') - (ordre == 'O');
+    nc = nl * 10 + nc;
+    if (nc < 0 || nc > 99) break;
+    nl = nc / 10;
+    nc = nc % 10;
+    if (laby[nl][nc]) {
+      puts("Bloqué");
+    } else {
+      puts("OK");
+      l = nl;
+      c = nc;
+    }
+  }
+  printf("Vous êtes sorti au bout de %d tours.\n", tours);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,39 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+int laby[10][10] = {
+  {1,1,1,1,1,1,1,1,1,1},
+  {1,0,0,0,0,1,0,0,0,1},
+  {1,0,1,1,0,1,0,1,0,1},
+  {1,0,1,0,0,0,0,1,0,1},
+  {1,0,1,0,1,1,1,1,0,1},
+  {1,0,0,0,1,0,0,0,0,1},
+  {1,1,1,0,1,0,1,1,1,1},
+  {1,0,0,0,1,0,0,0,0,0},
+  {1,0,1,0,0,0,1,1,0,1},
+  {1,1,1,1,1,1,1,1,1,1}
+};
+
+int main(void) {
+  int l = 1, c = 1, nl, nc, tours = 0;
+  char ordre;
+
+  for (;;) {
+    printf("Vers où ? ");
+    if (scanf("%c", &ordre) != 1) return EXIT_FAILURE;
+    tours++;
+    if (ordre != 'N' && ordre != 'S' && ordre != 'E' && ordre != 'O') continue;
+    nl = l + (ordre == 'S') - (ordre == 'N');
+    nc = c + (ordre == 'E') - (ordre == 'O');
+    if (nl < 0 || nl >= 10 || nc < 0 || nc >= 10) break;
+    if (laby[nl][nc]) {
+      puts("Bloqué");
+    } else {
+      puts("OK");
+      l = nl;
+      c = nc;
+    }
+  }
+  printf("Vous êtes sorti au bout de %d tours.\n", tours);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,23 @@
+use rust_hepia_lib::{gen, read_int};
+
+fn main() {
+    println!("Le maximum ?");
+    let max: i64 = read_int();
+    let secret: i64 = gen(0, max + 1);
+    let mut coups = 0;
+    for _ in 0..100_000 {
+        println!("Le nombre ?");
+        let x: i64 = read_int();
+        coups += 1;
+        if x == secret {
+            break;
+        } else if x < secret {
+            println!("C'est plus grand !");
+        } else {
+            println!("C'est plus petit !");
+        }
+    }
+    let s = if coups > 1 { "s" } else { "" };
+    println!("Gagné en {coups} coup{s} !");
+    println!("{coups} tentative{s}, c'est un très bon score.");
+}
