@@ -8,10 +8,12 @@ use crate::author;
 use crate::error::{Error, Result};
 use crate::grade::{DEFAULT_SEED, Grader};
 use crate::messages::{Lang, message, say};
+use crate::output;
 use crate::pipeline::binary::Binary;
 use crate::pipeline::bundle::{Plan, Target};
 use crate::pipeline::{Threshold, install};
 use crate::report::safe;
+use crate::run::Files;
 use crate::spec::Assignment;
 
 /// Write the files that a platform, or a student, needs to check an assignment
@@ -42,11 +44,8 @@ pub struct Args {
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let Args { target, seed, min_score, .. } = *args;
     let assignment = Assignment::load(&args.assignment)?;
-    if let Some(threshold) = min_score {
-        if !matches!(target, Target::Github | Target::Gitlab) {
-            return Err(Error::call(message!("export-has-no-job", target = target.name())));
-        }
-        threshold.validate(&assignment.select(&[])?)?;
+    if min_score.is_some() && !matches!(target, Target::Github | Target::Gitlab) {
+        return Err(Error::call(message!("export-has-no-job", target = target.name())));
     }
     let binary = match target.glibc() {
         Some(offered) => {
@@ -58,6 +57,10 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     };
     let pack = if target.is_public() { author::student_pack } else { author::frozen_spec };
     let spec = pack(&Grader::new(true)?, &assignment, seed)?;
+    if let Some(threshold) = min_score {
+        // Without its hidden checks, the assignment that the job grades may be worth less.
+        threshold.validate(&reopen(&spec)?.select(&[])?)?;
+    }
     let entries = Plan { target, assignment: &assignment, binary, lang, seed, min_score }.entries(spec)?;
 
     let default_out = || format!("{}-{}", assignment.id.replace('/', "-"), target.name()).into();
@@ -68,4 +71,10 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     }
     warn(&say!(lang, format!("exported-{}", target.name()), folder = out.to_string_lossy()));
     Ok(Exit::Success)
+}
+
+fn reopen(pack: &Files) -> Result<Assignment> {
+    let folder = tempfile::tempdir()?;
+    pack.iter().try_for_each(|(name, content)| output::replace(&folder.path().join(name), content))?;
+    Assignment::load(&folder.path().join(author::PACK_FOLDER))
 }

@@ -19,8 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
-    let mut root = help::command(lang).disable_help_subcommand(true);
-    root.build();
+    let root = help::command(lang);
     let Some(out) = &args.out else {
         let mut page = Vec::new();
         manual(&root).render(&mut page)?;

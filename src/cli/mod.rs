@@ -36,7 +36,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// The language of messages [default: the locale's]
-    #[arg(long, global = true, ignore_case = true)]
+    #[arg(long, global = true, ignore_case = true, value_name = "fr|en", hide_possible_values = true)]
     lang: Option<Lang>,
 }
 
@@ -104,7 +104,10 @@ impl From<&Outcome> for Exit {
 
 /// Runs the `bareme` command.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // Help is only worded when there is some to show.
+    let cli = Cli::try_parse().unwrap_or_else(|plain| {
+        help::command(help::asked_lang()).try_get_matches().err().unwrap_or(plain).exit()
+    });
     let lang = cli.lang.unwrap_or_else(Lang::from_locale);
     let result = match cli.command {
         Command::Check(args) => check::run(&args, lang),

@@ -7,18 +7,16 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::bundle::Entry;
+use crate::author::PACK_FOLDER;
 use crate::error::{Error, Result};
 use crate::messages::message;
 use crate::output;
 use crate::spec::SpecFolder;
 
-/// In a student's repository, this folder is the export's alone.
-const OWN_FOLDER: &str = ".bareme";
-
 /// Nothing is written if a file would be changed or removed, unless `force` allows it.
 pub fn write(entries: &[Entry], out: &Path, spec: &SpecFolder, force: bool) -> Result<()> {
-    let has_own_folder = entries.iter().any(|entry| Path::new(&entry.name).starts_with(OWN_FOLDER));
-    let own_folder = out.join(OWN_FOLDER);
+    let has_own_folder = entries.iter().any(|entry| Path::new(&entry.name).starts_with(PACK_FOLDER));
+    let own_folder = out.join(PACK_FOLDER);
     if let (true, SpecFolder::Disk(spec), Ok(own)) = (has_own_folder, spec, own_folder.canonicalize())
         && spec.canonicalize().is_ok_and(|spec| spec.starts_with(own))
     {

@@ -3,7 +3,7 @@
 use super::story::{self, Block};
 use super::{Context, Host, rows, safe, terminal, without_colour};
 use crate::messages::Lang;
-use crate::outcome::{ExerciseOutcome, Finding, Outcome, Status};
+use crate::outcome::{CheckOutcome, ExerciseOutcome, Finding, Outcome, Status};
 
 /// GitHub shows no more than this of each level, for one step.
 const PER_LEVEL: usize = 10;
@@ -50,7 +50,10 @@ fn annotations<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Vec<Anno
     let mut all: Vec<_> =
         faults.into_iter().map(|fault| of_finding(level_of(exercise.mark.status), fault)).collect();
     let story = story::tell(exercise, context);
-    for (check, blocks) in story.checks.into_iter().filter(|(_, blocks)| !blocks.is_empty()) {
+    // A check that only points to another would use up a place and say nothing.
+    let is_news = |check: &CheckOutcome| check.findings.iter().any(|found| found.code != "charged-elsewhere");
+    for (check, blocks) in story.checks.into_iter().filter(|(check, told)| is_news(check) && !told.is_empty())
+    {
         all.push(Annotation {
             level: if check.mark.status > Status::Passed { level_of(check.mark.status) } else { "notice" },
             exercise,

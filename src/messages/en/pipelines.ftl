@@ -17,3 +17,11 @@ exported-gitlab = Commit what { $folder } holds, .bareme and .gitlab-ci.yml incl
 exported-gradescope = Upload autograder.zip from { $folder } under “Configure Autograder”. It holds the hidden checks: keep it from students.
 exported-vpl = Upload both files from { $folder } under “Execution files”, then turn on “Evaluate” and “Automatic grade”. They hold the hidden checks: keep them from students.
 exported-student = Hand out { $folder }, with its .bareme folder. In it, students run: bareme check .bareme
+help-usage = Usage:
+help-commands = Commands
+help-examples = Examples:
+help-default = { "[" }default: { $value }]
+help-values = { "[" }possible values: { $values }]
+help-exit-status =
+    Exit status: 0 all passed; 1 something failed, is missing or needs review;
+    2 wrong call or bad spec; 3 the grader or its machine is at fault.

@@ -17,3 +17,11 @@ exported-gitlab = Ajoutez le contenu de { $folder }, avec .bareme et .gitlab-ci.
 exported-gradescope = Déposez autograder.zip, qui est dans { $folder }, sous « Configure Autograder ». Il contient les tests cachés : ne le donnez pas aux étudiants.
 exported-vpl = Déposez les deux fichiers de { $folder } sous « Fichiers d'exécution », puis activez l'évaluation et la note automatique. Ils contiennent les tests cachés : ne les donnez pas aux étudiants.
 exported-student = Distribuez { $folder }, avec son dossier .bareme. Les étudiants y lancent : bareme check .bareme
+help-usage = Utilisation :
+help-commands = Commandes
+help-examples = Exemples :
+help-default = { "[" }par défaut : { $value }]
+help-values = { "[" }valeurs : { $values }]
+help-exit-status =
+    Code de sortie : 0 tout est réussi ; 1 un point a échoué, manque ou est à revoir ;
+    2 appel ou sujet incorrect ; 3 le correcteur ou sa machine est en cause.
