@@ -51,6 +51,11 @@ impl Refusal {
 }
 
 impl Submission {
+    /// Nothing in it was read, and nothing says why.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.problems.is_empty() && self.left_out.is_empty()
+    }
+
     pub fn load(path: &Path) -> Result<Self> {
         let unreadable = |cause| Error::unreadable(path, cause);
         let metadata = fs::metadata(path).map_err(unreadable)?;

@@ -29,6 +29,9 @@ static CANVAS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
 /// Canvas numbers a file that is uploaded again: `exo1-2.c`.
 static UPLOAD_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-[0-9]+(\.[^.]+)$"));
 
+/// A file with one of these, among the submissions, is one student's whole work.
+const SOURCE_EXTENSIONS: &[&str] = &["c", "rs", "py", "cpp", "java"];
+
 /// Whether an exercise asks for a file by this very name.
 type IsClaimed<'a> = &'a dyn Fn(&str) -> bool;
 
@@ -47,9 +50,16 @@ struct Class {
 /// The students and what is nobody's, or else the file which shows that this is no class.
 pub fn sort_out(mut items: Vec<Item>, is_claimed: IsClaimed) -> Result<(Vec<HandIn>, Vec<String>), String> {
     items.retain(|item| !name_of(&item.path).starts_with("._"));
-    let wrapper = wrapper(&items).len();
-    items.retain(|item| item.path.len() > wrapper);
-    items.iter_mut().for_each(|item| item.path.replace_range(..wrapper, ""));
+    let folder = common_folder(&items).to_owned();
+    if wraps_class(&folder, &items, is_claimed) {
+        items.retain_mut(|item| match item.path.strip_prefix(&folder) {
+            Some(inner) => {
+                item.path = inner.to_owned();
+                true
+            }
+            None => matches!(item.place, Place::Outside),
+        });
+    }
 
     let mut class = Class::default();
     let (named, others): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| MOODLE.is_match(&item.path));
@@ -60,10 +70,15 @@ pub fn sort_out(mut items: Vec<Item>, is_claimed: IsClaimed) -> Result<(Vec<Hand
     for item in others {
         match canvas(&item).filter(|_| is_canvas) {
             Some((identity, upload)) => class.add_canvas(identity, upload, item.place, is_claimed),
-            None if !holders.contains(top_of(&item.path)) => class.add_plain(item, is_claimed)?,
+            None if !holders.contains(top_of(&item.path)) => class.add_plain(item, is_claimed),
             None if matches!(item.place, Place::Folder) => {}
             None => class.ignore(item.path),
         }
+    }
+    // The teacher's own copy of a source may lie beside a class, but hardly beside one student.
+    let gives_away = |path: &&String| *path == "Cargo.toml" || (is_claimed(path) && class.hand_ins.len() < 2);
+    if let Some(path) = class.ignored.iter().find(gives_away) {
+        return Err(path.clone());
     }
     let mut hand_ins: Vec<_> = class.hand_ins.into_values().collect();
     hand_ins.sort_by_cached_key(|hand_in| fold(&hand_in.identity.name));
@@ -75,44 +90,45 @@ fn top_of(path: &str) -> &str {
 }
 
 fn is_source(name: &str) -> bool {
-    ["c", "rs", "py", "cpp", "java"].contains(&&*extension_of(name))
+    SOURCE_EXTENSIONS.contains(&&*extension_of(name))
 }
 
-/// The folders around the whole class, as zipping its folder makes. One student's own is not one.
-fn wrapper(items: &[Item]) -> &str {
-    let is_telling = |item: &&Item| match item.place {
-        Place::Folder => true,
-        Place::Outside => false,
-        _ => !name_of(&item.path).starts_with('.'),
-    };
-    let paths: Vec<_> = items.iter().filter(is_telling).collect();
-    let deepest = paths.iter().max_by_key(|item| item.path.matches('/').count());
+/// The innermost folder that holds everything, hidden files aside, and is not a Moodle student's.
+fn common_folder(items: &[Item]) -> &str {
+    let is_telling = |item: &&Item| !matches!(item.place, Place::Outside) && !is_hidden(&item.path);
+    let items: Vec<_> = items.iter().filter(is_telling).collect();
+    let deepest = items.iter().max_by_key(|item| item.path.matches('/').count());
     let mut folder = deepest.map_or("", |item| folder_of(&item.path));
-    let is_around = |item: &Item, folder: &str| {
-        matches!(item.place, Place::Folder) && folder.starts_with(&format!("{}/", item.path))
+    let agrees = |item: &Item, folder: &str| {
+        let is_above = folder.strip_prefix(&item.path).is_some_and(|rest| rest.starts_with('/'));
+        is_above || item.path.starts_with(folder)
     };
-    while MOODLE.is_match(folder)
-        || !paths.iter().all(|item| item.path.starts_with(folder) || is_around(item, folder))
-    {
+    while MOODLE.is_match(folder) || !items.iter().all(|item| agrees(item, folder)) {
         folder = folder_of(folder.trim_end_matches('/'));
     }
-    let inside: Vec<_> =
-        paths.iter().filter_map(|item| Some((item, item.path.strip_prefix(folder)?))).collect();
-    let is_hand_in = |(item, path): &&(&&Item, &str)| {
-        path.contains('/')
-            || matches!(item.place, Place::Folder)
-            || has_archive_extension(path)
-            || is_source(path)
+    folder
+}
+
+fn is_hidden(path: &str) -> bool {
+    name_of(path).starts_with('.') && !MOODLE.is_match(name_of(path))
+}
+
+/// Whether a folder wraps the class, as zipping it again makes one, or is the only student's own.
+fn wraps_class(folder: &str, items: &[Item], is_claimed: IsClaimed) -> bool {
+    let paths: Vec<_> = items.iter().filter_map(|item| item.path.strip_prefix(folder)).collect();
+    if paths.iter().any(|path| MOODLE.is_match(path) || CANVAS.iter().any(|canvas| canvas.is_match(path))) {
+        return true;
+    }
+    let is_hand_in = |path: &&&str| path.contains('/') || has_archive_extension(path) || is_source(path);
+    let owners: BTreeSet<_> = paths.iter().filter(is_hand_in).map(|path| stem_of(top_of(path))).collect();
+    let is_part_of_project = |name: &&&str| {
+        **name == "src"
+            || is_claimed(name)
+            || SOURCE_EXTENSIONS.iter().any(|end| is_claimed(&format!("{name}.{end}")))
     };
-    let owners: BTreeSet<_> = inside.iter().filter(is_hand_in).map(|(_, path)| top_of(path)).collect();
-    let is_export = inside.iter().any(|(_, path)| MOODLE.is_match(path) || CANVAS[1].is_match(path));
-    let is_project = inside.iter().any(|(_, path)| {
-        let is_code =
-            |name: &str| is_source(name) || name == "src" || name.eq_ignore_ascii_case("Cargo.toml");
-        is_code(top_of(path))
-    });
-    let is_shared = items.iter().all(|item| item.path.is_char_boundary(folder.len().min(item.path.len())));
-    if is_shared && (is_export || (owners.len() > 1 && !is_project)) { folder } else { "" }
+    let parts = owners.iter().filter(is_part_of_project).count();
+    let sources = owners.iter().filter(|name| is_source(name)).count();
+    !paths.contains(&"Cargo.toml") && owners.len() > 1 + 2 * parts + sources.min(2)
 }
 
 /// A Canvas file's owner and, unless it is typed text or a link, its attachment number and name.
@@ -141,7 +157,7 @@ impl Class {
     }
 
     fn ignore(&mut self, path: String) {
-        self.ignored.extend(Some(path).filter(|path| !name_of(path).starts_with('.')));
+        self.ignored.extend(Some(path).filter(|path| !is_hidden(path)));
     }
 
     fn add_moodle(&mut self, Item { path, place }: Item) {
@@ -176,15 +192,14 @@ impl Class {
         items.push(Item { path: if is_taken { format!("{attachment}/{name}") } else { name }, place });
     }
 
-    fn add_plain(&mut self, Item { path, place }: Item, is_claimed: IsClaimed) -> Result<(), String> {
+    fn add_plain(&mut self, Item { path, place }: Item, is_claimed: IsClaimed) {
         let (owner, inner) = match path.split_once('/') {
             Some(("" | "." | "..", _)) => ("", ""),
             Some(parts) => parts,
             None if matches!(place, Place::Folder | Place::Link | Place::Unreadable) => {
                 (stem_of(&path), &*path)
             }
-            None if is_claimed(&path) || path == "Cargo.toml" => return Err(path),
-            None if junk::is_junk(&path) => ("", ""),
+            None if is_claimed(&path) || junk::is_junk(&path) => ("", ""),
             None if has_archive_extension(&path) || place.holds_archive() => (stem_of(&path), &*path),
             None if is_source(&path) => (path.rsplit_once('.').map_or(&*path, |(stem, _)| stem), &*path),
             None => ("", ""),
@@ -196,7 +211,6 @@ impl Class {
             let identity = Identity { id: owner.to_owned(), name: owner.to_owned(), ..Identity::default() };
             self.items_of(owner.to_owned(), identity).push(Item { path: inner.to_owned(), place });
         }
-        Ok(())
     }
 }
 

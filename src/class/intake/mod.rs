@@ -66,7 +66,7 @@ impl Intake {
         }
         let mut submission = collector.finish();
         // A failed upload is for the teacher to judge, where an absent exercise is simply missing.
-        if submission.files.is_empty() && submission.problems.is_empty() {
+        if submission.is_empty() {
             submission.problems.push(finding!(Unclear, "submission-empty"));
         }
         submission

@@ -10,6 +10,7 @@ index-review-how = These marks stay empty until you settle them. Add a line to t
 index-histogram = Marks
 index-causes = Failures by cause
 index-causes-none = Nothing failed.
+index-causes-how = Each cause is worded as for the first of its students.
 index-causes-rare = Rarer causes
 index-rates = Pass rate of each check
 index-look-alikes = Look-alikes
@@ -34,6 +35,9 @@ column-automatic = Automatic mark
 column-pending = Pending
 column-status = Status
 column-comment = Comment
+standing-perfect = full marks
+standing-graded = graded
+standing-incomplete = incomplete
 overrides-header = student,exercise,mark,comment
 
 ## The terminal

@@ -10,6 +10,7 @@ index-review-how = Ces notes restent vides tant que vous n'avez pas tranché. Aj
 index-histogram = Notes
 index-causes = Échecs par cause
 index-causes-none = Aucun échec.
+index-causes-how = Chaque cause est formulée comme pour le premier de ses étudiants.
 index-causes-rare = Causes plus rares
 index-rates = Taux de réussite de chaque test
 index-look-alikes = Ressemblances
@@ -34,6 +35,9 @@ column-automatic = Note automatique
 column-pending = En attente
 column-status = État
 column-comment = Commentaire
+standing-perfect = sans faute
+standing-graded = corrigé
+standing-incomplete = incomplet
 overrides-header = étudiant;exercice;note;commentaire
 
 ## The terminal

@@ -28,7 +28,7 @@ fn table(heading: &Heading, overview: &Overview, lang: Lang) -> Vec<Vec<Cell>> {
         let mut cells = vec![Cell::Text(row.identity.id.clone()), Cell::Text(row.identity.name.clone())];
         cells.extend(row.exercises.iter().map(|standing| Cell::Points(standing.grade())));
         cells.extend([row.total.grade(), Some(mark.max), automatic, Some(mark.pending)].map(Cell::Points));
-        cells.extend([story::status(mark.status, lang), row.comments.join(" ")].map(Cell::Text));
+        cells.extend([super::status(mark.status, lang), row.comments.join(" ")].map(Cell::Text));
         cells
     };
     [header.map(Cell::Text).collect()].into_iter().chain(overview.rows.iter().map(line)).collect()

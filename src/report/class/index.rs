@@ -7,7 +7,7 @@ use crate::messages::{Lang, say};
 use crate::outcome::class::{Cause, Heading, Overview, PassRate, Row, Standing};
 use crate::report::html::{Piece, label};
 use crate::report::safe::line;
-use crate::report::story::{self, Block};
+use crate::report::story::Block;
 
 /// Rarer causes are folded away.
 const CAUSES_SHOWN: usize = 8;
@@ -103,7 +103,7 @@ impl Index<'_> {
 
     fn status(&self, row: &Row) -> String {
         let late = row.identity.late.then(|| label(&self.lang, "index-late"));
-        [story::status(row.total.mark.status, self.lang)]
+        [super::status(row.total.mark.status, self.lang)]
             .into_iter()
             .chain(late)
             .collect::<Vec<_>>()

@@ -10,13 +10,24 @@ pub use grades::{gradebook_entry, grades_csv, grades_xlsx, spreadsheet_text};
 pub use index::index;
 pub use summary::summary;
 
-use super::safe;
+use super::{safe, story};
 use crate::messages::{Lang, say};
+use crate::outcome::Status;
 use crate::outcome::class::{Cause, Heading, Overview};
 
 /// `Name (123)`, or whichever of the two there is.
 pub fn called(name: &str, id: &str) -> String {
     if name == id || name.is_empty() { id.to_owned() } else { format!("{name} ({id})") }
+}
+
+/// A student who loses a point has not "failed", nor is one who skips an exercise "missing".
+fn status(status: Status, lang: Lang) -> String {
+    match status {
+        Status::Passed => say!(lang, "standing-perfect"),
+        Status::Failed => say!(lang, "standing-graded"),
+        Status::Missing => say!(lang, "standing-incomplete"),
+        other => story::status(other, lang),
+    }
 }
 
 fn students(count: usize, lang: Lang) -> String {
