@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 use super::Slugs;
 use crate::messages::Lang;
-use crate::outcome::class::{Cause, Heading, LookAlike, Overview, PassRate, Row, Student};
-use crate::outcome::{CheckOutcome, ExerciseOutcome, Finding, Kind, Status};
+use crate::outcome::class::{Cause, Heading, LookAlike, Overview, PassRate, Row, Student, Symptom};
+use crate::outcome::{ExerciseOutcome, Finding, Kind, Status};
 
 /// A group of look-alikes is common past this many students and a quarter of the class.
 const MOST_COPIES: usize = 5;
@@ -17,15 +17,16 @@ pub struct Tally {
     slugs: Slugs,
     rows: Vec<Row>,
     checks: IndexMap<(String, String), PassRate>,
-    causes: IndexMap<(String, String), Cause>,
+    /// Each with its students, by exercise and a digest of what makes two findings alike.
+    symptoms: IndexMap<(String, blake3::Hash), (Symptom, Vec<usize>)>,
     /// The students, by exercise and shape.
     shapes: BTreeMap<(String, String), Vec<usize>>,
 }
 
 impl Tally {
     pub fn new(lang: Lang) -> Self {
-        let (checks, causes) = (IndexMap::new(), IndexMap::new());
-        Self { lang, slugs: Slugs::default(), rows: Vec::new(), checks, causes, shapes: BTreeMap::new() }
+        let (checks, symptoms) = (IndexMap::new(), IndexMap::new());
+        Self { lang, slugs: Slugs::default(), rows: Vec::new(), checks, symptoms, shapes: BTreeMap::new() }
     }
 
     /// Returns the student's slug.
@@ -82,7 +83,10 @@ impl Tally {
     fn count_causes(&mut self, exercise: &ExerciseOutcome, student: usize) {
         // The grader's hints name what lies behind a symptom, such as a failed build.
         let is_cause = |finding: &&Finding| match finding.kind {
-            Kind::Note => exercise.mark.status == Status::Failed && finding.code.starts_with("hint-"),
+            Kind::Note => {
+                matches!(exercise.mark.status, Status::Failed | Status::Missing)
+                    && finding.code.starts_with("hint-")
+            }
             Kind::NotRun | Kind::Unclear => false,
             _ => finding.code != "charged-elsewhere",
         };
@@ -90,18 +94,19 @@ impl Tally {
         let failed = exercise.checks.iter().filter(|check| check.mark.status == Status::Failed);
         let of_checks = failed.filter_map(|check| Some((Some(check), check.findings.iter().find(is_cause)?)));
         for (check, finding) in of_exercise.chain(of_checks) {
-            let cause =
-                self.causes.entry((exercise.id.clone(), cause_of(check, finding))).or_insert_with(|| Cause {
-                    exercise: exercise.id.clone(),
-                    check: check
-                        .filter(|_| !speaks_for_itself(finding))
-                        .map(|check| check.name(self.lang).to_owned()),
-                    example: Finding { file: None, line: None, ..finding.clone() }.say(self.lang),
-                    diff: finding.diff.clone(),
-                    students: Vec::new(),
-                });
-            if cause.students.last() != Some(&student) {
-                cause.students.push(student);
+            let check = check.filter(|_| !speaks_for_itself(finding));
+            let symptom = || Symptom {
+                check: check.map(|check| check.name(self.lang).to_owned()),
+                sentence: Finding { file: None, line: None, ..finding.clone() }.say(self.lang),
+                diff: finding.diff.clone(),
+            };
+            // Where it lies in the source differs from one student to the next.
+            let alike =
+                check.map(|check| (&check.id, Finding { file: None, line: None, ..finding.clone() }.cause()));
+            let key = (exercise.id.clone(), blake3::hash(format!("{:?}", (&finding.code, alike)).as_bytes()));
+            let (_, students) = self.symptoms.entry(key).or_insert_with(|| (symptom(), Vec::new()));
+            if students.last() != Some(&student) {
+                students.push(student);
             }
         }
     }
@@ -110,7 +115,13 @@ impl Tally {
         let order = |id: &String| heading.exercises.iter().position(|column| column.id == *id);
         let mut checks: Vec<_> = self.checks.into_values().filter(|rate| rate.judged > 0).collect();
         checks.sort_by_key(|rate| order(&rate.exercise));
-        let mut causes: Vec<_> = self.causes.into_values().collect();
+        // One mistake often fails several checks, and then always for the same students.
+        let mut causes: IndexMap<_, Vec<_>> = IndexMap::new();
+        for ((exercise, _), (symptom, students)) in self.symptoms {
+            causes.entry((exercise, students)).or_default().push(symptom);
+        }
+        let cause = |((exercise, students), symptoms)| Cause { exercise, students, symptoms };
+        let mut causes: Vec<_> = causes.into_iter().map(cause).collect();
         causes.sort_by_key(|cause| (std::cmp::Reverse(cause.students.len()), order(&cause.exercise)));
 
         let mut groups: BTreeMap<Vec<usize>, Vec<String>> = BTreeMap::new();
@@ -133,12 +144,6 @@ impl Tally {
 fn speaks_for_itself(finding: &Finding) -> bool {
     let is_named_objection = finding.text.is_some() && finding.code != "referee";
     is_named_objection || !matches!(finding.kind, Kind::WrongOutput | Kind::SourceRule)
-}
-
-/// Unlike [`Finding::cause`], the same from one student's program to another's.
-fn cause_of(check: Option<&CheckOutcome>, finding: &Finding) -> String {
-    let check = check.filter(|_| !speaks_for_itself(finding)).map(|check| &check.id);
-    format!("{:?}", (&finding.code, check))
 }
 
 fn reviews(student: &Student, lang: Lang) -> Vec<(Vec<String>, String)> {

@@ -85,7 +85,7 @@ fn write_all(
     let mut export = Export::new(&out.draft_folder(SOURCES)?, heading)?;
     let (pages, mut tally) = (out.draft_folder(PAGES)?, Tally::new(lang));
     let worksheet = teacher.worksheet.as_ref();
-    let mut machine_notes = Vec::new();
+    let mut notes = Vec::new();
     for (place, student) in roll.students().enumerate() {
         let mut student = student?;
         student.apply(teacher.overrides.of(&student.identity));
@@ -96,16 +96,31 @@ fn write_all(
         feedback.add(&student, &slug, &recipients, lang)?;
         export.add(&student, &slug)?;
         results.add(&mut student)?;
+        // A zero for a misnamed file is one that a teacher may want to undo.
+        let misnamed = student.result.exercises.iter().flat_map(|exercise| {
+            let is_open = student.standing_in(exercise).automatic.is_none();
+            exercise.findings.iter().filter(move |finding| is_open && finding.code == "hint-misnamed")
+        });
+        let who = report::called(&student.identity.name, &student.identity.id);
+        notes.extend(misnamed.map(|hint| {
+            say!(
+                lang,
+                "class-misnamed",
+                student = who,
+                found = hint.args.get("found"),
+                name = hint.args.get("name")
+            )
+        }));
         for note in student.result.findings {
-            machine_notes.extend(Some(note.message).filter(|note| !machine_notes.contains(note)));
+            notes.extend(Some(note.message).filter(|note| !notes.contains(note)));
         }
     }
     export.finish()?;
     seal(feedback.finish()?)?;
     let fault = results.finish()?;
 
-    machine_notes.extend(notices(heading, &roll.identities(), worksheet, lang));
-    let overview = tally.finish(heading, machine_notes);
+    notes.extend(notices(heading, &roll.identities(), worksheet, lang));
+    let overview = tally.finish(heading, notes);
     out.write("grades.csv", |file| report::grades_csv(file, heading, &overview, lang))?;
     out.write("grades.xlsx", |file| report::grades_xlsx(file, heading, &overview, lang))?;
     out.write("index.html", |file| file.write_all(report::index(heading, &overview, lang).as_bytes()))?;

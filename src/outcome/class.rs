@@ -190,11 +190,17 @@ pub struct PassRate {
 #[derive(Clone, Debug)]
 pub struct Cause {
     pub exercise: String,
-    pub check: Option<String>,
-    /// As it is told to the first student.
-    pub example: String,
-    pub diff: Option<super::Diff>,
     pub students: Vec<usize>,
+    /// All that is found in just these students' work, as it is told to the first of them.
+    pub symptoms: Vec<Symptom>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Symptom {
+    /// Set where the sentence does not stand alone.
+    pub check: Option<String>,
+    pub sentence: String,
+    pub diff: Option<super::Diff>,
 }
 
 #[derive(Clone, Debug)]

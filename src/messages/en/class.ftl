@@ -56,6 +56,7 @@ class-shard-written = Shard { $index } of { $count }: { $students } in { $path }
 class-ignored = Not a submission, so not graded: { $names }
 class-only-submitted = Handed in, but on no row of the worksheet under that name and number: { $names }
 class-only-listed = On the worksheet with no submission, and left as they are: { $names }
+class-misnamed = { $student } has no { $name }, and gets no points for it, but handed in { $found }.
 submission-empty = The submission is empty, or holds no file that can be graded.
 
 ## Errors

@@ -56,6 +56,7 @@ class-shard-written = Part { $index } sur { $count } : { $students } dans { $pat
 class-ignored = Ceci n'est pas un rendu, et n'a pas été corrigé : { $names }
 class-only-submitted = Ont rendu, mais ne figurent pas sous ce nom et ce numéro dans le formulaire d'évaluation : { $names }
 class-only-listed = Dans le formulaire d'évaluation mais sans rendu, et laissés tels quels : { $names }
+class-misnamed = { $student } n'a pas de { $name }, et n'en a donc pas les points, mais a rendu { $found }.
 submission-empty = Le rendu est vide, ou ne contient aucun fichier à corriger.
 
 ## Errors

@@ -2,9 +2,9 @@
 
 use askama::Template;
 
-use super::{headline, place_of, students};
+use super::{headline, students, telling};
 use crate::messages::{Lang, say};
-use crate::outcome::class::{Cause, Heading, Overview, PassRate, Row, Standing};
+use crate::outcome::class::{Cause, Heading, Overview, PassRate, Row, Standing, Symptom};
 use crate::report::html::{Piece, label};
 use crate::report::safe::line;
 use crate::report::story::Block;
@@ -76,12 +76,8 @@ impl Index<'_> {
         &self.overview.causes[self.common_causes().len()..]
     }
 
-    fn place(&self, cause: &Cause) -> String {
-        place_of(cause)
-    }
-
-    fn diff(&self, cause: &Cause) -> Option<Piece> {
-        cause.diff.as_ref().map(|diff| Piece::new(&Block::Diff(diff), self.lang))
+    fn diff(&self, symptom: &Symptom) -> Option<Piece> {
+        symptom.diff.as_ref().map(|diff| Piece::new(&Block::Diff(diff), self.lang))
     }
 
     fn rates(&self) -> Vec<&[PassRate]> {

@@ -13,7 +13,7 @@ pub use summary::summary;
 use super::{safe, story};
 use crate::messages::{Lang, say};
 use crate::outcome::Status;
-use crate::outcome::class::{Cause, Heading, Overview};
+use crate::outcome::class::{Cause, Heading, Overview, Symptom};
 
 /// `Name (123)`, or whichever of the two there is.
 pub fn called(name: &str, id: &str) -> String {
@@ -44,9 +44,8 @@ fn headline(heading: &Heading, overview: &Overview, lang: Lang) -> String {
     }
 }
 
-/// The exercise, and the check where the sentence needs it.
-fn place_of(cause: &Cause) -> String {
-    safe::line(
-        &cause.check.as_ref().map_or(cause.exercise.clone(), |check| format!("{} · {check}", cause.exercise)),
-    )
+/// The exercise, with the check where the sentence needs it, and the sentence.
+fn telling(cause: &Cause, symptom: &Symptom) -> (String, String) {
+    let check = symptom.check.as_ref().map(|check| format!(" · {check}")).unwrap_or_default();
+    (safe::line(&format!("{}{check}", cause.exercise)), safe::line(&symptom.sentence))
 }

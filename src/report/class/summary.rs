@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{called, headline, place_of, students};
+use super::{called, headline, students, telling};
 use crate::messages::{Lang, say};
-use crate::outcome::class::{Heading, Overview};
+use crate::outcome::class::{Cause, Heading, Overview};
 use crate::outcome::excerpt;
 use crate::report::safe;
 
@@ -37,11 +37,11 @@ pub fn summary(heading: &Heading, overview: &Overview, [index, overrides]: [&Pat
     }
 
     let shared = overview.causes.iter().filter(|cause| cause.students.len() > 1).take(MOST_CAUSES);
-    let causes: Vec<_> = shared
-        .map(|cause| {
-            item(format!("{}, {}", students(cause.students.len(), lang), place_of(cause)), &cause.example)
-        })
-        .collect();
+    let tell = |cause: &Cause| {
+        let (place, sentence) = telling(cause, cause.symptoms.first()?);
+        Some(item(format!("{}, {place}", students(cause.students.len(), lang)), &sentence))
+    };
+    let causes: Vec<_> = shared.filter_map(tell).collect();
     paragraphs
         .extend((!causes.is_empty()).then(|| [vec![say!(lang, "class-common-causes")], causes].concat()));
 

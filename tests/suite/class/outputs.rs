@@ -127,6 +127,15 @@ fn only_its_own_folders_are_replaced() {
 }
 
 #[test]
+fn a_zero_for_a_misnamed_file_is_pointed_out() {
+    let desk = desk();
+    desk.write("class/a/one.c.txt", ONE);
+    grade(&desk, "class")
+        .success()
+        .stdout(contains("a has no one.c, and gets no points for it, but handed in one.c.txt"));
+}
+
+#[test]
 fn a_fault_of_the_machine_is_no_zero() {
     let desk = desk_with_class();
     desk.bareme("grade spec class.zip --out out").env("CC", "/nowhere/cc").assert().code(3);
