@@ -172,10 +172,16 @@ fn marked_lines(spans: &[Span], is_figure: bool, style: Style) -> Vec<String> {
         true => safe::with_spaces_shown(&span.text),
         false => safe::text(&span.text).replace('\t', " "),
     };
-    let cells: Vec<(char, bool)> = spans
+    let mut cells: Vec<(char, bool)> = spans
         .iter()
         .flat_map(|span| shown(span).chars().map(|c| (c, span.changed)).collect::<Vec<_>>())
         .collect();
+    // Spans are made safe one by one, and a command could lie across two of them.
+    for at in (2..cells.len()).rev() {
+        if cells[at - 2..=at].iter().map(|(c, _)| *c).eq("##[".chars()) {
+            cells.insert(at - 1, ('\\', false));
+        }
+    }
     let whole_lines: Vec<_> = cells.split_inclusive(|(c, _)| *c == '\n').collect();
     let widest = whole_lines.iter().map(|line| line.len()).max().unwrap_or(0).min(FOLD_AT);
     let mut lines = Vec::new();

@@ -45,9 +45,11 @@ impl Sandbox {
         let args = command.args.iter().map(|arg| c_string(arg)).collect::<io::Result<Vec<_>>>()?;
         let setting = |(name, value): &(_, _)| c_string(&[name, value].map(OsStr::new).join(OsStr::new("=")));
         let env = command.env.iter().map(setting).collect::<io::Result<Vec<_>>>()?;
+        // A notified call can be interrupted, and only a graded program has the library that retries it.
+        let notify = self.kernel.notify && wiring.shared.is_some();
         let policy = Policy {
             confined: self.confined,
-            notify: self.kernel.notify,
+            notify,
             terminal: wiring.terminal.is_some(),
             graded: wiring.shared.is_some(),
             signals_scoped: self.kernel.scopes_signals(),
@@ -67,7 +69,7 @@ impl Sandbox {
             confined: self.confined,
             ruleset,
             filter: self.kernel.seccomp.then(|| Filter::new(&policy)),
-            listen: self.kernel.notify,
+            listen: notify,
             group_slot: self.watchdog.reserve()?,
             listener: None,
             own_proc_entry: None,
