@@ -9,7 +9,7 @@ fn object(check, reason, game) {
 fn explain_no_secret(search, maximum) {
     if search.game.crashed {
         fail("game", search.game);
-    } else if search.beyond {
+    } else if search.beyond == true {
         this.object("range", outside_the_range(maximum), search.game);
     } else {
         this.object("game", #{

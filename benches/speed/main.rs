@@ -1,0 +1,151 @@
+//! Times bareme beside check50 and beside the compiler alone, in one run, and prints the ratios.
+//!
+//! `cargo bench --bench speed -- [--check50 DIR] [--no-large]`. `docs/benchmarks.md` has the method.
+
+mod timing;
+mod workload;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+use timing::{Timed, in_parallel, median_of, time};
+use workload::Bench;
+
+const CLASS: usize = 120;
+const LARGE_CLASS: usize = 1200;
+const DIALOGUES: usize = 500;
+
+#[derive(Parser)]
+struct Args {
+    /// A folder with check50 checks in devine/ and cm1/. Without it, check50 is left out
+    #[arg(long, value_name = "DIR")]
+    check50: Option<PathBuf>,
+    /// Leave out the class of 1,200, which takes minutes
+    #[arg(long)]
+    no_large: bool,
+    /// Passed by cargo
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() {
+    let args = Args::parse();
+    let bench = Bench::new(args.check50.map(|checks| checks.canonicalize().expect("no such folder")));
+    single_submissions(&bench);
+    dialogue(&bench);
+    after_compiling(&bench);
+    classes(&bench, !args.no_large);
+}
+
+fn row(work: &str, seconds: f64, remark: &str) {
+    println!("{work:<46} {:>10.1} ms  {remark}", seconds * 1000.0);
+}
+
+fn against(ours: f64, check50: Option<f64>, target: u32) -> String {
+    check50.map_or(String::new(), |theirs| {
+        format!("{:.1} times faster than check50's {theirs:.2} s (target {target})", theirs / ours)
+    })
+}
+
+fn single_submissions(bench: &Bench) {
+    let three_dialogues = bench.sheet_dialogues_only();
+    for (work, spec, assignment, target) in [
+        ("devine, the sheet's three dialogues", &*three_dialogues, "devine", 15),
+        ("devine, full spec", "devine", "devine", 10),
+        ("cm1, full spec", "cm1", "cm1", 10),
+    ] {
+        let ours = median_of(|| time(bench.bareme(&["check", spec]).arg(bench.submission(assignment))));
+        let theirs = bench
+            .has_check50()
+            .then(|| median_of(|| time(&mut bench.check50(assignment, &bench.submission(assignment)))));
+        row(work, ours, &against(ours, theirs, target));
+    }
+}
+
+/// The difference between many dialogues and one leaves out the grader's own start.
+fn dialogue(bench: &Bench) {
+    let program = bench.compiled("devine/devine.c");
+    let [one, many] = [1, DIALOGUES + 1].map(|count| {
+        let spec = bench.ten_turn_dialogues(count);
+        median_of(|| time(bench.bareme(&["check", &spec, "--exe"]).arg(&program)))
+    });
+    row("one ten-turn dialogue, sandbox included", (many - one) / DIALOGUES as f64, "(target 4 ms)");
+}
+
+fn after_compiling(bench: &Bench) {
+    let program = bench.compiled("cm1/exo5.c");
+    let maze =
+        median_of(|| time(bench.bareme(&["check", "cm1", "--exercise", "exo5", "--exe"]).arg(&program)));
+    row("one maze, already compiled", maze, "(target 300 ms)");
+
+    let warm = bench.fresh_folder();
+    let check = |spec: &str| {
+        median_of(|| {
+            time(
+                bench
+                    .bareme(&["check", spec])
+                    .arg(bench.submission("nombre-secret"))
+                    .env("XDG_CACHE_HOME", &warm),
+            )
+        })
+    };
+    row("one Rust build, crates cached", check(&bench.rust_build_only()), "(target 500 ms)");
+    row("nombre-secret, full spec, crates cached", check("nombre-secret"), "");
+}
+
+fn classes(bench: &Bench, with_large: bool) {
+    let (class, students) = bench.class(CLASS);
+    let grade = |class: &PathBuf, cache: &PathBuf| -> Timed {
+        time(
+            bench
+                .bareme(&["grade", "cm1"])
+                .arg(class)
+                .arg("--out")
+                .arg(bench.fresh_folder())
+                .env("XDG_CACHE_HOME", cache),
+        )
+    };
+    let cache = bench.fresh_folder();
+    let first = grade(&class, &cache);
+    let theirs = bench
+        .has_check50()
+        .then(|| in_parallel(8, students.iter().map(|student| bench.check50("cm1", student)).collect()));
+    row("120 cm1 submissions", first.seconds, &against(first.seconds, theirs, 3));
+
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let compile = |flags, sources| {
+        in_parallel(
+            cores,
+            students.iter().flat_map(|student| bench.compiler_calls(student, flags, sources)).collect(),
+        )
+    };
+    let plain = compile(&[], &[1, 2, 3, 4, 5]);
+    let all = plain + compile(&["-fsanitize=address"], &[3, 5]);
+    row(
+        "  their five plain gcc calls alone",
+        plain,
+        &format!("grading takes {:.2} times this (target 2)", first.seconds / plain),
+    );
+    row(
+        "  with the two sanitized builds",
+        all,
+        &format!("grading takes {:.2} times this", first.seconds / all),
+    );
+
+    let again = median_of(|| grade(&class, &cache));
+    row(
+        "the same class again",
+        again,
+        &format!("{:.0} times faster than its first run (target 20)", first.seconds / again),
+    );
+    if with_large {
+        let large = grade(&bench.class(LARGE_CLASS).0, &bench.fresh_folder());
+        let remark = format!(
+            "{:.1} times the 120 (target 11); the grader peaks at {} MB (target 300)",
+            large.seconds / first.seconds,
+            large.peak_kib / 1000
+        );
+        row("1,200 cm1 submissions", large.seconds, &remark);
+    }
+}
