@@ -2,12 +2,22 @@
 
 use std::ops::Range;
 
+use crate::error::{Error, Result};
 use crate::spec::written::{self, Scenario};
-use crate::spec::{decode, parse_yaml};
+use crate::spec::{Assignment, decode, parse_yaml};
 
 /// A scenario as an item of a YAML list.
 pub fn as_item(scenario: &Scenario) -> String {
     serde_yaml::to_string(&[scenario]).unwrap_or_default()
+}
+
+/// The assignment as it will be with this scenario. Only then is its exercise built as a whole program.
+pub fn preview(assignment: &Assignment, exercise: usize, scenario: &Scenario) -> Result<Assignment> {
+    let mut written = assignment.written.clone();
+    written.exercises[exercise].scenarios.get_or_insert_default().push(scenario.clone());
+    // The text is ours, so the place of a mistake in it would mean nothing to the user.
+    Assignment::draft(assignment.folder.clone(), &serde_yaml::to_string(&written).unwrap_or_default())
+        .map_err(|error| Error::call(error.message().clone()))
 }
 
 /// `None` when the layout is one that lines cannot be added to, such as `{...}` or an alias.

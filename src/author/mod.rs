@@ -9,3 +9,14 @@ pub mod transcript;
 pub mod verify;
 
 pub use export::{PACK_FOLDER, frozen_spec, student_pack};
+
+use crate::error::{Error, Result};
+use crate::messages::message;
+use crate::spec::Assignment;
+use crate::submission::Submission;
+
+/// The teacher's solution, for a command that cannot do without it.
+pub fn reference(assignment: &Assignment) -> Result<Submission> {
+    let absent = || Error::spec(assignment.folder.spec_label(), message!("verify-needs-reference"));
+    Submission::load(&assignment.reference().ok_or_else(absent)?)
+}

@@ -34,6 +34,12 @@ pub fn build<'a>(
         if report.exit == Exit::Code(COMMAND_NOT_FOUND) {
             find(command.split_whitespace().next().filter(|name| !name.contains('/')).unwrap_or("sh"))?;
         }
+        if !report.succeeded() && report.overrun().is_none() && report.smells_of_machine() {
+            return Err(Error::grader(message!(
+                "system-error",
+                cause = diagnostics::first_error(&report.output)
+            )));
+        }
         if !report.succeeded() {
             let failure = report.overrun().unwrap_or_else(|| diagnostics::c_failure(&report.output));
             return Ok(Err(Refusal::new(Status::Failed, failure)));
@@ -48,7 +54,7 @@ pub fn build<'a>(
     };
     let name = args.first().map_or("", String::as_str);
     if name.contains('/') && !name.starts_with('/') {
-        if folder.read(name).is_none() {
+        if !folder.read(name).is_some_and(|file| file.starts_with(b"\x7fELF") || file.starts_with(b"#!")) {
             return Ok(Err(Refusal::new(
                 Status::Failed,
                 finding!(BuildFailed, "build-left-no-program", name = name),

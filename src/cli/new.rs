@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::record::build_reference;
 use super::{Exit, print, warn};
 use crate::author::{append, scaffold, transcript};
 use crate::dialogue::Mode;
@@ -10,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::grade::Grader;
 use crate::messages::{Lang, message, say};
 use crate::output;
-use crate::report::{safe, story, terminal};
+use crate::report::safe;
 use crate::run::check_line;
 use crate::spec::written::{Scalar, Scenario};
 use crate::spec::{Assignment, FILE_NAME, SpecFolder, bundled_names};
@@ -69,24 +70,19 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
     let folder = SpecFolder::Disk(spec.to_owned());
     let mut text = folder.spec_text()?;
     let assignment = Assignment::draft(folder, &text)?;
-    let reference = Submission::load(&assignment.reference().unwrap_or_default())?;
     let (grader, mut unplayed) = (Grader::new(true)?, Vec::new());
-    for (index, exercise) in assignment.exercises.iter().enumerate() {
-        let build = match grader.build(&assignment, exercise, &reference)? {
-            Ok(build) => build,
-            Err(refusal) => {
-                let blocks: Vec<_> =
-                    refusal.findings.iter().flat_map(|finding| story::blocks(finding, lang)).collect();
-                return print(&(terminal::plain(&blocks, lang) + "\n")).map(|()| None);
-            }
-        };
+    let blank =
+        Scenario { id: Scalar("first".to_owned()), dialogue: Some(Scalar::default()), ..Scenario::default() };
+    for index in 0..assignment.exercises.len() {
+        let preview = append::preview(&assignment, index, &blank)?;
+        let exercise = &preview.exercises[index];
+        let Some(build) = build_reference(&grader, &preview, exercise, lang)? else { return Ok(None) };
         let scenario =
             scaffold::first_run(&grader.runner, &build.program, exercise.limits, typed)?.map(|record| {
                 Scenario {
-                    id: Scalar("first".to_owned()),
                     seed: Some(record.setup.seed),
                     dialogue: transcript::as_run(&record, Mode::Tolerant).dialogue,
-                    ..Scenario::default()
+                    ..blank.clone()
                 }
             });
         match scenario.and_then(|scenario| append::with_scenario(&text, index, &scenario)) {

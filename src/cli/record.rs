@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::play::by_hand;
 use super::verify::on_disk;
 use super::{Exit, print, warn};
-use crate::author::{append, transcript};
+use crate::author::{self, append, transcript};
+use crate::build::Build;
 use crate::dialogue::as_seen;
 use crate::error::{Error, Result};
 use crate::grade::{DEFAULT_SEED, Grader};
@@ -17,7 +18,6 @@ use crate::report::{safe, story, terminal};
 use crate::run::{Input, Record, Setup, State};
 use crate::spec::written::{Scalar, Scenario};
 use crate::spec::{Assignment, Exercise, SpecFolder};
-use crate::submission::Submission;
 
 /// Play the reference solution, and add that dialogue to the spec as a scenario
 #[derive(clap::Args)]
@@ -55,14 +55,8 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let index = assignment.exercises.iter().position(|other| other.id == exercise.id).unwrap_or_default();
     let mut scenario = blank_scenario(args, exercise);
     // A bad id is better found before the game than after it.
-    let mut trial = assignment.written.clone();
-    trial.exercises[index].scenarios.get_or_insert_default().push(scenario.clone());
-    if let Err(error) = Assignment::draft(folder.clone(), &serde_yaml::to_string(&trial).unwrap_or_default())
-    {
-        return Err(Error::call(error.message().clone()));
-    }
-
-    let Some(record) = play(args, &assignment, exercise, lang)? else {
+    let preview = append::preview(&assignment, index, &scenario)?;
+    let Some(record) = play(args, &preview, &preview.exercises[index], lang)? else {
         warn(&say!(lang, "record-nothing"));
         return Ok(Exit::NotPassed);
     };
@@ -92,17 +86,8 @@ fn blank_scenario(args: &Args, exercise: &Exercise) -> Scenario {
 
 /// `None` when the reference did not get to its end, which the user has then been told.
 fn play(args: &Args, assignment: &Assignment, exercise: &Exercise, lang: Lang) -> Result<Option<Record>> {
-    let no_reference = || Error::spec(assignment.folder.spec_label(), message!("verify-needs-reference"));
-    let reference = Submission::load(&assignment.reference().ok_or_else(no_reference)?)?;
     let grader = Grader::new(true)?;
-    let build = match grader.build(assignment, exercise, &reference)? {
-        Ok(build) => build,
-        Err(refusal) => {
-            let blocks: Vec<_> =
-                refusal.findings.iter().flat_map(|finding| story::blocks(finding, lang)).collect();
-            return print(&(terminal::plain(&blocks, lang) + "\n")).map(|()| None);
-        }
-    };
+    let Some(build) = build_reference(&grader, assignment, exercise, lang)? else { return Ok(None) };
     let setup = Setup {
         seed: args.seed,
         rand: args.rand.clone(),
@@ -127,6 +112,23 @@ fn play(args: &Args, assignment: &Assignment, exercise: &Exercise, lang: Lang) -
         None => return Ok(Some(record)),
     }
     Ok(None)
+}
+
+/// `None` when it does not build, which the user has then been shown.
+pub fn build_reference<'a>(
+    grader: &'a Grader,
+    assignment: &Assignment,
+    exercise: &'a Exercise,
+    lang: Lang,
+) -> Result<Option<Build<'a>>> {
+    match grader.build(assignment, exercise, &author::reference(assignment)?)? {
+        Ok(build) => Ok(Some(build)),
+        Err(refusal) => {
+            let blocks: Vec<_> =
+                refusal.findings.iter().flat_map(|finding| story::blocks(finding, lang)).collect();
+            print(&(terminal::plain(&blocks, lang) + "\n")).map(|()| None)
+        }
+    }
 }
 
 /// The spec is read again: the teacher may have edited it during the game.

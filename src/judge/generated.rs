@@ -1,5 +1,7 @@
 //! Scenarios whose inputs are drawn by the seed, and whose answers are the reference's.
 
+use std::collections::HashSet;
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -10,7 +12,7 @@ use crate::dialogue::{Dialogue, Pattern, Template, Typed, Variables};
 use crate::error::{Error, Result};
 use crate::messages::{Message, message};
 use crate::run::{Input, Program, Record, Setup, State, check_line};
-use crate::spec::{Case, Generator, Scenario, Script};
+use crate::spec::{Case, Domain, Generator, Scenario, Script};
 
 /// Runs spent on making a failing input smaller.
 const SHRINK_STEPS: usize = 120;
@@ -37,20 +39,30 @@ impl<'a> Oracle<'a> {
         Ok(Self { setting, scenario, generator, program })
     }
 
-    /// The two ends of every domain come first: that is where programs go wrong.
+    /// Listed items and the ends of ranges come first: that is where programs go wrong. After them,
+    /// an item is as likely as a whole range.
     fn draws(&self) -> Vec<Draw> {
         let seed = self.scenario.setup(self.setting.seed).seed;
         let mut random = ChaCha8Rng::from_seed(
             blake3::hash(format!("{seed} {}", self.scenario.check.id).as_bytes()).into(),
         );
-        let mut pick = |nth: usize, count: u128| match nth {
-            0 if self.generator.count > 2 => 0,
-            1 if self.generator.count > 2 => count - 1,
-            _ => random.random_range(0..count),
+        let count = self.generator.count;
+        let mut column = |domain: &Domain| {
+            let spans = domain.spans();
+            let mut indexes: Vec<_> = spans.iter().flat_map(|span| [*span.start(), *span.end()]).collect();
+            indexes.dedup();
+            // Some draws are always left to the seed.
+            indexes.truncate(count * 3 / 4);
+            indexes.resize_with(count, || {
+                let span = spans[random.random_range(0..spans.len())].clone();
+                random.random_range(span)
+            });
+            indexes
         };
-        (0..self.generator.count)
-            .map(|nth| self.generator.values.iter().map(|(_, domain)| pick(nth, domain.count())).collect())
-            .collect()
+        let columns: Vec<_> = self.generator.values.iter().map(|(_, domain)| column(domain)).collect();
+        let mut seen = HashSet::new();
+        let draws = (0..count).map(|nth| columns.iter().map(|column| column[nth]).collect::<Draw>());
+        draws.filter(|draw| seen.insert(draw.clone())).collect()
     }
 
     fn run(&self, draw: &Draw) -> Result<(String, Record)> {

@@ -143,7 +143,11 @@ fn memory_check(reader: &Reader, written: &written::Exercise) -> Result<Option<C
     let cap = match written.memory_checks.as_deref().map(str::to_lowercase).as_deref() {
         None | Some("false" | "indexes") => return Ok(None),
         Some("true") => 0.75,
-        Some(share) => reader.blame("memory_checks", values::share(share))?,
+        Some(share) => {
+            let unknown =
+                message!("spec-bad-choice", value = share, valid = ["true", "false", "indexes", "75%"]);
+            reader.blame("memory_checks", values::share(share).or(Err(unknown)))?
+        }
     };
     Ok(Some(Check {
         id: MEMORY_CHECK.to_owned(),

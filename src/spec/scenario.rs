@@ -23,6 +23,12 @@ pub fn lower(
     let rand = written.rand.clone().unwrap_or_default();
     let fits_rand = rand.len() <= MAX_PINNED && rand.iter().all(|&draw| i32::try_from(draw).is_ok());
     reader.require(fits_rand, "rand", message!("spec-bad-rand", most = MAX_PINNED))?;
+    let exit = written.exit.unwrap_or_default();
+    reader.require(
+        (0..=255).contains(&exit),
+        "exit",
+        message!("spec-bad-choice", value = exit, valid = "0..255"),
+    )?;
     match exercise.language() {
         Some(Language::Rust) => reader.exclude("language: rust", &[("rand", written.rand.is_some())])?,
         Some(Language::C) => {}

@@ -1,5 +1,6 @@
 //! The small values of a spec: points, shares, durations, sizes and ranges.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::messages::{Message, message};
@@ -88,7 +89,9 @@ enum Stretch {
 impl Stretch {
     fn parse(text: &str) -> Self {
         let chars: Vec<char> = text.chars().collect();
-        let integers = text.split_once("..").and_then(|(from, to)| from.parse().ok().zip(to.parse().ok()));
+        let integers = text.split_once("..").and_then(|(from, to)| {
+            from.trim().parse().ok().zip(to.trim_start_matches(['.', '=']).trim().parse().ok())
+        });
         match (integers, &chars[..]) {
             (Some((from, to)), _) => Self::Integers(from, to),
             (_, &[from, '.', '.', to]) => Self::Characters(from, to),
@@ -117,6 +120,14 @@ impl Domain {
 
     pub fn count(&self) -> u128 {
         self.0.iter().map(Stretch::len).sum()
+    }
+
+    /// The indexes of each item and range, in the order written.
+    pub fn spans(&self) -> Vec<RangeInclusive<u128>> {
+        let span = |next: &mut u128, stretch: &Stretch| {
+            Some(std::mem::replace(next, *next + stretch.len())..=*next - 1)
+        };
+        self.0.iter().scan(0, span).collect()
     }
 
     /// The value at an index below `count`.

@@ -32,9 +32,45 @@ pub fn typed<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
 
 fn read<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
     serde_yaml::from_str(source).map_err(|error| {
-        let place = error.location().map_or(label.to_owned(), |at| format!("{label}:{}", at.line()));
-        Error::spec(place, explain(&error.to_string()))
+        let number = error.location().map(|at| at.line());
+        let line = number.and_then(|number| source.lines().nth(number.checked_sub(1)?)).unwrap_or_default();
+        let place = number.map_or(label.to_owned(), |number| format!("{label}:{number}"));
+        let complaint = error.to_string();
+        Error::spec(place, advise(&complaint, line).unwrap_or_else(|| explain(&complaint)))
     })
+}
+
+/// The slips of someone new to YAML, each with its remedy. `line` is the one complained of.
+fn advise(complaint: &str, line: &str) -> Option<Message> {
+    let says = |words: &[&str]| words.iter().any(|words| complaint.contains(words));
+    let margin = &line[..line.len() - line.trim_start().len()];
+    let key = line.split(':').next().unwrap_or_default().trim_start_matches([' ', '-']);
+    let code = match () {
+        () if margin.contains(|c| c != ' ') => "spec-yaml-margin",
+        () if says(&["language: unknown variant"]) => "spec-other-language",
+        () if says(&[
+            "expected a string",
+            "scanning an alias",
+            "unknown anchor",
+            "cannot start any token",
+        ]) =>
+        {
+            "spec-yaml-quote"
+        }
+        () if says(&["mapping values are not allowed"]) => "spec-yaml-colon",
+        () if says(&["expected a sequence", "expected a list"]) => "spec-yaml-list",
+        () if says(&["expected a boolean"]) => "spec-yaml-boolean",
+        () if says(&[
+            "could not find expected ':'",
+            "did not find expected key",
+            "expected '-' indicator",
+        ]) =>
+        {
+            "spec-yaml-indent"
+        }
+        () => return None,
+    };
+    Some(message!(code, key = key, cause = complaint))
 }
 
 fn explain(complaint: &str) -> Message {

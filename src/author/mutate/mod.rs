@@ -9,14 +9,15 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::verify::{Bench, change_limits};
-use crate::error::{Blame, Error, Result};
+use super::verify::{Bench, Proof, Verdict, change_limits};
+use crate::error::Result;
 use crate::grade::Marker;
-use crate::messages::{Message, message};
-use crate::outcome::{Kind, Status};
+use crate::messages::message;
+use crate::outcome::{ExerciseOutcome, Kind, Status};
 use crate::spec::written::items;
 use crate::spec::{Assignment, Exercise, Recipe};
 use crate::submission::Sources;
+use crate::syntax::Language;
 use edits::{Edit, Fault};
 
 /// An endless loop costs its limit, so mutants get only this fraction of the processor time...
@@ -36,6 +37,8 @@ pub struct Mutants {
     pub not_compiled: usize,
     pub survivors: Vec<Survivor>,
     pub free_survivors: Vec<Survivor>,
+    #[serde(skip)]
+    pub unjudged: Vec<Proof>,
 }
 
 #[derive(Serialize)]
@@ -60,6 +63,8 @@ enum Fate {
     NotCompiled,
     Killed,
     Survived,
+    /// A referee that breaks down on a wrong program has not killed it.
+    Unjudged(Box<ExerciseOutcome>),
 }
 
 pub fn run(bench: &Bench) -> Result<Mutants> {
@@ -83,17 +88,20 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
         .flat_map(|original| original.edits().into_iter().map(move |edit| (original, edit)))
         .collect();
     let progress = ProgressBar::new(planned.len() as u64);
-    let fates = planned
-        .par_iter()
-        .with_max_len(1)
-        .map(|(original, edit)| original.fate(&marker, edit).inspect(|_| progress.inc(1)));
-    let fates = fates.collect::<Result<Vec<_>>>();
+    let fates = planned.par_iter().with_max_len(1).map(|(original, edit)| original.fate(&marker, edit));
+    let fates: Vec<_> = fates.inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
 
     let mut mutants = Mutants::default();
-    for ((original, edit), fate) in planned.iter().zip(fates?) {
+    for ((original, edit), fate) in planned.iter().zip(fates) {
         match fate {
             Fate::NotCompiled => mutants.not_compiled += 1,
+            Fate::Unjudged(outcome) => {
+                let survivor = original.survivor(edit);
+                let cause = message!("mutant-unjudged", file = survivor.file, line = survivor.line);
+                mutants.unjudged.push(Verdict::Failed.since(cause).shown_by(vec![*outcome]));
+                mutants.survivors.push(survivor);
+            }
             Fate::Killed => mutants.killed += 1,
             Fate::Survived if original.is_free(edit) => mutants.free_survivors.push(original.survivor(edit)),
             Fate::Survived => mutants.survivors.push(original.survivor(edit)),
@@ -135,10 +143,7 @@ pub fn find_passage(source: &str, passage: &str) -> Vec<Range<usize>> {
 impl Original<'_> {
     fn edits(&self) -> Vec<Edit> {
         // A Makefile project names no language, and its sources are C all the same.
-        let language = self
-            .exercise
-            .language()
-            .or_else(|| self.name.ends_with(".c").then_some(crate::syntax::Language::C));
+        let language = self.exercise.language().or_else(|| self.name.ends_with(".c").then_some(Language::C));
         let mut edits = language.map(|language| edits::edits(&self.text, language)).unwrap_or_default();
         let mut seen = HashSet::from([blake3::hash(self.text.as_bytes())]);
         edits.retain(|edit| seen.insert(blake3::hash(edit.applied_to(&self.text).as_bytes())));
@@ -149,32 +154,20 @@ impl Original<'_> {
         self.free.iter().any(|free| free.start <= edit.range.start && edit.range.end <= free.end)
     }
 
-    fn fate(&self, marker: &Marker, edit: &Edit) -> Result<Fate> {
+    fn fate(&self, marker: &Marker, edit: &Edit) -> Fate {
         let mut sources = self.sources.clone();
         for (_, content) in sources.files.iter_mut().filter(|(name, _)| *name == self.name) {
             *content = edit.applied_to(&self.text).as_bytes().into();
         }
         let outcome = marker.grade_sources(self.exercise, sources);
-        // A referee that breaks down on a wrong program has not killed it.
-        if let Some(fault) = outcome.all_findings().find(|finding| finding.blame.is_some()) {
-            let cause = Message { code: fault.code.clone(), args: fault.args.clone() };
-            let Survivor { diff, .. } = self.survivor(edit);
-            let script = fault.file.iter().cloned().chain(fault.line.map(|line| line.to_string()));
-            let place = [diff, script.collect::<Vec<_>>().join(":")].concat();
-            return Err(if fault.blame == Some(Blame::Grader) {
-                Error::grader(cause)
-            } else {
-                Error::spec(place, cause)
-            });
-        }
-        Ok(match outcome.mark.status {
+        match outcome.mark.status {
+            Status::Error => Fate::Unjudged(Box::new(outcome)),
             _ if outcome.findings.iter().any(|finding| finding.kind == Kind::BuildFailed) => {
                 Fate::NotCompiled
             }
             Status::Passed | Status::Skipped => Fate::Survived,
-            Status::Error => return Err(Error::grader(message!("internal-error"))),
             _ => Fate::Killed,
-        })
+        }
     }
 
     fn survivor(&self, edit: &Edit) -> Survivor {

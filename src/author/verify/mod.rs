@@ -39,9 +39,7 @@ pub struct Bench<'a> {
 }
 
 pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Result<Verification> {
-    let no_reference = || Error::spec(assignment.folder.spec_label(), message!("verify-needs-reference"));
-    let reference = Submission::load(&assignment.reference().ok_or_else(no_reference)?)?;
-    let bench = Bench { grader, assignment, reference, request };
+    let bench = Bench { grader, assignment, reference: super::reference(assignment)?, request };
     let (mut proofs, mut mutants) = (vec![right::reference(&bench)?], None);
     // Every other proof compares something with a reference that passes.
     if proofs[0].status == Verdict::Passed {
@@ -51,7 +49,8 @@ pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Re
         proofs.extend(found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
         proofs.extend(lint::lint(&bench));
         if let Some(least) = request.least_killed {
-            let found = mutate::run(&bench)?;
+            let mut found = mutate::run(&bench)?;
+            proofs.append(&mut found.unjudged);
             proofs.push(mutation_proof(&found, least));
             mutants = Some(found);
         }

@@ -49,6 +49,7 @@ lint-points = The exercises add up to { $sum } points, and the spec announces { 
 lint-cannot-fail = No output can fail the check { $check }.
 lint-translation = A translation is missing: { $places }.
 lint-stale-passage = { $exercise } marks as free a passage that is not in the reference: { $passage }
+mutant-unjudged = A mutant of { $file }, at line { $line }, cannot be judged.
 mutants-none = There is no mutant: only C and Rust are mutated.
 mutants-all-killed = All { $total } mutants are killed, leaving aside { $free } in free passages.
 mutants-some-survive = { $killed } of { $total } mutants are killed ({ $percent }%), leaving aside { $free } in free passages. The survivors follow.

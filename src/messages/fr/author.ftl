@@ -49,6 +49,7 @@ lint-points = Les exercices totalisent { $sum } points, et le sujet en annonce {
 lint-cannot-fail = Aucun affichage ne peut faire échouer le test { $check }.
 lint-translation = Il manque une traduction : { $places }.
 lint-stale-passage = { $exercise } déclare libre un passage absent de la référence : { $passage }
+mutant-unjudged = Un mutant de { $file }, à la ligne { $line }, ne peut pas être jugé.
 mutants-none = Il n'y a aucun mutant : seuls le C et le Rust sont mutés.
 mutants-all-killed = Les { $total } mutants sont tués, sans en compter { $free } dans des passages libres.
 mutants-some-survive = { $killed } mutants sur { $total } sont tués ({ $percent } %), sans en compter { $free } dans des passages libres. Les survivants suivent.

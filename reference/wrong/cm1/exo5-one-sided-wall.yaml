@@ -1,0 +1,5 @@
+# One cell is a wall from the west, and can be crossed from north to south.
+exercise: exo5
+fails: [walls]
+replace:
+  '== PLEINE)': '== PLEINE && !(l == 2 && c == 4 && colonne == 4))'
