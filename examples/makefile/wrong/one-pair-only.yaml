@@ -1,0 +1,4 @@
+# It stops after the first pair.
+fails: [files]
+replace:
+  while: if

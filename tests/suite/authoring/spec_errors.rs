@@ -1,0 +1,96 @@
+//! A bad spec is refused with its line and its remedy, however it was saved.
+
+use super::{BIG, SOLUTION, lab, spec};
+
+/// Each line stands at line 10, as the last of a sound scenario.
+const BAD_LINES: &[(&str, &str)] = &[
+    ("        wieght: 2", "Did you mean `weight`?"),
+    ("        weight: -1", "not a number from 0"),
+    ("        cap: 50", "such as 50%"),
+    ("        hidden: yes", "true, details, false"),
+    ("        match: Exact", "Did you mean `exact`?"),
+    ("        exit: 300", "0..255"),
+    ("        rand: 5", "a list is expected"),
+    ("        title: Part 1: input", "in quotes"),
+    ("        seed: soon", "invalid type"),
+    ("        io: *.in", "put the value of `io` in quotes"),
+    ("        input: [[5]]", "put the value of `input` in quotes"),
+    ("        io: tests/*.in", "cannot be used with `dialogue`"),
+    ("        each: {n: 9..1}", "lower end first"),
+    ("        each: {n: 1..99999}", "10000"),
+    ("        limits: {memory: 64}", "Give its unit"),
+    ("        files: {../up: x}", "inside the program's folder"),
+    ("        driver: absent.c", "cannot read absent.c"),
+    ("\tweight: 2", "tab"),
+    ("\u{a0}       weight: 2", "no-break space"),
+    ("    bonus: yes", "true or false"),
+    ("    memory_checks: index", "indexes"),
+    ("    build: make", "cannot be used with `language: c`"),
+    ("    rules: [{id: r, require: loops}]", "recursion"),
+    ("archive: {name: work.rar}", ".tar.gz or .zip"),
+];
+
+#[track_caller]
+fn refusal(text: impl AsRef<[u8]>) -> String {
+    let desk = lab("");
+    let output = desk.write("lab/assignment.yaml", text).bareme("check lab lab/reference").output().unwrap();
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(2), &b""[..]));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+fn as_windows_saves(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
+#[test]
+fn each_mistake_gets_its_line_and_its_remedy() {
+    for (line, remedy) in BAD_LINES {
+        let text = format!("{}{line}\n", spec("", &["id: s\n        dialogue: 'hello'"]));
+        let said = refusal(&text);
+        assert!(said.contains("assignment.yaml:10") && said.contains(remedy), "{line}: {said}");
+        assert_eq!(refusal(as_windows_saves(&text)), said);
+    }
+}
+
+#[test]
+fn mistakes_of_structure_are_named() {
+    let dialogue = |text: &str| spec("", &[&format!("{{id: s, dialogue: '{text}'}}")]);
+    for (text, cause) in [
+        (String::new(), "`version` is missing"),
+        ("version: 2\nnovelty: true".to_owned(), "only `version: 1`"),
+        (spec("points: 3", &[BIG]), "`points` is given twice"),
+        (spec("", &[BIG, BIG]), "`big` is used twice"),
+        (spec("", &[]), "weight is above zero"),
+        (spec("", &["{id: s}"]), "one of these keys is needed"),
+        (spec("", &[BIG]).replace("language: c", "language: python"), "run: python3"),
+        (spec("", &["id: s\n        dialogue: |\n        hello"]), "indentation"),
+        (dialogue("[[5"), "never closed"),
+        (dialogue("{{n}}"), "{{n}} is not a name"),
+        (dialogue("[[{{*}}]]"), "wildcard"),
+        (dialogue(&format!("[[{}]]", "9".repeat(5000))), "cannot be typed"),
+    ] {
+        let said = refusal(text);
+        assert!(said.contains(cause), "{cause}: {said}");
+    }
+    assert!(refusal(b"version: 1\ntitle: Contr\xf4le\n").contains("not in UTF-8"));
+}
+
+#[test]
+fn a_spec_and_its_files_saved_on_windows_give_the_same_result() {
+    let dialogue = "id: typed\n        dialogue: |\n          Number? [[10]]\n          big";
+    let files = [
+        (
+            "lab/assignment.yaml",
+            &*spec("match: exact\nrules: [{id: g, given: given.c}]", &[dialogue, "{id: piped, io: '*.in'}"]),
+        ),
+        ("lab/a.in", "10\n"),
+        ("lab/a.out", "Number? big\n"),
+        ("lab/given.c", SOLUTION),
+    ];
+    let [clean, windows] = [str::to_owned, as_windows_saves].map(|save| {
+        let desk = lab("");
+        files.iter().for_each(|(name, text)| _ = desk.write(name, save(text)));
+        desk.check("lab lab/reference")
+    });
+    assert_eq!(clean.assert_status("passed").json, windows.json);
+}
