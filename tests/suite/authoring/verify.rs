@@ -79,7 +79,7 @@ fn a_reference_that_does_not_repeat_is_caught() {
     let desk = lab(&spec("", &[r#"{id: pid, dialogue: "pid {{*}}"}"#]));
     desk.write(
         "lab/reference/size.c",
-        "#include <stdio.h>\n#include <unistd.h>\nint main(void) { printf(\"pid %d\", getpid()); }",
+        "#include <stdio.h>\n#include <sys/syscall.h>\n#include <unistd.h>\nint main(void) { printf(\"pid %ld\", syscall(SYS_getpid)); }",
     );
     assert_eq!(codes(&verify(&desk, "lab"), "failed"), ["reference-varies"]);
 }
