@@ -28,8 +28,14 @@ use std::collections::BTreeSet;
 use crate::dialogue::fold;
 
 /// A name without its case, accents, punctuation or order: `DUPONT, Élodie` is `elodie dupont`.
+/// Apostrophes join, since a file name may have lost them.
 fn words_of(name: &str) -> BTreeSet<String> {
-    fold(name).split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(Into::into).collect()
+    fold(name)
+        .replace('\'', "")
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(Into::into)
+        .collect()
 }
 
 /// Hands out file names that are plain ASCII, short, and distinct whatever the file system's view of case.

@@ -120,12 +120,11 @@ fn join(participants: &mut [Participant], class: &[&Identity]) {
     participants.iter().for_each(|one| *namesakes.entry(words_of(&one.name)).or_insert(0) += 1);
     for participant in participants {
         let words = words_of(&participant.name);
-        // A team's number, or another activity's, can be anybody's here: the names must agree too.
+        // A team's number can be anybody's here, so the names must have a word in common too.
         let agrees = |student: &usize| {
             let is_anonymous =
                 words.is_empty() || ["Participant", &participant.number].contains(&&*class[*student].name);
-            !teams.contains(student)
-                && (is_anonymous || words.is_subset(&names[*student]) || words.is_superset(&names[*student]))
+            !teams.contains(student) && (is_anonymous || !words.is_disjoint(&names[*student]))
         };
         participant.student = only_one(&words_of(&participant.group))
             .or_else(|| by_number.get(&*participant.number).copied().filter(agrees))

@@ -1,5 +1,6 @@
 //! Walks the entries of an archive, recognised by its content. Nothing is written to disk.
 
+use std::cell::Cell;
 use std::io::{self, Read, Seek};
 use std::ops::ControlFlow;
 
@@ -9,6 +10,8 @@ use flate2::read::MultiGzDecoder;
 pub const HEAD_SIZE: u64 = 512;
 /// A tar header, with its long name and attributes.
 const TAR_HEADER_LIMIT: u64 = 1 << 20;
+/// What a zip file's list may spend on each entry, on average.
+const ZIP_ENTRY_SIZE: u64 = 400;
 const SEVEN_ZIP_MEMORY_KIB: usize = 128 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,8 @@ pub enum Problem {
     Corrupt,
     Encrypted,
     Unsupported(&'static str),
+    /// It lists far more than this many entries.
+    TooMany(usize),
 }
 
 pub enum Content<'a> {
@@ -65,10 +70,10 @@ pub fn inner_path(name: &str) -> Option<String> {
     (parts.iter().all(is_plain) && name.len() <= 2048).then(|| parts.join("/"))
 }
 
-/// Calls `visit` on each entry until it breaks.
-pub fn walk(format: Format, source: impl Read + Seek, visit: Visit) -> Result<(), Problem> {
+/// Calls `visit` on each entry until it breaks, as it should past `most` entries.
+pub fn walk(format: Format, source: impl Read + Seek, most: usize, visit: Visit) -> Result<(), Problem> {
     match format {
-        Format::Zip => walk_zip(source, visit),
+        Format::Zip => walk_zip(source, most, visit),
         Format::Tar => walk_tar(source, visit).map_err(|_| Problem::Corrupt),
         Format::TarGz => walk_gzip(source, visit).map_err(|_| Problem::Corrupt),
         Format::SevenZip => walk_seven_zip(source, visit),
@@ -76,8 +81,12 @@ pub fn walk(format: Format, source: impl Read + Seek, visit: Visit) -> Result<()
     }
 }
 
-fn walk_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem> {
-    let mut archive = zip::ZipArchive::new(source).map_err(|_| Problem::Corrupt)?;
+fn walk_zip(source: impl Read + Seek, most: usize, visit: Visit) -> Result<(), Problem> {
+    // The zip crate loads the whole list of entries before the first can be counted.
+    let allowance = Cell::new(most as u64 * ZIP_ENTRY_SIZE);
+    let opened = zip::ZipArchive::new(Metered { source, allowance: &allowance });
+    let is_spent = allowance.replace(u64::MAX) == 0;
+    let mut archive = opened.map_err(|_| if is_spent { Problem::TooMany(most) } else { Problem::Corrupt })?;
     for index in 0..archive.len() {
         if archive.by_index_raw(index).is_ok_and(|file| file.encrypted()) {
             return Err(Problem::Encrypted);
@@ -109,7 +118,7 @@ fn walk_gzip(source: impl Read, visit: Visit) -> io::Result<()> {
 
 fn walk_tar(source: impl Read, visit: Visit) -> io::Result<()> {
     // The tar crate reads a long name whole, so it may read only a little past the declared content.
-    let allowance = std::cell::Cell::new(TAR_HEADER_LIMIT);
+    let allowance = Cell::new(TAR_HEADER_LIMIT);
     let mut archive = tar::Archive::new(Metered { source, allowance: &allowance });
     for entry in archive.entries()? {
         let mut entry = entry?;
@@ -133,15 +142,21 @@ fn walk_tar(source: impl Read, visit: Visit) -> io::Result<()> {
 
 struct Metered<'a, R> {
     source: R,
-    allowance: &'a std::cell::Cell<u64>,
+    allowance: &'a Cell<u64>,
 }
 
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
-        let left = self.allowance.get().checked_sub(count as u64).ok_or(io::ErrorKind::InvalidData)?;
-        self.allowance.set(left);
-        Ok(count)
+        let left = self.allowance.get().checked_sub(count as u64);
+        self.allowance.set(left.unwrap_or(0));
+        left.map(|_| count).ok_or(io::ErrorKind::InvalidData.into())
+    }
+}
+
+impl<R: Seek> Seek for Metered<'_, R> {
+    fn seek(&mut self, position: io::SeekFrom) -> io::Result<u64> {
+        self.source.seek(position)
     }
 }
 

@@ -167,7 +167,7 @@ impl Collector {
         nesting: usize,
     ) -> Option<Finding> {
         let (files_before, mut has_files, mut damaged) = (self.submission.files.len(), false, false);
-        let walked = archive::walk(format, source, &mut |entry| {
+        let walked = archive::walk(format, source, MAX_ENTRIES, &mut |entry| {
             has_files |= !matches!(entry.content, Content::Folder);
             self.unpacked = self.unpacked.saturating_add(entry.size);
             if self.unpacked > MAX_UNPACKED {
@@ -211,6 +211,7 @@ impl Problem {
     pub fn finding(&self, name: &str) -> Finding {
         match self {
             Self::Corrupt => finding!(Unclear, "archive-corrupt", name = name),
+            Self::TooMany(most) => finding!(Unclear, "too-many-files", most = most),
             Self::Encrypted => finding!(Unclear, "archive-encrypted", name = name),
             Self::Unsupported(format) => {
                 finding!(Unclear, "archive-unsupported", name = name, format = format)

@@ -153,8 +153,9 @@ impl Submission {
     }
 
     fn explain_absence(&self, wanted: &Wanted, assignment: &Assignment) -> Refusal {
-        let left_out =
-            self.left_out.iter().filter(|(path, _)| wanted.matches_name(path)).map(|(_, reason)| reason);
+        // When nothing at all was read, a link or a large file may be the whole work.
+        let may_hold_it = |(path, _): &&(String, Finding)| self.files.is_empty() || wanted.matches_name(path);
+        let left_out = self.left_out.iter().filter(may_hold_it).map(|(_, reason)| reason);
         let findings: Vec<_> = left_out.chain(&self.problems).take(3).cloned().collect();
         if !findings.is_empty() {
             return Refusal { status: Status::Review, findings };

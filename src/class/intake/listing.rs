@@ -107,7 +107,7 @@ fn unpack(path: &Path, unpacked: &File) -> Result<Vec<Item>> {
     file.rewind().map_err(unreadable)?;
     let mut unpacker = Unpacker { items: Vec::new(), out: BufWriter::new(unpacked), written: 0 };
     let (mut declared, mut failure) = (0_u64, None);
-    let walked = archive::walk(format, BufReader::new(file), &mut |entry| {
+    let walked = archive::walk(format, BufReader::new(file), MAX_ENTRIES, &mut |entry| {
         declared = declared.saturating_add(entry.size);
         failure = if unpacker.items.len() >= MAX_ENTRIES || declared > MAX_GIB << 30 {
             Some(too_large(path))
@@ -120,6 +120,9 @@ fn unpack(path: &Path, unpacked: &File) -> Result<Vec<Item>> {
         return Err(failure);
     }
     walked.map_err(|problem| {
+        if matches!(problem, archive::Problem::TooMany(_)) {
+            return too_large(path);
+        }
         let finding = problem.finding(&path.to_string_lossy());
         Error::call(Message { code: finding.code, args: finding.args })
     })?;

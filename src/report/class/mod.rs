@@ -12,8 +12,10 @@ pub use summary::summary;
 
 use super::{safe, story};
 use crate::messages::{Lang, say};
-use crate::outcome::Status;
 use crate::outcome::class::{Cause, Heading, Overview, Symptom};
+use crate::outcome::{Diff, Status};
+
+const GIST_LIMIT: usize = 24;
 
 /// `Name (123)`, or whichever of the two there is.
 pub fn called(name: &str, id: &str) -> String {
@@ -45,7 +47,26 @@ fn headline(heading: &Heading, overview: &Overview, lang: Lang) -> String {
 }
 
 /// The exercise, with the check where the sentence needs it, and the sentence.
-fn telling(cause: &Cause, symptom: &Symptom) -> (String, String) {
+fn telling(cause: &Cause, symptom: &Symptom, lang: Lang) -> (String, String) {
     let check = symptom.check.as_ref().map(|check| format!(" · {check}")).unwrap_or_default();
-    (safe::line(&format!("{}{check}", cause.exercise)), safe::line(&symptom.sentence))
+    // Two causes may share a sentence, and differ only in what was printed.
+    let gist = symptom
+        .diff
+        .as_ref()
+        .map(Diff::marked)
+        .filter(|sides| sides.iter().all(|side| side.len() <= GIST_LIMIT));
+    let gist = gist.filter(|[expected, actual]| expected != actual).map(|sides| {
+        let [expected, actual] = sides.map(|side| {
+            if side.is_empty() {
+                say!(lang, "nothing")
+            } else {
+                safe::with_spaces_shown(&side).replace('\n', "")
+            }
+        });
+        format!(" {}", say!(lang, "cause-gist", expected = expected, actual = actual))
+    });
+    (
+        safe::line(&format!("{}{check}", cause.exercise)),
+        safe::line(&(symptom.sentence.clone() + gist.as_deref().unwrap_or_default())),
+    )
 }

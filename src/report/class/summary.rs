@@ -38,7 +38,7 @@ pub fn summary(heading: &Heading, overview: &Overview, [index, overrides]: [&Pat
 
     let shared = overview.causes.iter().filter(|cause| cause.students.len() > 1).take(MOST_CAUSES);
     let tell = |cause: &Cause| {
-        let (place, sentence) = telling(cause, cause.symptoms.first()?);
+        let (place, sentence) = telling(cause, cause.symptoms.first()?, lang);
         Some(item(format!("{}, {place}", students(cause.students.len(), lang)), &sentence))
     };
     let causes: Vec<_> = shared.filter_map(tell).collect();

@@ -113,10 +113,19 @@ fn a_submission_past_a_limit_is_refused() {
     let declares_much = header("data.txt", EntryType::Regular, 2 << 30).as_bytes().to_vec();
     expect(&[
         ("many.tar.gz", gzip(&tar(&many)), Err("too-many-files")),
+        ("many.zip", zip(&many), Err("too-many-files")),
         ("deep.zip", deep, Err("archive-too-deep")),
         ("large.zip", zip(&[("one.c", &vec![b' '; 2 << 20])]), Err("file-too-large")),
         ("huge.tar", declares_much, Err("archive-too-large")),
     ]);
+}
+
+#[test]
+fn a_zip_s_list_of_entries_is_not_loaded_past_a_limit() {
+    let names: Vec<_> = (0..300).map(|number| format!("{number:030000}")).collect();
+    let listed = zip(&names.iter().map(|name| (&**name, &b""[..])).collect::<Vec<_>>());
+    let cut = listed[..listed.len() - 100].to_vec();
+    expect(&[("listed.zip", listed, Err("too-many-files")), ("cut.zip", cut, Err("archive-corrupt"))]);
 }
 
 #[test]

@@ -117,6 +117,15 @@ fn a_class_archive_s_climbing_entries_are_never_written() {
 }
 
 #[test]
+fn a_linked_folder_is_not_followed_and_is_no_zero() {
+    let desk = desk();
+    desk.write("class/a/one.c", ONE);
+    std::os::unix::fs::symlink("a", desk.path("class/b")).unwrap();
+    grade(&desk, "class").success().stdout(contains("b is a link"));
+    assert_eq!(marks(&desk), ["a|a|8", "b|b|?"]);
+}
+
+#[test]
 fn the_outputs_may_lie_among_the_submissions() {
     let desk = desk();
     desk.write("class/alpha/one.c", ONE).write("class/sujet.pdf", "%PDF");

@@ -60,6 +60,14 @@ fn a_team_s_mark_goes_to_its_members_and_not_to_whoever_has_its_number() {
 }
 
 #[test]
+fn a_name_that_the_site_respells_is_still_joined_by_number() {
+    let desk = desk();
+    desk.write("class/u42 Eleve dEssai_11_assignsubmission_file/one.c", ONE);
+    grade(desk.write("sheet.csv", SHEET), "class --worksheet sheet.csv").success();
+    assert_eq!(cells(&desk.read("out/worksheet.csv"), b',')[1][3], "80");
+}
+
+#[test]
 fn folders_are_joined_by_name_unless_two_students_share_it() {
     let desk = desk();
     desk.write("class.zip", zip(&[("ESSAI_eleve/one.c", ONE), ("Test Twin/one.c", ONE)]));
