@@ -10,9 +10,6 @@ use crate::outcome::tidy;
 use crate::spec::written::items;
 use crate::spec::{Assignment, Check, Exercise, Play, Scenario, Scope, Script};
 
-/// A pattern that takes all of these takes anything.
-const UNLIKE_OUTPUTS: [&str; 3] = ["", "zq 7351", "kw\n-2.5 !\nxv\n"];
-
 pub fn lint(bench: &Bench) -> Vec<Proof> {
     let assignment = bench.assignment;
     let mut proofs = Vec::from_iter(total(assignment));
@@ -74,8 +71,7 @@ fn unfailing<'a>(exercise: &'a Exercise, code: &[String]) -> Vec<&'a Check> {
 }
 
 fn takes_anything(scenario: &Scenario) -> bool {
-    let is_open =
-        |pattern: &Pattern| UNLIKE_OUTPUTS.iter().all(|output| pattern.matches(output, scenario.mode));
+    let is_open = Pattern::accepts_anything;
     match &scenario.play {
         _ if scenario.exit.is_some() || !scenario.writes.is_empty() => false,
         Play::Cases(cases) => cases.iter().all(|case| match &case.script {
