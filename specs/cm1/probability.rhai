@@ -54,9 +54,9 @@ fn scaled(number, scale) {
 
 // The "0" of "Probabilité : 0", which integer division leaves, as opposed to a count that stands nearby.
 fn is_stated_as_result(number) {
-    let known = [setting("favourable"), setting("possible"), setting("threshold")];
+    let known = [setting("favourable"), setting("possible"), setting("threshold")].map(|count| count.to_float());
     has(number.before, `(=|:|\best( de)?|\bvaut|\bsoit|\bis) *$`) && has(number.after, `^ ?[.!)]? *$`)
-        && !known.contains(number.value.to_int())
+        && !known.contains(number.value)
         && !has(number.before, `(moyenne|esperance|mean|average|total|nombre|faces|des|echecs?)\b[^0-9]{0,25}$`)
 }
 
@@ -76,7 +76,7 @@ fn speaks_of_failure(line) {
 // A line about something else: another sum, a mean, a single roll, a total of 100 %.
 fn is_an_aside(line) {
     let threshold = setting("threshold");
-    let sums = capture(line, `(somme|force|total|score|sum|obtenir|exactement|p ?\()[^0-9<>]{0,14}([0-9]+)\b[^/]`);
+    let sums = capture(line, `(somme|force|total|score|sum|obtenir|exactement|p ?\()[^0-9<>]{0,14}([0-9]{1,6})\b[^/]`);
     (sums != () && parse_int(sums[2]) != threshold && parse_int(sums[2]) <= 18 && !integers(line).contains(threshold) && parse_int(sums[2]) > 3)
         || has(line, `exactement|exactly|moyenne|esperance|\bmean\b|average|chaque|\beach\b|seconde|temps|duree|\btime\b|version|verification`)
 }
@@ -92,11 +92,10 @@ if output == () {
 }
 
 // A long listing of rolls comes before the answer.
+output.crop(max(0, output.len - 20000));
 let all_lines = lines(output);
-let last_lines = all_lines.extract(max(0, all_lines.len - 300));
-if all_lines.len > 300 { last_lines = all_lines.extract(0, 5) + last_lines; }
 let shapes = #{};
-for line in last_lines {
+for line in all_lines {
     shapes[shape(line)] = (shapes[shape(line)] ?? 0) + 1;
 }
 
@@ -104,12 +103,12 @@ let right = [];
 let wrong = [];
 let rough = [];
 let in_table = [];
-for (line, index) in last_lines {
+for (line, index) in all_lines {
     // A label can stand alone on the line above its value.
-    let label = if index > 0 && numbers(line).len > 0 && words(line).len == 0 && has(last_lines[index - 1], `[:=] *$`) { last_lines[index - 1] } else { "" };
+    let label = if index > 0 && numbers(line).len > 0 && words(line).len == 0 && has(all_lines[index - 1], `[:=] *$`) { all_lines[index - 1] } else { "" };
     let text = label + " " + line;
     let is_table_row = shapes[shape(line)] >= 3;
-    let is_last_row = index + 1 == last_lines.len || shape(last_lines[index + 1]) != shape(line);
+    let is_last_row = index + 1 == all_lines.len || shape(all_lines[index + 1]) != shape(line);
     let is_answer_line = !is_table_row && (has(text, `proba|chance|odds|resultat|\bp ?[(=]|pourcentage|ratio|rapport|216 ?=`) || all_lines.len == 1);
     for claim in claims_in(text, is_answer_line) {
         let verdict = standing(claim);

@@ -9,9 +9,22 @@ fn clauses(text) {
     split_at_each(blanked, `[.!?:;,()\[\]\n>*=|§→«»"]+|\s(et|and|mais|but|donc|so|alors)\s`).map(|clause| join(clause.split(), " "))
 }
 
+// A clause with its shorthand and its slips of the pen put right.
+fn respelt(clause) {
+    let shorthand = #{ c: "c'est", "c'et": "c'est", cest: "c'est", its: "it's", tro: "trop", plu: "plus", moin: "moins", davantage: "plus" };
+    let spelt = clause.split().map(|word| {
+        shorthand[word] ?? ["grand", "petit", "superieur", "inferieur", "secret"].find(|right| misspelt(word, right)) ?? word
+    });
+    for at in 1..spelt.len {
+        if spelt[at - 1] == "to" && has(spelt[at], `^(${big()}|${small()})$`) { spelt[at - 1] = "too"; }
+    }
+    join(spelt, " ")
+}
+
 // Where a clause sends the player: "up", "down", "unsure", or `()` if it is no hint. A comparison
 // that names no subject is "bigger" or "smaller": only the program's behaviour says which way it goes.
-fn direction(clause) {
+fn direction(written) {
+    let clause = respelt(written);
     if has(clause, `\b(plus|grand|petit|haut|bas|higher|lower|high|low|more|bigger|smaller) (ou|or) `) { return; }
 
     let excess = capture(clause, `^(.*)\b(?:trop|too) (?:(${big()})|(${small()}))\b`);
@@ -29,7 +42,7 @@ fn direction(clause) {
 fn comparison(clause) {
     let more = `plus (?:${big()})|moins (?:${small()})|superieure?|au.dessus|au.dela|higher|greater|bigger|larger|above`;
     let less = `plus (?:${small()})|moins (?:${big()})|inferieure?|(?:en|au).dessous|en.deca|lower|smaller|below`;
-    let lead = `^(|.*\b(?:est|is|'s|faut|essaie[sz]?|essaye[sz]?|try|vise[sz]?|peu|beaucoup|bien|encore|much|bit|lot|non|no|nope|rate) )`;
+    let lead = `^(|.*\b(?:est|is|'s|ai|have|got|faut|essaie[sz]?|essaye[sz]?|try|vise[sz]?|peu|beaucoup|bien|encore|much|bit|lot|non|no|nope|rate) )`;
     let found = capture(clause, `^(.*?)\b(?:(${more})|(${less}))\b(.*)$`)
         ?? capture(clause, lead + `(?:(plus|more|\+)|(moins|less|-))(| (?:que|than) .*| de #)$`);
     if found == () { return; }

@@ -26,7 +26,7 @@ pub fn without_prompt(output: &str, waited: bool) -> Option<String> {
     let line = &seen[start..];
     let is_bare = waited
         && !line.ends_with('\n')
-        && line.trim_end().ends_with([':', '>', '?', '…', '.'])
+        && [":", ">", "?", "…", "..."].iter().any(|mark| line.trim_end().ends_with(mark))
         && !line.contains(|c: char| c.is_ascii_digit());
     (asks_for_key(line) || (is_bare && start > 0 && tokens(line).len() <= 8))
         .then(|| seen[..start].to_owned())

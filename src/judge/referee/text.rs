@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use regex::Regex;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
 
-use crate::dialogue::{Mode, Number, Pattern, Template, Variables, fold, numbers, tokens};
+use crate::dialogue::{Mode, Number, Pattern, Template, Variables, fold, is_misspelling, numbers, tokens};
 use crate::messages::{Lang, Message};
 
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
@@ -67,6 +67,7 @@ pub fn register(engine: &mut Engine) {
         pattern(source).map(|pattern| pattern.matches(text, Mode::Tolerant))
     });
     engine.register_fn("fold", fold);
+    engine.register_fn("misspelt", |word: &str, right: &str| word != right && is_misspelling(right, word));
     engine.register_fn("lines", |text: &str| {
         array(text.lines().map(str::trim).filter(|line| !line.is_empty()))
     });

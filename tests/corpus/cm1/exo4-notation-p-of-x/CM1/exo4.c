@@ -1,0 +1,16 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(void) {
+    int ok = 0;
+    int tot = 0;
+    double p;
+    while (tot < 216) {
+        int force = tot % 6 + tot / 6 % 6 + tot / 36 + 3;
+        ok += force >= 15;
+        tot = tot + 1;
+    }
+    p = (double) ok / tot;
+    printf("P(X >= 15) = %.4f\n", p);
+    return 0;
+}

@@ -1,0 +1,38 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(void) {
+  int lab[10][10] = {
+    {1,1,1,1,0,1,1,1,1,1},
+    {1,0,0,0,0,1,0,0,0,1},
+    {1,0,1,1,1,1,0,1,0,1},
+    {1,0,1,0,0,0,0,1,0,1},
+    {1,0,1,0,1,1,1,1,0,1},
+    {1,0,0,0,1,0,0,0,0,1},
+    {1,1,1,0,1,0,1,1,0,1},
+    {1,0,0,0,1,0,0,1,0,1},
+    {1,0,1,0,0,0,1,1,0,1},
+    {1,1,1,1,1,1,1,1,1,1}
+  };
+  int l = 5, c = 6, nl, nc, tours = 0;
+  char d;
+  while (1) {
+    printf("Par où ? ");
+    if (scanf(" %c", &d) != 1) return 1;
+    tours++;
+    nl = l; nc = c;
+    if (d == 'N') nl--;
+    if (d == 'S') nl++;
+    if (d == 'E') nc++;
+    if (d == 'O') nc--;
+    if (nl < 0 || nl > 9 || nc < 0 || nc > 9) break;
+    if (lab[nl][nc] == 1) {
+      printf("Aïe, un mur.\n");
+    } else {
+      l = nl; c = nc;
+      printf("La voie est libre.\n");
+    }
+  }
+  printf("Libre ! Il vous a fallu %d déplacements.\n", tours);
+  return EXIT_SUCCESS;
+}
