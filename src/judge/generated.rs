@@ -32,10 +32,10 @@ impl<'a> Oracle<'a> {
     fn new(setting: Setting<'a>, scenario: &'a Scenario, generator: &'a Generator) -> Result<Self> {
         let unusable = || Error::spec(&scenario.check.id, message!("reference-unusable"));
         let reference = setting.reference.ok_or_else(unusable)?;
-        let under_driver =
-            scenario.driver.as_ref().map(|driver| reference.with_driver(driver)).transpose()?;
-        let program =
-            under_driver.unwrap_or_else(|| Ok(reference.program.clone())).map_err(|_| unusable())?;
+        let program = match &scenario.driver {
+            Some(driver) => reference.with_driver(driver)?.map_err(|_| unusable())?,
+            None => reference.program.clone(),
+        };
         Ok(Self { setting, scenario, generator, program })
     }
 
