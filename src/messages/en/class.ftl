@@ -20,7 +20,7 @@ index-common = shared by much of the class: probably the natural answer
 index-search = Search by name, number or status
 index-late = late
 index-automatic = automatic: { $mark }
-cause-gist = Printed { $actual } for { $expected }
+cause-gist = Found { $actual } instead of { $expected }
 student-count = { $count ->
     [one] { $count } student
    *[other] { $count } students

@@ -20,7 +20,7 @@ index-common = commun à une bonne part de la classe : sans doute la réponse na
 index-search = Chercher un nom, un numéro ou un état
 index-late = en retard
 index-automatic = automatique : { $mark }
-cause-gist = Obtenu { $actual } au lieu de { $expected }
+cause-gist = Trouvé { $actual } au lieu de { $expected }
 student-count = { $count ->
     [one] { $count } étudiant
    *[other] { $count } étudiants
