@@ -215,6 +215,13 @@ impl<'a> Project<'a> {
         Ok(self.link(&objects, level, driver.is_some())?.ok())
     }
 
+    /// Compilers follow a value's path only when they optimise, so this takes a compilation of its own.
+    pub fn unset_variable(&self) -> Option<Finding> {
+        let extra = ["-O1", "-Wno-error", "-Wno-all", "-Wuninitialized", "-S"];
+        let (_, report) = self.compile(self.sources.main(), Instrumentation::Usual, &extra).ok()?;
+        diagnostics::unset_variable(&report.output)
+    }
+
     pub fn source_line(&self, program: &Program, addresses: &[u64]) -> Option<(String, u32)> {
         let mut args = vec!["-e".to_owned(), program.path.to_string_lossy().into_owned()];
         args.extend(addresses.iter().map(|address| format!("{address:#x}")));

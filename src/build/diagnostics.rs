@@ -31,6 +31,11 @@ fn warning((file, line, text): (&str, u32, &str)) -> Finding {
     finding!(Note, "compiler-warning", text = text).at(file, Some(line))
 }
 
+pub fn unset_variable(output: &str) -> Option<Finding> {
+    let (file, line, text) = output.lines().filter_map(place).find(|(.., text)| text.ends_with("uninitialized]"))?;
+    Some(finding!(Note, "hint-unset-variable", name = text.split('\'').nth(1)?).at(file, Some(line)))
+}
+
 pub fn c_failure(output: &str) -> Finding {
     let is_error = |line: &str| {
         line.contains("error: ")

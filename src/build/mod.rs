@@ -158,6 +158,11 @@ impl<'a> Build<'a> {
         }
     }
 
+    /// A hint, if the compiler can see a variable that is read before it is set.
+    pub fn unset_variable(&self) -> Option<Finding> {
+        if let Project::C(project) = &self.project { project.unset_variable() } else { None }
+    }
+
     /// `None` when the source is not C, or has no macro or conditional of its own.
     pub fn preprocessed(&self) -> Result<Option<Preprocessed>> {
         match &self.project {

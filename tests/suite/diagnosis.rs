@@ -193,6 +193,7 @@ fn each_classic_mistake_gets_its_hint_and_no_other() {
     assert_eq!(hints(cm1("exo1", "  return", "\u{a0} return")), ["hint-no-break-space"]);
     assert_eq!(hints(bundled("cm1", "exo1", "Exercice 1.c", "")), ["hint-misnamed"]);
     assert_eq!(hints(play_c("printf(\"%d\", rand() % 7 + 1);", "0")), ["hint-srand"]);
+    assert_eq!(hints(cm1("exo4", "favorables = 0", "favorables")), ["hint-unset-variable"]);
 
     // The same constructs, where they are not the cause.
     assert!(hints(cm1("exo4", "SEUIL 15", "SEUIL (32 / 2)")).is_empty());

@@ -83,3 +83,4 @@ hint-ampersand = scanf needs the address of the variable: put & before its name.
 hint-integer-division = dividing one integer by another drops the decimals. Convert one first: (double) a / b.
 hint-srand = rand() is called without srand(), so it gives the same numbers on every run. Call srand(time(NULL)) once, at the start.
 hint-flush = a prompt written with print! shows only after the input. Follow it with io::stdout().flush(). That costs nothing here.
+hint-unset-variable = `{ $name }` may be read before it is given a value. It can be 0 by luck on your machine, but not here: initialise it.

@@ -83,3 +83,4 @@ hint-ampersand = scanf a besoin de l'adresse de la variable : mettez & devant so
 hint-integer-division = diviser un entier par un entier fait perdre les décimales. Convertissez-en un d'abord : (double) a / b.
 hint-srand = rand() est appelé sans srand() : il donne les mêmes nombres à chaque exécution. Appelez srand(time(NULL)) une fois, au début.
 hint-flush = une invite écrite avec print! n'apparaît qu'après la saisie. Faites-la suivre de io::stdout().flush(). Cela ne coûte rien ici.
+hint-unset-variable = `{ $name }` peut être lue avant d'avoir reçu une valeur. Elle peut valoir 0 par chance chez vous, mais pas ici : initialisez-la.
