@@ -125,7 +125,7 @@ int timespec_get(struct timespec *out, int base) {
 int gettimeofday(struct timeval *out, void *zone) {
     uint64_t now = clock_nanos(CLOCK_REALTIME);
     (void)zone;
-    if (out) *out = (struct timeval){(time_t)(now / SECOND), (suseconds_t)(now % SECOND / 1000)};
+    *out = (struct timeval){(time_t)(now / SECOND), (suseconds_t)(now % SECOND / 1000)};
     return 0;
 }
 

@@ -159,7 +159,7 @@ fn explain_conflict() {
     en += ` ${["", "is accepted", "is refused", "leaves the maze"][conflict.kind]} although it leads to a cell that is ${["", "empty", "full", "outside the frame"][conflict.known]}.`;
 
     let is_same_order = cell != map.start && map.met_going[cell] == conflict.direction;
-    let is_step_back = conflict.from != map.start && map.met_going[conflict.from] == (conflict.direction ^ 1);
+    let is_step_back = conflict.known == empty() && conflict.from != map.start && map.met_going[conflict.from] == (conflict.direction ^ 1);
     let verdict = if conflict.kind == outside() || conflict.known == outside() {
         ["frame", "exit-inconsistent"]
     } else if is_same_order || is_step_back {

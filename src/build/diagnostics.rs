@@ -32,7 +32,8 @@ fn warning((file, line, text): (&str, u32, &str)) -> Finding {
 }
 
 pub fn unset_variable(output: &str) -> Option<Finding> {
-    let (file, line, text) = output.lines().filter_map(place).find(|(.., text)| text.ends_with("uninitialized]"))?;
+    let (file, line, text) =
+        output.lines().filter_map(place).find(|(.., text)| text.ends_with("uninitialized]"))?;
     Some(finding!(Note, "hint-unset-variable", name = text.split('\'').nth(1)?).at(file, Some(line)))
 }
 

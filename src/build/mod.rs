@@ -2,18 +2,14 @@
 
 mod c;
 mod commands;
-mod compiler;
-mod crates;
 mod diagnostics;
-mod manifest;
-mod rescue;
 mod rust;
 mod tool;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub use compiler::CCompiler;
+pub use c::CCompiler;
 pub use rust::RustCompiler;
 
 use crate::error::{Error, Result};
@@ -92,11 +88,9 @@ impl Toolchains {
         sources: Sources,
     ) -> Result<Result<Build<'a>, Refusal>> {
         match &exercise.recipe {
-            Recipe::C { flags, repairs, .. } => rescue::build(
-                &c::Settings { sandbox, compiler: self.c()?, exercise, flags },
-                sources,
-                repairs,
-            ),
+            Recipe::C { flags, repairs, .. } => {
+                c::build(&c::Settings { sandbox, compiler: self.c()?, exercise, flags }, sources, repairs)
+            }
             Recipe::Rust { flags, crates } => {
                 rust::build(sandbox, self.rust()?, exercise, flags, crates, sources)
             }

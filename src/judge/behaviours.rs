@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::case::Attempt;
+use super::attempt::Attempt;
 use super::evidence::Evidence;
 use super::trial::Trial;
 use crate::dialogue::{Change, Comparison, as_seen, is_misspelling, tokens};

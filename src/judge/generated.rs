@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::case::{self, Attempt};
+use super::attempt::Attempt;
+use super::case;
 use super::trial::Trial;
 use super::{Setting, fault};
 use crate::dialogue::{Dialogue, Pattern, Template, Typed, Variables};

@@ -156,12 +156,11 @@ fn describe_change(item: &[&Token], found: &[(&str, &[&Token])]) -> Finding {
         .unwrap_or_default();
     let side = |texts: &[&str], changed: &std::ops::Range<usize>| {
         let mut spans = Vec::new();
-        for at in changed.start.saturating_sub(CONTEXT)
-            ..(changed.end + CONTEXT).min(changed.start + SHOWN).min(texts.len())
-        {
+        let end = (changed.end + CONTEXT).min(changed.start + SHOWN);
+        for (at, text) in texts.iter().enumerate().take(end).skip(changed.start.saturating_sub(CONTEXT)) {
             let gap = if spans.is_empty() { "" } else { " " };
             Span::push(&mut spans, gap, changed.contains(&at) && at > changed.start);
-            Span::push(&mut spans, texts[at], changed.contains(&at));
+            Span::push(&mut spans, text, changed.contains(&at));
         }
         spans
     };

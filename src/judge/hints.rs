@@ -43,7 +43,9 @@ pub fn find(trial: &Trial) -> Vec<Finding> {
     {
         hints.push(finding!(Note, "hint-srand"));
     }
-    if !trial.setting.fail_fast && (wrong || has(&[Kind::Crash, Kind::MemoryError, Kind::TimeLimit, Kind::OutputLimit])) {
+    if !trial.setting.fail_fast
+        && (wrong || has(&[Kind::Crash, Kind::MemoryError, Kind::TimeLimit, Kind::OutputLimit]))
+    {
         hints.extend(trial.build.unset_variable());
     }
     for (file, text) in trial.build.code() {

@@ -1,5 +1,6 @@
 //! Turns a built program and its source into a verdict on each check.
 
+mod attempt;
 mod behaviours;
 mod case;
 mod closing;

@@ -135,7 +135,6 @@ pub struct Record {
     pub errors: String,
     pub observed: Observed,
     pub refused_call: Option<&'static str>,
-    pub cpu: Duration,
     /// The folder that it ran in, with whatever it wrote. Take it to remove it.
     pub folder: Option<Folder>,
 }
@@ -285,7 +284,6 @@ impl Running {
             errors: String::new(),
             observed: self.seeding.observed()?,
             refused_call: self.process.refused_call(),
-            cpu: self.process.cpu(),
             setup: self.setup,
             folder: Some(self.folder),
         })

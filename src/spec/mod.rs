@@ -276,6 +276,11 @@ impl Exercise {
         }
     }
 
+    /// False when it asks only for functions, which drivers call.
+    pub fn needs_main(&self) -> bool {
+        self.scenarios.is_empty() || self.scenarios.iter().any(|scenario| scenario.driver.is_none())
+    }
+
     /// Every check, in the order of the report.
     pub fn checks(&self) -> Vec<&Check> {
         let rules = self.rules.iter().flat_map(Rule::checks);

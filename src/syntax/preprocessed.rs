@@ -86,9 +86,9 @@ impl Preprocessed {
             return false;
         }
         let position = self.origins.iter().position(|(name, line)| name == file && *line >= word.line);
-        let earlier =
+        let mut earlier =
             self.macros.iter().filter(|change| position.is_none_or(|position| change.position <= position));
-        earlier.filter(|change| change.name == word.text).next_back().is_some_and(|change| change.defined)
+        earlier.rfind(|change| change.name == word.text).is_some_and(|change| change.defined)
     }
 }
 

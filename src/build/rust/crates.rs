@@ -8,6 +8,7 @@ use semver::{Op, Version};
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Dependency;
+use crate::build::diagnostics;
 use crate::error::{Error, Result};
 use crate::messages::message;
 
@@ -126,7 +127,7 @@ impl CrateCache {
             })
         })?;
         built.map_err(|cause| {
-            Error::spec(name, message!("spec-bad-stand-in", cause = super::diagnostics::first_error(&cause)))
+            Error::spec(name, message!("spec-bad-stand-in", cause = diagnostics::first_error(&cause)))
         })
     }
 

@@ -1,9 +1,9 @@
 //! Builds C strictly and, when that fails, with the fewest repairs that make it build.
 
-use super::c::{self, Settings};
+use super::Settings;
 use super::compiler::is_c90_flag;
-use super::tool::Report;
-use super::{Build, Project, diagnostics};
+use crate::build::tool::Report;
+use crate::build::{Build, Project, diagnostics};
 use crate::error::Result;
 use crate::outcome::{Finding, Status, finding};
 use crate::spec::Repair;
@@ -69,7 +69,7 @@ fn attempt<'a>(
     if repairs.contains(&Repair::Spaces) {
         sources.files.iter_mut().for_each(|(_, content)| *content = without_pasted_spaces(content).0.into());
     }
-    Ok(c::Project::build(settings, &sources, repairs)?.map(|(project, program, said)| Build {
+    Ok(super::Project::build(settings, &sources, repairs)?.map(|(project, program, said)| Build {
         repairs: repairs.to_vec(),
         ..Build::new(program, sources, diagnostics::c_warnings(&said), Project::C(project))
     }))

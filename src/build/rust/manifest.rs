@@ -4,13 +4,11 @@
 use semver::{Version, VersionReq};
 use toml::{Table, Value};
 
-use crate::outcome::{Finding, finding};
-use crate::submission::{Sources, folder_of};
+use crate::outcome::finding;
+use crate::submission::{Refusal, Sources, folder_of};
 
 #[derive(Debug)]
 pub struct Package {
-    /// With its final slash.
-    pub folder: String,
     pub name: String,
     pub version: String,
     pub edition: String,
@@ -50,7 +48,7 @@ fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder_of(path)), |folder| folder.strip_suffix('/').map(folder_of))
 }
 
-fn read(sources: &Sources, folder: &str, name: &str) -> Result<Option<Table>, Finding> {
+fn read(sources: &Sources, folder: &str, name: &str) -> Result<Option<Table>, Refusal> {
     let wanted = format!("{folder}{name}");
     let Some((path, content)) = sources.files.iter().find(|(path, _)| path.eq_ignore_ascii_case(&wanted))
     else {
@@ -59,12 +57,12 @@ fn read(sources: &Sources, folder: &str, name: &str) -> Result<Option<Table>, Fi
     let unreadable = |error: toml::de::Error| {
         finding!(BuildFailed, "build-failed").at(path, None).with_detail(&format!("{path}: {error}"))
     };
-    encoding_rs::UTF_8.decode(content).0.parse().map(Some).map_err(unreadable)
+    encoding_rs::UTF_8.decode(content).0.parse().map(Some).map_err(unreadable).map_err(super::failed)
 }
 
 impl Package {
     /// The package that holds a file, if any does.
-    pub fn holding(sources: &Sources, file: &str) -> Result<Option<Self>, Finding> {
+    pub fn holding(sources: &Sources, file: &str) -> Result<Option<Self>, Refusal> {
         let mut manifests = Vec::new();
         for folder in ancestors(file) {
             manifests.extend(read(sources, folder, "Cargo.toml")?.map(|manifest| (folder, manifest)));
@@ -98,7 +96,6 @@ impl Package {
             dependency(key, value, base, lock.as_ref())
         });
         Ok(Some(Self {
-            folder: (*folder).to_owned(),
             version: field("version").unwrap_or_default(),
             edition: field("edition").unwrap_or("2015".to_owned()),
             dependencies: dependencies.collect(),

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use super::Instrumentation;
-use super::tool::{Report, Tool, lay_out};
+use crate::build::Instrumentation;
+use crate::build::tool::{Report, Tool, lay_out};
 use crate::error::{Error, Result};
 use crate::messages::message;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Exit, Sandbox};
 
 /// Warnings under gcc 12 that later compilers made errors.
 const ONCE_WARNINGS: &[&str] = &[
@@ -35,7 +35,7 @@ pub struct CCompiler {
 }
 
 impl CCompiler {
-    pub(super) fn find() -> Result<Self> {
+    pub fn find() -> Result<Self> {
         let chosen = std::env::var("CC").ok().filter(|name| !name.is_empty());
         let names = chosen.as_deref().map_or(vec!["gcc", "cc", "clang"], |name| vec![name]);
         let missing = || Error::grader(message!("no-c-compiler", names = names));
@@ -61,7 +61,7 @@ impl CCompiler {
         if self.major >= if self.is_clang { 8 } else { 12 } {
             flags.push("-ftrivial-auto-var-init=pattern");
         }
-        let bounds = if self.is_clang { "-fsanitize=array-bounds" } else { "-fsanitize=bounds-strict" };
+        let bounds = if self.is_clang { "-fsanitize=bounds" } else { "-fsanitize=bounds-strict" };
         match level {
             Instrumentation::Usual | Instrumentation::Address if traps => {
                 flags.extend([bounds, "-fsanitize-undefined-trap-on-error"])
@@ -136,7 +136,7 @@ impl CCompiler {
                 if is_refused(line) { line.replacen(": warning: ", ": error: ", 1) } else { line.to_owned() }
             };
             report = Report {
-                exit: crate::sandbox::Exit::Code(1),
+                exit: Exit::Code(1),
                 output: report.output.lines().map(harden).collect::<Vec<_>>().join("\n"),
             };
         }

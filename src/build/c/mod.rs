@@ -1,8 +1,13 @@
 //! Compiles and links C: the program itself, under a driver, and with sanitizers.
 
+mod compiler;
+mod rescue;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::compiler::{CCompiler, is_c90_flag};
+pub use compiler::CCompiler;
+pub use rescue::build;
+
 use super::tool::{PRODUCTS, Report, Tool, argument, lay_out, make_executable};
 use super::{Driver, Instrumentation, diagnostics, native};
 use crate::error::{Error, Result};
@@ -13,11 +18,12 @@ use crate::sandbox::{Folder, Sandbox, is_disabled};
 use crate::spec::{Exercise, Repair};
 use crate::submission::{Sources, extension_of, folder_of};
 use crate::syntax::{Language, Preprocessed, tokens};
+use compiler::is_c90_flag;
 
 const WINDOWS_HEADERS: &[(&str, &str)] = &[
-    ("prelude.h", include_str!("../../assets/windows/prelude.h")),
-    ("conio.h", include_str!("../../assets/windows/conio.h")),
-    ("windows.h", include_str!("../../assets/windows/windows.h")),
+    ("prelude.h", include_str!("../../../assets/windows/prelude.h")),
+    ("conio.h", include_str!("../../../assets/windows/conio.h")),
+    ("windows.h", include_str!("../../../assets/windows/windows.h")),
     ("Windows.h", "#include <windows.h>\n"),
 ];
 
@@ -111,9 +117,8 @@ impl<'a> Project<'a> {
     }
 
     fn link_own_program(&self) -> Step<Program> {
-        let scenarios = &self.settings.exercise.scenarios;
-        // An exercise that asks only for functions needs no `main`, and what they lack shows under the driver.
-        if scenarios.iter().all(|scenario| scenario.driver.is_some()) && self.sources.companions.is_empty() {
+        // What functions without a `main` lack shows under the driver.
+        if !self.settings.exercise.needs_main() && self.sources.companions.is_empty() {
             return Ok(Ok(Program::default()));
         }
         self.link(&self.objects, Instrumentation::Usual, false)
