@@ -146,6 +146,9 @@ fn student(written: &str, class: &[&Identity]) -> Result<String, Message> {
         .collect();
     match ids[..] {
         [only] => Ok(only.clone()),
+        [] if written.contains([';', ',', '\t']) => {
+            Err(message!("overrides-other-separator", text = written))
+        }
         [] => Err(message!("overrides-unknown-student", student = written)),
         _ => Err(message!("overrides-namesakes", student = written, ids = ids)),
     }

@@ -59,6 +59,16 @@ impl Pattern {
         }
     }
 
+    /// The folded tokens of its text and of its alternatives.
+    pub fn tokens(&self) -> Vec<String> {
+        let texts = self.0.iter().flat_map(|part| match part {
+            Part::Text(text) => std::slice::from_ref(text),
+            Part::OneOf(options) => options,
+            _ => &[],
+        });
+        texts.flat_map(|text| super::tokens(text)).collect()
+    }
+
     /// Whether every output fits.
     pub fn accepts_anything(&self) -> bool {
         let is_blank = |part: &Part| matches!(part, Part::Text(text) if text.trim().is_empty());
@@ -110,7 +120,7 @@ impl Pattern {
                 part => !matches!(part, Part::AnyInLine | Part::Anything),
             };
         }
-        reached.iter().any(|&at| subject.cells[at..].iter().all(|cell| subject.may_be_space(cell)))
+        reached.iter().any(|&at| (at..subject.cells.len()).all(|at| subject.may_be_space(at)))
     }
 }
 
@@ -164,8 +174,24 @@ impl Subject<'_> {
         reached
     }
 
-    fn may_be_space(&self, cell: &Cell) -> bool {
+    fn is_unreadable(&self, cell: &Cell) -> bool {
         self.mode == Mode::Tolerant && cell.c == UNREADABLE
+    }
+
+    /// An unreadable byte passes for a no-break space only where one belongs: inside a line, or after
+    /// a prompt's last sign. Elsewhere it is the garbage of an unterminated string, or a printed `EOF`.
+    fn may_be_space(&self, at: usize) -> bool {
+        if !self.cells.get(at).is_some_and(|cell| self.is_unreadable(cell)) {
+            return false;
+        }
+        let Some(before) = self.previous(at).filter(|cell| cell.c != '\n') else { return false };
+        let mut rest_of_line =
+            self.cells[at + 1..].iter().take_while(|cell| cell.c != '\n').take(2).peekable();
+        if rest_of_line.peek().is_none() {
+            !is_word_char(before.c)
+        } else {
+            rest_of_line.any(|cell| cell.c != UNREADABLE)
+        }
     }
 
     fn previous(&self, at: usize) -> Option<&Cell> {
@@ -173,8 +199,8 @@ impl Subject<'_> {
     }
 
     fn is_boundary(&self, at: usize) -> bool {
-        self.cells.get(at).is_none_or(|cell| cell.starts_token || self.may_be_space(cell))
-            || self.previous(at).is_some_and(|cell| self.may_be_space(cell))
+        self.cells.get(at).is_none_or(|cell| cell.starts_token || self.is_unreadable(cell))
+            || self.previous(at).is_some_and(|cell| self.is_unreadable(cell))
     }
 
     fn splits_words(&self, at: usize) -> bool {
@@ -212,8 +238,7 @@ impl Subject<'_> {
         mut separated: bool,
         next: &mut Vec<(usize, bool)>,
     ) {
-        // No one types more no-break spaces than this in a row, and it bounds the work.
-        for _ in 0..16 {
+        loop {
             let cell = self.cells.get(at);
             if self.mode == Mode::Tolerant && wanted.c == '\n' {
                 match cell {
@@ -223,14 +248,14 @@ impl Subject<'_> {
                 }
             } else if let Some(cell) = cell {
                 let placed_alike = leads || wanted.starts_token == (cell.starts_token || separated);
-                let unreadable = self.may_be_space(cell);
+                let unreadable = self.is_unreadable(cell);
                 if placed_alike && (cell.c == wanted.c || (unreadable && "aeiouycn".contains(wanted.c))) {
                     next.push((at + 1, false));
                 } else if unreadable && wanted.c == '\'' {
                     next.push((at + 1, true));
                 }
             }
-            if !cell.is_some_and(|cell| self.may_be_space(cell)) {
+            if !self.may_be_space(at) {
                 break;
             }
             (at, separated) = (at + 1, true);

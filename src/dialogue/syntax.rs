@@ -171,8 +171,6 @@ fn hole(source: &str) -> Result<(Item, &str), Message> {
 }
 
 fn unknown_name(name: &str, variables: &Variables) -> Message {
-    match variables.keys().min_by_key(|known| strsim::levenshtein(known, name)) {
-        Some(nearest) => message!("dialogue-unknown-name-near", name = name, nearest = nearest),
-        None => message!("dialogue-unknown-name", name = name),
-    }
+    let code = if variables.is_empty() { "dialogue-unknown-name" } else { "dialogue-unknown-name-among" };
+    message!(code, name = name, known = variables.keys().collect::<Vec<_>>())
 }

@@ -3,14 +3,14 @@
 //! A reply that is recognisably the expected one has each wrong token charged to whoever claims it.
 //! A different reply altogether is the scenario's own failure, and what follows it proves nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::attempt::Attempt;
 use super::evidence::Evidence;
 use super::trial::Trial;
-use crate::dialogue::{Change, Comparison, as_seen, is_misspelling, tokens};
+use crate::dialogue::{Change, Comparison, Pattern, as_seen, is_misspelling, tokens};
 use crate::outcome::{Status, finding};
-use crate::spec::{Behaviour, Check, Scope};
+use crate::spec::{Behaviour, Check, Exercise, Play, Scope, Script};
 
 /// The share of its words that a reply needs in common with the expected one, to be recognisable.
 const RECOGNISABLE: f64 = 0.5;
@@ -45,13 +45,18 @@ impl Claims<'_> {
         tokens.into_iter().filter_map(|token| self.of(token)).collect()
     }
 
-    fn charged(&self, comparison: &Comparison) -> BTreeSet<Owner> {
+    fn charged(&self, comparison: &Comparison, vocabulary: &HashSet<String>) -> BTreeSet<Owner> {
+        let expected = self.among(expected_tokens(comparison));
         if comparison.changes.is_empty()
             || (comparison.likeness() < RECOGNISABLE && self.among(&comparison.kept).is_empty())
         {
-            return [Owner::Scenario].into();
+            // A plain message in the student's own words is still that message; another of the sheet's is not.
+            let printed = || comparison.changes.iter().flat_map(|change| &change.actual);
+            let has_own_words =
+                printed().any(|token| token.starts_with(char::is_alphabetic) && !vocabulary.contains(token));
+            let is_reworded = has_own_words && expected.is_empty() && self.among(printed()).is_empty();
+            return [if is_reworded { self.rest() } else { Owner::Scenario }].into();
         }
-        let expected = self.among(expected_tokens(comparison));
         comparison.changes.iter().flat_map(|change| self.charged_for(change, &expected)).collect()
     }
 
@@ -91,33 +96,52 @@ pub fn take_charge(trial: &mut Trial, check: &Check, attempt: &mut Attempt) {
         return;
     }
     let record = &attempt.record;
-    let mut tested = BTreeSet::new();
+    let mut weigh = |tokens: BTreeSet<Owner>, by: isize| {
+        for index in behaviours_among(tokens.into_iter().chain([claims.rest()]).collect()) {
+            *trial.behaviours_tested.entry(index).or_default() += by;
+        }
+    };
     // An opening says nothing of the student's work: it may well be given code.
     for &turn in attempt.right_turns.iter().filter(|&&turn| turn > 0 || record.turns.len() == 1) {
-        tested.extend(
-            claims.among(&tokens(&as_seen(&record.turns[turn].output))).into_iter().chain([claims.rest()]),
-        );
+        weigh(claims.among(&tokens(&as_seen(&record.turns[turn].output))), 1);
     }
-    let mut charged_to = BTreeSet::new();
+    let had_objections = !attempt.objections.is_empty();
+    let vocabulary = trial.vocabulary.get_or_init(|| vocabulary(trial.setting.exercise));
     while let Some((objection, comparison)) =
         attempt.objections.first().and_then(|first| Some((first, first.comparison.as_ref()?)))
     {
-        let owners = claims.charged(comparison);
+        let owners = claims.charged(comparison, vocabulary);
         let stopped_here =
             attempt.objections.iter().any(|other| other.comparison.is_none() && other.turn == objection.turn);
-        if owners.contains(&Owner::Scenario) || stopped_here {
+        let is_derailed = owners.contains(&Owner::Scenario) || stopped_here;
+        weigh(claims.among(expected_tokens(comparison)), if is_derailed { -1 } else { 1 });
+        if is_derailed {
             break;
         }
-        tested.extend(claims.among(expected_tokens(comparison)).into_iter().chain([claims.rest()]));
         for index in behaviours_among(owners) {
             let evidence = || Some(Evidence::of(record, Some(objection.turn), true));
             trial.ledger.of(&claims.0[index].check).object_from(check, objection.finding.clone(), evidence);
-            charged_to.insert(index);
         }
         attempt.objections.remove(0);
     }
-    trial.behaviours_seen.extend(behaviours_among(tested));
-    attempt.notes.extend((!charged_to.is_empty()).then(|| finding!(Note, "charged-elsewhere")));
+    attempt.notes.extend(
+        (had_objections && attempt.objections.is_empty()).then(|| finding!(Note, "charged-elsewhere")),
+    );
+}
+
+/// The words of all the exercise's written dialogues.
+fn vocabulary(exercise: &Exercise) -> HashSet<String> {
+    let cases = exercise
+        .scenarios
+        .iter()
+        .filter_map(|scenario| if let Play::Cases(cases) = &scenario.play { Some(cases) } else { None });
+    let dialogues = cases
+        .flatten()
+        .filter_map(|case| if let Script::Dialogue(dialogue) = &case.script { Some(dialogue) } else { None });
+    dialogues
+        .flat_map(|dialogue| dialogue.steps.iter().map(|(_, reply)| reply).chain([&dialogue.opening]))
+        .flat_map(Pattern::tokens)
+        .collect()
 }
 
 fn behaviours_among(owners: BTreeSet<Owner>) -> impl Iterator<Item = usize> {
@@ -126,7 +150,7 @@ fn behaviours_among(owners: BTreeSet<Owner>) -> impl Iterator<Item = usize> {
         .filter_map(|owner| if let Owner::Behaviour(index) = owner { Some(index) } else { None })
 }
 
-/// A behaviour earns its points only if some turn put it to the test.
+/// A behaviour earns its points only if more turns put it to the test than went astray before they could.
 pub fn conclude(trial: &mut Trial) {
     let exercise = trial.setting.exercise;
     let statuses = exercise
@@ -137,7 +161,9 @@ pub fn conclude(trial: &mut Trial) {
     let worst = statuses.max().unwrap_or_default();
     for (index, behaviour) in exercise.behaviours.iter().enumerate() {
         match worst {
-            _ if trial.behaviours_seen.contains(&index) => trial.ledger.of(&behaviour.check).pass(),
+            _ if trial.behaviours_tested.get(&index).is_some_and(|&balance| balance > 0) => {
+                trial.ledger.of(&behaviour.check).pass()
+            }
             Status::Passed => trial.ledger.of(&behaviour.check).pass(),
             Status::Skipped => {}
             _ => trial.ledger.conclude(&behaviour.check, worst, finding!(NotRun, "not-run-earlier-failure")),

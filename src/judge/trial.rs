@@ -1,5 +1,6 @@
 //! One program on trial: what all the scenarios of an exercise share.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::evidence::Evidence;
@@ -38,8 +39,9 @@ pub struct Trial<'a> {
     pub signs: Signs,
     /// The longest run that ended on each distinct input.
     pub samples: Vec<Sample<'a>>,
-    /// The behaviours that some turn put to the test, by index.
-    pub behaviours_seen: HashSet<usize>,
+    /// For each behaviour, by index: the turns that tested it, less those that should have and went astray.
+    pub behaviours_tested: HashMap<usize, isize>,
+    pub vocabulary: OnceCell<HashSet<String>>,
     pub explanations: Vec<(State, Finding)>,
     drivers: HashMap<&'a str, Result<Program, Finding>>,
     instrumented: HashMap<(bool, Option<&'a str>), Option<Program>>,
@@ -54,7 +56,8 @@ impl<'a> Trial<'a> {
             limit_hits: 0,
             signs: Signs::default(),
             samples: Vec::new(),
-            behaviours_seen: HashSet::new(),
+            behaviours_tested: HashMap::new(),
+            vocabulary: OnceCell::new(),
             explanations: Vec::new(),
             drivers: HashMap::new(),
             instrumented: HashMap::new(),

@@ -92,10 +92,7 @@ fn tell_check<'a>(
                 story.extend((index == 0).then(|| Block::Problem(say!(lang, "same-cause", check = earlier))));
                 false
             }
-            Some(_) => {
-                matches!(&*finding.code, "charged-elsewhere" | "hidden-details")
-                    || check.mark.status == Status::Skipped
-            }
+            Some(_) => finding.code == "hidden-details" || check.mark.status == Status::Skipped,
             None => true,
         };
         if !is_news {

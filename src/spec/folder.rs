@@ -35,7 +35,11 @@ impl SpecFolder {
             return Ok(Self::Bundled(name.clone()));
         }
         let spec = if name.is_dir() { name.join(FILE_NAME) } else { name.to_owned() };
-        if spec.is_file() {
+        // A source file here means that the assignment's name was left out.
+        let is_yaml = spec.extension().is_some_and(|extension| {
+            ["yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        });
+        if is_yaml && spec.is_file() {
             return Ok(Self::Disk(spec));
         }
         Err(Error::call(message!("unknown-assignment", name = name.to_string_lossy(), bundled = names)))

@@ -166,6 +166,16 @@ fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variables>> 
         |row: &written::Settings| row.iter().map(|(name, value)| (name.clone(), value.0.clone())).collect();
     let mut rows: Vec<Variables> =
         written.cases.as_ref().map_or(vec![Variables::new()], |rows| rows.iter().map(plain).collect());
+    // In `{v: 3,5}` YAML ends the value at the comma, and takes the rest for a name without a value.
+    let texts =
+        [&written.dialogue, &written.output, &written.input].into_iter().flatten().map(|text| &text.0);
+    let texts: Vec<_> = texts.chain(items(&written.args)).collect();
+    let is_used = |name: &str| {
+        texts.iter().any(|text| text.split("{{").skip(1).any(|hole| hole.trim_start().starts_with(name)))
+    };
+    if let Some((name, _)) = rows.iter().flatten().find(|(name, value)| value.is_empty() && !is_used(name)) {
+        return Err(reader.error("cases", message!("spec-stray-name", name = name)));
+    }
     reader.require(!rows.is_empty(), "cases", message!("spec-empty-list"))?;
     reader.require(rows.len() <= MAX_CASES, "cases", message!("spec-too-many-cases", most = MAX_CASES))?;
     for (name, values) in written.each.iter().flatten() {

@@ -68,6 +68,9 @@ fn a_counter_off_by_one_is_shown_with_the_digit_marked() {
 fn a_slip_is_charged_once_and_less_than_inverted_hints() {
     let (misspelt, inverted) = (devine("C'est moins", "C'est moin"), devine("x < n", "x > n"));
     assert_eq!((misspelt.failed_checks(), misspelt.score()), (vec!["wording"], 19.0));
+    assert_eq!(devine("C'est gagne", "Bravo").failed_checks(), ["wording"]);
+    assert!(devine("C'est gagne", "Abandon").failed_checks().contains(&"victory"));
+    assert!(devine("if (x == n) {", "if (x == n); {").score() < 3.0);
     assert_eq!((inverted.failed_checks(), inverted.score()), (vec!["hints"], 13.0));
 }
 

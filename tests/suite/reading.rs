@@ -98,10 +98,17 @@ fn a_wrong_call_exits_2_and_says_what_would_do() {
     desk.write("notes.txt", "");
     for (words, complaint) in [
         ("cm2", "cm1"),
+        ("notes.txt", "cm1"),
         ("cm1 nowhere", "nowhere"),
         ("cm1 --exercise exo9", "exo5"),
         ("devine --exe notes.txt", "without --exe"),
     ] {
         desk.bareme(&format!("check {words}")).assert().code(2).stdout("").stderr(contains(complaint));
     }
+}
+
+#[test]
+fn a_comma_that_yaml_takes_for_the_end_of_a_value_is_refused() {
+    let desk = with_spec("language: c, scenarios: [{id: it, cases: [{v: 3,5}], dialogue: \"{{v}}\"}]");
+    desk.bareme("check spec").assert().code(2).stderr(contains("in quotes"));
 }

@@ -61,7 +61,7 @@ impl CCompiler {
         if self.major >= if self.is_clang { 8 } else { 12 } {
             flags.push("-ftrivial-auto-var-init=pattern");
         }
-        let bounds = if self.is_clang { "-fsanitize=bounds" } else { "-fsanitize=bounds-strict" };
+        let bounds = if self.is_clang { "-fsanitize=array-bounds" } else { "-fsanitize=bounds-strict" };
         match level {
             Instrumentation::Usual | Instrumentation::Address if traps => {
                 flags.extend([bounds, "-fsanitize-undefined-trap-on-error"])

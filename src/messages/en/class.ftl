@@ -89,3 +89,4 @@ merge-newer = { $path } has format { $version }, from a later release. Update ba
 merge-mismatch = { $path } and { $first } do not come from the same assignment, seed, class and number of shards.
 merge-twice = shard { $index } is given twice, the second time as { $path }.
 merge-missing = these shards of { $count } are missing: { $missing }.
+overrides-other-separator = “{ $text }” is not a student. Use the same separator on this line as in the header.

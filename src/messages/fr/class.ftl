@@ -89,3 +89,4 @@ merge-newer = { $path } est au format { $version }, d'une version ultérieure. M
 merge-mismatch = { $path } et { $first } ne viennent pas du même sujet, de la même graine, de la même classe et du même nombre de parts.
 merge-twice = la part { $index } est donnée deux fois, la seconde par { $path }.
 merge-missing = il manque ces parts, sur { $count } : { $missing }.
+overrides-other-separator = « { $text } » n'est pas un étudiant. Utilisez sur cette ligne le même séparateur que dans l'en-tête.
