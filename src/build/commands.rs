@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::messages::message;
 use crate::outcome::{Status, finding};
 use crate::run::{Files, Program, SYSTEM_PATH};
-use crate::sandbox::{Exit, Folder, Sandbox};
+use crate::sandbox::{CLOSE_CENSUS, Exit, Folder, Sandbox};
 use crate::spec::Exercise;
 use crate::submission::{Refusal, Sources};
 
@@ -28,7 +28,8 @@ pub fn build<'a>(
     if let Some(command) = build {
         // The student chooses the file's name, so it reaches the shell as a parameter, never as code.
         let script = command.replace(SOURCE, "\"$1\"");
-        let mut shell = Tool { reserves_memory: true, ..Tool::new("/bin/sh".into()) };
+        let mut shell =
+            Tool { reserves_memory: true, census_period: CLOSE_CENSUS, ..Tool::new("/bin/sh".into()) };
         shell.readable.extend_from_slice(readable);
         let report = shell.run(sandbox, &folder, &["-c", &script, "sh", &main])?;
         if report.exit == Exit::Code(COMMAND_NOT_FOUND) {

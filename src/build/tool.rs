@@ -15,6 +15,8 @@ use crate::sandbox::{Command, Exit, Folder, Limits, MIB, Sandbox};
 
 const CPU_SECONDS: u64 = 20;
 const MEMORY_MIB: u64 = 1024;
+/// A compiler runs none of the student's code, and is usually done before it would be counted.
+const COMPILER_CENSUS: Duration = Duration::from_millis(200);
 /// Where a build leaves its products. No student's file has this name, since hidden files are junk.
 pub const PRODUCTS: &str = ".bareme";
 
@@ -25,6 +27,7 @@ pub struct Tool {
     pub env: Vec<(String, String)>,
     /// It reserves far more address space than it uses.
     pub reserves_memory: bool,
+    pub census_period: Duration,
 }
 
 pub struct Report {
@@ -34,7 +37,13 @@ pub struct Report {
 
 impl Tool {
     pub fn new(path: PathBuf) -> Self {
-        Self { readable: installation_of(&path), path, env: Vec::new(), reserves_memory: false }
+        Self {
+            readable: installation_of(&path),
+            path,
+            env: Vec::new(),
+            reserves_memory: false,
+            census_period: COMPILER_CENSUS,
+        }
     }
 
     pub fn run(&self, sandbox: &Sandbox, folder: &Folder, args: &[impl AsRef<OsStr>]) -> Result<Report> {
@@ -69,6 +78,7 @@ impl Tool {
                 file_size: 128 * MIB,
                 disk: 512 * MIB,
                 open_files: 1024,
+                census_period: self.census_period,
             },
         };
         let (exit, output) = sandbox.capture(&command)?;

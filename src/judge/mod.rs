@@ -4,6 +4,7 @@ mod attempt;
 mod behaviours;
 mod case;
 mod closing;
+mod drivers;
 mod evidence;
 mod fault;
 mod generated;
@@ -24,6 +25,7 @@ use crate::error::Result;
 use crate::outcome::{Finding, Status, finding};
 use crate::run::{Program, Record, Runner};
 use crate::spec::{Exercise, Play, Scenario};
+use drivers::Drivers;
 use trial::Trial;
 
 /// What judging needs besides the student's work.
@@ -45,14 +47,17 @@ pub fn judge(setting: Setting, build: &Build) -> (Ledger, Vec<Finding>) {
         let checks = setting.exercise.rules.iter().flat_map(|rule| rule.checks());
         checks.for_each(|check| trial.ledger.conclude(check, Status::Error, Finding::from(&error)));
     }
-    for scenario in &setting.exercise.scenarios {
-        if let Err(error) = play(&mut trial, scenario) {
-            scenario
-                .checks()
-                .iter()
-                .for_each(|check| trial.ledger.conclude(check, Status::Error, Finding::from(&error)));
+    let drivers = Drivers::new(setting.exercise, build);
+    drivers.prepared_during(|| {
+        for scenario in &setting.exercise.scenarios {
+            if let Err(error) = play(&mut trial, scenario, &drivers) {
+                scenario
+                    .checks()
+                    .iter()
+                    .for_each(|check| trial.ledger.conclude(check, Status::Error, Finding::from(&error)));
+            }
         }
-    }
+    });
     behaviours::conclude(&mut trial);
     if let Some(check) = &setting.exercise.memory_check
         && let Err(error) = memory::judge(&mut trial, check)
@@ -68,8 +73,8 @@ pub fn cause_of_death(setting: Setting, build: &Build, record: &Record) -> Resul
     fault::explain(&mut Trial::new(setting, build), None, record)
 }
 
-fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario) -> Result<()> {
-    let program = match program_for(trial, scenario)? {
+fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario, drivers: &Drivers) -> Result<()> {
+    let program = match program_for(trial, scenario, drivers)? {
         Ok(program) => program,
         Err((status, reason)) => {
             scenario.checks().iter().for_each(|check| trial.ledger.conclude(check, status, reason.clone()));
@@ -85,9 +90,10 @@ fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario) -> Result<()> {
     }
 }
 
-fn program_for<'a>(
-    trial: &mut Trial<'a>,
-    scenario: &'a Scenario,
+fn program_for(
+    trial: &Trial,
+    scenario: &Scenario,
+    drivers: &Drivers,
 ) -> Result<Result<Program, (Status, Finding)>> {
     Ok(match &scenario.driver {
         _ if trial.is_over() => Err((Status::Failed, finding!(NotRun, "not-run-limits"))),
@@ -95,6 +101,6 @@ fn program_for<'a>(
         Some(_) if trial.build.sources.is_none() => {
             Err((Status::Skipped, finding!(Note, "skipped-no-source")))
         }
-        Some(driver) => trial.under_driver(driver)?.map_err(|mismatch| (Status::Failed, mismatch)),
+        Some(driver) => drivers.program(driver)?.map_err(|mismatch| (Status::Failed, mismatch)),
     })
 }

@@ -43,7 +43,6 @@ pub struct Trial<'a> {
     pub behaviours_tested: HashMap<usize, isize>,
     pub vocabulary: OnceCell<HashSet<String>>,
     pub explanations: Vec<(State, Finding)>,
-    drivers: HashMap<&'a str, Result<Program, Finding>>,
     instrumented: HashMap<(bool, Option<&'a str>), Option<Program>>,
 }
 
@@ -59,7 +58,6 @@ impl<'a> Trial<'a> {
             behaviours_tested: HashMap::new(),
             vocabulary: OnceCell::new(),
             explanations: Vec::new(),
-            drivers: HashMap::new(),
             instrumented: HashMap::new(),
         }
     }
@@ -70,14 +68,6 @@ impl<'a> Trial<'a> {
 
     pub fn setup(&self, scenario: &Scenario) -> Setup {
         scenario.setup(self.setting.seed)
-    }
-
-    pub fn under_driver(&mut self, driver: &'a Driver) -> Result<Result<Program, Finding>> {
-        if let Some(known) = self.drivers.get(&*driver.0) {
-            return Ok(known.clone());
-        }
-        let built = self.build.with_driver(driver)?;
-        Ok(self.drivers.entry(&driver.0).or_insert(built).clone())
     }
 
     pub fn instrumented(

@@ -257,6 +257,7 @@ fn sandbox_limits(program: &Program, limits: Limits) -> sandbox::Limits {
         file_size: 16 * MIB,
         disk: 64 * MIB,
         open_files: 64,
+        census_period: sandbox::CLOSE_CENSUS,
     }
 }
 

@@ -30,6 +30,8 @@ pub use process::{Event, Process};
 use files::SystemFiles;
 use watchdog::Watchdog;
 
+/// For anything that runs a student's own code.
+pub const CLOSE_CENSUS: Duration = Duration::from_millis(20);
 pub const MIB: u64 = 1 << 20;
 /// Where a child finds [`Command::shared`]: the last descriptor that it may open.
 const SHARED_FD: i32 = 63;
@@ -54,6 +56,8 @@ pub struct Limits {
     pub file_size: u64,
     pub disk: u64,
     pub open_files: u64,
+    /// How often the totals of time, memory, tasks and disk are added up.
+    pub census_period: Duration,
 }
 
 /// The limit that a process ran into.

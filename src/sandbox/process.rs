@@ -13,7 +13,6 @@ use super::notify::{Answer, Listener};
 use super::watchdog::Slot;
 use super::{Command, Exit, Limit, Limits, Notice, Task, census, folder, syscalls};
 
-const CENSUS_PERIOD: Duration = Duration::from_millis(20);
 /// How long a program may stay asleep on something that is not input.
 const IDLE_LIMIT: Duration = Duration::from_secs(3);
 /// Past this many times its processor time, plus a minute, the machine is to blame.
@@ -84,7 +83,7 @@ impl Process {
         let began = Instant::now();
         let (notified, may_have_exited) = self.poll(watched, patience)?;
         // A grader that was suspended must not hold that against the program.
-        self.elapsed += began.elapsed().min(5 * CENSUS_PERIOD);
+        self.elapsed += began.elapsed().min(5 * self.limits.census_period);
 
         if may_have_exited && self.has_exited()? {
             return Ok(Event::Ended(self.end(None)));
@@ -111,7 +110,8 @@ impl Process {
             .map(|&descriptor| (descriptor, PollFlags::IN))
             .chain(watched.iter().copied());
         let mut descriptors: Vec<_> = all.map(|(fd, flags)| PollFd::from_borrowed_fd(fd, flags)).collect();
-        let longest = if self.exit_signal.is_some() { CENSUS_PERIOD } else { Duration::from_millis(1) };
+        let longest =
+            if self.exit_signal.is_some() { self.limits.census_period } else { Duration::from_millis(1) };
         let timeout = Timespec::try_from(patience.min(longest)).map_err(io::Error::other)?;
         match poll(&mut descriptors, Some(&timeout)) {
             Ok(_) | Err(Errno::INTR) => {}
@@ -156,7 +156,7 @@ impl Process {
 
     fn limit_exceeded(&mut self) -> io::Result<Option<Limit>> {
         let period = self.elapsed - self.last_census;
-        if period < CENSUS_PERIOD {
+        if period < self.limits.census_period {
             return Ok(None);
         }
         self.last_census = self.elapsed;
