@@ -163,7 +163,7 @@ fn crates(solution: &Submission, files: &mut Files) -> Option<String> {
     (!pairs.is_empty()).then(|| format!("crates: {{{}}}", pairs.join(", ")))
 }
 
-/// Plays a program to its end: with the teacher's lines, or else with the first guess that gets there.
+/// Plays a program to its end: with the teacher's lines, or else with the first trial input that gets there.
 pub fn first_run(
     runner: &Runner,
     program: &Program,
@@ -171,7 +171,7 @@ pub fn first_run(
     typed: &[String],
 ) -> Result<Option<Record>> {
     let lines = |text: &str| text.split(' ').map(|line| Input::Line(line.to_owned())).collect::<Vec<_>>();
-    let guesses = if typed.is_empty() {
+    let trials = if typed.is_empty() {
         let counting = (0..=1000).map(|number| Input::Line(number.to_string()));
         vec![
             lines("5 3 8 2 7 4 9 1 6 10 12 11"),
@@ -184,7 +184,7 @@ pub fn first_run(
     } else {
         vec![typed.iter().cloned().map(Input::Line).chain([Input::End]).collect()]
     };
-    for inputs in guesses {
+    for inputs in trials {
         let setup =
             Setup { seed: DEFAULT_SEED, rand: Vec::new(), args: Vec::new(), files: Vec::new(), limits };
         let record = runner.replay(program, setup, &inputs)?;

@@ -37,6 +37,7 @@ fn a_class_on_visual_studio_can_rescue_at_full_marks() {
 }
 
 #[test]
+#[ignore = "needs clang, which .ci/run installs"]
 fn gcc_and_clang_accept_the_same_old_habits() {
     let desk = with_spec(&format!("language: c, flags: [-ansi, -pedantic], {}", scenario("2")));
     desk.write("work/main.c", "/* a /* b */ enum { A, };\nint one() { return; }\nmain() { int x = 2; int t[1] = {x}; char *p = x; printf(\"%d\", t[0]); }");

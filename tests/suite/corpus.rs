@@ -64,6 +64,7 @@ fn nombre_secret() {
 }
 
 #[test]
+#[ignore = "needs clang, which .ci/run installs"]
 fn clang_agrees_where_compilers_could_differ() {
     assert_agrees("clang", |row| {
         // clang does not trap on `a[n]++` just past the end, and that exercise has no sanitized replay.

@@ -73,6 +73,7 @@ fn vpl() {
 }
 
 #[test]
+#[ignore = "needs actionlint, which .ci/run installs"]
 fn github() {
     let desk = course(SQUARE);
     desk.bareme("export github spec --out work --min-score 50%").assert().success();

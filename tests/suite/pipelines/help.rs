@@ -47,6 +47,7 @@ fn help_follows_the_locale_unless_told_otherwise() {
 }
 
 #[test]
+#[ignore = "needs groff, which .ci/run installs"]
 fn the_manual_has_a_page_for_each_command_that_groff_accepts() {
     let desk = Desk::new();
     output(&desk, "man --out man");

@@ -14,6 +14,7 @@ print(json.dumps([[c.classname, c.name, ''.join(type(r).__name__ for r in c.resu
 }
 
 #[test]
+#[ignore = "needs junitparser, which .ci/run installs"]
 fn each_check_is_a_case_with_its_verdict() {
     let desk = course(SQUARE);
     check(&desk, "--format junit=r.xml");
@@ -39,6 +40,7 @@ fn gitlab_finds_the_explanation_in_the_body_and_no_two_cases_alike() {
 }
 
 #[test]
+#[ignore = "needs junitparser, which .ci/run installs"]
 fn a_rescued_build_fails_a_case_although_every_check_passes() {
     let desk = course(&format!("{RIGHT} return 0; // comment"));
     desk.write(
@@ -55,6 +57,7 @@ fn a_rescued_build_fails_a_case_although_every_check_passes() {
 }
 
 #[test]
+#[ignore = "needs junitparser, which .ci/run installs"]
 fn a_fault_of_the_grader_is_an_error_and_not_a_failure() {
     let desk = course(RIGHT);
     desk.bareme("check spec work --format junit=r.xml").env("CC", "no-such-compiler").assert().code(3);

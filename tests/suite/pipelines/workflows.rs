@@ -32,6 +32,7 @@ fn the_action_passes_its_inputs_on_and_sets_its_outputs() {
 }
 
 #[test]
+#[ignore = "needs actionlint and shellcheck, which .ci/run installs"]
 fn workflows_and_scripts_pass_their_linters() {
     let desk = Desk::new();
     let action = action();
