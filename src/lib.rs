@@ -42,6 +42,7 @@ mod dialogue;
 mod error;
 mod grade;
 mod judge;
+mod launch;
 mod messages;
 mod outcome;
 mod output;

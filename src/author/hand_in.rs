@@ -9,8 +9,8 @@ use flate2::write::GzEncoder;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::error::{Error, Result};
+use crate::launch::Files;
 use crate::messages::message;
-use crate::run::Files;
 use crate::spec::Assignment;
 use crate::submission::{Submission, folder_of};
 

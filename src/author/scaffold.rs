@@ -6,8 +6,9 @@ use regex::Regex;
 
 use crate::error::{Error, Result};
 use crate::grade::DEFAULT_SEED;
+use crate::launch::{Files, Limits, Program, Setup};
 use crate::messages::{Lang, message, say};
-use crate::run::{Files, Input, Limits, Program, Record, Runner, Setup, State};
+use crate::run::{Input, Record, Runner, State};
 use crate::spec::{FILE_NAME, SpecFolder, bundled_names, written};
 use crate::submission::{File, Submission, extension_of};
 use crate::syntax::{Language, defines_main};

@@ -13,8 +13,8 @@ pub use c::CCompiler;
 pub use rust::RustCompiler;
 
 use crate::error::{Error, Result};
+use crate::launch::Program;
 use crate::outcome::Finding;
-use crate::run::Program;
 use crate::sandbox::{Folder, Sandbox};
 use crate::spec::{Exercise, Recipe, Repair};
 use crate::submission::{Refusal, Sources};

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::launch::{Files, SYSTEM_PATH};
 use crate::messages::message;
 use crate::outcome::{Finding, finding};
-use crate::run::{Files, SYSTEM_PATH};
 use crate::sandbox::{Command, Exit, Folder, Limits, MIB, Sandbox};
 
 const CPU_SECONDS: u64 = 20;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::fs::FileExt;
 
 use serde::de::{self, SeqAccess, Visitor};
@@ -68,27 +68,5 @@ impl<'de> Visitor<'de> for Roll {
             self.add(&student).map_err(de::Error::custom)?;
         }
         Ok(self)
-    }
-}
-
-/// Part of a file that several threads read at once.
-pub struct Slice<'a> {
-    file: &'a File,
-    at: u64,
-    end: u64,
-}
-
-impl<'a> Slice<'a> {
-    pub fn new(file: &'a File, at: u64, length: u64) -> Self {
-        Self { file, at, end: at + length }
-    }
-}
-
-impl Read for Slice<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let wanted = buffer.len().min((self.end - self.at) as usize);
-        let count = self.file.read_at(&mut buffer[..wanted], self.at)?;
-        self.at += count as u64;
-        Ok(count)
     }
 }

@@ -7,13 +7,13 @@ use super::{Exit, print, warn};
 use crate::author;
 use crate::error::{Error, Result};
 use crate::grade::{DEFAULT_SEED, Grader};
+use crate::launch::Files;
 use crate::messages::{Lang, message, say};
 use crate::output;
 use crate::pipeline::binary::Binary;
 use crate::pipeline::bundle::{Plan, Target};
 use crate::pipeline::{Threshold, install};
 use crate::report::safe;
-use crate::run::Files;
 use crate::spec::Assignment;
 
 /// Write the files that a platform, or a student, needs to check an assignment

@@ -8,9 +8,10 @@ use crate::dialogue::as_seen;
 use crate::error::{Error, Result};
 use crate::grade::{DEFAULT_SEED, Grader};
 use crate::judge;
+use crate::launch::{Program, Setup, check_line};
 use crate::messages::{Lang, message, say};
 use crate::report::{safe, story, terminal};
-use crate::run::{Input, Program, Record, Runner, Setup, State, check_line};
+use crate::run::{Input, Record, Runner, State};
 use crate::spec::Assignment;
 use crate::submission::Submission;
 

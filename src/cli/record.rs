@@ -12,10 +12,11 @@ use crate::dialogue::as_seen;
 use crate::error::{Error, Result};
 use crate::grade::{DEFAULT_SEED, Grader};
 use crate::judge::{self, Setting};
+use crate::launch::Setup;
 use crate::messages::{Lang, Text, message, say};
 use crate::output;
 use crate::report::{safe, story, terminal};
-use crate::run::{Input, Record, Setup, State};
+use crate::run::{Input, Record, State};
 use crate::spec::written::{Scalar, Scenario};
 use crate::spec::{Assignment, Exercise, SpecFolder};
 

@@ -6,8 +6,9 @@ use super::trial::Trial;
 use super::{behaviours, closing, hints};
 use crate::dialogue::Typed;
 use crate::error::Result;
+use crate::launch::{Program, Setup};
 use crate::outcome::finding;
-use crate::run::{Input, Program, Setup, State};
+use crate::run::{Input, State};
 use crate::spec::{Case, Check, Scenario, Script};
 use crate::syntax::Language;
 

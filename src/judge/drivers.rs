@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use crate::build::{Build, Driver};
 use crate::error::Result;
+use crate::launch::Program;
 use crate::outcome::Finding;
-use crate::run::Program;
 use crate::spec::Exercise;
 
 /// The program, or why the two do not go together.

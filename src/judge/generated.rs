@@ -11,8 +11,9 @@ use super::trial::Trial;
 use super::{Setting, fault};
 use crate::dialogue::{Dialogue, Pattern, Template, Typed, Variables};
 use crate::error::{Error, Result};
+use crate::launch::{Program, Setup, check_line};
 use crate::messages::{Message, message};
-use crate::run::{Input, Program, Record, Setup, State, check_line};
+use crate::run::{Input, Record, State};
 use crate::spec::{Case, Domain, Generator, Scenario, Script};
 
 /// Runs spent on making a failing input smaller.

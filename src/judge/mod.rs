@@ -22,8 +22,9 @@ pub use ledger::{Ledger, Verdict};
 
 use crate::build::Build;
 use crate::error::Result;
+use crate::launch::Program;
 use crate::outcome::{Finding, Status, finding};
-use crate::run::{Program, Record, Runner};
+use crate::run::{Record, Runner};
 use crate::spec::{Exercise, Play, Scenario};
 use drivers::Drivers;
 use trial::Trial;

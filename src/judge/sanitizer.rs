@@ -1,8 +1,8 @@
 //! Reads a sanitizer's report, and keeps the one sentence that a beginner can use.
 
 use crate::build::Build;
+use crate::launch::Program;
 use crate::outcome::{Finding, finding};
-use crate::run::Program;
 use crate::syntax::{Language, TokenKind, tokens};
 
 /// Addresses below this are a null pointer, or a small value taken for a pointer.

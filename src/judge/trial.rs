@@ -7,9 +7,10 @@ use super::evidence::Evidence;
 use super::{Ledger, Setting, fault};
 use crate::build::{Build, Driver, Instrumentation};
 use crate::error::{Error, Result};
+use crate::launch::{Program, Setup};
 use crate::messages::message;
 use crate::outcome::{Finding, Kind};
-use crate::run::{Input, Program, Record, Setup, State};
+use crate::run::{Input, Record, State};
 use crate::spec::Scenario;
 
 /// After this many runs have hit a limit, the rest are not run.

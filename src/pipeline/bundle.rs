@@ -10,8 +10,8 @@ use zip::write::SimpleFileOptions;
 use super::Threshold;
 use super::binary::{Binary, Glibc};
 use crate::error::Result;
+use crate::launch::Files;
 use crate::messages::Lang;
-use crate::run::Files;
 use crate::spec::Assignment;
 use crate::syntax::Language;
 

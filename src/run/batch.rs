@@ -10,7 +10,8 @@ use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::output::Output;
-use super::{Input, Program, Record, Runner, Setup, State, Turn};
+use super::{Input, Record, Runner, State, Turn};
+use crate::launch::{Program, Setup};
 use crate::sandbox::{Event, Wiring};
 
 /// Standard error is not marked. Its end is kept, to explain a crash.

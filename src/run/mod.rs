@@ -10,74 +10,24 @@ mod waiting;
 
 use std::ffi::OsString;
 use std::io;
-use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use regex::Regex;
 
-pub use seed::{MAX_PINNED, Observed};
+pub use seed::Observed;
 pub use session::Session;
 
-use crate::messages::{Message, message};
+use crate::launch::{Limits, Program, SYSTEM_PATH, Setup};
 use crate::sandbox::{self, Command, Exit, Folder, Limit, MIB, Process, Sandbox, Wiring};
 use seed::Seeding;
 
-/// A terminal holds this many bytes of a line, and drops the rest.
-const MAX_LINE: usize = 4095;
 /// Commands that beginners call for their effect on a Windows console.
 const SILENT_COMMANDS: &[&str] = &["pause", "cls", "clear", "color", "chcp", "title", "PAUSE", "CLS"];
-pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// Rust names the id of a thread that dies, which changes from run to run.
 static THREAD_ID: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(thread '[^'\n]*') \([0-9]+\)").expect("the pattern is a tested constant"));
-
-/// Files by relative name.
-pub type Files = Vec<(String, Arc<[u8]>)>;
-
-/// Refuses a line that a terminal would cut, or would take in part for a command.
-pub fn check_line(line: &str) -> Result<(), Message> {
-    match line {
-        _ if line.len() > MAX_LINE => Err(message!("typed-too-long", length = line.len(), most = MAX_LINE)),
-        _ if line.contains(|c: char| c.is_ascii_control() && c != '\t') => {
-            Err(message!("typed-control-character"))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Something that can be started.
-#[derive(Clone, Debug, Default)]
-pub struct Program {
-    pub path: PathBuf,
-    /// Starting with the program's own name.
-    pub args: Vec<String>,
-    pub readable: Vec<PathBuf>,
-    /// Copied into the folder of each run, as executables.
-    pub files: Files,
-    pub address_sanitizer: bool,
-    /// Its runtime reserves far more address space than it uses.
-    pub reserves_memory: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
-    pub cpu: Duration,
-    pub memory: u64,
-    pub output: usize,
-}
-
-/// The conditions of one run.
-#[derive(Clone, Debug)]
-pub struct Setup {
-    pub seed: u64,
-    /// What the first calls of C's `rand()` return.
-    pub rand: Vec<u32>,
-    pub args: Vec<String>,
-    pub files: Files,
-    pub limits: Limits,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {

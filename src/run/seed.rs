@@ -10,9 +10,8 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
+use crate::launch::MAX_PINNED;
 use crate::sandbox::{Notice, Process};
-
-pub const MAX_PINNED: usize = 500;
 
 // Positions of the 64-bit fields of `struct page`.
 const LINES_TYPED: usize = 4;

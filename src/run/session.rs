@@ -9,7 +9,8 @@ use rustix::event::PollFlags;
 use super::output::Output;
 use super::terminal::Terminal;
 use super::waiting::Watcher;
-use super::{Input, Program, Record, Runner, Running, Setup, State, Turn};
+use super::{Input, Record, Runner, Running, State, Turn};
+use crate::launch::{Program, Setup};
 use crate::sandbox::{Event, Notice};
 
 pub struct Session {

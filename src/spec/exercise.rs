@@ -11,8 +11,8 @@ use super::{
 };
 use crate::dialogue::tokens;
 use crate::error::Result;
+use crate::launch::Limits;
 use crate::messages::message;
-use crate::run::Limits;
 use crate::sandbox::MIB;
 
 const DEFAULT_LIMITS: Limits =

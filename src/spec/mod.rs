@@ -22,9 +22,9 @@ pub use yaml::typed as parse_yaml;
 
 use crate::dialogue::{Dialogue, Mode, Pattern, Template, as_seen};
 use crate::error::Result;
+use crate::launch::{Files, Limits, Setup};
 use crate::messages::{Text, message};
 use crate::outcome::Visibility;
-use crate::run::{Files, Limits, Setup};
 use crate::syntax::{Construct, Language, Token};
 use reader::Reader;
 

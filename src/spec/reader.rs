@@ -8,8 +8,8 @@ use super::folder::decode;
 use super::written::{self, Common, Scalar};
 use super::{Check, SpecFolder, values};
 use crate::error::{Error, Result};
+use crate::launch::Limits;
 use crate::messages::{Message, message};
-use crate::run::Limits;
 
 #[derive(Clone)]
 pub struct Reader<'a> {

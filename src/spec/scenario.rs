@@ -7,8 +7,8 @@ use super::written::{self, Credit, items};
 use super::{Case, Check, Domain, Exercise, Generator, Play, Referee, Scenario, Script};
 use crate::dialogue::{Dialogue, Mode, Pattern, Template, Typed, Variables};
 use crate::error::Result;
+use crate::launch::{MAX_PINNED, check_line};
 use crate::messages::{Message, message};
-use crate::run::{MAX_PINNED, check_line};
 use crate::syntax::Language;
 
 const MAX_CASES: usize = 10_000;

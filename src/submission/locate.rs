@@ -7,8 +7,8 @@ use globset::{GlobBuilder, GlobMatcher};
 
 use super::{File, Refusal, Submission, extension_of, folder_of, name_of};
 use crate::dialogue::fold;
+use crate::launch::Files;
 use crate::outcome::{Finding, Status, finding};
-use crate::run::Files;
 use crate::spec::{Assignment, Exercise, Recipe};
 use crate::syntax::{Language, defines_main};
 

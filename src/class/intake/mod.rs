@@ -5,9 +5,9 @@ mod listing;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use super::roll::Slice;
 use crate::error::{Error, Result};
 use crate::messages::message;
 use crate::outcome::class::Identity;
@@ -76,4 +76,26 @@ impl Intake {
 fn head_of(content: impl Read) -> io::Result<Vec<u8>> {
     let mut head = Vec::new();
     content.take(crate::submission::archive::HEAD_SIZE).read_to_end(&mut head).map(|_| head)
+}
+
+/// Part of a file that several threads read at once.
+struct Slice<'a> {
+    file: &'a File,
+    at: u64,
+    end: u64,
+}
+
+impl<'a> Slice<'a> {
+    fn new(file: &'a File, at: u64, length: u64) -> Self {
+        Self { file, at, end: at + length }
+    }
+}
+
+impl Read for Slice<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let wanted = buffer.len().min((self.end - self.at) as usize);
+        let count = self.file.read_at(&mut buffer[..wanted], self.at)?;
+        self.at += count as u64;
+        Ok(count)
+    }
 }

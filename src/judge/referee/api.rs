@@ -10,9 +10,10 @@ use super::host::{Decision, Host, Interruption, MAX_RUNS, MAX_TURNS};
 use super::text::{Fallible, pattern, refusal};
 use crate::dialogue::{Mode, Template, Variables, as_seen};
 use crate::judge::{closing, fault};
+use crate::launch::{MAX_PINNED, Setup, check_line};
 use crate::messages::Text;
 use crate::outcome::{Finding, Kind, Status, finding};
-use crate::run::{Input, MAX_PINNED, Setup, State, check_line};
+use crate::run::{Input, State};
 use crate::spec::{Case, Script, typeable};
 
 const MAX_DECISIONS: usize = 10_000;

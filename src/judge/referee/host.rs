@@ -7,8 +7,9 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::error::{Error, Result};
 use crate::judge::fault;
+use crate::launch::{Program, Setup};
 use crate::outcome::{Finding, Status};
-use crate::run::{Program, Record, Runner, Session, Setup, State, Turn};
+use crate::run::{Record, Runner, Session, State, Turn};
 use crate::spec::written::Settings;
 use crate::spec::{Case, Referee, Scenario};
 

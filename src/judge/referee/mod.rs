@@ -14,9 +14,10 @@ use super::evidence::Evidence;
 use super::trial::{LIMIT_HITS, Trial};
 use super::{case, hints};
 use crate::error::{Error, Result};
+use crate::launch::{Program, Setup};
 use crate::messages::message;
 use crate::outcome::{Finding, Status, finding};
-use crate::run::{Program, Record, State};
+use crate::run::{Record, State};
 use crate::spec::{Referee, Scenario};
 use host::{Decision, Host, Interruption};
 
@@ -31,7 +32,7 @@ pub fn play<'a>(
     referee: &Referee,
     program: &Program,
 ) -> Result<()> {
-    let setup = crate::run::Setup { args: referee.args.clone(), ..trial.setup(scenario) };
+    let setup = Setup { args: referee.args.clone(), ..trial.setup(scenario) };
     let host = Host::new(
         trial.setting.runner.clone(),
         program.clone(),

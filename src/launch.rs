@@ -1,0 +1,59 @@
+//! What to start, and under which conditions: the terms that specs, builds and runs have in common.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::messages::{Message, message};
+
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// The most draws of `rand()` that can be pinned, as in `assets/preload.c`.
+pub const MAX_PINNED: usize = 500;
+/// A terminal holds this many bytes of a line, and drops the rest.
+const MAX_LINE: usize = 4095;
+
+/// Files by relative name.
+pub type Files = Vec<(String, Arc<[u8]>)>;
+
+/// Refuses a line that a terminal would cut, or would take in part for a command.
+pub fn check_line(line: &str) -> Result<(), Message> {
+    match line {
+        _ if line.len() > MAX_LINE => Err(message!("typed-too-long", length = line.len(), most = MAX_LINE)),
+        _ if line.contains(|c: char| c.is_ascii_control() && c != '\t') => {
+            Err(message!("typed-control-character"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Something that can be started.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub path: PathBuf,
+    /// Starting with the program's own name.
+    pub args: Vec<String>,
+    pub readable: Vec<PathBuf>,
+    /// Copied into the folder of each run, as executables.
+    pub files: Files,
+    pub address_sanitizer: bool,
+    /// Its runtime reserves far more address space than it uses.
+    pub reserves_memory: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub output: usize,
+}
+
+/// The conditions of one run.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub seed: u64,
+    /// What the first calls of C's `rand()` return.
+    pub rand: Vec<u32>,
+    pub args: Vec<String>,
+    pub files: Files,
+    pub limits: Limits,
+}
