@@ -5,14 +5,33 @@ fn small() { `petite?s?|basse|bas|faible|peu|small|low|little` }
 
 // The clauses of a text, with each number turned to "#".
 fn clauses(text) {
+    text.replace("\n", ";");
     let blanked = join(split_at_each(`§${text}§`, `[0-9]+`), " # ");
+    let unknown = `(secret\w*|myst\w+|cible|target|\?\?+)`;
+    // Between a number and the secret, a sign is a word. Elsewhere it is a prompt or an ornament.
+    if has(blanked, `${unknown} *[<>] *#|# *[<>] *(le )?(nombre )?${unknown}`) && !has(blanked, `[<>]=? *${unknown} *[<>]`) {
+        blanked = signs_as_words(blanked, unknown);
+    }
     split_at_each(blanked, `[.!?:;,()\[\]\n>*=|§→«»"]+|\s(et|and|mais|but|donc|so|alors)\s`).map(|clause| join(clause.split(), " "))
+}
+
+fn signs_as_words(text, unknown) {
+    for sign in [["<", "inferieur"], [">", "superieur"]] {
+        let first = first_match(text, `${unknown} *${sign[0]} *#`);
+        let second = first_match(text, `# *${sign[0]} *(le )?(nombre )?${unknown}`);
+        if first != () { text.replace(first, `secret est ${sign[1]} a #;`); }
+        if second != () { text.replace(second, `# est ${sign[1]} au secret;`); }
+    }
+    text
 }
 
 // A clause with its shorthand and its slips of the pen put right.
 fn respelt(clause) {
     let shorthand = #{ c: "c'est", "c'et": "c'est", cest: "c'est", its: "it's", tro: "trop", plu: "plus", moin: "moins", davantage: "plus" };
     let spelt = clause.split().map(|word| {
+        // An enum's name, printed as it is: "TropPetit".
+        let glued = capture(word, `^(trop|too|plus)_?(${big()}|${small()})$`);
+        if glued != () { return `${glued[1]} ${glued[2]}`; }
         shorthand[word] ?? ["grand", "petit", "superieur", "inferieur", "secret"].find(|right| misspelt(word, right)) ?? word
     });
     for at in 1..spelt.len {
@@ -36,6 +55,8 @@ fn direction(written) {
     if has(clause, `pas (assez|suffisant)($| (${big()})\b)|not ((${big()}) )?enough|\b(pas (si|aussi)|not (so|that|as)) (${small()})\b`) { return "up"; }
     if has(clause, `\b((re)?monte[zr]?|augmente[zr]?|increase|go up)\b|^up$|vers le haut`) { return "up"; }
     if has(clause, `\b((re)?descend(s|ez|re)?|diminue[zr]?|baisse[zr]?|redui(s|sez|re)|decrease|go down)\b|^down$|vers le bas`) { return "down"; }
+    if has(clause, `\b(as|avez) depasse|^depasse$|\bovershot\b`) { return "down"; }
+    if has(clause, `\bundershot\b`) { return "up"; }
     comparison(clause)
 }
 

@@ -16,14 +16,45 @@ fn judge_secrecy(known) {
             en: `The secret is ${secrets[0]} on every run: it must be drawn at random.`,
         }, this.try_once(known[0].seed, setting("maximum"), secrets[0]).game);
     } else if missed.len >= 4 && missed.all(gives_away) {
-        fail("secrecy", #{
-            code: "secret-shown",
-            fr: `Le programme dévoile le secret (ici ${missed[0].secret}) avant qu'il soit trouvé.`,
-            en: `The program gives the secret away (here ${missed[0].secret}) before it is found.`,
-        }, missed[0].misses[0].game);
+        fail("secrecy", secret_shown(missed[0].secret), missed[0].misses[0].game);
+    } else {
+        this.look_for_late_leak(known);
     }
     pass("secrecy");
     secrets.some(|secret| secret != first_secret)
+}
+
+fn secret_shown(secret) {
+    #{
+        code: "secret-shown",
+        fr: `Le programme dévoile le secret (ici ${secret}) avant qu'il soit trouvé.`,
+        en: `The program gives the secret away (here ${secret}) before it is found.`,
+    }
+}
+
+// Gives the same misses to three games. A turn at which each shows its own secret is no coincidence.
+fn look_for_late_leak(known) {
+    let maximum = setting("maximum");
+    known.sort(|a, b| a.secret - b.secret);
+    known.dedup(|a, b| a.secret == b.secret);
+    if known.len < 3 { return; }
+    let three = known.extract(0, 3);
+    for at in 1..known.len - 2 {
+        if known[at + 2].secret - known[at].secret < three[2].secret - three[0].secret { three = known.extract(at, 3); }
+    }
+    let misses = misses_around(three[0].secret, three[2].secret, maximum);
+    let games = [];
+    for found in three { games.push(this.open(found.seed, maximum).game); }
+    for guess in misses.extract(0, setting("long-game")) {
+        let shown = [];
+        for at in 0..3 { shown.push(integers(games[at].send(guess))); }
+        if games.some(|game| !game.waiting) || objected("game") { break; }
+        if [0, 1, 2].all(|at| shown[at].contains(three[at].secret) && !shown.all(|numbers| numbers.contains(three[at].secret))) {
+            fail("secrecy", secret_shown(three[0].secret), games[0]);
+            break;
+        }
+    }
+    for game in games { game.stop(); }
 }
 
 // Draws secrets under a small maximum until both ends have shown. False if the program refuses that maximum.
@@ -39,10 +70,10 @@ fn judge_ends(maximum) {
         let low = 0;
         let high = maximum;
         while low <= high {
-            let guess = (low + high) / 2;
+            let guess = if this.has_lied { low } else { (low + high) / 2 };
             if game.ended { return false; }
             let reply = game.send(guess);
-            if game.crashed {
+            if has_broken_off(game, reply) {
                 fail("range", game);
                 return true;
             }
@@ -51,7 +82,7 @@ fn judge_ends(maximum) {
                 if !seen.contains(guess) { seen.push(guess); }
                 break;
             }
-            if this.meaning(reply) == "up" { low = guess + 1; } else { high = guess - 1; }
+            if this.has_lied || this.meaning(reply) == "up" { low = guess + 1; } else { high = guess - 1; }
         }
         game.stop();
         if low > high {
@@ -71,7 +102,7 @@ fn judge_ends(maximum) {
     true
 }
 
-fn judge_range(known) {
+fn judge_range() {
     let maximum = setting("maximum");
     if !this.judge_ends(2) && !this.judge_ends(10) {
         review("range", #{
@@ -81,21 +112,35 @@ fn judge_range(known) {
         }, this.open(1, 2).game);
     }
     // A draw can be right for a small maximum and still ignore a large one.
-    let played = ();
-    let is_high = known.some(|found| found.secret > maximum / 2);
-    for seed in 200..230 {
-        if is_high { break; }
-        played = this.try_once(seed, maximum, maximum / 2);
-        is_high = this.meaning(played.reply) == "up";
-    }
-    if !is_high {
-        this.object("range", #{
-            code: "maximum-ignored",
-            fr: `Avec le maximum ${maximum}, le secret ne dépasse jamais ${maximum / 2}.`,
-            en: `With the maximum ${maximum}, the secret is never above ${maximum / 2}.`,
-        }, played.game);
+    for large in [maximum] + integers(`${setting("large-maxima")}`) {
+        if objected("range") || !this.judge_upper_half(large) { break; }
     }
     pass("range");
+}
+
+// Looks for a secret in the upper half. False if the program says that it does not take that maximum.
+fn judge_upper_half(maximum) {
+    let usual = this.try_once(200, setting("maximum"), 0);
+    let game = ();
+    let without_hint = 0;
+    for seed in 200..230 {
+        let played = this.try_once(seed, maximum, maximum / 2);
+        game = played.game;
+        if has_broken_off(game, played.reply) {
+            fail("range", game);
+            return false;
+        }
+        let meaning = if played.goes_on { this.meaning(played.reply) };
+        if meaning == () { without_hint += 1; }
+        if without_hint > 3 || clauses(played.said) != clauses(usual.said) { return false; }
+        if meaning == "up" { return true; }
+    }
+    this.object("range", #{
+        code: "maximum-ignored", args: #{ maximum: maximum },
+        fr: `Avec le maximum ${maximum}, le secret ne dépasse jamais ${maximum / 2}, en 30 parties.`,
+        en: `With the maximum ${maximum}, the secret is never above ${maximum / 2}, in 30 games.`,
+    }, game);
+    true
 }
 
 // The numbers of an ending, without those of the sentences that every turn prints.

@@ -28,31 +28,37 @@ fn outside_the_range(maximum) {
     }
 }
 
+// Every number outside `low` to `high`, closing in on them from both sides.
+fn misses_around(low, high, maximum) {
+    let misses = [];
+    for distance in range(maximum, 0, -1) {
+        misses += [low - distance, high + distance].filter(|guess| guess >= 0 && guess <= maximum);
+    }
+    misses
+}
+
 // Plays a game of `length` guesses that close in on a known secret. Returns how it ended, if it did so rightly.
 fn play(known, length) {
     let maximum = setting("maximum");
     let secret = known.secret;
-    let misses = [];
-    for distance in range(maximum, 0, -1) {
-        misses += [secret - distance, secret + distance].filter(|guess| guess >= 0 && guess <= maximum);
-    }
+    let misses = misses_around(secret, secret, maximum);
     let game = this.open(known.seed, maximum).game;
-    for guess in misses.extract(misses.len - length + 1) {
+    misses = misses.extract(misses.len - length + 1);
+    let has_lied = false;
+    for (guess, before) in misses {
         let reply = game.send(guess);
         if this.is_over(reply, game.waiting) {
-            this.object("game", #{
-                code: "ends-before-found", kind: if game.waiting { "wrong-output" } else { "ended-early" },
-                fr: `Le secret est ${secret}, et ${guess} termine la partie ou ne reçoit pas d'indication.`,
-                en: `The secret is ${secret}, and ${guess} ends the game or gets no hint.`,
-            }, game);
+            // After a false hint, the secret may well have changed.
+            if !has_lied { this.object("game", ends_before_found(game, secret, guess, before + 1), game); }
             return;
         }
-        if this.meaning(reply) != if guess < secret { "up" } else { "down" } {
+        if this.meaning(reply) == if guess < secret { "up" } else { "down" } {
+            this.remember_hints(reply);
+        } else {
+            has_lied = true;
             this.has_lied = true;
             this.object("hints", false_hint(secret, guess), game);
-            return;
         }
-        this.remember_hints(reply);
     }
     let reply = game.send(secret);
     if !this.is_over(reply, game.waiting) {
@@ -61,7 +67,26 @@ fn play(known, length) {
     }
     this.judge_stop(game, reply, secret);
     game.stop();
-    if !game.crashed { #{ game: game, reply: reply, length: length, secret: secret } }
+    if !game.crashed { #{ game: game, reply: reply, length: length, secret: secret, misses: misses } }
+}
+
+fn ends_before_found(game, secret, guess, count) {
+    #{
+        code: "ends-before-found", kind: if game.waiting { "wrong-output" } else { "ended-early" },
+        fr: `Le secret est ${secret}, et le coup n°${count} (${guess}) ${if game.waiting { "ne reçoit pas d'indication" } else { "termine la partie" }}.`,
+        en: `The secret is ${secret}, and guess no. ${count} (${guess}) ${if game.waiting { "gets no hint" } else { "ends the game" }}.`,
+    }
+}
+
+// A summary of the game may recall the hints that earlier guesses got, or count them.
+fn hints_at_the_win(ending) {
+    let hints = this.hints;
+    let misses = ending.misses;
+    lines(ending.reply).some(|line| {
+        clauses(line).some(|clause| hints.contains(clause))
+            && !has(line, `[0-9] (fois|times?)\b`)
+            && !integers(line).some(|number| misses.contains(number))
+    })
 }
 
 fn false_hint(secret, guess) {

@@ -11,7 +11,7 @@ fn new_player() {
         // Whether the words give the direction, whether we may have misread them, whether they lie,
         // and what a bare "plus grand" means here.
         is_readable: true, is_doubtful: false, is_reversed: false, bigger_means: "up",
-        // Whether a single hint was false, after which no search for a secret can be trusted.
+        // Whether a single hint was false, after which no search may rely on them.
         has_lied: false,
     }
 }
@@ -112,6 +112,9 @@ fn without_constants(pieces) {
     pieces.filter(|piece| !clauses(piece).all(|clause| constant.contains(clause)))
 }
 
+// A reply's own lines, as they were printed.
+fn quoted(reply) { join(this.without_constants(lines(reply)), " ") }
+
 // Whether a reply ends the game. A program that is still there may be offering another.
 fn is_over(reply, goes_on) {
     if !goes_on { return true; }
@@ -160,6 +163,9 @@ fn learn(pairs) {
     }
 }
 
+// A crash after the win costs, but the secret was found.
+fn has_broken_off(game, reply) { game.crashed && !congratulates(reply) }
+
 // Finds a seed's secret by bisection, with a new game for each guess, so that it works even if the
 // game itself has a fault. Without a secret, `beyond` says whether the hints led out of the range.
 fn find_secret(seed, maximum) {
@@ -169,18 +175,17 @@ fn find_secret(seed, maximum) {
     loop {
         let guess = (low + high) / 2;
         let played = this.try_once(seed, maximum, guess);
-        if played.game.crashed { return #{ game: played.game }; }
+        if has_broken_off(played.game, played.reply) { return #{ game: played.game }; }
         if this.is_over(played.reply, played.goes_on) { return #{ seed: seed, secret: guess, misses: misses }; }
         misses.push(#{ guess: guess, said: played.said, reply: played.reply, game: played.game });
         if this.meaning(played.reply) == "up" { low = guess + 1; } else { high = guess - 1; }
         if low <= high { continue; }
-        if low > maximum || high < 0 { return #{ game: played.game, beyond: true }; }
         // A false hint has led us astray, or no number wins.
         for candidate in 0..=maximum {
             let attempt = this.try_once(seed, maximum, candidate);
-            if attempt.game.crashed { return #{ game: attempt.game }; }
+            if has_broken_off(attempt.game, attempt.reply) { return #{ game: attempt.game }; }
             if this.is_over(attempt.reply, attempt.goes_on) { return #{ seed: seed, secret: candidate, misses: misses }; }
         }
-        return #{ game: played.game };
+        return #{ game: played.game, beyond: low > maximum || high < 0 };
     }
 }

@@ -60,8 +60,8 @@ fn judge_words(pair) {
     if low == "both" || high == "both" || is_silent.contains(true) {
         fail("hints", #{
             code: "not-one-hint",
-            fr: "Chaque essai manqué doit recevoir une indication, et une seule.",
-            en: "Each miss must get one hint, and only one.",
+            fr: "Chaque essai manqué doit recevoir une indication, dans un seul sens.",
+            en: "Each miss must get a hint, and it must point one way only.",
         }, if low == "both" || (high != "both" && is_silent[0] != has_constant_hint) { pair.low.game } else { pair.high.game });
         this.is_readable = false;
         return this.when_low.len > 0 && this.when_high.len > 0;
@@ -71,8 +71,8 @@ fn judge_words(pair) {
         this.is_doubtful = true;
         review("hints", #{
             code: "unreadable-hints",
-            fr: `Le correcteur ne sait pas lire ces indications. Un essai trop petit reçoit « ${join(this.when_low, ", ")} », un essai trop grand « ${join(this.when_high, ", ")} ».`,
-            en: `The grader cannot read these hints. A guess that is too low gets “${join(this.when_low, ", ")}”, and one that is too high “${join(this.when_high, ", ")}”.`,
+            fr: `Le correcteur ne sait pas lire ces indications. Un essai trop petit reçoit « ${this.quoted(pair.low.reply)} », un essai trop grand « ${this.quoted(pair.high.reply)} ».`,
+            en: `The grader cannot read these hints. A guess that is too low gets “${this.quoted(pair.low.reply)}”, and one that is too high “${this.quoted(pair.high.reply)}”.`,
         }, pair.low.game);
         return this.when_low.len > 0 && this.when_high.len > 0;
     }
@@ -154,9 +154,8 @@ for game in [[0, 1], [0, 2], [0, 4], [1, 3], [1, 9], [0, setting("long-game")], 
 }
 if endings.len == 0 { return; }
 
-let hints = player.hints;
-let hinted = endings.find(|ending| clauses(ending.reply).some(|clause| hints.contains(clause)));
-if hinted != () {
+for hinted in endings {
+    if !player.hints_at_the_win(hinted) { continue; }
     player.object("hints", #{
         code: "hint-on-win",
         fr: `${hinted.secret} est le secret, et reçoit pourtant une indication.`,
@@ -166,6 +165,6 @@ if hinted != () {
 pass("game", endings[min(2, endings.len - 1)].game);
 pass("hints");
 let has_varied = player.judge_secrecy(known);
-if player.reads_maximum && has_varied && !player.has_lied { player.judge_range(known); }
+if player.reads_maximum && has_varied { player.judge_range(); }
 player.judge_count(endings + if objected("game") || objected("hints") { [] } else { player.play_repeats(known[2 % known.len]) });
 player.judge_comment(endings);

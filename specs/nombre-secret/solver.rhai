@@ -20,7 +20,11 @@ fn play(maximum, secret) {
     for guesses in 1..=maximum + 5 {
         let guess = integers(text).pop();
         if !game.waiting {
-            fail("solver", game);
+            fail("solver", #{
+                code: "stops-too-soon", kind: "ended-early", args: #{ maximum: maximum, secret: secret },
+                fr: `Avec le maximum ${maximum} et le secret ${secret}, le solveur s'arrête sans avoir lu « gagné ».`,
+                en: `With the maximum ${maximum} and the secret ${secret}, the solver stops without having read “gagné”.`,
+            }, game);
             return;
         } else if guess == () {
             fail("solver", #{
@@ -61,6 +65,22 @@ for maximum in integers(`${setting("maxima")}`) {
             fr: `Pour les secrets de 0 à ${maximum}, le solveur joue ${total} coups en tout, alors que ${least} suffisent. Voici sa plus longue partie.`,
             en: `Over the secrets from 0 to ${maximum}, the solver makes ${total} guesses in all, where ${least} are enough. Here is its longest game.`,
         }, longest.game);
+        return;
+    }
+}
+
+// Too many secrets to try them all; but with the least total, no game is longer than the tree is deep.
+let large = setting("large-maximum");
+let depth = least_total(large + 1) - least_total(large);
+for secret in [0, 1, large / 3, large * 2 / 3, large - 1, large] {
+    let played = play(large, secret);
+    if played == () { return; }
+    if played.guesses > depth {
+        fail("solver", #{
+            code: "game-too-long", args: #{ maximum: large, secret: secret },
+            fr: `Avec le maximum ${large}, le solveur joue ${played.guesses} coups pour trouver ${secret}, alors que ${depth} suffisent toujours.`,
+            en: `With the maximum ${large}, the solver takes ${played.guesses} guesses to find ${secret}, where ${depth} are always enough.`,
+        }, played.game);
         return;
     }
 }
