@@ -184,8 +184,8 @@ fn judge_frame(is_complete) {
         this.replay(route);
         this.object("frame", #{
             code: "exit-off-frame",
-            fr: `Les ordres ${spelt(route)} font sortir, mais aucun cadre de ${size} sur ${size} ne passe là : on ne sort qu'en quittant la grille.`,
-            en: `The orders ${spelt(route)} lead out, but no ${size} by ${size} frame lies there: the only way out is to leave the grid.`,
+            fr: `Les ordres ${spelt(route)} font sortir, mais aucun cadre de ${size} sur ${size} ne convient à la fois à cette sortie et au reste de la carte : on ne sort qu'en quittant la grille.`,
+            en: `The orders ${spelt(route)} lead out, but no ${size} by ${size} frame fits both this exit and the rest of the map: the only way out is to leave the grid.`,
         }, misplaced, this.game);
     } else if is_complete && !this.has_left {
         this.replay([0, 1, 2, 3]);

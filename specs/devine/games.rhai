@@ -42,7 +42,7 @@ let nine_misses = [100, 900, 200, 800, 300, 700, 400, 600, 499];
 
 game("bounds", 500, [1, 1000, 2, 999, 500]);
 
-let refused = [-1, 1001, -1, 1001, -2, 1002, -1000, 2000, 100000, -1, 1001, 1001];
+let refused = [-1, 1001, -1, 1001, -2, 1002, -1000, 2000, 100000, -1, 66000, -65000];
 game("out-of-range", 500, refused + nine_misses + [1001, -1, 501]);
 
 game("first-or-last", 500, [500]);
@@ -54,6 +54,8 @@ game("giving-up", 500, nine_misses + [0]);
 game("extreme-secrets", 1, [2, 1000, -1, 1]);
 game("extreme-secrets", 1000, [999, 1, 1001, 1000]);
 
+// A number that was already tried is a miss like any other.
+game("random-games", 500, [5, 5, 900, 5, 900, 900, 500]);
 for round in 0..setting("random-games") {
     let secret = draw(2, 999);
     let guesses = [];

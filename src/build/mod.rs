@@ -18,7 +18,7 @@ use crate::outcome::Finding;
 use crate::sandbox::{Folder, Sandbox};
 use crate::spec::{Exercise, Recipe, Repair};
 use crate::submission::{Refusal, Sources};
-use crate::syntax::Preprocessed;
+use crate::syntax::{Preprocessed, may_use_pointers};
 
 /// The compilers of this machine, each looked for when first needed.
 pub struct Toolchains {
@@ -144,6 +144,12 @@ impl<'a> Build<'a> {
         }
     }
 
+    /// False when the address sanitizer could find nothing, since the code has no array and no pointer.
+    pub fn may_use_pointers(&self) -> bool {
+        !matches!(&self.project, Project::C(project) if project.is_above_suspicion)
+            || self.code().iter().any(|(_, text)| may_use_pointers(text))
+    }
+
     /// The first of these addresses in an instrumented program that is in the student's own code.
     pub fn source_line(&self, program: &Program, addresses: &[u64]) -> Option<(String, u32)> {
         match &self.project {
@@ -157,7 +163,7 @@ impl<'a> Build<'a> {
         if let Project::C(project) = &self.project { project.unset_variable() } else { None }
     }
 
-    /// `None` when the source is not C, or has no macro or conditional of its own.
+    /// `None` when the source is not C, or has no macro or conditional that could matter.
     pub fn preprocessed(&self) -> Result<Option<Preprocessed>> {
         match &self.project {
             Project::C(project) => project.preprocessed(),

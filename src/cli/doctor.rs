@@ -9,12 +9,13 @@ use crate::report::{safe, story};
 use crate::spec::{Assignment, SpecFolder};
 use crate::submission::Collector;
 
-/// A right answer to an exercise with memory checks, which tries every stage for real.
+/// A right answer to an exercise with memory checks, which tries every stage for real. Without
+/// an array it would need no sanitizer.
 const SPEC: &str = "version: 1
 exercises:
   - {id: probe, points: 1, language: c, memory_checks: true, scenarios: [{id: seed, rand: [7], dialogue: \"[[1]]\\n8\"}]}";
 const SOURCE: &str = "#include <stdio.h>\n#include <stdlib.h>
-int main(void) { int n; return scanf(\"%d\", &n) != 1 || printf(\"%d\", n + rand()) < 0; }";
+int main(void) { int n[1]; return scanf(\"%d\", n) != 1 || printf(\"%d\", *n + rand()) < 0; }";
 
 pub fn run(lang: Lang) -> Result<Exit> {
     let grader = Grader::new(true)?;

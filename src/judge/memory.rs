@@ -1,15 +1,17 @@
 //! The memory check: every run has trapped on a bad index, and a few are now repeated under the
 //! address sanitizer, which is slower and also sees through pointers.
 
+use std::collections::BTreeSet;
+
 use super::evidence::Evidence;
 use super::sanitizer;
-use super::trial::Trial;
+use super::trial::{Sample, Trial};
 use crate::build::Instrumentation;
 use crate::error::Result;
 use crate::outcome::{Finding, Kind, Status, finding};
 use crate::spec::Check;
 
-const REPLAYS: usize = 4;
+const REPLAYS: usize = 16;
 
 pub fn judge(trial: &mut Trial, check: &Check) -> Result<()> {
     let samples = std::mem::take(&mut trial.samples);
@@ -24,10 +26,12 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Result<()> {
         trial.ledger.conclude(check, Status::Failed, finding!(NotRun, "not-run-earlier-failure"));
         return Ok(());
     }
-    let count = samples.len().min(REPLAYS);
+    if !trial.build.may_use_pointers() {
+        trial.ledger.of(check).pass();
+        return Ok(());
+    }
     let mut replayed = false;
-    // Evenly spread, with the first and the last.
-    for sample in (0..count).map(|nth| &samples[nth * (samples.len() - 1) / (count - 1).max(1)]) {
+    for sample in chosen(&samples) {
         let Some(program) = trial.instrumented(Instrumentation::Address, sample.scenario.driver.as_ref())?
         else {
             break;
@@ -55,4 +59,12 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Result<()> {
         trial.ledger.conclude(check, Status::Skipped, finding!(Note, "skipped-no-sanitizer"))
     }
     Ok(())
+}
+
+/// Evenly spread, with the first, the last and the longest.
+fn chosen<'s, 'a>(samples: &'s [Sample<'a>]) -> impl Iterator<Item = &'s Sample<'a>> {
+    let count = samples.len().min(REPLAYS);
+    let spread = (0..count).map(|nth| nth * (samples.len() - 1) / (count - 1).max(1));
+    let longest = (0..samples.len()).max_by_key(|&at| samples[at].inputs.len());
+    spread.chain(longest).collect::<BTreeSet<_>>().into_iter().map(|at| &samples[at])
 }

@@ -175,7 +175,12 @@ fn tell_adjustment<'a>(exercise: &ExerciseOutcome, adjustment: &Adjustment, lang
 
 /// `3 / 5`, with the points that await a teacher.
 pub fn points(mark: Mark, lang: Lang) -> String {
-    let confirmed = format!("{} / {}", lang.points(mark.score), lang.points(mark.max));
+    // A bonus on its own is out of nothing.
+    let confirmed = if mark.max == 0.0 && mark.score > 0.0 {
+        format!("+{}", lang.points(mark.score))
+    } else {
+        format!("{} / {}", lang.points(mark.score), lang.points(mark.max))
+    };
     if mark.pending > 0.0 {
         say!(lang, "with-pending", mark = confirmed, pending = mark.pending)
     } else {

@@ -2,6 +2,7 @@
 
 mod constructs;
 mod lexer;
+mod pointers;
 mod preprocessed;
 mod types;
 
@@ -10,7 +11,8 @@ use std::ops::Range;
 use tree_sitter::{Node, Parser, Tree};
 
 pub use constructs::{Construct, Usage};
-pub use preprocessed::Preprocessed;
+pub use pointers::may_use_pointers;
+pub use preprocessed::{Preprocessed, needs_preprocessor};
 pub use types::canonical_type;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +51,10 @@ pub fn find_sequence(tokens: &[Token], texts: &[&str]) -> Option<usize> {
     tokens
         .windows(texts.len())
         .position(|window| window.iter().map(|token| &*token.text).eq(texts.iter().copied()))
+}
+
+fn is_plain_literal(tokens: &[Token]) -> bool {
+    matches!(tokens, [only] if only.kind == TokenKind::Number || only.text.starts_with('\''))
 }
 
 pub fn defines_main(source: &str, language: Language) -> bool {

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::Token;
+use super::{Token, is_plain_literal};
 
 #[derive(Debug, Default)]
 pub struct Preprocessed {
@@ -90,6 +90,20 @@ impl Preprocessed {
             self.macros.iter().filter(|change| position.is_none_or(|position| change.position <= position));
         earlier.rfind(|change| change.name == word.text).is_some_and(|change| change.defined)
     }
+}
+
+/// Whether a rule could read this file otherwise once it is preprocessed. A name for a constant
+/// changes nothing, unless it is a word of the given code or, being 0, can stop a loop.
+pub fn needs_preprocessor(tokens: &[Token], given_words: &HashSet<&str>) -> bool {
+    tokens.chunk_by(|token, next| token.in_directive && next.in_directive && next.text != "#").any(|line| {
+        match line {
+            [_, verb, name, value @ ..] if verb.text == "define" => {
+                !is_plain_literal(value) || value[0].text == "0" || given_words.contains(&*name.text)
+            }
+            [_, verb, ..] => verb.text.starts_with("if"),
+            _ => false,
+        }
+    })
 }
 
 /// `# 12 "name" flags`

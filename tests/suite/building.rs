@@ -1,6 +1,6 @@
 //! Rescues, source rules, drivers, and the ways in which Rust projects are laid out.
 
-use crate::programs::{bundled, c_program, scenario, shared_cache, text_of, with_spec};
+use crate::programs::{bundled, c_program, play_c, scenario, shared_cache, text_of, with_spec};
 use crate::support::{Desk, Report, edited, reference};
 
 #[test]
@@ -75,6 +75,17 @@ fn a_missing_or_broken_compiler_is_never_the_students_fault() {
 }
 
 #[test]
+fn libraries_that_the_quick_link_leaves_out_are_still_found() {
+    for code in [
+        "#include <math.h>\n// main\nvolatile double x = 49; printf(\"%g\", sqrt(x));",
+        "double sqrt(double);\n// main\nvolatile double x = 49; printf(\"%g\", sqrt(x));",
+        "volatile __int128 x = 49, y = 7; printf(\"%d\", (int) (x / y));",
+    ] {
+        play_c(code, "7").assert_status("passed");
+    }
+}
+
+#[test]
 fn rules_see_the_code_that_is_compiled() {
     let desk = with_spec(
         "language: c, rules: [{id: loops, require: [loop, recursion]}, {id: clean, forbid: [goto, global, \"system()\"]}]",
@@ -89,6 +100,8 @@ fn rules_see_the_code_that_is_compiled() {
             "\n#if 0\nfor (;;) system(\"\");\n#endif\nputs(\"while goto\"); /* for (;;) */ do {} while (0);",
             vec!["loops"],
         ),
+        ("#define AGAIN 0\n// main\ndo {} while (AGAIN);", vec!["loops"]),
+        ("#define TIMES 2\n// main\nfor (int i = 0; i < TIMES; i++);", vec![]),
         ("void unused(void) { for (;;); }\n// main\n", vec!["loops"]),
         ("int n = 0; again: if (++n < 3) goto again;", vec!["clean"]),
         ("#define RUN system\n// main\nfor (int i = 0; i < 1; i++) RUN(\"cls\");", vec!["clean"]),
@@ -114,7 +127,8 @@ fn given_code_is_compared_by_tokens_as_compiled() {
         ),
         (format!("#if 0\n{changed}\n#else\n{head}\n#endif\n{jeu}"), 20.0),
         (format!("#if 0\n{head}\n#else\n{changed}\n#endif\n{jeu}"), 10.0),
-        (edited(&source, "int main", "#define do do if (1)\nint main").replace("} while", "} while "), 10.0),
+        (edited(&source, "int main", "#define do do if (1)\nint main"), 10.0),
+        (edited(&source, "int main", "#undef NULL\n#define NULL 0L\nint main"), 10.0),
     ] {
         assert_eq!(bundled("devine", "jeu", "dé vine.c", &code).score(), score, "{code}");
     }

@@ -67,9 +67,7 @@ fn nombre_secret() {
 #[ignore = "needs clang, which .ci/run installs"]
 fn clang_agrees_where_compilers_could_differ() {
     assert_agrees("clang", |row| {
-        // clang does not trap on `a[n]++` just past the end, and that exercise has no sanitized replay.
         row[0] != "nombre-secret"
-            && row[2] != "exo4-histogram-one-short"
             && (row[1] == "exo2" || ["build", "memory", "source"].iter().any(|kind| row[4].contains(kind)))
     });
 }

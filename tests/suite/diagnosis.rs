@@ -59,9 +59,9 @@ fn a_counter_off_by_one_is_shown_with_the_digit_marked() {
     let desk = Desk::new();
     desk.write("devine.c", edited(&reference("devine/devine.c"), "\", nbEssais - 1)", "\", nbEssais)"));
     let text = text_of(&desk, "check devine");
-    let row = "printed  │ C'est plus ! Il te reste 10 essais...\n";
+    let row = "actual   │ C'est plus ! Il te reste 10 essais...\n";
     assert!(text.contains(&format!("{row}               │ {}^^\n", " ".repeat(25))), "{text}");
-    assert_eq!(text.matches("printed  │").count(), 1);
+    assert_eq!(text.matches("actual   │").count(), 1);
 }
 
 #[test]
@@ -175,9 +175,22 @@ fn an_overflow_through_a_pointer_needs_the_address_sanitizer() {
     assert_eq!(report.finding("memory-outside-variable")["args"]["name"], "one");
     assert!(!report.json.to_string().contains("0x"));
 
-    desk.write("exo3.c", reference("cm1/exo3.c"));
     let without = check_without(&desk, "sanitizers", "cm1 --exercise exo3");
     assert_eq!(without.assert_status("passed").check("memory")["status"], "skipped");
+}
+
+#[test]
+fn code_without_pointers_needs_no_sanitizer_unless_a_format_is_wrong() {
+    let desk = Desk::new();
+    desk.write("exo3.c", reference("cm1/exo3.c"));
+    assert_eq!(check_without(&desk, "sanitizers", "cm1 --exercise exo3").check("memory")["status"], "passed");
+
+    let too_wide = "{ char small; scanf(\"%d\", &small); c = getchar(); }";
+    desk.write("exo3.c", edited(&reference("cm1/exo3.c"), "c = getchar();", too_wide));
+    assert_eq!(
+        check_without(&desk, "sanitizers", "cm1 --exercise exo3").check("memory")["status"],
+        "skipped"
+    );
 }
 
 #[test]

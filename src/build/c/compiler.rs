@@ -22,6 +22,7 @@ const ONCE_WARNINGS: &[&str] = &[
 const REFUSED_BY_GCC: &[&str] =
     &["// comments are not allowed", "declaration in for loop", "declarations in for loop"];
 const UNICODE_SPACE: &str = "treating Unicode character as whitespace";
+pub const MATH_LIBRARY: &str = "-lm";
 
 #[derive(Debug)]
 pub struct CCompiler {
@@ -80,8 +81,7 @@ impl CCompiler {
             ]);
         }
         let mut flags: Vec<String> = flags.into_iter().map(str::to_owned).collect();
-        // Under the spec's `-Werror`, a warning of our asking would cost points.
-        if !spec.iter().any(|flag| flag == "-Werror" || flag == "-pedantic-errors") {
+        if !is_strict(spec) {
             flags.extend(["-Wall", "-Wno-unknown-pragmas"].map(str::to_owned));
             if self.is_clang {
                 flags.extend(ONCE_WARNINGS.iter().map(|name| format!("-Wno-error={name}")));
@@ -113,13 +113,21 @@ impl CCompiler {
         };
         let needed =
             spec.iter().filter(|flag| is_for_linker(flag) || *flag == "-pthread" || flag.starts_with("-f"));
-        let fixed = ["-no-pie", "-Wl,--as-needed", "-lm"];
+        let fixed = ["-no-pie", "-Wl,--as-needed"];
         ours.iter().copied().chain(needed.map(String::as_str)).chain(fixed).map(str::to_owned).collect()
     }
 
-    /// What takes a third off a link, which is half of a small build.
-    pub(super) fn quick_link_flags(&self) -> Vec<String> {
-        let flags = [(self.has_gold, "-fuse-ld=gold"), (!self.is_clang, "-fno-use-linker-plugin")];
+    /// What halves a link, which is half of a small build: a faster linker, and fewer libraries to read.
+    pub(super) fn quick_link_flags(&self, args: &[String], with_math: bool) -> Vec<String> {
+        // Such flags have the compiler add libraries of its own.
+        let is_plain = !args.iter().any(|flag| flag.starts_with("-f") || flag == "-pthread");
+        let flags = [
+            (self.has_gold, "-fuse-ld=gold"),
+            (!self.is_clang, "-fno-use-linker-plugin"),
+            (with_math, MATH_LIBRARY),
+            (is_plain, "-nodefaultlibs"),
+            (is_plain, "-lc"),
+        ];
         flags.into_iter().filter(|(applies, _)| *applies).map(|(_, flag)| flag.to_owned()).collect()
     }
 
@@ -173,6 +181,20 @@ impl CCompiler {
             .or_insert_with(test)
             .clone()
     }
+}
+
+/// A warning of our asking would then cost points.
+fn is_strict(spec: &[String]) -> bool {
+    spec.iter().any(|flag| flag == "-Werror" || flag == "-pedantic-errors")
+}
+
+/// Whether a build under these flags has the whole of `-Wall`.
+pub fn warns_of_all(spec: &[String]) -> bool {
+    let silences = |flag: &String| {
+        ["-w", "-ffreestanding"].contains(&&**flag)
+            || ["-Wno-", "-fno-builtin"].iter().any(|start| flag.starts_with(start))
+    };
+    !is_strict(spec) && !spec.iter().any(silences)
 }
 
 fn is_for_linker(flag: &str) -> bool {

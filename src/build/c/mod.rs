@@ -17,8 +17,8 @@ use crate::outcome::{Finding, finding};
 use crate::sandbox::{Folder, Sandbox, is_disabled};
 use crate::spec::{Exercise, Repair};
 use crate::submission::{Sources, extension_of, folder_of};
-use crate::syntax::{Language, Preprocessed, tokens};
-use compiler::is_c90_flag;
+use crate::syntax::{Language, Preprocessed, needs_preprocessor, tokens};
+use compiler::{MATH_LIBRARY, is_c90_flag};
 
 const WINDOWS_HEADERS: &[(&str, &str)] = &[
     ("prelude.h", include_str!("../../../assets/windows/prelude.h")),
@@ -45,6 +45,8 @@ pub struct Project<'a> {
     units: Vec<String>,
     objects: Vec<String>,
     products: AtomicUsize,
+    /// The compiler looked for common mistakes, and saw none.
+    pub is_above_suspicion: bool,
 }
 
 /// A step's product, or the report of its failure.
@@ -90,6 +92,7 @@ impl<'a> Project<'a> {
             units,
             objects: Vec::new(),
             products: AtomicUsize::new(0),
+            is_above_suspicion: false,
         }
         .first_build()
     }
@@ -110,6 +113,7 @@ impl<'a> Project<'a> {
             self.units.extend(self.sources.companions.clone());
             linked = self.link_own_program()?;
         }
+        self.is_above_suspicion = said.is_empty() && compiler::warns_of_all(&self.flags);
         Ok(match linked {
             Ok(program) => Ok((self, program, said)),
             Err(report) => Err(Report { output: said + report.output.as_str(), ..report }),
@@ -165,9 +169,12 @@ impl<'a> Project<'a> {
         let mut args = [objects, &["-o".to_owned(), executable.clone()]].concat();
         args.extend(under_driver.then(|| "-Wl,--wrap=main".to_owned()));
         args.extend(self.settings.compiler.link_flags(&self.flags, level));
-        // The usual linker has the last word, so that the quick one changes no verdict and no message.
-        if !self.run(&[args.clone(), self.settings.compiler.quick_link_flags()].concat())?.succeeded() {
-            let report = self.run(&args)?;
+        let mentions_math =
+            self.sources.files.iter().any(|(_, text)| text.windows(6).any(|at| at == b"math.h"));
+        let quick = self.settings.compiler.quick_link_flags(&args, mentions_math);
+        // The usual link has the last word, so that the quick one changes no verdict and no message.
+        if !self.run(&[&args[..], &quick].concat())?.succeeded() {
+            let report = self.run(&[&args[..], &[MATH_LIBRARY.to_owned()]].concat())?;
             if !report.succeeded() {
                 return Ok(Err(report));
             }
@@ -255,13 +262,14 @@ impl<'a> Project<'a> {
 
     pub fn preprocessed(&self) -> Result<Option<Preprocessed>> {
         let own = self.own_files();
-        let has_macros = |name: &String| {
-            let tokens = tokens(&self.sources.text(name).unwrap_or_default(), Language::C);
-            tokens.windows(2).any(|pair| {
-                pair[0].text == "#" && (pair[1].text == "define" || pair[1].text.starts_with("if"))
-            })
-        };
-        if own.len() == 1 && !own.iter().any(has_macros) {
+        let given = self.settings.exercise.given().flat_map(|given| &given.tokens);
+        let given_words = given.map(|token| &*token.text).collect();
+        if let [only] = &own[..]
+            && !needs_preprocessor(
+                &tokens(&self.sources.text(only).unwrap_or_default(), Language::C),
+                &given_words,
+            )
+        {
             return Ok(None);
         }
         let mut text = String::new();
