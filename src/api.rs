@@ -1,15 +1,14 @@
 //! The library's public face: grade one submission, from a test.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::error::{Error, Result};
-use crate::grade::{Grader, Marker, Options, workers};
+use crate::grade::{Grader, Options};
 use crate::messages::{Lang, message};
 use crate::outcome::{Outcome, Status};
 use crate::report::{self, Context, terminal};
 use crate::spec::Assignment;
-use crate::submission::Submission;
 
 /// One run of `bareme check`, set up step by step.
 #[derive(Clone, Debug)]
@@ -81,20 +80,12 @@ impl Check {
         let assignment = Assignment::load(&self.assignment)?;
         let grader = Grader::new(self.options.sandbox)?;
         let marker = grader.marker(&assignment, &self.exercises, self.options)?;
-        let outcome = grade(&marker, &self.submission, self.program.as_deref())?;
-        let mut findings = outcome.exercises.iter().flat_map(|exercise| exercise.all_findings());
-        if let Some(fault) = findings.find(|finding| finding.blame.is_some()) {
+        let outcome = marker.grade_path(&self.submission, self.program.as_deref())?;
+        if let Some(fault) = outcome.fault() {
             return Err(Error::grader(message!("not-judged", cause = fault.say(Lang::En))));
         }
         Ok(Report { outcome: outcome.for_student(), lang: self.lang })
     }
-}
-
-pub(crate) fn grade(marker: &Marker, submission: &Path, program: Option<&Path>) -> Result<Outcome> {
-    workers(None)?.install(|| match program {
-        Some(program) => marker.grade_program(program),
-        None => Ok(marker.grade(&Submission::load(submission)?)),
-    })
 }
 
 /// The result of a [`Check`], without the details of hidden checks. It displays as the text report.

@@ -127,8 +127,16 @@ impl Marker<'_> {
         )
     }
 
+    /// Grades what lies at a path, or else a ready-built program, on every core.
+    pub fn grade_path(&self, submission: &Path, program: Option<&Path>) -> Result<Outcome> {
+        workers(None)?.install(|| match program {
+            Some(program) => self.grade_program(program),
+            None => Ok(self.grade(&Submission::load(submission)?)),
+        })
+    }
+
     /// Grades a program that was built elsewhere, for the one exercise selected.
-    pub fn grade_program(&self, path: &Path) -> Result<Outcome> {
+    fn grade_program(&self, path: &Path) -> Result<Outcome> {
         let exercise = self
             .assignment
             .select_one(&self.exercises.iter().map(|exercise| exercise.id.clone()).collect::<Vec<_>>())?;

@@ -1,16 +1,14 @@
 //! The archive that a student hands in.
 
 use std::collections::BTreeSet;
-use std::io::{self, Cursor, Write};
+use std::io;
 use std::path::Path;
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use zip::write::{SimpleFileOptions, ZipWriter};
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::launch::Files;
 use crate::messages::message;
+use crate::output::archive::{Entry, tarred, zipped};
 use crate::spec::Assignment;
 use crate::submission::{Submission, folder_of};
 
@@ -56,25 +54,15 @@ pub fn contents(assignment: &Assignment, submission: &Submission, root: &Path) -
     files.map(|file| (format!("{inside}{}", &file.path[top.len()..]), file.content.clone())).collect()
 }
 
-/// In the format that the name calls for. The same files give the same bytes.
+/// In the format that the name calls for.
 pub fn archive(name: &str, files: &Files) -> io::Result<Vec<u8>> {
-    let mode = |content: &[u8]| if content.starts_with(b"#!") { 0o755 } else { 0o644 };
-    if name.ends_with(".zip") {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, content) in files {
-            zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode(content)))?;
-            zip.write_all(content)?;
+    let entry = |(name, content): &(String, Arc<[u8]>)| {
+        if content.starts_with(b"#!") {
+            Entry::program(name, content.clone())
+        } else {
+            Entry::data(name, content.clone())
         }
-        return Ok(zip.finish()?.into_inner());
-    }
-    let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
-    for (name, content) in files {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(content.len() as u64);
-        header.set_mode(mode(content));
-        // GNU tar warns of a date in 1970.
-        header.set_mtime(946_684_800);
-        tar.append_data(&mut header, name, &content[..])?;
-    }
-    tar.into_inner()?.finish()
+    };
+    let entries: Vec<_> = files.iter().map(entry).collect();
+    if name.ends_with(".zip") { zipped(&entries) } else { tarred(&entries) }
 }

@@ -2,6 +2,7 @@
 
 pub mod append;
 mod export;
+mod first_run;
 pub mod hand_in;
 pub mod mutate;
 pub mod scaffold;
@@ -9,6 +10,7 @@ pub mod transcript;
 pub mod verify;
 
 pub use export::{PACK_FOLDER, frozen_spec, student_pack};
+pub use first_run::first_run;
 
 use crate::error::{Error, Result};
 use crate::messages::message;

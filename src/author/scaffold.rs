@@ -1,14 +1,12 @@
-//! Drafts an assignment from a solution: how it builds, and a first dialogue.
+//! Drafts an assignment from a solution: its programs, and how each builds.
 
 use std::collections::BTreeMap;
 
 use regex::Regex;
 
 use crate::error::{Error, Result};
-use crate::grade::DEFAULT_SEED;
-use crate::launch::{Files, Limits, Program, Setup};
+use crate::launch::Files;
 use crate::messages::{Lang, message, say};
-use crate::run::{Input, Record, Runner, State};
 use crate::spec::{FILE_NAME, SpecFolder, bundled_names, written};
 use crate::submission::{File, Submission, extension_of};
 use crate::syntax::{Language, defines_main};
@@ -162,37 +160,4 @@ fn crates(solution: &Submission, files: &mut Files) -> Option<String> {
     }
     let pairs: Vec<_> = wanted.iter().map(|(name, value)| format!("{name}: {value:?}")).collect();
     (!pairs.is_empty()).then(|| format!("crates: {{{}}}", pairs.join(", ")))
-}
-
-/// Plays a program to its end: with the teacher's lines, or else with the first trial input that gets there.
-pub fn first_run(
-    runner: &Runner,
-    program: &Program,
-    limits: Limits,
-    typed: &[String],
-) -> Result<Option<Record>> {
-    let lines = |text: &str| text.split(' ').map(|line| Input::Line(line.to_owned())).collect::<Vec<_>>();
-    let trials = if typed.is_empty() {
-        let counting = (0..=1000).map(|number| Input::Line(number.to_string()));
-        vec![
-            lines("5 3 8 2 7 4 9 1 6 10 12 11"),
-            lines("5 3 0"),
-            lines("5 3 -1"),
-            lines("5 3 q"),
-            [lines("5 3"), vec![Input::End]].concat(),
-            lines("5").into_iter().chain(counting).collect(),
-        ]
-    } else {
-        vec![typed.iter().cloned().map(Input::Line).chain([Input::End]).collect()]
-    };
-    for inputs in trials {
-        let setup =
-            Setup { seed: DEFAULT_SEED, rand: Vec::new(), args: Vec::new(), files: Vec::new(), limits };
-        let record = runner.replay(program, setup, &inputs)?;
-        let speaks = record.turns.iter().any(|turn| !turn.output.trim().is_empty());
-        if record.state == State::Exited(0) && speaks {
-            return Ok(Some(record));
-        }
-    }
-    Ok(None)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::publish::RESULTS;
+use super::results::RESULTS;
 use super::roll::Roll;
 use crate::error::{Error, Result};
 use crate::messages::message;

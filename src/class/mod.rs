@@ -10,6 +10,7 @@ mod overrides;
 mod overview;
 mod plagiarism;
 mod publish;
+mod results;
 mod roll;
 mod table;
 mod worksheet;
@@ -19,7 +20,8 @@ pub use marking::{grade, heading};
 pub use merge::merge;
 pub use out_folder::OutFolder;
 use overrides::Overrides;
-pub use publish::{Fault, RESULTS, Teacher, publish, publish_shard};
+pub use publish::{Teacher, publish, publish_shard};
+pub use results::{Fault, RESULTS};
 pub use roll::Roll;
 use worksheet::Worksheet;
 

@@ -1,21 +1,21 @@
 //! Applies the overrides and writes every output, in one pass over the students.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::out_folder::{OutFolder, PAGES, SOURCES, seal};
 use super::overview::Tally;
 use super::plagiarism::Export;
+use super::results::{Fault, ResultsFile};
 use super::roll::Roll;
 use super::{Overrides, Worksheet};
-use crate::error::{Blame, Error, Result};
+use crate::error::{Error, Result};
 use crate::messages::{Lang, say};
-use crate::outcome::class::{Heading, Identity, Overview, Student};
+use crate::outcome::class::{Heading, Identity, Overview};
 use crate::report::class::{self as report, Feedback};
 use crate::report::html;
 
-pub const RESULTS: &str = "results.json";
 const WORKSHEET: &str = "worksheet.csv";
 
 /// The teacher's own files, checked against the class.
@@ -48,9 +48,6 @@ impl Teacher {
         })
     }
 }
-
-/// Who is at fault, if any result is `error`, with the first account of it.
-pub type Fault = Option<(Blame, String)>;
 
 /// A shard needs only what `merge` reads.
 pub fn publish_shard(out: &OutFolder, heading: &Heading, roll: &Roll, lang: Lang) -> Result<Fault> {
@@ -153,41 +150,4 @@ fn notices(heading: &Heading, class: &[&Identity], worksheet: Option<&Worksheet>
         .filter(|(_, names)| !names.is_empty())
         .map(|(code, names)| say!(lang, code, names = names))
         .collect()
-}
-
-/// `results.json`, a student a line.
-struct ResultsFile {
-    file: BufWriter<File>,
-    lang: Lang,
-    separator: &'static str,
-    fault: Fault,
-}
-
-impl ResultsFile {
-    fn new(out: &OutFolder, heading: &Heading, lang: Lang) -> io::Result<Self> {
-        let (mut file, mut opening) = (out.draft_file(RESULTS)?, serde_json::to_string(heading)?);
-        opening.pop();
-        write!(file, "{opening},\"students\":[")?;
-        Ok(Self { file, lang, separator: "\n", fault: None })
-    }
-
-    fn add(&mut self, student: &mut Student) -> io::Result<()> {
-        student.result.word(self.lang);
-        let is_news = |blame: &Blame| {
-            self.fault.as_ref().is_none_or(|(known, _)| *blame == Blame::Grader && known != blame)
-        };
-        if let Some(blame) = student.result.blame().filter(is_news) {
-            let mut findings = student.result.exercises.iter().flat_map(|exercise| exercise.all_findings());
-            let account =
-                findings.find(|finding| finding.blame.is_some()).map(|finding| finding.message.clone());
-            self.fault = Some((blame, account.unwrap_or_else(|| say!(self.lang, "mark-error"))));
-        }
-        self.file.write_all(std::mem::replace(&mut self.separator, ",\n").as_bytes())?;
-        Ok(serde_json::to_writer(&mut self.file, student)?)
-    }
-
-    fn finish(mut self) -> io::Result<Fault> {
-        self.file.write_all(b"\n]}\n")?;
-        seal(self.file).map(|()| self.fault)
-    }
 }

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::destination::{self, Destination, DestinationParser};
 use super::{Exit, GradingArgs, warn, watch};
-use crate::api;
 use crate::error::Result;
 use crate::grade::Grader;
 use crate::messages::{Lang, say};
-use crate::outcome::{Containment, Outcome, Status};
+use crate::outcome::{Containment, Status};
 use crate::pipeline::{Threshold, full_marks, host};
 use crate::report::{self, Context, Format};
 use crate::spec::{Assignment, SpecFolder};
@@ -74,9 +73,12 @@ fn check(
 ) -> Result<Exit> {
     let marker = grader.marker(assignment, &args.exercise, args.grading.options())?;
     args.min_score.map_or(Ok(()), |threshold| threshold.validate(&marker.exercises))?;
-    let outcome = api::grade(&marker, &args.path, args.exe.as_deref())?;
+    let outcome = marker.grade_path(&args.path, args.exe.as_deref())?;
     let shown = if args.reveal { outcome.clone() } else { outcome.for_student() };
-    warn_of_fault(&outcome, lang);
+    // A report in a file or a pipe must not be the only place that says why the call failed.
+    if let Some(fault) = outcome.fault() {
+        warn(&say!(lang, "error", cause = fault.say(lang)));
+    }
 
     let words = [&args.assignment, &args.path].map(|path| path.to_string_lossy().into_owned());
     let context = Context { lang, play: args.exe.is_none().then(|| words.into()) };
@@ -95,12 +97,4 @@ fn check(
         Some(_) => Exit::NotPassed,
         None => Exit::from(&shown),
     })
-}
-
-/// A report in a file or a pipe must not be the only place that says why the call failed.
-fn warn_of_fault(outcome: &Outcome, lang: Lang) {
-    let mut findings = outcome.exercises.iter().flat_map(|exercise| exercise.all_findings());
-    if let Some(fault) = findings.find(|finding| finding.blame.is_some()) {
-        warn(&say!(lang, "error", cause = fault.say(lang)));
-    }
 }

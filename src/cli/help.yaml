@@ -132,8 +132,6 @@ french:
     L'identifiant du nouveau scénario [par défaut : recorded-1, recorded-2...]
   The sentence that reports will show: La phrase que montreront les rapports
   Hide the new scenario from students: Cacher le nouveau scénario aux étudiants
-  Fixes the clocks and every random draw, now and whenever the scenario is played: >-
-    Fixe les horloges et tous les tirages, maintenant et chaque fois que le scénario sera joué
   Print the JSON Schema of assignment.yaml, for an editor: Afficher le schéma JSON d'assignment.yaml, pour un éditeur
 
   # export, completions, man, list, doctor

@@ -1,5 +1,6 @@
 //! The command line: one file a command.
 
+mod by_hand;
 mod check;
 mod completions;
 mod destination;

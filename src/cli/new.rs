@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::record::build_reference;
-use super::{Exit, print, warn};
-use crate::author::{append, scaffold, transcript};
+use super::{Exit, by_hand, print, warn};
+use crate::author::{self, append, scaffold, transcript};
 use crate::dialogue::Mode;
 use crate::error::{Error, Result};
 use crate::grade::Grader;
@@ -76,9 +75,12 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
     for index in 0..assignment.exercises.len() {
         let preview = append::preview(&assignment, index, &blank)?;
         let exercise = &preview.exercises[index];
-        let Some(build) = build_reference(&grader, &preview, exercise, lang)? else { return Ok(None) };
+        let reference = author::reference(&preview)?;
+        let Some(build) = by_hand::build(&grader, &preview, exercise, &reference, lang)? else {
+            return Ok(None);
+        };
         let scenario =
-            scaffold::first_run(&grader.runner, &build.program, exercise.limits, typed)?.map(|record| {
+            author::first_run(&grader.runner, &build.program, exercise.limits, typed)?.map(|record| {
                 Scenario {
                     seed: Some(record.setup.seed),
                     dialogue: transcript::as_run(&record, Mode::Tolerant).dialogue,

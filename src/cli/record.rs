@@ -3,19 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::play::by_hand;
+use super::by_hand::{self, GameArgs};
 use super::verify::on_disk;
 use super::{Exit, print, warn};
 use crate::author::{self, append, transcript};
-use crate::build::Build;
 use crate::dialogue::as_seen;
 use crate::error::{Error, Result};
-use crate::grade::{DEFAULT_SEED, Grader};
-use crate::judge::{self, Setting};
-use crate::launch::Setup;
+use crate::grade::Grader;
 use crate::messages::{Lang, Text, message, say};
 use crate::output;
-use crate::report::{safe, story, terminal};
+use crate::report::safe;
 use crate::run::{Input, Record, State};
 use crate::spec::written::{Scalar, Scenario};
 use crate::spec::{Assignment, Exercise, SpecFolder};
@@ -26,9 +23,6 @@ pub struct Args {
     /// The path of an assignment.yaml or of its folder
     #[arg(default_value = ".")]
     assignment: PathBuf,
-    /// The exercise, if there are several
-    #[arg(long, value_name = "ID")]
-    exercise: Option<String>,
     /// The new scenario's id [default: recorded-1, recorded-2...]
     #[arg(long)]
     id: Option<String>,
@@ -38,21 +32,14 @@ pub struct Args {
     /// Hide the new scenario from students
     #[arg(long)]
     hidden: bool,
-    /// Fixes the clocks and every random draw, now and whenever the scenario is played
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
-    seed: u64,
-    /// What the first calls of C's rand() return
-    #[arg(long, value_name = "N,...", value_delimiter = ',')]
-    rand: Vec<u32>,
-    /// The program's own arguments
-    #[arg(last = true)]
-    args: Vec<String>,
+    #[command(flatten)]
+    game: GameArgs,
 }
 
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let folder = on_disk(&args.assignment)?;
     let assignment = Assignment::draft(folder.clone(), &folder.spec_text()?)?;
-    let exercise = assignment.select_one(args.exercise.as_slice())?;
+    let exercise = assignment.select_one(args.game.exercise.as_slice())?;
     let index = assignment.exercises.iter().position(|other| other.id == exercise.id).unwrap_or_default();
     let mut scenario = blank_scenario(args, exercise);
     // A bad id is better found before the game than after it.
@@ -78,8 +65,8 @@ fn blank_scenario(args: &Args, exercise: &Exercise) -> Scenario {
         id: Scalar(id.unwrap_or_default()),
         title: args.title.clone().map(Text::Single),
         hidden: args.hidden.then(|| Scalar("true".to_owned())),
-        seed: Some(args.seed),
-        rand: (!args.rand.is_empty()).then(|| args.rand.clone()),
+        seed: Some(args.game.seed),
+        rand: (!args.game.rand.is_empty()).then(|| args.game.rand.clone()),
         dialogue: Some(Scalar::default()),
         ..Scenario::default()
     }
@@ -88,16 +75,13 @@ fn blank_scenario(args: &Args, exercise: &Exercise) -> Scenario {
 /// `None` when the reference did not get to its end, which the user has then been told.
 fn play(args: &Args, assignment: &Assignment, exercise: &Exercise, lang: Lang) -> Result<Option<Record>> {
     let grader = Grader::new(true)?;
-    let Some(build) = build_reference(&grader, assignment, exercise, lang)? else { return Ok(None) };
-    let setup = Setup {
-        seed: args.seed,
-        rand: args.rand.clone(),
-        args: args.args.clone(),
-        files: Vec::new(),
-        limits: exercise.limits,
+    let reference = author::reference(assignment)?;
+    let Some(build) = by_hand::build(&grader, assignment, exercise, &reference, lang)? else {
+        return Ok(None);
     };
+    let setup = args.game.setup(exercise);
     warn(&say!(lang, "record-start", exercise = exercise.id));
-    let mut record = by_hand(&grader.runner, &build.program, setup.clone(), lang)?;
+    let mut record = by_hand::play(&grader.runner, &build.program, setup.clone(), lang)?;
     if record.state == State::Waiting {
         // The user has pressed Ctrl-D, which the program has yet to hear.
         record =
@@ -105,31 +89,7 @@ fn play(args: &Args, assignment: &Assignment, exercise: &Exercise, lang: Lang) -
         let reply = record.turns.last().filter(|_| !record.state.is_fault());
         print(&safe::text(&reply.map(|turn| as_seen(&turn.output)).unwrap_or_default()))?;
     }
-    let setting =
-        Setting { runner: &grader.runner, exercise, seed: args.seed, reference: None, fail_fast: false };
-    match judge::cause_of_death(setting, &build, &record)? {
-        Some(death) => warn(&death.say(lang)),
-        None if record.state == State::Waiting => warn(&say!(lang, "play-input-ended")),
-        None => return Ok(Some(record)),
-    }
-    Ok(None)
-}
-
-/// `None` when it does not build, which the user has then been shown.
-pub fn build_reference<'a>(
-    grader: &'a Grader,
-    assignment: &Assignment,
-    exercise: &'a Exercise,
-    lang: Lang,
-) -> Result<Option<Build<'a>>> {
-    match grader.build(assignment, exercise, &author::reference(assignment)?)? {
-        Ok(build) => Ok(Some(build)),
-        Err(refusal) => {
-            let blocks: Vec<_> =
-                refusal.findings.iter().flat_map(|finding| story::blocks(finding, lang)).collect();
-            print(&(terminal::plain(&blocks, lang) + "\n")).map(|()| None)
-        }
-    }
+    Ok(by_hand::ended_well(&grader.runner, exercise, &build, &record, lang)?.then_some(record))
 }
 
 /// The spec is read again: the teacher may have edited it during the game.

@@ -224,6 +224,11 @@ impl Outcome {
         };
     }
 
+    /// The first finding that is no fault of the student's.
+    pub fn fault(&self) -> Option<&Finding> {
+        self.exercises.iter().flat_map(ExerciseOutcome::all_findings).find(|finding| finding.blame.is_some())
+    }
+
     /// Who is at fault when the status is `error`.
     pub fn blame(&self) -> Option<Blame> {
         let findings = self.exercises.iter().flat_map(ExerciseOutcome::all_findings);

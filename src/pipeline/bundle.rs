@@ -1,17 +1,11 @@
 //! The files that each platform needs. Its scripts are the templates under `assets/pipeline`.
 
-use std::io::{self, Cursor, Write};
-use std::sync::Arc;
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use zip::write::SimpleFileOptions;
-
 use super::Threshold;
 use super::binary::{Binary, Glibc};
 use crate::error::Result;
 use crate::launch::Files;
 use crate::messages::Lang;
+use crate::output::archive::{Entry, tarred, zipped};
 use crate::spec::Assignment;
 use crate::syntax::Language;
 
@@ -50,22 +44,6 @@ impl Target {
             Self::Gradescope | Self::Vpl => Some((2, 27)),
             Self::Student => None,
         }
-    }
-}
-
-pub struct Entry {
-    pub name: String,
-    pub content: Arc<[u8]>,
-    pub mode: u32,
-}
-
-impl Entry {
-    fn data(name: impl Into<String>, content: impl Into<Arc<[u8]>>) -> Self {
-        Self { name: name.into(), content: content.into(), mode: 0o644 }
-    }
-
-    fn program(name: &str, content: impl Into<Arc<[u8]>>) -> Self {
-        Self { mode: 0o755, ..Self::data(name, content) }
     }
 }
 
@@ -123,26 +101,4 @@ impl Plan<'_> {
             .replace("@IMAGE@", if needs_rust { "rust:1-bookworm" } else { "buildpack-deps:bookworm" })
             .into_bytes()
     }
-}
-
-fn zipped(entries: &[Entry]) -> io::Result<Vec<u8>> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for entry in entries {
-        archive.start_file(&entry.name, SimpleFileOptions::DEFAULT.unix_permissions(entry.mode))?;
-        archive.write_all(&entry.content)?;
-    }
-    Ok(archive.finish()?.into_inner())
-}
-
-fn tarred(entries: &[Entry]) -> io::Result<Vec<u8>> {
-    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
-    for entry in entries {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(entry.content.len() as u64);
-        header.set_mode(entry.mode);
-        header.set_uid(0);
-        header.set_gid(0);
-        archive.append_data(&mut header, &entry.name, &*entry.content)?;
-    }
-    archive.into_inner()?.finish()
 }

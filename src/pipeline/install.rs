@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::bundle::Entry;
 use crate::author::PACK_FOLDER;
 use crate::error::{Error, Result};
 use crate::messages::message;
-use crate::output;
+use crate::output::{self, archive::Entry};
 use crate::spec::SpecFolder;
 
 /// Nothing is written if a file would be changed or removed, unless `force` allows it.

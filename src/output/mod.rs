@@ -1,5 +1,7 @@
 //! Writes a result file whole or not at all.
 
+pub mod archive;
+
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;

@@ -1,0 +1,39 @@
+//! Finds a first dialogue for a solution that has none.
+
+use crate::error::Result;
+use crate::grade::DEFAULT_SEED;
+use crate::launch::{Limits, Program, Setup};
+use crate::run::{Input, Record, Runner, State};
+
+/// Plays a program to its end: with the teacher's lines, or else with the first trial input that gets there.
+pub fn first_run(
+    runner: &Runner,
+    program: &Program,
+    limits: Limits,
+    typed: &[String],
+) -> Result<Option<Record>> {
+    let lines = |text: &str| text.split(' ').map(|line| Input::Line(line.to_owned())).collect::<Vec<_>>();
+    let trials = if typed.is_empty() {
+        let counting = (0..=1000).map(|number| Input::Line(number.to_string()));
+        vec![
+            lines("5 3 8 2 7 4 9 1 6 10 12 11"),
+            lines("5 3 0"),
+            lines("5 3 -1"),
+            lines("5 3 q"),
+            [lines("5 3"), vec![Input::End]].concat(),
+            lines("5").into_iter().chain(counting).collect(),
+        ]
+    } else {
+        vec![typed.iter().cloned().map(Input::Line).chain([Input::End]).collect()]
+    };
+    for inputs in trials {
+        let setup =
+            Setup { seed: DEFAULT_SEED, rand: Vec::new(), args: Vec::new(), files: Vec::new(), limits };
+        let record = runner.replay(program, setup, &inputs)?;
+        let speaks = record.turns.iter().any(|turn| !turn.output.trim().is_empty());
+        if record.state == State::Exited(0) && speaks {
+            return Ok(Some(record));
+        }
+    }
+    Ok(None)
+}

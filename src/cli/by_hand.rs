@@ -1,0 +1,106 @@
+//! A person at the keyboard of a sandboxed program: what `play` and `record` share.
+
+use std::io::{self, IsTerminal};
+
+use super::{print, warn};
+use crate::build::Build;
+use crate::dialogue::as_seen;
+use crate::error::{Error, Result};
+use crate::grade::{DEFAULT_SEED, Grader};
+use crate::judge::{self, Setting};
+use crate::launch::{Program, Setup, check_line};
+use crate::messages::{Lang, message, say};
+use crate::report::{safe, story, terminal};
+use crate::run::{Input, Record, Runner, State};
+use crate::spec::{Assignment, Exercise};
+use crate::submission::Submission;
+
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// The exercise, if there are several
+    #[arg(long, value_name = "ID")]
+    pub exercise: Option<String>,
+    /// Fixes the clocks and every random draw
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    pub seed: u64,
+    /// What the first calls of C's rand() return
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    pub rand: Vec<u32>,
+    /// The program's own arguments
+    #[arg(last = true)]
+    args: Vec<String>,
+}
+
+impl GameArgs {
+    pub fn setup(&self, exercise: &Exercise) -> Setup {
+        let (rand, args) = (self.rand.clone(), self.args.clone());
+        Setup { seed: self.seed, rand, args, files: Vec::new(), limits: exercise.limits }
+    }
+}
+
+/// `None` when it does not build, which the user has then been shown.
+pub fn build<'a>(
+    grader: &'a Grader,
+    assignment: &Assignment,
+    exercise: &'a Exercise,
+    submission: &Submission,
+    lang: Lang,
+) -> Result<Option<Build<'a>>> {
+    match grader.build(assignment, exercise, submission)? {
+        Ok(build) => Ok(Some(build)),
+        Err(refusal) => {
+            let blocks: Vec<_> =
+                refusal.findings.iter().flat_map(|finding| story::blocks(finding, lang)).collect();
+            print(&(terminal::plain(&blocks, lang) + "\n")).map(|()| None)
+        }
+    }
+}
+
+/// Whether the program got to its end. If not, the user has been told why.
+pub fn ended_well(
+    runner: &Runner,
+    exercise: &Exercise,
+    build: &Build,
+    record: &Record,
+    lang: Lang,
+) -> Result<bool> {
+    let setting = Setting { runner, exercise, seed: record.setup.seed, reference: None, fail_fast: false };
+    match judge::cause_of_death(setting, build, record)? {
+        Some(death) => warn(&death.say(lang)),
+        None if record.state == State::Waiting => warn(&say!(lang, "play-input-ended")),
+        None => return Ok(true),
+    }
+    Ok(false)
+}
+
+/// Passes the user's lines to a program as it asks for them, until it ends or they do.
+pub fn play(runner: &Runner, program: &Program, setup: Setup, lang: Lang) -> Result<Record> {
+    if program.args.is_empty() {
+        return Err(Error::call(message!("play-no-main")));
+    }
+    let mut session = runner.start(program, setup)?;
+    loop {
+        let shown = as_seen(session.output());
+        print(&safe::text(&shown))?;
+        let line = if session.state() == State::Waiting { read_line(lang)? } else { None };
+        match line {
+            Some(line) => session.send(Input::Line(line))?,
+            None if shown.is_empty() || shown.ends_with('\n') => return Ok(session.finish()?),
+            None => return print("\n").and(Ok(session.finish()?)),
+        }
+    }
+}
+
+fn read_line(lang: Lang) -> Result<Option<String>> {
+    for bytes in io::BufRead::split(io::stdin().lock(), b'\n') {
+        let line = String::from_utf8_lossy(&bytes?).trim_end_matches('\r').to_owned();
+        if !io::stdin().is_terminal() {
+            print(&format!("{}\n", safe::line(&line)))?;
+        }
+        match check_line(&line) {
+            Ok(()) => return Ok(Some(line)),
+            Err(refusal) => warn(&refusal.say(lang)),
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,48 @@
+//! Packs files into an archive. The same files give the same bytes.
+
+use std::io::{self, Cursor, Write};
+use std::sync::Arc;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use zip::write::SimpleFileOptions;
+
+pub struct Entry {
+    pub name: String,
+    pub content: Arc<[u8]>,
+    pub mode: u32,
+}
+
+impl Entry {
+    pub fn data(name: impl Into<String>, content: impl Into<Arc<[u8]>>) -> Self {
+        Self { name: name.into(), content: content.into(), mode: 0o644 }
+    }
+
+    pub fn program(name: &str, content: impl Into<Arc<[u8]>>) -> Self {
+        Self { mode: 0o755, ..Self::data(name, content) }
+    }
+}
+
+pub fn zipped(entries: &[Entry]) -> io::Result<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for entry in entries {
+        archive.start_file(&entry.name, SimpleFileOptions::DEFAULT.unix_permissions(entry.mode))?;
+        archive.write_all(&entry.content)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
+pub fn tarred(entries: &[Entry]) -> io::Result<Vec<u8>> {
+    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
+    for entry in entries {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(entry.content.len() as u64);
+        header.set_mode(entry.mode);
+        header.set_uid(0);
+        header.set_gid(0);
+        // GNU tar warns of a date in 1970.
+        header.set_mtime(946_684_800);
+        archive.append_data(&mut header, &entry.name, &*entry.content)?;
+    }
+    archive.into_inner()?.finish()
+}
