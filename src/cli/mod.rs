@@ -18,6 +18,7 @@ mod record;
 mod schema;
 mod verify;
 mod watch;
+mod wrong_call;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -105,10 +106,10 @@ impl From<&Outcome> for Exit {
 
 /// Runs the `bareme` command.
 pub fn main() -> ExitCode {
-    // Help is only worded when there is some to show.
-    let cli = Cli::try_parse().unwrap_or_else(|plain| {
-        help::command(help::asked_lang()).try_get_matches().err().unwrap_or(plain).exit()
-    });
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(refusal) => return answer(refusal),
+    };
     let lang = cli.lang.unwrap_or_else(Lang::from_locale);
     let result = match cli.command {
         Command::Check(args) => check::run(&args, lang),
@@ -131,6 +132,16 @@ pub fn main() -> ExitCode {
         error.blame().into()
     });
     ExitCode::from(exit as u8)
+}
+
+/// A call that runs nothing: a wrong one, or one for help, which is only worded now.
+fn answer(plain: clap::Error) -> ExitCode {
+    let lang = help::asked_lang();
+    let Some(french) = wrong_call::in_french(&plain).filter(|_| lang == Lang::Fr) else {
+        help::command(lang).try_get_matches().err().unwrap_or(plain).exit()
+    };
+    warn(&french);
+    ExitCode::from(Exit::WrongCallOrSpec as u8)
 }
 
 /// Writes to standard output, in colour if that is a terminal which wants it.

@@ -28,6 +28,7 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
             }
         }
     }
+    proofs.extend(folded_dialogues(assignment));
     proofs.extend(translations(assignment));
     if proofs.is_empty() {
         proofs.push(Verdict::Passed.since(message!("lint-clean")));
@@ -88,6 +89,16 @@ fn takes_anything(scenario: &Scenario) -> bool {
         }
         Play::Generated(_) => false,
     }
+}
+
+/// YAML joins the lines of a `>` block, and nothing shows it once the spec is read.
+fn folded_dialogues(assignment: &Assignment) -> Option<Proof> {
+    let text = assignment.folder.spec_text().ok()?;
+    let is_folded = |line: &str| {
+        line.trim_start().strip_prefix("dialogue:").is_some_and(|value| value.trim_start().starts_with('>'))
+    };
+    let lines: Vec<_> = text.lines().zip(1..).filter(|(line, _)| is_folded(line)).map(|(_, at)| at).collect();
+    (!lines.is_empty()).then(|| Verdict::Warning.since(message!("lint-folded", lines = lines)))
 }
 
 /// A spec in one language is fine; one in two languages should be so throughout.

@@ -47,6 +47,7 @@ empty-error = An empty program cannot be judged.
 lint-clean = The points add up, every check can fail, and no translation is missing.
 lint-points = The exercises add up to { $sum } points, and the spec announces { $announced }.
 lint-cannot-fail = No output can fail the check { $check }.
+lint-folded = “dialogue: >” joins its lines into one; “dialogue: |” keeps them (line { $lines }).
 lint-translation = A translation is missing: { $places }.
 lint-stale-passage = { $exercise } marks as free a passage that is not in the reference: { $passage }
 mutant-unjudged = A mutant of { $file }, at line { $line }, cannot be judged.

@@ -47,6 +47,7 @@ empty-error = Un programme vide ne peut pas être jugé.
 lint-clean = Le total est juste, chaque test peut échouer, et aucune traduction ne manque.
 lint-points = Les exercices totalisent { $sum } points, et le sujet en annonce { $announced }.
 lint-cannot-fail = Aucun affichage ne peut faire échouer le test { $check }.
+lint-folded = « dialogue: > » joint ses lignes en une seule ; « dialogue: | » les garde (ligne { $lines }).
 lint-translation = Il manque une traduction : { $places }.
 lint-stale-passage = { $exercise } déclare libre un passage absent de la référence : { $passage }
 mutant-unjudged = Un mutant de { $file }, à la ligne { $line }, ne peut pas être jugé.

@@ -160,3 +160,11 @@ fn the_spec_is_linted() {
     assert_eq!(codes(&report, "failed"), ["lint-points", "lint-cannot-fail", "lint-cannot-fail"]);
     assert_eq!(codes(&report, "warning"), ["limits-close", "lint-stale-passage", "lint-translation"]);
 }
+
+#[test]
+fn a_folded_dialogue_is_pointed_out() {
+    let desk = lab(
+        "version: 1\nreference: reference\nexercises:\n- id: size\n  points: 1\n  language: c\n  scenarios:\n  - id: big\n    dialogue: >\n      one\n      two\n",
+    );
+    assert_eq!(codes(&verify(&desk, "lab"), "warning"), ["lint-folded"]);
+}

@@ -47,6 +47,25 @@ fn help_follows_the_locale_unless_told_otherwise() {
 }
 
 #[test]
+fn a_wrong_call_is_refused_in_the_users_language() {
+    for (words, expected) in [
+        ("check", "il manque <ASSIGNMENT>."),
+        ("check cm1 --sed 3", "« --sed » n'est pas attendu ici. Essayez : --seed."),
+        ("chec", "« chec » n'est pas attendu ici. Essayez :"),
+        ("check cm1 --seed x", "« x » n'est pas une valeur de --seed <N>."),
+        ("check cm1 --format xml", "Essayez : text, json,"),
+        ("check cm1 --seed", "--seed <N> demande une valeur."),
+        ("check cm1 --seed 1 --seed 2", "qu'une fois."),
+        ("grade cm1 a --out b --shard 1/2 --worksheet c", "ne va pas avec --worksheet"),
+        ("check --lang en", "required arguments"),
+    ] {
+        let desk = Desk::new();
+        let mut call = desk.bareme(words);
+        call.env("LC_ALL", "fr_CH.UTF-8").assert().code(2).stderr(predicates::str::contains(expected));
+    }
+}
+
+#[test]
 #[ignore = "needs groff, which .ci/run installs"]
 fn the_manual_has_a_page_for_each_command_that_groff_accepts() {
     let desk = Desk::new();
