@@ -121,14 +121,14 @@ fn classes(bench: &Bench, with_large: bool) {
         )
     };
     let plain = compile(&[], &[1, 2, 3, 4, 5]);
-    let all = plain + compile(&["-fsanitize=address"], &[3, 5]);
+    let all = plain + compile(&["-fsanitize=address"], &[5]);
     row(
         "  their five plain gcc calls alone",
         plain,
         &format!("grading takes {:.2} times this (target 2)", first.seconds / plain),
     );
     row(
-        "  with the two sanitized builds",
+        "  with exo5's sanitized build",
         all,
         &format!("grading takes {:.2} times this", first.seconds / all),
     );

@@ -48,6 +48,7 @@ fn is_too_large() {
 
 // The shortest way through empty cells to `goal`, or with `()` to a cell that has a direction left to try.
 fn route(from, goal) {
+    if goal == () && this.tried[from] != 15 { return []; }
     let arrived_going = blob(this.kinds.len, 255);
     let queue = [from];
     let next = 0;

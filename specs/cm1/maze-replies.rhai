@@ -79,6 +79,8 @@ fn learn_refusals() {
 
 // What a turn means, for a program that is still waiting. Each new text has its presentation judged.
 fn read(text, game) {
+    // Most programs repeat themselves to the letter.
+    if text in this.known { return this.known[text]; }
     let key = shape(text);
     if key in this.known { return this.known[key]; }
     let meaning = this.meaning(text);
@@ -90,7 +92,10 @@ fn read(text, game) {
     if meaning != "out" && !objected("presentation") {
         this.judge_turn(text, if meaning == "moved" { "OK" } else { "Bloqué" }, game);
     }
-    if this.known.len() < 50 { this.known[key] = meaning; }
+    if this.known.len() < 50 {
+        this.known[key] = meaning;
+        this.known[text] = meaning;
+    }
     meaning
 }
 

@@ -43,7 +43,10 @@ pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
     pub fn new(policy: &Policy) -> Self {
-        let mut filter = Self(vec![load(4), jump(BPF_JEQ, ARCHITECTURE, 1, 0), give(UNKNOWN), load(0)]);
+        // The kernel dry-runs a new filter on every call, to cache the constant answers. It cannot
+        // follow our bitmap, so the first load, of an argument, makes it give up at once.
+        let mut filter =
+            Self(vec![argument(0), load(4), jump(BPF_JEQ, ARCHITECTURE, 1, 0), give(UNKNOWN), load(0)]);
         let watched = if policy.notify { libc::SECCOMP_RET_USER_NOTIF } else { ALLOW };
         if policy.terminal {
             for &call in syscalls::READS {
