@@ -9,10 +9,11 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
-use timing::{Timed, in_parallel, median_of, time};
+use timing::{Timed, in_parallel, median, median_of, time};
 use workload::Bench;
 
 const CLASS: usize = 120;
+const CLASS_REPEATS: usize = 5;
 const LARGE_CLASS: usize = 1200;
 const DIALOGUES: usize = 500;
 
@@ -106,13 +107,6 @@ fn classes(bench: &Bench, with_large: bool) {
                 .env("XDG_CACHE_HOME", cache),
         )
     };
-    let cache = bench.fresh_folder();
-    let first = grade(&class, &cache);
-    let theirs = bench
-        .has_check50()
-        .then(|| in_parallel(8, students.iter().map(|student| bench.check50("cm1", student)).collect()));
-    row("120 cm1 submissions", first.seconds, &against(first.seconds, theirs, 3));
-
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let compile = |flags, sources| {
         in_parallel(
@@ -120,30 +114,35 @@ fn classes(bench: &Bench, with_large: bool) {
             students.iter().flat_map(|student| bench.compiler_calls(student, flags, sources)).collect(),
         )
     };
-    let plain = compile(&[], &[1, 2, 3, 4, 5]);
+    // In turns, so that a shared machine's slow spells fall on both sides of the ratio.
+    let caches = [(); CLASS_REPEATS].map(|()| bench.fresh_folder());
+    let rounds =
+        caches.each_ref().map(|cache| (grade(&class, cache).seconds, compile(&[], &[1, 2, 3, 4, 5])));
+    let first = median(rounds.map(|(grading, _)| grading));
+    let plain = median(rounds.map(|(_, compiling)| compiling));
     let all = plain + compile(&["-fsanitize=address"], &[5]);
+    let theirs = bench
+        .has_check50()
+        .then(|| in_parallel(8, students.iter().map(|student| bench.check50("cm1", student)).collect()));
+    row("120 cm1 submissions", first, &against(first, theirs, 3));
     row(
         "  their five plain gcc calls alone",
         plain,
-        &format!("grading takes {:.2} times this (target 2)", first.seconds / plain),
+        &format!("grading takes {:.2} times this (target 2)", first / plain),
     );
-    row(
-        "  with exo5's sanitized build",
-        all,
-        &format!("grading takes {:.2} times this", first.seconds / all),
-    );
+    row("  with exo5's sanitized build", all, &format!("grading takes {:.2} times this", first / all));
 
-    let again = median_of(|| grade(&class, &cache));
+    let again = median_of(|| grade(&class, &caches[0]));
     row(
         "the same class again",
         again,
-        &format!("{:.0} times faster than its first run (target 20)", first.seconds / again),
+        &format!("{:.0} times faster than its first run (target 20)", first / again),
     );
     if with_large {
         let large = grade(&bench.class(LARGE_CLASS).0, &bench.fresh_folder());
         let remark = format!(
             "{:.1} times the 120 (target 11); the grader peaks at {} MB (target 300)",
-            large.seconds / first.seconds,
+            large.seconds / first,
             large.peak_kib / 1000
         );
         row("1,200 cm1 submissions", large.seconds, &remark);

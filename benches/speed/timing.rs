@@ -35,9 +35,13 @@ pub fn time(command: &mut Command) -> Timed {
 }
 
 pub fn median_of(mut measure: impl FnMut() -> Timed) -> f64 {
-    let mut seconds: Vec<f64> = (0..REPEATS).map(|_| measure().seconds).collect();
-    seconds.sort_by(f64::total_cmp);
-    seconds[REPEATS / 2]
+    median((0..REPEATS).map(|_| measure().seconds))
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 /// As `xargs -P`. Returns the seconds that all the commands took.
