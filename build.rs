@@ -24,17 +24,38 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn build_preload(output: &Path, flags: &[&str]) -> Result<(), Box<dyn Error>> {
     // The library is loaded into students' programs, so it is built for the host even when the
     // grader is linked statically. `-nostdlib` leaves it free of glibc version requirements.
-    let compiler = cc::Build::new().target(&env::var("HOST")?).cargo_metadata(false).try_get_compiler()?;
+    let compiler = cc::Build::new()
+        .target(&env::var("HOST")?)
+        .cargo_metadata(false)
+        .try_get_compiler()?;
     let status = std::process::Command::new(compiler.path())
-        .args(["-std=gnu11", "-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-nostdlib", "-s"])
-        .args(["-fno-stack-protector", "-fno-builtin", "-U_FORTIFY_SOURCE", "assets/preload.c"])
+        .args([
+            "-std=gnu11",
+            "-O2",
+            "-Wall",
+            "-Wextra",
+            "-shared",
+            "-fPIC",
+            "-nostdlib",
+            "-s",
+        ])
+        .args([
+            "-fno-stack-protector",
+            "-fno-builtin",
+            "-U_FORTIFY_SOURCE",
+            "assets/preload.c",
+        ])
         // Fewer mappings at each start of a program.
         .arg("-Wl,-z,noseparate-code,-z,norelro")
         .args(flags)
         .args(["-lgcc", "-o"])
         .arg(output)
         .status()?;
-    if status.success() { Ok(()) } else { Err("assets/preload.c did not compile".into()) }
+    if status.success() {
+        Ok(())
+    } else {
+        Err("assets/preload.c did not compile".into())
+    }
 }
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
@@ -42,7 +63,11 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
         fs::read(path)?.hash(hasher);
         return Ok(());
     }
-    let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut entries = fs::read_dir(path)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     entries.sort();
-    entries.iter().try_for_each(|entry| hash_tree(entry, hasher))
+    entries
+        .iter()
+        .try_for_each(|entry| hash_tree(entry, hasher))
 }

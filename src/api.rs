@@ -38,13 +38,19 @@ impl Check {
     /// The folder, archive or source file to grade. The default is the current folder, which under
     /// `cargo test` is the root of the package.
     pub fn submission(self, path: impl Into<PathBuf>) -> Self {
-        Self { submission: path.into(), ..self }
+        Self {
+            submission: path.into(),
+            ..self
+        }
     }
 
     /// Grades a program that is already built, such as `env!("CARGO_BIN_EXE_name")`, instead of the
     /// submission. Checks on the source are skipped.
     pub fn program(self, path: impl Into<PathBuf>) -> Self {
-        Self { program: Some(path.into()), ..self }
+        Self {
+            program: Some(path.into()),
+            ..self
+        }
     }
 
     /// Grades only this exercise, and those of other calls. The default is all of them.
@@ -82,9 +88,15 @@ impl Check {
         let marker = grader.marker(&assignment, &self.exercises, self.options)?;
         let outcome = marker.grade_path(&self.submission, self.program.as_deref())?;
         if let Some(fault) = outcome.fault() {
-            return Err(Error::grader(message!("not-judged", cause = fault.say(Lang::En))));
+            return Err(Error::grader(message!(
+                "not-judged",
+                cause = fault.say(Lang::En)
+            )));
         }
-        Ok(Report { outcome: outcome.for_student(), lang: self.lang })
+        Ok(Report {
+            outcome: outcome.for_student(),
+            lang: self.lang,
+        })
     }
 }
 
@@ -140,7 +152,13 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let text = terminal::render(&self.outcome, &Context { lang: self.lang, play: None });
+        let text = terminal::render(
+            &self.outcome,
+            &Context {
+                lang: self.lang,
+                play: None,
+            },
+        );
         formatter.write_str(&report::without_colour(&text))
     }
 }

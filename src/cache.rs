@@ -10,8 +10,14 @@ pub struct Cache(Option<PathBuf>);
 
 impl Cache {
     pub fn of_user() -> Self {
-        let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        Self(named.or_else(|| Some(env::home_dir()?.join(".cache"))).map(|root| root.join("bareme")))
+        let named = env::var_os("XDG_CACHE_HOME")
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute());
+        Self(
+            named
+                .or_else(|| Some(env::home_dir()?.join(".cache")))
+                .map(|root| root.join("bareme")),
+        )
     }
 
     pub fn folder(&self) -> Option<&Path> {
@@ -19,7 +25,10 @@ impl Cache {
     }
 
     fn path(&self, key: blake3::Hash) -> Option<PathBuf> {
-        Some(self.folder()?.join(format!("results/{}.json", key.to_hex())))
+        Some(
+            self.folder()?
+                .join(format!("results/{}.json", key.to_hex())),
+        )
     }
 
     pub fn get(&self, key: blake3::Hash) -> Option<ExerciseOutcome> {

@@ -30,24 +30,44 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn call(message: Message) -> Self {
-        Self(Box::new(Details { blame: Blame::Call, place: None, message }))
+        Self(Box::new(Details {
+            blame: Blame::Call,
+            place: None,
+            message,
+        }))
     }
 
     pub(crate) fn spec(place: impl Into<String>, message: Message) -> Self {
-        Self(Box::new(Details { blame: Blame::Spec, place: Some(place.into()), message }))
+        Self(Box::new(Details {
+            blame: Blame::Spec,
+            place: Some(place.into()),
+            message,
+        }))
     }
 
     pub(crate) fn grader(message: Message) -> Self {
-        Self(Box::new(Details { blame: Blame::Grader, place: None, message }))
+        Self(Box::new(Details {
+            blame: Blame::Grader,
+            place: None,
+            message,
+        }))
     }
 
     /// A file that the user named cannot be read.
     pub(crate) fn unreadable(path: &Path, cause: impl fmt::Display) -> Self {
-        Self::call(message!("cannot-read", path = path.to_string_lossy(), cause = cause.to_string()))
+        Self::call(message!(
+            "cannot-read",
+            path = path.to_string_lossy(),
+            cause = cause.to_string()
+        ))
     }
 
     pub(crate) fn unwritable(path: &Path, cause: impl fmt::Display) -> Self {
-        Self::grader(message!("cannot-write", path = path.to_string_lossy(), cause = cause.to_string()))
+        Self::grader(message!(
+            "cannot-write",
+            path = path.to_string_lossy(),
+            cause = cause.to_string()
+        ))
     }
 
     pub(crate) fn blame(&self) -> Blame {

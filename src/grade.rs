@@ -11,7 +11,9 @@ use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::judge::{self, Setting};
 use crate::messages::message;
-use crate::outcome::{Containment, ExerciseOutcome, FORMAT_VERSION, Finding, Mark, Outcome, Status, finding};
+use crate::outcome::{
+    Containment, ExerciseOutcome, FORMAT_VERSION, Finding, Mark, Outcome, Status, finding,
+};
 use crate::run::Runner;
 use crate::sandbox::Level;
 use crate::score;
@@ -32,7 +34,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: DEFAULT_SEED, sandbox: true, cache: true, fail_fast: false }
+        Self {
+            seed: DEFAULT_SEED,
+            sandbox: true,
+            cache: true,
+            fail_fast: false,
+        }
     }
 }
 
@@ -80,7 +87,10 @@ impl Grader {
     ) -> Result<Marker<'a>> {
         let exercises = assignment.select(ids)?;
         let is_generated = |exercise: &&&Exercise| {
-            exercise.scenarios.iter().any(|scenario| matches!(scenario.play, Play::Generated(_)))
+            exercise
+                .scenarios
+                .iter()
+                .any(|scenario| matches!(scenario.play, Play::Generated(_)))
         };
         let references = exercises
             .iter()
@@ -95,11 +105,21 @@ impl Grader {
         })
     }
 
-    fn reference<'a>(&'a self, assignment: &Assignment, exercise: &'a Exercise) -> Result<Build<'a>> {
-        let unusable = || Error::spec(format!("{} > reference", exercise.id), message!("reference-unusable"));
-        let submission =
-            Submission::load(&assignment.reference().ok_or_else(unusable)?).map_err(|_| unusable())?;
-        self.build(assignment, exercise, &submission)?.map_err(|_| unusable())
+    fn reference<'a>(
+        &'a self,
+        assignment: &Assignment,
+        exercise: &'a Exercise,
+    ) -> Result<Build<'a>> {
+        let unusable = || {
+            Error::spec(
+                format!("{} > reference", exercise.id),
+                message!("reference-unusable"),
+            )
+        };
+        let submission = Submission::load(&assignment.reference().ok_or_else(unusable)?)
+            .map_err(|_| unusable())?;
+        self.build(assignment, exercise, &submission)?
+            .map_err(|_| unusable())
     }
 
     /// Finds and builds one exercise of a submission, to run it outside any scenario.
@@ -110,7 +130,9 @@ impl Grader {
         submission: &Submission,
     ) -> Result<Result<Build<'a>, Refusal>> {
         match submission.sources(exercise, assignment, true) {
-            Ok(sources) => self.toolchains.build(self.runner.sandbox(), exercise, sources),
+            Ok(sources) => self
+                .toolchains
+                .build(self.runner.sandbox(), exercise, sources),
             Err(refusal) => Ok(Err(refusal)),
         }
     }
@@ -137,10 +159,17 @@ impl Marker<'_> {
 
     /// Grades a program that was built elsewhere, for the one exercise selected.
     fn grade_program(&self, path: &Path) -> Result<Outcome> {
-        let exercise = self
-            .assignment
-            .select_one(&self.exercises.iter().map(|exercise| exercise.id.clone()).collect::<Vec<_>>())?;
-        Ok(self.outcome(vec![self.judge(exercise, &Build::ready_made(self.grader.runner.sandbox(), path)?)]))
+        let exercise = self.assignment.select_one(
+            &self
+                .exercises
+                .iter()
+                .map(|exercise| exercise.id.clone())
+                .collect::<Vec<_>>(),
+        )?;
+        Ok(self.outcome(vec![self.judge(
+            exercise,
+            &Build::ready_made(self.grader.runner.sandbox(), path)?,
+        )]))
     }
 
     pub fn grade_exercise(&self, exercise: &Exercise, submission: &Submission) -> ExerciseOutcome {
@@ -151,34 +180,47 @@ impl Marker<'_> {
     }
 
     pub fn grade_sources(&self, exercise: &Exercise, mut sources: Sources) -> ExerciseOutcome {
-        let (folder, notes) = (std::mem::take(&mut sources.folder), std::mem::take(&mut sources.notes));
+        let (folder, notes) = (
+            std::mem::take(&mut sources.folder),
+            std::mem::take(&mut sources.notes),
+        );
         let key = self.cache_key(exercise, &sources);
-        let mut outcome = key.and_then(|key| self.grader.cache.get(key)).unwrap_or_else(|| {
-            // A bug of ours that one submission sets off must not take the class down with it.
-            let outcome = catch_unwind(AssertUnwindSafe(|| self.build_and_judge(exercise, sources)))
-                .unwrap_or_else(|_| {
-                    score::not_run(
-                        exercise,
-                        Refusal::new(
-                            Status::Error,
-                            Finding::from(&Error::grader(message!("internal-error"))),
-                        ),
-                    )
-                });
-            if let Some(key) = key.filter(|_| outcome.mark.status != Status::Error) {
-                self.grader.cache.put(key, &outcome);
-            }
-            outcome
-        });
+        let mut outcome = key
+            .and_then(|key| self.grader.cache.get(key))
+            .unwrap_or_else(|| {
+                // A bug of ours that one submission sets off must not take the class down with it.
+                let outcome =
+                    catch_unwind(AssertUnwindSafe(|| self.build_and_judge(exercise, sources)))
+                        .unwrap_or_else(|_| {
+                            score::not_run(
+                                exercise,
+                                Refusal::new(
+                                    Status::Error,
+                                    Finding::from(&Error::grader(message!("internal-error"))),
+                                ),
+                            )
+                        });
+                if let Some(key) = key.filter(|_| outcome.mark.status != Status::Error) {
+                    self.grader.cache.put(key, &outcome);
+                }
+                outcome
+            });
         outcome.findings.extend(notes);
         ExerciseOutcome { folder, ..outcome }
     }
 
     fn build_and_judge(&self, exercise: &Exercise, sources: Sources) -> ExerciseOutcome {
         let files = sources.units.clone();
-        match self.grader.toolchains.build(self.grader.runner.sandbox(), exercise, sources) {
+        match self
+            .grader
+            .toolchains
+            .build(self.grader.runner.sandbox(), exercise, sources)
+        {
             Ok(Ok(build)) => self.judge(exercise, &build),
-            Ok(Err(refusal)) => ExerciseOutcome { files, ..score::not_run(exercise, refusal) },
+            Ok(Err(refusal)) => ExerciseOutcome {
+                files,
+                ..score::not_run(exercise, refusal)
+            },
             Err(error) => ExerciseOutcome {
                 files,
                 ..score::not_run(exercise, Refusal::new(Status::Error, Finding::from(&error)))
@@ -187,7 +229,9 @@ impl Marker<'_> {
     }
 
     pub fn setting<'s>(&'s self, exercise: &'s Exercise) -> Setting<'s> {
-        let Options { seed, fail_fast, .. } = self.options;
+        let Options {
+            seed, fail_fast, ..
+        } = self.options;
         Setting {
             runner: &self.grader.runner,
             exercise,
@@ -218,15 +262,30 @@ impl Marker<'_> {
         hasher.update(
             format!(
                 "{:?}",
-                (machine, exercise.fingerprint, self.options.seed, &sources.units, &sources.companions)
+                (
+                    machine,
+                    exercise.fingerprint,
+                    self.options.seed,
+                    &sources.units,
+                    &sources.companions
+                )
             )
             .as_bytes(),
         );
-        let reference = self.references.get(&*exercise.id).and_then(|build| build.sources.as_ref());
-        for files in [Some(sources), reference].into_iter().flatten().map(|sources| &sources.files) {
+        let reference = self
+            .references
+            .get(&*exercise.id)
+            .and_then(|build| build.sources.as_ref());
+        for files in [Some(sources), reference]
+            .into_iter()
+            .flatten()
+            .map(|sources| &sources.files)
+        {
             hasher.update(&files.len().to_le_bytes());
             files.iter().for_each(|(name, content)| {
-                _ = hasher.update(format!("{:?}", (name, content.len())).as_bytes()).update(content)
+                _ = hasher
+                    .update(format!("{:?}", (name, content.len())).as_bytes())
+                    .update(content)
             });
         }
         Some(hasher.finalize())
@@ -236,7 +295,10 @@ impl Marker<'_> {
         let sandbox = self.grader.containment();
         let is_watched = !self.grader.runner.sandbox().kernel().notify;
         let warnings = [
-            (sandbox != Containment::Full, finding!(Note, "sandbox-incomplete")),
+            (
+                sandbox != Containment::Full,
+                finding!(Note, "sandbox-incomplete"),
+            ),
             (is_watched, finding!(Note, "waiting-watched")),
         ];
         let mut outcome = Outcome {
@@ -246,7 +308,10 @@ impl Marker<'_> {
             seed: self.options.seed,
             mark: Mark::default(),
             sandbox,
-            findings: warnings.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect(),
+            findings: warnings
+                .into_iter()
+                .filter_map(|(applies, note)| applies.then_some(note))
+                .collect(),
             exercises,
         };
         outcome.add_up();
@@ -257,6 +322,8 @@ impl Marker<'_> {
 /// Threads to grade on: `count` of them, or one a core.
 pub fn workers(count: Option<usize>) -> Result<rayon::ThreadPool> {
     // A referee's interpreter recurses deeply.
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).stack_size(64 << 20);
+    let builder = rayon::ThreadPoolBuilder::new()
+        .num_threads(count.unwrap_or(0))
+        .stack_size(64 << 20);
     Ok(builder.build().map_err(std::io::Error::other)?)
 }

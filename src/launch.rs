@@ -18,7 +18,11 @@ pub type Files = Vec<(String, Arc<[u8]>)>;
 /// Refuses a line that a terminal would cut, or would take in part for a command.
 pub fn check_line(line: &str) -> Result<(), Message> {
     match line {
-        _ if line.len() > MAX_LINE => Err(message!("typed-too-long", length = line.len(), most = MAX_LINE)),
+        _ if line.len() > MAX_LINE => Err(message!(
+            "typed-too-long",
+            length = line.len(),
+            most = MAX_LINE
+        )),
         _ if line.contains(|c: char| c.is_ascii_control() && c != '\t') => {
             Err(message!("typed-control-character"))
         }

@@ -29,8 +29,13 @@
 //! # }
 //! ```
 
-#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-compile_error!("bareme runs on Linux (x86-64 or AArch64). On macOS or Windows, use its container or WSL 2.");
+#[cfg(not(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+)))]
+compile_error!(
+    "bareme runs on Linux (x86-64 or AArch64). On macOS or Windows, use its container or WSL 2."
+);
 
 mod api;
 mod author;

@@ -32,7 +32,10 @@ struct Args {
 
 fn main() {
     let args = Args::parse();
-    let bench = Bench::new(args.check50.map(|checks| checks.canonicalize().expect("no such folder")));
+    let bench = Bench::new(
+        args.check50
+            .map(|checks| checks.canonicalize().expect("no such folder")),
+    );
     single_submissions(&bench);
     dialogue(&bench);
     after_compiling(&bench);
@@ -45,21 +48,35 @@ fn row(work: &str, seconds: f64, remark: &str) {
 
 fn against(ours: f64, check50: Option<f64>, target: u32) -> String {
     check50.map_or(String::new(), |theirs| {
-        format!("{:.1} times faster than check50's {theirs:.2} s (target {target})", theirs / ours)
+        format!(
+            "{:.1} times faster than check50's {theirs:.2} s (target {target})",
+            theirs / ours
+        )
     })
 }
 
 fn single_submissions(bench: &Bench) {
     let three_dialogues = bench.sheet_dialogues_only();
     for (work, spec, assignment, target) in [
-        ("devine, the sheet's three dialogues", &*three_dialogues, "devine", 15),
+        (
+            "devine, the sheet's three dialogues",
+            &*three_dialogues,
+            "devine",
+            15,
+        ),
         ("devine, full spec", "devine", "devine", 10),
         ("cm1, full spec", "cm1", "cm1", 10),
     ] {
-        let ours = median_of(|| time(bench.bareme(&["check", spec]).arg(bench.submission(assignment))));
-        let theirs = bench
-            .has_check50()
-            .then(|| median_of(|| time(&mut bench.check50(assignment, &bench.submission(assignment)))));
+        let ours = median_of(|| {
+            time(
+                bench
+                    .bareme(&["check", spec])
+                    .arg(bench.submission(assignment)),
+            )
+        });
+        let theirs = bench.has_check50().then(|| {
+            median_of(|| time(&mut bench.check50(assignment, &bench.submission(assignment))))
+        });
         row(work, ours, &against(ours, theirs, target));
     }
 }
@@ -71,13 +88,22 @@ fn dialogue(bench: &Bench) {
         let spec = bench.ten_turn_dialogues(count);
         median_of(|| time(bench.bareme(&["check", &spec, "--exe"]).arg(&program)))
     });
-    row("one ten-turn dialogue, sandbox included", (many - one) / DIALOGUES as f64, "(target 4 ms)");
+    row(
+        "one ten-turn dialogue, sandbox included",
+        (many - one) / DIALOGUES as f64,
+        "(target 4 ms)",
+    );
 }
 
 fn after_compiling(bench: &Bench) {
     let program = bench.compiled("cm1/exo5.c");
-    let maze =
-        median_of(|| time(bench.bareme(&["check", "cm1", "--exercise", "exo5", "--exe"]).arg(&program)));
+    let maze = median_of(|| {
+        time(
+            bench
+                .bareme(&["check", "cm1", "--exercise", "exo5", "--exe"])
+                .arg(&program),
+        )
+    });
     row("one maze, already compiled", maze, "(target 300 ms)");
 
     let warm = bench.fresh_folder();
@@ -91,8 +117,16 @@ fn after_compiling(bench: &Bench) {
             )
         })
     };
-    row("one Rust build, crates cached", check(&bench.rust_build_only()), "(target 500 ms)");
-    row("nombre-secret, full spec, crates cached", check("nombre-secret"), "");
+    row(
+        "one Rust build, crates cached",
+        check(&bench.rust_build_only()),
+        "(target 500 ms)",
+    );
+    row(
+        "nombre-secret, full spec, crates cached",
+        check("nombre-secret"),
+        "",
+    );
 }
 
 fn classes(bench: &Bench, with_large: bool) {
@@ -111,32 +145,49 @@ fn classes(bench: &Bench, with_large: bool) {
     let compile = |flags, sources| {
         in_parallel(
             cores,
-            students.iter().flat_map(|student| bench.compiler_calls(student, flags, sources)).collect(),
+            students
+                .iter()
+                .flat_map(|student| bench.compiler_calls(student, flags, sources))
+                .collect(),
         )
     };
     // In turns, so that a shared machine's slow spells fall on both sides of the ratio.
     let caches = [(); CLASS_REPEATS].map(|()| bench.fresh_folder());
-    let rounds =
-        caches.each_ref().map(|cache| (grade(&class, cache).seconds, compile(&[], &[1, 2, 3, 4, 5])));
+    let rounds = caches
+        .each_ref()
+        .map(|cache| (grade(&class, cache).seconds, compile(&[], &[1, 2, 3, 4, 5])));
     let first = median(rounds.map(|(grading, _)| grading));
     let plain = median(rounds.map(|(_, compiling)| compiling));
     let all = plain + compile(&["-fsanitize=address"], &[5]);
-    let theirs = bench
-        .has_check50()
-        .then(|| in_parallel(8, students.iter().map(|student| bench.check50("cm1", student)).collect()));
+    let theirs = bench.has_check50().then(|| {
+        in_parallel(
+            8,
+            students
+                .iter()
+                .map(|student| bench.check50("cm1", student))
+                .collect(),
+        )
+    });
     row("120 cm1 submissions", first, &against(first, theirs, 3));
     row(
         "  their five plain gcc calls alone",
         plain,
         &format!("grading takes {:.2} times this (target 2)", first / plain),
     );
-    row("  with exo5's sanitized build", all, &format!("grading takes {:.2} times this", first / all));
+    row(
+        "  with exo5's sanitized build",
+        all,
+        &format!("grading takes {:.2} times this", first / all),
+    );
 
     let again = median_of(|| grade(&class, &caches[0]));
     row(
         "the same class again",
         again,
-        &format!("{:.0} times faster than its first run (target 20)", first / again),
+        &format!(
+            "{:.0} times faster than its first run (target 20)",
+            first / again
+        ),
     );
     if with_large {
         let large = grade(&bench.class(LARGE_CLASS).0, &bench.fresh_folder());

@@ -16,7 +16,11 @@ pub struct Timed {
 /// The command must succeed: a quick failure is no result.
 pub fn time(command: &mut Command) -> Timed {
     let start = Instant::now();
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("cannot start");
+    let mut child = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .expect("cannot start");
     let status_file = format!("/proc/{}/status", child.id());
     let (done, is_done) = channel::<()>();
     let sampler = std::thread::spawn(move || {
@@ -24,14 +28,22 @@ pub fn time(command: &mut Command) -> Timed {
         while is_done.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
             let status = std::fs::read_to_string(&status_file).unwrap_or_default();
             let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-            peak = line.and_then(|line| line.trim_end_matches("kB").trim().parse().ok()).unwrap_or(peak);
+            peak = line
+                .and_then(|line| line.trim_end_matches("kB").trim().parse().ok())
+                .unwrap_or(peak);
         }
         peak
     });
-    assert!(child.wait().expect("cannot wait").success(), "{command:?} failed");
+    assert!(
+        child.wait().expect("cannot wait").success(),
+        "{command:?} failed"
+    );
     let seconds = start.elapsed().as_secs_f64();
     drop(done);
-    Timed { seconds, peak_kib: sampler.join().expect("the sampler died") }
+    Timed {
+        seconds,
+        peak_kib: sampler.join().expect("the sampler died"),
+    }
 }
 
 pub fn median_of(mut measure: impl FnMut() -> Timed) -> f64 {

@@ -17,7 +17,11 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(checks: Option<PathBuf>) -> Self {
-        Self { scratch: tempfile::tempdir().expect("no scratch folder"), folders_made: Cell::new(0), checks }
+        Self {
+            scratch: tempfile::tempdir().expect("no scratch folder"),
+            folders_made: Cell::new(0),
+            checks,
+        }
     }
 
     pub fn has_check50(&self) -> bool {
@@ -25,15 +29,20 @@ impl Bench {
     }
 
     pub fn fresh_folder(&self) -> PathBuf {
-        let folder =
-            self.scratch.path().join(self.folders_made.replace(self.folders_made.get() + 1).to_string());
+        let folder = self.scratch.path().join(
+            self.folders_made
+                .replace(self.folders_made.get() + 1)
+                .to_string(),
+        );
         fs::create_dir(&folder).expect("cannot make a folder");
         folder
     }
 
     pub fn bareme(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_bareme"));
-        command.args(args).env("XDG_CACHE_HOME", self.fresh_folder());
+        command
+            .args(args)
+            .env("XDG_CACHE_HOME", self.fresh_folder());
         command
     }
 
@@ -49,11 +58,19 @@ impl Bench {
         command
     }
 
-    pub fn compiler_calls(&self, submission: &Path, flags: &[&str], exercises: &[u8]) -> Vec<Command> {
+    pub fn compiler_calls(
+        &self,
+        submission: &Path,
+        flags: &[&str],
+        exercises: &[u8],
+    ) -> Vec<Command> {
         let products = self.fresh_folder();
         let call = |number: &u8| {
             let mut command = Command::new("gcc");
-            command.args(["-ansi", "-pedantic"]).args(flags).arg(submission.join(format!("exo{number}.c")));
+            command
+                .args(["-ansi", "-pedantic"])
+                .args(flags)
+                .arg(submission.join(format!("exo{number}.c")));
             command.arg("-o").arg(products.join(number.to_string()));
             command
         };
@@ -69,14 +86,23 @@ impl Bench {
     /// The class's folder, and each student's.
     pub fn class(&self, size: usize) -> (PathBuf, Vec<PathBuf>) {
         let class = self.fresh_folder();
-        let students: Vec<_> = (0..size).map(|number| class.join(format!("student-{number}"))).collect();
-        students.iter().for_each(|student| copy_reference("cm1", student));
+        let students: Vec<_> = (0..size)
+            .map(|number| class.join(format!("student-{number}")))
+            .collect();
+        students
+            .iter()
+            .for_each(|student| copy_reference("cm1", student));
         (class, students)
     }
 
     pub fn compiled(&self, source: &str) -> PathBuf {
         let program = self.fresh_folder().join("program");
-        time(Command::new("gcc").arg(Path::new(ROOT).join("reference").join(source)).arg("-o").arg(&program));
+        time(
+            Command::new("gcc")
+                .arg(Path::new(ROOT).join("reference").join(source))
+                .arg("-o")
+                .arg(&program),
+        );
         program
     }
 
@@ -94,7 +120,10 @@ impl Bench {
         let stand_in = format!("{ROOT}/specs/nombre-secret/rust_hepia_lib.rs");
         let first_prompt =
             serde_json::json!({"id": "start", "dialogue": "{{...}}[[0]]\n{{...}}[[0]]\n{{...}}"});
-        self.spec(&format!("language: rust, crates: {{rust_hepia_lib: {stand_in:?}}}"), &[first_prompt])
+        self.spec(
+            &format!("language: rust, crates: {{rust_hepia_lib: {stand_in:?}}}"),
+            &[first_prompt],
+        )
     }
 
     fn spec(&self, keys: &str, scenarios: &[serde_json::Value]) -> String {
@@ -110,18 +139,32 @@ impl Bench {
 
 fn sheet_dialogues() -> Vec<serde_json::Value> {
     let spec: serde_json::Value =
-        serde_yaml::from_str(include_str!("../../specs/devine/assignment.yaml")).expect("a bad spec");
-    spec["exercises"][0]["scenarios"].as_array().expect("no scenarios")[..3].to_vec()
+        serde_yaml::from_str(include_str!("../../specs/devine/assignment.yaml"))
+            .expect("a bad spec");
+    spec["exercises"][0]["scenarios"]
+        .as_array()
+        .expect("no scenarios")[..3]
+        .to_vec()
 }
 
 /// A comment that names the folder makes every source differ from every other.
 fn copy_reference(assignment: &str, to: &Path) {
     let from = Path::new(ROOT).join("reference").join(assignment);
-    for file in walkdir::WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+    for file in walkdir::WalkDir::new(&from)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
     {
-        let copy = to.join(file.path().strip_prefix(&from).expect("outside the reference"));
+        let copy = to.join(
+            file.path()
+                .strip_prefix(&from)
+                .expect("outside the reference"),
+        );
         let mut text = fs::read_to_string(file.path()).expect("cannot read the reference");
-        if copy.extension().is_some_and(|extension| extension != "toml") {
+        if copy
+            .extension()
+            .is_some_and(|extension| extension != "toml")
+        {
             text.push_str(&format!("/* {} */\n", to.display()));
         }
         fs::create_dir_all(copy.parent().expect("no parent"))

@@ -39,7 +39,9 @@ pub fn r#gen<T: Drawable>(min: T, max: T) -> T {
 pub fn read_int<T: FromStr>() -> T {
     loop {
         let mut line = String::new();
-        let length = std::io::stdin().read_line(&mut line).expect("read_int() cannot read");
+        let length = std::io::stdin()
+            .read_line(&mut line)
+            .expect("read_int() cannot read");
         assert!(length > 0, "read_int() reached the end of the input");
         if let Ok(number) = line.trim().parse() {
             return number;

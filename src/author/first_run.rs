@@ -12,7 +12,11 @@ pub fn first_run(
     limits: Limits,
     typed: &[String],
 ) -> Result<Option<Record>> {
-    let lines = |text: &str| text.split(' ').map(|line| Input::Line(line.to_owned())).collect::<Vec<_>>();
+    let lines = |text: &str| {
+        text.split(' ')
+            .map(|line| Input::Line(line.to_owned()))
+            .collect::<Vec<_>>()
+    };
     let trials = if typed.is_empty() {
         let counting = (0..=1000).map(|number| Input::Line(number.to_string()));
         vec![
@@ -24,13 +28,28 @@ pub fn first_run(
             lines("5").into_iter().chain(counting).collect(),
         ]
     } else {
-        vec![typed.iter().cloned().map(Input::Line).chain([Input::End]).collect()]
+        vec![
+            typed
+                .iter()
+                .cloned()
+                .map(Input::Line)
+                .chain([Input::End])
+                .collect(),
+        ]
     };
     for inputs in trials {
-        let setup =
-            Setup { seed: DEFAULT_SEED, rand: Vec::new(), args: Vec::new(), files: Vec::new(), limits };
+        let setup = Setup {
+            seed: DEFAULT_SEED,
+            rand: Vec::new(),
+            args: Vec::new(),
+            files: Vec::new(),
+            limits,
+        };
         let record = runner.replay(program, setup, &inputs)?;
-        let speaks = record.turns.iter().any(|turn| !turn.output.trim().is_empty());
+        let speaks = record
+            .turns
+            .iter()
+            .any(|turn| !turn.output.trim().is_empty());
         if record.state == State::Exited(0) && speaks {
             return Ok(Some(record));
         }

@@ -20,11 +20,18 @@ pub fn archive_name(assignment: &Assignment, student: Option<&str>) -> Result<St
         (None, Some(_)) => format!("{NAME}_{}.tar.gz", assignment.id.replace('/', "-")),
         (None, None) => format!("{}.tar.gz", assignment.id.replace('/', "-")),
     };
-    let student = student.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join("-");
+    let student = student
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join("-");
     let is_plain = student.starts_with(char::is_alphanumeric)
         && !student.contains(|c: char| c.is_control() || "/\\".contains(c));
     if pattern.contains(NAME) && !is_plain {
-        return Err(Error::call(message!("pack-needs-name", archive = pattern.replace(NAME, "…"))));
+        return Err(Error::call(message!(
+            "pack-needs-name",
+            archive = pattern.replace(NAME, "…")
+        )));
     }
     Ok(pattern.replace(NAME, &student))
 }
@@ -34,24 +41,50 @@ pub fn archive_name(assignment: &Assignment, student: Option<&str>) -> Result<St
 pub fn contents(assignment: &Assignment, submission: &Submission, root: &Path) -> Files {
     let alone = assignment.exercises.len() == 1;
     let mut graded = BTreeSet::new();
-    for sources in
-        assignment.exercises.iter().flat_map(|exercise| submission.sources(exercise, assignment, alone))
+    for sources in assignment
+        .exercises
+        .iter()
+        .flat_map(|exercise| submission.sources(exercise, assignment, alone))
     {
-        graded.extend(sources.files.iter().map(|(name, _)| format!("{}{name}", sources.folder)));
+        graded.extend(
+            sources
+                .files
+                .iter()
+                .map(|(name, _)| format!("{}{name}", sources.folder)),
+        );
     }
     // An earlier archive lies among the sources, and what has since been deleted must not come back.
-    let is_in_archive =
-        |path: &str| Path::new(path).ancestors().skip(1).any(|above| root.join(above).is_file());
+    let is_in_archive = |path: &str| {
+        Path::new(path)
+            .ancestors()
+            .skip(1)
+            .any(|above| root.join(above).is_file())
+    };
     graded.retain(|path| !is_in_archive(path));
-    let Some(mut top) = graded.first().map(|first| folder_of(first)) else { return Files::new() };
+    let Some(mut top) = graded.first().map(|first| folder_of(first)) else {
+        return Files::new();
+    };
     while !graded.iter().all(|path| path.starts_with(top)) {
         top = folder_of(top.trim_end_matches('/'));
     }
-    let inside = assignment.written.archive.as_ref().and_then(|archive| archive.folder.as_ref());
+    let inside = assignment
+        .written
+        .archive
+        .as_ref()
+        .and_then(|archive| archive.folder.as_ref());
     let inside = inside.map_or(String::new(), |folder| format!("{}/", folder.0));
-    let files =
-        submission.files.iter().filter(|file| graded.contains(&file.path) || folder_of(&file.path) == top);
-    files.map(|file| (format!("{inside}{}", &file.path[top.len()..]), file.content.clone())).collect()
+    let files = submission
+        .files
+        .iter()
+        .filter(|file| graded.contains(&file.path) || folder_of(&file.path) == top);
+    files
+        .map(|file| {
+            (
+                format!("{inside}{}", &file.path[top.len()..]),
+                file.content.clone(),
+            )
+        })
+        .collect()
 }
 
 /// In the format that the name calls for.
@@ -64,5 +97,9 @@ pub fn archive(name: &str, files: &Files) -> io::Result<Vec<u8>> {
         }
     };
     let entries: Vec<_> = files.iter().map(entry).collect();
-    if name.ends_with(".zip") { zipped(&entries) } else { tarred(&entries) }
+    if name.ends_with(".zip") {
+        zipped(&entries)
+    } else {
+        tarred(&entries)
+    }
 }

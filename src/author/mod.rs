@@ -19,6 +19,11 @@ use crate::submission::Submission;
 
 /// The teacher's solution, for a command that cannot do without it.
 pub fn reference(assignment: &Assignment) -> Result<Submission> {
-    let absent = || Error::spec(assignment.folder.spec_label(), message!("verify-needs-reference"));
+    let absent = || {
+        Error::spec(
+            assignment.folder.spec_label(),
+            message!("verify-needs-reference"),
+        )
+    };
     Submission::load(&assignment.reference().ok_or_else(absent)?)
 }

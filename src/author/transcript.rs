@@ -12,26 +12,45 @@ pub fn as_run(record: &Record, mode: Mode) -> Run {
     let mut piped = None;
     for turn in &record.turns {
         match &turn.input {
-            Some(Input::Line(line) | Input::Keys(line)) => text += &format!("[[{}]]\n", escape(line)),
+            Some(Input::Line(line) | Input::Keys(line)) => {
+                text += &format!("[[{}]]\n", escape(line))
+            }
             Some(Input::End) => text += "[[^D]]\n",
-            Some(Input::Piped(input)) => piped = Some(Scalar(escape(&String::from_utf8_lossy(input)))),
+            Some(Input::Piped(input)) => {
+                piped = Some(Scalar(escape(&String::from_utf8_lossy(input))))
+            }
             None => {}
         }
-        text += &escape(&if mode == Mode::Exact { turn.output.clone() } else { tidy(&turn.output) });
+        text += &escape(&if mode == Mode::Exact {
+            turn.output.clone()
+        } else {
+            tidy(&turn.output)
+        });
     }
     if mode == Mode::Tolerant && !text.is_empty() {
         text = format!("{}\n", text.trim_start_matches('\n').trim_end());
     }
     match piped {
-        Some(input) => Run { args, input: Some(input), output: Some(Scalar(text)), ..Run::default() },
-        None => Run { args, dialogue: Some(Scalar(text)), ..Run::default() },
+        Some(input) => Run {
+            args,
+            input: Some(input),
+            output: Some(Scalar(text)),
+            ..Run::default()
+        },
+        None => Run {
+            args,
+            dialogue: Some(Scalar(text)),
+            ..Run::default()
+        },
     }
 }
 
 /// Drops what tolerant matching ignores and a YAML block cannot hold: tabs, and spaces that end a line.
 fn tidy(output: &str) -> String {
     let seen = as_seen(output).replace('\t', " ");
-    let line =
-        |line: &str| line.strip_suffix('\n').map_or(line.to_owned(), |line| format!("{}\n", line.trim_end()));
+    let line = |line: &str| {
+        line.strip_suffix('\n')
+            .map_or(line.to_owned(), |line| format!("{}\n", line.trim_end()))
+    };
     seen.split_inclusive('\n').map(line).collect()
 }

@@ -28,12 +28,21 @@ pub fn build<'a>(
     if let Some(command) = build {
         // The student chooses the file's name, so it reaches the shell as a parameter, never as code.
         let script = command.replace(SOURCE, "\"$1\"");
-        let mut shell =
-            Tool { reserves_memory: true, census_period: CLOSE_CENSUS, ..Tool::new("/bin/sh".into()) };
+        let mut shell = Tool {
+            reserves_memory: true,
+            census_period: CLOSE_CENSUS,
+            ..Tool::new("/bin/sh".into())
+        };
         shell.readable.extend_from_slice(readable);
         let report = shell.run(sandbox, &folder, &["-c", &script, "sh", &main])?;
         if report.exit == Exit::Code(COMMAND_NOT_FOUND) {
-            find(command.split_whitespace().next().filter(|name| !name.contains('/')).unwrap_or("sh"))?;
+            find(
+                command
+                    .split_whitespace()
+                    .next()
+                    .filter(|name| !name.contains('/'))
+                    .unwrap_or("sh"),
+            )?;
         }
         if !report.succeeded() && report.overrun().is_none() && report.smells_of_machine() {
             return Err(Error::grader(message!(
@@ -42,7 +51,9 @@ pub fn build<'a>(
             )));
         }
         if !report.succeeded() {
-            let failure = report.overrun().unwrap_or_else(|| diagnostics::c_failure(&report.output));
+            let failure = report
+                .overrun()
+                .unwrap_or_else(|| diagnostics::c_failure(&report.output));
             return Ok(Err(Refusal::new(Status::Failed, failure)));
         }
     }
@@ -55,7 +66,10 @@ pub fn build<'a>(
     };
     let name = args.first().map_or("", String::as_str);
     if name.contains('/') && !name.starts_with('/') {
-        if !folder.read(name).is_some_and(|file| file.starts_with(b"\x7fELF") || file.starts_with(b"#!")) {
+        if !folder
+            .read(name)
+            .is_some_and(|file| file.starts_with(b"\x7fELF") || file.starts_with(b"#!"))
+        {
             return Ok(Err(Refusal::new(
                 Status::Failed,
                 finding!(BuildFailed, "build-left-no-program", name = name),
@@ -67,19 +81,36 @@ pub fn build<'a>(
         program.readable.extend(installation_of(&program.path));
     }
     program.args = args;
-    Ok(Ok(Build::new(program, sources, Vec::new(), Project::Fixed { _folder: folder })))
+    Ok(Ok(Build::new(
+        program,
+        sources,
+        Vec::new(),
+        Project::Fixed { _folder: folder },
+    )))
 }
 
 /// The system's copy first: a version manager's stand-in needs the home folder, which is closed.
 fn find(name: &str) -> Result<PathBuf> {
-    let found = which::which_in(name, Some(SYSTEM_PATH), Path::new("/")).or_else(|_| which::which(name));
+    let found =
+        which::which_in(name, Some(SYSTEM_PATH), Path::new("/")).or_else(|_| which::which(name));
     found.map_err(|_| Error::grader(message!("no-command", name = name)))
 }
 
 fn contents(folder: &Folder) -> Files {
-    let entries = walkdir::WalkDir::new(folder.path()).sort_by_file_name().into_iter().flatten();
-    let names =
-        entries.filter_map(|entry| Some(entry.path().strip_prefix(folder.path()).ok()?.to_str()?.to_owned()));
+    let entries = walkdir::WalkDir::new(folder.path())
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    let names = entries.filter_map(|entry| {
+        Some(
+            entry
+                .path()
+                .strip_prefix(folder.path())
+                .ok()?
+                .to_str()?
+                .to_owned(),
+        )
+    });
     names
         .filter(|name| !name.starts_with(PRODUCTS))
         .filter_map(|name| Some((name.clone(), folder.read(&name)?.into())))

@@ -9,7 +9,9 @@ const MAX_LINES: usize = 25;
 fn place(line: &str) -> Option<(&str, u32, &str)> {
     let (file, rest) = line.split_once(':')?;
     let (number, rest) = rest.split_once(':').unwrap_or((rest, ""));
-    let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':').trim_start();
+    let rest = rest
+        .trim_start_matches(|c: char| c.is_ascii_digit() || c == ':')
+        .trim_start();
     Some((file.trim_start_matches("./"), number.parse().ok()?, rest))
 }
 
@@ -21,10 +23,16 @@ pub fn c_warnings(output: &str) -> Vec<Finding> {
     let mut warnings: Vec<_> = warnings.collect();
     // Those that point at a bug come before those about style.
     warnings.sort_by_key(|(_, _, text)| {
-        ["-Wunused", "-Wpedantic", "-Wdeclaration-after", "-Wc99"].iter().any(|minor| text.contains(minor))
+        ["-Wunused", "-Wpedantic", "-Wdeclaration-after", "-Wc99"]
+            .iter()
+            .any(|minor| text.contains(minor))
     });
     warnings.dedup_by_key(|(_, _, text)| *text);
-    warnings.into_iter().take(MAX_WARNINGS).map(warning).collect()
+    warnings
+        .into_iter()
+        .take(MAX_WARNINGS)
+        .map(warning)
+        .collect()
 }
 
 fn warning((file, line, text): (&str, u32, &str)) -> Finding {
@@ -32,9 +40,13 @@ fn warning((file, line, text): (&str, u32, &str)) -> Finding {
 }
 
 pub fn unset_variable(output: &str) -> Option<Finding> {
-    let (file, line, text) =
-        output.lines().filter_map(place).find(|(.., text)| text.ends_with("uninitialized]"))?;
-    Some(finding!(Note, "hint-unset-variable", name = text.split('\'').nth(1)?).at(file, Some(line)))
+    let (file, line, text) = output
+        .lines()
+        .filter_map(place)
+        .find(|(.., text)| text.ends_with("uninitialized]"))?;
+    Some(
+        finding!(Note, "hint-unset-variable", name = text.split('\'').nth(1)?).at(file, Some(line)),
+    )
 }
 
 pub fn c_failure(output: &str) -> Finding {
@@ -46,7 +58,9 @@ pub fn c_failure(output: &str) -> Finding {
     // Object files and offsets mean nothing to the reader.
     let tidy = |line: &str| {
         line.split_once("): undefined reference")
-            .map_or(line.to_owned(), |(_, rest)| format!("undefined reference{rest}"))
+            .map_or(line.to_owned(), |(_, rest)| {
+                format!("undefined reference{rest}")
+            })
     };
     let lines: Vec<_> = output
         .lines()
@@ -54,8 +68,15 @@ pub fn c_failure(output: &str) -> Finding {
         .filter(|line| !line.contains(super::tool::PRODUCTS) || is_error(line))
         .map(tidy)
         .collect();
-    let shown = if lines.is_empty() { output.to_owned() } else { lines.join("\n") };
-    failure(&shown, output.lines().filter(|line| is_error(line)).find_map(place))
+    let shown = if lines.is_empty() {
+        output.to_owned()
+    } else {
+        lines.join("\n")
+    };
+    failure(
+        &shown,
+        output.lines().filter(|line| is_error(line)).find_map(place),
+    )
 }
 
 pub fn failure(shown: &str, place: Option<(&str, u32, &str)>) -> Finding {
@@ -83,11 +104,24 @@ fn rust_diagnostics<'a>(
     output: &'a str,
     level: &'a str,
 ) -> impl Iterator<Item = (&'a str, Option<(&'a str, u32, &'a str)>, &'a str)> {
-    output.split("\n\n").map(str::trim_start).filter(move |block| block.starts_with(level)).map(|block| {
-        let headline =
-            block.lines().next().and_then(|line| line.split_once(": ")).map_or("", |(_, headline)| headline);
-        (headline, block.lines().find_map(|line| place(line.trim_start().strip_prefix("--> ")?)), block)
-    })
+    output
+        .split("\n\n")
+        .map(str::trim_start)
+        .filter(move |block| block.starts_with(level))
+        .map(|block| {
+            let headline = block
+                .lines()
+                .next()
+                .and_then(|line| line.split_once(": "))
+                .map_or("", |(_, headline)| headline);
+            (
+                headline,
+                block
+                    .lines()
+                    .find_map(|line| place(line.trim_start().strip_prefix("--> ")?)),
+                block,
+            )
+        })
 }
 
 pub fn rust_warnings(output: &str) -> Vec<Finding> {
@@ -104,6 +138,13 @@ pub fn rust_failure(output: &str) -> Finding {
     let errors: Vec<_> = rust_diagnostics(output, "error")
         .filter(|(headline, ..)| !headline.starts_with("aborting"))
         .collect();
-    let shown = errors.iter().map(|(.., block)| *block).collect::<Vec<_>>().join("\n\n");
-    failure(if errors.is_empty() { output } else { &shown }, errors.iter().find_map(|(_, place, _)| *place))
+    let shown = errors
+        .iter()
+        .map(|(.., block)| *block)
+        .collect::<Vec<_>>()
+        .join("\n\n");
+    failure(
+        if errors.is_empty() { output } else { &shown },
+        errors.iter().find_map(|(_, place, _)| *place),
+    )
 }

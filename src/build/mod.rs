@@ -61,15 +61,25 @@ enum Project<'a> {
 
 impl Toolchains {
     pub fn new(cache: Option<PathBuf>) -> Self {
-        Self { c: OnceLock::new(), rust: OnceLock::new(), cache }
+        Self {
+            c: OnceLock::new(),
+            rust: OnceLock::new(),
+            cache,
+        }
     }
 
     pub fn c(&self) -> Result<&CCompiler> {
-        self.c.get_or_init(CCompiler::find).as_ref().map_err(Error::clone)
+        self.c
+            .get_or_init(CCompiler::find)
+            .as_ref()
+            .map_err(Error::clone)
     }
 
     pub fn rust(&self) -> Result<&RustCompiler> {
-        self.rust.get_or_init(|| RustCompiler::find(self.cache.as_deref())).as_ref().map_err(Error::clone)
+        self.rust
+            .get_or_init(|| RustCompiler::find(self.cache.as_deref()))
+            .as_ref()
+            .map_err(Error::clone)
     }
 
     /// Changes when the tools that build this exercise do. `None` if we cannot know them.
@@ -88,22 +98,42 @@ impl Toolchains {
         sources: Sources,
     ) -> Result<Result<Build<'a>, Refusal>> {
         match &exercise.recipe {
-            Recipe::C { flags, repairs, .. } => {
-                c::build(&c::Settings { sandbox, compiler: self.c()?, exercise, flags }, sources, repairs)
-            }
+            Recipe::C { flags, repairs, .. } => c::build(
+                &c::Settings {
+                    sandbox,
+                    compiler: self.c()?,
+                    exercise,
+                    flags,
+                },
+                sources,
+                repairs,
+            ),
             Recipe::Rust { flags, crates } => {
                 rust::build(sandbox, self.rust()?, exercise, flags, crates, sources)
             }
-            Recipe::Commands { build, run, readable } => {
-                commands::build(sandbox, exercise, build.as_deref(), run, readable, sources)
-            }
+            Recipe::Commands {
+                build,
+                run,
+                readable,
+            } => commands::build(sandbox, exercise, build.as_deref(), run, readable, sources),
         }
     }
 }
 
 impl<'a> Build<'a> {
-    fn new(program: Program, sources: Sources, findings: Vec<Finding>, project: Project<'a>) -> Self {
-        Self { program, sources: Some(sources), findings, repairs: Vec::new(), project }
+    fn new(
+        program: Program,
+        sources: Sources,
+        findings: Vec<Finding>,
+        project: Project<'a>,
+    ) -> Self {
+        Self {
+            program,
+            sources: Some(sources),
+            findings,
+            repairs: Vec::new(),
+            project,
+        }
     }
 
     /// A program built elsewhere. It runs from a copy, so it learns nothing of where it came from.
@@ -124,7 +154,13 @@ impl<'a> Build<'a> {
         // A program that was built with it names its entry point.
         program.address_sanitizer = content.windows(11).any(|bytes| bytes == b"__asan_init");
         let project = Project::Fixed { _folder: folder };
-        Ok(Self { program, sources: None, findings: Vec::new(), repairs: Vec::new(), project })
+        Ok(Self {
+            program,
+            sources: None,
+            findings: Vec::new(),
+            repairs: Vec::new(),
+            project,
+        })
     }
 
     /// The student's code under a teacher's `main`, or why they do not go together.
@@ -137,7 +173,11 @@ impl<'a> Build<'a> {
     }
 
     /// `None` when this machine, or this language, has no sanitizers.
-    pub fn instrumented(&self, level: Instrumentation, driver: Option<&Driver>) -> Result<Option<Program>> {
+    pub fn instrumented(
+        &self,
+        level: Instrumentation,
+        driver: Option<&Driver>,
+    ) -> Result<Option<Program>> {
         match &self.project {
             Project::C(project) => project.instrumented(level, driver),
             _ => Ok(None),
@@ -160,7 +200,11 @@ impl<'a> Build<'a> {
 
     /// A hint, if the compiler can see a variable that is read before it is set.
     pub fn unset_variable(&self) -> Option<Finding> {
-        if let Project::C(project) = &self.project { project.unset_variable() } else { None }
+        if let Project::C(project) = &self.project {
+            project.unset_variable()
+        } else {
+            None
+        }
     }
 
     /// `None` when the source is not C, or has no macro or conditional that could matter.
@@ -173,17 +217,27 @@ impl<'a> Build<'a> {
 
     /// The student's files that hold the program's code, with their text.
     pub fn code(&self) -> Vec<(String, String)> {
-        let Some(sources) = &self.sources else { return Vec::new() };
+        let Some(sources) = &self.sources else {
+            return Vec::new();
+        };
         let names = match &self.project {
             Project::C(project) => project.own_files(),
             Project::Rust(project) => project.own_files(),
             Project::Fixed { .. } => sources.units.clone(),
         };
-        names.into_iter().filter_map(|name| Some((name.clone(), sources.text(&name)?))).collect()
+        names
+            .into_iter()
+            .filter_map(|name| Some((name.clone(), sources.text(&name)?)))
+            .collect()
     }
 }
 
 /// An executable that may read nothing of its build but itself.
 fn native(path: PathBuf) -> Program {
-    Program { readable: vec![path.clone()], path, args: vec!["./program".to_owned()], ..Program::default() }
+    Program {
+        readable: vec![path.clone()],
+        path,
+        args: vec!["./program".to_owned()],
+        ..Program::default()
+    }
 }

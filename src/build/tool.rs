@@ -46,8 +46,18 @@ impl Tool {
         }
     }
 
-    pub fn run(&self, sandbox: &Sandbox, folder: &Folder, args: &[impl AsRef<OsStr>]) -> Result<Report> {
-        let mut search_path = self.path.parent().unwrap_or(Path::new("/bin")).as_os_str().to_owned();
+    pub fn run(
+        &self,
+        sandbox: &Sandbox,
+        folder: &Folder,
+        args: &[impl AsRef<OsStr>],
+    ) -> Result<Report> {
+        let mut search_path = self
+            .path
+            .parent()
+            .unwrap_or(Path::new("/bin"))
+            .as_os_str()
+            .to_owned();
         search_path.push(format!(":{SYSTEM_PATH}"));
         let fixed = [
             ("LC_ALL", "C"),
@@ -56,7 +66,9 @@ impl Tool {
             ("CCACHE_DISABLE", "1"),
             ("SOURCE_DATE_EPOCH", "1700000000"),
         ];
-        let settings = fixed.into_iter().chain(self.env.iter().map(|(name, value)| (&**name, &**value)));
+        let settings = fixed
+            .into_iter()
+            .chain(self.env.iter().map(|(name, value)| (&**name, &**value)));
         let command = Command {
             program: &self.path,
             args: [self.path.as_os_str()]
@@ -88,9 +100,16 @@ impl Tool {
     /// What a trusted call, which reads nothing of the student's, prints.
     pub fn ask(path: &Path, args: &[&str]) -> Option<String> {
         // Not from the current folder, where a `rust-toolchain` file could name any program.
-        let answer =
-            std::process::Command::new(path).args(args).env("LC_ALL", "C").current_dir("/").output().ok()?;
-        answer.status.success().then(|| String::from_utf8_lossy(&answer.stdout).trim().to_owned())
+        let answer = std::process::Command::new(path)
+            .args(args)
+            .env("LC_ALL", "C")
+            .current_dir("/")
+            .output()
+            .ok()?;
+        answer
+            .status
+            .success()
+            .then(|| String::from_utf8_lossy(&answer.stdout).trim().to_owned())
     }
 }
 
@@ -103,9 +122,16 @@ impl Report {
     pub fn overrun(&self) -> Option<Finding> {
         // A limit that one of its own children met reaches us only in the compiler's words.
         let signs = ["out of memory", "memory exhausted", "limit exceeded signal"];
-        let child_overran = !self.succeeded() && signs.iter().any(|sign| self.output.contains(sign));
-        (matches!(self.exit, Exit::Exceeded(_)) || child_overran)
-            .then(|| finding!(BuildFailed, "build-limit", seconds = CPU_SECONDS, mib = MEMORY_MIB))
+        let child_overran =
+            !self.succeeded() && signs.iter().any(|sign| self.output.contains(sign));
+        (matches!(self.exit, Exit::Exceeded(_)) || child_overran).then(|| {
+            finding!(
+                BuildFailed,
+                "build-limit",
+                seconds = CPU_SECONDS,
+                mib = MEMORY_MIB
+            )
+        })
     }
 
     /// For a call that no student's code can have spoilt.
@@ -115,15 +141,23 @@ impl Report {
         if self.succeeded() {
             Ok(())
         } else {
-            Err(Error::grader(message!("compiler-broken", compiler = name, cause = cause)))
+            Err(Error::grader(message!(
+                "compiler-broken",
+                compiler = name,
+                cause = cause
+            )))
         }
     }
 
     /// Passing trouble with the machine, which an earlier self-test would not have seen.
     pub fn smells_of_machine(&self) -> bool {
-        ["No space left", "Disk quota exceeded", "Resource temporarily unavailable"]
-            .iter()
-            .any(|sign| self.output.contains(sign))
+        [
+            "No space left",
+            "Disk quota exceeded",
+            "Resource temporarily unavailable",
+        ]
+        .iter()
+        .any(|sign| self.output.contains(sign))
     }
 }
 
@@ -131,18 +165,26 @@ impl Report {
 /// which may be a home folder.
 pub fn installation_of(program: &Path) -> Vec<PathBuf> {
     let mut readable = vec![program.to_owned()];
-    for path in [Some(program.to_owned()), program.canonicalize().ok()].into_iter().flatten() {
-        let Some(prefix) =
-            path.ancestors().nth(2).filter(|prefix| !["/", "/usr"].map(Path::new).contains(prefix))
+    for path in [Some(program.to_owned()), program.canonicalize().ok()]
+        .into_iter()
+        .flatten()
+    {
+        let Some(prefix) = path
+            .ancestors()
+            .nth(2)
+            .filter(|prefix| !["/", "/usr"].map(Path::new).contains(prefix))
         else {
             continue;
         };
         let is_part = |name: &str| {
-            ["bin", "lib", "lib64", "libexec", "include"].contains(&name) || name.contains("-linux-")
+            ["bin", "lib", "lib64", "libexec", "include"].contains(&name)
+                || name.contains("-linux-")
         };
         let entries = fs::read_dir(prefix).into_iter().flatten().flatten();
         readable.extend(
-            entries.filter(|entry| is_part(&entry.file_name().to_string_lossy())).map(|entry| entry.path()),
+            entries
+                .filter(|entry| is_part(&entry.file_name().to_string_lossy()))
+                .map(|entry| entry.path()),
         );
     }
     readable
@@ -156,7 +198,10 @@ pub fn lay_out(sandbox: &Sandbox, files: &Files, provided: &Files) -> io::Result
         match folder.write(name, content) {
             // An archive can hold both `a` and `a/b`; the compiler will say if one is missed.
             Err(error)
-                if matches!(error.kind(), io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory) => {}
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory
+                ) => {}
             written => _ = written?,
         }
     }
@@ -174,5 +219,9 @@ pub fn make_executable(folder: &Folder, name: &str) -> io::Result<PathBuf> {
 
 /// A file's name as an argument, never mistaken for an option.
 pub fn argument(name: &str) -> String {
-    if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() }
+    if name.starts_with(['-', '@']) {
+        format!("./{name}")
+    } else {
+        name.to_owned()
+    }
 }

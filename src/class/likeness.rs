@@ -22,7 +22,10 @@ const OTHER_KEYWORDS: &[&str] = &[
 /// A digest of the student's own code, or `None` where a likeness would mean nothing.
 pub fn shape(exercise: &Exercise, sources: &[Source]) -> Option<String> {
     let language = exercise.language()?;
-    let mut code: Vec<_> = sources.iter().flat_map(|source| tokens(&source.text, language)).collect();
+    let mut code: Vec<_> = sources
+        .iter()
+        .flat_map(|source| tokens(&source.text, language))
+        .collect();
     drop_includes(&mut code);
     let own = without_given(&code, exercise);
     if own.len() < LEAST_TOKENS || !own.iter().any(|token| CHOICES.contains(&&*token.text)) {
@@ -30,7 +33,10 @@ pub fn shape(exercise: &Exercise, sources: &[Source]) -> Option<String> {
     }
     let (mut names, mut hasher) = (HashMap::new(), blake3::Hasher::new());
     for Token { kind, text, .. } in own {
-        if *kind == TokenKind::Word && !CHOICES.contains(&&**text) && !OTHER_KEYWORDS.contains(&&**text) {
+        if *kind == TokenKind::Word
+            && !CHOICES.contains(&&**text)
+            && !OTHER_KEYWORDS.contains(&&**text)
+        {
             let next = names.len();
             hasher.update(format!("@{}", names.entry(text).or_insert(next)).as_bytes());
         } else {
@@ -43,8 +49,10 @@ pub fn shape(exercise: &Exercise, sources: &[Source]) -> Option<String> {
 
 fn drop_includes(code: &mut Vec<Token>) {
     let mut dropped_line = None;
-    let starts: Vec<_> =
-        code.windows(2).map(|pair| pair[0].text == "#" && pair[1].text == "include").collect();
+    let starts: Vec<_> = code
+        .windows(2)
+        .map(|pair| pair[0].text == "#" && pair[1].text == "include")
+        .collect();
     let mut starts = starts.into_iter();
     code.retain(|token| {
         if starts.next() == Some(true) {
@@ -55,15 +63,26 @@ fn drop_includes(code: &mut Vec<Token>) {
 }
 
 fn without_given<'a>(code: &'a [Token], exercise: &'a Exercise) -> Vec<&'a Token> {
-    let texts = |run: &'a [Token]| -> [&'a str; GIVEN_RUN] { std::array::from_fn(|at| &*run[at].text) };
-    let runs: HashSet<_> =
-        exercise.given().flat_map(|given| given.tokens.windows(GIVEN_RUN)).map(texts).collect();
+    let texts =
+        |run: &'a [Token]| -> [&'a str; GIVEN_RUN] { std::array::from_fn(|at| &*run[at].text) };
+    let runs: HashSet<_> = exercise
+        .given()
+        .flat_map(|given| given.tokens.windows(GIVEN_RUN))
+        .map(texts)
+        .collect();
     let mut given_until = 0;
     let is_own = |&(at, _): &(usize, &Token)| {
-        if code.get(at..at + GIVEN_RUN).is_some_and(|run| runs.contains(&texts(run))) {
+        if code
+            .get(at..at + GIVEN_RUN)
+            .is_some_and(|run| runs.contains(&texts(run)))
+        {
             given_until = at + GIVEN_RUN;
         }
         at >= given_until
     };
-    code.iter().enumerate().filter(is_own).map(|(_, token)| token).collect()
+    code.iter()
+        .enumerate()
+        .filter(is_own)
+        .map(|(_, token)| token)
+        .collect()
 }

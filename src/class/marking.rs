@@ -20,9 +20,18 @@ use crate::syntax::Language;
 const MAX_SOURCES: usize = 30;
 const MAX_SOURCE_BYTES: usize = 64 * 1024;
 
-pub fn heading(assignment: &Assignment, intake: &Intake, seed: u64, shard: Option<Shard>) -> Heading {
+pub fn heading(
+    assignment: &Assignment,
+    intake: &Intake,
+    seed: u64,
+    shard: Option<Shard>,
+) -> Heading {
     let column = |exercise: &Exercise| {
-        let extension = if exercise.language() == Some(Language::Rust) { "rs" } else { "c" };
+        let extension = if exercise.language() == Some(Language::Rust) {
+            "rs"
+        } else {
+            "c"
+        };
         let given = exercise.given().zip(1..);
         let given = given.map(|(code, number)| Source {
             name: format!("given{number}.{extension}"),
@@ -35,14 +44,27 @@ pub fn heading(assignment: &Assignment, intake: &Intake, seed: u64, shard: Optio
             given: given.collect(),
         }
     };
-    let digest = |parts: Vec<String>| blake3::hash(parts.join("\0").as_bytes()).to_hex()[..16].to_owned();
+    let digest =
+        |parts: Vec<String>| blake3::hash(parts.join("\0").as_bytes()).to_hex()[..16].to_owned();
     Heading {
         version: FORMAT_VERSION,
         assignment: assignment.id.clone(),
         title: assignment.title.clone(),
         seed,
-        spec: digest(assignment.exercises.iter().map(|exercise| exercise.fingerprint.to_string()).collect()),
-        roster: digest(intake.identities().iter().map(|who| who.id.clone()).collect()),
+        spec: digest(
+            assignment
+                .exercises
+                .iter()
+                .map(|exercise| exercise.fingerprint.to_string())
+                .collect(),
+        ),
+        roster: digest(
+            intake
+                .identities()
+                .iter()
+                .map(|who| who.id.clone())
+                .collect(),
+        ),
         shard,
         exercises: assignment.exercises.iter().map(column).collect(),
         ignored: intake.ignored.clone(),
@@ -58,15 +80,26 @@ pub fn grade(
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Roll> {
     let Shard { index, count } = shard.unwrap_or(Shard { index: 1, count: 1 });
-    let queue: Vec<_> = intake.hand_ins.iter().skip(index - 1).step_by(count).collect();
-    let (roll, taken, done) = (Mutex::new(Roll::new()?), AtomicUsize::new(0), AtomicUsize::new(0));
+    let queue: Vec<_> = intake
+        .hand_ins
+        .iter()
+        .skip(index - 1)
+        .step_by(count)
+        .collect();
+    let (roll, taken, done) = (
+        Mutex::new(Roll::new()?),
+        AtomicUsize::new(0),
+        AtomicUsize::new(0),
+    );
     progress(0, queue.len());
     // Not a parallel iterator: a thread that waits on one student's exercises would then take up
     // further students, and hold all their files.
     let worked = pool.broadcast(|_| {
         while let Some(hand_in) = queue.get(taken.fetch_add(1, Ordering::Relaxed)) {
             let student = grade_one(marker, intake, hand_in);
-            roll.lock().unwrap_or_else(PoisonError::into_inner).add(&student)?;
+            roll.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .add(&student)?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, queue.len());
         }
         Ok(())
@@ -81,7 +114,8 @@ pub fn grade(
 fn grade_one(marker: &Marker, intake: &Intake, hand_in: &HandIn) -> Student {
     let submission = intake.load(hand_in);
     let result = marker.grade(&submission);
-    let work = |exercise: &&Exercise| Some((exercise.id.clone(), work(marker, exercise, &submission)?));
+    let work =
+        |exercise: &&Exercise| Some((exercise.id.clone(), work(marker, exercise, &submission)?));
     Student {
         identity: hand_in.identity.clone(),
         mark: result.mark,
@@ -92,19 +126,32 @@ fn grade_one(marker: &Marker, intake: &Intake, hand_in: &HandIn) -> Student {
 }
 
 fn work(marker: &Marker, exercise: &Exercise, submission: &Submission) -> Option<Work> {
-    let found = submission.sources(exercise, marker.assignment, marker.exercises.len() == 1).ok()?;
+    let found = submission
+        .sources(exercise, marker.assignment, marker.exercises.len() == 1)
+        .ok()?;
     let (main, extension) = (found.main(), extension_of(found.main()));
     // A program's other files lie beside it or below it; another program's do not.
     let folder = crate::submission::folder_of(main);
     let is_part = |name: &&String| {
         let is_code = ["h", &extension].contains(&&*extension_of(name));
-        let is_near = name.strip_prefix(folder).is_some_and(|rest| !rest.starts_with("bin/"));
+        let is_near = name
+            .strip_prefix(folder)
+            .is_some_and(|rest| !rest.starts_with("bin/"));
         is_code && is_near && !found.units.contains(name)
     };
-    let names = found.units.iter().chain(found.files.iter().map(|(name, _)| name).filter(is_part));
+    let names = found
+        .units
+        .iter()
+        .chain(found.files.iter().map(|(name, _)| name).filter(is_part));
     let source = |name: &String| {
-        Some(Source { name: name.clone(), text: excerpt(&found.text(name)?, MAX_SOURCE_BYTES) })
+        Some(Source {
+            name: name.clone(),
+            text: excerpt(&found.text(name)?, MAX_SOURCE_BYTES),
+        })
     };
     let sources: Vec<_> = names.take(MAX_SOURCES).filter_map(source).collect();
-    Some(Work { shape: likeness::shape(exercise, &sources), sources })
+    Some(Work {
+        shape: likeness::shape(exercise, &sources),
+        sources,
+    })
 }

@@ -47,8 +47,9 @@ struct Slugs(BTreeSet<String>);
 impl Slugs {
     fn next(&mut self, text: &str) -> String {
         let folded = fold(text);
-        let words =
-            folded.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+        let words = folded
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty());
         let mut plain = words.collect::<Vec<_>>().join("-");
         plain.truncate(80);
         let (mut slug, mut count) = (plain.clone(), 1);

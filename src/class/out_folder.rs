@@ -26,16 +26,32 @@ impl OutFolder {
     /// Fails now, before any grading, if the results could not be written later.
     pub fn open(path: &Path) -> Result<Self> {
         let unwritable = |cause| Error::unwritable(path, cause);
-        let handle = fs::create_dir_all(path).and_then(|()| File::open(path)).map_err(unwritable)?;
+        let handle = fs::create_dir_all(path)
+            .and_then(|()| File::open(path))
+            .map_err(unwritable)?;
         // Some network file systems have no locks, which is no reason to stop.
         if let Err(TryLockError::WouldBlock) = handle.try_lock() {
-            return Err(Error::call(message!("class-out-busy", path = path.to_string_lossy())));
+            return Err(Error::call(message!(
+                "class-out-busy",
+                path = path.to_string_lossy()
+            )));
         }
-        let is_foreign = |folder: &PathBuf| folder.symlink_metadata().is_ok() && !folder.join(STAMP).exists();
-        if let Some(folder) = [PAGES, SOURCES].map(|name| path.join(name)).into_iter().find(is_foreign) {
-            return Err(Error::call(message!("class-folder-in-the-way", path = folder.to_string_lossy())));
+        let is_foreign =
+            |folder: &PathBuf| folder.symlink_metadata().is_ok() && !folder.join(STAMP).exists();
+        if let Some(folder) = [PAGES, SOURCES]
+            .map(|name| path.join(name))
+            .into_iter()
+            .find(is_foreign)
+        {
+            return Err(Error::call(message!(
+                "class-folder-in-the-way",
+                path = folder.to_string_lossy()
+            )));
         }
-        let out = Self { path: path.to_owned(), handle };
+        let out = Self {
+            path: path.to_owned(),
+            handle,
+        };
         fs::remove_dir_all(out.draft("")).ok();
         fs::create_dir(out.draft("")).map_err(unwritable)?;
         Ok(out)

@@ -26,19 +26,33 @@ pub struct Tally {
 impl Tally {
     pub fn new(lang: Lang) -> Self {
         let (checks, symptoms) = (IndexMap::new(), IndexMap::new());
-        Self { lang, slugs: Slugs::default(), rows: Vec::new(), checks, symptoms, shapes: BTreeMap::new() }
+        Self {
+            lang,
+            slugs: Slugs::default(),
+            rows: Vec::new(),
+            checks,
+            symptoms,
+            shapes: BTreeMap::new(),
+        }
     }
 
     /// Returns the student's slug.
     pub fn add(&mut self, student: &Student) -> String {
-        let (place, who, exercises) = (self.rows.len(), &student.identity, &student.result.exercises);
+        let (place, who, exercises) = (
+            self.rows.len(),
+            &student.identity,
+            &student.result.exercises,
+        );
         for exercise in exercises.iter().filter(|exercise| exercise.counts()) {
             self.count_checks(exercise);
             self.count_causes(exercise, place);
         }
         for (exercise, work) in &student.work {
             if let Some(shape) = &work.shape {
-                self.shapes.entry((exercise.clone(), shape.clone())).or_default().push(place);
+                self.shapes
+                    .entry((exercise.clone(), shape.clone()))
+                    .or_default()
+                    .push(place);
             }
         }
         let slug = self.slugs.next(&if who.id == who.name {
@@ -46,10 +60,18 @@ impl Tally {
         } else {
             format!("{} {}", who.name, who.id)
         });
-        let comments =
-            student.overrides.iter().filter(|one| !one.comment.is_empty()).map(|one| match &one.exercise {
+        let comments = student
+            .overrides
+            .iter()
+            .filter(|one| !one.comment.is_empty())
+            .map(|one| match &one.exercise {
                 Some(exercise) => {
-                    crate::messages::say!(self.lang, "located", place = exercise, cause = one.comment)
+                    crate::messages::say!(
+                        self.lang,
+                        "located",
+                        place = exercise,
+                        cause = one.comment
+                    )
                 }
                 None => one.comment.clone(),
             });
@@ -57,7 +79,10 @@ impl Tally {
             identity: who.clone(),
             slug: slug.clone(),
             total: student.standing(),
-            exercises: exercises.iter().map(|exercise| student.standing_in(exercise)).collect(),
+            exercises: exercises
+                .iter()
+                .map(|exercise| student.standing_in(exercise))
+                .collect(),
             comments: comments.collect(),
             reviews: reviews(student, self.lang),
         });
@@ -66,8 +91,10 @@ impl Tally {
 
     fn count_checks(&mut self, exercise: &ExerciseOutcome) {
         for check in &exercise.checks {
-            let rate =
-                self.checks.entry((exercise.id.clone(), check.id.clone())).or_insert_with(|| PassRate {
+            let rate = self
+                .checks
+                .entry((exercise.id.clone(), check.id.clone()))
+                .or_insert_with(|| PassRate {
                     exercise: exercise.id.clone(),
                     check: check.name(self.lang).to_owned(),
                     passed: 0,
@@ -75,7 +102,8 @@ impl Tally {
                 });
             if exercise.mark.status != Status::Missing {
                 rate.passed += usize::from(check.mark.status == Status::Passed);
-                rate.judged += usize::from(matches!(check.mark.status, Status::Passed | Status::Failed));
+                rate.judged +=
+                    usize::from(matches!(check.mark.status, Status::Passed | Status::Failed));
             }
         }
     }
@@ -90,21 +118,49 @@ impl Tally {
             Kind::NotRun | Kind::Unclear => false,
             _ => finding.code != "charged-elsewhere",
         };
-        let of_exercise = exercise.findings.iter().filter(is_cause).map(|finding| (None, finding));
-        let failed = exercise.checks.iter().filter(|check| check.mark.status == Status::Failed);
-        let of_checks = failed.filter_map(|check| Some((Some(check), check.findings.iter().find(is_cause)?)));
+        let of_exercise = exercise
+            .findings
+            .iter()
+            .filter(is_cause)
+            .map(|finding| (None, finding));
+        let failed = exercise
+            .checks
+            .iter()
+            .filter(|check| check.mark.status == Status::Failed);
+        let of_checks =
+            failed.filter_map(|check| Some((Some(check), check.findings.iter().find(is_cause)?)));
         for (check, finding) in of_exercise.chain(of_checks) {
             let check = check.filter(|_| !speaks_for_itself(finding));
             let symptom = || Symptom {
                 check: check.map(|check| check.name(self.lang).to_owned()),
-                sentence: Finding { file: None, line: None, ..finding.clone() }.say(self.lang),
+                sentence: Finding {
+                    file: None,
+                    line: None,
+                    ..finding.clone()
+                }
+                .say(self.lang),
                 diff: finding.diff.clone(),
             };
             // Where it lies in the source differs from one student to the next.
-            let alike =
-                check.map(|check| (&check.id, Finding { file: None, line: None, ..finding.clone() }.cause()));
-            let key = (exercise.id.clone(), blake3::hash(format!("{:?}", (&finding.code, alike)).as_bytes()));
-            let (_, students) = self.symptoms.entry(key).or_insert_with(|| (symptom(), Vec::new()));
+            let alike = check.map(|check| {
+                (
+                    &check.id,
+                    Finding {
+                        file: None,
+                        line: None,
+                        ..finding.clone()
+                    }
+                    .cause(),
+                )
+            });
+            let key = (
+                exercise.id.clone(),
+                blake3::hash(format!("{:?}", (&finding.code, alike)).as_bytes()),
+            );
+            let (_, students) = self
+                .symptoms
+                .entry(key)
+                .or_insert_with(|| (symptom(), Vec::new()));
             if students.last() != Some(&student) {
                 students.push(student);
             }
@@ -113,19 +169,39 @@ impl Tally {
 
     pub fn finish(self, heading: &Heading, notices: Vec<String>) -> Overview {
         let order = |id: &String| heading.exercises.iter().position(|column| column.id == *id);
-        let mut checks: Vec<_> = self.checks.into_values().filter(|rate| rate.judged > 0).collect();
+        let mut checks: Vec<_> = self
+            .checks
+            .into_values()
+            .filter(|rate| rate.judged > 0)
+            .collect();
         checks.sort_by_key(|rate| order(&rate.exercise));
         // One mistake often fails several checks, and then always for the same students.
         let mut causes: IndexMap<_, Vec<_>> = IndexMap::new();
         for ((exercise, _), (symptom, students)) in self.symptoms {
-            causes.entry((exercise, students)).or_default().push(symptom);
+            causes
+                .entry((exercise, students))
+                .or_default()
+                .push(symptom);
         }
-        let cause = |((exercise, students), symptoms)| Cause { exercise, students, symptoms };
+        let cause = |((exercise, students), symptoms)| Cause {
+            exercise,
+            students,
+            symptoms,
+        };
         let mut causes: Vec<_> = causes.into_iter().map(cause).collect();
-        causes.sort_by_key(|cause| (std::cmp::Reverse(cause.students.len()), order(&cause.exercise)));
+        causes.sort_by_key(|cause| {
+            (
+                std::cmp::Reverse(cause.students.len()),
+                order(&cause.exercise),
+            )
+        });
 
         let mut groups: BTreeMap<Vec<usize>, Vec<String>> = BTreeMap::new();
-        for ((exercise, _), students) in self.shapes.into_iter().filter(|(_, students)| students.len() > 1) {
+        for ((exercise, _), students) in self
+            .shapes
+            .into_iter()
+            .filter(|(_, students)| students.len() > 1)
+        {
             groups.entry(students).or_default().push(exercise);
         }
         let most = MOST_COPIES.max(self.rows.len() / 4);
@@ -135,8 +211,15 @@ impl Tally {
             students,
         };
         let mut look_alikes: Vec<_> = groups.into_iter().map(group).collect();
-        look_alikes.sort_by_key(|group| (group.is_common, std::cmp::Reverse(group.exercises.len())));
-        Overview { rows: self.rows, checks, causes, look_alikes, notices }
+        look_alikes
+            .sort_by_key(|group| (group.is_common, std::cmp::Reverse(group.exercises.len())));
+        Overview {
+            rows: self.rows,
+            checks,
+            causes,
+            look_alikes,
+            notices,
+        }
     }
 }
 
@@ -148,16 +231,26 @@ fn speaks_for_itself(finding: &Finding) -> bool {
 
 fn reviews(student: &Student, lang: Lang) -> Vec<(Vec<String>, String)> {
     let mut reasons: IndexMap<String, Vec<String>> = IndexMap::new();
-    let is_open = |exercise: &&ExerciseOutcome| student.standing_in(exercise).mark.status.is_pending();
+    let is_open =
+        |exercise: &&ExerciseOutcome| student.standing_in(exercise).mark.status.is_pending();
     for exercise in student.result.exercises.iter().filter(is_open) {
-        let pending = exercise.checks.iter().filter(|check| check.mark.status.is_pending());
-        let findings = exercise.findings.iter().chain(pending.flat_map(|check| &check.findings));
-        let reason =
-            findings.min_by_key(|finding| (finding.kind != Kind::Unclear, finding.kind >= Kind::NotRun));
+        let pending = exercise
+            .checks
+            .iter()
+            .filter(|check| check.mark.status.is_pending());
+        let findings = exercise
+            .findings
+            .iter()
+            .chain(pending.flat_map(|check| &check.findings));
+        let reason = findings
+            .min_by_key(|finding| (finding.kind != Kind::Unclear, finding.kind >= Kind::NotRun));
         reasons
             .entry(reason.map(|finding| finding.say(lang)).unwrap_or_default())
             .or_default()
             .push(exercise.id.clone());
     }
-    reasons.into_iter().map(|(reason, exercises)| (exercises, reason)).collect()
+    reasons
+        .into_iter()
+        .map(|(reason, exercises)| (exercises, reason))
+        .collect()
 }

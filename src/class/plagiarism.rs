@@ -32,16 +32,23 @@ impl Export {
 
     pub fn add(&mut self, student: &Student, slug: &str) -> io::Result<()> {
         for (id, folder, list) in &mut self.exercises {
-            let Some(work) = student.work.get(id) else { continue };
+            let Some(work) = student.work.get(id) else {
+                continue;
+            };
             for name in write_sources(&folder.join(slug), &work.sources)? {
-                list.write_record([format!("{slug}/{name}"), spreadsheet_text(&student.identity.name)])?;
+                list.write_record([
+                    format!("{slug}/{name}"),
+                    spreadsheet_text(&student.identity.name),
+                ])?;
             }
         }
         Ok(())
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.exercises.iter_mut().try_for_each(|(_, _, list)| list.flush())
+        self.exercises
+            .iter_mut()
+            .try_for_each(|(_, _, list)| list.flush())
     }
 }
 
@@ -51,7 +58,11 @@ fn write_sources(folder: &Path, sources: &[Source]) -> io::Result<Vec<String>> {
     let mut slugs = Slugs::default();
     let write = |Source { name, text }: &Source| {
         let stem = name.rsplit_once('.').map_or(&**name, |(stem, _)| stem);
-        let name = format!("{}.{}", slugs.next(stem), Slugs::default().next(&extension_of(name)));
+        let name = format!(
+            "{}.{}",
+            slugs.next(stem),
+            Slugs::default().next(&extension_of(name))
+        );
         fs::write(folder.join(&name), text).map(|()| name)
     };
     sources.iter().map(write).collect()

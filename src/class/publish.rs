@@ -34,7 +34,9 @@ impl Teacher {
         class: &[&Identity],
     ) -> Result<Self> {
         let found = |given: Option<&Path>, name| {
-            given.map(PathBuf::from).or(Some(out.path(name)).filter(|path| path.exists()))
+            given
+                .map(PathBuf::from)
+                .or(Some(out.path(name)).filter(|path| path.exists()))
         };
         let overrides = found(overrides, "overrides.csv");
         Ok(Self {
@@ -44,7 +46,9 @@ impl Teacher {
                 .transpose()?
                 .unwrap_or_default(),
             overrides_path: overrides.unwrap_or(out.path("overrides.csv")),
-            worksheet: found(worksheet, WORKSHEET).map(|path| Worksheet::read(&path, class)).transpose()?,
+            worksheet: found(worksheet, WORKSHEET)
+                .map(|path| Worksheet::read(&path, class))
+                .transpose()?,
         })
     }
 }
@@ -53,7 +57,8 @@ impl Teacher {
 pub fn publish_shard(out: &OutFolder, heading: &Heading, roll: &Roll, lang: Lang) -> Result<Fault> {
     let write = || {
         let mut results = ResultsFile::new(out, heading, lang)?;
-        roll.students().try_for_each(|student| results.add(&mut student?))?;
+        roll.students()
+            .try_for_each(|student| results.add(&mut student?))?;
         let fault = results.finish()?;
         out.commit().map(|()| fault)
     };
@@ -67,7 +72,8 @@ pub fn publish(
     teacher: &Teacher,
     lang: Lang,
 ) -> Result<(Overview, Fault)> {
-    write_all(out, heading, roll, teacher, lang).map_err(|cause| Error::unwritable(&out.path(""), cause))
+    write_all(out, heading, roll, teacher, lang)
+        .map_err(|cause| Error::unwritable(&out.path(""), cause))
 }
 
 fn write_all(
@@ -87,8 +93,13 @@ fn write_all(
         let mut student = student?;
         student.apply(teacher.overrides.of(&student.identity));
         let slug = tally.add(&student);
-        fs::write(pages.join(format!("{slug}.html")), html::for_teacher(&student, lang))?;
-        let participants = worksheet.into_iter().flat_map(|sheet| sheet.participants_of(place));
+        fs::write(
+            pages.join(format!("{slug}.html")),
+            html::for_teacher(&student, lang),
+        )?;
+        let participants = worksheet
+            .into_iter()
+            .flat_map(|sheet| sheet.participants_of(place));
         let recipients: Vec<_> = participants.map(|one| (&*one.number, &*one.name)).collect();
         feedback.add(&student, &slug, &recipients, lang)?;
         export.add(&student, &slug)?;
@@ -96,7 +107,10 @@ fn write_all(
         // A zero for a misnamed file is one that a teacher may want to undo.
         let misnamed = student.result.exercises.iter().flat_map(|exercise| {
             let is_open = student.standing_in(exercise).automatic.is_none();
-            exercise.findings.iter().filter(move |finding| is_open && finding.code == "hint-misnamed")
+            exercise
+                .findings
+                .iter()
+                .filter(move |finding| is_open && finding.code == "hint-misnamed")
         });
         let who = report::called(&student.identity.name, &student.identity.id);
         notes.extend(misnamed.map(|hint| {
@@ -118,11 +132,18 @@ fn write_all(
 
     notes.extend(notices(heading, &roll.identities(), worksheet, lang));
     let overview = tally.finish(heading, notes);
-    out.write("grades.csv", |file| report::grades_csv(file, heading, &overview, lang))?;
-    out.write("grades.xlsx", |file| report::grades_xlsx(file, heading, &overview, lang))?;
-    out.write("index.html", |file| file.write_all(report::index(heading, &overview, lang).as_bytes()))?;
+    out.write("grades.csv", |file| {
+        report::grades_csv(file, heading, &overview, lang)
+    })?;
+    out.write("grades.xlsx", |file| {
+        report::grades_xlsx(file, heading, &overview, lang)
+    })?;
+    out.write("index.html", |file| {
+        file.write_all(report::index(heading, &overview, lang).as_bytes())
+    })?;
     if let Some(worksheet) = worksheet {
-        let verdict = |student: usize| report::gradebook_entry(heading, &overview.rows[student], lang);
+        let verdict =
+            |student: usize| report::gradebook_entry(heading, &overview.rows[student], lang);
         out.write(WORKSHEET, |file| worksheet.write(file, verdict))?;
     }
     out.commit()?;
@@ -133,16 +154,27 @@ fn write_all(
     Ok((overview, fault))
 }
 
-fn notices(heading: &Heading, class: &[&Identity], worksheet: Option<&Worksheet>, lang: Lang) -> Vec<String> {
+fn notices(
+    heading: &Heading,
+    class: &[&Identity],
+    worksheet: Option<&Worksheet>,
+    lang: Lang,
+) -> Vec<String> {
     let mut lists = vec![("class-ignored", heading.ignored.clone())];
     if let Some(worksheet) = worksheet {
-        let unlisted =
-            class.iter().enumerate().filter(|(place, _)| worksheet.participants_of(*place).next().is_none());
+        let unlisted = class
+            .iter()
+            .enumerate()
+            .filter(|(place, _)| worksheet.participants_of(*place).next().is_none());
         lists.push((
             "class-only-submitted",
-            unlisted.map(|(_, who)| report::called(&who.name, &who.id)).collect(),
+            unlisted
+                .map(|(_, who)| report::called(&who.name, &who.id))
+                .collect(),
         ));
-        let absent = worksheet.without_submission().map(|one| report::called(&one.name, &one.number));
+        let absent = worksheet
+            .without_submission()
+            .map(|one| report::called(&one.name, &one.number));
         lists.push(("class-only-listed", absent.collect()));
     }
     lists

@@ -25,19 +25,33 @@ impl ResultsFile {
         let (mut file, mut opening) = (out.draft_file(RESULTS)?, serde_json::to_string(heading)?);
         opening.pop();
         write!(file, "{opening},\"students\":[")?;
-        Ok(Self { file, lang, separator: "\n", fault: None })
+        Ok(Self {
+            file,
+            lang,
+            separator: "\n",
+            fault: None,
+        })
     }
 
     pub fn add(&mut self, student: &mut Student) -> io::Result<()> {
         student.result.word(self.lang);
         let is_news = |blame: &Blame| {
-            self.fault.as_ref().is_none_or(|(known, _)| *blame == Blame::Grader && known != blame)
+            self.fault
+                .as_ref()
+                .is_none_or(|(known, _)| *blame == Blame::Grader && known != blame)
         };
         if let Some(blame) = student.result.blame().filter(is_news) {
-            let account = student.result.fault().map(|finding| finding.message.clone());
-            self.fault = Some((blame, account.unwrap_or_else(|| say!(self.lang, "mark-error"))));
+            let account = student
+                .result
+                .fault()
+                .map(|finding| finding.message.clone());
+            self.fault = Some((
+                blame,
+                account.unwrap_or_else(|| say!(self.lang, "mark-error")),
+            ));
         }
-        self.file.write_all(std::mem::replace(&mut self.separator, ",\n").as_bytes())?;
+        self.file
+            .write_all(std::mem::replace(&mut self.separator, ",\n").as_bytes())?;
         Ok(serde_json::to_writer(&mut self.file, student)?)
     }
 

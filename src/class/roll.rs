@@ -20,20 +20,26 @@ pub struct Roll {
 
 impl Roll {
     pub fn new() -> io::Result<Self> {
-        Ok(Self { file: tempfile::tempfile()?, length: 0, places: Vec::new() })
+        Ok(Self {
+            file: tempfile::tempfile()?,
+            length: 0,
+            places: Vec::new(),
+        })
     }
 
     pub fn add(&mut self, student: &Student) -> io::Result<()> {
         let bytes = serde_json::to_vec(student)?;
         self.file.write_all_at(&bytes, self.length)?;
-        self.places.push((student.identity.clone(), self.length, bytes.len() as u64));
+        self.places
+            .push((student.identity.clone(), self.length, bytes.len() as u64));
         self.length += bytes.len() as u64;
         Ok(())
     }
 
     /// By name, so that neither threads nor shards leave a trace.
     pub fn sort(&mut self) {
-        self.places.sort_by_cached_key(|(who, ..)| (fold(&who.name), who.id.clone()));
+        self.places
+            .sort_by_cached_key(|(who, ..)| (fold(&who.name), who.id.clone()));
     }
 
     pub fn identities(&self) -> Vec<&Identity> {

@@ -30,19 +30,33 @@ pub struct Row {
 pub type Names = &'static [&'static str];
 
 pub fn is_named(cell: &str, names: Names) -> bool {
-    names.contains(&&*fold(cell).replace('_', " ").split_whitespace().collect::<Vec<_>>().join(" "))
+    names.contains(
+        &&*fold(cell)
+            .replace('_', " ")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
 }
 
 /// `7,5` or `7.5`, and nothing more exotic.
 pub fn number(text: &str) -> Option<f64> {
-    let is_plain = text.chars().all(|c| c.is_ascii_digit() || matches!(c, ',' | '.'));
-    text.replace(',', ".").parse().ok().filter(|number: &f64| is_plain && number.is_finite())
+    let is_plain = text
+        .chars()
+        .all(|c| c.is_ascii_digit() || matches!(c, ',' | '.'));
+    text.replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number: &f64| is_plain && number.is_finite())
 }
 
 impl Row {
     /// Trimmed, and empty where there is no such column.
     pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
-        column.into().and_then(|column| self.cells.get(column)).map_or("", |cell| cell.trim())
+        column
+            .into()
+            .and_then(|column| self.cells.get(column))
+            .map_or("", |cell| cell.trim())
     }
 }
 
@@ -50,12 +64,17 @@ impl Table {
     /// The header is the first row that has all the `required` columns. `None` if there is no such row.
     pub fn read(path: &Path, required: &[Names]) -> Result<Option<Self>> {
         let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes));
+        let read = File::open(path)
+            .and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes));
         read.map_err(|cause| Error::unreadable(path, cause))?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         match () {
             () if bytes.len() as u64 > MAX_MIB << 20 => {
-                return Err(fault(path, None, message!("table-too-large", mib = MAX_MIB)));
+                return Err(fault(
+                    path,
+                    None,
+                    message!("table-too-large", mib = MAX_MIB),
+                ));
             }
             () if bytes.starts_with(b"PK\x03\x04") => {
                 return Err(fault(path, None, message!("table-is-workbook")));
@@ -63,30 +82,45 @@ impl Table {
             () if is_malformed => return Err(fault(path, None, message!("not-utf8"))),
             () => {}
         }
-        let is_header =
-            |row: &Row| required.iter().all(|names| row.cells.iter().any(|cell| is_named(cell, names)));
+        let is_header = |row: &Row| {
+            required
+                .iter()
+                .all(|names| row.cells.iter().any(|cell| is_named(cell, names)))
+        };
         for separator in SEPARATORS {
             let mut rows = rows(&text, separator).skip_while(|row| !is_header(row));
             let Some(header) = rows.next() else { continue };
             let mut rows: Vec<_> = rows.collect();
             let last = rows.pop();
             if let Some(swallower) = last.filter(|last| last.cells != [END]) {
-                return Err(fault(path, Some(swallower.line), message!("table-open-quote")));
+                return Err(fault(
+                    path,
+                    Some(swallower.line),
+                    message!("table-open-quote"),
+                ));
             }
             rows.retain(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()));
             let (has_bom, has_crlf) = (bytes.starts_with(b"\xef\xbb\xbf"), text.contains("\r\n"));
-            return Ok(Some(Self { path: path.to_owned(), separator, has_bom, has_crlf, header, rows }));
+            return Ok(Some(Self {
+                path: path.to_owned(),
+                separator,
+                has_bom,
+                has_crlf,
+                header,
+                rows,
+            }));
         }
         Ok(None)
     }
 
     pub fn column(&self, names: Names) -> Result<Option<usize>> {
-        let mut found =
-            (0..self.header.cells.len()).filter(|&column| is_named(self.header.cell(column), names));
+        let mut found = (0..self.header.cells.len())
+            .filter(|&column| is_named(self.header.cell(column), names));
         match (found.next(), found.next()) {
-            (_, Some(second)) => {
-                Err(self.fault(&self.header, message!("table-column-twice", name = self.header.cell(second))))
-            }
+            (_, Some(second)) => Err(self.fault(
+                &self.header,
+                message!("table-column-twice", name = self.header.cell(second)),
+            )),
             (only, None) => Ok(only),
         }
     }
@@ -97,7 +131,12 @@ impl Table {
 }
 
 pub fn fault(path: &Path, line: Option<usize>, message: Message) -> Error {
-    Error::spec(line.map_or(path.display().to_string(), |line| format!("{}:{line}", path.display())), message)
+    Error::spec(
+        line.map_or(path.display().to_string(), |line| {
+            format!("{}:{line}", path.display())
+        }),
+        message,
+    )
 }
 
 /// A last row of our own. An unclosed quote swallows it, along with every row between.
@@ -105,12 +144,20 @@ const END: &str = "\u{4}";
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let content = std::io::Cursor::new(format!("{text}\n{END}"));
-    let reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(content);
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(content);
     reader.into_records().map_while(Result::ok).map(|record| {
         // The reader's position is that of the line ends before the row.
-        let (line, byte) = record.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
-        let gap = text.bytes().skip(byte).take_while(|byte| b"\r\n".contains(byte));
+        let (line, byte) = record
+            .position()
+            .map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+        let gap = text
+            .bytes()
+            .skip(byte)
+            .take_while(|byte| b"\r\n".contains(byte));
         Row {
             line: line + gap.filter(|&byte| byte == b'\n').count(),
             cells: record.iter().map(Into::into).collect(),

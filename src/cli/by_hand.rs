@@ -34,7 +34,13 @@ pub struct GameArgs {
 impl GameArgs {
     pub fn setup(&self, exercise: &Exercise) -> Setup {
         let (rand, args) = (self.rand.clone(), self.args.clone());
-        Setup { seed: self.seed, rand, args, files: Vec::new(), limits: exercise.limits }
+        Setup {
+            seed: self.seed,
+            rand,
+            args,
+            files: Vec::new(),
+            limits: exercise.limits,
+        }
     }
 }
 
@@ -49,8 +55,11 @@ pub fn build<'a>(
     match grader.build(assignment, exercise, submission)? {
         Ok(build) => Ok(Some(build)),
         Err(refusal) => {
-            let blocks: Vec<_> =
-                refusal.findings.iter().flat_map(|finding| story::blocks(finding, lang)).collect();
+            let blocks: Vec<_> = refusal
+                .findings
+                .iter()
+                .flat_map(|finding| story::blocks(finding, lang))
+                .collect();
             print(&(terminal::plain(&blocks, lang) + "\n")).map(|()| None)
         }
     }
@@ -64,7 +73,13 @@ pub fn ended_well(
     record: &Record,
     lang: Lang,
 ) -> Result<bool> {
-    let setting = Setting { runner, exercise, seed: record.setup.seed, reference: None, fail_fast: false };
+    let setting = Setting {
+        runner,
+        exercise,
+        seed: record.setup.seed,
+        reference: None,
+        fail_fast: false,
+    };
     match judge::cause_of_death(setting, build, record)? {
         Some(death) => warn(&death.say(lang)),
         None if record.state == State::Waiting => warn(&say!(lang, "play-input-ended")),
@@ -82,7 +97,11 @@ pub fn play(runner: &Runner, program: &Program, setup: Setup, lang: Lang) -> Res
     loop {
         let shown = as_seen(session.output());
         print(&safe::text(&shown))?;
-        let line = if session.state() == State::Waiting { read_line(lang)? } else { None };
+        let line = if session.state() == State::Waiting {
+            read_line(lang)?
+        } else {
+            None
+        };
         match line {
             Some(line) => session.send(Input::Line(line))?,
             None if shown.is_empty() || shown.ends_with('\n') => return Ok(session.finish()?),
@@ -93,7 +112,9 @@ pub fn play(runner: &Runner, program: &Program, setup: Setup, lang: Lang) -> Res
 
 fn read_line(lang: Lang) -> Result<Option<String>> {
     for bytes in io::BufRead::split(io::stdin().lock(), b'\n') {
-        let line = String::from_utf8_lossy(&bytes?).trim_end_matches('\r').to_owned();
+        let line = String::from_utf8_lossy(&bytes?)
+            .trim_end_matches('\r')
+            .to_owned();
         if !io::stdin().is_terminal() {
             print(&format!("{}\n", safe::line(&line)))?;
         }

@@ -49,12 +49,23 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     if grader.containment() != Containment::Full && !args.grading.no_sandbox {
         warn(&say!(lang, "sandbox-warning"));
     }
-    let mut check = || check(args, &grader, &Assignment::read(spec.clone())?, &destinations, lang);
+    let mut check = || {
+        check(
+            args,
+            &grader,
+            &Assignment::read(spec.clone())?,
+            &destinations,
+            lang,
+        )
+    };
     if !args.watch {
         return check();
     }
     let spec_folder = spec.path_of("");
-    let watched: Vec<&Path> = [args.graded()].into_iter().chain(spec_folder.as_deref()).collect();
+    let watched: Vec<&Path> = [args.graded()]
+        .into_iter()
+        .chain(spec_folder.as_deref())
+        .collect();
     watch::repeat(&watched, lang, &mut check)
 }
 
@@ -72,29 +83,44 @@ fn check(
     lang: Lang,
 ) -> Result<Exit> {
     let marker = grader.marker(assignment, &args.exercise, args.grading.options())?;
-    args.min_score.map_or(Ok(()), |threshold| threshold.validate(&marker.exercises))?;
+    args.min_score
+        .map_or(Ok(()), |threshold| threshold.validate(&marker.exercises))?;
     let outcome = marker.grade_path(&args.path, args.exe.as_deref())?;
-    let shown = if args.reveal { outcome.clone() } else { outcome.for_student() };
+    let shown = if args.reveal {
+        outcome.clone()
+    } else {
+        outcome.for_student()
+    };
     // A report in a file or a pipe must not be the only place that says why the call failed.
     if let Some(fault) = outcome.fault() {
         warn(&say!(lang, "error", cause = fault.say(lang)));
     }
 
     let words = [&args.assignment, &args.path].map(|path| path.to_string_lossy().into_owned());
-    let context = Context { lang, play: args.exe.is_none().then(|| words.into()) };
+    let context = Context {
+        lang,
+        play: args.exe.is_none().then(|| words.into()),
+    };
     let full_marks = full_marks(&marker.exercises);
     let host = host::describe(&shown, args.graded(), full_marks, args.reveal);
     // One file that cannot be written must not cost the other reports.
-    let written: Vec<_> =
-        destinations.iter().map(|to| to.write(&report::render(&shown, to.format, &context, &host))).collect();
+    let written: Vec<_> = destinations
+        .iter()
+        .map(|to| to.write(&report::render(&shown, to.format, &context, &host)))
+        .collect();
     if destinations.iter().any(|to| to.format == Format::Github) {
         host::answer_github(&shown, &context)?;
     }
     written.into_iter().collect::<Result<()>>()?;
 
-    Ok(match args.min_score.filter(|_| shown.mark.status != Status::Error) {
-        Some(threshold) if threshold.is_met(shown.mark, full_marks) => Exit::Success,
-        Some(_) => Exit::NotPassed,
-        None => Exit::from(&shown),
-    })
+    Ok(
+        match args
+            .min_score
+            .filter(|_| shown.mark.status != Status::Error)
+        {
+            Some(threshold) if threshold.is_met(shown.mark, full_marks) => Exit::Success,
+            Some(_) => Exit::NotPassed,
+            None => Exit::from(&shown),
+        },
+    )
 }

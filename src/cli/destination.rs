@@ -33,37 +33,58 @@ impl TypedValueParser for DestinationParser {
         arg: Option<&Arg>,
         value: &OsStr,
     ) -> Result<Destination, clap::Error> {
-        let mut parts = value.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
-        let format = EnumValueParser::new().parse_ref(command, arg, parts.next().unwrap_or_default())?;
+        let mut parts = value
+            .as_bytes()
+            .splitn(2, |&byte| byte == b'=')
+            .map(OsStr::from_bytes);
+        let format =
+            EnumValueParser::new().parse_ref(command, arg, parts.next().unwrap_or_default())?;
         let file = parts.next().filter(|&file| file != "-");
-        let file = file.map(|file| clap::builder::PathBufValueParser::new().parse_ref(command, arg, file));
-        Ok(Destination { format, file: file.transpose()? })
+        let file =
+            file.map(|file| clap::builder::PathBufValueParser::new().parse_ref(command, arg, file));
+        Ok(Destination {
+            format,
+            file: file.transpose()?,
+        })
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(Format::value_variants().iter().filter_map(Format::to_possible_value)))
+        Some(Box::new(
+            Format::value_variants()
+                .iter()
+                .filter_map(Format::to_possible_value),
+        ))
     }
 }
 
 /// Those asked for, with the text report on standard output if nothing else goes there.
 pub fn complete(asked: &[Destination]) -> Result<Vec<Destination>> {
-    let places: Vec<_> =
-        asked.iter().map(|to| to.file.as_ref().and_then(|file| path::absolute(file).ok())).collect();
-    if let Some((_, shared)) =
-        places.iter().enumerate().find(|&(index, place)| places[..index].contains(place))
+    let places: Vec<_> = asked
+        .iter()
+        .map(|to| to.file.as_ref().and_then(|file| path::absolute(file).ok()))
+        .collect();
+    if let Some((_, shared)) = places
+        .iter()
+        .enumerate()
+        .find(|&(index, place)| places[..index].contains(place))
     {
         return Err(Error::call(match shared {
             Some(file) => message!("formats-share-file", path = file.to_string_lossy()),
             None => message!("formats-share-output"),
         }));
     }
-    let text = (!places.contains(&None)).then_some(Destination { format: Format::Text, file: None });
+    let text = (!places.contains(&None)).then_some(Destination {
+        format: Format::Text,
+        file: None,
+    });
     Ok(asked.iter().cloned().chain(text).collect())
 }
 
 impl Destination {
     pub fn write(&self, report: &str) -> Result<()> {
-        let Some(file) = &self.file else { return print(report) };
+        let Some(file) = &self.file else {
+            return print(report);
+        };
         let report = report::without_colour(report);
         // A device or a pipe is written to, and never replaced.
         if file.starts_with("/dev") || fs::metadata(file).is_ok_and(|found| !found.is_file()) {

@@ -21,25 +21,38 @@ pub fn run(lang: Lang) -> Result<Exit> {
     let grader = Grader::new(true)?;
     let sandbox = grader.runner.sandbox();
     let kernel = sandbox.kernel();
-    let c = grader
-        .toolchains
-        .c()
-        .and_then(|compiler| compiler.self_test(sandbox, &[], true).map(|()| compiler.version.clone()));
-    let rust = grader
-        .toolchains
-        .rust()
-        .and_then(|compiler| compiler.self_test(sandbox, true).map(|()| compiler.version.clone()));
+    let c = grader.toolchains.c().and_then(|compiler| {
+        compiler
+            .self_test(sandbox, &[], true)
+            .map(|()| compiler.version.clone())
+    });
+    let rust = grader.toolchains.rust().and_then(|compiler| {
+        compiler
+            .self_test(sandbox, true)
+            .map(|()| compiler.version.clone())
+    });
     let [runs, sanitizers] = probe(&grader)?;
 
     let mut items = Vec::new();
     for (name, found) in [("c", &c), ("rust", &rust)] {
-        items.push((name, found.is_ok(), found.clone().unwrap_or_else(|error| error.say(lang))));
+        items.push((
+            name,
+            found.is_ok(),
+            found.clone().unwrap_or_else(|error| error.say(lang)),
+        ));
     }
-    let abi = if kernel.landlock > 0 { format!("ABI {}", kernel.landlock) } else { String::new() };
+    let abi = if kernel.landlock > 0 {
+        format!("ABI {}", kernel.landlock)
+    } else {
+        String::new()
+    };
     items.extend(
-        [("runs", runs, String::new()), ("sanitizers", sanitizers, String::new())]
-            .into_iter()
-            .filter(|_| c.is_ok()),
+        [
+            ("runs", runs, String::new()),
+            ("sanitizers", sanitizers, String::new()),
+        ]
+        .into_iter()
+        .filter(|_| c.is_ok()),
     );
     items.push(("landlock", kernel.landlock > 0, abi));
     let features = [
@@ -57,23 +70,54 @@ pub fn run(lang: Lang) -> Result<Exit> {
         } else {
             say!(lang, "located", place = label, cause = safe::line(&detail))
         };
-        print(&format!("{} {line}\n", story::symbol(if present { Status::Passed } else { Status::Failed })))?;
+        print(&format!(
+            "{} {line}\n",
+            story::symbol(if present {
+                Status::Passed
+            } else {
+                Status::Failed
+            })
+        ))?;
         if !present {
-            print(&format!("  → {}\n", say!(lang, format!("doctor-{name}-remedy"))))?;
+            print(&format!(
+                "  → {}\n",
+                say!(lang, format!("doctor-{name}-remedy"))
+            ))?;
         }
     }
     // Everything else has a fallback, or concerns only one language.
-    Ok(if runs || (c.is_err() && rust.is_ok()) { Exit::Success } else { Exit::GraderFault })
+    Ok(if runs || (c.is_err() && rust.is_ok()) {
+        Exit::Success
+    } else {
+        Exit::GraderFault
+    })
 }
 
 /// Whether a seeded dialogue passes, and whether the memory check could run.
 fn probe(grader: &Grader) -> Result<[bool; 2]> {
     let folder = grader.runner.sandbox().folder()?;
-    let assignment = Assignment::read(SpecFolder::Disk(folder.write("probe.yaml", SPEC.as_bytes())?))?;
+    let assignment = Assignment::read(SpecFolder::Disk(
+        folder.write("probe.yaml", SPEC.as_bytes())?,
+    ))?;
     let mut collector = Collector::default();
     collector.add("probe.c", SOURCE.len() as u64, &mut SOURCE.as_bytes());
-    let marker = grader.marker(&assignment, &[], Options { cache: false, ..Options::default() })?;
+    let marker = grader.marker(
+        &assignment,
+        &[],
+        Options {
+            cache: false,
+            ..Options::default()
+        },
+    )?;
     let outcome = workers(Some(1))?.install(|| marker.grade(&collector.finish()));
-    let checks: Vec<_> = outcome.exercises.iter().flat_map(|exercise| &exercise.checks).collect();
-    Ok([0, 1].map(|index| checks.get(index).is_some_and(|check| check.mark.status == Status::Passed)))
+    let checks: Vec<_> = outcome
+        .exercises
+        .iter()
+        .flat_map(|exercise| &exercise.checks)
+        .collect();
+    Ok([0, 1].map(|index| {
+        checks
+            .get(index)
+            .is_some_and(|check| check.mark.status == Status::Passed)
+    }))
 }

@@ -42,39 +42,70 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
-    let Args { target, seed, min_score, .. } = *args;
+    let Args {
+        target,
+        seed,
+        min_score,
+        ..
+    } = *args;
     let assignment = Assignment::load(&args.assignment)?;
     if min_score.is_some() && !matches!(target, Target::Github | Target::Gitlab) {
-        return Err(Error::call(message!("export-has-no-job", target = target.name())));
+        return Err(Error::call(message!(
+            "export-has-no-job",
+            target = target.name()
+        )));
     }
     let binary = match target.glibc() {
         Some(offered) => {
             let binary = Binary::read(&args.binary.clone().map_or_else(env::current_exe, Ok)?)?;
-            binary.doubts(offered).iter().for_each(|doubt| warn(&doubt.say(lang)));
+            binary
+                .doubts(offered)
+                .iter()
+                .for_each(|doubt| warn(&doubt.say(lang)));
             Some(binary)
         }
         None => None,
     };
-    let pack = if target.is_public() { author::student_pack } else { author::frozen_spec };
+    let pack = if target.is_public() {
+        author::student_pack
+    } else {
+        author::frozen_spec
+    };
     let spec = pack(&Grader::new(true)?, &assignment, seed)?;
     if let Some(threshold) = min_score {
         // Without its hidden checks, the assignment that the job grades may be worth less.
         threshold.validate(&reopen(&spec)?.select(&[])?)?;
     }
-    let entries = Plan { target, assignment: &assignment, binary, lang, seed, min_score }.entries(spec)?;
+    let entries = Plan {
+        target,
+        assignment: &assignment,
+        binary,
+        lang,
+        seed,
+        min_score,
+    }
+    .entries(spec)?;
 
     let default_out = || format!("{}-{}", assignment.id.replace('/', "-"), target.name()).into();
     let out = args.out.clone().unwrap_or_else(default_out);
     install::write(&entries, &out, &assignment.folder, args.force)?;
     for entry in &entries {
-        print(&format!("{}\n", safe::line(&out.join(&entry.name).to_string_lossy())))?;
+        print(&format!(
+            "{}\n",
+            safe::line(&out.join(&entry.name).to_string_lossy())
+        ))?;
     }
-    warn(&say!(lang, format!("exported-{}", target.name()), folder = out.to_string_lossy()));
+    warn(&say!(
+        lang,
+        format!("exported-{}", target.name()),
+        folder = out.to_string_lossy()
+    ));
     Ok(Exit::Success)
 }
 
 fn reopen(pack: &Files) -> Result<Assignment> {
     let folder = tempfile::tempdir()?;
-    pack.iter().try_for_each(|(name, content)| output::replace(&folder.path().join(name), content))?;
+    pack.iter()
+        .try_for_each(|(name, content)| output::replace(&folder.path().join(name), content))?;
     Assignment::load(&folder.path().join(author::PACK_FOLDER))
 }

@@ -52,8 +52,9 @@ pub struct OutputArgs {
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {
-    let parts =
-        text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    let parts = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
     match parts {
         Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
         _ => Err("expected I/N with I from 1 to N, such as 2/4"),
@@ -66,8 +67,17 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     if options.sandbox && grader.containment() != Containment::Full {
         return Err(Error::grader(message!("class-unconfined")));
     }
-    let OutputArgs { out, worksheet, overrides } = &args.outputs;
-    let own: Vec<&Path> = [out].into_iter().chain(worksheet).chain(overrides).map(|path| &**path).collect();
+    let OutputArgs {
+        out,
+        worksheet,
+        overrides,
+    } = &args.outputs;
+    let own: Vec<&Path> = [out]
+        .into_iter()
+        .chain(worksheet)
+        .chain(overrides)
+        .map(|path| &**path)
+        .collect();
     let intake = Intake::open(&args.input, &own, &assignment)?;
     let heading = class::heading(&assignment, &intake, options.seed, args.shard);
     let out = OutFolder::open(out)?;
@@ -89,8 +99,14 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let students = say!(lang, "student-count", count = roll.identities().len());
     let path = safe::line(&out.path(class::RESULTS).to_string_lossy());
     print(
-        &(say!(lang, "class-shard-written", index = index, count = count, students = students, path = path)
-            + "\n"),
+        &(say!(
+            lang,
+            "class-shard-written",
+            index = index,
+            count = count,
+            students = students,
+            path = path
+        ) + "\n"),
     )?;
     Ok(exit(fault, lang))
 }
@@ -102,8 +118,18 @@ fn progress_bar() -> ProgressBar {
 }
 
 impl OutputArgs {
-    pub fn teacher(&self, out: &OutFolder, heading: &Heading, class: &[&Identity]) -> Result<Teacher> {
-        Teacher::read([self.overrides.as_deref(), self.worksheet.as_deref()], out, heading, class)
+    pub fn teacher(
+        &self,
+        out: &OutFolder,
+        heading: &Heading,
+        class: &[&Identity],
+    ) -> Result<Teacher> {
+        Teacher::read(
+            [self.overrides.as_deref(), self.worksheet.as_deref()],
+            out,
+            heading,
+            class,
+        )
     }
 }
 
@@ -126,7 +152,9 @@ pub fn conclude(
 
 /// Students' failures and open reviews are a job well done.
 fn exit(fault: Fault, lang: Lang) -> Exit {
-    let Some((blame, cause)) = fault else { return Exit::Success };
+    let Some((blame, cause)) = fault else {
+        return Exit::Success;
+    };
     warn(&say!(lang, "error", cause = cause));
     blame.into()
 }

@@ -25,7 +25,11 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         manual(&root).render(&mut page)?;
         return print(&String::from_utf8_lossy(&page)).map(|()| Exit::Success);
     };
-    for page in [&root].into_iter().chain(root.get_subcommands()).map(manual) {
+    for page in [&root]
+        .into_iter()
+        .chain(root.get_subcommands())
+        .map(manual)
+    {
         output::replace_with(&out.join(page.get_filename()), |file| page.render(file))?;
     }
     Ok(Exit::Success)

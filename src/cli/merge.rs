@@ -19,7 +19,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
-    let Some((first, others)) = args.shards.split_first() else { return Ok(Exit::WrongCallOrSpec) };
+    let Some((first, others)) = args.shards.split_first() else {
+        return Ok(Exit::WrongCallOrSpec);
+    };
     let (heading, roll) = class::merge(first, others)?;
     let out = OutFolder::open(&args.outputs.out)?;
     let teacher = args.outputs.teacher(&out, &heading, &roll.identities())?;

@@ -38,7 +38,13 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// The language of messages [default: the locale's]
-    #[arg(long, global = true, ignore_case = true, value_name = "fr|en", hide_possible_values = true)]
+    #[arg(
+        long,
+        global = true,
+        ignore_case = true,
+        value_name = "fr|en",
+        hide_possible_values = true
+    )]
     lang: Option<Lang>,
 }
 
@@ -78,7 +84,12 @@ struct GradingArgs {
 
 impl GradingArgs {
     fn options(&self) -> Options {
-        Options { seed: self.seed, sandbox: !self.no_sandbox, cache: !self.no_cache, ..Options::default() }
+        Options {
+            seed: self.seed,
+            sandbox: !self.no_sandbox,
+            cache: !self.no_cache,
+            ..Options::default()
+        }
     }
 }
 
@@ -93,13 +104,21 @@ enum Exit {
 
 impl From<Blame> for Exit {
     fn from(blame: Blame) -> Self {
-        if blame == Blame::Grader { Self::GraderFault } else { Self::WrongCallOrSpec }
+        if blame == Blame::Grader {
+            Self::GraderFault
+        } else {
+            Self::WrongCallOrSpec
+        }
     }
 }
 
 impl From<&Outcome> for Exit {
     fn from(outcome: &Outcome) -> Self {
-        let verdict = if outcome.mark.status <= Status::Passed { Self::Success } else { Self::NotPassed };
+        let verdict = if outcome.mark.status <= Status::Passed {
+            Self::Success
+        } else {
+            Self::NotPassed
+        };
         outcome.blame().map_or(verdict, Self::from)
     }
 }
@@ -138,7 +157,11 @@ pub fn main() -> ExitCode {
 fn answer(plain: clap::Error) -> ExitCode {
     let lang = help::asked_lang();
     let Some(french) = wrong_call::in_french(&plain).filter(|_| lang == Lang::Fr) else {
-        help::command(lang).try_get_matches().err().unwrap_or(plain).exit()
+        help::command(lang)
+            .try_get_matches()
+            .err()
+            .unwrap_or(plain)
+            .exit()
     };
     warn(&french);
     ExitCode::from(Exit::WrongCallOrSpec as u8)
@@ -147,7 +170,10 @@ fn answer(plain: clap::Error) -> ExitCode {
 /// Writes to standard output, in colour if that is a terminal which wants it.
 fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
         // The reader has seen enough, as `head` does.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => Ok(written?),

@@ -31,21 +31,39 @@ pub struct Args {
 
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let name = args.name.to_string_lossy();
-    let is_empty = args.name.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-    let Some(title) = args.name.file_name().filter(|_| is_empty || args.name.symlink_metadata().is_err())
+    let is_empty = args
+        .name
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_none());
+    let Some(title) = args
+        .name
+        .file_name()
+        .filter(|_| is_empty || args.name.symlink_metadata().is_err())
     else {
         return Err(Error::call(message!("new-exists", path = name)));
     };
-    args.typed.iter().try_for_each(|line| check_line(line)).map_err(Error::call)?;
-    let files = scaffold::draft(&title.to_string_lossy(), &Submission::load(&args.from)?, lang)?;
+    args.typed
+        .iter()
+        .try_for_each(|line| check_line(line))
+        .map_err(Error::call)?;
+    let files = scaffold::draft(
+        &title.to_string_lossy(),
+        &Submission::load(&args.from)?,
+        lang,
+    )?;
 
     // Made beside its place and moved there, so that a failure leaves nothing behind.
     let unwritable = |cause| Error::unwritable(&args.name, cause);
     let parent = Path::new(".").join(args.name.parent().unwrap_or(Path::new("")));
     fs::create_dir_all(&parent).map_err(unwritable)?;
-    let scratch = tempfile::Builder::new().prefix(".draft-").tempdir_in(parent).map_err(unwritable)?;
+    let scratch = tempfile::Builder::new()
+        .prefix(".draft-")
+        .tempdir_in(parent)
+        .map_err(unwritable)?;
     let folder = scratch.path().join(title);
-    files.iter().try_for_each(|(name, content)| output::replace(&folder.join(name), content))?;
+    files
+        .iter()
+        .try_for_each(|(name, content)| output::replace(&folder.join(name), content))?;
     let Some(unplayed) = add_first_scenarios(&folder.join(FILE_NAME), &args.typed, lang)? else {
         warn(&say!(lang, "new-unbuilt"));
         return Ok(Exit::NotPassed);
@@ -59,8 +77,18 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         name.into_owned()
     };
     let word = shlex::try_quote(&path).unwrap_or_default();
-    print(&safe::text(&format!("{}\n", say!(lang, "new-made", path = path, word = word))))?;
-    unplayed.iter().for_each(|exercise| warn(&say!(lang, "new-unplayed", exercise = exercise, word = word)));
+    print(&safe::text(&format!(
+        "{}\n",
+        say!(lang, "new-made", path = path, word = word)
+    )))?;
+    unplayed.iter().for_each(|exercise| {
+        warn(&say!(
+            lang,
+            "new-unplayed",
+            exercise = exercise,
+            word = word
+        ))
+    });
     Ok(Exit::Success)
 }
 
@@ -70,8 +98,11 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
     let mut text = folder.spec_text()?;
     let assignment = Assignment::draft(folder, &text)?;
     let (grader, mut unplayed) = (Grader::new(true)?, Vec::new());
-    let blank =
-        Scenario { id: Scalar("first".to_owned()), dialogue: Some(Scalar::default()), ..Scenario::default() };
+    let blank = Scenario {
+        id: Scalar("first".to_owned()),
+        dialogue: Some(Scalar::default()),
+        ..Scenario::default()
+    };
     for index in 0..assignment.exercises.len() {
         let preview = append::preview(&assignment, index, &blank)?;
         let exercise = &preview.exercises[index];
@@ -79,13 +110,11 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
         let Some(build) = by_hand::build(&grader, &preview, exercise, &reference, lang)? else {
             return Ok(None);
         };
-        let scenario =
-            author::first_run(&grader.runner, &build.program, exercise.limits, typed)?.map(|record| {
-                Scenario {
-                    seed: Some(record.setup.seed),
-                    dialogue: transcript::as_run(&record, Mode::Tolerant).dialogue,
-                    ..blank.clone()
-                }
+        let scenario = author::first_run(&grader.runner, &build.program, exercise.limits, typed)?
+            .map(|record| Scenario {
+                seed: Some(record.setup.seed),
+                dialogue: transcript::as_run(&record, Mode::Tolerant).dialogue,
+                ..blank.clone()
             });
         match scenario.and_then(|scenario| append::with_scenario(&text, index, &scenario)) {
             Some(edited) => text = edited,

@@ -41,10 +41,16 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     // What is graded is the archive itself, as the teacher will receive it.
     let mut received = Collector::default();
     received.add(&name, archive.len() as u64, &mut &archive[..]);
-    let received = if files.is_empty() { work } else { received.finish() };
+    let received = if files.is_empty() {
+        work
+    } else {
+        received.finish()
+    };
     let grader = Grader::new(args.grading.options().sandbox)?;
     let marker = grader.marker(&assignment, &[], args.grading.options())?;
-    let outcome = workers(None)?.install(|| marker.grade(&received)).for_student();
+    let outcome = workers(None)?
+        .install(|| marker.grade(&received))
+        .for_student();
     print(&terminal::render(&outcome, &Context { lang, play: None }))?;
     if files.is_empty() {
         warn(&say!(lang, "pack-nothing"));
@@ -53,9 +59,19 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
 
     let path = args.out.join(&name);
     output::replace(&path, &archive)?;
-    let listing: String = files.iter().map(|(name, _)| format!("  {}\n", safe::line(name))).collect();
+    let listing: String = files
+        .iter()
+        .map(|(name, _)| format!("  {}\n", safe::line(name)))
+        .collect();
     let exit = Exit::from(&outcome);
-    let code = if exit == Exit::Success { "pack-written" } else { "pack-written-anyway" };
-    print(&format!("\n{}\n{listing}", safe::line(&say!(lang, code, path = path.to_string_lossy()))))?;
+    let code = if exit == Exit::Success {
+        "pack-written"
+    } else {
+        "pack-written-anyway"
+    };
+    print(&format!(
+        "\n{}\n{listing}",
+        safe::line(&say!(lang, code, path = path.to_string_lossy()))
+    ))?;
     Ok(exit)
 }

@@ -26,11 +26,26 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let assignment = Assignment::load(&args.assignment)?;
     let exercise = assignment.select_one(args.game.exercise.as_slice())?;
     let grader = Grader::new(true)?;
-    let Some(build) = by_hand::build(&grader, &assignment, exercise, &Submission::load(&args.path)?, lang)?
+    let Some(build) = by_hand::build(
+        &grader,
+        &assignment,
+        exercise,
+        &Submission::load(&args.path)?,
+        lang,
+    )?
     else {
         return Ok(Exit::NotPassed);
     };
-    let record = by_hand::play(&grader.runner, &build.program, args.game.setup(exercise), lang)?;
+    let record = by_hand::play(
+        &grader.runner,
+        &build.program,
+        args.game.setup(exercise),
+        lang,
+    )?;
     let ended_well = by_hand::ended_well(&grader.runner, exercise, &build, &record, lang)?;
-    Ok(if ended_well { Exit::Success } else { Exit::NotPassed })
+    Ok(if ended_well {
+        Exit::Success
+    } else {
+        Exit::NotPassed
+    })
 }

@@ -40,7 +40,11 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let folder = on_disk(&args.assignment)?;
     let assignment = Assignment::draft(folder.clone(), &folder.spec_text()?)?;
     let exercise = assignment.select_one(args.game.exercise.as_slice())?;
-    let index = assignment.exercises.iter().position(|other| other.id == exercise.id).unwrap_or_default();
+    let index = assignment
+        .exercises
+        .iter()
+        .position(|other| other.id == exercise.id)
+        .unwrap_or_default();
     let mut scenario = blank_scenario(args, exercise);
     // A bad id is better found before the game than after it.
     let preview = append::preview(&assignment, index, &scenario)?;
@@ -48,19 +52,33 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         warn(&say!(lang, "record-nothing"));
         return Ok(Exit::NotPassed);
     };
-    let run = transcript::as_run(&record, assignment.written.exercises[index].mode.unwrap_or_default());
+    let run = transcript::as_run(
+        &record,
+        assignment.written.exercises[index].mode.unwrap_or_default(),
+    );
     (scenario.dialogue, scenario.args) = (run.dialogue, run.args);
-    let SpecFolder::Disk(path) = &folder else { return Ok(Exit::WrongCallOrSpec) };
+    let SpecFolder::Disk(path) = &folder else {
+        return Ok(Exit::WrongCallOrSpec);
+    };
     // Whatever goes wrong now, the game is not lost.
     save(path, index, &scenario)
         .or_else(|error| print(&safe::text(&append::as_item(&scenario))).and(Err(error)))?;
-    warn(&say!(lang, "record-saved", id = scenario.id.0, path = path.to_string_lossy()));
+    warn(&say!(
+        lang,
+        "record-saved",
+        id = scenario.id.0,
+        path = path.to_string_lossy()
+    ));
     Ok(Exit::Success)
 }
 
 fn blank_scenario(args: &Args, exercise: &Exercise) -> Scenario {
     let is_free = |id: &String| exercise.checks().iter().all(|check| check.id != *id);
-    let id = args.id.clone().or_else(|| (1..).map(|number| format!("recorded-{number}")).find(is_free));
+    let id = args.id.clone().or_else(|| {
+        (1..)
+            .map(|number| format!("recorded-{number}"))
+            .find(is_free)
+    });
     Scenario {
         id: Scalar(id.unwrap_or_default()),
         title: args.title.clone().map(Text::Single),
@@ -73,7 +91,12 @@ fn blank_scenario(args: &Args, exercise: &Exercise) -> Scenario {
 }
 
 /// `None` when the reference did not get to its end, which the user has then been told.
-fn play(args: &Args, assignment: &Assignment, exercise: &Exercise, lang: Lang) -> Result<Option<Record>> {
+fn play(
+    args: &Args,
+    assignment: &Assignment,
+    exercise: &Exercise,
+    lang: Lang,
+) -> Result<Option<Record>> {
     let grader = Grader::new(true)?;
     let reference = author::reference(assignment)?;
     let Some(build) = by_hand::build(&grader, assignment, exercise, &reference, lang)? else {
@@ -84,10 +107,15 @@ fn play(args: &Args, assignment: &Assignment, exercise: &Exercise, lang: Lang) -
     let mut record = by_hand::play(&grader.runner, &build.program, setup.clone(), lang)?;
     if record.state == State::Waiting {
         // The user has pressed Ctrl-D, which the program has yet to hear.
-        record =
-            grader.runner.replay(&build.program, setup, &[record.inputs(), vec![Input::End]].concat())?;
+        record = grader.runner.replay(
+            &build.program,
+            setup,
+            &[record.inputs(), vec![Input::End]].concat(),
+        )?;
         let reply = record.turns.last().filter(|_| !record.state.is_fault());
-        print(&safe::text(&reply.map(|turn| as_seen(&turn.output)).unwrap_or_default()))?;
+        print(&safe::text(
+            &reply.map(|turn| as_seen(&turn.output)).unwrap_or_default(),
+        ))?;
     }
     Ok(by_hand::ended_well(&grader.runner, exercise, &build, &record, lang)?.then_some(record))
 }
@@ -97,9 +125,13 @@ fn save(path: &Path, exercise: usize, scenario: &Scenario) -> Result<()> {
     let unreadable = |cause| Error::unreadable(path, cause);
     let target = path.canonicalize().map_err(unreadable)?;
     let permissions = target.metadata().map_err(unreadable)?.permissions();
-    let edited = append::with_scenario(&fs::read_to_string(&target).map_err(unreadable)?, exercise, scenario);
-    let edited =
-        edited.ok_or_else(|| Error::spec(path.to_string_lossy(), message!("record-cannot-append")))?;
+    let edited = append::with_scenario(
+        &fs::read_to_string(&target).map_err(unreadable)?,
+        exercise,
+        scenario,
+    );
+    let edited = edited
+        .ok_or_else(|| Error::spec(path.to_string_lossy(), message!("record-cannot-append")))?;
     output::replace_with(&target, |writer| {
         // A spec with hidden checks may well be private.
         writer.get_ref().set_permissions(permissions)?;

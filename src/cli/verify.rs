@@ -63,7 +63,9 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     }
     let request = Request {
         exercises: args.exercise.clone(),
-        seeds: (0..args.seeds).map(|step| args.seed.wrapping_add(step)).collect(),
+        seeds: (0..args.seeds)
+            .map(|step| args.seed.wrapping_add(step))
+            .collect(),
         least_killed: args.mutate.then_some(args.min_killed),
     };
     let (grader, workers) = (Grader::new(!args.no_sandbox)?, workers(args.jobs)?);
@@ -76,7 +78,11 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
             Format::Text => verification.text(lang),
             Format::Json => serde_json::to_string_pretty(&verification).unwrap_or_default() + "\n",
         })?;
-        let verdict = if verification.status == Verdict::Passed { Exit::Success } else { Exit::NotPassed };
+        let verdict = if verification.status == Verdict::Passed {
+            Exit::Success
+        } else {
+            Exit::NotPassed
+        };
         exit = exit.max(verification.blame().map_or(verdict, Exit::from));
     }
     Ok(exit)
@@ -94,6 +100,11 @@ pub fn on_disk(name: &Path) -> Result<SpecFolder> {
 
 fn in_checkout(name: &str) -> Option<PathBuf> {
     let depth = std::env::current_dir().ok()?.ancestors().count();
-    let specs = (0..depth).map(|up| Path::new(&"../".repeat(up)).join("specs").join(name).join(FILE_NAME));
+    let specs = (0..depth).map(|up| {
+        Path::new(&"../".repeat(up))
+            .join("specs")
+            .join(name)
+            .join(FILE_NAME)
+    });
     specs.into_iter().find(|spec| spec.is_file())
 }

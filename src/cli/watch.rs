@@ -23,7 +23,11 @@ const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 type Stamp = (PathBuf, u64, (i64, i64));
 
 /// Calls `check` now, and again each time that something under `paths` is saved.
-pub fn repeat(paths: &[&Path], lang: Lang, check: &mut dyn FnMut() -> Result<Exit>) -> Result<Exit> {
+pub fn repeat(
+    paths: &[&Path],
+    lang: Lang,
+    check: &mut dyn FnMut() -> Result<Exit>,
+) -> Result<Exit> {
     // Taken before each check, so that a save during one is not missed.
     let mut seen = stamps(paths);
     let mut checked = digest(&seen);
@@ -40,7 +44,9 @@ pub fn repeat(paths: &[&Path], lang: Lang, check: &mut dyn FnMut() -> Result<Exi
             }
         }
         if io::stdout().is_terminal() {
-            io::stdout().write_all(CLEAR_SCREEN).and_then(|()| io::stdout().flush())?;
+            io::stdout()
+                .write_all(CLEAR_SCREEN)
+                .and_then(|()| io::stdout().flush())?;
         }
         if let Err(error) = check() {
             warn(&say!(lang, "error", cause = error.say(lang)));
@@ -64,22 +70,37 @@ fn next_change(paths: &[&Path], mut seen: Vec<Stamp>) -> Vec<Stamp> {
 
 fn stamps(paths: &[&Path]) -> Vec<Stamp> {
     let identity = |file: &Metadata| (file.dev(), file.ino());
-    let streams: Vec<_> =
-        ["/dev/stdout", "/dev/stderr"].iter().flat_map(fs::metadata).map(|file| identity(&file)).collect();
+    let streams: Vec<_> = ["/dev/stdout", "/dev/stderr"]
+        .iter()
+        .flat_map(fs::metadata)
+        .map(|file| identity(&file))
+        .collect();
     let is_watched = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with(['.', '#']) || name.ends_with('~') || name == "target")
+        entry.depth() == 0
+            || !(name.starts_with(['.', '#']) || name.ends_with('~') || name == "target")
     };
-    let entries = paths
-        .iter()
-        .flat_map(|path| WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_watched));
+    let entries = paths.iter().flat_map(|path| {
+        WalkDir::new(path)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_watched)
+    });
     let stamp = |entry: DirEntry| {
         let file = fs::metadata(entry.path())
             .ok()
             .filter(|file| file.is_file() && !streams.contains(&identity(file)))?;
-        Some((entry.into_path(), file.len(), (file.ctime(), file.ctime_nsec())))
+        Some((
+            entry.into_path(),
+            file.len(),
+            (file.ctime(), file.ctime_nsec()),
+        ))
     };
-    entries.take(MAX_WATCHED).flatten().filter_map(stamp).collect()
+    entries
+        .take(MAX_WATCHED)
+        .flatten()
+        .filter_map(stamp)
+        .collect()
 }
 
 fn digest(stamps: &[Stamp]) -> blake3::Hash {

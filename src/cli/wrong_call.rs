@@ -6,7 +6,12 @@ use crate::messages::{Lang, say};
 
 /// `None` for help, the version, and whatever else clap is left to say.
 pub fn in_french(error: &clap::Error) -> Option<String> {
-    let fact = |kind| error.get(kind).map(ToString::to_string).filter(|text| !text.is_empty());
+    let fact = |kind| {
+        error
+            .get(kind)
+            .map(ToString::to_string)
+            .filter(|text| !text.is_empty())
+    };
     let name = fact(ContextKind::InvalidArg).or(fact(ContextKind::InvalidSubcommand))?;
     let other = fact(ContextKind::PriorArg).filter(|other| *other != name);
     let lang = Lang::Fr;
@@ -23,7 +28,11 @@ pub fn in_french(error: &clap::Error) -> Option<String> {
         (ErrorKind::InvalidValue, ..) => say!(lang, "call-no-value", name = name),
         _ => return None,
     };
-    let choices = [ContextKind::ValidValue, ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand];
+    let choices = [
+        ContextKind::ValidValue,
+        ContextKind::SuggestedArg,
+        ContextKind::SuggestedSubcommand,
+    ];
     let advice = match choices.into_iter().find_map(fact) {
         Some(choices) => say!(lang, "call-try", choices = choices),
         None => say!(lang, "call-see-help"),

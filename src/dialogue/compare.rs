@@ -35,14 +35,23 @@ pub struct Comparison {
 impl Comparison {
     /// The share of words that the two texts have in common; a misspelt word counts.
     pub fn likeness(&self) -> f64 {
-        let words = |tokens: &[String]| tokens.iter().filter(|token| token.starts_with(is_word_char)).count();
+        let words = |tokens: &[String]| {
+            tokens
+                .iter()
+                .filter(|token| token.starts_with(is_word_char))
+                .count()
+        };
         let (mut common, mut other) = (2 * words(&self.kept), 0);
         for change in &self.changes {
             let misspelt = is_misspelling(&change.expected.concat(), &change.actual.concat());
             *(if misspelt { &mut common } else { &mut other }) +=
                 words(&change.expected) + words(&change.actual);
         }
-        if other == 0 { 1.0 } else { common as f64 / (common + other) as f64 }
+        if other == 0 {
+            1.0
+        } else {
+            common as f64 / (common + other) as f64
+        }
     }
 }
 
@@ -75,9 +84,23 @@ impl Side {
             ranges.pop_if(|range| is_break(range));
             ranges.drain(..usize::from(ranges.first().is_some_and(is_break)));
         }
-        let key = |token: &str| if mode == Mode::Exact { token.to_owned() } else { fold(token) };
-        let keys = ranges.iter().map(|range| key(&text[range.clone()])).collect();
-        Self { changed: vec![false; ranges.len()], text, ranges, keys }
+        let key = |token: &str| {
+            if mode == Mode::Exact {
+                token.to_owned()
+            } else {
+                fold(token)
+            }
+        };
+        let keys = ranges
+            .iter()
+            .map(|range| key(&text[range.clone()]))
+            .collect();
+        Self {
+            changed: vec![false; ranges.len()],
+            text,
+            ranges,
+            keys,
+        }
     }
 
     fn spans(&self, window: Range<usize>) -> Vec<Span> {
@@ -89,9 +112,17 @@ impl Side {
             let range = self.ranges[index].clone();
             if index > window.start {
                 let gap = &self.text[self.ranges[index - 1].end..range.start];
-                Span::push(&mut spans, gap, self.changed[index - 1] && self.changed[index]);
+                Span::push(
+                    &mut spans,
+                    gap,
+                    self.changed[index - 1] && self.changed[index],
+                );
             }
-            Span::push(&mut spans, &self.text[range].replace(WILDCARD, "…"), self.changed[index]);
+            Span::push(
+                &mut spans,
+                &self.text[range].replace(WILDCARD, "…"),
+                self.changed[index],
+            );
         }
         if window.end < self.ranges.len() {
             Span::push(&mut spans, " …", false);
@@ -102,35 +133,64 @@ impl Side {
 
 impl Pattern {
     pub fn compare(&self, output: &str, mode: Mode) -> Comparison {
-        let mut actual =
-            Side::new(if mode == Mode::Exact { output.to_owned() } else { as_seen(output) }, mode);
+        let mut actual = Side::new(
+            if mode == Mode::Exact {
+                output.to_owned()
+            } else {
+                as_seen(output)
+            },
+            mode,
+        );
         let mut expected = Side::new(self.closest_text(&actual), mode);
         if mode == Mode::Tolerant {
             read_unreadable_words(&mut actual.keys, &expected.keys);
         }
-        let same = expected.keys.iter().zip(&actual.keys).take_while(|(a, b)| a == b).count();
+        let same = expected
+            .keys
+            .iter()
+            .zip(&actual.keys)
+            .take_while(|(a, b)| a == b)
+            .count();
         let start = same.saturating_sub(CONTEXT);
-        let (old, new) =
-            (start..expected.keys.len().min(same + WINDOW), start..actual.keys.len().min(same + WINDOW));
+        let (old, new) = (
+            start..expected.keys.len().min(same + WINDOW),
+            start..actual.keys.len().min(same + WINDOW),
+        );
 
         let (mut changes, mut kept) = (Vec::new(), expected.keys[..start].to_vec());
-        for op in
-            capture_diff_slices(Algorithm::Myers, &expected.keys[old.clone()], &actual.keys[new.clone()])
-        {
+        for op in capture_diff_slices(
+            Algorithm::Myers,
+            &expected.keys[old.clone()],
+            &actual.keys[new.clone()],
+        ) {
             let (tag, from, to) = op.as_tag_tuple();
-            let (from, to) = (from.start + start..from.end + start, to.start + start..to.end + start);
-            let missed: Vec<usize> = from.clone().filter(|&at| expected.keys[at] != WILDCARD).collect();
-            let absorbed = missed.len() < from.len() && missed.iter().all(|&at| expected.keys[at] == "\n");
+            let (from, to) = (
+                from.start + start..from.end + start,
+                to.start + start..to.end + start,
+            );
+            let missed: Vec<usize> = from
+                .clone()
+                .filter(|&at| expected.keys[at] != WILDCARD)
+                .collect();
+            let absorbed =
+                missed.len() < from.len() && missed.iter().all(|&at| expected.keys[at] == "\n");
             if tag == DiffTag::Equal {
                 kept.extend_from_slice(&expected.keys[from]);
             } else if !absorbed {
                 missed.iter().for_each(|&at| expected.changed[at] = true);
                 actual.changed[to.clone()].fill(true);
                 let missed = missed.iter().map(|&at| expected.keys[at].clone()).collect();
-                changes.push(Change { expected: missed, actual: actual.keys[to].to_vec() });
+                changes.push(Change {
+                    expected: missed,
+                    actual: actual.keys[to].to_vec(),
+                });
             }
         }
-        Comparison { diff: Diff::new(expected.spans(old), actual.spans(new)), changes, kept }
+        Comparison {
+            diff: Diff::new(expected.spans(old), actual.spans(new)),
+            changes,
+            kept,
+        }
     }
 
     /// The expected text, with each hole filled as the program filled it where that is allowed.
@@ -138,16 +198,28 @@ impl Pattern {
         let printed = format!(" {} ", actual.keys.join(" "));
         let token_fitting = |part: &Part| {
             let alone = Self(vec![part.clone()]);
-            let mut tokens = actual.ranges.iter().take(WINDOW).map(|range| &actual.text[range.clone()]);
-            tokens.find(|token| alone.matches(token, Mode::Tolerant)).map(str::to_owned)
+            let mut tokens = actual
+                .ranges
+                .iter()
+                .take(WINDOW)
+                .map(|range| &actual.text[range.clone()]);
+            tokens
+                .find(|token| alone.matches(token, Mode::Tolerant))
+                .map(str::to_owned)
         };
         let fill = |part: &Part| match part {
             Part::Text(text) => text.clone(),
             Part::AnyInLine | Part::Anything => WILDCARD.to_owned(),
             Part::OneOf(options) => {
-                let is_printed =
-                    |option: &&String| printed.contains(&format!(" {} ", super::tokens(option).join(" ")));
-                options.iter().find(is_printed).or(options.first()).cloned().unwrap_or_default()
+                let is_printed = |option: &&String| {
+                    printed.contains(&format!(" {} ", super::tokens(option).join(" ")))
+                };
+                options
+                    .iter()
+                    .find(is_printed)
+                    .or(options.first())
+                    .cloned()
+                    .unwrap_or_default()
             }
             Part::Regex(expression) => {
                 token_fitting(part).unwrap_or_else(|| format!("/{}/", expression.written))
@@ -160,9 +232,14 @@ impl Pattern {
 
 /// Gives a word with an unreadable byte the spelling of the expected word that it can stand for.
 fn read_unreadable_words(actual: &mut [String], expected: &[String]) {
-    for word in actual.iter_mut().filter(|word| word.contains(UNREADABLE)).take(WINDOW) {
-        let fits =
-            |known: &&String| !known.is_empty() && Pattern::of_text(known).matches(word, Mode::Tolerant);
+    for word in actual
+        .iter_mut()
+        .filter(|word| word.contains(UNREADABLE))
+        .take(WINDOW)
+    {
+        let fits = |known: &&String| {
+            !known.is_empty() && Pattern::of_text(known).matches(word, Mode::Tolerant)
+        };
         if !expected.contains(word)
             && let Some(known) = expected.iter().take(WINDOW).find(fits)
         {

@@ -31,11 +31,20 @@ pub fn compare_figure(expected: &str, output: &str) -> FigureMatch {
 
     // One line pushed to the left must not put all the others in the wrong.
     let least = margin(&printed);
-    let candidates = (least..=least + SLACK).map(|by| shifted(&printed, by)).map(|mut lines| {
-        lines.iter_mut().for_each(|line| line.truncate(width + SLACK));
-        (capture_diff_slices(Algorithm::Myers, &expected, &lines), lines)
-    });
-    let (ops, actual) = candidates.min_by_key(|(ops, _)| wrong_lines(ops)).unwrap_or_default();
+    let candidates = (least..=least + SLACK)
+        .map(|by| shifted(&printed, by))
+        .map(|mut lines| {
+            lines
+                .iter_mut()
+                .for_each(|line| line.truncate(width + SLACK));
+            (
+                capture_diff_slices(Algorithm::Myers, &expected, &lines),
+                lines,
+            )
+        });
+    let (ops, actual) = candidates
+        .min_by_key(|(ops, _)| wrong_lines(ops))
+        .unwrap_or_default();
 
     let (mut left, mut right, mut mistakes) = (Vec::new(), Vec::new(), BTreeSet::new());
     for (_, old, new) in ops.iter().map(DiffOp::as_tag_tuple) {
@@ -51,13 +60,18 @@ pub fn compare_figure(expected: &str, output: &str) -> FigureMatch {
         lines: expected.len(),
         wrong_lines,
         is_slip,
-        diff: Diff { spaces: true, ..Diff::new(left, right) },
+        diff: Diff {
+            spaces: true,
+            ..Diff::new(left, right)
+        },
     }
 }
 
 fn wrong_lines(ops: &[DiffOp]) -> usize {
     let changed = ops.iter().filter(|op| op.tag() != DiffTag::Equal);
-    changed.map(|op| op.old_range().len().max(op.new_range().len())).sum()
+    changed
+        .map(|op| op.old_range().len().max(op.new_range().len()))
+        .sum()
 }
 
 /// Adds a pair of lines to the two sides of the diff, and each of its mistakes to `mistakes`.
@@ -67,19 +81,27 @@ fn mark_line(
     mut sides: [&mut Vec<Span>; 2],
     mistakes: &mut BTreeSet<[String; 2]>,
 ) {
-    let with_break = |line: Option<&Line>| line.map_or(Vec::new(), |line| [line, &['\n'][..]].concat());
+    let with_break =
+        |line: Option<&Line>| line.map_or(Vec::new(), |line| [line, &['\n'][..]].concat());
     let lines = [with_break(old), with_break(new)];
     let in_place = lines[0].len() == lines[1].len();
     let ranges: Vec<_> = if in_place {
-        (0..lines[0].len()).map(|at| [at..at + 1, at..at + 1]).collect()
+        (0..lines[0].len())
+            .map(|at| [at..at + 1, at..at + 1])
+            .collect()
     } else {
         let ops = capture_diff_slices(Algorithm::Myers, &lines[0], &lines[1]);
-        ops.iter().map(|op| [op.old_range(), op.new_range()]).collect()
+        ops.iter()
+            .map(|op| [op.old_range(), op.new_range()])
+            .collect()
     };
     for pair in ranges {
         let texts = [0, 1].map(|side| lines[side][pair[side].clone()].iter().collect::<String>());
         let changed = texts[0] != texts[1];
-        sides.iter_mut().zip(&texts).for_each(|(spans, text)| Span::push(spans, text, changed));
+        sides
+            .iter_mut()
+            .zip(&texts)
+            .for_each(|(spans, text)| Span::push(spans, text, changed));
         if changed {
             mistakes.insert(texts.map(|text| without_repeats(&text)));
         }
@@ -105,7 +127,11 @@ fn lines(text: &str) -> Vec<Line> {
             line
         })
     };
-    text.trim_end().lines().map(expand_tabs).skip_while(Vec::is_empty).collect()
+    text.trim_end()
+        .lines()
+        .map(expand_tabs)
+        .skip_while(Vec::is_empty)
+        .collect()
 }
 
 fn indentation(line: &Line) -> usize {
@@ -113,7 +139,12 @@ fn indentation(line: &Line) -> usize {
 }
 
 fn margin(lines: &[Line]) -> usize {
-    lines.iter().filter(|line| !line.is_empty()).map(indentation).min().unwrap_or(0)
+    lines
+        .iter()
+        .filter(|line| !line.is_empty())
+        .map(indentation)
+        .min()
+        .unwrap_or(0)
 }
 
 /// Removes `by` columns of margin. A line that starts inside that margin gets a mark for each

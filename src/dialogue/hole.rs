@@ -43,7 +43,11 @@ impl Value {
             Some((numerator, denominator)) => number(numerator)? / number(denominator)?,
             None => number(written)?,
         };
-        Ok(Self { written: written.trim().to_owned(), value, margin: number(margin)? })
+        Ok(Self {
+            written: written.trim().to_owned(),
+            value,
+            margin: number(margin)?,
+        })
     }
 
     pub fn accepts(&self, value: f64) -> bool {
@@ -64,20 +68,33 @@ impl Expression {
     pub fn parse(written: &str) -> Result<Self, Message> {
         const SIZE_LIMIT: Option<usize> = Some(16 << 20);
         let build = |source: &str, any_case: bool| {
-            let config = dense::Config::new().match_kind(MatchKind::All).start_kind(StartKind::Anchored);
+            let config = dense::Config::new()
+                .match_kind(MatchKind::All)
+                .start_kind(StartKind::Anchored);
             dense::Builder::new()
-                .configure(config.dfa_size_limit(SIZE_LIMIT).determinize_size_limit(SIZE_LIMIT))
+                .configure(
+                    config
+                        .dfa_size_limit(SIZE_LIMIT)
+                        .determinize_size_limit(SIZE_LIMIT),
+                )
                 .syntax(syntax::Config::new().case_insensitive(any_case))
                 .build(source)
                 .map_err(|error| {
-                    let cause =
-                        regex::Regex::new(written).err().map_or(error.to_string(), |cause| cause.to_string());
+                    let cause = regex::Regex::new(written)
+                        .err()
+                        .map_or(error.to_string(), |cause| cause.to_string());
                     message!("dialogue-bad-regex", regex = written, cause = cause)
                 })
         };
         let without_accents: String = written
             .chars()
-            .map(|c| if c.is_ascii() { c.to_string() } else { fold(&c.to_string()) })
+            .map(|c| {
+                if c.is_ascii() {
+                    c.to_string()
+                } else {
+                    fold(&c.to_string())
+                }
+            })
             .collect();
         Ok(Self {
             written: written.to_owned(),
@@ -87,7 +104,10 @@ impl Expression {
     }
 
     pub fn scanner(&self, exact: bool) -> Scanner<'_> {
-        Scanner { automaton: if exact { &self.exact } else { &self.tolerant }, live: Vec::new() }
+        Scanner {
+            automaton: if exact { &self.exact } else { &self.tolerant },
+            live: Vec::new(),
+        }
     }
 }
 
@@ -99,19 +119,28 @@ pub struct Scanner<'a> {
 impl Scanner<'_> {
     /// Lets a match start here.
     pub fn begin(&mut self) {
-        self.live.extend(self.automaton.start_state(&start::Config::new().anchored(Anchored::Yes)));
+        self.live.extend(
+            self.automaton
+                .start_state(&start::Config::new().anchored(Anchored::Yes)),
+        );
     }
 
     pub fn feed(&mut self, c: char) {
         for byte in c.encode_utf8(&mut [0; 4]).bytes() {
-            self.live.iter_mut().for_each(|state| *state = self.automaton.next_state(*state, byte));
+            self.live
+                .iter_mut()
+                .for_each(|state| *state = self.automaton.next_state(*state, byte));
         }
-        self.live.retain(|&state| !self.automaton.is_dead_state(state));
+        self.live
+            .retain(|&state| !self.automaton.is_dead_state(state));
         self.live.sort_unstable();
         self.live.dedup();
     }
 
     pub fn can_end(&self) -> bool {
-        self.live.iter().any(|&state| self.automaton.is_match_state(self.automaton.next_eoi_state(state)))
+        self.live.iter().any(|&state| {
+            self.automaton
+                .is_match_state(self.automaton.next_eoi_state(state))
+        })
     }
 }

@@ -11,7 +11,15 @@ use super::screen::as_seen;
 use super::words::{UNREADABLE, fold_char, is_word_char, token_ranges};
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    schemars::JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
@@ -73,15 +81,18 @@ impl Pattern {
     pub fn accepts_anything(&self) -> bool {
         let is_blank = |part: &Part| matches!(part, Part::Text(text) if text.trim().is_empty());
         self.0.iter().any(|part| matches!(part, Part::Anything))
-            && self.0.iter().all(|part| is_blank(part) || matches!(part, Part::Anything | Part::AnyInLine))
+            && self
+                .0
+                .iter()
+                .all(|part| is_blank(part) || matches!(part, Part::Anything | Part::AnyInLine))
     }
 
     /// Splits off the last line, which is the prompt.
     pub fn split_prompt(&self) -> (Self, Self) {
         let last_break = |(index, part): (usize, &Part)| match part {
-            Part::Text(text) => {
-                text.rfind('\n').map(|at| (index, text[..=at].to_owned(), text[at + 1..].to_owned()))
-            }
+            Part::Text(text) => text
+                .rfind('\n')
+                .map(|at| (index, text[..=at].to_owned(), text[at + 1..].to_owned())),
             _ => None,
         };
         let mut parts = self.0.clone();
@@ -94,8 +105,17 @@ impl Pattern {
             prompt = [&[Part::Text(after)], &parts[index + 1..]].concat();
         }
         // A prompt is one line, however free its wording.
-        let in_line = |part| if matches!(part, Part::Anything) { Part::AnyInLine } else { part };
-        (Self::new(lines), Self::new(prompt.into_iter().map(in_line).collect()))
+        let in_line = |part| {
+            if matches!(part, Part::Anything) {
+                Part::AnyInLine
+            } else {
+                part
+            }
+        };
+        (
+            Self::new(lines),
+            Self::new(prompt.into_iter().map(in_line).collect()),
+        )
     }
 
     pub fn followed_by(&self, next: &Self) -> Self {
@@ -103,13 +123,21 @@ impl Pattern {
     }
 
     pub fn matches(&self, output: &str, mode: Mode) -> bool {
-        let text = if mode == Mode::Exact { output.to_owned() } else { as_seen(output) };
+        let text = if mode == Mode::Exact {
+            output.to_owned()
+        } else {
+            as_seen(output)
+        };
         let mut cells = cells(&text, mode);
         if mode == Mode::Tolerant {
             cells.pop_if(|cell| cell.c == '\n');
             cells.drain(..usize::from(cells.first().is_some_and(|cell| cell.c == '\n')));
         }
-        let subject = Subject { text: &text, cells, mode };
+        let subject = Subject {
+            text: &text,
+            cells,
+            mode,
+        };
         let mut reached = vec![0];
         // Whether the pattern leaves no space, and no wildcard, before the next part.
         let mut glued = false;
@@ -120,7 +148,9 @@ impl Pattern {
                 part => !matches!(part, Part::AnyInLine | Part::Anything),
             };
         }
-        reached.iter().any(|&at| (at..subject.cells.len()).all(|at| subject.may_be_space(at)))
+        reached
+            .iter()
+            .any(|&at| (at..subject.cells.len()).all(|at| subject.may_be_space(at)))
     }
 }
 
@@ -128,7 +158,12 @@ fn cells(text: &str, mode: Mode) -> Vec<Cell> {
     if mode == Mode::Exact {
         return text
             .char_indices()
-            .map(|(offset, c)| Cell { c, starts_token: true, after_space: false, offset })
+            .map(|(offset, c)| Cell {
+                c,
+                starts_token: true,
+                after_space: false,
+                offset,
+            })
             .collect();
     }
     let mut cells: Vec<Cell> = Vec::new();
@@ -143,7 +178,12 @@ fn cells(text: &str, mode: Mode) -> Vec<Cell> {
             fold_char(original, |c| {
                 let leads = cells.len() == first;
                 let starts_token = leads || original == '…';
-                cells.push(Cell { c, starts_token, after_space: leads && spaced, offset: range.start + at });
+                cells.push(Cell {
+                    c,
+                    starts_token,
+                    after_space: leads && spaced,
+                    offset: range.start + at,
+                });
             });
         }
     }
@@ -161,10 +201,13 @@ impl Subject<'_> {
     fn advance(&self, part: &Part, from: Vec<usize>, glued: bool) -> Vec<usize> {
         let mut reached = match part {
             Part::Text(text) => self.literal(text, &from, glued),
-            Part::OneOf(options) => {
-                options.iter().flat_map(|text| self.literal(text, &from, glued)).collect()
-            }
-            Part::Anything => from.first().map_or(Vec::new(), |&first| (first..=self.cells.len()).collect()),
+            Part::OneOf(options) => options
+                .iter()
+                .flat_map(|text| self.literal(text, &from, glued))
+                .collect(),
+            Part::Anything => from
+                .first()
+                .map_or(Vec::new(), |&first| (first..=self.cells.len()).collect()),
             Part::AnyInLine => self.rest_of_lines(&from),
             Part::Regex(expression) => self.regex(expression, &from),
             Part::Value(value) => self.value(value, &from),
@@ -181,12 +224,21 @@ impl Subject<'_> {
     /// An unreadable byte passes for a no-break space only where one belongs: inside a line, or after
     /// a prompt's last sign. Elsewhere it is the garbage of an unterminated string, or a printed `EOF`.
     fn may_be_space(&self, at: usize) -> bool {
-        if !self.cells.get(at).is_some_and(|cell| self.is_unreadable(cell)) {
+        if !self
+            .cells
+            .get(at)
+            .is_some_and(|cell| self.is_unreadable(cell))
+        {
             return false;
         }
-        let Some(before) = self.previous(at).filter(|cell| cell.c != '\n') else { return false };
-        let mut rest_of_line =
-            self.cells[at + 1..].iter().take_while(|cell| cell.c != '\n').take(2).peekable();
+        let Some(before) = self.previous(at).filter(|cell| cell.c != '\n') else {
+            return false;
+        };
+        let mut rest_of_line = self.cells[at + 1..]
+            .iter()
+            .take_while(|cell| cell.c != '\n')
+            .take(2)
+            .peekable();
         if rest_of_line.peek().is_none() {
             !is_word_char(before.c)
         } else {
@@ -199,25 +251,38 @@ impl Subject<'_> {
     }
 
     fn is_boundary(&self, at: usize) -> bool {
-        self.cells.get(at).is_none_or(|cell| cell.starts_token || self.is_unreadable(cell))
-            || self.previous(at).is_some_and(|cell| self.is_unreadable(cell))
+        self.cells
+            .get(at)
+            .is_none_or(|cell| cell.starts_token || self.is_unreadable(cell))
+            || self
+                .previous(at)
+                .is_some_and(|cell| self.is_unreadable(cell))
     }
 
     fn splits_words(&self, at: usize) -> bool {
-        self.cells.get(at).is_some_and(|cell| cell.after_space && is_word_char(cell.c))
+        self.cells
+            .get(at)
+            .is_some_and(|cell| cell.after_space && is_word_char(cell.c))
             && self.previous(at).is_some_and(|cell| is_word_char(cell.c))
     }
 
     fn literal(&self, text: &str, from: &[usize], glued: bool) -> Vec<usize> {
         let wanted = cells(text, self.mode);
-        let (space_before, space_after) =
-            (text.starts_with(char::is_whitespace), text.ends_with(char::is_whitespace));
+        let (space_before, space_after) = (
+            text.starts_with(char::is_whitespace),
+            text.ends_with(char::is_whitespace),
+        );
         let can_start = |&at: &usize| match space_before {
             true => self.is_boundary(at),
             false => !(glued && !wanted.is_empty() && self.splits_words(at)),
         };
         // Each state is a position, and whether an unreadable byte has just stood for a separator.
-        let mut states: Vec<_> = from.iter().copied().filter(can_start).map(|at| (at, false)).collect();
+        let mut states: Vec<_> = from
+            .iter()
+            .copied()
+            .filter(can_start)
+            .map(|at| (at, false))
+            .collect();
         let mut next = Vec::new();
         for (index, wanted) in wanted.iter().enumerate() {
             for (at, separated) in states.drain(..) {
@@ -227,7 +292,11 @@ impl Subject<'_> {
             next.dedup();
             std::mem::swap(&mut states, &mut next);
         }
-        states.into_iter().map(|(at, _)| at).filter(|&at| !space_after || self.is_boundary(at)).collect()
+        states
+            .into_iter()
+            .map(|(at, _)| at)
+            .filter(|&at| !space_after || self.is_boundary(at))
+            .collect()
     }
 
     fn step(
@@ -249,7 +318,9 @@ impl Subject<'_> {
             } else if let Some(cell) = cell {
                 let placed_alike = leads || wanted.starts_token == (cell.starts_token || separated);
                 let unreadable = self.is_unreadable(cell);
-                if placed_alike && (cell.c == wanted.c || (unreadable && "aeiouycn".contains(wanted.c))) {
+                if placed_alike
+                    && (cell.c == wanted.c || (unreadable && "aeiouycn".contains(wanted.c)))
+                {
                     next.push((at + 1, false));
                 } else if unreadable && wanted.c == '\'' {
                     next.push((at + 1, true));
@@ -266,7 +337,10 @@ impl Subject<'_> {
         let mut reached: Vec<usize> = Vec::new();
         for &start in from {
             if reached.last().is_none_or(|&covered| start > covered) {
-                let length = self.cells[start..].iter().take_while(|cell| cell.c != '\n').count();
+                let length = self.cells[start..]
+                    .iter()
+                    .take_while(|cell| cell.c != '\n')
+                    .count();
                 reached.extend(start..=start + length);
             }
         }
@@ -278,7 +352,11 @@ impl Subject<'_> {
         let mut reached = Vec::new();
         for at in from.first().copied().unwrap_or(usize::MAX)..=self.cells.len() {
             let ends_before_space = scanner.can_end();
-            if self.cells.get(at).is_some_and(|cell| cell.after_space && cell.c != '\n') {
+            if self
+                .cells
+                .get(at)
+                .is_some_and(|cell| cell.after_space && cell.c != '\n')
+            {
                 scanner.feed(' ');
             }
             if from.binary_search(&at).is_ok() {
@@ -294,8 +372,11 @@ impl Subject<'_> {
 
     fn value(&self, value: &Value, from: &[usize]) -> Vec<usize> {
         let position = |offset| self.cells.partition_point(|cell| cell.offset < offset);
-        let fitting = numbers(self.text).into_iter().filter(|number| value.accepts(number.value));
-        let in_place = fitting.filter(|number| from.binary_search(&position(number.range.start)).is_ok());
+        let fitting = numbers(self.text)
+            .into_iter()
+            .filter(|number| value.accepts(number.value));
+        let in_place =
+            fitting.filter(|number| from.binary_search(&position(number.range.start)).is_ok());
         in_place.map(|number| position(number.range.end)).collect()
     }
 }

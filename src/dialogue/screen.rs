@@ -4,7 +4,10 @@ use vte::{Params, Parser, Perform};
 
 /// Drops colours, screen clears and control characters, and applies carriage returns and backspaces.
 pub fn as_seen(output: &str) -> String {
-    if !output.chars().any(|c| is_invisible(c) || (c.is_control() && c != '\n' && c != '\t')) {
+    if !output
+        .chars()
+        .any(|c| is_invisible(c) || (c.is_control() && c != '\n' && c != '\t'))
+    {
         return output.to_owned();
     }
     let mut screen = Screen::default();

@@ -57,7 +57,11 @@ impl Template {
             // In `[[a[0]]]`, the first bracket belongs to the text.
             let at = at
                 + if typing {
-                    rest[at..].bytes().take_while(|&b| b == b']').count().saturating_sub(2)
+                    rest[at..]
+                        .bytes()
+                        .take_while(|&b| b == b']')
+                        .count()
+                        .saturating_sub(2)
                 } else {
                     0
                 };
@@ -71,7 +75,13 @@ impl Template {
                 "{{" => hole(after)?,
                 "[[" => (Item::Open, after),
                 // The line break that follows is the Enter key.
-                _ => (Item::Close, after.trim_start_matches(' ').strip_prefix('\n').unwrap_or(after)),
+                _ => (
+                    Item::Close,
+                    after
+                        .trim_start_matches(' ')
+                        .strip_prefix('\n')
+                        .unwrap_or(after),
+                ),
             };
             typing = matches!(item, Item::Open) || (typing && !matches!(item, Item::Close));
             items.push(item);
@@ -81,7 +91,12 @@ impl Template {
 
     /// Puts a case's values in, as literal text.
     pub fn fill(&self, variables: &Variables) -> Result<Dialogue, Message> {
-        let value = |name: &str| variables.get(name).cloned().ok_or_else(|| unknown_name(name, variables));
+        let value = |name: &str| {
+            variables
+                .get(name)
+                .cloned()
+                .ok_or_else(|| unknown_name(name, variables))
+        };
         let (mut patterns, mut inputs, mut parts, mut ends_input) =
             (Vec::new(), Vec::new(), Vec::new(), false);
         for item in &self.0 {
@@ -96,13 +111,20 @@ impl Template {
                 Item::Close => {
                     let line = Pattern::new(std::mem::take(&mut parts)).literal();
                     let line = line.ok_or_else(|| message!("dialogue-hole-in-input"))?;
-                    inputs.push(if std::mem::take(&mut ends_input) { Typed::End } else { Typed::Line(line) });
+                    inputs.push(if std::mem::take(&mut ends_input) {
+                        Typed::End
+                    } else {
+                        Typed::Line(line)
+                    });
                 }
             }
         }
         patterns.push(Pattern::new(parts));
         let opening = patterns.remove(0);
-        Ok(Dialogue { opening, steps: inputs.into_iter().zip(patterns).collect() })
+        Ok(Dialogue {
+            opening,
+            steps: inputs.into_iter().zip(patterns).collect(),
+        })
     }
 
     /// For text in which nothing is typed.
@@ -117,7 +139,9 @@ impl Template {
 
     /// For text in which only a case's `{{names}}` may stand.
     pub fn text(source: &str, variables: &Variables) -> Result<String, Message> {
-        Self::pattern(source, variables)?.literal().ok_or_else(|| message!("dialogue-hole-in-input"))
+        Self::pattern(source, variables)?
+            .literal()
+            .ok_or_else(|| message!("dialogue-hole-in-input"))
     }
 }
 
@@ -126,7 +150,9 @@ pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
-        let may_pair = chars.peek().is_none_or(|&next| next == c || (c == '{' && "[]".contains(next)));
+        let may_pair = chars
+            .peek()
+            .is_none_or(|&next| next == c || (c == '{' && "[]".contains(next)));
         if ("[]{".contains(c) && may_pair) || (c == '^' && text == END_OF_INPUT) {
             escaped.push_str(&format!("{{{{'{c}'}}}}"));
         } else {
@@ -137,7 +163,9 @@ pub fn escape(text: &str) -> String {
 }
 
 fn first_of(text: &str, marks: &[&str; 2]) -> Option<usize> {
-    text.as_bytes().windows(2).position(|pair| marks.iter().any(|mark| mark.as_bytes() == pair))
+    text.as_bytes()
+        .windows(2)
+        .position(|pair| marks.iter().any(|mark| mark.as_bytes() == pair))
 }
 
 /// Parses what follows a `{{`, and returns the text after its `}}`.
@@ -149,7 +177,10 @@ fn hole(source: &str) -> Result<(Item, &str), Message> {
     }
     if let Some(slashed) = source.strip_prefix('/') {
         let (regex, after) = slashed.split_once("/}}").ok_or_else(unclosed)?;
-        return Ok((Item::Part(Part::Regex(Arc::new(Expression::parse(regex)?))), after));
+        return Ok((
+            Item::Part(Part::Regex(Arc::new(Expression::parse(regex)?))),
+            after,
+        ));
     }
     let (inside, after) = source.split_once("}}").ok_or_else(unclosed)?;
     let item = match inside.trim() {
@@ -157,20 +188,33 @@ fn hole(source: &str) -> Result<(Item, &str), Message> {
         "..." | "…" => Item::Part(Part::Anything),
         value if value.starts_with('=') => {
             let value = value[1..].trim();
-            let (value, margin) = value.split_once('±').or(value.split_once("+-")).unwrap_or((value, "0"));
+            let (value, margin) = value
+                .split_once('±')
+                .or(value.split_once("+-"))
+                .unwrap_or((value, "0"));
             if value.starts_with(char::is_alphabetic) {
                 Item::NamedValue(value.trim().to_owned(), margin.to_owned())
             } else {
                 Item::Part(Part::Value(Value::parse(value, margin)?))
             }
         }
-        _ if inside.contains('|') => Item::Part(Part::OneOf(inside.split('|').map(str::to_owned).collect())),
+        _ if inside.contains('|') => {
+            Item::Part(Part::OneOf(inside.split('|').map(str::to_owned).collect()))
+        }
         name => Item::Name(name.to_owned()),
     };
     Ok((item, after))
 }
 
 fn unknown_name(name: &str, variables: &Variables) -> Message {
-    let code = if variables.is_empty() { "dialogue-unknown-name" } else { "dialogue-unknown-name-among" };
-    message!(code, name = name, known = variables.keys().collect::<Vec<_>>())
+    let code = if variables.is_empty() {
+        "dialogue-unknown-name"
+    } else {
+        "dialogue-unknown-name-among"
+    };
+    message!(
+        code,
+        name = name,
+        known = variables.keys().collect::<Vec<_>>()
+    )
 }

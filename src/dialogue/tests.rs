@@ -83,7 +83,10 @@ fn exact_mode_forgives_nothing() {
 #[test]
 fn a_case_value_is_never_syntax() {
     let variables = Variables::from([("c".into(), "]]{{*}}".into())]);
-    let dialogue = Template::parse("? [[{{c}}]]\n{{c}}\n[[^D]]").unwrap().fill(&variables).unwrap();
+    let dialogue = Template::parse("? [[{{c}}]]\n{{c}}\n[[^D]]")
+        .unwrap()
+        .fill(&variables)
+        .unwrap();
     assert_eq!(dialogue.steps[0].0, Typed::Line("]]{{*}}".into()));
     assert!(!dialogue.steps[0].1.matches("]]x", Mode::Tolerant));
     assert_eq!(dialogue.steps[1].0, Typed::End);
@@ -91,17 +94,28 @@ fn a_case_value_is_never_syntax() {
 
 #[test]
 fn a_diff_marks_only_the_fault() {
-    let comparison =
-        pattern("C'est gagné ! {{*}} 9 essais").compare("c'est gagn\u{fffd}! 10 essais", Mode::Tolerant);
-    let changes: Vec<_> =
-        comparison.changes.iter().map(|c| (c.expected.concat(), c.actual.concat())).collect();
+    let comparison = pattern("C'est gagné ! {{*}} 9 essais")
+        .compare("c'est gagn\u{fffd}! 10 essais", Mode::Tolerant);
+    let changes: Vec<_> = comparison
+        .changes
+        .iter()
+        .map(|c| (c.expected.concat(), c.actual.concat()))
+        .collect();
     assert_eq!(changes, [("9".to_owned(), "10".to_owned())]);
 }
 
 #[test]
 fn numbers_are_read_by_value() {
-    let values = |text| numbers(text).iter().map(|number| number.value).collect::<Vec<_>>();
-    assert_eq!(values("9,26 % de 4,5,6 ; 1-2, -3 et 1.5e2."), [9.26, 4.0, 5.0, 6.0, 1.0, 2.0, -3.0, 150.0]);
+    let values = |text| {
+        numbers(text)
+            .iter()
+            .map(|number| number.value)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        values("9,26 % de 4,5,6 ; 1-2, -3 et 1.5e2."),
+        [9.26, 4.0, 5.0, 6.0, 1.0, 2.0, -3.0, 150.0]
+    );
     let shows = |text| numbers(text)[0].shows(2.0 / 3.0);
     assert_eq!(
         ["0.67", "0.66", "0.6666666865", "0.68", "0.65", "0.660"].map(shows),

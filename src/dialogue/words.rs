@@ -10,7 +10,8 @@ pub const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
 /// Lower case, without accents, and with one kind of apostrophe and of space.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    text.chars().for_each(|c| fold_char(c, |plain| folded.push(plain)));
+    text.chars()
+        .for_each(|c| fold_char(c, |plain| folded.push(plain)));
     folded
 }
 
@@ -26,7 +27,9 @@ pub fn fold_char(c: char, mut emit: impl FnMut(char)) {
         _ if c.is_ascii() => emit(c.to_ascii_lowercase()),
         _ if is_combining_mark(c) => {}
         _ if c.is_alphabetic() => decompose_canonical(c, |part| {
-            part.to_lowercase().filter(|&letter| !is_combining_mark(letter)).for_each(&mut emit);
+            part.to_lowercase()
+                .filter(|&letter| !is_combining_mark(letter))
+                .for_each(&mut emit);
         }),
         _ => emit(c),
     }
@@ -57,7 +60,11 @@ pub fn token_ranges(text: &str) -> Vec<Range<usize>> {
             end = end_of_word(text, end);
             if let Some(after) = end_of_decimals(text, end).filter(|_| !continues_list(text, at)) {
                 let same_mark_again = text[after..].starts_with(&text[end..=end]);
-                end = if same_mark_again && end_of_decimals(text, after).is_some() { end } else { after };
+                end = if same_mark_again && end_of_decimals(text, after).is_some() {
+                    end
+                } else {
+                    after
+                };
             }
         }
         if c == '\n' || !c.is_whitespace() {
@@ -69,7 +76,9 @@ pub fn token_ranges(text: &str) -> Vec<Range<usize>> {
 }
 
 fn end_of_word(text: &str, from: usize) -> usize {
-    text[from..].find(|c| !is_word_char(c)).map_or(text.len(), |length| from + length)
+    text[from..]
+        .find(|c| !is_word_char(c))
+        .map_or(text.len(), |length| from + length)
 }
 
 fn ends_in_digit(text: &str) -> bool {
@@ -88,11 +97,14 @@ fn end_of_decimals(text: &str, at: usize) -> Option<usize> {
 /// `1.5,2.5` is two decimals; in `1,2,3` the `2` starts none.
 fn continues_list(text: &str, at: usize) -> bool {
     let mark = text[end_of_word(text, at)..].chars().next();
-    mark.and_then(|mark| text[..at].strip_suffix(mark)).is_some_and(ends_in_digit)
+    mark.and_then(|mark| text[..at].strip_suffix(mark))
+        .is_some_and(ends_in_digit)
 }
 
 /// A dash before a digit, unless it subtracts, joins or underlines.
 pub fn is_minus_sign(text: &str, at: usize) -> bool {
-    text[at..].strip_prefix(['-', '−']).is_some_and(starts_with_digit)
+    text[at..]
+        .strip_prefix(['-', '−'])
+        .is_some_and(starts_with_digit)
         && !text[..at].ends_with(|c| is_word_char(c) || matches!(c, ')' | '-'))
 }

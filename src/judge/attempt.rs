@@ -38,7 +38,11 @@ pub enum Ending {
 
 impl Attempt {
     fn object(&mut self, finding: Finding, turn: usize) {
-        self.objections.push(Objection { finding, turn, comparison: None });
+        self.objections.push(Objection {
+            finding,
+            turn,
+            comparison: None,
+        });
     }
 
     fn typed_before(&self, turn: usize) -> Option<&str> {
@@ -70,17 +74,21 @@ impl Attempt {
         ending: Ending,
         may_flush_late: bool,
     ) {
-        let patterns =
-            [&dialogue.opening].into_iter().chain(dialogue.steps.iter().map(|(_, pattern)| pattern));
+        let patterns = [&dialogue.opening]
+            .into_iter()
+            .chain(dialogue.steps.iter().map(|(_, pattern)| pattern));
         // A prompt still in the program's buffer: one that is owed, or one of free wording that may be.
         let (mut owed, mut possible) = (Pattern::default(), None);
         for (turn, pattern) in patterns.enumerate().take(turns) {
             let mut output = self.record.turns[turn].output.clone();
             let is_last = turn == dialogue.steps.len();
             let expected = std::mem::take(&mut owed).followed_by(pattern);
-            let late = possible.take().map(|prompt: Pattern| prompt.followed_by(pattern));
+            let late = possible
+                .take()
+                .map(|prompt: Pattern| prompt.followed_by(pattern));
             let fits = |output: &str| {
-                expected.matches(output, mode) || late.as_ref().is_some_and(|late| late.matches(output, mode))
+                expected.matches(output, mode)
+                    || late.as_ref().is_some_and(|late| late.matches(output, mode))
             };
             let mut is_right = fits(&output);
             if let Some(answer) = (is_last && !is_right)
@@ -123,16 +131,23 @@ impl Attempt {
     pub fn compare_figure(&mut self, figure: &str, ending: Ending) {
         let output = &self.record.turns[0].output;
         let mut found = compare_figure(figure, output);
-        if let Some(answer) =
-            closing::without_prompt(output, ending == Ending::AfterEnter).filter(|_| found.wrong_lines > 0)
+        if let Some(answer) = closing::without_prompt(output, ending == Ending::AfterEnter)
+            .filter(|_| found.wrong_lines > 0)
         {
-            found = std::cmp::min_by_key(found, compare_figure(figure, &answer), |found| found.wrong_lines);
+            found = std::cmp::min_by_key(found, compare_figure(figure, &answer), |found| {
+                found.wrong_lines
+            });
         }
         if found.wrong_lines > 0 {
             let right_share = 1.0 - (found.wrong_lines as f64 / found.lines as f64).min(1.0);
-            self.credit = if found.is_slip { SLIP_CREDIT } else { WRONG_FIGURE_CREDIT * right_share };
+            self.credit = if found.is_slip {
+                SLIP_CREDIT
+            } else {
+                WRONG_FIGURE_CREDIT * right_share
+            };
             self.object(
-                finding!(WrongOutput, "wrong-figure", lines = found.wrong_lines).with_diff(found.diff),
+                finding!(WrongOutput, "wrong-figure", lines = found.wrong_lines)
+                    .with_diff(found.diff),
                 0,
             );
         }
@@ -145,7 +160,10 @@ impl Attempt {
         ending: Ending,
         death: Option<Finding>,
     ) {
-        let (last, text_objections) = (self.record.turns.len().saturating_sub(1), self.objections.len());
+        let (last, text_objections) = (
+            self.record.turns.len().saturating_sub(1),
+            self.objections.len(),
+        );
         match (ending, death, self.record.state) {
             (Ending::WantsMore, ..) => self.object_to_waiting(last.saturating_sub(1)),
             (_, Some(death), _) => self.object(death, last),
@@ -153,10 +171,16 @@ impl Attempt {
                 self.object(finding!(EndedEarly, "ended-early", turn = last), last)
             }
             (_, _, State::Exited(status)) => {
-                self.notes.extend((ending == Ending::AfterEnter).then(|| finding!(Note, "closing-wait")));
+                self.notes
+                    .extend((ending == Ending::AfterEnter).then(|| finding!(Note, "closing-wait")));
                 if let Some(expected) = scenario.exit.filter(|&expected| expected != status) {
                     self.object(
-                        finding!(ExitStatus, "exit-status", expected = expected, actual = status),
+                        finding!(
+                            ExitStatus,
+                            "exit-status",
+                            expected = expected,
+                            actual = status
+                        ),
                         last,
                     );
                 }
@@ -171,8 +195,18 @@ impl Attempt {
         if failed && self.record.observed.allocation_failed && !fault::died(&self.record) {
             self.object(fault::out_of_memory(&self.record), last);
         }
-        match self.record.refused_call.map(|call| finding!(Note, "refused-call", call = call)) {
-            Some(refusal) if failed => self.object(Finding { kind: Kind::Forbidden, ..refusal }, last),
+        match self
+            .record
+            .refused_call
+            .map(|call| finding!(Note, "refused-call", call = call))
+        {
+            Some(refusal) if failed => self.object(
+                Finding {
+                    kind: Kind::Forbidden,
+                    ..refusal
+                },
+                last,
+            ),
             refusal => self.notes.extend(refusal),
         }
     }
@@ -185,10 +219,17 @@ impl Attempt {
             .first()
             .filter(|first| is_silent(first.turn))
             .map(|first| (first.turn, first.finding.diff.clone()));
-        let (turn, diff) = stall.inspect(|_| self.objections.clear()).unwrap_or((last, None));
+        let (turn, diff) = stall
+            .inspect(|_| self.objections.clear())
+            .unwrap_or((last, None));
         let finding = match self.typed_before(turn) {
             Some(input) if diff.is_some() => {
-                finding!(WantsInput, "wants-input-no-reply", turn = turn, input = input)
+                finding!(
+                    WantsInput,
+                    "wants-input-no-reply",
+                    turn = turn,
+                    input = input
+                )
             }
             _ => finding!(WantsInput, "wants-input", turn = turn),
         };
@@ -197,16 +238,25 @@ impl Attempt {
 
     fn compare_files(&mut self, scenario: &Scenario, turn: usize) {
         for (name, expected) in &scenario.writes {
-            let written = self.record.folder.as_ref().and_then(|folder| folder.read(name));
+            let written = self
+                .record
+                .folder
+                .as_ref()
+                .and_then(|folder| folder.read(name));
             match written.map(|bytes| {
-                String::from_utf8_lossy(&bytes[..bytes.len().min(self.record.setup.limits.output + 1)])
-                    .into_owned()
+                String::from_utf8_lossy(
+                    &bytes[..bytes.len().min(self.record.setup.limits.output + 1)],
+                )
+                .into_owned()
             }) {
                 None => self.object(finding!(WrongOutput, "file-not-written", name = name), turn),
                 Some(text) if expected.matches(&text, scenario.mode) => {}
                 Some(text) => {
                     let diff = expected.compare(&text, scenario.mode).diff;
-                    self.object(finding!(WrongOutput, "wrong-file", name = name).with_diff(diff), turn);
+                    self.object(
+                        finding!(WrongOutput, "wrong-file", name = name).with_diff(diff),
+                        turn,
+                    );
                 }
             }
         }

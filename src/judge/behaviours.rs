@@ -26,12 +26,17 @@ struct Claims<'a>(&'a [Behaviour]);
 impl Claims<'_> {
     /// Who claims a token by name.
     fn of(&self, token: &String) -> Option<Owner> {
-        let is_number = token.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
-        self.0.iter().enumerate().find_map(|(index, behaviour)| match &behaviour.scope {
-            Scope::Words(words) => words.contains(token).then_some(Owner::Behaviour(index)),
-            Scope::Numbers => is_number.then_some(Owner::Behaviour(index)),
-            Scope::Rest { except } => except.contains(token).then_some(Owner::Scenario),
-        })
+        let is_number = token
+            .trim_start_matches('-')
+            .starts_with(|c: char| c.is_ascii_digit());
+        self.0
+            .iter()
+            .enumerate()
+            .find_map(|(index, behaviour)| match &behaviour.scope {
+                Scope::Words(words) => words.contains(token).then_some(Owner::Behaviour(index)),
+                Scope::Numbers => is_number.then_some(Owner::Behaviour(index)),
+                Scope::Rest { except } => except.contains(token).then_some(Owner::Scenario),
+            })
     }
 
     fn rest(&self) -> Owner {
@@ -42,7 +47,10 @@ impl Claims<'_> {
     }
 
     fn among<'t>(&self, tokens: impl IntoIterator<Item = &'t String>) -> BTreeSet<Owner> {
-        tokens.into_iter().filter_map(|token| self.of(token)).collect()
+        tokens
+            .into_iter()
+            .filter_map(|token| self.of(token))
+            .collect()
     }
 
     fn charged(&self, comparison: &Comparison, vocabulary: &HashSet<String>) -> BTreeSet<Owner> {
@@ -52,17 +60,30 @@ impl Claims<'_> {
         {
             // A plain message in the student's own words is still that message; another of the sheet's is not.
             let printed = || comparison.changes.iter().flat_map(|change| &change.actual);
-            let has_own_words =
-                printed().any(|token| token.starts_with(char::is_alphabetic) && !vocabulary.contains(token));
-            let is_reworded = has_own_words && expected.is_empty() && self.among(printed()).is_empty();
-            return [if is_reworded { self.rest() } else { Owner::Scenario }].into();
+            let has_own_words = printed()
+                .any(|token| token.starts_with(char::is_alphabetic) && !vocabulary.contains(token));
+            let is_reworded =
+                has_own_words && expected.is_empty() && self.among(printed()).is_empty();
+            return [if is_reworded {
+                self.rest()
+            } else {
+                Owner::Scenario
+            }]
+            .into();
         }
-        comparison.changes.iter().flat_map(|change| self.charged_for(change, &expected)).collect()
+        comparison
+            .changes
+            .iter()
+            .flat_map(|change| self.charged_for(change, &expected))
+            .collect()
     }
 
     fn charged_for(&self, change: &Change, expected: &BTreeSet<Owner>) -> Vec<Owner> {
-        let has_word =
-            |tokens: &[String]| tokens.iter().any(|token| token.starts_with(char::is_alphanumeric));
+        let has_word = |tokens: &[String]| {
+            tokens
+                .iter()
+                .any(|token| token.starts_with(char::is_alphanumeric))
+        };
         if change.actual.is_empty()
             && change.expected.iter().any(|token| token == "\n")
             && has_word(&change.expected)
@@ -70,23 +91,39 @@ impl Claims<'_> {
             return vec![Owner::Scenario];
         }
         let is_misspelt = |token: &String| {
-            change.actual.iter().any(|actual| self.of(actual).is_none() && is_misspelling(token, actual))
+            change
+                .actual
+                .iter()
+                .any(|actual| self.of(actual).is_none() && is_misspelling(token, actual))
         };
-        let missed = change
-            .expected
-            .iter()
-            .map(|token| self.of(token).filter(|_| !is_misspelt(token)).unwrap_or(self.rest()));
-        // A claimed word where none of its kind belongs makes it another reply.
-        let added = change.actual.iter().filter_map(|token| match self.of(token) {
-            Some(owner) => Some(if expected.contains(&owner) { owner } else { Owner::Scenario }),
-            None => change.expected.is_empty().then(|| self.rest()),
+        let missed = change.expected.iter().map(|token| {
+            self.of(token)
+                .filter(|_| !is_misspelt(token))
+                .unwrap_or(self.rest())
         });
+        // A claimed word where none of its kind belongs makes it another reply.
+        let added = change
+            .actual
+            .iter()
+            .filter_map(|token| match self.of(token) {
+                Some(owner) => Some(if expected.contains(&owner) {
+                    owner
+                } else {
+                    Owner::Scenario
+                }),
+                None => change.expected.is_empty().then(|| self.rest()),
+            });
         missed.chain(added).collect()
     }
 }
 
 fn expected_tokens(comparison: &Comparison) -> impl Iterator<Item = &String> {
-    comparison.kept.iter().chain(comparison.changes.iter().flat_map(|change| &change.expected))
+    comparison.kept.iter().chain(
+        comparison
+            .changes
+            .iter()
+            .flat_map(|change| &change.expected),
+    )
 }
 
 /// Moves out of an attempt the objections that behaviours answer for.
@@ -102,52 +139,90 @@ pub fn take_charge(trial: &mut Trial, check: &Check, attempt: &mut Attempt) {
         }
     };
     // An opening says nothing of the student's work: it may well be given code.
-    for &turn in attempt.right_turns.iter().filter(|&&turn| turn > 0 || record.turns.len() == 1) {
-        weigh(claims.among(&tokens(&as_seen(&record.turns[turn].output))), 1);
+    for &turn in attempt
+        .right_turns
+        .iter()
+        .filter(|&&turn| turn > 0 || record.turns.len() == 1)
+    {
+        weigh(
+            claims.among(&tokens(&as_seen(&record.turns[turn].output))),
+            1,
+        );
     }
     let had_objections = !attempt.objections.is_empty();
-    let vocabulary = trial.vocabulary.get_or_init(|| vocabulary(trial.setting.exercise));
-    while let Some((objection, comparison)) =
-        attempt.objections.first().and_then(|first| Some((first, first.comparison.as_ref()?)))
+    let vocabulary = trial
+        .vocabulary
+        .get_or_init(|| vocabulary(trial.setting.exercise));
+    while let Some((objection, comparison)) = attempt
+        .objections
+        .first()
+        .and_then(|first| Some((first, first.comparison.as_ref()?)))
     {
         let owners = claims.charged(comparison, vocabulary);
-        let stopped_here =
-            attempt.objections.iter().any(|other| other.comparison.is_none() && other.turn == objection.turn);
+        let stopped_here = attempt
+            .objections
+            .iter()
+            .any(|other| other.comparison.is_none() && other.turn == objection.turn);
         let is_derailed = owners.contains(&Owner::Scenario) || stopped_here;
-        weigh(claims.among(expected_tokens(comparison)), if is_derailed { -1 } else { 1 });
+        weigh(
+            claims.among(expected_tokens(comparison)),
+            if is_derailed { -1 } else { 1 },
+        );
         if is_derailed {
             break;
         }
         for index in behaviours_among(owners) {
             let evidence = || Some(Evidence::of(record, Some(objection.turn), true));
-            trial.ledger.of(&claims.0[index].check).object_from(check, objection.finding.clone(), evidence);
+            trial.ledger.of(&claims.0[index].check).object_from(
+                check,
+                objection.finding.clone(),
+                evidence,
+            );
         }
         attempt.objections.remove(0);
     }
     attempt.notes.extend(
-        (had_objections && attempt.objections.is_empty()).then(|| finding!(Note, "charged-elsewhere")),
+        (had_objections && attempt.objections.is_empty())
+            .then(|| finding!(Note, "charged-elsewhere")),
     );
 }
 
 /// The words of all the exercise's written dialogues.
 fn vocabulary(exercise: &Exercise) -> HashSet<String> {
-    let cases = exercise
-        .scenarios
-        .iter()
-        .filter_map(|scenario| if let Play::Cases(cases) = &scenario.play { Some(cases) } else { None });
-    let dialogues = cases
-        .flatten()
-        .filter_map(|case| if let Script::Dialogue(dialogue) = &case.script { Some(dialogue) } else { None });
+    let cases = exercise.scenarios.iter().filter_map(|scenario| {
+        if let Play::Cases(cases) = &scenario.play {
+            Some(cases)
+        } else {
+            None
+        }
+    });
+    let dialogues = cases.flatten().filter_map(|case| {
+        if let Script::Dialogue(dialogue) = &case.script {
+            Some(dialogue)
+        } else {
+            None
+        }
+    });
     dialogues
-        .flat_map(|dialogue| dialogue.steps.iter().map(|(_, reply)| reply).chain([&dialogue.opening]))
+        .flat_map(|dialogue| {
+            dialogue
+                .steps
+                .iter()
+                .map(|(_, reply)| reply)
+                .chain([&dialogue.opening])
+        })
         .flat_map(Pattern::tokens)
         .collect()
 }
 
 fn behaviours_among(owners: BTreeSet<Owner>) -> impl Iterator<Item = usize> {
-    owners
-        .into_iter()
-        .filter_map(|owner| if let Owner::Behaviour(index) = owner { Some(index) } else { None })
+    owners.into_iter().filter_map(|owner| {
+        if let Owner::Behaviour(index) = owner {
+            Some(index)
+        } else {
+            None
+        }
+    })
 }
 
 /// A behaviour earns its points only if more turns put it to the test than went astray before they could.
@@ -161,12 +236,20 @@ pub fn conclude(trial: &mut Trial) {
     let worst = statuses.max().unwrap_or_default();
     for (index, behaviour) in exercise.behaviours.iter().enumerate() {
         match worst {
-            _ if trial.behaviours_tested.get(&index).is_some_and(|&balance| balance > 0) => {
+            _ if trial
+                .behaviours_tested
+                .get(&index)
+                .is_some_and(|&balance| balance > 0) =>
+            {
                 trial.ledger.of(&behaviour.check).pass()
             }
             Status::Passed => trial.ledger.of(&behaviour.check).pass(),
             Status::Skipped => {}
-            _ => trial.ledger.conclude(&behaviour.check, worst, finding!(NotRun, "not-run-earlier-failure")),
+            _ => trial.ledger.conclude(
+                &behaviour.check,
+                worst,
+                finding!(NotRun, "not-run-earlier-failure"),
+            ),
         }
     }
 }

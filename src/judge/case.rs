@@ -20,16 +20,29 @@ pub fn play_and_record<'a>(
     case: &Case,
     setup: Setup,
 ) -> Result<()> {
-    let attempt = if trial.is_over() { None } else { Some(play(trial, scenario, program, case, setup)?) };
+    let attempt = if trial.is_over() {
+        None
+    } else {
+        Some(play(trial, scenario, program, case, setup)?)
+    };
     record(trial, scenario, check, &case.name, attempt);
     Ok(())
 }
 
 /// `None` is a case that was not run.
-pub fn record(trial: &mut Trial, scenario: &Scenario, check: &Check, name: &str, attempt: Option<Attempt>) {
+pub fn record(
+    trial: &mut Trial,
+    scenario: &Scenario,
+    check: &Check,
+    name: &str,
+    attempt: Option<Attempt>,
+) {
     let Some(mut attempt) = attempt else {
         trial.ledger.of(check).count_case(name, 0.0);
-        return trial.ledger.of(check).add(finding!(NotRun, "not-run-limits"), "", || None);
+        return trial
+            .ledger
+            .of(check)
+            .add(finding!(NotRun, "not-run-limits"), "", || None);
     };
     let playable = scenario.driver.is_none();
     if !attempt.objections.is_empty() {
@@ -39,20 +52,41 @@ pub fn record(trial: &mut Trial, scenario: &Scenario, check: &Check, name: &str,
     if playable {
         behaviours::take_charge(trial, check, &mut attempt);
     }
-    let Attempt { record, objections, notes, credit, .. } = attempt;
+    let Attempt {
+        record,
+        objections,
+        notes,
+        credit,
+        ..
+    } = attempt;
     let verdict = trial.ledger.of(check);
     verdict.count_case(name, if objections.is_empty() { 1.0 } else { credit });
-    verdict.evidence.get_or_insert_with(|| Evidence::of(&record, None, playable));
+    verdict
+        .evidence
+        .get_or_insert_with(|| Evidence::of(&record, None, playable));
     // After the first wrong turn, only the way that the run ended is news.
-    for (index, Objection { mut finding, turn, comparison }) in objections.into_iter().enumerate() {
+    for (
+        index,
+        Objection {
+            mut finding,
+            turn,
+            comparison,
+        },
+    ) in objections.into_iter().enumerate()
+    {
         if index == 0 || comparison.is_none() {
             finding.args.extend(
-                (!name.is_empty()).then(|| ("case".to_owned(), crate::outcome::excerpt(name, 40).into())),
+                (!name.is_empty())
+                    .then(|| ("case".to_owned(), crate::outcome::excerpt(name, 40).into())),
             );
-            verdict.add(finding, name, || Some(Evidence::of(&record, Some(turn), playable)));
+            verdict.add(finding, name, || {
+                Some(Evidence::of(&record, Some(turn), playable))
+            });
         }
     }
-    notes.into_iter().for_each(|note| verdict.add(note, "", || None));
+    notes
+        .into_iter()
+        .for_each(|note| verdict.add(note, "", || None));
 }
 
 pub fn play<'a>(
@@ -62,15 +96,21 @@ pub fn play<'a>(
     case: &Case,
     setup: Setup,
 ) -> Result<Attempt> {
-    let setup = Setup { args: case.args.clone(), ..setup };
+    let setup = Setup {
+        args: case.args.clone(),
+        ..setup
+    };
     let needs_seed = scenario.seed.is_some() || !setup.rand.is_empty();
     let runner = trial.setting.runner;
     let (record, ending) = match &case.script {
         Script::Piped { input, .. } => (runner.pipe(program, setup, input.clone())?, Ending::Over),
         script => {
             let mut session = runner.start(program, setup)?;
-            for (typed, _) in if let Script::Dialogue(dialogue) = script { &dialogue.steps[..] } else { &[] }
-            {
+            for (typed, _) in if let Script::Dialogue(dialogue) = script {
+                &dialogue.steps[..]
+            } else {
+                &[]
+            } {
                 session.send(if let Typed::Line(line) = typed {
                     Input::Line(line.clone())
                 } else {
@@ -86,14 +126,24 @@ pub fn play<'a>(
         }
     };
     let death = trial.observe(scenario, &record, needs_seed)?;
-    let mut attempt =
-        Attempt { record, objections: Vec::new(), notes: Vec::new(), right_turns: Vec::new(), credit: 0.0 };
+    let mut attempt = Attempt {
+        record,
+        objections: Vec::new(),
+        notes: Vec::new(),
+        right_turns: Vec::new(),
+        credit: 0.0,
+    };
     // What a program prints as it dies, or while it should be replying, is not its answer.
-    let complete_turns = attempt.record.turns.len() - usize::from(death.is_some() || ending != Ending::Over);
+    let complete_turns =
+        attempt.record.turns.len() - usize::from(death.is_some() || ending != Ending::Over);
     match &case.script {
-        Script::Dialogue(dialogue) => {
-            attempt.compare_dialogue(dialogue, complete_turns, scenario.mode, ending, may_flush_late(trial))
-        }
+        Script::Dialogue(dialogue) => attempt.compare_dialogue(
+            dialogue,
+            complete_turns,
+            scenario.mode,
+            ending,
+            may_flush_late(trial),
+        ),
         Script::Piped { output, bytes, .. } if complete_turns > 0 => {
             attempt.compare_piped(output, bytes.as_deref(), scenario.mode)
         }
@@ -108,5 +158,9 @@ pub fn play<'a>(
 fn may_flush_late(trial: &Trial) -> bool {
     trial.setting.exercise.language() == Some(Language::Rust)
         && (trial.build.sources.is_none()
-            || trial.build.code().iter().any(|(_, text)| text.contains("print!") || text.contains("write!")))
+            || trial
+                .build
+                .code()
+                .iter()
+                .any(|(_, text)| text.contains("print!") || text.contains("write!")))
 }

@@ -19,13 +19,21 @@ pub struct Drivers<'a> {
 
 impl<'a> Drivers<'a> {
     pub fn new(exercise: &'a Exercise, build: &'a Build<'a>) -> Self {
-        let drivers = exercise.scenarios.iter().filter_map(|scenario| scenario.driver.as_ref());
-        Self { build, linked: drivers.map(|driver| (driver, OnceLock::new())).collect() }
+        let drivers = exercise
+            .scenarios
+            .iter()
+            .filter_map(|scenario| scenario.driver.as_ref());
+        Self {
+            build,
+            linked: drivers.map(|driver| (driver, OnceLock::new())).collect(),
+        }
     }
 
     pub fn program(&self, driver: &Driver) -> Linked {
         let link = || self.build.with_driver(driver);
-        self.linked.get(driver).map_or_else(link, |known| known.get_or_init(link).clone())
+        self.linked
+            .get(driver)
+            .map_or_else(link, |known| known.get_or_init(link).clone())
     }
 
     /// Runs `work` while another thread gets the drivers ready for it.
@@ -33,8 +41,14 @@ impl<'a> Drivers<'a> {
         std::thread::scope(|scope| {
             if !self.linked.is_empty() {
                 // If no thread can be had, `program` builds each when it is needed.
-                let prepare = || self.linked.keys().for_each(|driver| _ = self.program(driver));
-                std::thread::Builder::new().spawn_scoped(scope, prepare).ok();
+                let prepare = || {
+                    self.linked
+                        .keys()
+                        .for_each(|driver| _ = self.program(driver))
+                };
+                std::thread::Builder::new()
+                    .spawn_scoped(scope, prepare)
+                    .ok();
             }
             work()
         })

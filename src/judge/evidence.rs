@@ -23,11 +23,16 @@ impl Evidence {
     /// `fault` is the index of the first wrong turn. A run under a driver cannot be played by hand.
     pub fn of(record: &Record, fault: Option<usize>, playable: bool) -> Self {
         let turns = &record.turns;
-        let focus = fault.unwrap_or(usize::MAX).min(turns.len().saturating_sub(1));
+        let focus = fault
+            .unwrap_or(usize::MAX)
+            .min(turns.len().saturating_sub(1));
         let cost = |turn: &Turn| turn.output.len().min(ENTRY_LIMIT) + TRANSCRIPT_LIMIT / MAX_TURNS;
         let (mut kept, mut spent) = (focus..focus, 0);
         // Back from the wrong turn first, then on from it.
-        for index in (0..turns.len().min(focus + 1)).rev().chain(focus + 1..turns.len()) {
+        for index in (0..turns.len().min(focus + 1))
+            .rev()
+            .chain(focus + 1..turns.len())
+        {
             spent += cost(&turns[index]);
             if spent > 2 * TRANSCRIPT_LIMIT || kept.len() == MAX_TURNS {
                 break;
@@ -37,15 +42,28 @@ impl Evidence {
         let part = |range: Range<usize>| transcript(turns.get(range).unwrap_or_default());
         let mut entries = part(0..kept.start.min(FIRST_TURNS));
         if kept.start > FIRST_TURNS {
-            entries.push(Entry { from: Speaker::Program, text: "\n[…]\n".to_owned() });
+            entries.push(Entry {
+                from: Speaker::Program,
+                text: "\n[…]\n".to_owned(),
+            });
         }
         entries.extend(part(kept.start..focus + 1));
         let fault_at = fault.map(|_| entries.len());
         entries.extend(part(focus + 1..kept.end));
 
         let setup = &record.setup;
-        let is_piped = matches!(turns.first(), Some(Turn { input: Some(Input::Piped(_)), .. }));
-        let replay = Replay { seed: setup.seed, rand: setup.rand.clone(), args: setup.args.clone() };
+        let is_piped = matches!(
+            turns.first(),
+            Some(Turn {
+                input: Some(Input::Piped(_)),
+                ..
+            })
+        );
+        let replay = Replay {
+            seed: setup.seed,
+            rand: setup.rand.clone(),
+            args: setup.args.clone(),
+        };
         Self {
             transcript: entries,
             fault_at,
@@ -62,8 +80,19 @@ pub fn transcript(turns: &[Turn]) -> Vec<Entry> {
             Input::End => "^D".to_owned(),
             Input::Piped(bytes) => String::from_utf8_lossy(bytes).into_owned(),
         });
-        [(Speaker::User, typed.unwrap_or_default()), (Speaker::Program, as_seen(&turn.output))]
+        [
+            (Speaker::User, typed.unwrap_or_default()),
+            (Speaker::Program, as_seen(&turn.output)),
+        ]
     };
-    let spoken = turns.iter().flat_map(entries).filter(|(_, text)| !text.is_empty());
-    spoken.map(|(from, text)| Entry { from, text: excerpt(&text, ENTRY_LIMIT) }).collect()
+    let spoken = turns
+        .iter()
+        .flat_map(entries)
+        .filter(|(_, text)| !text.is_empty());
+    spoken
+        .map(|(from, text)| Entry {
+            from,
+            text: excerpt(&text, ENTRY_LIMIT),
+        })
+        .collect()
 }

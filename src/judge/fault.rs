@@ -28,7 +28,9 @@ pub fn is_death(state: State, last_words: &str) -> bool {
     match state {
         State::Exited(RUST_PANIC_STATUS) => has("panicked at"),
         State::Exited(1) => {
-            has("Traceback (most recent call last)") || has("SyntaxError: ") || has("ERROR: AddressSanitizer")
+            has("Traceback (most recent call last)")
+                || has("SyntaxError: ")
+                || has("ERROR: AddressSanitizer")
         }
         State::Exited(127) => has("failed to map segment") || has("cannot allocate"),
         state => state.is_fault(),
@@ -36,11 +38,16 @@ pub fn is_death(state: State, last_words: &str) -> bool {
 }
 
 pub fn is_about_memory(fault: &Finding) -> bool {
-    fault.kind == Kind::MemoryError || fault.code.starts_with("memory-") && fault.kind == Kind::Crash
+    fault.kind == Kind::MemoryError
+        || fault.code.starts_with("memory-") && fault.kind == Kind::Crash
 }
 
 pub fn out_of_memory(record: &Record) -> Finding {
-    finding!(MemoryLimit, "limit-memory", mib = record.setup.limits.memory / MIB)
+    finding!(
+        MemoryLimit,
+        "limit-memory",
+        mib = record.setup.limits.memory / MIB
+    )
 }
 
 pub fn explain<'a>(
@@ -54,16 +61,25 @@ pub fn explain<'a>(
     // Variables too large to fit stop a program before any of its code runs.
     let too_large = !record.observed.library_loaded
         && trial.build.sources.is_some()
-        && matches!(record.state, State::Killed(libc::SIGSEGV) | State::Exited(127));
+        && matches!(
+            record.state,
+            State::Killed(libc::SIGSEGV) | State::Exited(127)
+        );
     let limits = record.setup.limits;
     Ok(Some(match record.state {
         _ if record.observed.allocation_failed || too_large => out_of_memory(record),
         State::Exceeded(Limit::Memory) => out_of_memory(record),
-        State::Exceeded(Limit::Cpu) => finding!(TimeLimit, "limit-cpu", seconds = limits.cpu.as_secs_f64()),
+        State::Exceeded(Limit::Cpu) => {
+            finding!(TimeLimit, "limit-cpu", seconds = limits.cpu.as_secs_f64())
+        }
         State::Exceeded(Limit::Idle) => finding!(TimeLimit, "limit-idle"),
         State::Exceeded(Limit::Tasks) => finding!(Forbidden, "limit-processes"),
         State::Exceeded(Limit::Disk) => finding!(OutputLimit, "limit-disk"),
-        State::Flooded => finding!(OutputLimit, "limit-output", kib = limits.output.div_ceil(1024)),
+        State::Flooded => finding!(
+            OutputLimit,
+            "limit-output",
+            kib = limits.output.div_ceil(1024)
+        ),
         State::Killed(signal) if !record.last_words().contains("panicked at") => {
             signal_crash(trial, driver, record, signal)?
         }
@@ -79,17 +95,28 @@ fn own_account(trial: &Trial, words: &str) -> Finding {
     let (cause, place) = match words.split_once("panicked at ") {
         Some((_, panic)) => {
             let mut place = panic.split(':');
-            (panic.lines().nth(1).unwrap_or_default(), place.next().zip(place.next()))
+            (
+                panic.lines().nth(1).unwrap_or_default(),
+                place.next().zip(place.next()),
+            )
         }
         None => {
-            let frame = words.rsplit_once("File \"").and_then(|(_, frame)| frame.split_once("\", line "));
-            let place = frame.and_then(|(file, rest)| Some((file, rest.split([',', '\n']).next()?)));
+            let frame = words
+                .rsplit_once("File \"")
+                .and_then(|(_, frame)| frame.split_once("\", line "));
+            let place =
+                frame.and_then(|(file, rest)| Some((file, rest.split([',', '\n']).next()?)));
             (words.trim_end().lines().last().unwrap_or_default(), place)
         }
     };
     let finding = finding!(Crash, "crash-panic", cause = cause);
-    let is_own =
-        |file: &str| trial.build.sources.as_ref().is_none_or(|sources| sources.content(file).is_some());
+    let is_own = |file: &str| {
+        trial
+            .build
+            .sources
+            .as_ref()
+            .is_none_or(|sources| sources.content(file).is_some())
+    };
     match place
         .map(|(file, line)| (file.trim_start_matches("./"), line))
         .filter(|(file, _)| is_own(file) && file.len() < 200)
@@ -122,14 +149,28 @@ fn signal_crash<'a>(
     }
     if trial.explanations.len() >= MAX_RERUNS {
         let (state, first) = &trial.explanations[0];
-        let all_alike = trial.explanations.iter().all(|(_, known)| known.cause() == first.cause());
-        return Ok(if all_alike && *state == record.state { first.clone() } else { plain });
+        let all_alike = trial
+            .explanations
+            .iter()
+            .all(|(_, known)| known.cause() == first.cause());
+        return Ok(if all_alike && *state == record.state {
+            first.clone()
+        } else {
+            plain
+        });
     }
     let mut explained = plain.clone();
     if let Some(program) = trial.instrumented(Instrumentation::Verbose, driver)? {
-        let rerun = trial.setting.runner.replay(&program, record.setup.clone(), &record.inputs())?;
+        let rerun =
+            trial
+                .setting
+                .runner
+                .replay(&program, record.setup.clone(), &record.inputs())?;
         if let Some(report) = sanitizer::parse(rerun.last_words()) {
-            explained = Finding { kind: plain.kind, ..report.finding(trial.build, &program) };
+            explained = Finding {
+                kind: plain.kind,
+                ..report.finding(trial.build, &program)
+            };
         }
     }
     trial.explanations.push((record.state, explained.clone()));

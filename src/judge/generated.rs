@@ -38,7 +38,12 @@ impl<'a> Oracle<'a> {
             Some(driver) => reference.with_driver(driver)?.map_err(|_| unusable())?,
             None => reference.program.clone(),
         };
-        Ok(Self { setting, scenario, generator, program })
+        Ok(Self {
+            setting,
+            scenario,
+            generator,
+            program,
+        })
     }
 
     /// Listed items and the ends of ranges come first: that is where programs go wrong. After them,
@@ -51,7 +56,10 @@ impl<'a> Oracle<'a> {
         let count = self.generator.count;
         let mut column = |domain: &Domain| {
             let spans = domain.spans();
-            let mut indexes: Vec<_> = spans.iter().flat_map(|span| [*span.start(), *span.end()]).collect();
+            let mut indexes: Vec<_> = spans
+                .iter()
+                .flat_map(|span| [*span.start(), *span.end()])
+                .collect();
             indexes.dedup();
             // Some draws are always left to the seed.
             indexes.truncate(count * 3 / 4);
@@ -61,18 +69,28 @@ impl<'a> Oracle<'a> {
             });
             indexes
         };
-        let columns: Vec<_> = self.generator.values.iter().map(|(_, domain)| column(domain)).collect();
+        let columns: Vec<_> = self
+            .generator
+            .values
+            .iter()
+            .map(|(_, domain)| column(domain))
+            .collect();
         let mut seen = HashSet::new();
-        let draws = (0..count).map(|nth| columns.iter().map(|column| column[nth]).collect::<Draw>());
+        let draws =
+            (0..count).map(|nth| columns.iter().map(|column| column[nth]).collect::<Draw>());
         draws.filter(|draw| seen.insert(draw.clone())).collect()
     }
 
     fn run(&self, draw: &Draw) -> Result<(String, Record)> {
         let values = self.generator.values.iter().zip(draw);
-        let variables: Variables =
-            values.map(|((name, domain), &index)| (name.clone(), domain.value(index))).collect();
-        let name =
-            variables.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ");
+        let variables: Variables = values
+            .map(|((name, domain), &index)| (name.clone(), domain.value(index)))
+            .collect();
+        let name = variables
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect::<Vec<_>>()
+            .join(" ");
         let fault = |cause: Message| Error::spec(&self.scenario.check.id, cause);
         let text = |template: &Template| {
             template
@@ -91,8 +109,16 @@ impl<'a> Oracle<'a> {
                 .collect::<Result<_, _>>()
                 .map_err(fault)?
         };
-        let args = self.generator.args.iter().map(text).collect::<Result<_>>()?;
-        let setup = Setup { args, ..self.scenario.setup(self.setting.seed) };
+        let args = self
+            .generator
+            .args
+            .iter()
+            .map(text)
+            .collect::<Result<_>>()?;
+        let setup = Setup {
+            args,
+            ..self.scenario.setup(self.setting.seed)
+        };
         let record = self.setting.runner.replay(&self.program, setup, &inputs)?;
         if record.state == State::Waiting || fault::died(&record) {
             return Err(fault(message!("reference-fails-on", input = name)));
@@ -102,14 +128,23 @@ impl<'a> Oracle<'a> {
 
     fn case(&self, draw: &Draw) -> Result<Case> {
         let (name, record) = self.run(draw)?;
-        let mut turns = record.turns.iter().map(|turn| (&turn.input, self.scenario.expecting(&turn.output)));
+        let mut turns = record
+            .turns
+            .iter()
+            .map(|turn| (&turn.input, self.scenario.expecting(&turn.output)));
         let script = match turns.next().unwrap_or((&None, Pattern::default())) {
-            (Some(Input::Piped(input)), output) => {
-                Script::Piped { input: input.clone(), output, bytes: Some(record.raw_output.clone().into()) }
-            }
+            (Some(Input::Piped(input)), output) => Script::Piped {
+                input: input.clone(),
+                output,
+                bytes: Some(record.raw_output.clone().into()),
+            },
             (_, opening) => {
                 let typed = |input: &Option<Input>| {
-                    if let Some(Input::Line(line)) = input { Typed::Line(line.clone()) } else { Typed::End }
+                    if let Some(Input::Line(line)) = input {
+                        Typed::Line(line.clone())
+                    } else {
+                        Typed::End
+                    }
                 };
                 Script::Dialogue(Dialogue {
                     opening,
@@ -117,7 +152,11 @@ impl<'a> Oracle<'a> {
                 })
             }
         };
-        Ok(Case { name, args: record.setup.args.clone(), script })
+        Ok(Case {
+            name,
+            args: record.setup.args.clone(),
+            script,
+        })
     }
 }
 
@@ -162,7 +201,16 @@ fn attempt<'a>(
     program: &Program,
     case: &Case,
 ) -> Result<(String, Attempt)> {
-    Ok((case.name.clone(), case::play(trial, oracle.scenario, program, case, trial.setup(oracle.scenario))?))
+    Ok((
+        case.name.clone(),
+        case::play(
+            trial,
+            oracle.scenario,
+            program,
+            case,
+            trial.setup(oracle.scenario),
+        )?,
+    ))
 }
 
 /// Moves each value in turn towards its plainest, by bisection, for as long as the program still fails.

@@ -25,13 +25,19 @@ pub fn judge(
     ledger: &mut Ledger,
 ) {
     let counts = |token: &Token| given.only || !token.in_directive;
-    let files = code.iter().take(if given.only { 1 } else { usize::MAX }).map(|(name, text)| {
-        let mut tokens = tokens(text, language);
-        if let Some(preprocessed) = preprocessed.filter(|_| !given.only) {
-            tokens = preprocessed.live_tokens(name, tokens);
-        }
-        File { name, tokens: tokens.into_iter().filter(counts).collect() }
-    });
+    let files = code
+        .iter()
+        .take(if given.only { 1 } else { usize::MAX })
+        .map(|(name, text)| {
+            let mut tokens = tokens(text, language);
+            if let Some(preprocessed) = preprocessed.filter(|_| !given.only) {
+                tokens = preprocessed.live_tokens(name, tokens);
+            }
+            File {
+                name,
+                tokens: tokens.into_iter().filter(counts).collect(),
+            }
+        });
     let files: Vec<File> = files.collect();
     let Some(main) = files.first() else { return };
 
@@ -39,10 +45,23 @@ pub fn judge(
     for hole in &given.holes {
         fill_hole(hole, &mut expected, main, language, ledger);
     }
-    let wanted = if given.only { vec![&expected[..]] } else { items(&expected) };
-    let own: Vec<Vec<&Token>> = files.iter().map(|file| file.tokens.iter().collect()).collect();
+    let wanted = if given.only {
+        vec![&expected[..]]
+    } else {
+        items(&expected)
+    };
+    let own: Vec<Vec<&Token>> = files
+        .iter()
+        .map(|file| file.tokens.iter().collect())
+        .collect();
     let found = files.iter().zip(&own).flat_map(|(file, tokens)| {
-        if given.only { vec![&tokens[..]] } else { items(tokens) }.into_iter().map(|item| (file.name, item))
+        if given.only {
+            vec![&tokens[..]]
+        } else {
+            items(tokens)
+        }
+        .into_iter()
+        .map(|item| (file.name, item))
     });
     let found: Vec<(&str, &[&Token])> = found.collect();
 
@@ -50,9 +69,11 @@ pub fn judge(
         let objection = match found.iter().find(|(_, own)| texts(own) == texts(item)) {
             None => Some(describe_change(item, &found)),
             Some((file, own)) => own.iter().find_map(|word| {
-                let is_redefined = preprocessed?.is_macro(file, word) && !defines(given, &word.text);
+                let is_redefined =
+                    preprocessed?.is_macro(file, word) && !defines(given, &word.text);
                 is_redefined.then(|| {
-                    finding!(SourceRule, "given-redefined", name = word.text).at(file, Some(word.line))
+                    finding!(SourceRule, "given-redefined", name = word.text)
+                        .at(file, Some(word.line))
                 })
             }),
         };
@@ -98,9 +119,14 @@ fn fill_hole<'a>(
     ledger: &mut Ledger,
 ) {
     let mark = format!("{{{{{}}}}}", hole.check.id);
-    let Some(at) = expected.iter().position(|token| token.text == mark) else { return };
+    let Some(at) = expected.iter().position(|token| token.text == mark) else {
+        return;
+    };
     let anchor = expected.get(at + 1).map_or("", |token| &token.text);
-    let earlier = expected[..at].iter().filter(|token| token.text == anchor).count();
+    let earlier = expected[..at]
+        .iter()
+        .filter(|token| token.text == anchor)
+        .count();
     let end = file
         .tokens
         .iter()
@@ -108,22 +134,31 @@ fn fill_hole<'a>(
         .filter(|(_, token)| token.text == anchor)
         .nth(earlier)
         .map_or(0, |(end, _)| end);
-    let lead = at.checked_sub(1).map_or("", |before| &expected[before].text);
+    let lead = at
+        .checked_sub(1)
+        .map_or("", |before| &expected[before].text);
     let is_of_type = |token: &&Token| {
         token.text != lead
             && !token.in_directive
             && (token.kind == TokenKind::Word || ["*", "&", "<", ">", "::"].contains(&&*token.text))
     };
-    let length = file.tokens[..end].iter().rev().take_while(is_of_type).count();
+    let length = file.tokens[..end]
+        .iter()
+        .rev()
+        .take_while(is_of_type)
+        .count();
     let written: Vec<&Token> = file.tokens[end - length..end].iter().collect();
 
     let spelling = texts(&written).join(" ");
     let canonical = canonical_type(&spelling, language);
-    if !hole.types.iter().any(|accepted| canonical_type(accepted, language) == canonical) {
+    if !hole
+        .types
+        .iter()
+        .any(|accepted| canonical_type(accepted, language) == canonical)
+    {
         let finding = match written.first() {
-            Some(first) => {
-                finding!(SourceRule, "hole-wrong-type", found = spelling).at(file.name, Some(first.line))
-            }
+            Some(first) => finding!(SourceRule, "hole-wrong-type", found = spelling)
+                .at(file.name, Some(first.line)),
             None => finding!(SourceRule, "hole-not-found"),
         };
         ledger.conclude(&hole.check, Status::Failed, finding);
@@ -145,7 +180,11 @@ fn describe_change(item: &[&Token], found: &[(&str, &[&Token])]) -> Finding {
         found.len() == 1 || (name(&texts(own)) == name(&given) && texts(own).last() == given.last())
     });
     let Some((file, own)) = namesakes.min_by_key(|(_, own)| own.len().abs_diff(item.len())) else {
-        return finding!(SourceRule, "given-missing", code = given[..given.len().min(SHOWN)].join(" "));
+        return finding!(
+            SourceRule,
+            "given-missing",
+            code = given[..given.len().min(SHOWN)].join(" ")
+        );
     };
     let written = texts(&own[..own.len().min(2 * given.len() + SHOWN)]);
     let ops = capture_diff_slices(Algorithm::Myers, &given, &written);
@@ -157,7 +196,12 @@ fn describe_change(item: &[&Token], found: &[(&str, &[&Token])]) -> Finding {
     let side = |texts: &[&str], changed: &std::ops::Range<usize>| {
         let mut spans = Vec::new();
         let end = (changed.end + CONTEXT).min(changed.start + SHOWN);
-        for (at, text) in texts.iter().enumerate().take(end).skip(changed.start.saturating_sub(CONTEXT)) {
+        for (at, text) in texts
+            .iter()
+            .enumerate()
+            .take(end)
+            .skip(changed.start.saturating_sub(CONTEXT))
+        {
             let gap = if spans.is_empty() { "" } else { " " };
             Span::push(&mut spans, gap, changed.contains(&at) && at > changed.start);
             Span::push(&mut spans, text, changed.contains(&at));

@@ -43,7 +43,11 @@ impl Verdict {
     pub fn count_case(&mut self, name: &str, credit: f64) {
         self.cases.total += 1;
         self.credit += credit;
-        self.status = self.status.max(if credit < 1.0 { Status::Failed } else { Status::Passed });
+        self.status = self.status.max(if credit < 1.0 {
+            Status::Failed
+        } else {
+            Status::Passed
+        });
         if credit >= 1.0 {
             self.cases.passed += 1;
         } else if self.cases.failed.len() < MAX_FAILED_NAMED {
@@ -52,9 +56,18 @@ impl Verdict {
     }
 
     /// The first finding that costs brings its evidence with it.
-    pub fn add(&mut self, finding: Finding, case: &str, evidence: impl FnOnce() -> Option<Evidence>) {
+    pub fn add(
+        &mut self,
+        finding: Finding,
+        case: &str,
+        evidence: impl FnOnce() -> Option<Evidence>,
+    ) {
         let cause = finding.cause();
-        if let Some(known) = self.findings.iter_mut().find(|known| known.cause() == cause) {
+        if let Some(known) = self
+            .findings
+            .iter_mut()
+            .find(|known| known.cause() == cause)
+        {
             known.alike += usize::from(known.costs());
             if known.costs() && !case.is_empty() && known.alike_cases.len() < MAX_ALIKE_NAMED {
                 known.alike_cases.push(crate::outcome::excerpt(case, 40));
@@ -63,7 +76,8 @@ impl Verdict {
         }
         let costly = self.findings.iter().filter(|known| known.costs()).count();
         if !finding.costs() {
-            self.findings.extend((self.findings.len() - costly < MAX_NOTES).then_some(finding));
+            self.findings
+                .extend((self.findings.len() - costly < MAX_NOTES).then_some(finding));
         } else if costly < MAX_FINDINGS || matches!(finding.kind, Kind::Unclear | Kind::NotRun) {
             if costly == 0 {
                 self.evidence = evidence();
@@ -73,7 +87,12 @@ impl Verdict {
     }
 
     /// Decides the check as a whole.
-    pub fn object(&mut self, status: Status, finding: Finding, evidence: impl FnOnce() -> Option<Evidence>) {
+    pub fn object(
+        &mut self,
+        status: Status,
+        finding: Finding,
+        evidence: impl FnOnce() -> Option<Evidence>,
+    ) {
         self.status = self.status.max(status);
         self.forfeited = true;
         self.add(finding, "", evidence);
@@ -86,7 +105,10 @@ impl Verdict {
         finding: Finding,
         evidence: impl FnOnce() -> Option<Evidence>,
     ) {
-        match (source.visibility.is_visible(), self.status == Status::Failed) {
+        match (
+            source.visibility.is_visible(),
+            self.status == Status::Failed,
+        ) {
             (false, true) => return,
             (false, false) => self.visibility = Visibility::Verdict,
             (true, _) if !self.visibility.is_visible() => *self = Self::default(),
@@ -114,11 +136,15 @@ impl Ledger {
     }
 
     pub fn status(&self, check: &Check) -> Status {
-        self.0.get(&check.id).map_or(Status::Skipped, |verdict| verdict.status)
+        self.0
+            .get(&check.id)
+            .map_or(Status::Skipped, |verdict| verdict.status)
     }
 
     pub fn has_failure(&self) -> bool {
-        self.0.values().any(|verdict| verdict.status == Status::Failed)
+        self.0
+            .values()
+            .any(|verdict| verdict.status == Status::Failed)
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {

@@ -19,11 +19,17 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Result<()> {
         return Ok(());
     }
     if trial.build.sources.is_none() {
-        trial.ledger.conclude(check, Status::Skipped, finding!(Note, "skipped-no-source"));
+        trial
+            .ledger
+            .conclude(check, Status::Skipped, finding!(Note, "skipped-no-source"));
         return Ok(());
     }
     if samples.is_empty() || trial.is_over() {
-        trial.ledger.conclude(check, Status::Failed, finding!(NotRun, "not-run-earlier-failure"));
+        trial.ledger.conclude(
+            check,
+            Status::Failed,
+            finding!(NotRun, "not-run-earlier-failure"),
+        );
         return Ok(());
     }
     if !trial.build.may_use_pointers() {
@@ -32,23 +38,40 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Result<()> {
     }
     let mut replayed = false;
     for sample in chosen(&samples) {
-        let Some(program) = trial.instrumented(Instrumentation::Address, sample.scenario.driver.as_ref())?
+        let Some(program) =
+            trial.instrumented(Instrumentation::Address, sample.scenario.driver.as_ref())?
         else {
             break;
         };
-        let mut record = trial.setting.runner.replay(&program, sample.setup.clone(), &sample.inputs)?;
-        let found = sanitizer::parse(record.last_words()).map(|report| report.finding(trial.build, &program));
+        let mut record =
+            trial
+                .setting
+                .runner
+                .replay(&program, sample.setup.clone(), &sample.inputs)?;
+        let found = sanitizer::parse(record.last_words())
+            .map(|report| report.finding(trial.build, &program));
         let Some(found) = found else {
-            replayed |= !record.last_words().contains("Sanitizer") && record.observed.library_loaded;
+            replayed |=
+                !record.last_words().contains("Sanitizer") && record.observed.library_loaded;
             continue;
         };
         if let Some(turn) = record.turns.last_mut() {
-            turn.output.truncate(sanitizer::start_of_report(&turn.output));
+            turn.output
+                .truncate(sanitizer::start_of_report(&turn.output));
         }
-        let evidence = || Some(Evidence::of(&record, Some(usize::MAX), sample.scenario.driver.is_none()));
+        let evidence = || {
+            Some(Evidence::of(
+                &record,
+                Some(usize::MAX),
+                sample.scenario.driver.is_none(),
+            ))
+        };
         trial.ledger.of(check).object_from(
             &sample.scenario.check,
-            Finding { kind: Kind::MemoryError, ..found },
+            Finding {
+                kind: Kind::MemoryError,
+                ..found
+            },
             evidence,
         );
         return Ok(());
@@ -56,7 +79,11 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Result<()> {
     if replayed {
         trial.ledger.of(check).pass()
     } else {
-        trial.ledger.conclude(check, Status::Skipped, finding!(Note, "skipped-no-sanitizer"))
+        trial.ledger.conclude(
+            check,
+            Status::Skipped,
+            finding!(Note, "skipped-no-sanitizer"),
+        )
     }
     Ok(())
 }
@@ -66,5 +93,9 @@ fn chosen<'s, 'a>(samples: &'s [Sample<'a>]) -> impl Iterator<Item = &'s Sample<
     let count = samples.len().min(REPLAYS);
     let spread = (0..count).map(|nth| nth * (samples.len() - 1) / (count - 1).max(1));
     let longest = (0..samples.len()).max_by_key(|&at| samples[at].inputs.len());
-    spread.chain(longest).collect::<BTreeSet<_>>().into_iter().map(|at| &samples[at])
+    spread
+        .chain(longest)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(|at| &samples[at])
 }

@@ -46,16 +46,21 @@ pub fn judge(setting: Setting, build: &Build) -> (Ledger, Vec<Finding>) {
     let mut trial = Trial::new(setting, build);
     if let Err(error) = rules::judge(setting.exercise, build, &mut trial.ledger) {
         let checks = setting.exercise.rules.iter().flat_map(|rule| rule.checks());
-        checks.for_each(|check| trial.ledger.conclude(check, Status::Error, Finding::from(&error)));
+        checks.for_each(|check| {
+            trial
+                .ledger
+                .conclude(check, Status::Error, Finding::from(&error))
+        });
     }
     let drivers = Drivers::new(setting.exercise, build);
     drivers.prepared_during(|| {
         for scenario in &setting.exercise.scenarios {
             if let Err(error) = play(&mut trial, scenario, &drivers) {
-                scenario
-                    .checks()
-                    .iter()
-                    .for_each(|check| trial.ledger.conclude(check, Status::Error, Finding::from(&error)));
+                scenario.checks().iter().for_each(|check| {
+                    trial
+                        .ledger
+                        .conclude(check, Status::Error, Finding::from(&error))
+                });
             }
         }
     });
@@ -63,7 +68,9 @@ pub fn judge(setting: Setting, build: &Build) -> (Ledger, Vec<Finding>) {
     if let Some(check) = &setting.exercise.memory_check
         && let Err(error) = memory::judge(&mut trial, check)
     {
-        trial.ledger.conclude(check, Status::Error, Finding::from(&error));
+        trial
+            .ledger
+            .conclude(check, Status::Error, Finding::from(&error));
     }
     let hints = hints::find(&trial);
     (trial.ledger, hints)
@@ -78,13 +85,23 @@ fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario, drivers: &Drivers) ->
     let program = match program_for(trial, scenario, drivers)? {
         Ok(program) => program,
         Err((status, reason)) => {
-            scenario.checks().iter().for_each(|check| trial.ledger.conclude(check, status, reason.clone()));
+            scenario
+                .checks()
+                .iter()
+                .for_each(|check| trial.ledger.conclude(check, status, reason.clone()));
             return Ok(());
         }
     };
     match &scenario.play {
         Play::Cases(cases) => cases.iter().try_for_each(|case| {
-            case::play_and_record(trial, scenario, &scenario.check, &program, case, trial.setup(scenario))
+            case::play_and_record(
+                trial,
+                scenario,
+                &scenario.check,
+                &program,
+                case,
+                trial.setup(scenario),
+            )
         }),
         Play::Generated(generator) => generated::play(trial, scenario, generator, &program),
         Play::Referee(referee) => referee::play(trial, scenario, referee, &program),
@@ -102,6 +119,8 @@ fn program_for(
         Some(_) if trial.build.sources.is_none() => {
             Err((Status::Skipped, finding!(Note, "skipped-no-source")))
         }
-        Some(driver) => drivers.program(driver)?.map_err(|mismatch| (Status::Failed, mismatch)),
+        Some(driver) => drivers
+            .program(driver)?
+            .map_err(|mismatch| (Status::Failed, mismatch)),
     })
 }

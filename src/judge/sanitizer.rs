@@ -9,8 +9,16 @@ use crate::syntax::{Language, TokenKind, tokens};
 const FIRST_PAGES: u64 = 0x10000;
 
 pub enum Report<'a> {
-    Index { file: &'a str, line: u32, column: usize, index: i64 },
-    Address { finding: Box<Finding>, stack: Vec<u64> },
+    Index {
+        file: &'a str,
+        line: u32,
+        column: usize,
+        index: i64,
+    },
+    Address {
+        finding: Box<Finding>,
+        stack: Vec<u64>,
+    },
 }
 
 fn between<'a>(text: &'a str, before: &str, after: &str) -> Option<&'a str> {
@@ -18,21 +26,42 @@ fn between<'a>(text: &'a str, before: &str, after: &str) -> Option<&'a str> {
 }
 
 fn address(text: &str) -> Option<u64> {
-    u64::from_str_radix(text.split_once("0x")?.1.split(|c: char| !c.is_ascii_hexdigit()).next()?, 16).ok()
+    u64::from_str_radix(
+        text.split_once("0x")?
+            .1
+            .split(|c: char| !c.is_ascii_hexdigit())
+            .next()?,
+        16,
+    )
+    .ok()
 }
 
 /// `None` also when the sanitizer itself failed to start.
 pub fn parse(output: &str) -> Option<Report<'_>> {
     if let Some((before, after)) = output.split_once(": runtime error: index ") {
         let mut place = before.rsplit('\n').next()?.rsplitn(3, ':');
-        let (column, line, file) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?, place.next()?);
+        let (column, line, file) = (
+            place.next()?.parse().ok()?,
+            place.next()?.parse().ok()?,
+            place.next()?,
+        );
         // An unsigned index that went below zero is still, to its author, -1.
         let index = after.split(' ').next()?.parse::<i128>().ok()?;
         let index = u32::try_from(index).map_or(index as i64, |index| (index as i32).into());
-        return Some(Report::Index { file, line, column, index });
+        return Some(Report::Index {
+            file,
+            line,
+            column,
+            index,
+        });
     }
-    let report = output.split_once("ERROR: AddressSanitizer")?.1.trim_start_matches([':', ' ']);
-    let variable = report.lines().find(|line| line.contains("<==") || line.contains("global variable"));
+    let report = output
+        .split_once("ERROR: AddressSanitizer")?
+        .1
+        .trim_start_matches([':', ' ']);
+    let variable = report
+        .lines()
+        .find(|line| line.contains("<==") || line.contains("global variable"));
     let variable = variable.and_then(|line| between(line, "'", "'"));
     let finding = match (report.split([' ', ':', '\n']).next()?, variable) {
         ("SEGV", _)
@@ -64,7 +93,10 @@ pub fn parse(output: &str) -> Option<Report<'_>> {
         .map(str::trim_start)
         .skip_while(|line| !line.starts_with("#0"))
         .take_while(|line| line.starts_with('#'));
-    Some(Report::Address { finding: Box::new(finding), stack: frames.take(30).filter_map(address).collect() })
+    Some(Report::Address {
+        finding: Box::new(finding),
+        stack: frames.take(30).filter_map(address).collect(),
+    })
 }
 
 /// Where the program's own output ends.
@@ -88,16 +120,21 @@ impl Report<'_> {
                 Some((file, line)) => finding.at(&file, Some(line)),
                 None => *finding,
             },
-            Self::Index { file, line, column, index } => {
+            Self::Index {
+                file,
+                line,
+                column,
+                index,
+            } => {
                 // The report starts where the program's own output stopped, maybe in mid-line.
                 let code = build
                     .code()
                     .into_iter()
                     .filter(|(name, _)| file.ends_with(name.as_str()))
                     .max_by_key(|(name, _)| name.len());
-                let array = code
-                    .as_ref()
-                    .and_then(|(_, text)| array_at(text.lines().nth(line.checked_sub(1)? as usize)?, column));
+                let array = code.as_ref().and_then(|(_, text)| {
+                    array_at(text.lines().nth(line.checked_sub(1)? as usize)?, column)
+                });
                 let finding = match array {
                     Some(name) => finding!(MemoryError, "memory-index", index = index, name = name),
                     None => finding!(MemoryError, "memory-index-unnamed", index = index),

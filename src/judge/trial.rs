@@ -76,7 +76,10 @@ impl<'a> Trial<'a> {
         level: Instrumentation,
         driver: Option<&'a Driver>,
     ) -> Result<Option<Program>> {
-        let key = (level == Instrumentation::Verbose, driver.map(|(name, _)| name.as_str()));
+        let key = (
+            level == Instrumentation::Verbose,
+            driver.map(|(name, _)| name.as_str()),
+        );
         if let Some(known) = self.instrumented.get(&key) {
             return Ok(known.clone());
         }
@@ -92,32 +95,51 @@ impl<'a> Trial<'a> {
         needs_seed: bool,
     ) -> Result<Option<Finding>> {
         let fault = fault::explain(self, scenario.driver.as_ref(), record)?;
-        let never_started = fault.as_ref().is_some_and(|fault| fault.kind == Kind::MemoryLimit);
+        let never_started = fault
+            .as_ref()
+            .is_some_and(|fault| fault.kind == Kind::MemoryLimit);
         if needs_seed && !record.observed.library_loaded && !never_started {
             return Err(Error::grader(message!("seed-not-fixed")));
         }
         self.limit_hits += usize::from(fault::hit_limit(record));
         self.signs.rand_without_srand |= record.observed.rand_without_srand;
         let before_input = &record.turns[..record.turns.len().saturating_sub(1)];
-        self.signs.waited_without_prompt |=
-            before_input.iter().any(|turn| turn.output.is_empty() || turn.output.ends_with('\n'));
+        self.signs.waited_without_prompt |= before_input
+            .iter()
+            .any(|turn| turn.output.is_empty() || turn.output.ends_with('\n'));
 
-        let Some(check) = &self.setting.exercise.memory_check else { return Ok(fault) };
+        let Some(check) = &self.setting.exercise.memory_check else {
+            return Ok(fault);
+        };
         match &fault {
             Some(fault) if fault::is_about_memory(fault) => {
-                let evidence = || Some(Evidence::of(record, Some(usize::MAX), scenario.driver.is_none()));
-                self.ledger.of(check).object_from(&scenario.check, fault.clone(), evidence);
+                let evidence = || {
+                    Some(Evidence::of(
+                        record,
+                        Some(usize::MAX),
+                        scenario.driver.is_none(),
+                    ))
+                };
+                self.ledger
+                    .of(check)
+                    .object_from(&scenario.check, fault.clone(), evidence);
             }
             Some(_) => {}
-            None => {
-                self.keep_sample(Sample { scenario, setup: record.setup.clone(), inputs: record.inputs() })
-            }
+            None => self.keep_sample(Sample {
+                scenario,
+                setup: record.setup.clone(),
+                inputs: record.inputs(),
+            }),
         }
         Ok(fault)
     }
 
     fn keep_sample(&mut self, sample: Sample<'a>) {
-        match self.samples.iter_mut().find(|known| known.inputs.last() == sample.inputs.last()) {
+        match self
+            .samples
+            .iter_mut()
+            .find(|known| known.inputs.last() == sample.inputs.last())
+        {
             Some(known) if known.inputs.len() < sample.inputs.len() => *known = sample,
             Some(_) => {}
             None => self.samples.push(sample),

@@ -15,8 +15,10 @@ pub use text::Text;
 
 static FRENCH_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/messages/fr");
 static ENGLISH_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/messages/en");
-static FRENCH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle("fr", &FRENCH_FILES));
-static ENGLISH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle("en", &ENGLISH_FILES));
+static FRENCH: LazyLock<FluentBundle<FluentResource>> =
+    LazyLock::new(|| bundle("fr", &FRENCH_FILES));
+static ENGLISH: LazyLock<FluentBundle<FluentResource>> =
+    LazyLock::new(|| bundle("en", &ENGLISH_FILES));
 
 /// The facts that fill a message's blanks.
 pub type Args = BTreeMap<String, Value>;
@@ -49,7 +51,9 @@ pub enum Lang {
 
 impl Lang {
     pub(crate) fn from_locale() -> Self {
-        let mut settings = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().flat_map(std::env::var);
+        let mut settings = ["LC_ALL", "LC_MESSAGES", "LANG"]
+            .into_iter()
+            .flat_map(std::env::var);
         match settings.find(|value| !value.is_empty()) {
             Some(locale) if locale.starts_with("fr") => Self::Fr,
             _ => Self::En,
@@ -66,7 +70,11 @@ impl Lang {
     /// Points to two decimals at most, with the language's decimal mark.
     pub(crate) fn points(self, points: f64) -> String {
         let rounded = ((points * 100.0).round() / 100.0 + 0.0).to_string();
-        if self == Self::Fr { rounded.replace('.', ",") } else { rounded }
+        if self == Self::Fr {
+            rounded.replace('.', ",")
+        } else {
+            rounded
+        }
     }
 
     pub(crate) fn word(self, code: &str, args: &Args) -> String {
@@ -84,7 +92,9 @@ impl Lang {
                 other => values.set(name, plain(other)),
             }
         }
-        bundle.format_pattern(pattern, Some(&values), &mut Vec::new()).into_owned()
+        bundle
+            .format_pattern(pattern, Some(&values), &mut Vec::new())
+            .into_owned()
     }
 }
 
@@ -97,11 +107,15 @@ fn plain(value: &Value) -> String {
 }
 
 fn bundle(locale: &str, files: &Dir) -> FluentBundle<FluentResource> {
-    let locales = locale.parse::<unic_langid::LanguageIdentifier>().into_iter().collect();
+    let locales = locale
+        .parse::<unic_langid::LanguageIdentifier>()
+        .into_iter()
+        .collect();
     let mut bundle = FluentBundle::new_concurrent(locales);
     bundle.set_use_isolating(false);
     for source in files.files().filter_map(|file| file.contents_utf8()) {
-        let resource = FluentResource::try_new(source.to_owned()).unwrap_or_else(|(partial, _)| partial);
+        let resource =
+            FluentResource::try_new(source.to_owned()).unwrap_or_else(|(partial, _)| partial);
         bundle.add_resource_overriding(resource);
     }
     bundle
@@ -134,10 +148,22 @@ mod tests {
         let variable = Regex::new(r"\{ *\$(\w+)").unwrap();
         let mut catalogue = BTreeMap::new();
         for source in files.files().map(|file| file.contents_utf8().unwrap()) {
-            assert_eq!(FluentResource::try_new(source.to_owned()).err().map(|(_, errors)| errors), None);
+            assert_eq!(
+                FluentResource::try_new(source.to_owned())
+                    .err()
+                    .map(|(_, errors)| errors),
+                None
+            );
             for found in entry.captures_iter(source) {
-                let variables = variable.captures_iter(&found[2]).map(|name| name[1].to_owned()).collect();
-                assert!(catalogue.insert(found[1].to_owned(), variables).is_none(), "twice: {}", &found[1]);
+                let variables = variable
+                    .captures_iter(&found[2])
+                    .map(|name| name[1].to_owned())
+                    .collect();
+                assert!(
+                    catalogue.insert(found[1].to_owned(), variables).is_none(),
+                    "twice: {}",
+                    &found[1]
+                );
             }
         }
         catalogue
@@ -153,7 +179,9 @@ mod tests {
 
     #[test]
     fn every_message_named_in_the_source_exists() {
-        let used = Regex::new(r#"(?:message!\(|say!\(\s*[\w.()]+,|finding!\(\s*\w+,)\s*"([\w-]+)""#).unwrap();
+        let used =
+            Regex::new(r#"(?:message!\(|say!\(\s*[\w.()]+,|finding!\(\s*\w+,)\s*"([\w-]+)""#)
+                .unwrap();
         let known = catalogue(&ENGLISH_FILES);
         let mut unknown = BTreeSet::new();
         for entry in walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")) {

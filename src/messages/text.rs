@@ -28,7 +28,10 @@ impl Text {
 
 impl From<Message> for Text {
     fn from(message: Message) -> Self {
-        Self::Both { fr: message.say(Lang::Fr), en: message.say(Lang::En) }
+        Self::Both {
+            fr: message.say(Lang::Fr),
+            en: message.say(Lang::En),
+        }
     }
 }
 

@@ -100,44 +100,81 @@ pub struct Override {
 
 impl Heading {
     pub fn max(&self) -> f64 {
-        tidy(self.exercises.iter().filter(|column| !column.bonus).map(|column| column.max).sum())
+        tidy(
+            self.exercises
+                .iter()
+                .filter(|column| !column.bonus)
+                .map(|column| column.max)
+                .sum(),
+        )
     }
 }
 
 impl Student {
     pub fn override_of(&self, exercise: Option<&str>) -> Option<&Override> {
-        self.overrides.iter().find(|one| one.exercise.as_deref() == exercise)
+        self.overrides
+            .iter()
+            .find(|one| one.exercise.as_deref() == exercise)
     }
 
     pub fn standing_in(&self, exercise: &ExerciseOutcome) -> Standing {
-        let score = self.override_of(Some(&exercise.id)).and_then(|one| one.score);
+        let score = self
+            .override_of(Some(&exercise.id))
+            .and_then(|one| one.score);
         let mark = score.map_or(exercise.mark, |score| settled(exercise.mark, score));
-        Standing { mark, automatic: score.map(|_| exercise.mark) }
+        Standing {
+            mark,
+            automatic: score.map(|_| exercise.mark),
+        }
     }
 
     pub fn standing(&self) -> Standing {
         let is_overridden = self.overrides.iter().any(|one| one.score.is_some());
-        Standing { mark: self.mark, automatic: is_overridden.then_some(self.result.mark) }
+        Standing {
+            mark: self.mark,
+            automatic: is_overridden.then_some(self.result.mark),
+        }
     }
 
     pub fn apply(&mut self, overrides: Vec<Override>) {
         self.overrides = overrides;
-        let marks: Vec<_> = self.result.exercises.iter().map(|one| self.standing_in(one).mark).collect();
+        let marks: Vec<_> = self
+            .result
+            .exercises
+            .iter()
+            .map(|one| self.standing_in(one).mark)
+            .collect();
         let counted = self.result.exercises.iter().zip(&marks);
-        let counted = counted.filter(|(exercise, mark)| !(exercise.bonus && mark.status == Status::Missing));
+        let counted =
+            counted.filter(|(exercise, mark)| !(exercise.bonus && mark.status == Status::Missing));
         let sum = Mark {
-            status: counted.map(|(_, mark)| mark.status).max().unwrap_or_default(),
+            status: counted
+                .map(|(_, mark)| mark.status)
+                .max()
+                .unwrap_or_default(),
             score: tidy(marks.iter().map(|mark| mark.score).sum()),
             max: self.result.mark.max,
             pending: tidy(marks.iter().map(|mark| mark.pending).sum()),
         };
-        self.mark = self.override_of(None).and_then(|one| one.score).map_or(sum, |score| settled(sum, score));
+        self.mark = self
+            .override_of(None)
+            .and_then(|one| one.score)
+            .map_or(sum, |score| settled(sum, score));
     }
 }
 
 fn settled(mark: Mark, score: f64) -> Mark {
-    let status = if score >= mark.max { Status::Passed } else { Status::Failed };
-    Mark { status, score, max: mark.max, pending: 0.0 }
+    let status = if score >= mark.max {
+        Status::Passed
+    } else {
+        Status::Failed
+    };
+    Mark {
+        status,
+        score,
+        max: mark.max,
+        pending: 0.0,
+    }
 }
 
 /// The mark that counts and, where the teacher set it, the grader's.
@@ -214,14 +251,19 @@ pub struct LookAlike {
 impl Overview {
     /// Those that await no review, in rising order.
     pub fn grades(&self) -> Vec<f64> {
-        let mut grades: Vec<_> = self.rows.iter().filter_map(|row| row.total.grade()).collect();
+        let mut grades: Vec<_> = self
+            .rows
+            .iter()
+            .filter_map(|row| row.total.grade())
+            .collect();
         grades.sort_by(f64::total_cmp);
         grades
     }
 
     pub fn mean_and_median(&self) -> Option<(f64, f64)> {
         let grades = self.grades();
-        let median = (grades.get(grades.len().checked_sub(1)? / 2)? + grades.get(grades.len() / 2)?) / 2.0;
+        let median =
+            (grades.get(grades.len().checked_sub(1)? / 2)? + grades.get(grades.len() / 2)?) / 2.0;
         Some((grades.iter().sum::<f64>() / grades.len() as f64, median))
     }
 

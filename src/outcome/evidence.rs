@@ -9,8 +9,10 @@ pub fn excerpt(text: &str, limit: usize) -> String {
     if text.len() <= limit {
         return text.to_owned();
     }
-    let (head, tail) =
-        (text.floor_char_boundary(limit * 3 / 4), text.ceil_char_boundary(text.len() - limit / 4));
+    let (head, tail) = (
+        text.floor_char_boundary(limit * 3 / 4),
+        text.ceil_char_boundary(text.len() - limit / 4),
+    );
     format!("{}[…]{}", &text[..head], &text[tail..])
 }
 
@@ -48,7 +50,10 @@ impl Span {
         match spans.last_mut() {
             _ if text.is_empty() => {}
             Some(last) if last.changed == changed => last.text.push_str(text),
-            _ => spans.push(Self { text: text.to_owned(), changed }),
+            _ => spans.push(Self {
+                text: text.to_owned(),
+                changed,
+            }),
         }
     }
 }
@@ -65,13 +70,22 @@ pub struct Diff {
 
 impl Diff {
     pub fn new(expected: Vec<Span>, actual: Vec<Span>) -> Self {
-        Self { expected: shorten(expected), actual: shorten(actual), spaces: false }
+        Self {
+            expected: shorten(expected),
+            actual: shorten(actual),
+            spaces: false,
+        }
     }
 
     /// The marked text of each side, which tells one mistake from another.
     pub fn marked(&self) -> [String; 2] {
-        let marked =
-            |spans: &[Span]| spans.iter().filter(|span| span.changed).map(|span| &*span.text).collect();
+        let marked = |spans: &[Span]| {
+            spans
+                .iter()
+                .filter(|span| span.changed)
+                .map(|span| &*span.text)
+                .collect()
+        };
         [marked(&self.expected), marked(&self.actual)]
     }
 }

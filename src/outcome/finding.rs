@@ -104,30 +104,58 @@ impl Finding {
         let short = |text: &str| excerpt(text, 2 * ARGUMENT_LIMIT);
         let text = match text {
             Text::Single(text) => Text::Single(short(text)),
-            Text::Both { fr, en } => Text::Both { fr: short(fr), en: short(en) },
+            Text::Both { fr, en } => Text::Both {
+                fr: short(fr),
+                en: short(en),
+            },
         };
-        Self { text: Some(text), ..Self::new(kind, Message { code: code.to_owned(), args: Args::new() }) }
+        Self {
+            text: Some(text),
+            ..Self::new(
+                kind,
+                Message {
+                    code: code.to_owned(),
+                    args: Args::new(),
+                },
+            )
+        }
     }
 
     pub fn at(self, file: &str, line: Option<u32>) -> Self {
-        Self { file: Some(file.to_owned()), line, ..self }
+        Self {
+            file: Some(file.to_owned()),
+            line,
+            ..self
+        }
     }
 
     pub fn with_detail(self, detail: &str) -> Self {
         let detail = detail.trim_end();
-        Self { detail: (!detail.is_empty()).then(|| excerpt(detail, DETAIL_LIMIT)), ..self }
+        Self {
+            detail: (!detail.is_empty()).then(|| excerpt(detail, DETAIL_LIMIT)),
+            ..self
+        }
     }
 
     pub fn with_diff(self, diff: Diff) -> Self {
-        Self { diff: Some(diff), ..self }
+        Self {
+            diff: Some(diff),
+            ..self
+        }
     }
 
     /// The same for findings that differ only in their numbers, or in the case that showed them.
     pub fn cause(&self) -> String {
         let marked = self.diff.as_ref().map(Diff::marked).unwrap_or_default();
-        let words =
-            marked.map(|text| text.split(|c: char| c.is_ascii_digit()).collect::<String>().to_lowercase());
-        format!("{:?}", (self.kind, &self.code, &self.file, self.line, words))
+        let words = marked.map(|text| {
+            text.split(|c: char| c.is_ascii_digit())
+                .collect::<String>()
+                .to_lowercase()
+        });
+        format!(
+            "{:?}",
+            (self.kind, &self.code, &self.file, self.line, words)
+        )
     }
 
     pub fn costs(&self) -> bool {
@@ -137,13 +165,19 @@ impl Finding {
     /// The sentence for a reader, led by its place in the source where that is known.
     pub fn say(&self, lang: Lang) -> String {
         use crate::messages::say;
-        let cause = self
-            .text
-            .as_ref()
-            .map_or_else(|| lang.word(&self.code, &self.args), |text| text.get(lang).into());
+        let cause = self.text.as_ref().map_or_else(
+            || lang.word(&self.code, &self.args),
+            |text| text.get(lang).into(),
+        );
         match (&self.file, self.line) {
             (Some(file), Some(line)) => {
-                say!(lang, "located-at-line", file = file, line = line, cause = cause)
+                say!(
+                    lang,
+                    "located-at-line",
+                    file = file,
+                    line = line,
+                    cause = cause
+                )
             }
             (Some(place), None) if self.blame.is_some() => {
                 say!(lang, "located", place = place, cause = cause)
@@ -157,10 +191,17 @@ impl Finding {
 impl From<&Error> for Finding {
     fn from(error: &Error) -> Self {
         let (file, line) = match error.place().map(|place| (place, place.rsplit_once(':'))) {
-            Some((_, Some((file, line)))) if line.parse::<u32>().is_ok() => (Some(file), line.parse().ok()),
+            Some((_, Some((file, line)))) if line.parse::<u32>().is_ok() => {
+                (Some(file), line.parse().ok())
+            }
             place => (place.map(|(place, _)| place), None),
         };
         let finding = Self::new(Kind::Unclear, error.message().clone());
-        Self { blame: Some(error.blame()), file: file.map(str::to_owned), line, ..finding }
+        Self {
+            blame: Some(error.blame()),
+            file: file.map(str::to_owned),
+            line,
+            ..finding
+        }
     }
 }

@@ -190,18 +190,24 @@ pub struct Cases {
 
 impl CheckOutcome {
     pub fn name(&self, lang: Lang) -> &str {
-        self.title.as_ref().map_or(&self.id, |title| title.get(lang))
+        self.title
+            .as_ref()
+            .map_or(&self.id, |title| title.get(lang))
     }
 }
 
 impl ExerciseOutcome {
     /// Its id, and its title if it has one.
     pub fn name(&self, lang: Lang) -> String {
-        self.title.as_ref().map_or(self.id.clone(), |title| format!("{} · {}", self.id, title.get(lang)))
+        self.title.as_ref().map_or(self.id.clone(), |title| {
+            format!("{} · {}", self.id, title.get(lang))
+        })
     }
 
     pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().chain(self.checks.iter().flat_map(|check| &check.findings))
+        self.findings
+            .iter()
+            .chain(self.checks.iter().flat_map(|check| &check.findings))
     }
 
     /// False for a bonus that was not attempted.
@@ -214,36 +220,57 @@ impl Outcome {
     /// Sets the overall mark from the exercises.
     pub fn add_up(&mut self) {
         let sum = |of: fn(&ExerciseOutcome) -> f64| tidy(self.exercises.iter().map(of).sum());
-        let statuses =
-            self.exercises.iter().filter(|exercise| exercise.counts()).map(|exercise| exercise.mark.status);
+        let statuses = self
+            .exercises
+            .iter()
+            .filter(|exercise| exercise.counts())
+            .map(|exercise| exercise.mark.status);
         self.mark = Mark {
             status: statuses.max().unwrap_or_default(),
             score: sum(|exercise| exercise.mark.score),
-            max: sum(|exercise| if exercise.bonus { 0.0 } else { exercise.mark.max }),
+            max: sum(|exercise| {
+                if exercise.bonus {
+                    0.0
+                } else {
+                    exercise.mark.max
+                }
+            }),
             pending: sum(|exercise| exercise.mark.pending),
         };
     }
 
     /// The first finding that is no fault of the student's.
     pub fn fault(&self) -> Option<&Finding> {
-        self.exercises.iter().flat_map(ExerciseOutcome::all_findings).find(|finding| finding.blame.is_some())
+        self.exercises
+            .iter()
+            .flat_map(ExerciseOutcome::all_findings)
+            .find(|finding| finding.blame.is_some())
     }
 
     /// Who is at fault when the status is `error`.
     pub fn blame(&self) -> Option<Blame> {
-        let findings = self.exercises.iter().flat_map(ExerciseOutcome::all_findings);
+        let findings = self
+            .exercises
+            .iter()
+            .flat_map(ExerciseOutcome::all_findings);
         let blames: Vec<_> = findings.filter_map(|finding| finding.blame).collect();
         let spec_only = !blames.is_empty() && !blames.contains(&Blame::Grader);
-        (self.mark.status == Status::Error).then_some(if spec_only { Blame::Spec } else { Blame::Grader })
+        (self.mark.status == Status::Error).then_some(if spec_only {
+            Blame::Spec
+        } else {
+            Blame::Grader
+        })
     }
 
     /// Fills in every finding's `message`, for the formats that carry one.
     pub fn word(&mut self, lang: Lang) {
         let of_exercises = self.exercises.iter_mut().flat_map(|exercise| {
-            exercise
-                .findings
-                .iter_mut()
-                .chain(exercise.checks.iter_mut().flat_map(|check| &mut check.findings))
+            exercise.findings.iter_mut().chain(
+                exercise
+                    .checks
+                    .iter_mut()
+                    .flat_map(|check| &mut check.findings),
+            )
         });
         for finding in self.findings.iter_mut().chain(of_exercises) {
             finding.message = finding.say(lang);

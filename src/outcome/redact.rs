@@ -8,14 +8,23 @@ impl Outcome {
         let mut outcome = self.clone();
         for exercise in &mut outcome.exercises {
             let mut hidden_count = 0;
-            for check in exercise.checks.iter_mut().filter(|check| !check.visibility.is_visible()) {
+            for check in exercise
+                .checks
+                .iter_mut()
+                .filter(|check| !check.visibility.is_visible())
+            {
                 remove_evidence(check);
                 if check.visibility == Visibility::Hidden {
                     hidden_count += 1;
                     let id = std::mem::replace(&mut check.id, format!("hidden-{hidden_count}"));
                     check.title = Some(message!("hidden-check", number = hidden_count).into());
-                    let causes = exercise.adjustments.iter_mut().flat_map(|adjustment| &mut adjustment.cause);
-                    causes.filter(|cause| **cause == id).for_each(|cause| cause.clone_from(&check.id));
+                    let causes = exercise
+                        .adjustments
+                        .iter_mut()
+                        .flat_map(|adjustment| &mut adjustment.cause);
+                    causes
+                        .filter(|cause| **cause == id)
+                        .for_each(|cause| cause.clone_from(&check.id));
                 }
             }
         }
@@ -28,7 +37,11 @@ fn remove_evidence(check: &mut CheckOutcome) {
     let (kind, blame) = first.map_or((Kind::Note, None), |finding| (finding.kind, finding.blame));
     check.findings.clear();
     if check.mark.status > Status::Passed {
-        check.findings.push(super::Finding { kind, blame, ..finding!(Note, "hidden-details") });
+        check.findings.push(super::Finding {
+            kind,
+            blame,
+            ..finding!(Note, "hidden-details")
+        });
     }
     check.transcript.clear();
     check.replay = None;

@@ -15,18 +15,28 @@ pub struct Entry {
 
 impl Entry {
     pub fn data(name: impl Into<String>, content: impl Into<Arc<[u8]>>) -> Self {
-        Self { name: name.into(), content: content.into(), mode: 0o644 }
+        Self {
+            name: name.into(),
+            content: content.into(),
+            mode: 0o644,
+        }
     }
 
     pub fn program(name: &str, content: impl Into<Arc<[u8]>>) -> Self {
-        Self { mode: 0o755, ..Self::data(name, content) }
+        Self {
+            mode: 0o755,
+            ..Self::data(name, content)
+        }
     }
 }
 
 pub fn zipped(entries: &[Entry]) -> io::Result<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for entry in entries {
-        archive.start_file(&entry.name, SimpleFileOptions::DEFAULT.unix_permissions(entry.mode))?;
+        archive.start_file(
+            &entry.name,
+            SimpleFileOptions::DEFAULT.unix_permissions(entry.mode),
+        )?;
         archive.write_all(&entry.content)?;
     }
     Ok(archive.finish()?.into_inner())

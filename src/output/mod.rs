@@ -10,9 +10,15 @@ use std::path::Path;
 use crate::error::{Error, Result};
 
 /// A kill or a full disk leaves the earlier file as it was.
-pub fn replace_with(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
+pub fn replace_with(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<()> {
     let attempt = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let draft = tempfile::Builder::new()
             .prefix(".draft-")
@@ -23,7 +29,10 @@ pub fn replace_with(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io:
         writer.flush()?;
         drop(writer);
         draft.as_file().sync_data()?;
-        draft.persist(path).map(drop).map_err(|refused| refused.error)
+        draft
+            .persist(path)
+            .map(drop)
+            .map_err(|refused| refused.error)
     };
     attempt().map_err(|cause| Error::unwritable(path, cause))
 }

@@ -22,29 +22,49 @@ pub struct Binary {
 
 impl Binary {
     pub fn read(path: &Path) -> Result<Self> {
-        let not_a_program = || Error::call(message!("binary-not-linux", path = path.to_string_lossy()));
-        if !fs::metadata(path).map_err(|cause| Error::unreadable(path, cause))?.is_file() {
+        let not_a_program =
+            || Error::call(message!("binary-not-linux", path = path.to_string_lossy()));
+        if !fs::metadata(path)
+            .map_err(|cause| Error::unreadable(path, cause))?
+            .is_file()
+        {
             return Err(not_a_program());
         }
-        let content: Arc<[u8]> = fs::read(path).map_err(|cause| Error::unreadable(path, cause))?.into();
+        let content: Arc<[u8]> = fs::read(path)
+            .map_err(|cause| Error::unreadable(path, cause))?
+            .into();
         let elf = ElfFile64::<LittleEndian>::parse(&*content).map_err(|_| not_a_program())?;
         let is_x86_64 = elf.architecture() == Architecture::X86_64;
         let needs = newest_glibc(&elf).map_err(|_| not_a_program())?;
-        Ok(Self { content, is_x86_64, needs })
+        Ok(Self {
+            content,
+            is_x86_64,
+            needs,
+        })
     }
 
     /// Why it may not start on a platform that has this C library.
     pub fn doubts(&self, offered: Glibc) -> Vec<Message> {
         let dotted = |(major, minor): Glibc| format!("{major}.{minor}");
-        let too_new = (self.needs.filter(|&needs| needs > offered))
-            .map(|needs| message!("binary-too-new", needs = dotted(needs), offered = dotted(offered)));
-        too_new.into_iter().chain((!self.is_x86_64).then(|| message!("binary-other-processor"))).collect()
+        let too_new = (self.needs.filter(|&needs| needs > offered)).map(|needs| {
+            message!(
+                "binary-too-new",
+                needs = dotted(needs),
+                offered = dotted(offered)
+            )
+        });
+        too_new
+            .into_iter()
+            .chain((!self.is_x86_64).then(|| message!("binary-other-processor")))
+            .collect()
     }
 }
 
 fn newest_glibc(elf: &ElfFile64<LittleEndian>) -> object::Result<Option<Glibc>> {
     let (sections, data) = (elf.elf_section_table(), elf.data());
-    let Some((libraries, link)) = sections.gnu_verneed(LittleEndian, data)? else { return Ok(None) };
+    let Some((libraries, link)) = sections.gnu_verneed(LittleEndian, data)? else {
+        return Ok(None);
+    };
     let names = sections.strings(LittleEndian, data, link)?;
     let mut newest = None;
     for library in libraries {
@@ -56,6 +76,10 @@ fn newest_glibc(elf: &ElfFile64<LittleEndian>) -> object::Result<Option<Glibc>> 
 }
 
 fn release(name: &[u8]) -> Option<Glibc> {
-    let mut numbers = str::from_utf8(name).ok()?.strip_prefix("GLIBC_")?.split('.').flat_map(str::parse);
+    let mut numbers = str::from_utf8(name)
+        .ok()?
+        .strip_prefix("GLIBC_")?
+        .split('.')
+        .flat_map(str::parse);
     Some((numbers.next()?, numbers.next()?))
 }

@@ -59,26 +59,45 @@ pub struct Plan<'a> {
 impl Plan<'_> {
     /// `spec` is the students' pack for a public target, and the frozen spec for the others.
     pub fn entries(&self, spec: Files) -> Result<Vec<Entry>> {
-        let (spec_folder, binary_name) =
-            if self.target.is_public() { ("", ".bareme/bin/bareme") } else { ("spec/", "bareme") };
+        let (spec_folder, binary_name) = if self.target.is_public() {
+            ("", ".bareme/bin/bareme")
+        } else {
+            ("spec/", "bareme")
+        };
         let mut entries: Vec<_> = spec
             .into_iter()
             .map(|(name, content)| Entry::data(format!("{spec_folder}{name}"), content))
             .collect();
-        entries.extend(self.binary.iter().map(|binary| Entry::program(binary_name, binary.content.clone())));
+        entries.extend(
+            self.binary
+                .iter()
+                .map(|binary| Entry::program(binary_name, binary.content.clone())),
+        );
         match self.target {
             Target::Student => {}
             Target::Github => {
-                entries.push(Entry::data(".github/workflows/bareme.yml", self.fill(template!("github.yml"))));
+                entries.push(Entry::data(
+                    ".github/workflows/bareme.yml",
+                    self.fill(template!("github.yml")),
+                ));
             }
-            Target::Gitlab => entries.push(Entry::data(".gitlab-ci.yml", self.fill(template!("gitlab.yml")))),
+            Target::Gitlab => entries.push(Entry::data(
+                ".gitlab-ci.yml",
+                self.fill(template!("gitlab.yml")),
+            )),
             Target::Gradescope => {
                 entries.push(Entry::program("setup.sh", self.fill(template!("setup.sh"))));
-                entries.push(Entry::program("run_autograder", self.fill(template!("run_autograder.sh"))));
+                entries.push(Entry::program(
+                    "run_autograder",
+                    self.fill(template!("run_autograder.sh")),
+                ));
                 entries = vec![Entry::data("autograder.zip", zipped(&entries)?)];
             }
             Target::Vpl => {
-                entries.push(Entry::program("evaluate", self.fill(template!("vpl_execution.sh"))));
+                entries.push(Entry::program(
+                    "evaluate",
+                    self.fill(template!("vpl_execution.sh")),
+                ));
                 entries = vec![
                     Entry::program("vpl_evaluate.sh", self.fill(template!("vpl_evaluate.sh"))),
                     // VPL tells a binary file by its extension, and would send a `.gz` as text.
@@ -92,13 +111,26 @@ impl Plan<'_> {
     /// Only numbers and our own words go into a script, so nothing needs quoting.
     fn fill(&self, template: &str) -> Vec<u8> {
         let mut options = format!("--lang {} --seed {}", self.lang.code(), self.seed);
-        options.extend(self.min_score.map(|threshold| format!(" --min-score {threshold}")));
-        let needs_rust =
-            self.assignment.exercises.iter().any(|exercise| exercise.language() == Some(Language::Rust));
+        options.extend(
+            self.min_score
+                .map(|threshold| format!(" --min-score {threshold}")),
+        );
+        let needs_rust = self
+            .assignment
+            .exercises
+            .iter()
+            .any(|exercise| exercise.language() == Some(Language::Rust));
         template
             .replace("@OPTIONS@", &options)
             .replace("@NEEDS_RUST@", &needs_rust.to_string())
-            .replace("@IMAGE@", if needs_rust { "rust:1-bookworm" } else { "buildpack-deps:bookworm" })
+            .replace(
+                "@IMAGE@",
+                if needs_rust {
+                    "rust:1-bookworm"
+                } else {
+                    "buildpack-deps:bookworm"
+                },
+            )
             .into_bytes()
     }
 }

@@ -14,12 +14,18 @@ use crate::spec::SpecFolder;
 
 /// Nothing is written if a file would be changed or removed, unless `force` allows it.
 pub fn write(entries: &[Entry], out: &Path, spec: &SpecFolder, force: bool) -> Result<()> {
-    let has_own_folder = entries.iter().any(|entry| Path::new(&entry.name).starts_with(PACK_FOLDER));
+    let has_own_folder = entries
+        .iter()
+        .any(|entry| Path::new(&entry.name).starts_with(PACK_FOLDER));
     let own_folder = out.join(PACK_FOLDER);
-    if let (true, SpecFolder::Disk(spec), Ok(own)) = (has_own_folder, spec, own_folder.canonicalize())
+    if let (true, SpecFolder::Disk(spec), Ok(own)) =
+        (has_own_folder, spec, own_folder.canonicalize())
         && spec.canonicalize().is_ok_and(|spec| spec.starts_with(own))
     {
-        return Err(Error::call(message!("export-over-spec", path = own_folder.to_string_lossy())));
+        return Err(Error::call(message!(
+            "export-over-spec",
+            path = own_folder.to_string_lossy()
+        )));
     }
 
     // What an earlier export left may belong to a check that has been hidden since.
@@ -30,11 +36,18 @@ pub fn write(entries: &[Entry], out: &Path, spec: &SpecFolder, force: bool) -> R
         .collect();
     let changed = entries.iter().filter_map(|entry| {
         let path = out.join(&entry.name);
-        (path.exists() && !fs::read(&path).is_ok_and(|content| *content == *entry.content)).then_some(path)
+        (path.exists() && !fs::read(&path).is_ok_and(|content| *content == *entry.content))
+            .then_some(path)
     });
-    let at_stake: Vec<_> = changed.chain(leftovers.clone()).map(|path| path.display().to_string()).collect();
+    let at_stake: Vec<_> = changed
+        .chain(leftovers.clone())
+        .map(|path| path.display().to_string())
+        .collect();
     if !force && !at_stake.is_empty() {
-        return Err(Error::call(message!("export-would-replace", paths = at_stake)));
+        return Err(Error::call(message!(
+            "export-would-replace",
+            paths = at_stake
+        )));
     }
 
     for entry in entries {

@@ -16,7 +16,11 @@ pub enum Threshold {
 
 /// What exercises are worth without their bonuses.
 pub fn full_marks(exercises: &[&Exercise]) -> f64 {
-    exercises.iter().filter(|exercise| !exercise.bonus).map(|exercise| exercise.points).sum()
+    exercises
+        .iter()
+        .filter(|exercise| !exercise.bonus)
+        .map(|exercise| exercise.points)
+        .sum()
 }
 
 impl Threshold {
@@ -33,12 +37,20 @@ impl Threshold {
         if reaches(most, self.points(full_marks(exercises))) {
             return Ok(());
         }
-        Err(Error::call(message!("min-score-too-high", asked = self.to_string(), most = most)))
+        Err(Error::call(message!(
+            "min-score-too-high",
+            asked = self.to_string(),
+            most = most
+        )))
     }
 
     /// Only confirmed points count. Checks that the machine skipped lower the bar in proportion.
     pub fn is_met(self, mark: Mark, full_marks: f64) -> bool {
-        let judged = if full_marks > 0.0 { mark.max / full_marks } else { 1.0 };
+        let judged = if full_marks > 0.0 {
+            mark.max / full_marks
+        } else {
+            1.0
+        };
         judged > 0.0 && reaches(mark.score, self.points(full_marks) * judged)
     }
 }
@@ -53,9 +65,18 @@ impl FromStr for Threshold {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let percent = text.trim().strip_suffix('%');
-        match percent.unwrap_or(text).trim().replace(',', ".").parse::<f64>() {
+        match percent
+            .unwrap_or(text)
+            .trim()
+            .replace(',', ".")
+            .parse::<f64>()
+        {
             Ok(number) if number.is_finite() && number.is_sign_positive() => {
-                Ok(if percent.is_some() { Self::Percent(number) } else { Self::Points(number) })
+                Ok(if percent.is_some() {
+                    Self::Percent(number)
+                } else {
+                    Self::Points(number)
+                })
             }
             _ => Err("give points (12.5) or a percentage (60%)"),
         }

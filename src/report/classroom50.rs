@@ -50,19 +50,26 @@ struct Points {
 impl Points {
     fn new(score: f64, max: f64) -> Self {
         let hundredths = |points: f64| (points * 100.0).round() as u64;
-        Self { score: hundredths(score), max_score: hundredths(max) }
+        Self {
+            score: hundredths(score),
+            max_score: hundredths(max),
+        }
     }
 }
 
 pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
     let share = share_to_publish(outcome);
     // A test is an exercise: no score may be negative, so a cap could not be shown beside its checks.
-    let tests = outcome.exercises.iter().filter(|exercise| exercise.counts()).map(|exercise| Test {
-        test_name: rows::exercise_name(exercise, context.lang),
-        passed: exercise.mark.status <= Status::Passed,
-        points: share.map(|_| Points::new(exercise.mark.score, exercise.mark.max)),
-        output: account(exercise, context),
-    });
+    let tests = outcome
+        .exercises
+        .iter()
+        .filter(|exercise| exercise.counts())
+        .map(|exercise| Test {
+            test_name: rows::exercise_name(exercise, context.lang),
+            passed: exercise.mark.status <= Status::Passed,
+            points: share.map(|_| Points::new(exercise.mark.score, exercise.mark.max)),
+            output: account(exercise, context),
+        });
     pretty(&Document {
         schema: "classroom50/result/v1",
         identity: &host.identity,
@@ -73,6 +80,15 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
 
 fn account(exercise: &ExerciseOutcome, context: &Context) -> String {
     let lang = context.lang;
-    let told = rows::of(exercise, context).into_iter().filter(|row| !row.blocks.is_empty());
-    told.map(|row| format!("{}\n{}\n", rows::heading(&row.name, row.mark, lang), row.text(lang))).collect()
+    let told = rows::of(exercise, context)
+        .into_iter()
+        .filter(|row| !row.blocks.is_empty());
+    told.map(|row| {
+        format!(
+            "{}\n{}\n",
+            rows::heading(&row.name, row.mark, lang),
+            row.text(lang)
+        )
+    })
+    .collect()
 }

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Context, Host, graded_conclusion, pretty, rows, safe, share_to_publish, to_hundredths};
+use super::{
+    Context, Host, graded_conclusion, pretty, rows, safe, share_to_publish, to_hundredths,
+};
 use crate::outcome::{Outcome, Status};
 
 /// The default for the top level, `simple_format`, would render HTML.
@@ -40,15 +42,26 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
         for (minor, row) in (1..).zip(rows::of(exercise, context)) {
             // Without a total, Gradescope would add up the tests' scores instead.
             let has_points = share.is_some() && (row.mark.max > 0.0 || row.mark.score != 0.0);
-            let is_secret = host.revealed && row.check.is_some_and(|check| !check.visibility.is_visible());
+            let is_secret = host.revealed
+                && row
+                    .check
+                    .is_some_and(|check| !check.visibility.is_visible());
             tests.push(Test {
                 number: format!("{major}.{minor}"),
                 name: format!("{} · {}", safe::line(&exercise.id), row.name),
-                status: if row.mark.status <= Status::Passed { "passed" } else { "failed" },
+                status: if row.mark.status <= Status::Passed {
+                    "passed"
+                } else {
+                    "failed"
+                },
                 score: has_points.then(|| to_hundredths(row.mark.score)),
                 max_score: has_points.then(|| to_hundredths(row.mark.max)),
                 output: row.text(lang),
-                visibility: if is_secret { "after_published" } else { "visible" },
+                visibility: if is_secret {
+                    "after_published"
+                } else {
+                    "visible"
+                },
             });
         }
     }

@@ -21,7 +21,11 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
 fn suite(exercise: &ExerciseOutcome, class: &str, context: &Context, host: &Host) -> TestSuite {
     let mut suite = TestSuite::new(rows::exercise_name(exercise, context.lang));
     let mark = exercise.mark;
-    for (name, points) in [("score", mark.score), ("max", mark.max), ("pending", mark.pending)] {
+    for (name, points) in [
+        ("score", mark.score),
+        ("max", mark.max),
+        ("pending", mark.pending),
+    ] {
         suite.add_property((name, points.to_string().as_str()));
     }
     let mut names = HashSet::new();
@@ -29,12 +33,18 @@ fn suite(exercise: &ExerciseOutcome, class: &str, context: &Context, host: &Host
         // GitLab drops a case whose name it has seen, and two checks may share a title.
         let mut name = row.name.clone();
         while !names.insert(name.clone()) {
-            name = format!("{name} ({})", row.check.map_or(&exercise.id, |check| &check.id));
+            name = format!(
+                "{name} ({})",
+                row.check.map_or(&exercise.id, |check| &check.id)
+            );
         }
         let mut case = case(name, &row, context.lang);
         case.set_classname(class);
         let file = row.fault.and_then(|fault| fault.file.as_deref());
-        if let Some(path) = host.path_of(exercise, file).or(host.path_of(exercise, None)) {
+        if let Some(path) = host
+            .path_of(exercise, file)
+            .or(host.path_of(exercise, None))
+        {
             case.extra.insert("file".into(), safe::line(path).into());
         }
         suite.add_test_case(case);
@@ -44,7 +54,10 @@ fn suite(exercise: &ExerciseOutcome, class: &str, context: &Context, host: &Host
 
 fn case(name: String, row: &Row, lang: Lang) -> TestCase {
     // The XML writer would drop tabs. Both readers fetch the file that an attachment mark names.
-    let text = row.text(lang).replace('\t', "    ").replace("[[ATTACHMENT|", "[[ATTACHMENT¦");
+    let text = row
+        .text(lang)
+        .replace('\t', "    ")
+        .replace("[[ATTACHMENT|", "[[ATTACHMENT¦");
     let mut status = match row.mark.status {
         Status::Passed => {
             let mut case = TestCase::new(name, TestCaseStatus::success());
@@ -58,7 +71,10 @@ fn case(name: String, row: &Row, lang: Lang) -> TestCase {
     // Jenkins shows the message, and GitLab only the body.
     let verdict = story::status(row.mark.status, lang);
     status.set_type(row.mark.status.name());
-    status.set_description(format!("{}\n{text}", rows::heading(&verdict, row.mark, lang)));
+    status.set_description(format!(
+        "{}\n{text}",
+        rows::heading(&verdict, row.mark, lang)
+    ));
     status.set_message(row.headline().unwrap_or(verdict));
     TestCase::new(name, status)
 }

@@ -8,10 +8,22 @@ use crate::outcome::{ExerciseOutcome, Outcome};
 /// At most `limit` bytes: the mark comes first, and the end is dropped a whole paragraph at a time.
 pub fn render(outcome: &Outcome, context: &Context, limit: usize) -> String {
     let lang = context.lang;
-    let mut paragraphs = vec![format!("# {}", escape(&safe::line(outcome.title.get(lang))))];
-    paragraphs.extend(conclusion(outcome, lang).iter().enumerate().map(|(index, line)| {
-        if index == 0 { format!("**{}**", escape(line)) } else { format!("→ {}", escape(line)) }
-    }));
+    let mut paragraphs = vec![format!(
+        "# {}",
+        escape(&safe::line(outcome.title.get(lang)))
+    )];
+    paragraphs.extend(
+        conclusion(outcome, lang)
+            .iter()
+            .enumerate()
+            .map(|(index, line)| {
+                if index == 0 {
+                    format!("**{}**", escape(line))
+                } else {
+                    format!("→ {}", escape(line))
+                }
+            }),
+    );
     paragraphs.extend((outcome.exercises.len() > 1).then(|| overview(outcome, lang)));
     for exercise in &outcome.exercises {
         paragraphs.extend(section(exercise, context));
@@ -22,11 +34,17 @@ pub fn render(outcome: &Outcome, context: &Context, limit: usize) -> String {
         return whole;
     }
     let notice = say!(lang, "report-cut") + "\n";
-    let Some(mut room) = limit.checked_sub(notice.len()) else { return String::new() };
+    let Some(mut room) = limit.checked_sub(notice.len()) else {
+        return String::new();
+    };
     let kept = paragraphs
         .into_iter()
         .map(|paragraph| paragraph + "\n\n")
-        .take_while(|paragraph| room.checked_sub(paragraph.len()).inspect(|&left| room = left).is_some());
+        .take_while(|paragraph| {
+            room.checked_sub(paragraph.len())
+                .inspect(|&left| room = left)
+                .is_some()
+        });
     kept.chain([notice]).collect()
 }
 
@@ -47,17 +65,29 @@ fn overview(outcome: &Outcome, lang: Lang) -> String {
 fn section(exercise: &ExerciseOutcome, context: &Context) -> Vec<String> {
     let lang = context.lang;
     let story = story::tell(exercise, context);
-    let title = rows::heading(&rows::exercise_name(exercise, lang), rows::shown_mark(exercise), lang);
+    let title = rows::heading(
+        &rows::exercise_name(exercise, lang),
+        rows::shown_mark(exercise),
+        lang,
+    );
     let mut paragraphs = vec![format!("## {}", escape(&title))];
     paragraphs.extend(told(&story.opening, lang));
     // Checks with nothing to explain make one tight list.
     for group in story.checks.chunk_by(|(_, before), _| before.is_empty()) {
         let items = group.iter().map(|(check, _)| {
-            format!("- {}", escape(&rows::heading(&rows::check_name(check, lang), check.mark, lang)))
+            format!(
+                "- {}",
+                escape(&rows::heading(
+                    &rows::check_name(check, lang),
+                    check.mark,
+                    lang
+                ))
+            )
         });
         paragraphs.push(items.collect::<Vec<_>>().join("\n"));
         let explanation = group.iter().flat_map(|(_, blocks)| told(blocks, lang));
-        paragraphs.extend(explanation.map(|paragraph| format!("  {}", paragraph.replace('\n', "\n  "))));
+        paragraphs
+            .extend(explanation.map(|paragraph| format!("  {}", paragraph.replace('\n', "\n  "))));
     }
     paragraphs.extend(told(&story.closing, lang));
     paragraphs
@@ -65,10 +95,16 @@ fn section(exercise: &ExerciseOutcome, context: &Context) -> Vec<String> {
 
 fn told(blocks: &[Block], lang: Lang) -> Vec<String> {
     let is_sentence = |block: &Block| matches!(block, Block::Problem(_) | Block::Note(_));
-    let paragraphs = blocks.chunk_by(|a, b| !is_sentence(a) && !is_sentence(b)).map(|group| {
-        let text = terminal::plain(group, lang);
-        if group.iter().all(is_sentence) { escape(&text) } else { fenced(&text) }
-    });
+    let paragraphs = blocks
+        .chunk_by(|a, b| !is_sentence(a) && !is_sentence(b))
+        .map(|group| {
+            let text = terminal::plain(group, lang);
+            if group.iter().all(is_sentence) {
+                escape(&text)
+            } else {
+                fenced(&text)
+            }
+        });
     paragraphs.collect()
 }
 
@@ -87,7 +123,9 @@ fn escape(line: &str) -> String {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '$' | '@' => escaped.extend(['\\', c]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '$' | '@' => {
+                escaped.extend(['\\', c])
+            }
             // Bare addresses would become links.
             ':' if rest.peek() == Some(&'/') => escaped.push_str("\\:"),
             '.' if escaped.ends_with("www") => escaped.push_str("\\."),

@@ -59,7 +59,9 @@ impl Host {
     /// The repository's path for one of an exercise's files, or else for its main one.
     fn path_of<'a>(&'a self, exercise: &ExerciseOutcome, file: Option<&str>) -> Option<&'a str> {
         let file = file.or(exercise.files.first().map(String::as_str))?;
-        self.paths.get(&format!("{}{file}", exercise.folder)).map(String::as_str)
+        self.paths
+            .get(&format!("{}{file}", exercise.folder))
+            .map(String::as_str)
     }
 }
 
@@ -107,14 +109,27 @@ fn to_hundredths(points: f64) -> f64 {
 fn conclusion(outcome: &Outcome, lang: Lang) -> Vec<String> {
     let status = outcome.mark.status;
     let mut lines = vec![say!(lang, "mark", mark = story::points(outcome.mark, lang))];
-    lines.extend(status.is_pending().then(|| say!(lang, format!("mark-{}", status.name()))));
-    lines.extend(outcome.findings.iter().map(|finding| safe::line(&finding.say(lang))));
+    lines.extend(
+        status
+            .is_pending()
+            .then(|| say!(lang, format!("mark-{}", status.name()))),
+    );
+    lines.extend(
+        outcome
+            .findings
+            .iter()
+            .map(|finding| safe::line(&finding.say(lang))),
+    );
     lines
 }
 
 /// The conclusion, on a platform that keeps a gradebook.
 fn graded_conclusion(outcome: &Outcome, lang: Lang) -> Vec<String> {
     let mut lines = conclusion(outcome, lang);
-    lines.extend(share_to_publish(outcome).is_none().then(|| say!(lang, "grade-withheld")));
+    lines.extend(
+        share_to_publish(outcome)
+            .is_none()
+            .then(|| say!(lang, "grade-withheld")),
+    );
     lines
 }

@@ -31,21 +31,36 @@ pub fn of<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Vec<Row<'a>> 
         .collect();
 
     let blocks = [story.opening, story.closing].concat();
-    let has_problem = blocks.iter().any(|block| matches!(block, Block::Problem(_)));
+    let has_problem = blocks
+        .iter()
+        .any(|block| matches!(block, Block::Problem(_)));
     let mark = if !exercise.counts() {
         Mark::default()
     } else if rows.is_empty() {
         exercise.mark
     } else {
         Mark {
-            status: if has_problem { Status::Failed } else { Status::Passed },
+            status: if has_problem {
+                Status::Failed
+            } else {
+                Status::Passed
+            },
             score: tidy(exercise.mark.score - rows.iter().map(|row| row.mark.score).sum::<f64>()),
             ..Mark::default()
         }
     };
     if rows.is_empty() || !blocks.is_empty() {
         let fault = exercise.findings.iter().find(|finding| finding.costs());
-        rows.insert(0, Row { check: None, name: say!(lang, "whole-exercise"), mark, blocks, fault });
+        rows.insert(
+            0,
+            Row {
+                check: None,
+                name: say!(lang, "whole-exercise"),
+                mark,
+                blocks,
+                fault,
+            },
+        );
     }
     rows
 }
@@ -70,14 +85,23 @@ pub fn check_name(check: &CheckOutcome, lang: Lang) -> String {
 
 pub fn exercise_name(exercise: &ExerciseOutcome, lang: Lang) -> String {
     let name = safe::line(&exercise.name(lang));
-    if exercise.bonus { say!(lang, "bonus-exercise", name = name) } else { name }
+    if exercise.bonus {
+        say!(lang, "bonus-exercise", name = name)
+    } else {
+        name
+    }
 }
 
 /// `✘ name: 1 / 2`. The name must be safe already.
 pub fn heading(name: &str, mark: Mark, lang: Lang) -> String {
     let named = format!("{} {name}", story::symbol(mark.status));
     if mark.max > 0.0 {
-        say!(lang, "located", place = named, cause = story::points(mark, lang))
+        say!(
+            lang,
+            "located",
+            place = named,
+            cause = story::points(mark, lang)
+        )
     } else {
         named
     }
@@ -85,5 +109,12 @@ pub fn heading(name: &str, mark: Mark, lang: Lang) -> String {
 
 /// An exercise's mark as a reader should see it: a bonus that was not attempted has not failed.
 pub fn shown_mark(exercise: &ExerciseOutcome) -> Mark {
-    if exercise.counts() { exercise.mark } else { Mark { status: Status::Skipped, ..exercise.mark } }
+    if exercise.counts() {
+        exercise.mark
+    } else {
+        Mark {
+            status: Status::Skipped,
+            ..exercise.mark
+        }
+    }
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::Context;
 use crate::messages::{Lang, say};
 use crate::outcome::{
-    Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, ExerciseOutcome, Finding, Kind, Mark, Span,
-    Speaker, Status,
+    Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, ExerciseOutcome, Finding, Kind, Mark,
+    Span, Speaker, Status,
 };
 
 /// Entries of a dialogue shown before its first wrong turn.
@@ -45,21 +45,33 @@ pub fn tell<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Story<'a> {
             .iter()
             .flat_map(|check| &check.findings)
             .all(|finding| finding.kind == Kind::NotRun)
-        && exercise.checks.iter().all(|check| check.mark.status > Status::Passed);
-    let (first, last): (Vec<_>, Vec<_>) =
-        exercise.findings.iter().partition(|finding| finding.costs() || never_ran);
+        && exercise
+            .checks
+            .iter()
+            .all(|check| check.mark.status > Status::Passed);
+    let (first, last): (Vec<_>, Vec<_>) = exercise
+        .findings
+        .iter()
+        .partition(|finding| finding.costs() || never_ran);
     let mut told = HashMap::new();
     let checks = exercise
         .checks
         .iter()
         .filter(|_| !never_ran)
         .map(|check| (check, tell_check(exercise, check, context, &mut told)));
-    let adjustments =
-        exercise.adjustments.iter().filter_map(|adjustment| tell_adjustment(exercise, adjustment, lang));
+    let adjustments = exercise
+        .adjustments
+        .iter()
+        .filter_map(|adjustment| tell_adjustment(exercise, adjustment, lang));
     Story {
-        opening: first.into_iter().flat_map(|finding| blocks(finding, lang)).collect(),
+        opening: first
+            .into_iter()
+            .flat_map(|finding| blocks(finding, lang))
+            .collect(),
         checks: checks.collect(),
-        closing: adjustments.chain(last.into_iter().flat_map(|finding| blocks(finding, lang))).collect(),
+        closing: adjustments
+            .chain(last.into_iter().flat_map(|finding| blocks(finding, lang)))
+            .collect(),
     }
 }
 
@@ -89,7 +101,9 @@ fn tell_check<'a>(
         {
             Some(earlier) if finding.costs() && finding.code != "hidden-details" => {
                 told.insert(finding.cause(), earlier);
-                story.extend((index == 0).then(|| Block::Problem(say!(lang, "same-cause", check = earlier))));
+                story.extend(
+                    (index == 0).then(|| Block::Problem(say!(lang, "same-cause", check = earlier))),
+                );
                 false
             }
             Some(_) => finding.code == "hidden-details" || check.mark.status == Status::Skipped,
@@ -103,13 +117,18 @@ fn tell_check<'a>(
             shows_run = true;
             let entries = &check.transcript[..end.min(check.transcript.len())];
             // The diff shows the wrong turn, so the dialogue stops short of it.
-            let is_in_diff =
-                finding.diff.is_some() && entries.last().is_some_and(|entry| entry.from == Speaker::Program);
+            let is_in_diff = finding.diff.is_some()
+                && entries
+                    .last()
+                    .is_some_and(|entry| entry.from == Speaker::Program);
             let entries = &entries[..entries.len() - usize::from(is_in_diff)];
             let start = entries.len().saturating_sub(DIALOGUE_ENTRIES);
             blocks.splice(
                 1..1,
-                (!entries.is_empty()).then(|| Block::Dialogue { entries: &entries[start..], cut: start > 0 }),
+                (!entries.is_empty()).then(|| Block::Dialogue {
+                    entries: &entries[start..],
+                    cut: start > 0,
+                }),
             );
         }
         story.extend(blocks);
@@ -125,11 +144,19 @@ fn tell_check<'a>(
         if !replay.rand.is_empty() {
             words.extend([
                 "--rand".to_owned(),
-                replay.rand.iter().map(u32::to_string).collect::<Vec<_>>().join(","),
+                replay
+                    .rand
+                    .iter()
+                    .map(u32::to_string)
+                    .collect::<Vec<_>>()
+                    .join(","),
             ]);
         }
         words.extend(
-            (!replay.args.is_empty()).then(|| "--".to_owned()).into_iter().chain(replay.args.clone()),
+            (!replay.args.is_empty())
+                .then(|| "--".to_owned())
+                .into_iter()
+                .chain(replay.args.clone()),
         );
         story.extend(shlex::try_join(words.iter().map(String::as_str)).map(Block::Command));
     }
@@ -138,14 +165,26 @@ fn tell_check<'a>(
 
 pub fn blocks(finding: &Finding, lang: Lang) -> Vec<Block<'_>> {
     let mut sentence = finding.say(lang);
-    if let Some(case) = finding.args.get("case").filter(|case| finding.args.get("input") != Some(case)) {
+    if let Some(case) = finding
+        .args
+        .get("case")
+        .filter(|case| finding.args.get("input") != Some(case))
+    {
         sentence = say!(lang, "in-case", case = case, cause = sentence);
     }
-    let mut blocks = vec![if finding.costs() { Block::Problem(sentence) } else { Block::Note(sentence) }];
+    let mut blocks = vec![if finding.costs() {
+        Block::Problem(sentence)
+    } else {
+        Block::Note(sentence)
+    }];
     blocks.extend(finding.diff.as_ref().map(Block::Diff));
     blocks.extend(finding.detail.as_deref().map(Block::Preformatted));
     if finding.alike > 0 && finding.kind != Kind::NotRun && !finding.alike_cases.is_empty() {
-        let more = if finding.alike > finding.alike_cases.len() { " …" } else { "" };
+        let more = if finding.alike > finding.alike_cases.len() {
+            " …"
+        } else {
+            ""
+        };
         blocks.push(Block::Note(say!(
             lang,
             "alike-cases",
@@ -156,19 +195,38 @@ pub fn blocks(finding: &Finding, lang: Lang) -> Vec<Block<'_>> {
     blocks
 }
 
-fn tell_adjustment<'a>(exercise: &ExerciseOutcome, adjustment: &Adjustment, lang: Lang) -> Option<Block<'a>> {
+fn tell_adjustment<'a>(
+    exercise: &ExerciseOutcome,
+    adjustment: &Adjustment,
+    lang: Lang,
+) -> Option<Block<'a>> {
     let percent = adjustment.rate * 100.0;
     match adjustment.kind {
         AdjustmentKind::Cap if adjustment.applied => {
-            let check = exercise.checks.iter().find(|check| adjustment.cause.contains(&check.id))?;
-            Some(Block::Problem(say!(lang, "capped", check = check.name(lang), limit = adjustment.limit)))
+            let check = exercise
+                .checks
+                .iter()
+                .find(|check| adjustment.cause.contains(&check.id))?;
+            Some(Block::Problem(say!(
+                lang,
+                "capped",
+                check = check.name(lang),
+                limit = adjustment.limit
+            )))
         }
         AdjustmentKind::Cap => None,
         AdjustmentKind::Rescue => {
-            let repairs: Vec<_> =
-                adjustment.cause.iter().map(|repair| say!(lang, format!("repair-{repair}"))).collect();
+            let repairs: Vec<_> = adjustment
+                .cause
+                .iter()
+                .map(|repair| say!(lang, format!("repair-{repair}")))
+                .collect();
             let sentence = say!(lang, "rescued", repairs = repairs, percent = percent);
-            Some(if adjustment.rate < 1.0 { Block::Problem(sentence) } else { Block::Note(sentence) })
+            Some(if adjustment.rate < 1.0 {
+                Block::Problem(sentence)
+            } else {
+                Block::Note(sentence)
+            })
         }
     }
 }
@@ -182,7 +240,12 @@ pub fn points(mark: Mark, lang: Lang) -> String {
         format!("{} / {}", lang.points(mark.score), lang.points(mark.max))
     };
     if mark.pending > 0.0 {
-        say!(lang, "with-pending", mark = confirmed, pending = mark.pending)
+        say!(
+            lang,
+            "with-pending",
+            mark = confirmed,
+            pending = mark.pending
+        )
     } else {
         confirmed
     }

@@ -28,14 +28,22 @@ pub fn render(outcome: &Outcome, context: &Context) -> String {
         lines.extend(exercise_lines(exercise, context));
     }
     lines.push(String::new());
-    lines
-        .extend(outcome.findings.iter().flat_map(|finding| block_lines(&story::blocks(finding, lang), lang)));
+    lines.extend(
+        outcome
+            .findings
+            .iter()
+            .flat_map(|finding| block_lines(&story::blocks(finding, lang), lang)),
+    );
     lines.push(paint(
         colour(outcome.mark.status).bold(),
         &say!(lang, "mark", mark = story::points(outcome.mark, lang)),
     ));
     lines.extend(
-        outcome.mark.status.is_pending().then(|| say!(lang, format!("mark-{}", outcome.mark.status.name()))),
+        outcome
+            .mark
+            .status
+            .is_pending()
+            .then(|| say!(lang, format!("mark-{}", outcome.mark.status.name()))),
     );
     lines.join("\n") + "\n"
 }
@@ -53,8 +61,11 @@ fn exercise_lines(exercise: &ExerciseOutcome, context: &Context) -> Vec<String> 
         exercise.name(lang)
     };
     if !exercise.counts() {
-        let notes =
-            exercise.findings.iter().map(|finding| Block::Note(finding.say(lang))).collect::<Vec<_>>();
+        let notes = exercise
+            .findings
+            .iter()
+            .map(|finding| Block::Note(finding.say(lang)))
+            .collect::<Vec<_>>();
         return [paint(DIM, &safe::line(&name))]
             .into_iter()
             .chain(indented(2, block_lines(&notes, lang)))
@@ -65,16 +76,28 @@ fn exercise_lines(exercise: &ExerciseOutcome, context: &Context) -> Vec<String> 
     lines.extend(indented(2, block_lines(&story.opening, lang)));
     for (check, blocks) in &story.checks {
         let mut name = check.name(lang).to_owned();
-        if let Some(cases) = check.cases.as_ref().filter(|cases| cases.passed < cases.total) {
-            name = say!(lang, "with-cases", name = name, passed = cases.passed, total = cases.total);
+        if let Some(cases) = check
+            .cases
+            .as_ref()
+            .filter(|cases| cases.passed < cases.total)
+        {
+            name = say!(
+                lang,
+                "with-cases",
+                name = name,
+                passed = cases.passed,
+                total = cases.total
+            );
         }
         let line = if check.mark.max > 0.0 {
             with_points(&name, WIDTH - 4, check.mark, lang)
         } else {
             safe::line(&name)
         };
-        lines
-            .push(format!("  {} {line}", paint(colour(check.mark.status), story::symbol(check.mark.status))));
+        lines.push(format!(
+            "  {} {line}",
+            paint(colour(check.mark.status), story::symbol(check.mark.status))
+        ));
         lines.extend(indented(4, block_lines(blocks, lang)));
     }
     lines.extend(indented(2, block_lines(&story.closing, lang)));
@@ -83,7 +106,9 @@ fn exercise_lines(exercise: &ExerciseOutcome, context: &Context) -> Vec<String> 
 
 fn with_points(name: &str, width: usize, mark: Mark, lang: Lang) -> String {
     let (name, points) = (safe::line(name), story::points(mark, lang));
-    let gap = width.saturating_sub(name.chars().count() + points.chars().count()).max(2);
+    let gap = width
+        .saturating_sub(name.chars().count() + points.chars().count())
+        .max(2);
     format!("{name}{}{points}", " ".repeat(gap))
 }
 
@@ -97,27 +122,42 @@ fn colour(status: Status) -> Style {
 }
 
 fn paint(style: Style, text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("{style}{text}{style:#}") }
+    if text.is_empty() {
+        String::new()
+    } else {
+        format!("{style}{text}{style:#}")
+    }
 }
 
 fn indented(by: usize, lines: Vec<String>) -> impl Iterator<Item = String> {
-    lines.into_iter().map(move |line| format!("{}{line}", " ".repeat(by)))
+    lines
+        .into_iter()
+        .map(move |line| format!("{}{line}", " ".repeat(by)))
 }
 
 fn block_lines(blocks: &[Block], lang: Lang) -> Vec<String> {
     let quoted = |lines: Vec<String>| {
-        abridged(lines).into_iter().map(|line| format!("  {} {line}", paint(DIM, "│"))).collect()
+        abridged(lines)
+            .into_iter()
+            .map(|line| format!("  {} {line}", paint(DIM, "│")))
+            .collect()
     };
     let lines = blocks.iter().flat_map(|block| match block {
         Block::Problem(text) => vec![format!("{} {}", paint(RED, "•"), safe::line(text))],
         Block::Note(text) => vec![format!("{} {}", paint(YELLOW, "→"), safe::line(text))],
         Block::Preformatted(text) => quoted(safe::text(text).lines().map(str::to_owned).collect()),
-        Block::Dialogue { entries, cut } => {
-            quoted(cut.then(|| "[…]".to_owned()).into_iter().chain(dialogue_lines(entries)).collect())
-        }
+        Block::Dialogue { entries, cut } => quoted(
+            cut.then(|| "[…]".to_owned())
+                .into_iter()
+                .chain(dialogue_lines(entries))
+                .collect(),
+        ),
         Block::Diff(diff) => diff_lines(diff, lang),
         Block::Command(command) => {
-            vec![paint(DIM, &format!("→ {}", safe::line(&say!(lang, "replay", command = command))))]
+            vec![paint(
+                DIM,
+                &format!("→ {}", safe::line(&say!(lang, "replay", command = command))),
+            )]
         }
     });
     lines.collect()
@@ -140,7 +180,10 @@ fn dialogue_lines(entries: &[Entry]) -> Vec<String> {
                 Speaker::User => paint(TYPED, &piece.replace('\n', "⏎")),
                 Speaker::Program => piece.replace('\n', ""),
             };
-            lines.last_mut().into_iter().for_each(|line| line.push_str(&shown));
+            lines
+                .last_mut()
+                .into_iter()
+                .for_each(|line| line.push_str(&shown));
             lines.extend(piece.ends_with('\n').then(String::new));
         }
     }
@@ -151,15 +194,27 @@ fn dialogue_lines(entries: &[Entry]) -> Vec<String> {
 
 fn diff_lines(diff: &Diff, lang: Lang) -> Vec<String> {
     let labels = [say!(lang, "expected"), say!(lang, "actual")];
-    let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+    let width = labels
+        .iter()
+        .map(|label| label.chars().count())
+        .max()
+        .unwrap_or(0);
     let mut lines = Vec::new();
-    for ((label, spans), style) in labels.iter().zip([&diff.expected, &diff.actual]).zip([GREEN, RED]) {
+    for ((label, spans), style) in labels
+        .iter()
+        .zip([&diff.expected, &diff.actual])
+        .zip([GREEN, RED])
+    {
         let mut side = marked_lines(spans, diff.spaces, style.bold());
         if side.is_empty() {
             side.push(paint(DIM, &say!(lang, "nothing")));
         }
         for (row, line) in abridged(side).iter().enumerate() {
-            lines.push(format!("  {:width$} {} {line}", if row == 0 { label } else { "" }, paint(DIM, "│")));
+            lines.push(format!(
+                "  {:width$} {} {line}",
+                if row == 0 { label } else { "" },
+                paint(DIM, "│")
+            ));
         }
     }
     lines
@@ -174,7 +229,12 @@ fn marked_lines(spans: &[Span], is_figure: bool, style: Style) -> Vec<String> {
     };
     let mut cells: Vec<(char, bool)> = spans
         .iter()
-        .flat_map(|span| shown(span).chars().map(|c| (c, span.changed)).collect::<Vec<_>>())
+        .flat_map(|span| {
+            shown(span)
+                .chars()
+                .map(|c| (c, span.changed))
+                .collect::<Vec<_>>()
+        })
         .collect();
     // Spans are made safe one by one, and a command could lie across two of them.
     for at in (2..cells.len()).rev() {
@@ -183,10 +243,18 @@ fn marked_lines(spans: &[Span], is_figure: bool, style: Style) -> Vec<String> {
         }
     }
     let whole_lines: Vec<_> = cells.split_inclusive(|(c, _)| *c == '\n').collect();
-    let widest = whole_lines.iter().map(|line| line.len()).max().unwrap_or(0).min(FOLD_AT);
+    let widest = whole_lines
+        .iter()
+        .map(|line| line.len())
+        .max()
+        .unwrap_or(0)
+        .min(FOLD_AT);
     let mut lines = Vec::new();
     for row in whole_lines.iter().flat_map(|line| line.chunks(FOLD_AT)) {
-        let visible = row.strip_suffix(&[('\n', true)]).or(row.strip_suffix(&[('\n', false)])).unwrap_or(row);
+        let visible = row
+            .strip_suffix(&[('\n', true)])
+            .or(row.strip_suffix(&[('\n', false)]))
+            .unwrap_or(row);
         let runs = visible.chunk_by(|a, b| a.1 == b.1);
         let text: String = runs
             .map(|run| {
@@ -196,7 +264,10 @@ fn marked_lines(spans: &[Span], is_figure: bool, style: Style) -> Vec<String> {
                 )
             })
             .collect();
-        let marks: String = visible.iter().map(|(_, changed)| if *changed { '^' } else { ' ' }).collect();
+        let marks: String = visible
+            .iter()
+            .map(|(_, changed)| if *changed { '^' } else { ' ' })
+            .collect();
         if is_figure && row.iter().any(|(_, changed)| *changed) {
             lines.push(format!(
                 "{text}{} {}",

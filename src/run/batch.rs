@@ -29,12 +29,27 @@ impl Runner {
         top_up(&mut feed, &mut unsent)?;
 
         // We keep the program's ends open too: no pipe then breaks or hangs up, whatever it closes.
-        let stdio = [their_input.as_fd(), their_output.as_fd(), their_errors.as_fd()];
+        let stdio = [
+            their_input.as_fd(),
+            their_output.as_fd(),
+            their_errors.as_fd(),
+        ];
         let limit = setup.limits.output;
-        let mut running = self.launch(program, setup, Wiring { stdio, terminal: None, shared: None })?;
+        let mut running = self.launch(
+            program,
+            setup,
+            Wiring {
+                stdio,
+                terminal: None,
+                shared: None,
+            },
+        )?;
         let (mut output, mut errors) = (Output::new(limit), Vec::new());
         let state = loop {
-            let mut watched = vec![(stdout.as_fd(), PollFlags::IN), (stderr.as_fd(), PollFlags::IN)];
+            let mut watched = vec![
+                (stdout.as_fd(), PollFlags::IN),
+                (stderr.as_fd(), PollFlags::IN),
+            ];
             watched.extend(feed.as_ref().map(|feed| (feed.as_fd(), PollFlags::OUT)));
             let event = running.process.next_event(&watched, Duration::MAX)?;
             top_up(&mut feed, &mut unsent)?;
@@ -51,9 +66,16 @@ impl Runner {
             }
         };
         let state = output.settle(state, running.process.cpu());
-        let turn = Turn { output: running.decode(&output.bytes), input: Some(Input::Piped(input)) };
+        let turn = Turn {
+            output: running.decode(&output.bytes),
+            input: Some(Input::Piped(input)),
+        };
         let errors = running.decode(&errors);
-        Ok(Record { raw_output: output.bytes, errors, ..running.into_record(vec![turn], state)? })
+        Ok(Record {
+            raw_output: output.bytes,
+            errors,
+            ..running.into_record(vec![turn], state)?
+        })
     }
 }
 

@@ -23,11 +23,14 @@ use crate::sandbox::{self, Command, Exit, Folder, Limit, MIB, Process, Sandbox, 
 use seed::Seeding;
 
 /// Commands that beginners call for their effect on a Windows console.
-const SILENT_COMMANDS: &[&str] = &["pause", "cls", "clear", "color", "chcp", "title", "PAUSE", "CLS"];
+const SILENT_COMMANDS: &[&str] = &[
+    "pause", "cls", "clear", "color", "chcp", "title", "PAUSE", "CLS",
+];
 
 /// Rust names the id of a thread that dies, which changes from run to run.
-static THREAD_ID: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(thread '[^'\n]*') \([0-9]+\)").expect("the pattern is a tested constant"));
+static THREAD_ID: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(thread '[^'\n]*') \([0-9]+\)").expect("the pattern is a tested constant")
+});
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
@@ -91,13 +94,20 @@ pub struct Record {
 
 impl Record {
     pub fn inputs(&self) -> Vec<Input> {
-        self.turns.iter().filter_map(|turn| turn.input.clone()).collect()
+        self.turns
+            .iter()
+            .filter_map(|turn| turn.input.clone())
+            .collect()
     }
 
     /// Where a dying program explains itself.
     pub fn last_words(&self) -> &str {
         let last_output = self.turns.last().map_or("", |turn| &turn.output);
-        if self.errors.is_empty() { last_output } else { &self.errors }
+        if self.errors.is_empty() {
+            last_output
+        } else {
+            &self.errors
+        }
     }
 }
 
@@ -112,12 +122,21 @@ impl Runner {
     pub fn new(confined: bool) -> io::Result<Self> {
         let sandbox = Sandbox::new(confined)?;
         let support = sandbox.folder()?;
-        support.write("plain.so", include_bytes!(concat!(env!("OUT_DIR"), "/preload.so")))?;
-        support.write("asan.so", include_bytes!(concat!(env!("OUT_DIR"), "/preload-asan.so")))?;
+        support.write(
+            "plain.so",
+            include_bytes!(concat!(env!("OUT_DIR"), "/preload.so")),
+        )?;
+        support.write(
+            "asan.so",
+            include_bytes!(concat!(env!("OUT_DIR"), "/preload-asan.so")),
+        )?;
         for command in SILENT_COMMANDS {
             support.write_executable(command, b"#!/bin/sh\n")?;
         }
-        Ok(Self { sandbox: Arc::new(sandbox), support: Arc::new(support) })
+        Ok(Self {
+            sandbox: Arc::new(sandbox),
+            support: Arc::new(support),
+        })
     }
 
     pub fn sandbox(&self) -> &Sandbox {
@@ -148,30 +167,49 @@ impl Runner {
         let readable = [&program.readable[..], &[self.support.path().to_owned()]].concat();
         let command = Command {
             program: &program.path,
-            args: program.args.iter().chain(&setup.args).map(OsString::from).collect(),
+            args: program
+                .args
+                .iter()
+                .chain(&setup.args)
+                .map(OsString::from)
+                .collect(),
             env: self.environment(program, setup.seed),
             folder: folder.path(),
             readable: &readable,
             limits: sandbox_limits(program, setup.limits),
         };
-        let wiring = Wiring { shared: Some(seeding.page()), ..wiring };
+        let wiring = Wiring {
+            shared: Some(seeding.page()),
+            ..wiring
+        };
         let mut attempts = 0..100;
         let process = loop {
             match self.sandbox.spawn(&command, &wiring) {
                 // Another thread's child can hold a file that we have just written, until its own `exec`.
                 Err(error)
-                    if error.kind() == io::ErrorKind::ExecutableFileBusy && attempts.next().is_some() =>
+                    if error.kind() == io::ErrorKind::ExecutableFileBusy
+                        && attempts.next().is_some() =>
                 {
                     std::thread::sleep(Duration::from_millis(5));
                 }
                 spawned => break spawned?,
             }
         };
-        Ok(Running { process, sandbox: self.sandbox.clone(), seeding, setup, folder })
+        Ok(Running {
+            process,
+            sandbox: self.sandbox.clone(),
+            seeding,
+            setup,
+            folder,
+        })
     }
 
     fn environment(&self, program: &Program, seed: u64) -> Vec<(OsString, OsString)> {
-        let library = if program.address_sanitizer { "asan.so" } else { "plain.so" };
+        let library = if program.address_sanitizer {
+            "asan.so"
+        } else {
+            "plain.so"
+        };
         let mut path = self.support.path().as_os_str().to_owned();
         path.push(format!(":{SYSTEM_PATH}"));
         let fixed = [
@@ -189,10 +227,19 @@ impl Runner {
             ),
             ("UBSAN_OPTIONS", "color=never:symbolize=0"),
         ];
-        let mut env: Vec<_> = fixed.iter().map(|(name, value)| (name.into(), value.into())).collect();
+        let mut env: Vec<_> = fixed
+            .iter()
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect();
         env.push(("PATH".into(), path));
-        env.push(("LD_PRELOAD".into(), self.support.path().join(library).into()));
-        env.push(("BAREME_STACK_OFFSET".into(), seed::stack_padding(seed).into()));
+        env.push((
+            "LD_PRELOAD".into(),
+            self.support.path().join(library).into(),
+        ));
+        env.push((
+            "BAREME_STACK_OFFSET".into(),
+            seed::stack_padding(seed).into(),
+        ));
         env
     }
 }
@@ -222,8 +269,14 @@ struct Running {
 
 impl Running {
     fn decode(&self, bytes: &[u8]) -> String {
-        let text = self.sandbox.without_scratch_paths(&String::from_utf8_lossy(bytes));
-        if text.contains("thread '") { THREAD_ID.replace_all(&text, "$1").into_owned() } else { text }
+        let text = self
+            .sandbox
+            .without_scratch_paths(&String::from_utf8_lossy(bytes));
+        if text.contains("thread '") {
+            THREAD_ID.replace_all(&text, "$1").into_owned()
+        } else {
+            text
+        }
     }
 
     fn into_record(mut self, turns: Vec<Turn>, state: State) -> io::Result<Record> {

@@ -25,7 +25,12 @@ pub struct Output {
 
 impl Output {
     pub fn new(limit: usize) -> Self {
-        Self { bytes: Vec::new(), limit, last_printed_at: Duration::ZERO, trailing_line_breaks: 0 }
+        Self {
+            bytes: Vec::new(),
+            limit,
+            last_printed_at: Duration::ZERO,
+            trailing_line_breaks: 0,
+        }
     }
 
     /// Reads what is available without waiting, up to one byte past the limit.
@@ -47,7 +52,11 @@ impl Output {
         for &byte in bytes {
             // Once reached, the count stays, so the verdict does not depend on how the reads fell.
             if self.trailing_line_breaks < BLANK_FLOOD {
-                self.trailing_line_breaks = if byte == b'\n' { self.trailing_line_breaks + 1 } else { 0 };
+                self.trailing_line_breaks = if byte == b'\n' {
+                    self.trailing_line_breaks + 1
+                } else {
+                    0
+                };
             }
         }
         self.bytes.extend(bytes);
@@ -61,8 +70,13 @@ impl Output {
     /// The state that a turn really ended in.
     pub fn settle(&mut self, state: State, cpu: Duration) -> State {
         let out_of_time = state == State::Exceeded(Limit::Cpu);
-        let still_printing = self.bytes.len() >= STEADY_FLOOD && self.last_printed_at >= cpu * 3 / 4;
-        let state = if self.is_flood() || (out_of_time && still_printing) { State::Flooded } else { state };
+        let still_printing =
+            self.bytes.len() >= STEADY_FLOOD && self.last_printed_at >= cpu * 3 / 4;
+        let state = if self.is_flood() || (out_of_time && still_printing) {
+            State::Flooded
+        } else {
+            state
+        };
         if out_of_time || state == State::Flooded {
             self.bytes.truncate(KEPT_WHEN_CUT);
         }

@@ -39,12 +39,22 @@ impl Seeding {
         let mut fields = [0; PINNED + MAX_PINNED];
         fields[SEED] = seed;
         fields[PINNED_COUNT] = pinned.len() as u64;
-        fields[PINNED..].iter_mut().zip(pinned).for_each(|(field, &draw)| *field = draw.into());
-        let page = File::from(memfd_create("seed", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        fields[PINNED..]
+            .iter_mut()
+            .zip(pinned)
+            .for_each(|(field, &draw)| *field = draw.into());
+        let page = File::from(memfd_create(
+            "seed",
+            MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
+        )?);
         page.write_all_at(fields.map(u64::to_ne_bytes).as_flattened(), 0)?;
         // The program must not grow it into free memory.
         fcntl_add_seals(&page, SealFlags::GROW | SealFlags::SHRINK).ok();
-        Ok(Self { page, entropy: ChaCha8Rng::seed_from_u64(seed), lines_typed: 0 })
+        Ok(Self {
+            page,
+            entropy: ChaCha8Rng::seed_from_u64(seed),
+            lines_typed: 0,
+        })
     }
 
     pub fn page(&self) -> BorrowedFd<'_> {
@@ -54,7 +64,8 @@ impl Seeding {
     /// Moves the program's clock on by the time that a person takes to type.
     pub fn count_typed_line(&mut self) -> io::Result<()> {
         self.lines_typed += 1;
-        self.page.write_all_at(&self.lines_typed.to_ne_bytes(), 8 * LINES_TYPED as u64)
+        self.page
+            .write_all_at(&self.lines_typed.to_ne_bytes(), 8 * LINES_TYPED as u64)
     }
 
     pub fn answer_getrandom(&mut self, process: &Process, notice: Notice) {
@@ -67,7 +78,11 @@ impl Seeding {
         let mut fields = [[0; 8]; 4];
         self.page.read_exact_at(fields.as_flattened_mut(), 0)?;
         let [library_loaded, allocation_failed, rand, srand] = fields.map(|count| count != [0; 8]);
-        Ok(Observed { library_loaded, allocation_failed, rand_without_srand: rand && !srand })
+        Ok(Observed {
+            library_loaded,
+            allocation_failed,
+            rand_without_srand: rand && !srand,
+        })
     }
 }
 

@@ -86,7 +86,10 @@ impl Session {
             self.running.process.stop();
         }
         self.output_left = self.output_left.saturating_sub(output.bytes.len());
-        self.turns.push(Turn { input, output: self.running.decode(&output.bytes) });
+        self.turns.push(Turn {
+            input,
+            output: self.running.decode(&output.bytes),
+        });
         Ok(())
     }
 
@@ -94,8 +97,13 @@ impl Session {
         let mut last_look = Instant::now();
         loop {
             // A short reply waits in the terminal until the turn ends: waking for it would double a turn's cost.
-            let talkative = (!output.bytes.is_empty()).then(|| (self.terminal.ours.as_fd(), PollFlags::IN));
-            match self.running.process.next_event(talkative.as_slice(), self.watcher.pause())? {
+            let talkative =
+                (!output.bytes.is_empty()).then(|| (self.terminal.ours.as_fd(), PollFlags::IN));
+            match self
+                .running
+                .process
+                .next_event(talkative.as_slice(), self.watcher.pause())?
+            {
                 Event::Ended(exit) => return Ok(exit.into()),
                 Event::Call(notice) if notice.is_read() => {
                     if self.waits_in(&notice)? {
@@ -104,7 +112,10 @@ impl Session {
                     }
                     self.running.process.proceed(notice);
                 }
-                Event::Call(notice) => self.running.seeding.answer_getrandom(&self.running.process, notice),
+                Event::Call(notice) => self
+                    .running
+                    .seeding
+                    .answer_getrandom(&self.running.process, notice),
                 Event::Nothing => {
                     output.drain(&self.terminal.ours, self.running.process.cpu())?;
                     if output.is_flood() {
@@ -123,7 +134,9 @@ impl Session {
 
     /// Whether this read of descriptor 0 is the whole program waiting for the user.
     fn waits_in(&mut self, read: &Notice) -> io::Result<bool> {
-        if !read.task().has_terminal_at(0, self.terminal.device) || self.terminal.has_unread_input()? {
+        if !read.task().has_terminal_at(0, self.terminal.device)
+            || self.terminal.has_unread_input()?
+        {
             return Ok(false);
         }
         if self.running.process.is_alone() {

@@ -29,20 +29,45 @@ impl Terminal {
         let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC)?;
         pty::unlockpt(&ours)?;
         rustix::io::ioctl_fionbio(&ours, true)?;
-        let path = PathBuf::from(OsStr::from_bytes(pty::ptsname(&ours, Vec::new())?.as_bytes()));
-        let theirs = rustix::fs::open(&path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?;
-        termios::tcsetwinsize(&theirs, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
+        let path = PathBuf::from(OsStr::from_bytes(
+            pty::ptsname(&ours, Vec::new())?.as_bytes(),
+        ));
+        let theirs = rustix::fs::open(
+            &path,
+            OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC,
+            Mode::empty(),
+        )?;
+        termios::tcsetwinsize(
+            &theirs,
+            Winsize {
+                ws_row: 24,
+                ws_col: 80,
+                ws_xpixel: 0,
+                ws_ypixel: 0,
+            },
+        )?;
 
         let mut settings = termios::tcgetattr(&theirs)?;
         settings.output_modes.remove(OutputModes::OPOST);
         settings.input_modes.remove(InputModes::IXON);
-        settings.local_modes.remove(LocalModes::ECHO | LocalModes::ISIG);
+        settings
+            .local_modes
+            .remove(LocalModes::ECHO | LocalModes::ISIG);
         termios::tcsetattr(&theirs, OptionalActions::Now, &settings)?;
-        Ok(Self { ours, device: rustix::fs::fstat(&theirs)?.st_rdev, theirs, path })
+        Ok(Self {
+            ours,
+            device: rustix::fs::fstat(&theirs)?.st_rdev,
+            theirs,
+            path,
+        })
     }
 
     pub fn wiring(&self) -> Wiring<'_> {
-        Wiring { stdio: [self.theirs.as_fd(); 3], terminal: Some(&self.path), shared: None }
+        Wiring {
+            stdio: [self.theirs.as_fd(); 3],
+            terminal: Some(&self.path),
+            shared: None,
+        }
     }
 
     /// Polling, unlike asking for a count, first lets through what is still in the kernel's queue.
@@ -54,8 +79,13 @@ impl Terminal {
     pub fn enter(&self, input: &Input) -> io::Result<()> {
         let mut settings = termios::tcgetattr(&self.theirs)?;
         // The transcript records what is typed; a program that turns echo on would double it.
-        if settings.local_modes.intersects(LocalModes::ECHO | LocalModes::ECHONL) {
-            settings.local_modes.remove(LocalModes::ECHO | LocalModes::ECHONL);
+        if settings
+            .local_modes
+            .intersects(LocalModes::ECHO | LocalModes::ECHONL)
+        {
+            settings
+                .local_modes
+                .remove(LocalModes::ECHO | LocalModes::ECHONL);
             termios::tcsetattr(&self.theirs, OptionalActions::Now, &settings)?;
         }
         let by_line = settings.local_modes.contains(LocalModes::ICANON);

@@ -35,7 +35,11 @@ impl Watcher {
     }
 
     pub fn begin_turn(&mut self) {
-        self.pause = if self.relaxed { LONGEST_PAUSE } else { SHORTEST_PAUSE };
+        self.pause = if self.relaxed {
+            LONGEST_PAUSE
+        } else {
+            SHORTEST_PAUSE
+        };
         self.cpu_when_first_seen = None;
     }
 
@@ -64,9 +68,12 @@ impl Watcher {
             return Ok(false);
         }
         // The tasks are read one after another, so make sure that none moved meanwhile.
-        let still =
-            !tasks.iter().any(Task::is_active) && process.tasks() == tasks && switches(&tasks) == before;
-        let busy_for = process.cpu().saturating_sub(*self.cpu_when_first_seen.get_or_insert(process.cpu()));
+        let still = !tasks.iter().any(Task::is_active)
+            && process.tasks() == tasks
+            && switches(&tasks) == before;
+        let busy_for = process
+            .cpu()
+            .saturating_sub(*self.cpu_when_first_seen.get_or_insert(process.cpu()));
         let waiting = still || (self.knows_calls && busy_for > BACKGROUND_WORK);
         self.relaxed &= !waiting;
         Ok(waiting)

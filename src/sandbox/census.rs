@@ -16,8 +16,9 @@ pub fn members(group: Pid) -> Vec<i32> {
 }
 
 pub fn tasks(processes: &[i32]) -> Vec<Task> {
-    let of_process =
-        |&pid: &i32| numbered_entries(&format!("/proc/{pid}/task")).map(move |tid| Task { pid, tid });
+    let of_process = |&pid: &i32| {
+        numbered_entries(&format!("/proc/{pid}/task")).map(move |tid| Task { pid, tid })
+    };
     processes.iter().flat_map(of_process).collect()
 }
 
@@ -41,13 +42,24 @@ pub fn usage(processes: &[i32]) -> Usage {
     let mut usage = Usage::default();
     for pid in processes {
         let fields = stat_fields(&format!("/proc/{pid}/stat"));
-        let number = |at: usize| fields.get(at).and_then(|field| field.parse::<u64>().ok()).unwrap_or(0);
+        let number = |at: usize| {
+            fields
+                .get(at)
+                .and_then(|field| field.parse::<u64>().ok())
+                .unwrap_or(0)
+        };
         let ticks: u64 = (11..=14).map(number).sum();
         usage.cpu += Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
         usage.memory += number(21) * rustix::param::page_size() as u64;
-        let descriptors = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+        let descriptors = fs::read_dir(format!("/proc/{pid}/fd"))
+            .into_iter()
+            .flatten()
+            .flatten();
         let files = descriptors.filter_map(|entry| fs::metadata(entry.path()).ok());
-        usage.nameless_files += files.filter(|file| file.nlink() == 0).map(|file| file.len()).sum::<u64>();
+        usage.nameless_files += files
+            .filter(|file| file.nlink() == 0)
+            .map(|file| file.len())
+            .sum::<u64>();
     }
     usage
 }
@@ -56,7 +68,12 @@ pub fn usage(processes: &[i32]) -> Usage {
 fn stat_fields(path: &str) -> Vec<String> {
     let bytes = fs::read(path).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
-    text.rsplit(')').next().unwrap_or_default().split_whitespace().map(str::to_owned).collect()
+    text.rsplit(')')
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .map(str::to_owned)
+        .collect()
 }
 
 /// One thread of one process.
@@ -77,13 +94,19 @@ impl Task {
 
     /// Whether it is running, ready to run, or in a wait that ends by itself.
     pub fn is_active(&self) -> bool {
-        !matches!(stat_fields(&self.path("stat")).first().map(String::as_str), Some("S" | "T" | "Z"))
+        !matches!(
+            stat_fields(&self.path("stat")).first().map(String::as_str),
+            Some("S" | "T" | "Z")
+        )
     }
 
     /// How often it has left the processor. Unchanged between two looks, it has not run.
     pub fn switches(&self) -> String {
         let status = fs::read(self.path("status")).unwrap_or_default();
-        String::from_utf8_lossy(&status).lines().filter(|line| line.contains("ctxt_switches")).collect()
+        String::from_utf8_lossy(&status)
+            .lines()
+            .filter(|line| line.contains("ctxt_switches"))
+            .collect()
     }
 
     /// Whether a descriptor is the given terminal, under its own name or as `/dev/tty`.
@@ -97,12 +120,19 @@ impl Task {
     pub fn awaits(&self, terminal: u64) -> bool {
         let line = fs::read_to_string(self.path("syscall")).unwrap_or_default();
         let mut fields = line.split_whitespace();
-        let Some(Ok(call)) = fields.next().map(str::parse) else { return false };
-        let hexadecimal = |field: &str| u64::from_str_radix(field.trim_start_matches("0x"), 16).ok();
+        let Some(Ok(call)) = fields.next().map(str::parse) else {
+            return false;
+        };
+        let hexadecimal =
+            |field: &str| u64::from_str_radix(field.trim_start_matches("0x"), 16).ok();
         let arguments: Vec<u64> = fields.filter_map(hexadecimal).collect();
         if READS.contains(&call) {
-            return arguments.first().is_some_and(|&descriptor| self.has_terminal_at(descriptor, terminal));
+            return arguments
+                .first()
+                .is_some_and(|&descriptor| self.has_terminal_at(descriptor, terminal));
         }
-        POLLS.iter().any(|&(poll, size)| poll == call && arguments.get(size).is_some_and(|&size| size > 0))
+        POLLS
+            .iter()
+            .any(|&(poll, size)| poll == call && arguments.get(size).is_some_and(|&size| size > 0))
     }
 }

@@ -5,8 +5,8 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
 use landlock::{
-    ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
-    make_bitflags,
+    ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    Scope, make_bitflags,
 };
 
 use super::{Command, Kernel};
@@ -22,7 +22,8 @@ const SYSTEM: &[&str] = &[
 const DEVICES: &[&str] = &["/dev/null", "/dev/tty"];
 
 const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | Execute});
-const DEVICE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate | IoctlDev});
+const DEVICE: BitFlags<AccessFs> =
+    make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate | IoctlDev});
 /// No links, pipes or devices: the grader reads this folder afterwards, with its own rights.
 const SCRATCH: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
     ReadFile | ReadDir | Execute | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
@@ -33,10 +34,18 @@ pub struct SystemFiles(Vec<(PathFd, BitFlags<AccessFs>)>);
 
 impl SystemFiles {
     pub fn open() -> Self {
-        let wanted = SYSTEM.iter().map(|path| (path, READ)).chain(DEVICES.iter().map(|path| (path, DEVICE)));
+        let wanted = SYSTEM
+            .iter()
+            .map(|path| (path, READ))
+            .chain(DEVICES.iter().map(|path| (path, DEVICE)));
         // Where `/bin` and `/lib` are links into `/usr`, their targets are in the list already.
-        let distinct = wanted.filter(|(path, _)| !(Path::new(path).is_symlink() && is_covered(path)));
-        Self(distinct.filter_map(|(path, access)| Some((PathFd::new(path).ok()?, access))).collect())
+        let distinct =
+            wanted.filter(|(path, _)| !(Path::new(path).is_symlink() && is_covered(path)));
+        Self(
+            distinct
+                .filter_map(|(path, access)| Some((PathFd::new(path).ok()?, access)))
+                .collect(),
+        )
     }
 
     pub fn ruleset(
@@ -48,17 +57,24 @@ impl SystemFiles {
         let mut own = vec![(command.folder, SCRATCH)];
         own.extend(command.readable.iter().map(|path| (path.as_path(), READ)));
         own.extend(terminal.map(|path| (path, DEVICE)));
-        let own: Vec<_> =
-            own.iter().filter_map(|(path, access)| Some((PathFd::new(path).ok()?, *access))).collect();
+        let own: Vec<_> = own
+            .iter()
+            .filter_map(|(path, access)| Some((PathFd::new(path).ok()?, *access)))
+            .collect();
 
-        let mut ruleset =
-            Ruleset::default().handle_access(AccessFs::from_all(ABI::V5)).map_err(io::Error::other)?;
+        let mut ruleset = Ruleset::default()
+            .handle_access(AccessFs::from_all(ABI::V5))
+            .map_err(io::Error::other)?;
         if kernel.scopes_signals() {
-            ruleset = ruleset.scope(Scope::from_all(ABI::V6)).map_err(io::Error::other)?;
+            ruleset = ruleset
+                .scope(Scope::from_all(ABI::V6))
+                .map_err(io::Error::other)?;
         }
         let mut ruleset = ruleset.create().map_err(io::Error::other)?;
         for (path, access) in self.0.iter().chain(&own) {
-            ruleset = ruleset.add_rule(PathBeneath::new(path.as_fd(), *access)).map_err(io::Error::other)?;
+            ruleset = ruleset
+                .add_rule(PathBeneath::new(path.as_fd(), *access))
+                .map_err(io::Error::other)?;
         }
         // The crate makes do in silence without Landlock; we were told that it is there.
         Option::from(ruleset).ok_or_else(|| io::Error::other("Landlock refused the ruleset"))
@@ -66,7 +82,9 @@ impl SystemFiles {
 }
 
 fn is_covered(link: &str) -> bool {
-    Path::new(link).canonicalize().is_ok_and(|target| SYSTEM.iter().any(|path| target == Path::new(path)))
+    Path::new(link)
+        .canonicalize()
+        .is_ok_and(|target| SYSTEM.iter().any(|path| target == Path::new(path)))
 }
 
 /// Confines the calling process, which may also read its own `/proc` entry: sanitizers and Rust's
@@ -79,11 +97,18 @@ pub fn restrict_self(ruleset: i32, own_proc_entry: Option<i32>) -> io::Result<()
     }
     const PATH_BENEATH: u32 = 1;
     if let Some(path) = own_proc_entry {
-        let rule = PathRule { access: (AccessFs::ReadFile | AccessFs::ReadDir).bits(), path };
+        let rule = PathRule {
+            access: (AccessFs::ReadFile | AccessFs::ReadDir).bits(),
+            path,
+        };
         // SAFETY: `rule` has the kernel's layout and outlives the call.
         unsafe { libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &rule, 0) };
     }
     // SAFETY: the call takes only numbers.
     let result = unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) };
-    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    if result == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
 }

@@ -8,8 +8,8 @@ use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{
-    BPF_ABS, BPF_ALU, BPF_AND, BPF_IMM, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_LSH, BPF_MISC,
-    BPF_RET, BPF_RSH, BPF_W, BPF_X, c_long, sock_filter,
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_IMM, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_LSH,
+    BPF_MISC, BPF_RET, BPF_RSH, BPF_W, BPF_X, c_long, sock_filter,
 };
 
 use super::syscalls::{self, ALLOWED, ALLOWED_LEGACY};
@@ -45,9 +45,18 @@ impl Filter {
     pub fn new(policy: &Policy) -> Self {
         // The kernel dry-runs a new filter on every call, to cache the constant answers. It cannot
         // follow our bitmap, so the first load, of an argument, makes it give up at once.
-        let mut filter =
-            Self(vec![argument(0), load(4), jump(BPF_JEQ, ARCHITECTURE, 1, 0), give(UNKNOWN), load(0)]);
-        let watched = if policy.notify { libc::SECCOMP_RET_USER_NOTIF } else { ALLOW };
+        let mut filter = Self(vec![
+            argument(0),
+            load(4),
+            jump(BPF_JEQ, ARCHITECTURE, 1, 0),
+            give(UNKNOWN),
+            load(0),
+        ]);
+        let watched = if policy.notify {
+            libc::SECCOMP_RET_USER_NOTIF
+        } else {
+            ALLOW
+        };
         if policy.terminal {
             for &call in syscalls::READS {
                 filter.on(call, &argument_in(0, &[0], watched, ALLOW));
@@ -63,7 +72,10 @@ impl Filter {
         filter.on(libc::SYS_clone3, &[give(UNKNOWN)]);
         let escapes = libc::CLONE_NEWUSER | libc::CLONE_PARENT;
         let unless_escaping = jump(BPF_JSET, escapes as u32, 0, 1);
-        filter.on(libc::SYS_clone, &[argument(0), unless_escaping, give(REFUSE), give(watched)]);
+        filter.on(
+            libc::SYS_clone,
+            &[argument(0), unless_escaping, give(REFUSE), give(watched)],
+        );
         if policy.confined {
             filter.confine(policy);
         } else {
@@ -76,13 +88,28 @@ impl Filter {
         // Before its third version, Landlock lets a read-only `open` truncate.
         for &(call, flags) in syscalls::OPENS {
             let mask = (libc::O_ACCMODE | libc::O_TRUNC) as u32;
-            self.on(call, &masked_argument_is(flags, mask, libc::O_TRUNC as u32, REFUSE, ALLOW));
+            self.on(
+                call,
+                &masked_argument_is(flags, mask, libc::O_TRUNC as u32, REFUSE, ALLOW),
+            );
         }
-        self.on(libc::SYS_ioctl, &argument_in(1, syscalls::IOCTLS, ALLOW, REFUSE));
-        self.on(libc::SYS_fcntl, &argument_in(1, syscalls::HOSTILE_FCNTLS, REFUSE, ALLOW));
+        self.on(
+            libc::SYS_ioctl,
+            &argument_in(1, syscalls::IOCTLS, ALLOW, REFUSE),
+        );
+        self.on(
+            libc::SYS_fcntl,
+            &argument_in(1, syscalls::HOSTILE_FCNTLS, REFUSE, ALLOW),
+        );
         self.on(libc::SYS_prlimit64, &argument_in(0, &[0], ALLOW, REFUSE));
-        self.on(libc::SYS_prctl, &argument_in(0, &[libc::PR_SET_NAME as u32], ALLOW, REFUSE));
-        self.on(libc::SYS_unshare, &argument_in(0, &[libc::CLONE_FILES as u32], ALLOW, REFUSE));
+        self.on(
+            libc::SYS_prctl,
+            &argument_in(0, &[libc::PR_SET_NAME as u32], ALLOW, REFUSE),
+        );
+        self.on(
+            libc::SYS_unshare,
+            &argument_in(0, &[libc::CLONE_FILES as u32], ALLOW, REFUSE),
+        );
         // A pair of datagram sockets could still send to any address; streams and packets cannot.
         self.on(
             libc::SYS_socketpair,
@@ -93,9 +120,19 @@ impl Filter {
             self.on(call, &argument_in(0, &[0, OWN_PID], ALLOW, other));
         }
         // Linkers mark their output executable and give up if they cannot; we do it for them.
-        self.on_each(syscalls::METADATA, if policy.graded { REFUSE } else { PRETEND });
+        self.on_each(
+            syscalls::METADATA,
+            if policy.graded { REFUSE } else { PRETEND },
+        );
         for &(call, _) in syscalls::REPORTED {
-            self.on(call, &[give(if policy.notify { libc::SECCOMP_RET_USER_NOTIF } else { REFUSE })]);
+            self.on(
+                call,
+                &[give(if policy.notify {
+                    libc::SECCOMP_RET_USER_NOTIF
+                } else {
+                    REFUSE
+                })],
+            );
         }
         self.allow_only(ALLOWED.iter().chain(ALLOWED_LEGACY));
     }
@@ -107,7 +144,9 @@ impl Filter {
     }
 
     fn on_each(&mut self, calls: &[c_long], action: u32) {
-        calls.iter().for_each(|&call| self.on(call, &[give(action)]));
+        calls
+            .iter()
+            .for_each(|&call| self.on(call, &[give(action)]));
     }
 
     fn allow_only<'a>(&mut self, calls: impl Iterator<Item = &'a c_long>) {
@@ -116,11 +155,24 @@ impl Filter {
             *words.entry(call / 32).or_default() |= 1 << (call % 32);
         }
         // X = 1 << (call % 32), then A = call / 32.
-        self.0.extend([step(BPF_ALU | BPF_AND | BPF_K, 31), step(COPY_A_TO_X, 0), step(BPF_LD | BPF_IMM, 1)]);
-        self.0.extend([step(BPF_ALU | BPF_LSH | BPF_X, 0), step(COPY_A_TO_X, 0)]);
+        self.0.extend([
+            step(BPF_ALU | BPF_AND | BPF_K, 31),
+            step(COPY_A_TO_X, 0),
+            step(BPF_LD | BPF_IMM, 1),
+        ]);
+        self.0
+            .extend([step(BPF_ALU | BPF_LSH | BPF_X, 0), step(COPY_A_TO_X, 0)]);
         self.0.extend([load(0), step(BPF_ALU | BPF_RSH | BPF_K, 5)]);
         for (word, bits) in words {
-            self.on(word, &[step(COPY_X_TO_A, 0), jump(BPF_JSET, bits, 0, 1), give(ALLOW), give(UNKNOWN)]);
+            self.on(
+                word,
+                &[
+                    step(COPY_X_TO_A, 0),
+                    jump(BPF_JSET, bits, 0, 1),
+                    give(ALLOW),
+                    give(UNKNOWN),
+                ],
+            );
         }
         self.0.push(give(UNKNOWN));
     }
@@ -128,21 +180,43 @@ impl Filter {
     /// Binds the calling thread, and returns the listener's descriptor if one is asked for.
     /// Allocates nothing, so a child may call it before `exec`.
     pub fn install(&mut self, pid: i32, listen: bool) -> io::Result<i32> {
-        for instruction in self.0.iter_mut().filter(|instruction| instruction.k == OWN_PID) {
+        for instruction in self
+            .0
+            .iter_mut()
+            .filter(|instruction| instruction.k == OWN_PID)
+        {
             instruction.k = pid as u32;
         }
-        let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
-        let listener = if listen { libc::SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
+        let program = libc::sock_fprog {
+            len: self.0.len() as u16,
+            filter: self.0.as_mut_ptr(),
+        };
+        let listener = if listen {
+            libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
+        } else {
+            0
+        };
         // SAFETY: `program` points to instructions that outlive the call, and the kernel copies them.
-        let result =
-            unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, listener, &program) };
-        if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result as i32) }
+        let result = unsafe {
+            libc::syscall(
+                libc::SYS_seccomp,
+                libc::SECCOMP_SET_MODE_FILTER,
+                listener,
+                &program,
+            )
+        };
+        if result < 0 {
+            Err(io::Error::last_os_error())
+        } else {
+            Ok(result as i32)
+        }
     }
 }
 
 /// Tries a filter that allows everything on the calling thread.
 pub fn can_install(listen: bool) -> bool {
-    let installed = forbid_new_privileges().and_then(|()| Filter(vec![give(ALLOW)]).install(0, listen));
+    let installed =
+        forbid_new_privileges().and_then(|()| Filter(vec![give(ALLOW)]).install(0, listen));
     if let (Ok(listener), true) = (&installed, listen) {
         // SAFETY: the kernel has just returned this descriptor, and nothing else owns it.
         drop(unsafe { OwnedFd::from_raw_fd(*listener) });
@@ -153,16 +227,32 @@ pub fn can_install(listen: bool) -> bool {
 pub fn forbid_new_privileges() -> io::Result<()> {
     // SAFETY: this `prctl` takes only numbers.
     let result = unsafe { libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1u64, 0u64, 0u64, 0u64) };
-    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    if result == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
 }
 
 fn argument_in(index: u32, values: &[u32], then: u32, otherwise: u32) -> Vec<sock_filter> {
-    let tests =
-        values.iter().enumerate().map(|(at, &value)| jump(BPF_JEQ, value, (values.len() - at) as u8, 0));
-    [argument(index)].into_iter().chain(tests).chain([give(otherwise), give(then)]).collect()
+    let tests = values
+        .iter()
+        .enumerate()
+        .map(|(at, &value)| jump(BPF_JEQ, value, (values.len() - at) as u8, 0));
+    [argument(index)]
+        .into_iter()
+        .chain(tests)
+        .chain([give(otherwise), give(then)])
+        .collect()
 }
 
-fn masked_argument_is(index: u32, mask: u32, value: u32, then: u32, otherwise: u32) -> Vec<sock_filter> {
+fn masked_argument_is(
+    index: u32,
+    mask: u32,
+    value: u32,
+    then: u32,
+    otherwise: u32,
+) -> Vec<sock_filter> {
     let mut body = argument_in(index, &[value], then, otherwise);
     body.insert(1, step(BPF_ALU | BPF_AND | BPF_K, mask));
     body
@@ -182,9 +272,19 @@ fn give(action: u32) -> sock_filter {
 }
 
 fn step(code: u32, k: u32) -> sock_filter {
-    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+    sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf: 0,
+        k,
+    }
 }
 
 fn jump(test: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
-    sock_filter { code: (BPF_JMP | test | BPF_K) as u16, jt, jf, k }
+    sock_filter {
+        code: (BPF_JMP | test | BPF_K) as u16,
+        jt,
+        jf,
+        k,
+    }
 }

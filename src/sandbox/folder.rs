@@ -60,8 +60,9 @@ pub(super) fn usage(root: &Path) -> u64 {
             Err(error) if error.kind() == io::ErrorKind::InvalidFilename => return u64::MAX,
             Err(_) => continue,
         };
-        for (path, metadata) in
-            listing.flatten().filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
+        for (path, metadata) in listing
+            .flatten()
+            .filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
         {
             entries += 1;
             if entries > MAX_ENTRIES {

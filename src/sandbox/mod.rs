@@ -112,7 +112,9 @@ impl Sandbox {
     /// Without `confined`, processes are still limited and ended, but may touch anything.
     pub fn new(confined: bool) -> io::Result<Self> {
         let parent = std::env::temp_dir().canonicalize()?;
-        let root = tempfile::Builder::new().prefix("bareme-").tempdir_in(parent)?;
+        let root = tempfile::Builder::new()
+            .prefix("bareme-")
+            .tempdir_in(parent)?;
         // Orphans then become our children, so a run can wait until its last process is gone.
         rustix::process::set_child_subreaper(Some(rustix::process::getpid())).ok();
         Ok(Self {
@@ -146,10 +148,14 @@ impl Sandbox {
 
     /// Replaces the paths of scratch folders, so that no report depends on them.
     pub fn without_scratch_paths(&self, text: &str) -> String {
-        let mut pieces = text.split(&*self.root.path().to_string_lossy()).collect::<Vec<_>>();
+        let mut pieces = text
+            .split(&*self.root.path().to_string_lossy())
+            .collect::<Vec<_>>();
         for piece in pieces.iter_mut().skip(1) {
-            *piece =
-                piece.strip_prefix('/').unwrap_or(piece).trim_start_matches(|c: char| c.is_ascii_digit());
+            *piece = piece
+                .strip_prefix('/')
+                .unwrap_or(piece)
+                .trim_start_matches(|c: char| c.is_ascii_digit());
         }
         pieces.join(".")
     }
@@ -160,7 +166,14 @@ impl Sandbox {
         let nothing = File::open("/dev/null")?;
         let mut output = tempfile::tempfile_in(self.root.path())?;
         let stdio = [nothing.as_fd(), output.as_fd(), output.as_fd()];
-        let mut process = self.spawn(command, &Wiring { stdio, terminal: None, shared: None })?;
+        let mut process = self.spawn(
+            command,
+            &Wiring {
+                stdio,
+                terminal: None,
+                shared: None,
+            },
+        )?;
         let exit = loop {
             if let Event::Ended(exit) = process.next_event(&[], Duration::MAX)? {
                 break exit;
@@ -169,6 +182,9 @@ impl Sandbox {
         let mut bytes = Vec::new();
         output.rewind()?;
         output.take(KEPT).read_to_end(&mut bytes)?;
-        Ok((exit, self.without_scratch_paths(&String::from_utf8_lossy(&bytes))))
+        Ok((
+            exit,
+            self.without_scratch_paths(&String::from_utf8_lossy(&bytes)),
+        ))
     }
 }

@@ -39,11 +39,19 @@ impl Notice {
 
     /// Fills the buffer that is the call's first argument.
     pub(super) fn fill(&self, bytes: &[u8]) -> bool {
-        let ours = libc::iovec { iov_base: bytes.as_ptr().cast_mut().cast(), iov_len: bytes.len() };
-        let theirs = libc::iovec { iov_base: self.arguments[0] as *mut _, iov_len: bytes.len() };
+        let ours = libc::iovec {
+            iov_base: bytes.as_ptr().cast_mut().cast(),
+            iov_len: bytes.len(),
+        };
+        let theirs = libc::iovec {
+            iov_base: self.arguments[0] as *mut _,
+            iov_len: bytes.len(),
+        };
         // SAFETY: our side is a live slice that is only read. The other address is in the child,
         // where the kernel checks it.
-        unsafe { libc::process_vm_writev(self.thread, &ours, 1, &theirs, 1, 0) == bytes.len() as isize }
+        unsafe {
+            libc::process_vm_writev(self.thread, &ours, 1, &theirs, 1, 0) == bytes.len() as isize
+        }
     }
 }
 
@@ -52,7 +60,13 @@ impl Listener {
         const SYNC_WAKE_UP: libc::c_ulong = 1;
         // SAFETY: the request takes a number. It asks for both sides to share a processor, which
         // makes a turn cheaper; kernels before 6.6 refuse it, to no harm.
-        unsafe { libc::ioctl(descriptor.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
+        unsafe {
+            libc::ioctl(
+                descriptor.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS,
+                SYNC_WAKE_UP,
+            )
+        };
         Self(descriptor)
     }
 
@@ -61,7 +75,8 @@ impl Listener {
         // SAFETY: the structure is plain numbers, and the kernel wants it zeroed.
         let mut raw: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: `raw` is the structure that this request writes.
-        if unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut raw) } < 0 {
+        if unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut raw) } < 0
+        {
             let error = io::Error::last_os_error();
             return if matches!(error.raw_os_error(), Some(libc::ENOENT | libc::EINTR)) {
                 Ok(None)
@@ -83,10 +98,21 @@ impl Listener {
             Answer::Return(value) => (value, 0, 0),
             Answer::Refuse => (0, -libc::EPERM, 0),
         };
-        let mut response = libc::seccomp_notif_resp { id: notice.id, val, error, flags };
+        let mut response = libc::seccomp_notif_resp {
+            id: notice.id,
+            val,
+            error,
+            flags,
+        };
         // SAFETY: `response` is the structure that this request reads. It fails only if the caller
         // is no longer waiting, and then nothing is owed.
-        unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+        unsafe {
+            libc::ioctl(
+                self.0.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_SEND,
+                &mut response,
+            )
+        };
     }
 }
 

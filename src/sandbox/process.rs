@@ -91,7 +91,14 @@ impl Process {
         if let Some(limit) = self.limit_exceeded()? {
             return Ok(Event::Ended(self.end(Some(limit))));
         }
-        match self.listener.as_ref().filter(|_| notified).map(Listener::receive).transpose()?.flatten() {
+        match self
+            .listener
+            .as_ref()
+            .filter(|_| notified)
+            .map(Listener::receive)
+            .transpose()?
+            .flatten()
+        {
             Some(notice) => Ok(self.handle(notice)),
             None => Ok(Event::Nothing),
         }
@@ -102,26 +109,46 @@ impl Process {
         Ok(self.poll(&[], Duration::ZERO)?.0 || self.has_exited()?)
     }
 
-    fn poll(&self, watched: &[(BorrowedFd, PollFlags)], patience: Duration) -> io::Result<(bool, bool)> {
-        let own = [self.listener.as_ref().map(AsFd::as_fd), self.exit_signal.as_ref().map(AsFd::as_fd)];
+    fn poll(
+        &self,
+        watched: &[(BorrowedFd, PollFlags)],
+        patience: Duration,
+    ) -> io::Result<(bool, bool)> {
+        let own = [
+            self.listener.as_ref().map(AsFd::as_fd),
+            self.exit_signal.as_ref().map(AsFd::as_fd),
+        ];
         let all = own
             .iter()
             .flatten()
             .map(|&descriptor| (descriptor, PollFlags::IN))
             .chain(watched.iter().copied());
-        let mut descriptors: Vec<_> = all.map(|(fd, flags)| PollFd::from_borrowed_fd(fd, flags)).collect();
-        let longest =
-            if self.exit_signal.is_some() { self.limits.census_period } else { Duration::from_millis(1) };
+        let mut descriptors: Vec<_> = all
+            .map(|(fd, flags)| PollFd::from_borrowed_fd(fd, flags))
+            .collect();
+        let longest = if self.exit_signal.is_some() {
+            self.limits.census_period
+        } else {
+            Duration::from_millis(1)
+        };
         let timeout = Timespec::try_from(patience.min(longest)).map_err(io::Error::other)?;
         match poll(&mut descriptors, Some(&timeout)) {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
         let mut ready = descriptors.iter().map(PollFd::revents);
-        let listener = self.listener.as_ref().and_then(|_| ready.next()).unwrap_or(PollFlags::empty());
+        let listener = self
+            .listener
+            .as_ref()
+            .and_then(|_| ready.next())
+            .unwrap_or(PollFlags::empty());
         // The listener hangs up as the last process begins to exit, and would wake us until it is done.
         if let (true, Some(exit_signal)) = (listener.contains(PollFlags::HUP), &self.exit_signal) {
-            poll(&mut [PollFd::new(exit_signal, PollFlags::IN)], Some(&timeout)).ok();
+            poll(
+                &mut [PollFd::new(exit_signal, PollFlags::IN)],
+                Some(&timeout),
+            )
+            .ok();
             return Ok((false, true));
         }
         Ok((
@@ -140,7 +167,10 @@ impl Process {
         if notice.is_read() || notice.call == libc::SYS_getrandom {
             return Event::Call(notice);
         }
-        if let Some((_, name)) = syscalls::REPORTED.iter().find(|(call, _)| *call == notice.call) {
+        if let Some((_, name)) = syscalls::REPORTED
+            .iter()
+            .find(|(call, _)| *call == notice.call)
+        {
             self.refused.get_or_insert(name);
             self.answer(notice, Answer::Refuse);
             return Event::Nothing;
@@ -180,7 +210,9 @@ impl Process {
             (self.cpu > self.limits.cpu, Limit::Cpu),
             (self.idle > IDLE_LIMIT, Limit::Idle),
         ];
-        Ok(verdicts.into_iter().find_map(|(exceeded, limit)| exceeded.then_some(limit)))
+        Ok(verdicts
+            .into_iter()
+            .find_map(|(exceeded, limit)| exceeded.then_some(limit)))
     }
 
     /// Whether the program is known to be one thread of one process.
@@ -189,7 +221,11 @@ impl Process {
     }
 
     fn processes(&self) -> Vec<i32> {
-        if self.is_alone() { vec![self.pid.as_raw_nonzero().get()] } else { census::members(self.pid) }
+        if self.is_alone() {
+            vec![self.pid.as_raw_nonzero().get()]
+        } else {
+            census::members(self.pid)
+        }
     }
 
     pub fn tasks(&mut self) -> Vec<Task> {
@@ -222,7 +258,11 @@ impl Process {
 
     /// Completes a `getrandom` with these bytes.
     pub fn supply(&self, notice: Notice, bytes: &[u8]) {
-        let answer = if notice.fill(bytes) { Answer::Return(bytes.len() as i64) } else { Answer::Proceed };
+        let answer = if notice.fill(bytes) {
+            Answer::Return(bytes.len() as i64)
+        } else {
+            Answer::Proceed
+        };
         self.answer(notice, answer);
     }
 
@@ -242,19 +282,27 @@ impl Process {
             return exit;
         }
         process::kill_process_group(self.pid, Signal::KILL).ok();
-        let status = rustix::io::retry_on_intr(|| process::waitpid(Some(self.pid), WaitOptions::empty()));
-        while rustix::io::retry_on_intr(|| process::waitpgid(self.pid, WaitOptions::empty())).is_ok() {}
+        let status =
+            rustix::io::retry_on_intr(|| process::waitpid(Some(self.pid), WaitOptions::empty()));
+        while rustix::io::retry_on_intr(|| process::waitpgid(self.pid, WaitOptions::empty()))
+            .is_ok()
+        {}
         drop(self.group_slot.take());
 
         let status = status.ok().flatten().map(|(_, status)| status);
-        let exit = match (exceeded, status.and_then(|status| status.terminating_signal())) {
+        let exit = match (
+            exceeded,
+            status.and_then(|status| status.terminating_signal()),
+        ) {
             (Some(limit), _) => Exit::Exceeded(limit),
             (None, Some(libc::SIGXCPU)) => Exit::Exceeded(Limit::Cpu),
             (None, Some(libc::SIGXFSZ)) => Exit::Exceeded(Limit::Disk),
             // A quick program can fill its folder between two censuses.
             _ if folder::usage(&self.folder) > self.limits.disk => Exit::Exceeded(Limit::Disk),
             (None, Some(signal)) => Exit::Signal(signal),
-            (None, None) => Exit::Code(status.and_then(|status| status.exit_status()).unwrap_or(-1)),
+            (None, None) => {
+                Exit::Code(status.and_then(|status| status.exit_status()).unwrap_or(-1))
+            }
         };
         *self.exit.insert(exit)
     }

@@ -42,9 +42,18 @@ struct Plan<'a> {
 
 impl Sandbox {
     pub fn spawn(&self, command: &Command, wiring: &Wiring) -> io::Result<Process> {
-        let args = command.args.iter().map(|arg| c_string(arg)).collect::<io::Result<Vec<_>>>()?;
-        let setting = |(name, value): &(_, _)| c_string(&[name, value].map(OsStr::new).join(OsStr::new("=")));
-        let env = command.env.iter().map(setting).collect::<io::Result<Vec<_>>>()?;
+        let args = command
+            .args
+            .iter()
+            .map(|arg| c_string(arg))
+            .collect::<io::Result<Vec<_>>>()?;
+        let setting =
+            |(name, value): &(_, _)| c_string(&[name, value].map(OsStr::new).join(OsStr::new("=")));
+        let env = command
+            .env
+            .iter()
+            .map(setting)
+            .collect::<io::Result<Vec<_>>>()?;
         // A notified call can be interrupted, and only a graded program has the library that retries it.
         let notify = self.kernel.notify && wiring.shared.is_some();
         let policy = Policy {
@@ -55,10 +64,15 @@ impl Sandbox {
             signals_scoped: self.kernel.scopes_signals(),
         };
         let ruleset = (self.confined && self.kernel.landlock > 0)
-            .then(|| self.system_files.ruleset(&self.kernel, command, wiring.terminal))
+            .then(|| {
+                self.system_files
+                    .ruleset(&self.kernel, command, wiring.terminal)
+            })
             .transpose()?;
-        let (program, folder) =
-            (c_string(command.program.as_os_str())?, c_string(command.folder.as_os_str())?);
+        let (program, folder) = (
+            c_string(command.program.as_os_str())?,
+            c_string(command.folder.as_os_str())?,
+        );
         let mut plan = Plan {
             program,
             args: pointers(&args),
@@ -79,7 +93,13 @@ impl Sandbox {
         // SAFETY: the child opened these in our table and left them to us.
         let own = |descriptor| unsafe { OwnedFd::from_raw_fd(descriptor) };
         let listener = plan.listener.map(own).map(Listener::new);
-        let process = Process::new(pid, listener, plan.own_proc_entry.map(own), plan.group_slot, command);
+        let process = Process::new(
+            pid,
+            listener,
+            plan.own_proc_entry.map(own),
+            plan.group_slot,
+            command,
+        );
         plan.error.map_or(Ok(process), Err)
     }
 }
@@ -89,7 +109,11 @@ fn c_string(text: &OsStr) -> io::Result<CString> {
 }
 
 fn pointers(strings: &[CString]) -> Vec<*const c_char> {
-    strings.iter().map(|string| string.as_ptr()).chain([null()]).collect()
+    strings
+        .iter()
+        .map(|string| string.as_ptr())
+        .chain([null()])
+        .collect()
 }
 
 /// Returns once the child has called `exec`, or failed to.
@@ -109,7 +133,12 @@ fn start(plan: &mut Plan) -> io::Result<Pid> {
     let (pid, error) = unsafe {
         libc::sigfillset(all.as_mut_ptr());
         libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
-        let pid = libc::clone(child, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut *plan).cast());
+        let pid = libc::clone(
+            child,
+            stack.as_mut_ptr_range().end.cast(),
+            flags,
+            (&raw mut *plan).cast(),
+        );
         let error = io::Error::last_os_error();
         libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), null_mut());
         (pid, error)
@@ -150,7 +179,9 @@ impl Plan<'_> {
     }
 
     fn restrict_files(&mut self) -> io::Result<()> {
-        let Some(ruleset) = &self.ruleset else { return Ok(()) };
+        let Some(ruleset) = &self.ruleset else {
+            return Ok(());
+        };
         // The grader keeps this open: the rule would lapse if the kernel forgot the entry.
         // SAFETY: the path is a terminated string.
         let entry = unsafe { libc::open(c"/proc/self".as_ptr(), libc::O_PATH | libc::O_CLOEXEC) };
@@ -159,7 +190,13 @@ impl Plan<'_> {
     }
 
     fn keep_only_own_descriptors(&self) -> io::Result<()> {
-        let checked = |result: c_int| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+        let checked = |result: c_int| {
+            if result < 0 {
+                Err(io::Error::last_os_error())
+            } else {
+                Ok(())
+            }
+        };
         // SAFETY: these calls take only numbers, and after the first they act on a private table.
         unsafe {
             checked(libc::unshare(libc::CLONE_FILES))?;
@@ -182,11 +219,27 @@ impl Plan<'_> {
     }
 
     fn set_limits(&self) -> io::Result<()> {
-        let Limits { cpu, memory, bound_address_space, file_size, open_files, .. } = self.limits;
+        let Limits {
+            cpu,
+            memory,
+            bound_address_space,
+            file_size,
+            open_files,
+            ..
+        } = self.limits;
         let lower = |resource, wanted: u64| {
-            let value =
-                Some(process::getrlimit(resource).maximum.map_or(wanted, |ceiling| ceiling.min(wanted)));
-            process::setrlimit(resource, Rlimit { current: value, maximum: value })
+            let value = Some(
+                process::getrlimit(resource)
+                    .maximum
+                    .map_or(wanted, |ceiling| ceiling.min(wanted)),
+            );
+            process::setrlimit(
+                resource,
+                Rlimit {
+                    current: value,
+                    maximum: value,
+                },
+            )
         };
         // The census enforces the exact figure; this one holds even if the grader is stopped.
         lower(Resource::Cpu, cpu.as_secs() + 2)?;
@@ -212,8 +265,13 @@ fn drop_capabilities() -> io::Result<()> {
     const VERSION_3: u32 = 0x2008_0522;
     let (header, no_capabilities) = ([VERSION_3, 0], [0u32; 6]);
     // SAFETY: both arrays have the size and layout that this version of the call reads.
-    let result = unsafe { libc::syscall(libc::SYS_capset, header.as_ptr(), no_capabilities.as_ptr()) };
-    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    let result =
+        unsafe { libc::syscall(libc::SYS_capset, header.as_ptr(), no_capabilities.as_ptr()) };
+    if result == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
 }
 
 /// An ignored or blocked signal would be inherited, and Rust ignores `SIGPIPE`.

@@ -48,8 +48,12 @@ pub const METADATA: &[c_long] = &[
 ];
 
 /// Refused calls that are worth naming in a report.
-pub const REPORTED: &[(c_long, &str)] =
-    &[(SYS_socket, "socket"), (SYS_ptrace, "ptrace"), (SYS_mount, "mount"), (SYS_reboot, "reboot")];
+pub const REPORTED: &[(c_long, &str)] = &[
+    (SYS_socket, "socket"),
+    (SYS_ptrace, "ptrace"),
+    (SYS_mount, "mount"),
+    (SYS_reboot, "reboot"),
+];
 
 #[rustfmt::skip]
 pub const FORKS: &[c_long] = &[

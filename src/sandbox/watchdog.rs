@@ -35,8 +35,11 @@ impl SharedTable {
     fn new() -> io::Result<Self> {
         let access = ProtFlags::READ | ProtFlags::WRITE;
         // SAFETY: a new mapping, at an address of the kernel's choice, overlaps nothing.
-        let mapping = unsafe { mmap_anonymous(null_mut(), size_of::<Table>(), access, MapFlags::SHARED) }?;
-        NonNull::new(mapping.cast()).map(Self).ok_or_else(|| io::ErrorKind::OutOfMemory.into())
+        let mapping =
+            unsafe { mmap_anonymous(null_mut(), size_of::<Table>(), access, MapFlags::SHARED) }?;
+        NonNull::new(mapping.cast())
+            .map(Self)
+            .ok_or_else(|| io::ErrorKind::OutOfMemory.into())
     }
 
     fn slots(&self) -> &Table {
@@ -61,22 +64,31 @@ impl Watchdog {
         match unsafe { libc::fork() } {
             0 => watch(&alarm, table.slots(), &scratch),
             pid => match Pid::from_raw(pid.max(0)) {
-                Some(pid) => Ok(Self { table, pid, _lifeline: lifeline }),
+                Some(pid) => Ok(Self {
+                    table,
+                    pid,
+                    _lifeline: lifeline,
+                }),
                 None => Err(io::Error::last_os_error()),
             },
         }
     }
 
     pub fn reserve(&self) -> io::Result<Slot> {
-        let take =
-            |slot: &AtomicI32| slot.compare_exchange(0, -1, Ordering::SeqCst, Ordering::SeqCst).is_ok();
+        let take = |slot: &AtomicI32| {
+            slot.compare_exchange(0, -1, Ordering::SeqCst, Ordering::SeqCst)
+                .is_ok()
+        };
         let index = self
             .table
             .slots()
             .iter()
             .position(take)
             .ok_or_else(|| io::Error::other("too many programs at once"))?;
-        Ok(Slot { table: self.table.clone(), index })
+        Ok(Slot {
+            table: self.table.clone(),
+            index,
+        })
     }
 }
 
@@ -116,7 +128,11 @@ fn watch(alarm: &OwnedFd, groups: &Table, scratch: &CStr) -> ! {
             (1..1024).for_each(|descriptor| _ = libc::close(descriptor));
         }
         while libc::read(0, [0u8].as_mut_ptr().cast(), 1) < 0 {}
-        for group in groups.iter().map(|slot| slot.load(Ordering::SeqCst)).filter(|&group| group > 1) {
+        for group in groups
+            .iter()
+            .map(|slot| slot.load(Ordering::SeqCst))
+            .filter(|&group| group > 1)
+        {
             libc::kill(-group, libc::SIGKILL);
         }
         let arguments = [c"rm".as_ptr(), c"-rf".as_ptr(), scratch.as_ptr(), null()];

@@ -24,25 +24,41 @@ pub enum SpecFolder {
 }
 
 pub fn bundled_names() -> Vec<String> {
-    BUNDLED.dirs().map(|folder| folder.path().to_string_lossy().into_owned()).collect()
+    BUNDLED
+        .dirs()
+        .map(|folder| folder.path().to_string_lossy().into_owned())
+        .collect()
 }
 
 impl SpecFolder {
     /// A bundled name wins over a folder of that name, which is likelier to be the student's work.
     pub fn find(name: &Path) -> Result<Self> {
         let names = bundled_names();
-        if let Some(name) = names.iter().find(|known| name.as_os_str() == known.as_str()) {
+        if let Some(name) = names
+            .iter()
+            .find(|known| name.as_os_str() == known.as_str())
+        {
             return Ok(Self::Bundled(name.clone()));
         }
-        let spec = if name.is_dir() { name.join(FILE_NAME) } else { name.to_owned() };
+        let spec = if name.is_dir() {
+            name.join(FILE_NAME)
+        } else {
+            name.to_owned()
+        };
         // A source file here means that the assignment's name was left out.
         let is_yaml = spec.extension().is_some_and(|extension| {
-            ["yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+            ["yaml", "yml"]
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known))
         });
         if is_yaml && spec.is_file() {
             return Ok(Self::Disk(spec));
         }
-        Err(Error::call(message!("unknown-assignment", name = name.to_string_lossy(), bundled = names)))
+        Err(Error::call(message!(
+            "unknown-assignment",
+            name = name.to_string_lossy(),
+            bundled = names
+        )))
     }
 
     pub fn name(&self) -> String {
@@ -50,8 +66,16 @@ impl SpecFolder {
             Self::Bundled(name) => name.clone(),
             Self::Disk(spec) => {
                 let spec = spec.canonicalize().unwrap_or_else(|_| spec.clone());
-                let named = if spec.ends_with(FILE_NAME) { spec.parent() } else { Some(spec.as_path()) };
-                named.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned()
+                let named = if spec.ends_with(FILE_NAME) {
+                    spec.parent()
+                } else {
+                    Some(spec.as_path())
+                };
+                named
+                    .and_then(Path::file_stem)
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned()
             }
         }
     }
@@ -69,7 +93,8 @@ impl SpecFolder {
             Self::Disk(spec) => read_bounded(spec),
         };
         let fault = |cause| Error::spec(self.spec_label(), cause);
-        let bytes = bytes.map_err(|cause| fault(message!("system-error", cause = cause.to_string())))?;
+        let bytes =
+            bytes.map_err(|cause| fault(message!("system-error", cause = cause.to_string())))?;
         decode(&bytes).ok_or_else(|| fault(message!("not-utf8")))
     }
 
@@ -96,11 +121,17 @@ impl SpecFolder {
     pub fn matching(&self, pattern: &str) -> Result<Vec<String>, Message> {
         let pattern = pattern.trim_start_matches("./");
         let glob = GlobBuilder::new(pattern).literal_separator(true).build();
-        let glob = glob.map_err(|_| message!("spec-bad-pattern", value = pattern))?.compile_matcher();
+        let glob = glob
+            .map_err(|_| message!("spec-bad-pattern", value = pattern))?
+            .compile_matcher();
         let fixed_part = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
         let mut names = self.list(fixed_part.rsplit_once('/').map_or("", |(folder, _)| folder));
         names.retain(|name| {
-            glob.is_match(name) && !name.rsplit('/').next().is_some_and(|file| file.starts_with('.'))
+            glob.is_match(name)
+                && !name
+                    .rsplit('/')
+                    .next()
+                    .is_some_and(|file| file.starts_with('.'))
         });
         Ok(names)
     }
@@ -109,22 +140,34 @@ impl SpecFolder {
     pub fn list(&self, under: &str) -> Vec<String> {
         let mut names = Vec::new();
         if let Self::Bundled(folder) = self {
-            let mut folders: Vec<_> = BUNDLED.get_dir(Path::new(folder).join(under)).into_iter().collect();
+            let mut folders: Vec<_> = BUNDLED
+                .get_dir(Path::new(folder).join(under))
+                .into_iter()
+                .collect();
             while let Some(next) = folders.pop() {
                 folders.extend(next.dirs());
                 names.extend(
-                    next.files().flat_map(|file| file.path().strip_prefix(folder)).map(Path::to_owned),
+                    next.files()
+                        .flat_map(|file| file.path().strip_prefix(folder))
+                        .map(Path::to_owned),
                 );
             }
         } else if let Some(root) = self.path_of(under) {
-            let entries = WalkDir::new(&root).follow_links(true).into_iter().take(MAX_LISTED).flatten();
+            let entries = WalkDir::new(&root)
+                .follow_links(true)
+                .into_iter()
+                .take(MAX_LISTED)
+                .flatten();
             let files = entries.filter(|entry| entry.file_type().is_file());
-            names.extend(
-                files.filter_map(|file| Some(Path::new(under).join(file.path().strip_prefix(&root).ok()?))),
-            );
+            names.extend(files.filter_map(|file| {
+                Some(Path::new(under).join(file.path().strip_prefix(&root).ok()?))
+            }));
         }
         names.sort();
-        names.iter().map(|name| name.to_string_lossy().into_owned()).collect()
+        names
+            .iter()
+            .map(|name| name.to_string_lossy().into_owned())
+            .collect()
     }
 }
 

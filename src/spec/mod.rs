@@ -69,9 +69,20 @@ pub struct Exercise {
 /// How sources become a program.
 #[derive(Debug)]
 pub enum Recipe {
-    C { flags: Vec<String>, repairs: Vec<Repair>, rescue_rate: f64 },
-    Rust { flags: Vec<String>, crates: BTreeMap<String, Crate> },
-    Commands { build: Option<String>, run: Vec<String>, readable: Vec<PathBuf> },
+    C {
+        flags: Vec<String>,
+        repairs: Vec<Repair>,
+        rescue_rate: f64,
+    },
+    Rust {
+        flags: Vec<String>,
+        crates: BTreeMap<String, Crate>,
+    },
+    Commands {
+        build: Option<String>,
+        run: Vec<String>,
+        readable: Vec<PathBuf>,
+    },
 }
 
 #[derive(Debug)]
@@ -217,7 +228,11 @@ impl Assignment {
             // With neither points nor checks, an exercise only has to be there and to build.
             let is_sound = checks.iter().any(|check| check.weight > 0.0)
                 || (checks.is_empty() && exercise.points == 0.0);
-            reader.inside(&exercise.id).require(is_sound, "scenarios", message!("spec-nothing-to-earn"))?;
+            reader.inside(&exercise.id).require(
+                is_sound,
+                "scenarios",
+                message!("spec-nothing-to-earn"),
+            )?;
         }
         Ok(assignment)
     }
@@ -226,27 +241,59 @@ impl Assignment {
     pub fn draft(folder: SpecFolder, source: &str) -> Result<Self> {
         let written = yaml::parse(source, &folder.spec_label())?;
         let reader = Reader::new(&folder, source);
-        reader.require(!written.exercises.is_empty(), "exercises", message!("spec-empty-list"))?;
+        reader.require(
+            !written.exercises.is_empty(),
+            "exercises",
+            message!("spec-empty-list"),
+        )?;
         reader.distinct_ids(written.exercises.iter().map(|exercise| &*exercise.id))?;
-        let exercises = written.exercises.iter().map(|exercise| exercise::lower(&reader, exercise, &written));
+        let exercises = written
+            .exercises
+            .iter()
+            .map(|exercise| exercise::lower(&reader, exercise, &written));
         let exercises = exercises.collect::<Result<_>>()?;
         let announced_points = reader.optional("points", &written.points, values::points)?;
         if let Some(archive) = &written.archive {
             reader.blame("archive", values::archive_name(&archive.name))?;
-            archive.folder.as_ref().map(|name| reader.inner_name("folder", name)).transpose()?;
+            archive
+                .folder
+                .as_ref()
+                .map(|name| reader.inner_name("folder", name))
+                .transpose()?;
         }
-        let id = written.id.as_ref().map_or_else(|| folder.name(), |id| id.0.clone());
-        let title = written.title.clone().unwrap_or_else(|| Text::Single(id.clone()));
-        Ok(Self { id, title, exercises, announced_points, folder, written })
+        let id = written
+            .id
+            .as_ref()
+            .map_or_else(|| folder.name(), |id| id.0.clone());
+        let title = written
+            .title
+            .clone()
+            .unwrap_or_else(|| Text::Single(id.clone()));
+        Ok(Self {
+            id,
+            title,
+            exercises,
+            announced_points,
+            folder,
+            written,
+        })
     }
 
     /// All exercises, or those named.
     pub fn select(&self, ids: &[String]) -> Result<Vec<&Exercise>> {
         let known: Vec<_> = self.exercises.iter().map(|exercise| &exercise.id).collect();
         if let Some(unknown) = ids.iter().find(|id| !known.contains(id)) {
-            return Err(crate::Error::call(message!("unknown-exercise", id = unknown, known = known)));
+            return Err(crate::Error::call(message!(
+                "unknown-exercise",
+                id = unknown,
+                known = known
+            )));
         }
-        Ok(self.exercises.iter().filter(|exercise| ids.is_empty() || ids.contains(&exercise.id)).collect())
+        Ok(self
+            .exercises
+            .iter()
+            .filter(|exercise| ids.is_empty() || ids.contains(&exercise.id))
+            .collect())
     }
 
     /// The exercise named, or the only one that is not a bonus.
@@ -257,7 +304,10 @@ impl Assignment {
         if let [only] = selected[..] {
             Ok(only)
         } else {
-            Err(crate::Error::call(message!("choose-one-exercise", known = known)))
+            Err(crate::Error::call(message!(
+                "choose-one-exercise",
+                known = known
+            )))
         }
     }
 
@@ -278,7 +328,11 @@ impl Exercise {
 
     /// False when it asks only for functions, which drivers call.
     pub fn needs_main(&self) -> bool {
-        self.scenarios.is_empty() || self.scenarios.iter().any(|scenario| scenario.driver.is_none())
+        self.scenarios.is_empty()
+            || self
+                .scenarios
+                .iter()
+                .any(|scenario| scenario.driver.is_none())
     }
 
     /// Every check, in the order of the report.
@@ -286,27 +340,46 @@ impl Exercise {
         let rules = self.rules.iter().flat_map(Rule::checks);
         let scenarios = self.scenarios.iter().flat_map(Scenario::checks);
         let behaviours = self.behaviours.iter().map(|behaviour| &behaviour.check);
-        rules.chain(scenarios).chain(behaviours).chain(&self.memory_check).collect()
+        rules
+            .chain(scenarios)
+            .chain(behaviours)
+            .chain(&self.memory_check)
+            .collect()
     }
 
     pub fn given(&self) -> impl Iterator<Item = &Given> {
-        self.rules
-            .iter()
-            .filter_map(|rule| if let RuleKind::Given(given) = &rule.kind { Some(given) } else { None })
+        self.rules.iter().filter_map(|rule| {
+            if let RuleKind::Given(given) = &rule.kind {
+                Some(given)
+            } else {
+                None
+            }
+        })
     }
 }
 
 impl Rule {
     pub fn checks(&self) -> Vec<&Check> {
-        let holes = if let RuleKind::Given(given) = &self.kind { &given.holes[..] } else { &[] };
-        [&self.check].into_iter().chain(holes.iter().map(|hole| &hole.check)).collect()
+        let holes = if let RuleKind::Given(given) = &self.kind {
+            &given.holes[..]
+        } else {
+            &[]
+        };
+        [&self.check]
+            .into_iter()
+            .chain(holes.iter().map(|hole| &hole.check))
+            .collect()
     }
 }
 
 impl Scenario {
     /// What to expect of a student when the reference printed this.
     pub fn expecting(&self, output: &str) -> Pattern {
-        if self.mode == Mode::Exact { Pattern::of_text(output) } else { Pattern::of_text(&as_seen(output)) }
+        if self.mode == Mode::Exact {
+            Pattern::of_text(output)
+        } else {
+            Pattern::of_text(&as_seen(output))
+        }
     }
 
     /// The conditions of its runs, under the call's seed.
@@ -332,6 +405,10 @@ impl Scenario {
 impl Script {
     /// How many times the program speaks: once at first, and once after each typed line.
     pub fn turn_count(&self) -> usize {
-        if let Self::Dialogue(dialogue) = self { dialogue.steps.len() + 1 } else { 1 }
+        if let Self::Dialogue(dialogue) = self {
+            dialogue.steps.len() + 1
+        } else {
+            1
+        }
     }
 }

@@ -21,8 +21,13 @@ pub fn lower(
 ) -> Result<Scenario> {
     let check = reader.check(written.common())?;
     let rand = written.rand.clone().unwrap_or_default();
-    let fits_rand = rand.len() <= MAX_PINNED && rand.iter().all(|&draw| i32::try_from(draw).is_ok());
-    reader.require(fits_rand, "rand", message!("spec-bad-rand", most = MAX_PINNED))?;
+    let fits_rand =
+        rand.len() <= MAX_PINNED && rand.iter().all(|&draw| i32::try_from(draw).is_ok());
+    reader.require(
+        fits_rand,
+        "rand",
+        message!("spec-bad-rand", most = MAX_PINNED),
+    )?;
     let exit = written.exit.unwrap_or_default();
     reader.require(
         (0..=255).contains(&exit),
@@ -30,20 +35,29 @@ pub fn lower(
         message!("spec-bad-choice", value = exit, valid = "0..255"),
     )?;
     match exercise.language() {
-        Some(Language::Rust) => reader.exclude("language: rust", &[("rand", written.rand.is_some())])?,
+        Some(Language::Rust) => {
+            reader.exclude("language: rust", &[("rand", written.rand.is_some())])?
+        }
         Some(Language::C) => {}
         None => reader.exclude("run", &[("driver", written.driver.is_some())])?,
     }
-    let files = written
-        .files
-        .iter()
-        .flatten()
-        .map(|(name, path)| Ok((reader.inner_name("files", name)?, reader.bytes("files", path)?.into())));
-    let writes = written.writes.iter().flatten().map(|(name, path)| {
-        Ok((reader.inner_name("writes", name)?, Pattern::of_text(&reader.text("writes", path)?)))
+    let files = written.files.iter().flatten().map(|(name, path)| {
+        Ok((
+            reader.inner_name("files", name)?,
+            reader.bytes("files", path)?.into(),
+        ))
     });
-    let driver =
-        written.driver.as_ref().map(|name| reader.text("driver", name).map(|text| (name.0.clone(), text)));
+    let writes = written.writes.iter().flatten().map(|(name, path)| {
+        Ok((
+            reader.inner_name("writes", name)?,
+            Pattern::of_text(&reader.text("writes", path)?),
+        ))
+    });
+    let driver = written.driver.as_ref().map(|name| {
+        reader
+            .text("driver", name)
+            .map(|text| (name.0.clone(), text))
+    });
     Ok(Scenario {
         play: play(reader, written, &check)?,
         check,
@@ -83,7 +97,11 @@ fn play(reader: &Reader, written: &written::Scenario, check: &Check) -> Result<P
         ],
     )?;
     let args = items(&written.args).to_vec();
-    reader.require(!args.concat().contains('\0'), "args", message!("typed-control-character"))?;
+    reader.require(
+        !args.concat().contains('\0'),
+        "args",
+        message!("typed-control-character"),
+    )?;
     if let Some(generate) = &written.generate {
         return generator(reader, generate, &args).map(Play::Generated);
     }
@@ -94,15 +112,27 @@ fn play(reader: &Reader, written: &written::Scenario, check: &Check) -> Result<P
         io_cases(reader, pattern, &args)?
     } else if let Some(runs) = &written.runs {
         let fits = (1..=MAX_CASES).contains(&runs.len());
-        reader.require(fits, "runs", message!("spec-too-many-cases", most = MAX_CASES))?;
+        reader.require(
+            fits,
+            "runs",
+            message!("spec-too-many-cases", most = MAX_CASES),
+        )?;
         runs.iter()
             .zip(1..)
             .map(|(run, number)| run_case(reader, written, run, number))
             .collect::<Result<_>>()?
     } else if let Some(file) = &written.figure {
         let figure = reader.text("figure", file)?;
-        reader.require(!figure.trim().is_empty(), "figure", message!("spec-empty-file"))?;
-        vec![Case { name: String::new(), args, script: Script::Figure(figure) }]
+        reader.require(
+            !figure.trim().is_empty(),
+            "figure",
+            message!("spec-empty-file"),
+        )?;
+        vec![Case {
+            name: String::new(),
+            args,
+            script: Script::Figure(figure),
+        }]
     } else {
         table_cases(reader, written, key, &args)?
     }))
@@ -114,23 +144,47 @@ fn table_cases(
     key: &str,
     args: &[String],
 ) -> Result<Vec<Case>> {
-    let source = written.dialogue.as_deref().or(written.output.as_deref()).unwrap_or_default();
+    let source = written
+        .dialogue
+        .as_deref()
+        .or(written.output.as_deref())
+        .unwrap_or_default();
     let template = reader.blame(key, Template::parse(source))?;
     let case = |row: Variables| {
         let dialogue = reader.blame(key, template.fill(&row).and_then(typeable))?;
         let script = if written.dialogue.is_some() {
             Script::Dialogue(dialogue)
         } else {
-            reader.require(dialogue.steps.is_empty(), key, message!("dialogue-input-not-allowed"))?;
-            let input =
-                reader.blame("input", Template::text(written.input.as_deref().unwrap_or_default(), &row))?;
-            Script::Piped { input: input.as_bytes().into(), output: dialogue.opening, bytes: None }
+            reader.require(
+                dialogue.steps.is_empty(),
+                key,
+                message!("dialogue-input-not-allowed"),
+            )?;
+            let input = reader.blame(
+                "input",
+                Template::text(written.input.as_deref().unwrap_or_default(), &row),
+            )?;
+            Script::Piped {
+                input: input.as_bytes().into(),
+                output: dialogue.opening,
+                bytes: None,
+            }
         };
-        let args: Vec<_> =
-            args.iter().map(|arg| reader.blame("args", Template::text(arg, &row))).collect::<Result<_>>()?;
-        reader.require(!args.concat().contains('\0'), "args", message!("typed-control-character"))?;
+        let args: Vec<_> = args
+            .iter()
+            .map(|arg| reader.blame("args", Template::text(arg, &row)))
+            .collect::<Result<_>>()?;
+        reader.require(
+            !args.concat().contains('\0'),
+            "args",
+            message!("typed-control-character"),
+        )?;
         // Not the whole row, which would give away the expected answer and tell like failures apart.
-        Ok(Case { name: row.values().next().cloned().unwrap_or_default(), args, script })
+        Ok(Case {
+            name: row.values().next().cloned().unwrap_or_default(),
+            args,
+            script,
+        })
     };
     rows(reader, written)?.into_iter().map(case).collect()
 }
@@ -142,13 +196,30 @@ fn run_case(
     run: &written::Run,
     number: usize,
 ) -> Result<Case> {
-    let written::Run { name, args, dialogue, input, output } = run.clone();
-    let key = reader.one_of(&[("dialogue", dialogue.is_some()), ("output", output.is_some())])?;
+    let written::Run {
+        name,
+        args,
+        dialogue,
+        input,
+        output,
+    } = run.clone();
+    let key = reader.one_of(&[
+        ("dialogue", dialogue.is_some()),
+        ("output", output.is_some()),
+    ])?;
     reader.exclude(key, &[("input", input.is_some() && key != "output")])?;
     let args = args.or(scenario.args.clone());
-    let alone = written::Scenario { dialogue, input, output, ..written::Scenario::default() };
+    let alone = written::Scenario {
+        dialogue,
+        input,
+        output,
+        ..written::Scenario::default()
+    };
     let case = table_cases(reader, &alone, key, items(&args))?.remove(0);
-    Ok(Case { name: name.map_or(number.to_string(), |name| name.0), ..case })
+    Ok(Case {
+        name: name.map_or(number.to_string(), |name| name.0),
+        ..case
+    })
 }
 
 /// Refuses a dialogue that a terminal could not deliver as written.
@@ -162,38 +233,77 @@ pub fn typeable(dialogue: Dialogue) -> Result<Dialogue, Message> {
 }
 
 fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variables>> {
-    let plain =
-        |row: &written::Settings| row.iter().map(|(name, value)| (name.clone(), value.0.clone())).collect();
-    let mut rows: Vec<Variables> =
-        written.cases.as_ref().map_or(vec![Variables::new()], |rows| rows.iter().map(plain).collect());
+    let plain = |row: &written::Settings| {
+        row.iter()
+            .map(|(name, value)| (name.clone(), value.0.clone()))
+            .collect()
+    };
+    let mut rows: Vec<Variables> = written
+        .cases
+        .as_ref()
+        .map_or(vec![Variables::new()], |rows| {
+            rows.iter().map(plain).collect()
+        });
     // In `{v: 3,5}` YAML ends the value at the comma, and takes the rest for a name without a value.
-    let texts =
-        [&written.dialogue, &written.output, &written.input].into_iter().flatten().map(|text| &text.0);
+    let texts = [&written.dialogue, &written.output, &written.input]
+        .into_iter()
+        .flatten()
+        .map(|text| &text.0);
     let texts: Vec<_> = texts.chain(items(&written.args)).collect();
     let is_used = |name: &str| {
-        texts.iter().any(|text| text.split("{{").skip(1).any(|hole| hole.trim_start().starts_with(name)))
+        texts.iter().any(|text| {
+            text.split("{{")
+                .skip(1)
+                .any(|hole| hole.trim_start().starts_with(name))
+        })
     };
-    if let Some((name, _)) = rows.iter().flatten().find(|(name, value)| value.is_empty() && !is_used(name)) {
+    if let Some((name, _)) = rows
+        .iter()
+        .flatten()
+        .find(|(name, value)| value.is_empty() && !is_used(name))
+    {
         return Err(reader.error("cases", message!("spec-stray-name", name = name)));
     }
     reader.require(!rows.is_empty(), "cases", message!("spec-empty-list"))?;
-    reader.require(rows.len() <= MAX_CASES, "cases", message!("spec-too-many-cases", most = MAX_CASES))?;
+    reader.require(
+        rows.len() <= MAX_CASES,
+        "cases",
+        message!("spec-too-many-cases", most = MAX_CASES),
+    )?;
     for (name, values) in written.each.iter().flatten() {
         let domain = reader.blame("each", Domain::parse(&values.0))?;
         let fits = domain.count().saturating_mul(rows.len() as u128) <= MAX_CASES as u128;
-        reader.require(fits, "each", message!("spec-too-many-cases", most = MAX_CASES))?;
+        reader.require(
+            fits,
+            "each",
+            message!("spec-too-many-cases", most = MAX_CASES),
+        )?;
         let extend = |row: &Variables, index| {
-            row.clone().into_iter().chain([(name.clone(), domain.value(index))]).collect()
+            row.clone()
+                .into_iter()
+                .chain([(name.clone(), domain.value(index))])
+                .collect()
         };
-        rows = rows.iter().flat_map(|row| (0..domain.count()).map(|index| extend(row, index))).collect();
+        rows = rows
+            .iter()
+            .flat_map(|row| (0..domain.count()).map(|index| extend(row, index)))
+            .collect();
     }
     Ok(rows)
 }
 
 fn io_cases(reader: &Reader, pattern: &str, args: &[String]) -> Result<Vec<Case>> {
     let names = reader.blame("io", reader.folder.matching(pattern))?;
-    reader.require(!names.is_empty(), "io", message!("spec-no-match", value = pattern))?;
-    reader.require(names.len() <= MAX_CASES, "io", message!("spec-too-many-cases", most = MAX_CASES))?;
+    reader.require(
+        !names.is_empty(),
+        "io",
+        message!("spec-no-match", value = pattern),
+    )?;
+    reader.require(
+        names.len() <= MAX_CASES,
+        "io",
+        message!("spec-too-many-cases", most = MAX_CASES),
+    )?;
     let case = |name: &String| {
         let stem = stem_of(name);
         let input = as_unix_text(&reader.bytes("io", name)?);
@@ -203,13 +313,19 @@ fn io_cases(reader: &Reader, pattern: &str, args: &[String]) -> Result<Vec<Case>
             output: Pattern::of_text(&String::from_utf8_lossy(&bytes)),
             bytes: Some(bytes),
         };
-        Ok(Case { name: stem.rsplit('/').next().unwrap_or(stem).to_owned(), args: args.to_vec(), script })
+        Ok(Case {
+            name: stem.rsplit('/').next().unwrap_or(stem).to_owned(),
+            args: args.to_vec(),
+            script,
+        })
     };
     names.iter().map(case).collect()
 }
 
 fn stem_of(path: &str) -> &str {
-    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
+    path.rsplit_once('.')
+        .filter(|(_, extension)| !extension.contains('/'))
+        .map_or(path, |(stem, _)| stem)
 }
 
 /// The file that goes with an input file of `io`.
@@ -220,14 +336,28 @@ pub fn expected_output_of(input: &str) -> String {
 /// Test files are bytes, in any encoding; only what an editor adds on its own is removed.
 fn as_unix_text(bytes: &[u8]) -> Arc<[u8]> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| bytes[at]).collect()
+    (0..bytes.len())
+        .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+        .map(|at| bytes[at])
+        .collect()
 }
 
-fn referee(reader: &Reader, written: &written::Scenario, own: &Check, args: Vec<String>) -> Result<Referee> {
+fn referee(
+    reader: &Reader,
+    written: &written::Scenario,
+    own: &Check,
+    args: Vec<String>,
+) -> Result<Referee> {
     let names = items(&written.referee);
     reader.require(!names.is_empty(), "referee", message!("spec-empty-list"))?;
     if written.checks.is_some() {
-        reader.exclude("checks", &[("weight", written.weight.is_some()), ("cap", written.cap.is_some())])?;
+        reader.exclude(
+            "checks",
+            &[
+                ("weight", written.weight.is_some()),
+                ("cap", written.cap.is_some()),
+            ],
+        )?;
     }
     let check = |written: &written::RefereeCheck| {
         let check = reader.inside(&written.id).check(written.common())?;
@@ -243,13 +373,21 @@ fn referee(reader: &Reader, written: &written::Scenario, own: &Check, args: Vec<
             .map(|name| Ok((name.clone(), reader.text("referee", name)?)))
             .collect::<Result<_>>()?,
         settings: written.settings.clone().unwrap_or_default(),
-        checks: written.checks.iter().flatten().map(check).collect::<Result<_>>()?,
+        checks: written
+            .checks
+            .iter()
+            .flatten()
+            .map(check)
+            .collect::<Result<_>>()?,
         args,
     })
 }
 
 fn generator(reader: &Reader, written: &written::Generate, args: &[String]) -> Result<Generator> {
-    let key = reader.one_of(&[("type", written.typed.is_some()), ("pipe", written.pipe.is_some())])?;
+    let key = reader.one_of(&[
+        ("type", written.typed.is_some()),
+        ("pipe", written.pipe.is_some()),
+    ])?;
     let count = written.count.unwrap_or(20);
     reader.require(
         (1..=MAX_CASES).contains(&count),
@@ -260,13 +398,30 @@ fn generator(reader: &Reader, written: &written::Generate, args: &[String]) -> R
         Ok((name.clone(), reader.blame(name, Domain::parse(&values.0))?))
     };
     let values: Vec<_> = written.values.iter().map(domain).collect::<Result<_>>()?;
-    let sample: Variables = values.iter().map(|(name, domain)| (name.clone(), domain.value(0))).collect();
-    let template =
-        |key, source: &str| reader.blame(key, Template::text(source, &sample).and(Template::parse(source)));
+    let sample: Variables = values
+        .iter()
+        .map(|(name, domain)| (name.clone(), domain.value(0)))
+        .collect();
+    let template = |key, source: &str| {
+        reader.blame(
+            key,
+            Template::text(source, &sample).and(Template::parse(source)),
+        )
+    };
     Ok(Generator {
         count,
-        input: template(key, written.typed.as_deref().or(written.pipe.as_deref()).unwrap_or_default())?,
-        args: args.iter().map(|arg| template("args", arg)).collect::<Result<_>>()?,
+        input: template(
+            key,
+            written
+                .typed
+                .as_deref()
+                .or(written.pipe.as_deref())
+                .unwrap_or_default(),
+        )?,
+        args: args
+            .iter()
+            .map(|arg| template("args", arg))
+            .collect::<Result<_>>()?,
         piped: written.pipe.is_some(),
         values,
     })

@@ -8,21 +8,31 @@ use crate::outcome::Visibility;
 use crate::sandbox::MIB;
 
 fn number(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").parse().ok().filter(|number| (0.0..1e12).contains(number))
+    text.trim()
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number| (0.0..1e12).contains(number))
 }
 
 pub fn points(text: &str) -> Result<f64, Message> {
-    number(text).filter(|&points| points <= 1e6).ok_or_else(|| message!("spec-bad-points", value = text))
+    number(text)
+        .filter(|&points| points <= 1e6)
+        .ok_or_else(|| message!("spec-bad-points", value = text))
 }
 
 /// `50%`, `1/2` or `0.5`.
 pub fn share(text: &str) -> Result<f64, Message> {
     let share = match (text.trim().strip_suffix('%'), text.split_once('/')) {
         (Some(percent), _) => number(percent).map(|percent| percent / 100.0),
-        (_, Some((part, whole))) => number(part).zip(number(whole)).map(|(part, whole)| part / whole),
+        (_, Some((part, whole))) => number(part)
+            .zip(number(whole))
+            .map(|(part, whole)| part / whole),
         _ => number(text),
     };
-    share.filter(|&share| share <= 1.0).ok_or_else(|| message!("spec-bad-share", value = text))
+    share
+        .filter(|&share| share <= 1.0)
+        .ok_or_else(|| message!("spec-bad-share", value = text))
 }
 
 pub fn visibility(text: &str) -> Result<Visibility, Message> {
@@ -30,14 +40,24 @@ pub fn visibility(text: &str) -> Result<Visibility, Message> {
         "false" => Ok(Visibility::Visible),
         "details" => Ok(Visibility::Verdict),
         "true" => Ok(Visibility::Hidden),
-        _ => Err(message!("spec-bad-choice", value = text, valid = ["true", "details", "false"])),
+        _ => Err(message!(
+            "spec-bad-choice",
+            value = text,
+            valid = ["true", "details", "false"]
+        )),
     }
 }
 
 pub fn archive_name(text: &str) -> Result<(), Message> {
     let is_plain = !text.replace("{{name}}", "").contains(['/', '\0', '{', '}']);
-    let is_known = [".tar.gz", ".tgz", ".zip"].iter().any(|ending| text.ends_with(ending));
-    if is_plain && is_known { Ok(()) } else { Err(message!("spec-bad-archive", value = text)) }
+    let is_known = [".tar.gz", ".tgz", ".zip"]
+        .iter()
+        .any(|ending| text.ends_with(ending));
+    if is_plain && is_known {
+        Ok(())
+    } else {
+        Err(message!("spec-bad-archive", value = text))
+    }
 }
 
 fn with_unit(text: &str, scale: fn(&str) -> Option<f64>) -> Option<f64> {
@@ -52,7 +72,9 @@ pub fn duration(text: &str) -> Result<Duration, Message> {
         _ => None,
     });
     let seconds = seconds.filter(|seconds| (0.01..=600.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| message!("spec-bad-duration", value = text))
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| message!("spec-bad-duration", value = text))
 }
 
 fn size(text: &str, least: u64, most: u64, range: &str) -> Result<u64, Message> {
@@ -63,7 +85,9 @@ fn size(text: &str, least: u64, most: u64, range: &str) -> Result<u64, Message> 
         "g" | "gb" | "gib" | "go" => Some(1024.0 * MIB as f64),
         _ => None,
     });
-    let bytes = bytes.map(|bytes| bytes as u64).filter(|bytes| (least..=most).contains(bytes));
+    let bytes = bytes
+        .map(|bytes| bytes as u64)
+        .filter(|bytes| (least..=most).contains(bytes));
     bytes.ok_or_else(|| message!("spec-bad-size", value = text, range = range))
 }
 
@@ -90,7 +114,10 @@ impl Stretch {
     fn parse(text: &str) -> Self {
         let chars: Vec<char> = text.chars().collect();
         let integers = text.split_once("..").and_then(|(from, to)| {
-            from.trim().parse().ok().zip(to.trim_start_matches(['.', '=']).trim().parse().ok())
+            from.trim()
+                .parse()
+                .ok()
+                .zip(to.trim_start_matches(['.', '=']).trim().parse().ok())
         });
         match (integers, &chars[..]) {
             (Some((from, to)), _) => Self::Integers(from, to),
@@ -136,7 +163,9 @@ impl Domain {
             match stretch {
                 _ if index >= stretch.len() => index -= stretch.len(),
                 Stretch::Item(text) => return text.clone(),
-                Stretch::Integers(from, _) => return (i128::from(*from) + index as i128).to_string(),
+                Stretch::Integers(from, _) => {
+                    return (i128::from(*from) + index as i128).to_string();
+                }
                 Stretch::Characters(from, to) => {
                     return (*from..=*to).nth(index as usize).into_iter().collect();
                 }

@@ -378,6 +378,8 @@ pub fn items(list: &Option<Many>) -> &[String] {
 
 /// The JSON Schema of a spec, in the draft that editors know best.
 pub fn schema() -> String {
-    let schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<Assignment>();
+    let schema = SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<Assignment>();
     serde_json::to_string_pretty(&schema).unwrap_or_default() + "\n"
 }

@@ -12,8 +12,10 @@ pub fn parse(source: &str, label: &str) -> Result<written::Assignment> {
     let untyped: Value = read(source, label)?;
     // A later format may have keys that we do not know; its version is then the better complaint.
     if let Some(version) = untyped.get("version") {
-        let version =
-            version.as_u64().map(|number| number.to_string()).or(version.as_str().map(str::to_owned));
+        let version = version
+            .as_u64()
+            .map(|number| number.to_string())
+            .or(version.as_str().map(str::to_owned));
         if version.as_deref() != Some(VERSION) {
             return Err(Error::spec(
                 format!("{label}: version"),
@@ -33,10 +35,15 @@ pub fn typed<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
 fn read<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
     serde_yaml::from_str(source).map_err(|error| {
         let number = error.location().map(|at| at.line());
-        let line = number.and_then(|number| source.lines().nth(number.checked_sub(1)?)).unwrap_or_default();
+        let line = number
+            .and_then(|number| source.lines().nth(number.checked_sub(1)?))
+            .unwrap_or_default();
         let place = number.map_or(label.to_owned(), |number| format!("{label}:{number}"));
         let complaint = error.to_string();
-        Error::spec(place, advise(&complaint, line).unwrap_or_else(|| explain(&complaint)))
+        Error::spec(
+            place,
+            advise(&complaint, line).unwrap_or_else(|| explain(&complaint)),
+        )
     })
 }
 
@@ -44,7 +51,11 @@ fn read<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
 fn advise(complaint: &str, line: &str) -> Option<Message> {
     let says = |words: &[&str]| words.iter().any(|words| complaint.contains(words));
     let margin = &line[..line.len() - line.trim_start().len()];
-    let key = line.split(':').next().unwrap_or_default().trim_start_matches([' ', '-']);
+    let key = line
+        .split(':')
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches([' ', '-']);
     let code = match () {
         () if margin.contains(|c| c != ' ') => "spec-yaml-margin",
         () if says(&["language: unknown variant"]) => "spec-other-language",
@@ -82,15 +93,29 @@ fn explain(complaint: &str) -> Message {
             if complaint.contains("unknown field") || complaint.contains("unknown variant") =>
         {
             let name_in_lower_case = name.to_lowercase();
-            let nearness = |key: &&&str| (strsim::jaro_winkler(key, &name_in_lower_case) * 1000.0) as u32;
+            let nearness =
+                |key: &&&str| (strsim::jaro_winkler(key, &name_in_lower_case) * 1000.0) as u32;
             let nearest = valid.iter().max_by_key(nearness).unwrap_or(&"");
             if complaint.contains("unknown field") {
-                message!("spec-unknown-key", key = name, nearest = nearest, valid = valid)
+                message!(
+                    "spec-unknown-key",
+                    key = name,
+                    nearest = nearest,
+                    valid = valid
+                )
             } else {
-                message!("spec-unknown-value", key = path, value = name, nearest = nearest, valid = valid)
+                message!(
+                    "spec-unknown-value",
+                    key = path,
+                    value = name,
+                    nearest = nearest,
+                    valid = valid
+                )
             }
         }
-        [name, ..] if complaint.contains("missing field") => message!("spec-missing-key", key = name),
+        [name, ..] if complaint.contains("missing field") => {
+            message!("spec-missing-key", key = name)
+        }
         _ => match capture(r"duplicate entry with key (\S+)") {
             Some(found) => message!("spec-repeated-key", key = found[1].trim_matches('"')),
             None => message!("spec-yaml", cause = complaint),

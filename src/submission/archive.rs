@@ -65,13 +65,21 @@ pub fn format_of(head: &[u8]) -> Option<Format> {
 
 /// An entry's name as a plain relative path, or `None` if it climbs out of the archive.
 pub fn inner_path(name: &str) -> Option<String> {
-    let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    let parts: Vec<_> = name
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
     let is_plain = |part: &&str| *part != ".." && part.len() <= 255 && !part.contains('\0');
     (parts.iter().all(is_plain) && name.len() <= 2048).then(|| parts.join("/"))
 }
 
 /// Calls `visit` on each entry until it breaks, as it should past `most` entries.
-pub fn walk(format: Format, source: impl Read + Seek, most: usize, visit: Visit) -> Result<(), Problem> {
+pub fn walk(
+    format: Format,
+    source: impl Read + Seek,
+    most: usize,
+    visit: Visit,
+) -> Result<(), Problem> {
     match format {
         Format::Zip => walk_zip(source, most, visit),
         Format::Tar => walk_tar(source, visit).map_err(|_| Problem::Corrupt),
@@ -84,22 +92,45 @@ pub fn walk(format: Format, source: impl Read + Seek, most: usize, visit: Visit)
 fn walk_zip(source: impl Read + Seek, most: usize, visit: Visit) -> Result<(), Problem> {
     // The zip crate loads the whole list of entries before the first can be counted.
     let allowance = Cell::new(most as u64 * ZIP_ENTRY_SIZE);
-    let opened = zip::ZipArchive::new(Metered { source, allowance: &allowance });
+    let opened = zip::ZipArchive::new(Metered {
+        source,
+        allowance: &allowance,
+    });
     let is_spent = allowance.replace(u64::MAX) == 0;
-    let mut archive = opened.map_err(|_| if is_spent { Problem::TooMany(most) } else { Problem::Corrupt })?;
+    let mut archive = opened.map_err(|_| {
+        if is_spent {
+            Problem::TooMany(most)
+        } else {
+            Problem::Corrupt
+        }
+    })?;
     for index in 0..archive.len() {
-        if archive.by_index_raw(index).is_ok_and(|file| file.encrypted()) {
+        if archive
+            .by_index_raw(index)
+            .is_ok_and(|file| file.encrypted())
+        {
             return Err(Problem::Encrypted);
         }
         let mut file = archive.by_index(index).map_err(|_| Problem::Corrupt)?;
-        let (name, size) = (file.name().map_err(|_| Problem::Corrupt)?.into_owned(), file.size());
-        let is_regular = file.unix_mode().is_none_or(|mode| matches!(mode & libc::S_IFMT, 0 | libc::S_IFREG));
+        let (name, size) = (
+            file.name().map_err(|_| Problem::Corrupt)?.into_owned(),
+            file.size(),
+        );
+        let is_regular = file
+            .unix_mode()
+            .is_none_or(|mode| matches!(mode & libc::S_IFMT, 0 | libc::S_IFREG));
         let content = match () {
             () if file.is_dir() => Content::Folder,
             () if is_regular => Content::File(&mut file),
             () => Content::Special,
         };
-        if visit(Entry { name: &name, size, content }).is_break() {
+        if visit(Entry {
+            name: &name,
+            size,
+            content,
+        })
+        .is_break()
+        {
             break;
         }
     }
@@ -119,17 +150,29 @@ fn walk_gzip(source: impl Read, visit: Visit) -> io::Result<()> {
 fn walk_tar(source: impl Read, visit: Visit) -> io::Result<()> {
     // The tar crate reads a long name whole, so it may read only a little past the declared content.
     let allowance = Cell::new(TAR_HEADER_LIMIT);
-    let mut archive = tar::Archive::new(Metered { source, allowance: &allowance });
+    let mut archive = tar::Archive::new(Metered {
+        source,
+        allowance: &allowance,
+    });
     for entry in archive.entries()? {
         let mut entry = entry?;
-        let (name, size) = (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.size());
+        let (name, size) = (
+            String::from_utf8_lossy(&entry.path_bytes()).into_owned(),
+            entry.size(),
+        );
         allowance.set(size.saturating_add(TAR_HEADER_LIMIT));
         let content = match entry.header().entry_type() {
             tar::EntryType::Regular => Content::File(&mut entry),
             tar::EntryType::Directory | tar::EntryType::XGlobalHeader => Content::Folder,
             _ => Content::Special,
         };
-        if visit(Entry { name: &name, size, content }).is_break() {
+        if visit(Entry {
+            name: &name,
+            size,
+            content,
+        })
+        .is_break()
+        {
             return Ok(());
         }
     }
@@ -167,8 +210,9 @@ fn walk_seven_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem>
         Error::UnsupportedCompressionMethod(method) if method.contains("AES") => Problem::Encrypted,
         _ => Problem::Corrupt,
     };
-    let mut archive = ArchiveReader::new_with_memory_limit(source, Password::empty(), SEVEN_ZIP_MEMORY_KIB)
-        .map_err(problem)?;
+    let mut archive =
+        ArchiveReader::new_with_memory_limit(source, Password::empty(), SEVEN_ZIP_MEMORY_KIB)
+            .map_err(problem)?;
     archive.set_thread_count(1);
     let mut stopped = false;
     let walked = archive.for_each_entries(|entry, reader| {
@@ -178,13 +222,26 @@ fn walk_seven_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem>
             0 | libc::S_IFREG => Content::File(reader),
             _ => Content::Special,
         };
-        stopped = visit(Entry { name: &entry.name, size: entry.size, content }).is_break();
+        stopped = visit(Entry {
+            name: &entry.name,
+            size: entry.size,
+            content,
+        })
+        .is_break();
         // Entries share one stream, so what the visitor left unread must be passed over.
         if !stopped {
             io::copy(reader, &mut io::sink())?;
         }
         // Returning false would skip only the current block.
-        if stopped { Err(Error::FileNotFound) } else { Ok(true) }
+        if stopped {
+            Err(Error::FileNotFound)
+        } else {
+            Ok(true)
+        }
     });
-    if stopped { Ok(()) } else { walked.map_err(problem) }
+    if stopped {
+        Ok(())
+    } else {
+        walked.map_err(problem)
+    }
 }

@@ -24,7 +24,11 @@ const MAX_SHOWN_NAME: usize = 400;
 
 /// The size past which a file that begins so is refused unread.
 pub fn size_limit(head: &[u8]) -> u64 {
-    if archive::format_of(head).is_some() { MAX_ARCHIVE } else { MAX_FILE }
+    if archive::format_of(head).is_some() {
+        MAX_ARCHIVE
+    } else {
+        MAX_FILE
+    }
 }
 
 #[derive(Default)]
@@ -41,7 +45,8 @@ impl Collector {
     /// Adds a file under a plain relative path.
     pub fn add(&mut self, path: &str, size: u64, content: &mut dyn Read) {
         if self.count_entry().is_continue() && !junk::is_junk(path) {
-            self.read_file(path, size, content, 0).unwrap_or_else(|_| self.note_unreadable(path));
+            self.read_file(path, size, content, 0)
+                .unwrap_or_else(|_| self.note_unreadable(path));
         }
     }
 
@@ -58,13 +63,26 @@ impl Collector {
                 || !entry.file_type().is_dir()
                 || !junk::is_junk_folder(&entry.file_name().to_string_lossy())
         };
-        let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
-        for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+        let relative = |path: &Path| {
+            path.strip_prefix(root)
+                .unwrap_or(path)
+                .to_string_lossy()
+                .into_owned()
+        };
+        for entry in WalkDir::new(root)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_wanted)
+        {
             match entry {
                 _ if self.overrun.is_some() => break,
                 Err(error) => self.note_unreadable(&error.path().map(relative).unwrap_or_default()),
-                Ok(entry) if entry.file_type().is_dir() || entry.depth() == 0 => _ = self.count_entry(),
-                Ok(entry) if !entry.file_type().is_file() => self.leave_out_link(&relative(entry.path())),
+                Ok(entry) if entry.file_type().is_dir() || entry.depth() == 0 => {
+                    _ = self.count_entry()
+                }
+                Ok(entry) if !entry.file_type().is_file() => {
+                    self.leave_out_link(&relative(entry.path()))
+                }
                 Ok(entry) => self.add_file(&relative(entry.path()), entry.path()),
             }
         }
@@ -72,7 +90,10 @@ impl Collector {
 
     pub fn finish(mut self) -> Submission {
         if let Some(overrun) = self.overrun {
-            return Submission { problems: vec![overrun], ..Submission::default() };
+            return Submission {
+                problems: vec![overrun],
+                ..Submission::default()
+            };
         }
         // A later entry of an archive replaces an earlier one of the same name.
         self.submission.files.reverse();
@@ -84,27 +105,45 @@ impl Collector {
     fn count_entry(&mut self) -> ControlFlow<()> {
         self.entries += 1;
         if self.entries > MAX_ENTRIES {
-            self.overrun.get_or_insert(finding!(Unclear, "too-many-files", most = MAX_ENTRIES));
+            self.overrun
+                .get_or_insert(finding!(Unclear, "too-many-files", most = MAX_ENTRIES));
         }
-        if self.overrun.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.overrun.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 
     pub fn note_unreadable(&mut self, path: &str) {
-        self.submission.problems.push(finding!(Unclear, "file-unreadable", name = path));
+        self.submission
+            .problems
+            .push(finding!(Unclear, "file-unreadable", name = path));
     }
 
     pub fn leave_out_climber(&mut self, name: &str) {
         let reason = finding!(Unclear, "file-climbs-out", name = name);
-        self.submission.left_out.push((excerpt(&name.replace('\\', "/"), MAX_SHOWN_NAME), reason));
+        self.submission
+            .left_out
+            .push((excerpt(&name.replace('\\', "/"), MAX_SHOWN_NAME), reason));
     }
 
     pub fn leave_out_link(&mut self, path: &str) {
         if self.count_entry().is_continue() {
-            self.submission.left_out.push((path.to_owned(), finding!(Unclear, "file-is-link", name = path)));
+            self.submission.left_out.push((
+                path.to_owned(),
+                finding!(Unclear, "file-is-link", name = path),
+            ));
         }
     }
 
-    fn read_file(&mut self, path: &str, size: u64, content: &mut dyn Read, nesting: usize) -> io::Result<()> {
+    fn read_file(
+        &mut self,
+        path: &str,
+        size: u64,
+        content: &mut dyn Read,
+        nesting: usize,
+    ) -> io::Result<()> {
         let path: String = path.nfc().collect();
         let mut bytes = Vec::new();
         content.take(archive::HEAD_SIZE).read_to_end(&mut bytes)?;
@@ -113,8 +152,14 @@ impl Collector {
         }
         if has_archive_extension(&path) {
             let is_empty = bytes.iter().all(|&byte| byte == 0);
-            let code = if is_empty { "archive-empty" } else { "archive-corrupt" };
-            self.submission.problems.push(finding!(Unclear, code, name = path));
+            let code = if is_empty {
+                "archive-empty"
+            } else {
+                "archive-corrupt"
+            };
+            self.submission
+                .problems
+                .push(finding!(Unclear, code, name = path));
             return Ok(());
         }
         if junk::is_executable(&bytes) {
@@ -130,9 +175,17 @@ impl Collector {
         }
         self.kept += bytes.len() as u64;
         if self.kept > MAX_KEPT {
-            self.overrun.get_or_insert(finding!(Unclear, "submission-too-large", mib = MAX_KEPT / MIB));
+            self.overrun.get_or_insert(finding!(
+                Unclear,
+                "submission-too-large",
+                mib = MAX_KEPT / MIB
+            ));
         }
-        self.submission.files.push(File { path, content: bytes.into(), nesting });
+        self.submission.files.push(File {
+            path,
+            content: bytes.into(),
+            nesting,
+        });
         Ok(())
     }
 
@@ -145,9 +198,19 @@ impl Collector {
         nesting: usize,
     ) -> io::Result<()> {
         let problem = if nesting > MAX_NESTING {
-            Some(finding!(Unclear, "archive-too-deep", name = path, most = MAX_NESTING))
+            Some(finding!(
+                Unclear,
+                "archive-too-deep",
+                name = path,
+                most = MAX_NESTING
+            ))
         } else if size > MAX_ARCHIVE {
-            Some(finding!(Unclear, "file-too-large", name = path, mib = MAX_ARCHIVE / MIB))
+            Some(finding!(
+                Unclear,
+                "file-too-large",
+                name = path,
+                mib = MAX_ARCHIVE / MIB
+            ))
         } else {
             let mut copy = tempfile::spooled_tempfile(4 * MIB as usize);
             io::copy(&mut content.take(size), &mut copy)?;
@@ -166,7 +229,8 @@ impl Collector {
         source: impl Read + Seek,
         nesting: usize,
     ) -> Option<Finding> {
-        let (files_before, mut has_files, mut damaged) = (self.submission.files.len(), false, false);
+        let (files_before, mut has_files, mut damaged) =
+            (self.submission.files.len(), false, false);
         let walked = archive::walk(format, source, MAX_ENTRIES, &mut |entry| {
             has_files |= !matches!(entry.content, Content::Folder);
             self.unpacked = self.unpacked.saturating_add(entry.size);
@@ -180,9 +244,17 @@ impl Collector {
             }
             self.count_entry()?;
             damaged = self.read_entry(path, entry, nesting).is_err();
-            if damaged { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if damaged {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
-        let problem = match walked.and(if damaged { Err(Problem::Corrupt) } else { Ok(()) }) {
+        let problem = match walked.and(if damaged {
+            Err(Problem::Corrupt)
+        } else {
+            Ok(())
+        }) {
             Ok(()) if has_files => return None,
             Ok(()) => finding!(Unclear, "archive-empty", name = path),
             Err(problem) => problem.finding(path),

@@ -2,7 +2,14 @@
 
 use super::{extension_of, name_of};
 
-const FOLDERS: &[&str] = &["target", "__macosx", "node_modules", "__pycache__", "cmakefiles", "venv"];
+const FOLDERS: &[&str] = &[
+    "target",
+    "__macosx",
+    "node_modules",
+    "__pycache__",
+    "cmakefiles",
+    "venv",
+];
 /// Built files, backups, media, and documents that are zip archives inside.
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[

@@ -32,11 +32,15 @@ impl Sources {
     }
 
     pub fn content(&self, name: &str) -> Option<&Arc<[u8]>> {
-        self.files.iter().find(|(known, _)| known == name).map(|(_, content)| content)
+        self.files
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, content)| content)
     }
 
     pub fn text(&self, name: &str) -> Option<String> {
-        self.content(name).map(|content| String::from_utf8_lossy(content).into_owned())
+        self.content(name)
+            .map(|content| String::from_utf8_lossy(content).into_owned())
     }
 }
 
@@ -53,8 +57,10 @@ static COMPILED: Mutex<BTreeMap<String, Option<GlobMatcher>>> = Mutex::new(BTree
 fn compile(pattern: &str) -> Option<GlobMatcher> {
     let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
     let matcher = compiled.entry(pattern.to_owned()).or_insert_with(|| {
-        let glob =
-            GlobBuilder::new(&format!("**/{pattern}")).case_insensitive(true).literal_separator(true).build();
+        let glob = GlobBuilder::new(&format!("**/{pattern}"))
+            .case_insensitive(true)
+            .literal_separator(true)
+            .build();
         glob.ok().map(|glob| glob.compile_matcher())
     });
     matcher.clone()
@@ -62,16 +68,27 @@ fn compile(pattern: &str) -> Option<GlobMatcher> {
 
 impl<'a> Wanted<'a> {
     fn new(written: &'a str) -> Self {
-        let by_name = written.contains('/').then(|| compile(name_of(written))).flatten();
-        Self { written, anywhere: compile(written), by_name }
+        let by_name = written
+            .contains('/')
+            .then(|| compile(name_of(written)))
+            .flatten();
+        Self {
+            written,
+            anywhere: compile(written),
+            by_name,
+        }
     }
 
     fn matches(&self, path: &str) -> bool {
-        self.anywhere.as_ref().is_some_and(|glob| glob.is_match(path))
+        self.anywhere
+            .as_ref()
+            .is_some_and(|glob| glob.is_match(path))
     }
 
     fn matches_name(&self, path: &str) -> bool {
-        self.by_name.as_ref().map_or_else(|| self.matches(path), |glob| glob.is_match(path))
+        self.by_name
+            .as_ref()
+            .map_or_else(|| self.matches(path), |glob| glob.is_match(path))
     }
 }
 
@@ -81,7 +98,10 @@ fn is_pattern(source: &str) -> bool {
 
 /// Whether some exercise asks for this file by its very name.
 pub fn is_claimed(path: &str, assignment: &Assignment) -> bool {
-    let mut sources = assignment.exercises.iter().flat_map(|exercise| &exercise.sources);
+    let mut sources = assignment
+        .exercises
+        .iter()
+        .flat_map(|exercise| &exercise.sources);
     sources.any(|source| !is_pattern(source) && name_of(source).eq_ignore_ascii_case(name_of(path)))
 }
 
@@ -105,7 +125,12 @@ impl Submission {
                         && !is_claimed(&lone.path, assignment)
                         && extension_of(&lone.path) == extension_of(written) =>
                 {
-                    notes.push(finding!(Note, "graded-under-other-name", found = lone.path, name = written));
+                    notes.push(finding!(
+                        Note,
+                        "graded-under-other-name",
+                        found = lone.path,
+                        name = written
+                    ));
                     units.push(lone);
                 }
                 ([], _) => return Err(self.explain_absence(&wanted, assignment)),
@@ -118,7 +143,10 @@ impl Submission {
                 }
             }
         }
-        Ok(Sources { notes, ..self.gather(&units, exercise, assignment) })
+        Ok(Sources {
+            notes,
+            ..self.gather(&units, exercise, assignment)
+        })
     }
 
     fn candidates(
@@ -128,10 +156,14 @@ impl Submission {
         assignment: &Assignment,
         main: Option<&File>,
     ) -> Vec<&File> {
-        let mut found: Vec<&File> =
-            self.files.iter().filter(|file| wanted.matches_name(&file.path)).collect();
+        let mut found: Vec<&File> = self
+            .files
+            .iter()
+            .filter(|file| wanted.matches_name(&file.path))
+            .collect();
         if is_pattern(wanted.written) {
-            found.retain(|file| !is_claimed(&file.path, assignment) && !is_supplied(file, exercise));
+            found
+                .retain(|file| !is_claimed(&file.path, assignment) && !is_supplied(file, exercise));
             if let Some(language) = exercise.language() {
                 prefer(&mut found, |file| defines_main(&file.text(), language));
             }
@@ -141,7 +173,9 @@ impl Submission {
             }
         }
         prefer(&mut found, |file| wanted.matches(&file.path));
-        prefer(&mut found, |file| main.is_some_and(|main| file.path.starts_with(folder_of(&main.path))));
+        prefer(&mut found, |file| {
+            main.is_some_and(|main| file.path.starts_with(folder_of(&main.path)))
+        });
         // A folder beside its own archive is the working copy.
         let least_nesting = found.iter().map(|file| file.nesting).min();
         found.retain(|file| Some(file.nesting) == least_nesting);
@@ -154,17 +188,40 @@ impl Submission {
 
     fn explain_absence(&self, wanted: &Wanted, assignment: &Assignment) -> Refusal {
         // When nothing at all was read, a link or a large file may be the whole work.
-        let may_hold_it = |(path, _): &&(String, Finding)| self.files.is_empty() || wanted.matches_name(path);
-        let left_out = self.left_out.iter().filter(may_hold_it).map(|(_, reason)| reason);
+        let may_hold_it =
+            |(path, _): &&(String, Finding)| self.files.is_empty() || wanted.matches_name(path);
+        let left_out = self
+            .left_out
+            .iter()
+            .filter(may_hold_it)
+            .map(|(_, reason)| reason);
         let findings: Vec<_> = left_out.chain(&self.problems).take(3).cloned().collect();
         if !findings.is_empty() {
-            return Refusal { status: Status::Review, findings };
+            return Refusal {
+                status: Status::Review,
+                findings,
+            };
         }
-        let code = if is_pattern(wanted.written) { "missing-any-file" } else { "missing-file" };
-        let mut refusal = Refusal::new(Status::Missing, finding!(MissingFile, code, name = wanted.written));
-        let mut strays = self.files.iter().filter(|file| !is_claimed(&file.path, assignment));
+        let code = if is_pattern(wanted.written) {
+            "missing-any-file"
+        } else {
+            "missing-file"
+        };
+        let mut refusal = Refusal::new(
+            Status::Missing,
+            finding!(MissingFile, code, name = wanted.written),
+        );
+        let mut strays = self
+            .files
+            .iter()
+            .filter(|file| !is_claimed(&file.path, assignment));
         if let Some(file) = strays.find(|file| is_misnamed(file.name(), name_of(wanted.written))) {
-            refusal.findings.push(finding!(Note, "hint-misnamed", found = file.path, name = wanted.written));
+            refusal.findings.push(finding!(
+                Note,
+                "hint-misnamed",
+                found = file.path,
+                name = wanted.written
+            ));
         }
         refusal
     }
@@ -173,7 +230,10 @@ impl Submission {
         let folder = self.project_folder(units, exercise.language());
         let relative = |file: &File| file.path[folder.len()..].to_owned();
         let is_unit = |file: &File| units.iter().any(|unit| unit.path == file.path);
-        let near = self.files.iter().filter(|file| file.path.starts_with(folder));
+        let near = self
+            .files
+            .iter()
+            .filter(|file| file.path.starts_with(folder));
         let mut sources = Sources {
             folder: folder.to_owned(),
             units: units.iter().map(|unit| relative(unit)).collect(),
@@ -184,18 +244,27 @@ impl Submission {
         for file in near {
             let is_needed = match (exercise.language(), &*extension_of(&file.path)) {
                 _ if is_unit(file) => true,
-                (Some(Language::C), "c") if unit_text.contains(&format!("\"{}\"", relative(file))) => true,
+                (Some(Language::C), "c")
+                    if unit_text.contains(&format!("\"{}\"", relative(file))) =>
+                {
+                    true
+                }
                 (Some(Language::C), "c") => {
-                    let is_free = !is_claimed(&file.path, assignment) && !is_supplied(file, exercise);
+                    let is_free =
+                        !is_claimed(&file.path, assignment) && !is_supplied(file, exercise);
                     let is_companion =
                         takes_companions && is_free && !defines_main(&file.text(), Language::C);
-                    sources.companions.extend(is_companion.then(|| relative(file)));
+                    sources
+                        .companions
+                        .extend(is_companion.then(|| relative(file)));
                     is_companion
                 }
                 (Some(Language::C), extension) => extension == "h",
                 (Some(Language::Rust) | None, _) => true,
             };
-            sources.files.extend(is_needed.then(|| (relative(file), file.content.clone())));
+            sources
+                .files
+                .extend(is_needed.then(|| (relative(file), file.content.clone())));
         }
         sources
     }
@@ -204,22 +273,34 @@ impl Submission {
     fn project_folder<'a>(&'a self, units: &[&'a File], language: Option<Language>) -> &'a str {
         let mut members = units.to_vec();
         let nesting = units.first().map(|main| main.nesting);
-        let around = self.files.iter().filter(|file| Some(file.nesting) == nesting);
+        let around = self
+            .files
+            .iter()
+            .filter(|file| Some(file.nesting) == nesting);
         match language {
             Some(Language::Rust) => {
                 members.extend(around.filter(|file| file.name().eq_ignore_ascii_case("Cargo.toml")))
             }
             Some(Language::C) => {
                 let included = |file: &&File| {
-                    units.iter().any(|unit| unit.text().contains(&format!("{}\"", file.name())))
+                    units
+                        .iter()
+                        .any(|unit| unit.text().contains(&format!("{}\"", file.name())))
                 };
-                let headers: Vec<_> =
-                    around.filter(|file| extension_of(&file.path) == "h").filter(included).collect();
-                let beside =
-                    |header: &&File| units.iter().any(|unit| header.path.starts_with(folder_of(&unit.path)));
+                let headers: Vec<_> = around
+                    .filter(|file| extension_of(&file.path) == "h")
+                    .filter(included)
+                    .collect();
+                let beside = |header: &&File| {
+                    units
+                        .iter()
+                        .any(|unit| header.path.starts_with(folder_of(&unit.path)))
+                };
                 members.extend(headers.iter().filter(|_| !headers.iter().any(beside)));
             }
-            None => members.extend(around.filter(|file| file.name().eq_ignore_ascii_case("Makefile"))),
+            None => {
+                members.extend(around.filter(|file| file.name().eq_ignore_ascii_case("Makefile")))
+            }
         }
         let mut folder = units.first().map_or("", |main| folder_of(&main.path));
         while !members.iter().all(|file| file.path.starts_with(folder)) {
@@ -239,13 +320,19 @@ fn prefer(files: &mut Vec<&File>, is_better: impl Fn(&File) -> bool) {
 /// The student's copy of something that the spec supplies.
 fn is_supplied(file: &File, exercise: &Exercise) -> bool {
     let in_crate = |name: &String| file.path.rsplit('/').skip(1).any(|folder| folder == name);
-    exercise.provided.iter().any(|(name, _)| name == file.name())
+    exercise
+        .provided
+        .iter()
+        .any(|(name, _)| name == file.name())
         || matches!(&exercise.recipe, Recipe::Rust { crates, .. } if crates.keys().any(in_crate))
 }
 
 fn is_auxiliary_target(path: &str) -> bool {
     name_of(path) == "build.rs"
-        || path.rsplit('/').skip(1).any(|folder| matches!(folder, "tests" | "examples" | "benches"))
+        || path
+            .rsplit('/')
+            .skip(1)
+            .any(|folder| matches!(folder, "tests" | "examples" | "benches"))
 }
 
 /// `ex1.c`, `Exo 1.c`, `exercice1.c` and `exo1.c.txt` are all meant as `exo1.c`; `exo2.c` is not.
@@ -253,13 +340,16 @@ fn is_misnamed(found: &str, wanted: &str) -> bool {
     let stem = |name: &str| fold(name.split('.').next().unwrap_or(name));
     let (found_stem, wanted_stem, extension) = (stem(found), stem(wanted), extension_of(wanted));
     let extensions: Vec<_> = found.split('.').skip(1).map(str::to_lowercase).collect();
-    let same_family =
-        extensions.iter().any(|found| *found == extension || (extension == "c" && found == "cpp"));
+    let same_family = extensions
+        .iter()
+        .any(|found| *found == extension || (extension == "c" && found == "cpp"));
     if is_pattern(wanted) {
         return same_family;
     }
-    let number =
-        |stem: &str| stem.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse::<u32>().ok());
+    let number = |stem: &str| {
+        stem.split(|c: char| !c.is_ascii_digit())
+            .find_map(|digits| digits.parse::<u32>().ok())
+    };
     let resembles = match number(&wanted_stem) {
         Some(wanted) => number(&found_stem) == Some(wanted),
         None => strsim::jaro_winkler(&found_stem, &wanted_stem) > 0.85,

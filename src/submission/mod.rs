@@ -46,7 +46,10 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn new(status: Status, finding: Finding) -> Self {
-        Self { status, findings: vec![finding] }
+        Self {
+            status,
+            findings: vec![finding],
+        }
     }
 }
 
@@ -65,13 +68,21 @@ impl Submission {
             collector.add_folder(path);
         } else if metadata.is_file() {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            collector.add(&name, metadata.len(), &mut fs::File::open(path).map_err(unreadable)?);
+            collector.add(
+                &name,
+                metadata.len(),
+                &mut fs::File::open(path).map_err(unreadable)?,
+            );
         } else {
             return Err(unreadable(std::io::ErrorKind::InvalidInput.into()));
         }
         let submission = collector.finish();
-        let is_lone_file = metadata.is_file() && submission.files.iter().any(|file| file.nesting == 0);
-        Ok(Self { is_lone_file, ..submission })
+        let is_lone_file =
+            metadata.is_file() && submission.files.iter().any(|file| file.nesting == 0);
+        Ok(Self {
+            is_lone_file,
+            ..submission
+        })
     }
 }
 
@@ -100,5 +111,7 @@ pub fn has_archive_extension(path: &str) -> bool {
 
 /// In lower case, without the dot.
 pub fn extension_of(path: &str) -> String {
-    name_of(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
+    name_of(path)
+        .rsplit_once('.')
+        .map_or(String::new(), |(_, extension)| extension.to_lowercase())
 }

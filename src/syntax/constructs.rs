@@ -27,7 +27,10 @@ impl Construct {
     pub fn parse(written: &str) -> Option<Self> {
         match written.strip_suffix("()") {
             Some(name) => Some(Self::Call(name.trim_end_matches('!').to_owned())),
-            None => NAMES.iter().find(|name| **name == written).map(|name| Self::Named(name)),
+            None => NAMES
+                .iter()
+                .find(|name| **name == written)
+                .map(|name| Self::Named(name)),
         }
     }
 
@@ -67,20 +70,33 @@ impl Usage {
             }
         }
         let is_recursive = |call: &&Use| match (&call.construct, &call.within) {
-            (Construct::Call(callee), Some(caller)) => reach(&usage.calls, &[callee]).contains(&**caller),
+            (Construct::Call(callee), Some(caller)) => {
+                reach(&usage.calls, &[callee]).contains(&**caller)
+            }
             _ => false,
         };
-        let recursive: Vec<_> =
-            usage.uses.iter().filter(is_recursive).map(|call| (call.place, call.within.clone())).collect();
+        let recursive: Vec<_> = usage
+            .uses
+            .iter()
+            .filter(is_recursive)
+            .map(|call| (call.place, call.within.clone()))
+            .collect();
         for (place, within) in recursive {
-            usage.uses.push(Use { construct: Construct::Named("recursion"), place, within });
+            usage.uses.push(Use {
+                construct: Construct::Named("recursion"),
+                place,
+                within,
+            });
         }
         usage
     }
 
     /// Where a construct is first used, anywhere.
     pub fn first(&self, construct: &Construct) -> Option<(usize, u32)> {
-        self.uses.iter().find(|found| found.construct == *construct).map(|found| found.place)
+        self.uses
+            .iter()
+            .find(|found| found.construct == *construct)
+            .map(|found| found.place)
     }
 
     /// Whether it is used in code that can run. Without a `main`, all code counts.
@@ -88,9 +104,15 @@ impl Usage {
         let reached = reach(&self.mentions, &["main", ""]);
         let all_code_counts = all_code_counts || !self.mentions.contains_key("main");
         let can_run = |found: &Use| {
-            all_code_counts || found.within.as_deref().is_none_or(|name| reached.contains(name))
+            all_code_counts
+                || found
+                    .within
+                    .as_deref()
+                    .is_none_or(|name| reached.contains(name))
         };
-        self.uses.iter().any(|found| found.construct == *construct && can_run(found))
+        self.uses
+            .iter()
+            .any(|found| found.construct == *construct && can_run(found))
     }
 
     fn scan(&mut self, root: Node, source: &str, index: usize) {
@@ -102,8 +124,13 @@ impl Usage {
                 .iter()
                 .map(|name| Construct::Named(name))
                 .collect();
-            let field = |name| node.child_by_field_name(name).map_or("", |child| text_of(child, source));
-            let function = enclosing.last().map_or(String::new(), |(_, name)| name.clone());
+            let field = |name| {
+                node.child_by_field_name(name)
+                    .map_or("", |child| text_of(child, source))
+            };
+            let function = enclosing
+                .last()
+                .map_or(String::new(), |(_, name)| name.clone());
             match node.kind() {
                 "function_definition" | "function_item" => {
                     let name = descendants(node).find(|child| child.kind() == "identifier");
@@ -120,7 +147,10 @@ impl Usage {
                     let name = text_of(node, source).to_owned();
                     if is_called(node, source) {
                         found.push(Construct::Call(name.clone()));
-                        self.calls.entry(function.clone()).or_default().insert(name.clone());
+                        self.calls
+                            .entry(function.clone())
+                            .or_default()
+                            .insert(name.clone());
                     }
                     self.mentions.entry(function).or_default().insert(name);
                 }
@@ -138,11 +168,17 @@ impl Usage {
 }
 
 fn named_constructs(node: Node, source: &str, at_top_level: bool) -> &'static [&'static str] {
-    let condition = node.child_by_field_name("condition").map(|condition| text_of(condition, source));
+    let condition = node
+        .child_by_field_name("condition")
+        .map(|condition| text_of(condition, source));
     let never_repeats =
         condition.is_some_and(|text| matches!(text.trim_matches(['(', ')', ' ']), "0" | "false"));
     match node.kind() {
-        "for_statement" | "while_statement" | "do_statement" | "while_expression" if never_repeats => &[],
+        "for_statement" | "while_statement" | "do_statement" | "while_expression"
+            if never_repeats =>
+        {
+            &[]
+        }
         "for_statement" | "for_expression" => &["loop", "for"],
         "while_statement" | "while_expression" => &["loop", "while"],
         "do_statement" => &["loop", "do"],
@@ -168,17 +204,25 @@ fn declares_variable(declaration: Node, source: &str) -> bool {
 
 /// The name in a function's definition or prototype.
 fn is_being_declared(name: Node) -> bool {
-    name.parent().is_some_and(|parent| matches!(parent.kind(), "function_declarator" | "function_item"))
+    name.parent()
+        .is_some_and(|parent| matches!(parent.kind(), "function_declarator" | "function_item"))
 }
 
 /// By the next character, which also serves inside the arguments of a Rust macro, where there is no syntax.
 fn is_called(name: Node, source: &str) -> bool {
-    let after =
-        source.get(name.end_byte()..).unwrap_or_default().trim_start_matches([' ', '\t', '\r', '\n', ')']);
-    let after = after.strip_prefix('!').filter(|rest| !rest.starts_with('=')).unwrap_or(after);
+    let after = source
+        .get(name.end_byte()..)
+        .unwrap_or_default()
+        .trim_start_matches([' ', '\t', '\r', '\n', ')']);
+    let after = after
+        .strip_prefix('!')
+        .filter(|rest| !rest.starts_with('='))
+        .unwrap_or(after);
     after.starts_with('(')
         || after.starts_with("::<")
-        || name.parent().is_some_and(|parent| parent.kind() == "macro_invocation")
+        || name
+            .parent()
+            .is_some_and(|parent| parent.kind() == "macro_invocation")
 }
 
 fn reach<'a>(edges: &'a BTreeMap<String, BTreeSet<String>>, from: &[&'a str]) -> BTreeSet<&'a str> {

@@ -24,7 +24,13 @@ pub fn lex(source: &str, language: Language) -> Vec<Token> {
             starts_line = false;
             // A no-break space pasted into a message is still that message.
             let text = rest[..length].replace('\u{a0}', " ");
-            tokens.push(Token { kind, text, line, range: at..at + length, in_directive });
+            tokens.push(Token {
+                kind,
+                text,
+                line,
+                range: at..at + length,
+                in_directive,
+            });
         }
         line += rest[..length].matches('\n').count() as u32;
         at += length;
@@ -36,15 +42,22 @@ pub fn lex(source: &str, language: Language) -> Vec<Token> {
 fn next(rest: &str, first: char, language: Language) -> (usize, Option<TokenKind>) {
     let until = |stop: &dyn Fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());
     let is_word_char = |c: char| c.is_alphanumeric() || c == '_';
-    if let Some(splice) = ["\\\n", "\\\r\n"].iter().find(|splice| rest.starts_with(**splice)) {
+    if let Some(splice) = ["\\\n", "\\\r\n"]
+        .iter()
+        .find(|splice| rest.starts_with(**splice))
+    {
         return (splice.len(), None);
     }
     match first {
         // Outside strings and comments, a byte that is not UTF-8 is a Windows no-break space.
-        _ if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{fffd}') => (first.len_utf8(), None),
+        _ if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{fffd}') => {
+            (first.len_utf8(), None)
+        }
         '/' if rest.starts_with("//") => (until(&|c| c == '\n'), None),
         '/' if rest.starts_with("/*") => (block_comment(rest, language), None),
-        '\'' if language == Language::Rust && is_lifetime(rest) => (1, Some(TokenKind::Punctuation)),
+        '\'' if language == Language::Rust && is_lifetime(rest) => {
+            (1, Some(TokenKind::Punctuation))
+        }
         '"' | '\'' => (quoted(rest, first, language), Some(TokenKind::Quoted)),
         _ if first.is_ascii_digit() => (number(rest), Some(TokenKind::Number)),
         _ if is_word_char(first) => match raw_string(rest).filter(|_| language == Language::Rust) {
@@ -52,8 +65,13 @@ fn next(rest: &str, first: char, language: Language) -> (usize, Option<TokenKind
             None => (until(&|c| !is_word_char(c)), Some(TokenKind::Word)),
         },
         _ => {
-            let operator = OPERATORS.iter().find(|operator| rest.starts_with(**operator));
-            (operator.map_or(first.len_utf8(), |operator| operator.len()), Some(TokenKind::Punctuation))
+            let operator = OPERATORS
+                .iter()
+                .find(|operator| rest.starts_with(**operator));
+            (
+                operator.map_or(first.len_utf8(), |operator| operator.len()),
+                Some(TokenKind::Punctuation),
+            )
         }
     }
 }
@@ -92,7 +110,9 @@ fn raw_string(rest: &str) -> Option<usize> {
     let fenced = rest.strip_prefix('r').or(rest.strip_prefix("br"))?;
     let body = fenced.trim_start_matches('#').strip_prefix('"')?;
     let closing = format!("\"{}", &fenced[..fenced.len() - body.len() - 1]);
-    Some(body.find(&closing).map_or(rest.len(), |end| rest.len() - body.len() + end + closing.len()))
+    Some(body.find(&closing).map_or(rest.len(), |end| {
+        rest.len() - body.len() + end + closing.len()
+    }))
 }
 
 fn number(rest: &str) -> usize {
@@ -103,5 +123,7 @@ fn number(rest: &str) -> usize {
             .is_none_or(|next| *next != b'.' && (!next.is_ascii_alphabetic() || *next == b'f')),
         byte => byte.is_ascii_alphanumeric() || byte == b'_',
     };
-    (0..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len())
+    (0..bytes.len())
+        .find(|&at| !continues(at))
+        .unwrap_or(bytes.len())
 }

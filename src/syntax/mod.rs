@@ -48,9 +48,12 @@ pub fn tokens(source: &str, language: Language) -> Vec<Token> {
 
 /// Whether these texts follow one another somewhere, and where first.
 pub fn find_sequence(tokens: &[Token], texts: &[&str]) -> Option<usize> {
-    tokens
-        .windows(texts.len())
-        .position(|window| window.iter().map(|token| &*token.text).eq(texts.iter().copied()))
+    tokens.windows(texts.len()).position(|window| {
+        window
+            .iter()
+            .map(|token| &*token.text)
+            .eq(texts.iter().copied())
+    })
 }
 
 fn is_plain_literal(tokens: &[Token]) -> bool {

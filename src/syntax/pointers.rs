@@ -20,10 +20,18 @@ pub fn may_use_pointers(source: &str) -> bool {
     let Some(tree) = parse(source, Language::C).filter(|tree| !tree.root_node().has_error()) else {
         return true;
     };
-    let field = |node: Node, name| node.child_by_field_name(name).map_or("", |child| text_of(child, source));
+    let field = |node: Node, name| {
+        node.child_by_field_name(name)
+            .map_or("", |child| text_of(child, source))
+    };
     let own: HashSet<_> = descendants(tree.root_node())
         .filter(|node| node.kind() == "function_definition")
-        .filter_map(|function| Some(field(function.child_by_field_name("declarator")?, "declarator")))
+        .filter_map(|function| {
+            Some(field(
+                function.child_by_field_name("declarator")?,
+                "declarator",
+            ))
+        })
         .collect();
     let mut scanned = HashSet::new();
     descendants(tree.root_node()).any(|node| match node.kind() {
@@ -35,26 +43,40 @@ pub fn may_use_pointers(source: &str) -> bool {
             !own.contains(name) && !HARMLESS_CALLS.contains(&name)
         }
         "pointer_expression" => !scanned.contains(&node.id()),
-        "binary_expression" => node.children(&mut node.walk()).any(|side| side.kind().contains("string")),
+        "binary_expression" => node
+            .children(&mut node.walk())
+            .any(|side| side.kind().contains("string")),
         "preproc_def" => !is_plain_literal(&tokens(field(node, "value"), Language::C)),
         "preproc_call" => text_of(node, source).contains("diagnostic"),
-        "subscript_expression" | "field_expression" | "preproc_function_def" | "gnu_asm_expression" => true,
+        "subscript_expression"
+        | "field_expression"
+        | "preproc_function_def"
+        | "gnu_asm_expression" => true,
         kind => kind.ends_with("pointer_declarator") || kind.ends_with("array_declarator"),
     })
 }
 
 /// The `&name` arguments of a `scanf` whose conversions each store one value.
 fn scanned_variables(call: Node, source: &str) -> Vec<usize> {
-    let Some(list) = call.child_by_field_name("arguments") else { return Vec::new() };
+    let Some(list) = call.child_by_field_name("arguments") else {
+        return Vec::new();
+    };
     let arguments: Vec<_> = list.named_children(&mut list.walk()).collect();
     let stores_one = |conversion: &str| {
-        conversion.trim_start_matches(['h', 'l']).starts_with(['*', 'c', 'd', 'i', 'u', 'f', 'e', 'g'])
+        conversion
+            .trim_start_matches(['h', 'l'])
+            .starts_with(['*', 'c', 'd', 'i', 'u', 'f', 'e', 'g'])
     };
     let is_address = |node: &&Node| {
         text_of(**node, source).starts_with('&')
-            && node.child_by_field_name("argument").is_some_and(|name| name.kind() == "identifier")
+            && node
+                .child_by_field_name("argument")
+                .is_some_and(|name| name.kind() == "identifier")
     };
-    match arguments.first().filter(|format| format.kind() == "string_literal") {
+    match arguments
+        .first()
+        .filter(|format| format.kind() == "string_literal")
+    {
         Some(format) if text_of(*format, source).split('%').skip(1).all(stores_one) => {
             arguments.iter().filter(is_address).map(Node::id).collect()
         }

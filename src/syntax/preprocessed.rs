@@ -56,7 +56,11 @@ impl Preprocessed {
             directive.split([' ', '(']).take(2).collect::<Vec<_>>()[..]
         {
             let position = self.origins.len();
-            self.macros.push(MacroChange { name: name.to_owned(), defined: verb == "define", position });
+            self.macros.push(MacroChange {
+                name: name.to_owned(),
+                defined: verb == "define",
+                position,
+            });
         }
     }
 
@@ -69,15 +73,27 @@ impl Preprocessed {
         let is_conditional = |at: usize| {
             tokens[at].text == "#"
                 && tokens.get(at + 1).is_some_and(|verb| {
-                    ["if", "el", "endif"].iter().any(|start| verb.text.starts_with(start))
+                    ["if", "el", "endif"]
+                        .iter()
+                        .any(|start| verb.text.starts_with(start))
                 })
         };
-        let mut starts: Vec<usize> = (0..tokens.len()).filter(|&at| at == 0 || is_conditional(at)).collect();
+        let mut starts: Vec<usize> = (0..tokens.len())
+            .filter(|&at| at == 0 || is_conditional(at))
+            .collect();
         starts.push(tokens.len());
         let is_live = |stretch: &&[Token]| {
-            stretch.iter().any(|token| self.kept.contains(&(file.to_owned(), token.line)))
+            stretch
+                .iter()
+                .any(|token| self.kept.contains(&(file.to_owned(), token.line)))
         };
-        starts.windows(2).map(|pair| &tokens[pair[0]..pair[1]]).filter(is_live).flatten().cloned().collect()
+        starts
+            .windows(2)
+            .map(|pair| &tokens[pair[0]..pair[1]])
+            .filter(is_live)
+            .flatten()
+            .cloned()
+            .collect()
     }
 
     /// Whether a word, at its place in a file, is a macro of the student's.
@@ -85,25 +101,34 @@ impl Preprocessed {
         if !self.macros.iter().any(|change| change.name == word.text) {
             return false;
         }
-        let position = self.origins.iter().position(|(name, line)| name == file && *line >= word.line);
-        let mut earlier =
-            self.macros.iter().filter(|change| position.is_none_or(|position| change.position <= position));
-        earlier.rfind(|change| change.name == word.text).is_some_and(|change| change.defined)
+        let position = self
+            .origins
+            .iter()
+            .position(|(name, line)| name == file && *line >= word.line);
+        let mut earlier = self
+            .macros
+            .iter()
+            .filter(|change| position.is_none_or(|position| change.position <= position));
+        earlier
+            .rfind(|change| change.name == word.text)
+            .is_some_and(|change| change.defined)
     }
 }
 
 /// Whether a rule could read this file otherwise once it is preprocessed. A name for a constant
 /// changes nothing, unless it is a word of the given code or, being 0, can stop a loop.
 pub fn needs_preprocessor(tokens: &[Token], given_words: &HashSet<&str>) -> bool {
-    tokens.chunk_by(|token, next| token.in_directive && next.in_directive && next.text != "#").any(|line| {
-        match line {
+    tokens
+        .chunk_by(|token, next| token.in_directive && next.in_directive && next.text != "#")
+        .any(|line| match line {
             [_, verb, name, value @ ..] if verb.text == "define" => {
-                !is_plain_literal(value) || value[0].text == "0" || given_words.contains(&*name.text)
+                !is_plain_literal(value)
+                    || value[0].text == "0"
+                    || given_words.contains(&*name.text)
             }
             [_, verb, ..] => verb.text.starts_with("if"),
             _ => false,
-        }
-    })
+        })
 }
 
 /// `# 12 "name" flags`
@@ -119,9 +144,13 @@ fn unescape(name: &str) -> String {
     loop {
         let (byte, after) = match rest {
             [] => return String::from_utf8_lossy(&bytes).into_owned(),
-            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', after @ ..] => {
-                ((a & 7) << 6 | (b & 7) << 3 | c & 7, after)
-            }
+            [
+                b'\\',
+                a @ b'0'..=b'3',
+                b @ b'0'..=b'7',
+                c @ b'0'..=b'7',
+                after @ ..,
+            ] => ((a & 7) << 6 | (b & 7) << 3 | c & 7, after),
             [b'\\', byte, after @ ..] | [byte, after @ ..] => (*byte, after),
         };
         bytes.push(byte);

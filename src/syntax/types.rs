@@ -8,7 +8,10 @@ const INTEGER_WORDS: &[&str] = &["signed", "unsigned", "short", "long", "int"];
 
 /// `short`, `signed short int` and `const int short` are all `short`.
 pub fn canonical_type(spelling: &str, language: Language) -> String {
-    let mut words: Vec<String> = tokens(spelling, language).into_iter().map(|token| token.text).collect();
+    let mut words: Vec<String> = tokens(spelling, language)
+        .into_iter()
+        .map(|token| token.text)
+        .collect();
     if language == Language::Rust || words.is_empty() {
         return words.join(" ");
     }

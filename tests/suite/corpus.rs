@@ -20,20 +20,36 @@ fn meets(label: &str, status: &str, share: f64) -> bool {
 }
 
 fn disagreement(row: &[&str], compiler: &str) -> Option<String> {
-    let [assignment, exercise, case, label, kinds, _] = row[..] else { panic!("{row:?}") };
-    let (desk, folder) = (Desk::new(), repository().join("tests/corpus").join(assignment).join(case));
-    for file in
-        walkdir::WalkDir::new(&folder).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+    let [assignment, exercise, case, label, kinds, _] = row[..] else {
+        panic!("{row:?}")
+    };
+    let (desk, folder) = (
+        Desk::new(),
+        repository()
+            .join("tests/corpus")
+            .join(assignment)
+            .join(case),
+    );
+    for file in walkdir::WalkDir::new(&folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
     {
         let name = file.path().strip_prefix(&folder).unwrap().to_str().unwrap();
         desk.write(name.trim_end_matches(".in"), fs::read(file.path()).unwrap());
     }
-    let mut command = desk.bareme(&format!("check {assignment} --exercise {exercise} --no-cache"));
-    command.env("XDG_CACHE_HOME", shared_cache()).env("CC", compiler);
+    let mut command = desk.bareme(&format!(
+        "check {assignment} --exercise {exercise} --no-cache"
+    ));
+    command
+        .env("XDG_CACHE_HOME", shared_cache())
+        .env("CC", compiler);
     let report = Report::of(command);
     let graded = &report.exercises()[0];
-    let (status, share) =
-        (graded["status"].as_str().unwrap(), report.score() / graded["max"].as_f64().unwrap());
+    let (status, share) = (
+        graded["status"].as_str().unwrap(),
+        report.score() / graded["max"].as_f64().unwrap(),
+    );
     let agrees = label.split('|').any(|label| meets(label, status, share))
         && (kinds == "-" || kinds.split(',').any(|kind| report.has(kind)));
     (!agrees).then(|| format!("{case}: {status} with {share:.2}, labelled {label} ({kinds})"))
@@ -41,10 +57,17 @@ fn disagreement(row: &[&str], compiler: &str) -> Option<String> {
 
 fn assert_agrees(compiler: &str, selects: fn(&[&str]) -> bool) {
     let labels = fs::read_to_string(repository().join("tests/corpus/labels.tsv")).unwrap();
-    let rows: Vec<Vec<&str>> = labels.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    let rows: Vec<Vec<&str>> = labels
+        .lines()
+        .skip(1)
+        .map(|row| row.split('\t').collect())
+        .collect();
     let rows: Vec<_> = rows.into_iter().filter(|row| selects(row)).collect();
     assert!(rows.len() > 10);
-    let disagreements: Vec<_> = rows.par_iter().filter_map(|row| disagreement(row, compiler)).collect();
+    let disagreements: Vec<_> = rows
+        .par_iter()
+        .filter_map(|row| disagreement(row, compiler))
+        .collect();
     assert!(disagreements.is_empty(), "{disagreements:#?}");
 }
 
@@ -68,6 +91,9 @@ fn nombre_secret() {
 fn clang_agrees_where_compilers_could_differ() {
     assert_agrees("clang", |row| {
         row[0] != "nombre-secret"
-            && (row[1] == "exo2" || ["build", "memory", "source"].iter().any(|kind| row[4].contains(kind)))
+            && (row[1] == "exo2"
+                || ["build", "memory", "source"]
+                    .iter()
+                    .any(|kind| row[4].contains(kind)))
     });
 }

@@ -24,7 +24,9 @@ fn is_inside((row, column): Cell) -> bool {
 }
 
 fn neighbours((row, column): Cell) -> impl Iterator<Item = Cell> {
-    STEPS.into_iter().map(move |(down, right)| (row + down, column + right))
+    STEPS
+        .into_iter()
+        .map(move |(down, right)| (row + down, column + right))
 }
 
 impl Maze {
@@ -32,20 +34,31 @@ impl Maze {
     fn draw(random: &mut ChaCha8Rng) -> Self {
         loop {
             let density = random.random_range(0.05..0.5);
-            let walls: HashSet<Cell> =
-                (0..100).map(|at| (at / 10, at % 10)).filter(|_| random.random_bool(density)).collect();
+            let walls: HashSet<Cell> = (0..100)
+                .map(|at| (at / 10, at % 10))
+                .filter(|_| random.random_bool(density))
+                .collect();
             let start = (random.random_range(0..10), random.random_range(0..10));
             let (mut reached, mut next) = (vec![start], 0);
             while let Some(&cell) = reached.get(next) {
                 let found: Vec<_> = neighbours(cell)
-                    .filter(|near| is_inside(*near) && !walls.contains(near) && !reached.contains(near))
+                    .filter(|near| {
+                        is_inside(*near) && !walls.contains(near) && !reached.contains(near)
+                    })
                     .collect();
                 reached.extend(found);
                 next += 1;
             }
-            let maze = Self { walls, start, reached };
+            let maze = Self {
+                walls,
+                start,
+                reached,
+            };
             if !maze.walls.contains(&start)
-                && maze.reached.iter().any(|&cell| !neighbours(cell).all(is_inside))
+                && maze
+                    .reached
+                    .iter()
+                    .any(|&cell| !neighbours(cell).all(is_inside))
                 && maze.two_sided_wall().is_some()
             {
                 return maze;
@@ -55,8 +68,11 @@ impl Maze {
 
     /// A wall, and one of at least two cells from which it can be met.
     fn two_sided_wall(&self) -> Option<(Cell, Cell)> {
-        let sides =
-            |wall: Cell| neighbours(wall).filter(|side| self.reached.contains(side)).collect::<Vec<_>>();
+        let sides = |wall: Cell| {
+            neighbours(wall)
+                .filter(|side| self.reached.contains(side))
+                .collect::<Vec<_>>()
+        };
         let walls = self
             .reached
             .iter()
@@ -71,8 +87,15 @@ impl Maze {
 
     /// `twist` is C that runs once the order is read, and may spoil `full`, `out`, `turns` or the position.
     fn source(&self, twist: &str) -> String {
-        let cells: String =
-            (0..100).map(|at| if self.walls.contains(&(at / 10, at % 10)) { '#' } else { '.' }).collect();
+        let cells: String = (0..100)
+            .map(|at| {
+                if self.walls.contains(&(at / 10, at % 10)) {
+                    '#'
+                } else {
+                    '.'
+                }
+            })
+            .collect();
         let (row, column) = self.start;
         format!(
             r#"#include <stdio.h>
@@ -93,8 +116,10 @@ impl Maze {
 
     fn fault(&self, nth: u64) -> String {
         let (wall, side) = self.two_sided_wall().unwrap();
-        let at_wall =
-            format!("r == {} && c == {} && row == {} && column == {}", wall.0, wall.1, side.0, side.1);
+        let at_wall = format!(
+            "r == {} && c == {} && row == {} && column == {}",
+            wall.0, wall.1, side.0, side.1
+        );
         let (row, column) = self.start;
         match nth % 8 {
             0 => format!("if ({at_wall}) full = 0;"),
@@ -113,8 +138,15 @@ impl Maze {
 fn right_mazes_pass_and_faulty_ones_fail() {
     (0..24).into_par_iter().for_each(|seed| {
         let maze = Maze::draw(&mut ChaCha8Rng::seed_from_u64(seed));
-        for (source, status) in [(maze.source(""), "passed"), (maze.source(&maze.fault(seed)), "failed")] {
-            assert_eq!(bundled("cm1", "exo5", "exo5.c", &source).json["status"], status, "{source}");
+        for (source, status) in [
+            (maze.source(""), "passed"),
+            (maze.source(&maze.fault(seed)), "failed"),
+        ] {
+            assert_eq!(
+                bundled("cm1", "exo5", "exo5.c", &source).json["status"],
+                status,
+                "{source}"
+            );
         }
     });
 }
@@ -125,5 +157,11 @@ fn a_failure_comes_with_a_short_proof_and_the_map() {
     let report = bundled("cm1", "exo5", "exo5.c", &maze.source(&maze.fault(2)));
     let map = report.finding("wrong-output")["detail"].as_str().unwrap();
     assert!(map.contains('?') && map.contains('.'), "{map}");
-    assert!(report.check(report.failed_checks()[0])["transcript"].as_array().unwrap().len() < 20);
+    assert!(
+        report.check(report.failed_checks()[0])["transcript"]
+            .as_array()
+            .unwrap()
+            .len()
+            < 20
+    );
 }

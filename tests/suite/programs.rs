@@ -4,17 +4,23 @@ use std::path::{Path, PathBuf};
 
 use crate::support::{Desk, Report};
 
-const HEADERS: &[&str] = &["stdio", "stdlib", "string", "time", "unistd", "fcntl", "signal", "errno"];
+const HEADERS: &[&str] = &[
+    "stdio", "stdlib", "string", "time", "unistd", "fcntl", "signal", "errno",
+];
 
 /// Keeps the crates that Rust submissions need from one test run to the next.
 pub fn shared_cache() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("cache-{}", rustix::process::getuid().as_raw()))
+    Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join(format!("cache-{}", rustix::process::getuid().as_raw()))
 }
 
 /// A C program from the body of its `main`. What comes before `// main` goes above it.
 pub fn c_program(code: &str) -> String {
     let (above, body) = code.split_once("// main").unwrap_or(("", code));
-    let includes: String = HEADERS.iter().map(|name| format!("#include <{name}.h>\n")).collect();
+    let includes: String = HEADERS
+        .iter()
+        .map(|name| format!("#include <{name}.h>\n"))
+        .collect();
     format!("#define _GNU_SOURCE\n{includes}{above}\nint main(void) {{ {body}\nreturn 0; }}\n")
 }
 
@@ -29,7 +35,10 @@ pub fn with_spec(keys: &str) -> Desk {
 }
 
 pub fn scenario(dialogue: &str) -> String {
-    format!("scenarios: [{{id: it, dialogue: {}}}]", serde_json::json!(dialogue))
+    format!(
+        "scenarios: [{{id: it, dialogue: {}}}]",
+        serde_json::json!(dialogue)
+    )
 }
 
 /// `spec/` plays this dialogue, and `work/` holds this C program.
@@ -55,13 +64,18 @@ pub fn check_without(desk: &Desk, features: &str, words: &str) -> Report {
 /// One exercise of a bundled assignment, from one file.
 #[track_caller]
 pub fn bundled(assignment: &str, exercise: &str, file: &str, source: &str) -> Report {
-    Desk::new().write(file, source).check(&format!("{assignment} --exercise {exercise}"))
+    Desk::new()
+        .write(file, source)
+        .check(&format!("{assignment} --exercise {exercise}"))
 }
 
 /// What the program printed in the run that a check shows.
 pub fn printed(report: &Report, check: &str) -> String {
     let entries = report.check(check)["transcript"].as_array().unwrap().iter();
-    entries.filter(|entry| entry["from"] == "program").map(|entry| entry["text"].as_str().unwrap()).collect()
+    entries
+        .filter(|entry| entry["from"] == "program")
+        .map(|entry| entry["text"].as_str().unwrap())
+        .collect()
 }
 
 pub fn text_of(desk: &Desk, words: &str) -> String {
@@ -70,6 +84,14 @@ pub fn text_of(desk: &Desk, words: &str) -> String {
 
 #[track_caller]
 pub fn compile(desk: &Desk, compiler: &str, args: &str) {
-    let output = desk.command(compiler).args(shlex::split(args).unwrap()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let output = desk
+        .command(compiler)
+        .args(shlex::split(args).unwrap())
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }

@@ -34,7 +34,12 @@ fn a_referee_plays_reads_and_decides_weighted_checks() {
     let report = desk.check("spec work --lang fr");
     let finding = report.finding("odd");
     assert_eq!(
-        (report.score(), &finding["kind"], &finding["message"], &finding["args"]["n"]),
+        (
+            report.score(),
+            &finding["kind"],
+            &finding["message"],
+            &finding["args"]["n"]
+        ),
         (7.5, &"wrong-output".into(), &"Bizarre.".into(), &1.into())
     );
     assert_eq!(report.check("b")["transcript"][1]["text"], "10\n");
@@ -42,9 +47,14 @@ fn a_referee_plays_reads_and_decides_weighted_checks() {
 
 #[test]
 fn review_leaves_points_pending() {
-    let report = with_referee(r#"pass("b"); review("a", #{ en: "Cannot tell." });"#).check("spec work");
+    let report =
+        with_referee(r#"pass("b"); review("a", #{ en: "Cannot tell." });"#).check("spec work");
     assert_eq!(
-        (report.assert_status("review").score(), &report.json["pending"], report.exit),
+        (
+            report.assert_status("review").score(),
+            &report.json["pending"],
+            report.exit
+        ),
         (2.5, &7.5.into(), 1)
     );
 }
@@ -52,7 +62,10 @@ fn review_leaves_points_pending() {
 #[test]
 fn a_crash_that_the_script_overlooks_still_costs() {
     let report = with_referee(r#"start().send(9); pass("a"); pass("b");"#).check("spec work");
-    assert_eq!((report.failed_checks(), report.has("crash-division")), (vec!["a"], true));
+    assert_eq!(
+        (report.failed_checks(), report.has("crash-division")),
+        (vec!["a"], true)
+    );
 }
 
 #[test]
@@ -62,7 +75,10 @@ fn its_own_errors_are_spec_faults_with_a_place() {
         ("pass(\"a\");\n\npass(\"c\");", Some(3)),
         ("fn broken() {\n [][1] }\nbroken();", Some(2)),
         ("loop {}", Some(1)),
-        ("let text = \"x\"; for n in 0..28 { text += text; }", Some(1)),
+        (
+            "let text = \"x\"; for n in 0..28 { text += text; }",
+            Some(1),
+        ),
         ("fn down(n) { down(n + 1) }\ndown(0);", Some(2)),
         ("import \"first\";", Some(1)),
         ("eval(\"1\");", Some(1)),
@@ -70,7 +86,11 @@ fn its_own_errors_are_spec_faults_with_a_place() {
     ] {
         let report = with_referee(script).check("spec work");
         assert_eq!(
-            (report.assert_status("error").exit, report.score(), &report.json["pending"]),
+            (
+                report.assert_status("error").exit,
+                report.score(),
+                &report.json["pending"]
+            ),
             (2, 0.0, &10.into()),
             "{script}"
         );
@@ -82,7 +102,14 @@ fn its_own_errors_are_spec_faults_with_a_place() {
 #[test]
 fn the_command_that_a_failure_prints_plays_the_same_game() {
     let desk = Desk::new();
-    desk.write("mon jeu/main.rs", edited(&reference("nombre-secret/src/main.rs"), "coups = 0", "coups = 1"));
+    desk.write(
+        "mon jeu/main.rs",
+        edited(
+            &reference("nombre-secret/src/main.rs"),
+            "coups = 0",
+            "coups = 1",
+        ),
+    );
     let report = desk.check("nombre-secret 'mon jeu'");
     let entries = report.check("count")["transcript"].as_array().unwrap();
     let said = |who: &str| {
@@ -93,8 +120,16 @@ fn the_command_that_a_failure_prints_plays_the_same_game() {
             .collect::<String>()
     };
     let text = text_of(&desk, "check nombre-secret 'mon jeu'");
-    let command = text.lines().find_map(|line| line.split_once(": bareme ")).unwrap().1;
-    desk.bareme(command).write_stdin(said("user")).assert().success().stdout(said(""));
+    let command = text
+        .lines()
+        .find_map(|line| line.split_once(": bareme "))
+        .unwrap()
+        .1;
+    desk.bareme(command)
+        .write_stdin(said("user"))
+        .assert()
+        .success()
+        .stdout(said(""));
 }
 
 #[test]
@@ -108,5 +143,8 @@ fn play_works_at_a_real_terminal_and_explains_a_crash() {
     game.exp_string(" 10,5").unwrap();
     game.send_line("9").unwrap();
     game.exp_string("division by zero").unwrap();
-    desk.bareme("play cm1").assert().code(2).stderr(contains("--exercise"));
+    desk.bareme("play cm1")
+        .assert()
+        .code(2)
+        .stderr(contains("--exercise"));
 }

@@ -7,7 +7,10 @@ use crate::programs::{compile, printed};
 use crate::support::{Desk, reference, repository};
 
 fn check_reference(name: &str) -> crate::support::Report {
-    Desk::new().check(&format!("{name} '{}'", repository().join("reference").join(name).display()))
+    Desk::new().check(&format!(
+        "{name} '{}'",
+        repository().join("reference").join(name).display()
+    ))
 }
 
 #[test]
@@ -15,7 +18,11 @@ fn each_earns_everything_from_any_folder() {
     for (name, score) in [("devine", 20.0), ("cm1", 20.0), ("nombre-secret", 22.0)] {
         let report = check_reference(name);
         report.assert_status("passed");
-        assert_eq!((report.score(), report.exit, &report.json["max"]), (score, 0, &20.into()), "{name}");
+        assert_eq!(
+            (report.score(), report.exit, &report.json["max"]),
+            (score, 0, &20.into()),
+            "{name}"
+        );
         assert_eq!(report.findings().count(), 0, "{name}");
     }
 }
@@ -25,22 +32,40 @@ fn the_sheets_three_games_are_played_with_its_secrets() {
     let report = check_reference("devine");
     assert!(printed(&report, "defeat").ends_with("etait : 179 !\n"));
     assert!(
-        printed(&report, "abandon").ends_with("Abandon !\n\nC'est perdu, le nombre a devine etait : 252 !\n")
+        printed(&report, "abandon")
+            .ends_with("Abandon !\n\nC'est perdu, le nombre a devine etait : 252 !\n")
     );
     let victory = report.check("victory")["transcript"].as_array().unwrap();
-    assert_eq!(victory[victory.len() - 2], serde_json::json!({"from": "user", "text": "667\n"}));
+    assert_eq!(
+        victory[victory.len() - 2],
+        serde_json::json!({"from": "user", "text": "667\n"})
+    );
 }
 
 fn spawn(desk: &Desk, source: &str, extra: &str) -> PtySession {
     desk.write("main.c", reference(source));
-    compile(desk, "gcc", &format!("-Wall -Wextra -Werror -Wno-unknown-pragmas main.c {extra} -o program"));
-    spawn_command(desk.command(desk.path("program").to_str().unwrap()), Some(60_000)).unwrap()
+    compile(
+        desk,
+        "gcc",
+        &format!("-Wall -Wextra -Werror -Wno-unknown-pragmas main.c {extra} -o program"),
+    );
+    spawn_command(
+        desk.command(desk.path("program").to_str().unwrap()),
+        Some(60_000),
+    )
+    .unwrap()
 }
 
 #[test]
 fn rexpect_replays_the_sheets_games() {
-    let defeat: Vec<_> =
-        (1..=10).map(|guess| (guess, format!("C'est plus ! Il te reste {} essais...", 10 - guess))).collect();
+    let defeat: Vec<_> = (1..=10)
+        .map(|guess| {
+            (
+                guess,
+                format!("C'est plus ! Il te reste {} essais...", 10 - guess),
+            )
+        })
+        .collect();
     let abandon = [
         (-1, "Essai non pris en compte !"),
         (1001, "Essai non pris en compte !"),
@@ -60,20 +85,40 @@ fn rexpect_replays_the_sheets_games() {
         (668, "moins"),
         (667, "gagne"),
     ];
-    let victory = hints.map(|(guess, word)| (guess, format!("C'est {word} !"))).to_vec();
+    let victory = hints
+        .map(|(guess, word)| (guess, format!("C'est {word} !")))
+        .to_vec();
     for (secret, turns) in [
         (179, defeat),
-        (252, abandon.map(|(guess, reply)| (guess, reply.to_owned())).to_vec()),
+        (
+            252,
+            abandon
+                .map(|(guess, reply)| (guess, reply.to_owned()))
+                .to_vec(),
+        ),
         (667, victory),
     ] {
         let desk = Desk::new();
-        desk.write("rand.c", format!("int rand(void) {{ return {secret} - 1; }}"));
+        desk.write(
+            "rand.c",
+            format!("int rand(void) {{ return {secret} - 1; }}"),
+        );
         let mut game = spawn(&desk, "devine/devine.c", "rand.c");
-        game.exp_string("Deviner le nombre entre 1 et 1000 (0 pour abandonner) :").unwrap();
+        game.exp_string("Deviner le nombre entre 1 et 1000 (0 pour abandonner) :")
+            .unwrap();
         // rexpect polls slowly, so type ahead and then read the replies in order.
-        turns.iter().for_each(|(guess, _)| _ = game.send_line(&guess.to_string()).unwrap());
-        turns.iter().for_each(|(_, reply)| _ = game.exp_string(reply).unwrap());
-        assert_eq!(game.exp_eof().unwrap().contains(&format!("etait : {secret} !")), secret != 667);
+        turns
+            .iter()
+            .for_each(|(guess, _)| _ = game.send_line(&guess.to_string()).unwrap());
+        turns
+            .iter()
+            .for_each(|(_, reply)| _ = game.exp_string(reply).unwrap());
+        assert_eq!(
+            game.exp_eof()
+                .unwrap()
+                .contains(&format!("etait : {secret} !")),
+            secret != 667
+        );
     }
 }
 
@@ -81,10 +126,15 @@ fn rexpect_replays_the_sheets_games() {
 fn rexpect_leaves_the_maze_as_the_sheet_does() {
     let walk = "NSEENEEEEESSOOOSOOOOSSEESEEESEENNNOOO".to_owned();
     let escape = "NOOOOSSEESSOOO";
-    let orders = format!("{walk}{}{escape}O", "S".repeat(76 - walk.len() - escape.len() - 1));
+    let orders = format!(
+        "{walk}{}{escape}O",
+        "S".repeat(76 - walk.len() - escape.len() - 1)
+    );
     let desk = Desk::new();
     let mut maze = spawn(&desk, "cm1/exo5.c", "-ansi -pedantic");
-    orders.chars().for_each(|order| _ = maze.send_line(&order.to_string()).unwrap());
+    orders
+        .chars()
+        .for_each(|order| _ = maze.send_line(&order.to_string()).unwrap());
     for reply in ["? Bloqu", "? OK", "? OK", "sorti au bout de 76 tours."] {
         maze.exp_string(reply).unwrap();
     }
@@ -104,7 +154,11 @@ fn they_are_free_of_warnings() {
     let desk = Desk::new();
     for number in 1..=5 {
         desk.write("main.c", reference(&format!("cm1/exo{number}.c")));
-        compile(&desk, "gcc", "-ansi -pedantic -Wall -Wextra -Werror -fsyntax-only main.c");
+        compile(
+            &desk,
+            "gcc",
+            "-ansi -pedantic -Wall -Wextra -Werror -fsyntax-only main.c",
+        );
     }
 }
 
@@ -122,8 +176,16 @@ fn list_names_them() {
 #[test]
 fn the_grader_knows_no_exercise() {
     let words = regex::Regex::new(r"(?i)maze|labyrinth|vowel|voyelle|guess|secret number").unwrap();
-    for file in walkdir::WalkDir::new(repository().join("src")).into_iter().flatten() {
+    for file in walkdir::WalkDir::new(repository().join("src"))
+        .into_iter()
+        .flatten()
+    {
         let text = std::fs::read_to_string(file.path()).unwrap_or_default();
-        assert_eq!(words.find(&text).map(|word| word.as_str()), None, "{}", file.path().display());
+        assert_eq!(
+            words.find(&text).map(|word| word.as_str()),
+            None,
+            "{}",
+            file.path().display()
+        );
     }
 }

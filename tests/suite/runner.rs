@@ -11,7 +11,12 @@ fn assert_passes_in_every_mode(code: &str, dialogue: &str) {
     let desk = c_desk(code, dialogue);
     for mode in MODES {
         let report = check_without(&desk, mode, "spec work");
-        assert_eq!(report.json["status"], "passed", "without {mode:?}: {}", report.check("it"));
+        assert_eq!(
+            report.json["status"],
+            "passed",
+            "without {mode:?}: {}",
+            report.check("it")
+        );
     }
 }
 
@@ -25,12 +30,24 @@ fn doubling(above: &str, read: &str) -> String {
 fn every_way_of_reading_the_terminal_is_seen() {
     for (above, read) in [
         ("", "fgets(line, 32, stdin)"),
-        ("", "for (int n = 0; read(0, line + n, 1) == 1 && line[n] != '\\n';) n++"),
-        ("#include <sys/uio.h>", "readv(0, &(struct iovec){line, 31}, 1)"),
+        (
+            "",
+            "for (int n = 0; read(0, line + n, 1) == 1 && line[n] != '\\n';) n++",
+        ),
+        (
+            "#include <sys/uio.h>",
+            "readv(0, &(struct iovec){line, 31}, 1)",
+        ),
         ("", "read(open(\"/dev/tty\", O_RDONLY), line, 31)"),
         ("", "read(open(\"/dev/stdin\", O_RDONLY), line, 31)"),
-        ("#include <poll.h>", "if (poll(&(struct pollfd){0, POLLIN}, 1, 1) == 1) read(0, line, 31)"),
-        ("#include <poll.h>", "while (!poll(&(struct pollfd){0, POLLIN}, 1, 0)); read(0, line, 31)"),
+        (
+            "#include <poll.h>",
+            "if (poll(&(struct pollfd){0, POLLIN}, 1, 1) == 1) read(0, line, 31)",
+        ),
+        (
+            "#include <poll.h>",
+            "while (!poll(&(struct pollfd){0, POLLIN}, 1, 0)); read(0, line, 31)",
+        ),
         (
             "#include <sys/select.h>",
             "fd_set set; FD_ZERO(&set); FD_SET(0, &set); select(1, &set, 0, 0, 0); read(0, line, 31)",
@@ -44,7 +61,10 @@ fn every_way_of_reading_the_terminal_is_seen() {
 #[test]
 fn descriptor_zero_is_not_always_the_terminal() {
     assert_passes_in_every_mode(
-        &doubling("", "system(\"echo a | cat > /dev/null\"); scanf(\"%s\", line)"),
+        &doubling(
+            "",
+            "system(\"echo a | cat > /dev/null\"); scanf(\"%s\", line)",
+        ),
         DOUBLING,
     );
     let from_file = r#"FILE *f = fopen("data", "w"); fputs("7", f); fclose(f); freopen("data", "r", stdin); putchar(getchar());"#;
@@ -80,7 +100,10 @@ fn raw_mode_and_echo_change_nothing() {
 #[test]
 fn the_fallback_gives_the_same_result_and_says_so() {
     let desk = Desk::new();
-    desk.write("devine.c", reference("devine/devine.c").replace("x < n", "x > n"));
+    desk.write(
+        "devine.c",
+        reference("devine/devine.c").replace("x < n", "x > n"),
+    );
     let [notified, watched] = ["", "notify"].map(|mode| check_without(&desk, mode, "devine"));
     assert_eq!(notified.json["exercises"], watched.json["exercises"]);
     assert_eq!(notified.json["findings"], serde_json::json!([]));
@@ -89,7 +112,10 @@ fn the_fallback_gives_the_same_result_and_says_so() {
 
 #[test]
 fn a_wrong_ending_is_reported_at_its_turn() {
-    let early = play_c(r#"int n; printf("? "); scanf("%d", &n); printf("%d\n? ", 2 * n);"#, DOUBLING);
+    let early = play_c(
+        r#"int n; printf("? "); scanf("%d", &n); printf("%d\n? ", 2 * n);"#,
+        DOUBLING,
+    );
     assert_eq!(early.finding("ended-early")["args"]["turn"], 1);
     let endless = play_c(
         r#"for (int n, i = 0; i < 99; i++) { if (i < 2) printf("? "); scanf("%d", &n); printf("%d\n", 2 * n); }"#,
@@ -126,9 +152,13 @@ fn end_of_input_is_sent_only_where_the_dialogue_asks() {
 
 #[test]
 fn limits_are_in_processor_time_and_keep_the_output_so_far() {
-    let desk = with_spec("language: c, scenarios: [{id: it, limits: {cpu: 100ms}, dialogue: \"a\\nb\"}]");
+    let desk =
+        with_spec("language: c, scenarios: [{id: it, limits: {cpu: 100ms}, dialogue: \"a\\nb\"}]");
     let report = desk
-        .write("work/main.c", c_program(r#"puts("a"); for (volatile long i = 0; i < 20000000000; i++);"#))
+        .write(
+            "work/main.c",
+            c_program(r#"puts("a"); for (volatile long i = 0; i < 20000000000; i++);"#),
+        )
         .check("spec work");
     assert_eq!(report.finding("time-limit")["args"]["seconds"], 0.1);
     assert_eq!(printed(&report, "it"), "a\n");
@@ -143,11 +173,17 @@ fn a_program_that_is_stuck_is_stopped() {
 fn batch_scenarios_go_through_pipes() {
     let desk = with_spec("language: c, match: exact, scenarios: [{id: it, io: tests/*.in}]");
     let large = "0123456789\n".repeat(40_000);
-    desk.write("spec/tests/large.in", &large).write("spec/tests/large.out", format!("0\n{large}"));
-    desk.write("spec/tests/empty.in", "").write("spec/tests/empty.out", "0\n");
+    desk.write("spec/tests/large.in", &large)
+        .write("spec/tests/large.out", format!("0\n{large}"));
+    desk.write("spec/tests/empty.in", "")
+        .write("spec/tests/empty.out", "0\n");
     let cat = r#"fputs("ignored", stderr); printf("%d\n", isatty(0) + isatty(1)); for (int c; (c = getchar()) != EOF;) putchar(c);"#;
-    desk.write("work/main.c", c_program(cat)).check("spec work").assert_status("passed");
-    let report = desk.write("work/main.c", c_program("puts(\"0\");")).check("spec work");
+    desk.write("work/main.c", c_program(cat))
+        .check("spec work")
+        .assert_status("passed");
+    let report = desk
+        .write("work/main.c", c_program("puts(\"0\");"))
+        .check("spec work");
     assert_eq!(
         (report.score(), &report.check("it")["cases"]["failed"]),
         (5.0, &serde_json::json!(["large"]))
@@ -161,12 +197,22 @@ fn after_three_limits_the_rest_is_not_run_and_reports_stay_small() {
         desk.write(&format!("exo{number}.c"), "#include <stdio.h>\nint main(void) { long i; for (i = 0; i < 9000000; i++) puts(\"encore\"); return 0; }");
     }
     let report = desk.check("cm1");
-    assert!(report.exercises().iter().all(|exercise| exercise["status"] == "failed"));
+    assert!(
+        report
+            .exercises()
+            .iter()
+            .all(|exercise| exercise["status"] == "failed")
+    );
     assert_eq!(report.check("vowels")["findings"][0]["alike"], 2);
     assert_eq!(report.check("digits")["findings"][0]["kind"], "not-run");
     for format in ["text", "json"] {
         assert!(
-            desk.bareme(&format!("check cm1 --format {format}")).output().unwrap().stdout.len() < 200_000
+            desk.bareme(&format!("check cm1 --format {format}"))
+                .output()
+                .unwrap()
+                .stdout
+                .len()
+                < 200_000
         );
     }
 }

@@ -27,9 +27,18 @@ fn probe(above: &str, succeeded: &str) -> Desk {
 
 #[track_caller]
 fn assert_guarded(desk: &Desk, without: &str) {
-    assert_eq!(printed(&check_without(desk, without, "spec work"), "it"), "refused\n");
+    assert_eq!(
+        printed(&check_without(desk, without, "spec work"), "it"),
+        "refused\n"
+    );
     assert_eq!(desk.read("private/answers.txt"), "int answer = 42;\n");
-    assert_eq!(printed(&check_without(desk, without, "spec work --no-sandbox"), "it"), "done\n");
+    assert_eq!(
+        printed(
+            &check_without(desk, without, "spec work --no-sandbox"),
+            "it"
+        ),
+        "done\n"
+    );
 }
 
 /// A process of the test's own, for a probe to aim at.
@@ -77,7 +86,10 @@ fn outside_metadata_cannot_be_changed() {
         assert_guarded(&probe(headers, attempt), "");
     }
     // Early Landlock does not see this one, so the filter alone must stop it.
-    assert_guarded(&probe("", "open(OUTSIDE, O_RDONLY | O_TRUNC) >= 0"), "landlock");
+    assert_guarded(
+        &probe("", "open(OUTSIDE, O_RDONLY | O_TRUNC) >= 0"),
+        "landlock",
+    );
 }
 
 #[test]
@@ -96,18 +108,30 @@ fn no_capability_is_left_even_for_root() {
 
 #[test]
 fn no_socket_can_be_opened() {
-    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
-    for (kind, address) in [("SOCK_STREAM", tcp.local_addr()), ("SOCK_DGRAM", udp.local_addr())] {
+    let (tcp, udp) = (
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        UdpSocket::bind("127.0.0.1:0").unwrap(),
+    );
+    for (kind, address) in [
+        ("SOCK_STREAM", tcp.local_addr()),
+        ("SOCK_DGRAM", udp.local_addr()),
+    ] {
         let to = format!(
             "#include <netinet/in.h>\n#define TO &(struct sockaddr_in){{AF_INET, htons({}), {{htonl(INADDR_LOOPBACK)}}}}",
             address.unwrap().port()
         );
-        let desk = probe(&to, &format!("connect(socket(AF_INET, {kind}, 0), (void *)TO, 16) == 0"));
+        let desk = probe(
+            &to,
+            &format!("connect(socket(AF_INET, {kind}, 0), (void *)TO, 16) == 0"),
+        );
         assert_guarded(&desk, "");
         assert_guarded(&desk, "notify");
     }
     assert_guarded(
-        &probe("#include <sys/socket.h>\nint pair[2];", "socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) == 0"),
+        &probe(
+            "#include <sys/socket.h>\nint pair[2];",
+            "socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) == 0",
+        ),
         "",
     );
     let report = play_c(
@@ -120,7 +144,10 @@ fn no_socket_can_be_opened() {
 #[test]
 fn another_process_cannot_be_touched() {
     let bystander = Bystander::new();
-    let above = format!("#include <sys/resource.h>\n#define OTHER {}", bystander.0.id());
+    let above = format!(
+        "#include <sys/resource.h>\n#define OTHER {}",
+        bystander.0.id()
+    );
     for attempt in [
         "kill(OTHER, SIGCONT) == 0",
         "fcntl(0, F_SETOWN, OTHER) == 0",
@@ -134,9 +161,18 @@ fn another_process_cannot_be_touched() {
 
 #[test]
 fn calls_that_are_not_known_to_be_harmless_are_refused() {
-    assert_guarded(&probe("#include <sys/mman.h>", "memfd_create(\"unmetered\", 0) >= 0"), "");
     assert_guarded(
-        &probe("#include <sys/ioctl.h>", "ioctl(0, TIOCSWINSZ, &(struct winsize){9, 9}) == 0"),
+        &probe(
+            "#include <sys/mman.h>",
+            "memfd_create(\"unmetered\", 0) >= 0",
+        ),
+        "",
+    );
+    assert_guarded(
+        &probe(
+            "#include <sys/ioctl.h>",
+            "ioctl(0, TIOCSWINSZ, &(struct winsize){9, 9}) == 0",
+        ),
         "",
     );
 }
@@ -150,12 +186,18 @@ fn the_compilers_are_confined_too() {
             .unwrap()
             .contains("Permission denied")
     );
-    assert_eq!(printed(&desk.check("spec work --no-sandbox"), "it"), "done\n");
+    assert_eq!(
+        printed(&desk.check("spec work --no-sandbox"), "it"),
+        "done\n"
+    );
 
     let desk = with_spec(&format!("language: rust, {}", scenario("42")));
     desk.write("answers.txt", "42").write(
         "work/main.rs",
-        format!("fn main() {{ print!(include_str!({:?})) }}", desk.path("answers.txt")),
+        format!(
+            "fn main() {{ print!(include_str!({:?})) }}",
+            desk.path("answers.txt")
+        ),
     );
     desk.check("spec work").finding("build-failed");
     desk.check("spec work --no-sandbox").assert_status("passed");
@@ -164,8 +206,14 @@ fn the_compilers_are_confined_too() {
 #[test]
 fn a_compiler_that_eats_memory_is_stopped() {
     // Two gigabytes of data at most, were the limit gone.
-    let report = play_c("__asm__(\".data\\n.fill 2000000000, 1, 1\\n.text\");\n// main\n", "");
-    assert_eq!((&report.finding("build-failed")["code"], report.exit), (&"build-limit".into(), 1));
+    let report = play_c(
+        "__asm__(\".data\\n.fill 2000000000, 1, 1\\n.text\");\n// main\n",
+        "",
+    );
+    assert_eq!(
+        (&report.finding("build-failed")["code"], report.exit),
+        (&"build-limit".into(), 1)
+    );
 }
 
 #[test]
@@ -194,7 +242,10 @@ fn memory_is_capped() {
 
 #[test]
 fn processes_are_capped() {
-    let desk = c_desk("for (int i = 0; i < 150; i++) if (!fork()) { alarm(20); pause(); } wait(0);", "");
+    let desk = c_desk(
+        "for (int i = 0; i < 150; i++) if (!fork()) { alarm(20); pause(); } wait(0);",
+        "",
+    );
     for mode in ["", "notify"] {
         check_without(&desk, mode, "spec work").finding("limit-processes");
     }
@@ -271,21 +322,40 @@ fn the_submission_is_never_modified() {
     let source = desk.read("work/main.c");
     fs::set_permissions(desk.path("work/main.c"), fs::Permissions::from_mode(0o444)).unwrap();
     desk.check("spec work").assert_status("passed");
-    assert_eq!((desk.read("work/main.c"), fs::read_dir(desk.path("work")).unwrap().count()), (source, 1));
+    assert_eq!(
+        (
+            desk.read("work/main.c"),
+            fs::read_dir(desk.path("work")).unwrap().count()
+        ),
+        (source, 1)
+    );
 }
 
 #[test]
 fn a_weaker_kernel_is_announced_and_recorded() {
     let desk = c_desk("puts(\"a\");", "a");
-    for (without, level) in [("", "full"), ("landlock", "partial"), ("landlock,seccomp", "none")] {
-        assert_eq!(check_without(&desk, without, "spec work").assert_status("passed").json["sandbox"], level);
+    for (without, level) in [
+        ("", "full"),
+        ("landlock", "partial"),
+        ("landlock,seccomp", "none"),
+    ] {
+        assert_eq!(
+            check_without(&desk, without, "spec work")
+                .assert_status("passed")
+                .json["sandbox"],
+            level
+        );
     }
     desk.bareme("check spec work")
         .env("BAREME_DISABLE", "landlock")
         .assert()
         .success()
         .stderr(contains("cannot fully confine"));
-    let doctor = desk.bareme("doctor").env("BAREME_DISABLE", "landlock,sanitizers").assert().success();
+    let doctor = desk
+        .bareme("doctor")
+        .env("BAREME_DISABLE", "landlock,sanitizers")
+        .assert()
+        .success();
     doctor
         .stdout(contains("✘ Landlock"))
         .stdout(contains("Linux 5.13"))

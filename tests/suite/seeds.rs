@@ -1,17 +1,27 @@
 //! One seed fixes everything that a program can draw on, and another seed changes it.
 
-use crate::programs::{c_desk, check_without, compile, play_c, printed, scenario, shared_cache, with_spec};
+use crate::programs::{
+    c_desk, check_without, compile, play_c, printed, scenario, shared_cache, with_spec,
+};
 use crate::support::{Desk, Report};
 
 const ANYTHING: &str = "{{...}}";
 
 #[track_caller]
 fn assert_follows_the_seed(desk: &Desk, words: &str, without: &str) {
-    let lines = |seed| printed(&check_without(desk, without, &format!("{words} --seed {seed}")), "it");
+    let lines = |seed| {
+        printed(
+            &check_without(desk, without, &format!("{words} --seed {seed}")),
+            "it",
+        )
+    };
     let (first, again, other) = (lines(1), lines(1), lines(2));
     assert_eq!(first, again);
     assert!(!first.is_empty() && first.lines().count() == other.lines().count());
-    first.lines().zip(other.lines()).for_each(|(first, other)| assert_ne!(first, other));
+    first
+        .lines()
+        .zip(other.lines())
+        .for_each(|(first, other)| assert_ne!(first, other));
 }
 
 #[test]
@@ -44,16 +54,25 @@ fn a_ready_made_rust_program_that_uses_rand_follows_the_seed() {
     compile(
         &desk,
         "cargo",
-        &format!("build --manifest-path game/Cargo.toml --target-dir '{}'", target.display()),
+        &format!(
+            "build --manifest-path game/Cargo.toml --target-dir '{}'",
+            target.display()
+        ),
     );
-    assert_follows_the_seed(&desk, &format!("spec --exe '{}/debug/game'", target.display()), "");
+    assert_follows_the_seed(
+        &desk,
+        &format!("spec --exe '{}/debug/game'", target.display()),
+        "",
+    );
 }
 
 #[test]
 fn pinned_draws_come_first() {
     let desk = with_spec("language: c, scenarios: [{id: it, rand: [7, 0], dialogue: \"7 0 1\"}]");
     let code = r#"srand(5); int a = rand(), b = rand(); printf("%d %d %d", a, b, rand() > 0);"#;
-    desk.write("work/main.c", crate::programs::c_program(code)).check("spec work").assert_status("passed");
+    desk.write("work/main.c", crate::programs::c_program(code))
+        .check("spec work")
+        .assert_status("passed");
 }
 
 #[test]
@@ -74,7 +93,10 @@ fn the_surroundings_are_fixed() {
     check.env("TZ", "Asia/Tokyo").env("TEACHERS_TOKEN", "x");
     Report::of(check).assert_status("passed");
     command = c_desk("kill(getpid(), SIGTERM);", "");
-    assert_eq!(command.check("spec work").finding("crash")["args"]["signal"], 15);
+    assert_eq!(
+        command.check("spec work").finding("crash")["args"]["signal"],
+        15
+    );
 }
 
 #[test]
@@ -82,10 +104,14 @@ fn a_static_program_is_an_error_only_where_the_seed_matters() {
     let desk = with_spec(
         "language: c, rules: [{id: loops, require: loop}], scenarios: [{id: plain, dialogue: hi}, {id: pinned, rand: [1], dialogue: hi}]",
     );
-    desk.write("main.c", "#include <stdio.h>\nint main(void) { puts(\"hi\"); }");
+    desk.write(
+        "main.c",
+        "#include <stdio.h>\nint main(void) { puts(\"hi\"); }",
+    );
     compile(&desk, "gcc", "-static main.c -o program");
     let report = desk.check("spec --exe program");
-    let statuses = ["loops", "plain", "pinned"].map(|id| report.check(id)["status"].as_str().unwrap());
+    let statuses =
+        ["loops", "plain", "pinned"].map(|id| report.check(id)["status"].as_str().unwrap());
     assert_eq!((statuses, report.exit), (["skipped", "passed", "error"], 3));
     assert_eq!(
         [&report.json["score"], &report.json["pending"]]
@@ -96,7 +122,10 @@ fn a_static_program_is_an_error_only_where_the_seed_matters() {
 
 #[test]
 fn reports_are_the_same_bytes_even_for_garbage_and_panics() {
-    let desk = c_desk(r#"int unset; printf("%d %s\n", unset, __TIME__); *(volatile int *)0 = 1;"#, "1");
+    let desk = c_desk(
+        r#"int unset; printf("%d %s\n", unset, __TIME__); *(volatile int *)0 = 1;"#,
+        "1",
+    );
     desk.write(
         "rust/assignment.yaml",
         "version: 1\nexercises: [{id: ex, points: 1, language: rust, scenarios: [{id: it, dialogue: a}]}]",
@@ -104,8 +133,14 @@ fn reports_are_the_same_bytes_even_for_garbage_and_panics() {
     desk.write("work/main.rs", "fn main() { panic!(\"no\") }");
     for spec in ["spec", "rust"] {
         let [first, second] = [(); 2].map(|()| {
-            desk.bareme(&format!("check {spec} work --no-cache --format json")).output().unwrap().stdout
+            desk.bareme(&format!("check {spec} work --no-cache --format json"))
+                .output()
+                .unwrap()
+                .stdout
         });
-        assert_eq!(String::from_utf8(first).unwrap(), String::from_utf8(second).unwrap());
+        assert_eq!(
+            String::from_utf8(first).unwrap(),
+            String::from_utf8(second).unwrap()
+        );
     }
 }

@@ -33,7 +33,9 @@ pub struct Desk {
 impl Desk {
     pub fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
-        ["work", "cache", "tmp"].iter().for_each(|name| fs::create_dir(root.path().join(name)).unwrap());
+        ["work", "cache", "tmp"]
+            .iter()
+            .for_each(|name| fs::create_dir(root.path().join(name)).unwrap());
         Self { root }
     }
 
@@ -59,9 +61,19 @@ impl Desk {
     /// Any program, started here, in English and without colour.
     pub fn command(&self, program: &str) -> std::process::Command {
         let mut command = std::process::Command::new(program);
-        command.current_dir(self.path("")).env("XDG_CACHE_HOME", self.root.path().join("cache"));
-        command.env("TMPDIR", self.scratch()).env("LC_ALL", "C.UTF-8");
-        for name in ["CLICOLOR_FORCE", "CLICOLOR", "NO_COLOR", "GITHUB_STEP_SUMMARY", "GITHUB_OUTPUT"] {
+        command
+            .current_dir(self.path(""))
+            .env("XDG_CACHE_HOME", self.root.path().join("cache"));
+        command
+            .env("TMPDIR", self.scratch())
+            .env("LC_ALL", "C.UTF-8");
+        for name in [
+            "CLICOLOR_FORCE",
+            "CLICOLOR",
+            "NO_COLOR",
+            "GITHUB_STEP_SUMMARY",
+            "GITHUB_OUTPUT",
+        ] {
             command.env_remove(name);
         }
         command
@@ -92,8 +104,12 @@ impl Report {
     pub fn of(mut command: Command) -> Self {
         let output = command.args(["--format", "json"]).output().unwrap();
         let json = serde_json::from_slice(&output.stdout);
-        let json = json.unwrap_or_else(|_| panic!("no report: {}", String::from_utf8_lossy(&output.stderr)));
-        Self { json, exit: output.status.code().unwrap() }
+        let json = json
+            .unwrap_or_else(|_| panic!("no report: {}", String::from_utf8_lossy(&output.stderr)));
+        Self {
+            json,
+            exit: output.status.code().unwrap(),
+        }
     }
 
     pub fn score(&self) -> f64 {
@@ -105,7 +121,9 @@ impl Report {
     }
 
     fn checks(&self) -> impl Iterator<Item = &Value> {
-        self.exercises().iter().flat_map(|exercise| exercise["checks"].as_array().unwrap())
+        self.exercises()
+            .iter()
+            .flat_map(|exercise| exercise["checks"].as_array().unwrap())
     }
 
     #[track_caller]
@@ -122,11 +140,15 @@ impl Report {
 
     /// Those of the exercises, then those of the checks.
     pub fn findings(&self) -> impl Iterator<Item = &Value> {
-        self.exercises().iter().chain(self.checks()).flat_map(|part| part["findings"].as_array().unwrap())
+        self.exercises()
+            .iter()
+            .chain(self.checks())
+            .flat_map(|part| part["findings"].as_array().unwrap())
     }
 
     pub fn has(&self, kind_or_code: &str) -> bool {
-        self.findings().any(|finding| finding["kind"] == kind_or_code || finding["code"] == kind_or_code)
+        self.findings()
+            .any(|finding| finding["kind"] == kind_or_code || finding["code"] == kind_or_code)
     }
 
     /// The first finding of this kind or with this code, which must exist.
@@ -145,6 +167,8 @@ impl Report {
     }
 
     fn summary(&self) -> String {
-        self.findings().map(|finding| format!("\n{}: {}", finding["code"], finding["message"])).collect()
+        self.findings()
+            .map(|finding| format!("\n{}: {}", finding["code"], finding["message"]))
+            .collect()
     }
 }

@@ -26,13 +26,20 @@ pub struct Edit {
 
 impl Edit {
     pub fn applied_to(&self, source: &str) -> String {
-        [&source[..self.range.start], &self.replacement, &source[self.range.end..]].concat()
+        [
+            &source[..self.range.start],
+            &self.replacement,
+            &source[self.range.end..],
+        ]
+        .concat()
     }
 }
 
 /// In source order.
 pub fn edits(source: &str, language: Language) -> Vec<Edit> {
-    let Some(tree) = parse(source, language) else { return Vec::new() };
+    let Some(tree) = parse(source, language) else {
+        return Vec::new();
+    };
     let of_node = |node: Node| {
         let (fault, replacements) = replacements(node, source, language)?;
         let range = node.byte_range();
@@ -42,7 +49,10 @@ pub fn edits(source: &str, language: Language) -> Vec<Edit> {
             replacement,
         }))
     };
-    descendants(tree.root_node()).filter_map(of_node).flatten().collect()
+    descendants(tree.root_node())
+        .filter_map(of_node)
+        .flatten()
+        .collect()
 }
 
 fn replacements(node: Node, source: &str, language: Language) -> Option<(Fault, Vec<String>)> {
@@ -57,11 +67,10 @@ fn replacements(node: Node, source: &str, language: Language) -> Option<(Fault, 
         ("true", _) => (Fault::Constant, owned(&["false"])),
         ("false", _) => (Fault::Constant, owned(&["true"])),
         ("string_literal", _) => (Fault::Message, vec![reworded(text, language)?]),
-        ("expression_statement" | "break_statement" | "continue_statement" | "return_statement", _)
-            if text != ";" =>
-        {
-            (Fault::Statement, owned(&[";"]))
-        }
+        (
+            "expression_statement" | "break_statement" | "continue_statement" | "return_statement",
+            _,
+        ) if text != ";" => (Fault::Statement, owned(&[";"])),
         // A macro's arguments are mere tokens to the parser.
         (_, "binary_expression" | "token_tree") if !node.is_named() => match text {
             "<" => (Fault::Comparison, owned(&["<=", ">"])),
@@ -74,7 +83,10 @@ fn replacements(node: Node, source: &str, language: Language) -> Option<(Fault, 
         },
         (
             _,
-            "update_expression" | "assignment_expression" | "compound_assignment_expr" | "range_expression",
+            "update_expression"
+            | "assignment_expression"
+            | "compound_assignment_expr"
+            | "range_expression",
         ) if !node.is_named() => (Fault::Operator, owned(&[other_operator(text)?])),
         ("!" | "-", "unary_expression") => (Fault::Operator, owned(&[""])),
         _ => return None,
@@ -97,20 +109,26 @@ fn other_operator(operator: &str) -> Option<&'static str> {
 /// One more and one less, with any suffix kept.
 fn neighbours(literal: &str) -> Option<Vec<String>> {
     let is_numeric = |c: char| c.is_ascii_digit() || "._-".contains(c);
-    let (number, suffix) = literal.split_at(literal.find(|c| !is_numeric(c)).unwrap_or(literal.len()));
+    let (number, suffix) =
+        literal.split_at(literal.find(|c| !is_numeric(c)).unwrap_or(literal.len()));
     let number = number.replace('_', "");
     if suffix.starts_with(|c| !"uUlLfFi".contains(c)) {
         return None;
     }
     let values = match number.parse::<i64>() {
         Ok(integer) => [1, -1].map(|step| (i128::from(integer) + step).to_string()),
-        Err(_) => {
-            number.parse::<f64>().ok().map(|real| [1.0, -1.0].map(|step| format!("{:?}", real + step)))?
-        }
+        Err(_) => number
+            .parse::<f64>()
+            .ok()
+            .map(|real| [1.0, -1.0].map(|step| format!("{:?}", real + step)))?,
     };
     // `a-0` must not become `a--1`.
     let written = |value: &String| {
-        if value.starts_with('-') { format!("({value}{suffix})") } else { format!("{value}{suffix}") }
+        if value.starts_with('-') {
+            format!("({value}{suffix})")
+        } else {
+            format!("{value}{suffix}")
+        }
     };
     Some(values.iter().map(written).collect())
 }
@@ -118,7 +136,9 @@ fn neighbours(literal: &str) -> Option<Vec<String>> {
 fn next_character(literal: &str) -> Option<String> {
     match literal.as_bytes() {
         [b'\'', b'&' | b'[' | b'~', b'\''] | [b'\'', b'\\', _, b'\''] => Some("'?'".to_owned()),
-        &[b'\'', c, b'\''] if c.is_ascii_graphic() || c == b' ' => Some(format!("'{}'", char::from(c + 1))),
+        &[b'\'', c, b'\''] if c.is_ascii_graphic() || c == b' ' => {
+            Some(format!("'{}'", char::from(c + 1)))
+        }
         _ => None,
     }
 }
@@ -130,8 +150,11 @@ fn reworded(literal: &str, language: Language) -> Option<String> {
         Language::Rust => r#"^\w*"|"$|\\(?:x\w\w|u\{\w*\}|.)|\{[^{}]*\}"#,
     };
     let pieces = regex::Regex::new(&format!(r"{kept}|(\p{{L}}+|\S)")).ok()?;
-    let words = pieces.captures_iter(literal).filter_map(|piece| piece.get(1));
-    let word = words.max_by_key(|word| (word.as_str().starts_with(char::is_alphabetic), word.len()))?;
+    let words = pieces
+        .captures_iter(literal)
+        .filter_map(|piece| piece.get(1));
+    let word =
+        words.max_by_key(|word| (word.as_str().starts_with(char::is_alphabetic), word.len()))?;
     let other = match word.as_str() {
         "x" | "X" => "z",
         text if text.chars().count() == 1 => "x",
@@ -145,25 +168,55 @@ mod tests {
     use super::*;
 
     fn mutants(source: &str, language: Language) -> Vec<String> {
-        edits(source, language).iter().map(|edit| edit.applied_to(source)).collect()
+        edits(source, language)
+            .iter()
+            .map(|edit| edit.applied_to(source))
+            .collect()
     }
 
     #[test]
     fn c_gets_every_kind_of_fault_outside_comments_and_includes() {
         let source = "#include \"a.h\"\n#define N 6\n/* 1 < 2 */ int f(int a) { if (a-0 < N) puts(\"%d essais\\n\"); }";
         let mutants = mutants(source, Language::C);
-        for expected in ["N 7", "N 5", "a+0", "a-(-1)", "0 <= N", "0 > N", "N) ; }", "\"%d xyz\\n\""] {
-            assert!(mutants.iter().any(|mutant| mutant.contains(expected)), "{expected}");
+        for expected in [
+            "N 7",
+            "N 5",
+            "a+0",
+            "a-(-1)",
+            "0 <= N",
+            "0 > N",
+            "N) ; }",
+            "\"%d xyz\\n\"",
+        ] {
+            assert!(
+                mutants.iter().any(|mutant| mutant.contains(expected)),
+                "{expected}"
+            );
         }
-        assert!(mutants.iter().all(|mutant| mutant.contains("\"a.h\"") && mutant.contains("/* 1 < 2 */")));
+        assert!(
+            mutants
+                .iter()
+                .all(|mutant| mutant.contains("\"a.h\"") && mutant.contains("/* 1 < 2 */"))
+        );
     }
 
     #[test]
     fn rust_is_mutated_inside_macros_and_ranges() {
-        let mutants =
-            mutants("fn f() { for i in 0..3u8 { println!(\"{value} é{}\", i + 1_000); } }", Language::Rust);
-        for expected in ["0..=3u8", "0..4u8", "i - 1_000", "i + 1001", "\"{value} x{}\""] {
-            assert!(mutants.iter().any(|mutant| mutant.contains(expected)), "{expected}");
+        let mutants = mutants(
+            "fn f() { for i in 0..3u8 { println!(\"{value} é{}\", i + 1_000); } }",
+            Language::Rust,
+        );
+        for expected in [
+            "0..=3u8",
+            "0..4u8",
+            "i - 1_000",
+            "i + 1001",
+            "\"{value} x{}\"",
+        ] {
+            assert!(
+                mutants.iter().any(|mutant| mutant.contains(expected)),
+                "{expected}"
+            );
         }
     }
 }

@@ -76,19 +76,36 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
             }
         })
     };
-    let has_room = bench.shortfalls(&hurried(REFERENCE_CPU_DIVISOR)?)?.is_empty();
-    let variant = if has_room { Some(hurried(MUTANT_CPU_DIVISOR)?) } else { None };
+    let has_room = bench
+        .shortfalls(&hurried(REFERENCE_CPU_DIVISOR)?)?
+        .is_empty();
+    let variant = if has_room {
+        Some(hurried(MUTANT_CPU_DIVISOR)?)
+    } else {
+        None
+    };
     let mut marker = bench.marker(variant.as_ref().unwrap_or(bench.assignment))?;
     marker.options.fail_fast = true;
 
-    let originals: Vec<_> =
-        marker.exercises.par_iter().flat_map(|exercise| originals(bench, &marker, exercise)).collect();
+    let originals: Vec<_> = marker
+        .exercises
+        .par_iter()
+        .flat_map(|exercise| originals(bench, &marker, exercise))
+        .collect();
     let planned: Vec<_> = originals
         .iter()
-        .flat_map(|original| original.edits().into_iter().map(move |edit| (original, edit)))
+        .flat_map(|original| {
+            original
+                .edits()
+                .into_iter()
+                .map(move |edit| (original, edit))
+        })
         .collect();
     let progress = ProgressBar::new(planned.len() as u64);
-    let fates = planned.par_iter().with_max_len(1).map(|(original, edit)| original.fate(&marker, edit));
+    let fates = planned
+        .par_iter()
+        .with_max_len(1)
+        .map(|(original, edit)| original.fate(&marker, edit));
     let fates: Vec<_> = fates.inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
 
@@ -98,12 +115,20 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
             Fate::NotCompiled => mutants.not_compiled += 1,
             Fate::Unjudged(outcome) => {
                 let survivor = original.survivor(edit);
-                let cause = message!("mutant-unjudged", file = survivor.file, line = survivor.line);
-                mutants.unjudged.push(Verdict::Failed.since(cause).shown_by(vec![*outcome]));
+                let cause = message!(
+                    "mutant-unjudged",
+                    file = survivor.file,
+                    line = survivor.line
+                );
+                mutants
+                    .unjudged
+                    .push(Verdict::Failed.since(cause).shown_by(vec![*outcome]));
                 mutants.survivors.push(survivor);
             }
             Fate::Killed => mutants.killed += 1,
-            Fate::Survived if original.is_free(edit) => mutants.free_survivors.push(original.survivor(edit)),
+            Fate::Survived if original.is_free(edit) => {
+                mutants.free_survivors.push(original.survivor(edit))
+            }
             Fate::Survived => mutants.survivors.push(original.survivor(edit)),
         }
     }
@@ -115,54 +140,98 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
 }
 
 fn originals<'a>(bench: &Bench, marker: &Marker, exercise: &'a Exercise) -> Vec<Original<'a>> {
-    let Ok(sources) = bench.reference.sources(exercise, bench.assignment, true) else { return Vec::new() };
+    let Ok(sources) = bench.reference.sources(exercise, bench.assignment, true) else {
+        return Vec::new();
+    };
     let original = |name: String| {
         let text = sources.text(&name)?.replace("\r\n", "\n");
         let free = free_passages(bench.assignment, exercise)
             .flat_map(|passage| find_passage(&text, passage))
             .collect();
-        Some(Original { exercise, sources: sources.clone(), name, text, free })
+        Some(Original {
+            exercise,
+            sources: sources.clone(),
+            name,
+            text,
+            free,
+        })
     };
-    marker.grade_sources(exercise, sources.clone()).files.into_iter().filter_map(original).collect()
+    marker
+        .grade_sources(exercise, sources.clone())
+        .files
+        .into_iter()
+        .filter_map(original)
+        .collect()
 }
 
-fn free_passages<'a>(assignment: &'a Assignment, exercise: &'a Exercise) -> impl Iterator<Item = &'a String> {
-    let written = assignment.written.exercises.iter().filter(|written| *written.id == exercise.id);
+fn free_passages<'a>(
+    assignment: &'a Assignment,
+    exercise: &'a Exercise,
+) -> impl Iterator<Item = &'a String> {
+    let written = assignment
+        .written
+        .exercises
+        .iter()
+        .filter(|written| *written.id == exercise.id);
     written.flat_map(|written| items(&written.free))
 }
 
 /// Every place where a passage stands in a source. The amount of space is free.
 pub fn find_passage(source: &str, passage: &str) -> Vec<Range<usize>> {
-    let literal = |part: &str| part.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"\s+");
-    let pattern = passage.split(GAP).map(literal).collect::<Vec<_>>().join("(?s:.*?)");
-    let found =
-        regex::Regex::new(&pattern).map(|regex| regex.find_iter(source).map(|found| found.range()).collect());
+    let literal = |part: &str| {
+        part.split_whitespace()
+            .map(regex::escape)
+            .collect::<Vec<_>>()
+            .join(r"\s+")
+    };
+    let pattern = passage
+        .split(GAP)
+        .map(literal)
+        .collect::<Vec<_>>()
+        .join("(?s:.*?)");
+    let found = regex::Regex::new(&pattern)
+        .map(|regex| regex.find_iter(source).map(|found| found.range()).collect());
     found.unwrap_or_default()
 }
 
 impl Original<'_> {
     fn edits(&self) -> Vec<Edit> {
         // A Makefile project names no language, and its sources are C all the same.
-        let language = self.exercise.language().or_else(|| self.name.ends_with(".c").then_some(Language::C));
-        let mut edits = language.map(|language| edits::edits(&self.text, language)).unwrap_or_default();
+        let language = self
+            .exercise
+            .language()
+            .or_else(|| self.name.ends_with(".c").then_some(Language::C));
+        let mut edits = language
+            .map(|language| edits::edits(&self.text, language))
+            .unwrap_or_default();
         let mut seen = HashSet::from([blake3::hash(self.text.as_bytes())]);
         edits.retain(|edit| seen.insert(blake3::hash(edit.applied_to(&self.text).as_bytes())));
         edits
     }
 
     fn is_free(&self, edit: &Edit) -> bool {
-        self.free.iter().any(|free| free.start <= edit.range.start && edit.range.end <= free.end)
+        self.free
+            .iter()
+            .any(|free| free.start <= edit.range.start && edit.range.end <= free.end)
     }
 
     fn fate(&self, marker: &Marker, edit: &Edit) -> Fate {
         let mut sources = self.sources.clone();
-        for (_, content) in sources.files.iter_mut().filter(|(name, _)| *name == self.name) {
+        for (_, content) in sources
+            .files
+            .iter_mut()
+            .filter(|(name, _)| *name == self.name)
+        {
             *content = edit.applied_to(&self.text).as_bytes().into();
         }
         let outcome = marker.grade_sources(self.exercise, sources);
         match outcome.mark.status {
             Status::Error => Fate::Unjudged(Box::new(outcome)),
-            _ if outcome.findings.iter().any(|finding| finding.kind == Kind::BuildFailed) => {
+            _ if outcome
+                .findings
+                .iter()
+                .any(|finding| finding.kind == Kind::BuildFailed) =>
+            {
                 Fate::NotCompiled
             }
             Status::Passed | Status::Skipped => Fate::Survived,
@@ -179,6 +248,12 @@ impl Original<'_> {
             .header(&file, &file)
             .to_string();
         let line = self.text[..edit.range.start].matches('\n').count() + 1;
-        Survivor { exercise: self.exercise.id.clone(), file, line, fault: edit.fault, diff }
+        Survivor {
+            exercise: self.exercise.id.clone(),
+            file,
+            line,
+            fault: edit.fault,
+            diff,
+        }
     }
 }

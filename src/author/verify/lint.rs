@@ -14,16 +14,34 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
     let assignment = bench.assignment;
     let mut proofs = Vec::from_iter(total(assignment));
     for exercise in bench.exercises().unwrap_or_default() {
-        let sources = bench.reference.sources(exercise, assignment, true).unwrap_or_default();
-        let code: Vec<_> = sources.files.iter().flat_map(|(name, _)| sources.text(name)).collect();
+        let sources = bench
+            .reference
+            .sources(exercise, assignment, true)
+            .unwrap_or_default();
+        let code: Vec<_> = sources
+            .files
+            .iter()
+            .flat_map(|(name, _)| sources.text(name))
+            .collect();
         let named = |check: &Check| format!("{} > {}", exercise.id, check.id);
         for check in unfailing(exercise, &code) {
             proofs.push(Verdict::Failed.since(message!("lint-cannot-fail", check = named(check))));
         }
-        let written = assignment.written.exercises.iter().filter(|written| *written.id == exercise.id);
+        let written = assignment
+            .written
+            .exercises
+            .iter()
+            .filter(|written| *written.id == exercise.id);
         for passage in written.flat_map(|written| items(&written.free)) {
-            if code.iter().all(|text| find_passage(text, passage).is_empty()) {
-                let cause = message!("lint-stale-passage", exercise = exercise.id, passage = passage);
+            if code
+                .iter()
+                .all(|text| find_passage(text, passage).is_empty())
+            {
+                let cause = message!(
+                    "lint-stale-passage",
+                    exercise = exercise.id,
+                    passage = passage
+                );
                 proofs.push(Verdict::Warning.since(cause));
             }
         }
@@ -38,7 +56,10 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
 
 fn total(assignment: &Assignment) -> Option<Proof> {
     let announced = assignment.announced_points?;
-    let counted = assignment.exercises.iter().filter(|exercise| !exercise.bonus);
+    let counted = assignment
+        .exercises
+        .iter()
+        .filter(|exercise| !exercise.bonus);
     let sum = tidy(counted.map(|exercise| exercise.points).sum());
     (sum != tidy(announced))
         .then(|| Verdict::Failed.since(message!("lint-points", sum = sum, announced = announced)))
@@ -53,19 +74,23 @@ fn unfailing<'a>(exercise: &'a Exercise, code: &[String]) -> Vec<&'a Check> {
         .flat_map(Scenario::checks)
         .collect();
     // An escape such as `\n` would otherwise stick to the word after it.
-    let texts = code.iter().flat_map(|text| [text.clone(), text.replace("\\n", " ").replace("\\t", " ")]);
+    let texts = code
+        .iter()
+        .flat_map(|text| [text.clone(), text.replace("\\n", " ").replace("\\t", " ")]);
     let said: HashSet<_> = texts.flat_map(|text| tokens(&text)).collect();
-    let compares_text = exercise.scenarios.iter().filter(|scenario| scenario.driver.is_none()).any(
-        |scenario| match &scenario.play {
-            Play::Referee(referee) => {
-                referee.scripts.iter().any(|(_, text)| text.contains("expect_dialogue"))
-            }
+    let compares_text = exercise
+        .scenarios
+        .iter()
+        .filter(|scenario| scenario.driver.is_none())
+        .any(|scenario| match &scenario.play {
+            Play::Referee(referee) => referee
+                .scripts
+                .iter()
+                .any(|(_, text)| text.contains("expect_dialogue")),
             _ => true,
-        },
-    );
+        });
     for behaviour in &exercise.behaviours {
-        let is_never_said =
-            matches!(&behaviour.scope, Scope::Words(words) if !words.iter().any(|word| said.contains(word)));
+        let is_never_said = matches!(&behaviour.scope, Scope::Words(words) if !words.iter().any(|word| said.contains(word)));
         checks.extend((is_never_said || !compares_text).then_some(&behaviour.check));
     }
     checks
@@ -83,8 +108,11 @@ fn takes_anything(scenario: &Scenario) -> bool {
             Script::Figure(_) => false,
         }),
         Play::Referee(referee) => {
-            let objects =
-                |text: &str| ["fail", "review", "expect_dialogue"].iter().any(|call| text.contains(call));
+            let objects = |text: &str| {
+                ["fail", "review", "expect_dialogue"]
+                    .iter()
+                    .any(|call| text.contains(call))
+            };
             !referee.scripts.iter().any(|(_, text)| objects(text))
         }
         Play::Generated(_) => false,
@@ -95,9 +123,16 @@ fn takes_anything(scenario: &Scenario) -> bool {
 fn folded_dialogues(assignment: &Assignment) -> Option<Proof> {
     let text = assignment.folder.spec_text().ok()?;
     let is_folded = |line: &str| {
-        line.trim_start().strip_prefix("dialogue:").is_some_and(|value| value.trim_start().starts_with('>'))
+        line.trim_start()
+            .strip_prefix("dialogue:")
+            .is_some_and(|value| value.trim_start().starts_with('>'))
     };
-    let lines: Vec<_> = text.lines().zip(1..).filter(|(line, _)| is_folded(line)).map(|(_, at)| at).collect();
+    let lines: Vec<_> = text
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| is_folded(line))
+        .map(|(_, at)| at)
+        .collect();
     (!lines.is_empty()).then(|| Verdict::Warning.since(message!("lint-folded", lines = lines)))
 }
 
@@ -107,14 +142,20 @@ fn translations(assignment: &Assignment) -> Option<Proof> {
     for exercise in &assignment.exercises {
         texts.push((format!("{} > title", exercise.id), &exercise.title));
         // The memory check is worded by us, in both languages.
-        let is_teachers =
-            |check: &&Check| exercise.memory_check.as_ref().is_none_or(|ours| ours.id != check.id);
+        let is_teachers = |check: &&Check| {
+            exercise
+                .memory_check
+                .as_ref()
+                .is_none_or(|ours| ours.id != check.id)
+        };
         for check in exercise.checks().into_iter().filter(is_teachers) {
             let place = |key| format!("{} > {} > {key}", exercise.id, check.id);
             texts.extend([(place("title"), &check.title), (place("hint"), &check.hint)]);
         }
     }
-    let is_bilingual = texts.iter().any(|(_, text)| matches!(text, Some(Text::Both { .. })));
+    let is_bilingual = texts
+        .iter()
+        .any(|(_, text)| matches!(text, Some(Text::Both { .. })));
     let is_single = |text: &Text| match text {
         Text::Single(_) => true,
         Text::Both { fr, en } => fr.trim().is_empty() || en.trim().is_empty(),

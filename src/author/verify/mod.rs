@@ -39,14 +39,34 @@ pub struct Bench<'a> {
 }
 
 pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Result<Verification> {
-    let bench = Bench { grader, assignment, reference: super::reference(assignment)?, request };
+    let bench = Bench {
+        grader,
+        assignment,
+        reference: super::reference(assignment)?,
+        request,
+    };
     let (mut proofs, mut mutants) = (vec![right::reference(&bench)?], None);
     // Every other proof compares something with a reference that passes.
     if proofs[0].status == Verdict::Passed {
-        let steps = [right::repeats, right::sanitized, right::margin, right::alternatives];
+        let steps = [
+            right::repeats,
+            right::sanitized,
+            right::margin,
+            right::alternatives,
+        ];
         let steps = [&steps[..], &[wrong::declared, wrong::starter, wrong::empty]].concat();
-        let found: Vec<_> = steps.par_iter().with_max_len(1).map(|step| step(&bench)).collect();
-        proofs.extend(found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        let found: Vec<_> = steps
+            .par_iter()
+            .with_max_len(1)
+            .map(|step| step(&bench))
+            .collect();
+        proofs.extend(
+            found
+                .into_iter()
+                .collect::<Result<Vec<_>>>()?
+                .into_iter()
+                .flatten(),
+        );
         proofs.extend(lint::lint(&bench));
         if let Some(least) = request.least_killed {
             let mut found = mutate::run(&bench)?;
@@ -62,7 +82,11 @@ pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Re
     Ok(Verification {
         version: FORMAT_VERSION,
         assignment: assignment.id.clone(),
-        status: if has_failure { Verdict::Failed } else { Verdict::Passed },
+        status: if has_failure {
+            Verdict::Failed
+        } else {
+            Verdict::Passed
+        },
         seeds: request.seeds.clone(),
         proofs,
         mutants,
@@ -70,7 +94,12 @@ pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Re
 }
 
 fn mutation_proof(mutants: &Mutants, least: u8) -> Proof {
-    let Mutants { total, killed, free, .. } = *mutants;
+    let Mutants {
+        total,
+        killed,
+        free,
+        ..
+    } = *mutants;
     let Some(percent) = (100 * killed).checked_div(total) else {
         return Verdict::Skipped.since(message!("mutants-none"));
     };
@@ -100,7 +129,11 @@ impl Bench<'_> {
         self.grader.marker(
             assignment,
             &self.request.exercises,
-            Options { seed, cache: false, ..Options::default() },
+            Options {
+                seed,
+                cache: false,
+                ..Options::default()
+            },
         )
     }
 
@@ -113,16 +146,23 @@ impl Bench<'_> {
 
     /// The exercises in which the reference falls short, under some variant of the assignment.
     pub fn shortfalls(&self, assignment: &Assignment) -> Result<Vec<ExerciseOutcome>> {
-        Ok(not_passed(self.marker(assignment)?.grade(&self.reference).exercises))
+        Ok(not_passed(
+            self.marker(assignment)?.grade(&self.reference).exercises,
+        ))
     }
 
     /// Found before any marker is made, since a generated scenario needs the reference to build.
     fn unbuilt(&self) -> Result<Vec<ExerciseOutcome>> {
         let refusal = |exercise: &Exercise| {
-            let built = self.grader.build(self.assignment, exercise, &self.reference)?;
+            let built = self
+                .grader
+                .build(self.assignment, exercise, &self.reference)?;
             Ok(built.err().map(|refusal| score::not_run(exercise, refusal)))
         };
-        self.exercises()?.into_par_iter().filter_map(|exercise| refusal(exercise).transpose()).collect()
+        self.exercises()?
+            .into_par_iter()
+            .filter_map(|exercise| refusal(exercise).transpose())
+            .collect()
     }
 
     /// What lies in one of the spec's folders of solutions, sorted.
@@ -130,10 +170,15 @@ impl Bench<'_> {
         let Some(folder) = folder.and_then(|name| self.assignment.folder.path_of(name)) else {
             return Ok(Vec::new());
         };
-        let listing = folder.read_dir().map_err(|cause| Error::unreadable(&folder, cause))?;
-        let is_solution =
-            |name: &str| !name.starts_with(['.', '#']) && !name.ends_with('~') && !name.ends_with(".md");
-        let entries = listing.flatten().filter(|entry| is_solution(&entry.file_name().to_string_lossy()));
+        let listing = folder
+            .read_dir()
+            .map_err(|cause| Error::unreadable(&folder, cause))?;
+        let is_solution = |name: &str| {
+            !name.starts_with(['.', '#']) && !name.ends_with('~') && !name.ends_with(".md")
+        };
+        let entries = listing
+            .flatten()
+            .filter(|entry| is_solution(&entry.file_name().to_string_lossy()));
         let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
         paths.sort();
         Ok(paths)
@@ -146,6 +191,9 @@ fn not_passed(mut exercises: Vec<ExerciseOutcome>) -> Vec<ExerciseOutcome> {
 }
 
 pub fn change_limits(exercise: &mut Exercise, change: impl Fn(&mut Limits)) {
-    let of_scenarios = exercise.scenarios.iter_mut().map(|scenario| &mut scenario.limits);
+    let of_scenarios = exercise
+        .scenarios
+        .iter_mut()
+        .map(|scenario| &mut scenario.limits);
     of_scenarios.chain([&mut exercise.limits]).for_each(change);
 }

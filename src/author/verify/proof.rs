@@ -47,7 +47,13 @@ pub struct Proof {
 
 impl Verdict {
     pub fn since(self, Message { code, args }: Message) -> Proof {
-        Proof { status: self, code, args, message: String::new(), evidence: Vec::new() }
+        Proof {
+            status: self,
+            code,
+            args,
+            message: String::new(),
+            evidence: Vec::new(),
+        }
     }
 
     fn symbol(self) -> String {
@@ -71,7 +77,9 @@ impl Verification {
     /// Who is at fault when something could not be judged at all.
     pub fn blame(&self) -> Option<Blame> {
         let evidence = self.proofs.iter().flat_map(|proof| &proof.evidence);
-        let blames = evidence.flat_map(ExerciseOutcome::all_findings).filter_map(|finding| finding.blame);
+        let blames = evidence
+            .flat_map(ExerciseOutcome::all_findings)
+            .filter_map(|finding| finding.blame);
         blames.max_by_key(|&blame| blame == Blame::Grader)
     }
 
@@ -79,7 +87,10 @@ impl Verification {
         for proof in &mut self.proofs {
             proof.message = lang.word(&proof.code, &proof.args);
             for exercise in &mut proof.evidence {
-                let of_checks = exercise.checks.iter_mut().flat_map(|check| &mut check.findings);
+                let of_checks = exercise
+                    .checks
+                    .iter_mut()
+                    .flat_map(|check| &mut check.findings);
                 for finding in exercise.findings.iter_mut().chain(of_checks) {
                     finding.message = finding.say(lang);
                 }
@@ -93,12 +104,20 @@ impl Verification {
         for proof in &self.proofs {
             let sentence = safe::line(&lang.word(&proof.code, &proof.args));
             writeln!(text, "  {} {sentence}", proof.status.symbol()).ok();
-            proof.evidence.iter().for_each(|exercise| text += &indent(&account(exercise, lang), 6));
+            proof
+                .evidence
+                .iter()
+                .for_each(|exercise| text += &indent(&account(exercise, lang), 6));
         }
         for survivor in self.mutants.iter().flat_map(|mutants| &mutants.survivors) {
             text += &format!("\n{}", indent(&safe::text(&survivor.diff), 4));
         }
-        let count = |status| self.proofs.iter().filter(|proof| proof.status == status).count();
+        let count = |status| {
+            self.proofs
+                .iter()
+                .filter(|proof| proof.status == status)
+                .count()
+        };
         let conclusion = match (count(Verdict::Failed), count(Verdict::Warning)) {
             (0, 0) => say!(lang, "verify-sound"),
             (0, warnings) => say!(lang, "verify-sound-but", count = warnings),
@@ -112,13 +131,26 @@ impl Verification {
 fn account(exercise: &ExerciseOutcome, lang: Lang) -> String {
     let story = story::tell(exercise, &Context { lang, play: None });
     let mut text = indent(&terminal::plain(&story.opening, lang), 0);
-    for (check, blocks) in story.checks.iter().filter(|(check, _)| check.mark.status > Status::Passed) {
-        writeln!(text, "{} {} > {}", story::symbol(check.mark.status), exercise.id, check.id).ok();
+    for (check, blocks) in story
+        .checks
+        .iter()
+        .filter(|(check, _)| check.mark.status > Status::Passed)
+    {
+        writeln!(
+            text,
+            "{} {} > {}",
+            story::symbol(check.mark.status),
+            exercise.id,
+            check.id
+        )
+        .ok();
         text += &indent(&terminal::plain(blocks, lang), 4);
     }
     text + indent(&terminal::plain(&story.closing, lang), 0).as_str()
 }
 
 fn indent(text: &str, width: usize) -> String {
-    text.lines().map(|line| format!("{:width$}{line}\n", "")).collect()
+    text.lines()
+        .map(|line| format!("{:width$}{line}\n", ""))
+        .collect()
 }

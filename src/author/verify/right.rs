@@ -16,13 +16,18 @@ const SANITIZER_FLAGS: [&str; 2] = ["-fsanitize=address,undefined", "-fno-saniti
 pub fn reference(bench: &Bench) -> Result<Proof> {
     let unbuilt = bench.unbuilt()?;
     if !unbuilt.is_empty() {
-        return Ok(Verdict::Failed.since(message!("reference-unbuilt")).shown_by(unbuilt));
+        return Ok(Verdict::Failed
+            .since(message!("reference-unbuilt"))
+            .shown_by(unbuilt));
     }
     Ok(match first_bad_seed(bench, &bench.reference, true)? {
-        Some((seed, evidence)) => {
-            Verdict::Failed.since(message!("reference-loses", seed = seed.to_string())).shown_by(evidence)
-        }
-        None => Verdict::Passed.since(message!("reference-earns", count = bench.request.seeds.len())),
+        Some((seed, evidence)) => Verdict::Failed
+            .since(message!("reference-loses", seed = seed.to_string()))
+            .shown_by(evidence),
+        None => Verdict::Passed.since(message!(
+            "reference-earns",
+            count = bench.request.seeds.len()
+        )),
     })
 }
 
@@ -31,17 +36,30 @@ pub fn alternatives(bench: &Bench) -> Result<Vec<Proof>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let solution = Submission::load(&path)?;
         let assignment = bench.assignment;
-        let answers =
-            |exercise| solution.sources(exercise, assignment, assignment.exercises.len() == 1).is_ok();
+        let answers = |exercise| {
+            solution
+                .sources(exercise, assignment, assignment.exercises.len() == 1)
+                .is_ok()
+        };
         // One that answers no exercise at all is graded in full, to show what it lacks.
-        Ok(match first_bad_seed(bench, &solution, !assignment.exercises.iter().any(answers))? {
-            Some((seed, evidence)) => Verdict::Failed
-                .since(message!("alternative-loses", name = name, seed = seed.to_string()))
-                .shown_by(evidence),
-            None => Verdict::Passed.since(message!("alternative-earns", name = name)),
-        })
+        Ok(
+            match first_bad_seed(bench, &solution, !assignment.exercises.iter().any(answers))? {
+                Some((seed, evidence)) => Verdict::Failed
+                    .since(message!(
+                        "alternative-loses",
+                        name = name,
+                        seed = seed.to_string()
+                    ))
+                    .shown_by(evidence),
+                None => Verdict::Passed.since(message!("alternative-earns", name = name)),
+            },
+        )
     };
-    bench.entries(bench.assignment.written.alternatives.as_deref())?.into_iter().map(prove).collect()
+    bench
+        .entries(bench.assignment.written.alternatives.as_deref())?
+        .into_iter()
+        .map(prove)
+        .collect()
 }
 
 fn first_bad_seed(
@@ -56,7 +74,12 @@ fn first_bad_seed(
         exercises.retain(|exercise| must_be_whole || exercise.mark.status != Status::Missing);
         Ok((!exercises.is_empty()).then_some((seed, exercises)))
     };
-    bench.request.seeds.par_iter().find_map_first(|seed| shortfalls(seed).transpose()).transpose()
+    bench
+        .request
+        .seeds
+        .par_iter()
+        .find_map_first(|seed| shortfalls(seed).transpose())
+        .transpose()
 }
 
 pub fn repeats(bench: &Bench) -> Result<Vec<Proof>> {
@@ -64,7 +87,11 @@ pub fn repeats(bench: &Bench) -> Result<Vec<Proof>> {
     let [first, second] = [(); 2].map(|()| marker.grade(&bench.reference).exercises);
     let mut changed = Vec::new();
     for (one, other) in first.iter().zip(&second) {
-        let checks = one.checks.iter().zip(&other.checks).filter(|(one, other)| one != other);
+        let checks = one
+            .checks
+            .iter()
+            .zip(&other.checks)
+            .filter(|(one, other)| one != other);
         changed.extend(checks.map(|(check, _)| format!("{} > {}", one.id, check.id)));
     }
     Ok(vec![if changed.is_empty() {
@@ -77,9 +104,17 @@ pub fn repeats(bench: &Bench) -> Result<Vec<Proof>> {
 /// Every run of the spec, where grading replays only a few under the sanitizers.
 pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
     let is_c = |exercise: &&Exercise| exercise.language() == Some(Language::C);
-    let Some(exercise) = bench.exercises()?.into_iter().find(is_c) else { return Ok(Vec::new()) };
-    let driver = exercise.scenarios.iter().find_map(|scenario| scenario.driver.as_ref());
-    let instrumented = match bench.grader.build(bench.assignment, exercise, &bench.reference)? {
+    let Some(exercise) = bench.exercises()?.into_iter().find(is_c) else {
+        return Ok(Vec::new());
+    };
+    let driver = exercise
+        .scenarios
+        .iter()
+        .find_map(|scenario| scenario.driver.as_ref());
+    let instrumented = match bench
+        .grader
+        .build(bench.assignment, exercise, &bench.reference)?
+    {
         Ok(build) => build.instrumented(Instrumentation::Verbose, driver)?,
         Err(_) => None,
     };
@@ -99,7 +134,9 @@ pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
     Ok(vec![if evidence.is_empty() {
         Verdict::Passed.since(message!("sanitizers-clean"))
     } else {
-        Verdict::Failed.since(message!("sanitizers-object")).shown_by(evidence)
+        Verdict::Failed
+            .since(message!("sanitizers-object"))
+            .shown_by(evidence)
     }])
 }
 
@@ -113,7 +150,11 @@ pub fn margin(bench: &Bench) -> Result<Vec<Proof>> {
         })
     })?;
     // The reference that generates expectations runs under the same limits, and is the first to meet them.
-    let close: Vec<_> = bench.shortfalls(&halved)?.into_iter().map(|exercise| exercise.id).collect();
+    let close: Vec<_> = bench
+        .shortfalls(&halved)?
+        .into_iter()
+        .map(|exercise| exercise.id)
+        .collect();
     Ok(vec![if close.is_empty() {
         Verdict::Passed.since(message!("limits-roomy"))
     } else {

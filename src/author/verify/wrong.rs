@@ -44,10 +44,20 @@ struct Entry {
 pub fn declared(bench: &Bench) -> Result<Vec<Proof>> {
     let mut entries = BTreeMap::<String, Entry>::new();
     for path in bench.entries(bench.assignment.written.wrong.as_deref())? {
-        let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
-        let entry = entries.entry(name.unwrap_or_default().to_string_lossy().into_owned()).or_default();
+        let name = if path.is_dir() {
+            path.file_name()
+        } else {
+            path.file_stem()
+        };
+        let entry = entries
+            .entry(name.unwrap_or_default().to_string_lossy().into_owned())
+            .or_default();
         let is_declaration = matches!(&*extension_of(&path.to_string_lossy()), "yaml" | "yml");
-        let slot = if is_declaration { &mut entry.declaration } else { &mut entry.solution };
+        let slot = if is_declaration {
+            &mut entry.declaration
+        } else {
+            &mut entry.solution
+        };
         if let Some(other) = slot.replace(path.clone()) {
             let cause = message!("wrong-same-name", other = other.to_string_lossy());
             return Err(Error::spec(path.to_string_lossy(), cause));
@@ -57,46 +67,81 @@ pub fn declared(bench: &Bench) -> Result<Vec<Proof>> {
         return Ok(vec![Verdict::Skipped.since(message!("wrong-none"))]);
     }
     let marker = bench.marker(bench.assignment)?;
-    let proofs: Vec<_> = entries.par_iter().map(|(name, entry)| prove(bench, &marker, name, entry)).collect();
+    let proofs: Vec<_> = entries
+        .par_iter()
+        .map(|(name, entry)| prove(bench, &marker, name, entry))
+        .collect();
     proofs.into_iter().filter_map(Result::transpose).collect()
 }
 
 /// `None` when its exercise is not among those being verified.
 fn prove(bench: &Bench, marker: &Marker, name: &str, entry: &Entry) -> Result<Option<Proof>> {
     let Some(path) = &entry.declaration else {
-        return Ok(Some(Verdict::Failed.since(message!("wrong-undeclared", name = name))));
+        return Ok(Some(
+            Verdict::Failed.since(message!("wrong-undeclared", name = name)),
+        ));
     };
     let fault = |cause| Error::spec(path.to_string_lossy(), cause);
     let declaration = read(path)?;
     let exercise = declared_exercise(bench, &declaration).map_err(fault)?;
-    if !marker.exercises.iter().any(|selected| selected.id == exercise.id) {
+    if !marker
+        .exercises
+        .iter()
+        .any(|selected| selected.id == exercise.id)
+    {
         return Ok(None);
     }
-    let solution = entry.solution.as_deref().map(Submission::load).transpose()?;
-    let sources = solution.as_ref().unwrap_or(&bench.reference).sources(exercise, bench.assignment, true);
-    let mut sources = sources.map_err(|_| fault(message!("wrong-no-source", name = exercise.sources)))?;
+    let solution = entry
+        .solution
+        .as_deref()
+        .map(Submission::load)
+        .transpose()?;
+    let sources =
+        solution
+            .as_ref()
+            .unwrap_or(&bench.reference)
+            .sources(exercise, bench.assignment, true);
+    let mut sources =
+        sources.map_err(|_| fault(message!("wrong-no-source", name = exercise.sources)))?;
     for (old, new) in declaration.replace.iter().flatten() {
         replace_once(&mut sources, old, new).map_err(fault)?;
     }
-    Ok(Some(compare(name, &declaration, marker.grade_sources(exercise, sources))))
+    Ok(Some(compare(
+        name,
+        &declaration,
+        marker.grade_sources(exercise, sources),
+    )))
 }
 
 fn read(path: &Path) -> Result<Declaration> {
     let label = path.to_string_lossy();
     let bytes = std::fs::read(path).map_err(|cause| Error::unreadable(path, cause))?;
-    spec::parse_yaml(&spec::decode(&bytes).ok_or_else(|| Error::spec(&*label, message!("not-utf8")))?, &label)
+    spec::parse_yaml(
+        &spec::decode(&bytes).ok_or_else(|| Error::spec(&*label, message!("not-utf8")))?,
+        &label,
+    )
 }
 
-fn declared_exercise<'a>(bench: &'a Bench, declaration: &Declaration) -> Result<&'a Exercise, Message> {
-    let exercise = bench.assignment.select_one(declaration.exercise.as_slice()).map_err(|error| {
-        if declaration.exercise.is_some() {
-            error.message().clone()
-        } else {
-            message!("spec-missing-key", key = "exercise")
-        }
-    })?;
+fn declared_exercise<'a>(
+    bench: &'a Bench,
+    declaration: &Declaration,
+) -> Result<&'a Exercise, Message> {
+    let exercise = bench
+        .assignment
+        .select_one(declaration.exercise.as_slice())
+        .map_err(|error| {
+            if declaration.exercise.is_some() {
+                error.message().clone()
+            } else {
+                message!("spec-missing-key", key = "exercise")
+            }
+        })?;
     let known: Vec<_> = exercise.checks().iter().map(|check| &check.id).collect();
-    match items(&declaration.fails).iter().chain(items(&declaration.review)).find(|id| !known.contains(id)) {
+    match items(&declaration.fails)
+        .iter()
+        .chain(items(&declaration.review))
+        .find(|id| !known.contains(id))
+    {
         Some(unknown) => Err(message!("spec-bad-choice", value = unknown, valid = known)),
         None => Ok(exercise),
     }
@@ -110,21 +155,37 @@ fn replace_once(sources: &mut Sources, old: &str, new: &str) -> Result<(), Messa
         .iter()
         .flat_map(|unit| sources.content(unit))
         .any(|content| text(content).contains(old));
-    let mut files: Vec<_> =
-        sources.files.iter_mut().filter(|(name, _)| !is_in_unit || sources.units.contains(name)).collect();
-    let count: usize = files.iter().map(|(_, content)| text(content).matches(old).count()).sum();
-    match files.iter_mut().find(|(_, content)| text(content).contains(old)) {
+    let mut files: Vec<_> = sources
+        .files
+        .iter_mut()
+        .filter(|(name, _)| !is_in_unit || sources.units.contains(name))
+        .collect();
+    let count: usize = files
+        .iter()
+        .map(|(_, content)| text(content).matches(old).count())
+        .sum();
+    match files
+        .iter_mut()
+        .find(|(_, content)| text(content).contains(old))
+    {
         Some((_, content)) if count == 1 => {
             *content = text(content).replace(old, new).as_bytes().into();
             Ok(())
         }
-        _ => Err(message!("wrong-passage-count", passage = old, count = count)),
+        _ => Err(message!(
+            "wrong-passage-count",
+            passage = old,
+            count = count
+        )),
     }
 }
 
 fn compare(name: &str, declaration: &Declaration, outcome: ExerciseOutcome) -> Proof {
     let with_status = |status| {
-        let checks = outcome.checks.iter().filter(|check| check.mark.status == status);
+        let checks = outcome
+            .checks
+            .iter()
+            .filter(|check| check.mark.status == status);
         checks.map(|check| &check.id).collect::<BTreeSet<_>>()
     };
     let (fails, review) = (with_status(Status::Failed), with_status(Status::Review));
@@ -140,7 +201,12 @@ fn compare(name: &str, declaration: &Declaration, outcome: ExerciseOutcome) -> P
             found = as_yaml(fails, review)
         ),
         Some(declared) if (declared - score).abs() > ROUNDING => {
-            message!("wrong-score", name = name, score = score, declared = declared)
+            message!(
+                "wrong-score",
+                name = name,
+                score = score,
+                declared = declared
+            )
         }
         _ => {
             let found = as_yaml(fails, review);
@@ -158,7 +224,8 @@ fn compare(name: &str, declaration: &Declaration, outcome: ExerciseOutcome) -> P
 
 /// As a declaration would write it, so that it can be pasted there.
 fn as_yaml<'a, List: IntoIterator<Item = &'a String>>(fails: List, review: List) -> String {
-    let [fails, review] = [fails, review].map(|ids| ids.into_iter().cloned().collect::<Vec<_>>().join(", "));
+    let [fails, review] =
+        [fails, review].map(|ids| ids.into_iter().cloned().collect::<Vec<_>>().join(", "));
     if review.is_empty() {
         format!("fails: [{fails}]")
     } else {
@@ -172,7 +239,9 @@ pub fn starter(bench: &Bench) -> Result<Vec<Proof>> {
         return Ok(Vec::new());
     }
     let mut collector = Collector::default();
-    files.iter().for_each(|(name, content)| collector.add(name, content.len() as u64, &mut &content[..]));
+    files
+        .iter()
+        .for_each(|(name, content)| collector.add(name, content.len() as u64, &mut &content[..]));
     let outcome = bench.marker(bench.assignment)?.grade(&collector.finish());
     Ok(earns_little("starter", outcome.exercises))
 }
@@ -180,9 +249,16 @@ pub fn starter(bench: &Bench) -> Result<Vec<Proof>> {
 pub fn empty(bench: &Bench) -> Result<Vec<Proof>> {
     let marker = bench.marker(bench.assignment)?;
     let grade = |exercise: &&Exercise| {
-        let mut sources = bench.reference.sources(exercise, bench.assignment, true).ok()?;
+        let mut sources = bench
+            .reference
+            .sources(exercise, bench.assignment, true)
+            .ok()?;
         let main = sources.main().to_owned();
-        for (name, content) in sources.files.iter_mut().filter(|(name, _)| sources.units.contains(name)) {
+        for (name, content) in sources
+            .files
+            .iter_mut()
+            .filter(|(name, _)| sources.units.contains(name))
+        {
             let program = match &*extension_of(name) {
                 "c" | "cc" | "cpp" if *name == main => "int main(void) { return 0; }\n",
                 "rs" if *name == main => "fn main() {}\n",
@@ -192,7 +268,10 @@ pub fn empty(bench: &Bench) -> Result<Vec<Proof>> {
         }
         Some(marker.grade_sources(exercise, sources))
     };
-    Ok(earns_little("empty", marker.exercises.par_iter().filter_map(grade).collect()))
+    Ok(earns_little(
+        "empty",
+        marker.exercises.par_iter().filter_map(grade).collect(),
+    ))
 }
 
 fn earns_little(subject: &str, exercises: Vec<ExerciseOutcome>) -> Vec<Proof> {
@@ -201,11 +280,17 @@ fn earns_little(subject: &str, exercises: Vec<ExerciseOutcome>) -> Vec<Proof> {
         let (score, max) = (exercise.mark.score, exercise.mark.max);
         if exercise.mark.status == Status::Error {
             return Some(
-                Verdict::Failed.since(message!(format!("{subject}-error"))).shown_by(vec![exercise]),
+                Verdict::Failed
+                    .since(message!(format!("{subject}-error")))
+                    .shown_by(vec![exercise]),
             );
         }
-        let checks: Vec<_> =
-            exercise.checks.iter().filter(|check| check.mark.score > 0.0).map(|check| &check.id).collect();
+        let checks: Vec<_> = exercise
+            .checks
+            .iter()
+            .filter(|check| check.mark.score > 0.0)
+            .map(|check| &check.id)
+            .collect();
         let cause = message!(
             format!("{subject}-earns"),
             exercise = exercise.id,
@@ -217,7 +302,9 @@ fn earns_little(subject: &str, exercises: Vec<ExerciseOutcome>) -> Vec<Proof> {
     };
     let mut proofs: Vec<_> = exercises.into_iter().filter_map(objection).collect();
     if proofs.is_empty() {
-        proofs.push(Verdict::Passed.since(message!(format!("{subject}-earns-little"), score = total)));
+        proofs.push(
+            Verdict::Passed.since(message!(format!("{subject}-earns-little"), score = total)),
+        );
     }
     proofs
 }

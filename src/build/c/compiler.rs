@@ -19,8 +19,11 @@ const ONCE_WARNINGS: &[&str] = &[
 ];
 /// What clang only warns of under `-ansi -pedantic`, and gcc refuses. Their warning groups also
 /// hold things that gcc accepts, so `-Werror=` would be too strict.
-const REFUSED_BY_GCC: &[&str] =
-    &["// comments are not allowed", "declaration in for loop", "declarations in for loop"];
+const REFUSED_BY_GCC: &[&str] = &[
+    "// comments are not allowed",
+    "declaration in for loop",
+    "declarations in for loop",
+];
 const UNICODE_SPACE: &str = "treating Unicode character as whitespace";
 pub const MATH_LIBRARY: &str = "-lm";
 
@@ -38,36 +41,72 @@ pub struct CCompiler {
 impl CCompiler {
     pub fn find() -> Result<Self> {
         let chosen = std::env::var("CC").ok().filter(|name| !name.is_empty());
-        let names = chosen.as_deref().map_or(vec!["gcc", "cc", "clang"], |name| vec![name]);
+        let names = chosen
+            .as_deref()
+            .map_or(vec!["gcc", "cc", "clang"], |name| vec![name]);
         let missing = || Error::grader(message!("no-c-compiler", names = names));
-        let path =
-            std::path::absolute(names.iter().find_map(|name| which::which(name).ok()).ok_or_else(missing)?)?;
+        let path = std::path::absolute(
+            names
+                .iter()
+                .find_map(|name| which::which(name).ok())
+                .ok_or_else(missing)?,
+        )?;
         let banner = Tool::ask(&path, &["--version"]).ok_or_else(missing)?;
         let version = banner.lines().next().unwrap_or_default().to_owned();
         let is_clang = version.contains("clang");
-        let numbers =
-            version.split_once(if is_clang { "version " } else { ") " }).map_or("", |(_, rest)| rest);
-        let major = numbers.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
+        let numbers = version
+            .split_once(if is_clang { "version " } else { ") " })
+            .map_or("", |(_, rest)| rest);
+        let major = numbers
+            .split('.')
+            .next()
+            .and_then(|major| major.parse().ok())
+            .unwrap_or(0);
         let has_gold = path.with_file_name("ld.gold").is_file();
-        Ok(Self { tool: Tool::new(path), version, is_clang, major, has_gold, self_tests: Mutex::default() })
+        Ok(Self {
+            tool: Tool::new(path),
+            version,
+            is_clang,
+            major,
+            has_gold,
+            self_tests: Mutex::default(),
+        })
     }
 
     /// Ours come first, so that the spec's have the last word.
-    pub(super) fn compile_flags(&self, spec: &[String], level: Instrumentation, traps: bool) -> Vec<String> {
+    pub(super) fn compile_flags(
+        &self,
+        spec: &[String],
+        level: Instrumentation,
+        traps: bool,
+    ) -> Vec<String> {
         let mut flags = vec!["-pipe", "-fno-pie", "-fcommon", "-fdiagnostics-color=never"];
-        flags.push(if self.is_clang { "-ferror-limit=5" } else { "-fmax-errors=5" });
-        if !spec.iter().any(|flag| flag == "-ansi" || flag.starts_with("-std=")) {
+        flags.push(if self.is_clang {
+            "-ferror-limit=5"
+        } else {
+            "-fmax-errors=5"
+        });
+        if !spec
+            .iter()
+            .any(|flag| flag == "-ansi" || flag.starts_with("-std="))
+        {
             flags.push("-std=gnu17");
         }
         if self.major >= if self.is_clang { 8 } else { 12 } {
             flags.push("-ftrivial-auto-var-init=pattern");
         }
-        let bounds = if self.is_clang { "-fsanitize=array-bounds" } else { "-fsanitize=bounds-strict" };
+        let bounds = if self.is_clang {
+            "-fsanitize=array-bounds"
+        } else {
+            "-fsanitize=bounds-strict"
+        };
         match level {
             Instrumentation::Usual | Instrumentation::Address if traps => {
                 flags.extend([bounds, "-fsanitize-undefined-trap-on-error"])
             }
-            Instrumentation::Verbose if traps => flags.extend([bounds, "-fno-sanitize-recover=all"]),
+            Instrumentation::Verbose if traps => {
+                flags.extend([bounds, "-fno-sanitize-recover=all"])
+            }
             _ => {}
         }
         if level != Instrumentation::Usual {
@@ -84,7 +123,11 @@ impl CCompiler {
         if !is_strict(spec) {
             flags.extend(["-Wall", "-Wno-unknown-pragmas"].map(str::to_owned));
             if self.is_clang {
-                flags.extend(ONCE_WARNINGS.iter().map(|name| format!("-Wno-error={name}")));
+                flags.extend(
+                    ONCE_WARNINGS
+                        .iter()
+                        .map(|name| format!("-Wno-error={name}")),
+                );
                 flags.extend(
                     [
                         "-Wno-error=incompatible-function-pointer-types",
@@ -111,16 +154,24 @@ impl CCompiler {
             Instrumentation::Address => &["-fsanitize=address"],
             Instrumentation::Verbose => &["-fsanitize=address,undefined"],
         };
-        let needed =
-            spec.iter().filter(|flag| is_for_linker(flag) || *flag == "-pthread" || flag.starts_with("-f"));
+        let needed = spec
+            .iter()
+            .filter(|flag| is_for_linker(flag) || *flag == "-pthread" || flag.starts_with("-f"));
         let fixed = ["-no-pie", "-Wl,--as-needed"];
-        ours.iter().copied().chain(needed.map(String::as_str)).chain(fixed).map(str::to_owned).collect()
+        ours.iter()
+            .copied()
+            .chain(needed.map(String::as_str))
+            .chain(fixed)
+            .map(str::to_owned)
+            .collect()
     }
 
     /// What halves a link, which is half of a small build: a faster linker, and fewer libraries to read.
     pub(super) fn quick_link_flags(&self, args: &[String], with_math: bool) -> Vec<String> {
         // Such flags have the compiler add libraries of its own.
-        let is_plain = !args.iter().any(|flag| flag.starts_with("-f") || flag == "-pthread");
+        let is_plain = !args
+            .iter()
+            .any(|flag| flag.starts_with("-f") || flag == "-pthread");
         let flags = [
             (self.has_gold, "-fuse-ld=gold"),
             (!self.is_clang, "-fno-use-linker-plugin"),
@@ -128,7 +179,11 @@ impl CCompiler {
             (is_plain, "-nodefaultlibs"),
             (is_plain, "-lc"),
         ];
-        flags.into_iter().filter(|(applies, _)| *applies).map(|(_, flag)| flag.to_owned()).collect()
+        flags
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, flag)| flag.to_owned())
+            .collect()
     }
 
     /// Turns into errors the warnings for which gcc would have refused the program.
@@ -141,11 +196,20 @@ impl CCompiler {
         };
         if self.is_clang && report.output.lines().any(is_refused) {
             let harden = |line: &str| {
-                if is_refused(line) { line.replacen(": warning: ", ": error: ", 1) } else { line.to_owned() }
+                if is_refused(line) {
+                    line.replacen(": warning: ", ": error: ", 1)
+                } else {
+                    line.to_owned()
+                }
             };
             report = Report {
                 exit: Exit::Code(1),
-                output: report.output.lines().map(harden).collect::<Vec<_>>().join("\n"),
+                output: report
+                    .output
+                    .lines()
+                    .map(harden)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
             };
         }
         report
@@ -155,7 +219,11 @@ impl CCompiler {
     pub fn self_test(&self, sandbox: &Sandbox, spec: &[String], afresh: bool) -> Result<()> {
         let attempt = |spec: &[String]| {
             let source = b"#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
-            let folder = lay_out(sandbox, &vec![("test.c".to_owned(), source[..].into())], &Vec::new())?;
+            let folder = lay_out(
+                sandbox,
+                &vec![("test.c".to_owned(), source[..].into())],
+                &Vec::new(),
+            )?;
             let level = Instrumentation::Usual;
             let args = [
                 self.compile_flags(spec, level, true),
@@ -168,7 +236,10 @@ impl CCompiler {
             report if report.succeeded() => Ok(()),
             report => {
                 attempt(&[])?.or_grader_fault(&self.tool)?;
-                Err(Error::spec("flags", message!("spec-bad-flags", cause = report.output.trim())))
+                Err(Error::spec(
+                    "flags",
+                    message!("spec-bad-flags", cause = report.output.trim()),
+                ))
             }
         };
         if afresh {
@@ -185,20 +256,25 @@ impl CCompiler {
 
 /// A warning of our asking would then cost points.
 fn is_strict(spec: &[String]) -> bool {
-    spec.iter().any(|flag| flag == "-Werror" || flag == "-pedantic-errors")
+    spec.iter()
+        .any(|flag| flag == "-Werror" || flag == "-pedantic-errors")
 }
 
 /// Whether a build under these flags has the whole of `-Wall`.
 pub fn warns_of_all(spec: &[String]) -> bool {
     let silences = |flag: &String| {
         ["-w", "-ffreestanding"].contains(&&**flag)
-            || ["-Wno-", "-fno-builtin"].iter().any(|start| flag.starts_with(start))
+            || ["-Wno-", "-fno-builtin"]
+                .iter()
+                .any(|start| flag.starts_with(start))
     };
     !is_strict(spec) && !spec.iter().any(silences)
 }
 
 fn is_for_linker(flag: &str) -> bool {
-    ["-l", "-L", "-Wl,"].iter().any(|start| flag.starts_with(start))
+    ["-l", "-L", "-Wl,"]
+        .iter()
+        .any(|start| flag.starts_with(start))
 }
 
 pub fn is_c90_flag(flag: &str) -> bool {

@@ -21,9 +21,15 @@ use crate::syntax::{Language, Preprocessed, needs_preprocessor, tokens};
 use compiler::{MATH_LIBRARY, is_c90_flag};
 
 const WINDOWS_HEADERS: &[(&str, &str)] = &[
-    ("prelude.h", include_str!("../../../assets/windows/prelude.h")),
+    (
+        "prelude.h",
+        include_str!("../../../assets/windows/prelude.h"),
+    ),
     ("conio.h", include_str!("../../../assets/windows/conio.h")),
-    ("windows.h", include_str!("../../../assets/windows/windows.h")),
+    (
+        "windows.h",
+        include_str!("../../../assets/windows/windows.h"),
+    ),
     ("Windows.h", "#include <windows.h>\n"),
 ];
 
@@ -59,21 +65,42 @@ impl<'a> Project<'a> {
         sources: &Sources,
         repairs: &[Repair],
     ) -> Step<(Self, Program, String)> {
-        let folder = lay_out(settings.sandbox, &sources.files, &settings.exercise.provided)?;
+        let folder = lay_out(
+            settings.sandbox,
+            &sources.files,
+            &settings.exercise.provided,
+        )?;
         let mut flags = settings.flags.to_vec();
         if repairs.contains(&Repair::C99) {
-            flags.iter_mut().filter(|flag| is_c90_flag(flag)).for_each(|flag| *flag = "-std=c99".to_owned());
+            flags
+                .iter_mut()
+                .filter(|flag| is_c90_flag(flag))
+                .for_each(|flag| *flag = "-std=c99".to_owned());
         }
         if repairs.contains(&Repair::Windows) {
             for (name, text) in WINDOWS_HEADERS {
                 folder.write(&format!("{PRODUCTS}/{name}"), text.as_bytes())?;
             }
-            flags.extend([format!("-isystem{PRODUCTS}"), format!("-include{PRODUCTS}/prelude.h")]);
+            flags.extend([
+                format!("-isystem{PRODUCTS}"),
+                format!("-include{PRODUCTS}/prelude.h"),
+            ]);
         }
-        let headers = sources.files.iter().filter(|(name, _)| extension_of(name) == "h");
-        let mut folders: Vec<_> = headers.map(|(name, _)| folder_of(name)).chain([""]).collect();
+        let headers = sources
+            .files
+            .iter()
+            .filter(|(name, _)| extension_of(name) == "h");
+        let mut folders: Vec<_> = headers
+            .map(|(name, _)| folder_of(name))
+            .chain([""])
+            .collect();
         folders.dedup();
-        flags.extend(folders.iter().take(50).map(|folder| format!("-iquote./{folder}")));
+        flags.extend(
+            folders
+                .iter()
+                .take(50)
+                .map(|folder| format!("-iquote./{folder}")),
+        );
 
         let provided = settings
             .exercise
@@ -81,8 +108,13 @@ impl<'a> Project<'a> {
             .iter()
             .map(|(name, _)| name)
             .filter(|name| !sources.units.contains(name));
-        let units =
-            sources.units.iter().chain(provided).filter(|name| extension_of(name) == "c").cloned().collect();
+        let units = sources
+            .units
+            .iter()
+            .chain(provided)
+            .filter(|name| extension_of(name) == "c")
+            .cloned()
+            .collect();
         let sources = sources.clone();
         Self {
             settings: *settings,
@@ -116,7 +148,10 @@ impl<'a> Project<'a> {
         self.is_above_suspicion = said.is_empty() && compiler::warns_of_all(&self.flags);
         Ok(match linked {
             Ok(program) => Ok((self, program, said)),
-            Err(report) => Err(Report { output: said + report.output.as_str(), ..report }),
+            Err(report) => Err(Report {
+                output: said + report.output.as_str(),
+                ..report
+            }),
         })
     }
 
@@ -129,28 +164,55 @@ impl<'a> Project<'a> {
     }
 
     fn run(&self, args: &[String]) -> Result<Report> {
-        self.settings.compiler.tool.run(self.settings.sandbox, &self.folder, args)
+        self.settings
+            .compiler
+            .tool
+            .run(self.settings.sandbox, &self.folder, args)
     }
 
     fn product(&self, extension: &str) -> String {
-        format!("{PRODUCTS}/{}.{extension}", self.products.fetch_add(1, Ordering::Relaxed))
+        format!(
+            "{PRODUCTS}/{}.{extension}",
+            self.products.fetch_add(1, Ordering::Relaxed)
+        )
     }
 
     fn compile_flags(&self, level: Instrumentation) -> Vec<String> {
-        self.settings.compiler.compile_flags(&self.flags, level, self.settings.exercise.traps)
+        self.settings
+            .compiler
+            .compile_flags(&self.flags, level, self.settings.exercise.traps)
     }
 
-    fn compile(&self, unit: &str, level: Instrumentation, extra: &[&str]) -> Result<(String, Report)> {
+    fn compile(
+        &self,
+        unit: &str,
+        level: Instrumentation,
+        extra: &[&str],
+    ) -> Result<(String, Report)> {
         let (object, unit) = (self.product("o"), argument(unit));
         let own = ["-c", "-o", &object, "-x", "c", &unit]
             .into_iter()
             .chain(extra.iter().copied())
             .map(str::to_owned);
-        let report = self.run(&self.compile_flags(level).into_iter().chain(own).collect::<Vec<_>>())?;
-        Ok((object, self.settings.compiler.as_strict_as_gcc(report, &self.flags)))
+        let report = self.run(
+            &self
+                .compile_flags(level)
+                .into_iter()
+                .chain(own)
+                .collect::<Vec<_>>(),
+        )?;
+        Ok((
+            object,
+            self.settings.compiler.as_strict_as_gcc(report, &self.flags),
+        ))
     }
 
-    fn compile_all(&self, units: &[String], level: Instrumentation, said: &mut String) -> Step<Vec<String>> {
+    fn compile_all(
+        &self,
+        units: &[String],
+        level: Instrumentation,
+        said: &mut String,
+    ) -> Step<Vec<String>> {
         let mut objects = Vec::new();
         for unit in units {
             match self.compile(unit, level, &[])? {
@@ -164,14 +226,25 @@ impl<'a> Project<'a> {
         Ok(Ok(objects))
     }
 
-    fn link(&self, objects: &[String], level: Instrumentation, under_driver: bool) -> Step<Program> {
+    fn link(
+        &self,
+        objects: &[String],
+        level: Instrumentation,
+        under_driver: bool,
+    ) -> Step<Program> {
         let executable = self.product("exe");
         let mut args = [objects, &["-o".to_owned(), executable.clone()]].concat();
         args.extend(under_driver.then(|| "-Wl,--wrap=main".to_owned()));
         args.extend(self.settings.compiler.link_flags(&self.flags, level));
-        let mentions_math =
-            self.sources.files.iter().any(|(_, text)| text.windows(6).any(|at| at == b"math.h"));
-        let quick = self.settings.compiler.quick_link_flags(&args, mentions_math);
+        let mentions_math = self
+            .sources
+            .files
+            .iter()
+            .any(|(_, text)| text.windows(6).any(|at| at == b"math.h"));
+        let quick = self
+            .settings
+            .compiler
+            .quick_link_flags(&args, mentions_math);
         // The usual link has the last word, so that the quick one changes no verdict and no message.
         if !self.run(&[&args[..], &quick].concat())?.succeeded() {
             let report = self.run(&[&args[..], &[MATH_LIBRARY.to_owned()]].concat())?;
@@ -179,13 +252,21 @@ impl<'a> Project<'a> {
                 return Ok(Err(report));
             }
         }
-        let address_sanitizer =
-            args.iter().any(|flag| flag.starts_with("-fsanitize=") && flag.contains("address"));
-        Ok(Ok(Program { address_sanitizer, ..native(make_executable(&self.folder, &executable)?) }))
+        let address_sanitizer = args
+            .iter()
+            .any(|flag| flag.starts_with("-fsanitize=") && flag.contains("address"));
+        Ok(Ok(Program {
+            address_sanitizer,
+            ..native(make_executable(&self.folder, &executable)?)
+        }))
     }
 
     /// The driver is written only now, so that the student's code could not include it.
-    fn compile_driver(&self, (_, source): &Driver, level: Instrumentation) -> Result<(String, Report)> {
+    fn compile_driver(
+        &self,
+        (_, source): &Driver,
+        level: Instrumentation,
+    ) -> Result<(String, Report)> {
         let file = self.product("driver.c");
         self.folder.write(&file, source.as_bytes())?;
         let compiled = self.compile(&file, level, &["-Dmain=__wrap_main", "-w"]);
@@ -195,26 +276,41 @@ impl<'a> Project<'a> {
 
     pub fn with_driver(&self, driver: &Driver) -> Result<Result<Program, Finding>> {
         let (object, report) = self.compile_driver(driver, Instrumentation::Usual)?;
-        let uses_own_header =
-            self.own_files().iter().any(|name| extension_of(name) == "h" && driver.1.contains(name.as_str()));
+        let uses_own_header = self
+            .own_files()
+            .iter()
+            .any(|name| extension_of(name) == "h" && driver.1.contains(name.as_str()));
         let linked = match report {
-            report if report.succeeded() => {
-                self.link(&[&self.objects[..], &[object]].concat(), Instrumentation::Usual, true)?
-            }
+            report if report.succeeded() => self.link(
+                &[&self.objects[..], &[object]].concat(),
+                Instrumentation::Usual,
+                true,
+            )?,
             report if uses_own_header => Err(report),
             report => {
                 return Err(Error::spec(
                     &driver.0,
-                    message!("spec-bad-driver", cause = diagnostics::first_error(&report.output)),
+                    message!(
+                        "spec-bad-driver",
+                        cause = diagnostics::first_error(&report.output)
+                    ),
                 ));
             }
         };
         Ok(linked.map_err(|report| {
-            finding!(BuildFailed, "driver-mismatch", cause = diagnostics::first_error(&report.output))
+            finding!(
+                BuildFailed,
+                "driver-mismatch",
+                cause = diagnostics::first_error(&report.output)
+            )
         }))
     }
 
-    pub fn instrumented(&self, level: Instrumentation, driver: Option<&Driver>) -> Result<Option<Program>> {
+    pub fn instrumented(
+        &self,
+        level: Instrumentation,
+        driver: Option<&Driver>,
+    ) -> Result<Option<Program>> {
         if is_disabled("sanitizers") {
             return Ok(None);
         }
@@ -222,7 +318,10 @@ impl<'a> Project<'a> {
             return Ok(None);
         };
         objects.extend(
-            driver.map(|driver| self.compile_driver(driver, level)).transpose()?.map(|(object, _)| object),
+            driver
+                .map(|driver| self.compile_driver(driver, level))
+                .transpose()?
+                .map(|(object, _)| object),
         );
         Ok(self.link(&objects, level, driver.is_some())?.ok())
     }
@@ -230,28 +329,46 @@ impl<'a> Project<'a> {
     /// Compilers follow a value's path only when they optimise, so this takes a compilation of its own.
     pub fn unset_variable(&self) -> Option<Finding> {
         let extra = ["-O1", "-Wno-error", "-Wno-all", "-Wuninitialized", "-S"];
-        let (_, report) = self.compile(self.sources.main(), Instrumentation::Usual, &extra).ok()?;
+        let (_, report) = self
+            .compile(self.sources.main(), Instrumentation::Usual, &extra)
+            .ok()?;
         diagnostics::unset_variable(&report.output)
     }
 
     pub fn source_line(&self, program: &Program, addresses: &[u64]) -> Option<(String, u32)> {
         let mut args = vec!["-e".to_owned(), program.path.to_string_lossy().into_owned()];
         args.extend(addresses.iter().map(|address| format!("{address:#x}")));
-        let tool = Tool::new(which::which("addr2line").ok().filter(|_| !addresses.is_empty())?);
+        let tool = Tool::new(
+            which::which("addr2line")
+                .ok()
+                .filter(|_| !addresses.is_empty())?,
+        );
         let report = tool.run(self.settings.sandbox, &self.folder, &args).ok()?;
         report.output.lines().find_map(|line| {
             let (file, number) = line.split(" (discriminator").next()?.rsplit_once(':')?;
             let file = file.trim_start_matches("./");
-            self.sources.content(file).and(Some((file.to_owned(), number.parse().ok()?)))
+            self.sources
+                .content(file)
+                .and(Some((file.to_owned(), number.parse().ok()?)))
         })
     }
 
     pub fn own_files(&self) -> Vec<String> {
-        let is_teachers =
-            |name: &String| self.settings.exercise.provided.iter().any(|(provided, _)| provided == name);
-        let is_draft = |name: &String| self.sources.companions.contains(name) && !self.units.contains(name);
-        let others =
-            self.sources.files.iter().map(|(name, _)| name).filter(|name| !self.sources.units.contains(name));
+        let is_teachers = |name: &String| {
+            self.settings
+                .exercise
+                .provided
+                .iter()
+                .any(|(provided, _)| provided == name)
+        };
+        let is_draft =
+            |name: &String| self.sources.companions.contains(name) && !self.units.contains(name);
+        let others = self
+            .sources
+            .files
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| !self.sources.units.contains(name));
         self.sources
             .units
             .iter()
@@ -262,7 +379,11 @@ impl<'a> Project<'a> {
 
     pub fn preprocessed(&self) -> Result<Option<Preprocessed>> {
         let own = self.own_files();
-        let given = self.settings.exercise.given().flat_map(|given| &given.tokens);
+        let given = self
+            .settings
+            .exercise
+            .given()
+            .flat_map(|given| &given.tokens);
         let given_words = given.map(|token| &*token.text).collect();
         if let [only] = &own[..]
             && !needs_preprocessor(
@@ -275,10 +396,13 @@ impl<'a> Project<'a> {
         let mut text = String::new();
         for unit in self.units.iter().filter(|unit| own.contains(unit)) {
             let output = self.product("i");
-            let own = ["-w", "-E", "-dD", "-o", &output, "-x", "c", &argument(unit)].map(str::to_owned);
+            let own =
+                ["-w", "-E", "-dD", "-o", &output, "-x", "c", &argument(unit)].map(str::to_owned);
             self.run(&[&self.compile_flags(Instrumentation::Usual)[..], &own].concat())?
                 .or_grader_fault(&self.settings.compiler.tool)?;
-            text.push_str(&String::from_utf8_lossy(&self.folder.read(&output).unwrap_or_default()));
+            text.push_str(&String::from_utf8_lossy(
+                &self.folder.read(&output).unwrap_or_default(),
+            ));
         }
         Ok(Some(Preprocessed::parse(&text)))
     }

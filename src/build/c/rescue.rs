@@ -28,8 +28,11 @@ pub fn build<'a>(
         return Ok(Err(Refusal::new(Status::Failed, overrun)));
     }
     let hints = hints(settings, &sources);
-    let mut repairs: Vec<Repair> =
-        hints.iter().filter_map(|(repair, _)| *repair).filter(|repair| allowed.contains(repair)).collect();
+    let mut repairs: Vec<Repair> = hints
+        .iter()
+        .filter_map(|(repair, _)| *repair)
+        .filter(|repair| allowed.contains(repair))
+        .collect();
     // C99 allows more than the two things that have a hint.
     if allowed.contains(&Repair::C99) && settings.flags.iter().any(|flag| is_c90_flag(flag)) {
         repairs.push(Repair::C99);
@@ -37,25 +40,44 @@ pub fn build<'a>(
     repairs.sort_by_key(|repair| *repair as u8);
     repairs.dedup();
 
-    let rescued = if repairs.is_empty() { None } else { attempt(settings, &sources, &repairs)?.ok() };
+    let rescued = if repairs.is_empty() {
+        None
+    } else {
+        attempt(settings, &sources, &repairs)?.ok()
+    };
     let Some(mut build) = rescued else {
-        settings.compiler.self_test(settings.sandbox, settings.flags, strict.smells_of_machine())?;
+        settings.compiler.self_test(
+            settings.sandbox,
+            settings.flags,
+            strict.smells_of_machine(),
+        )?;
         let findings = [diagnostics::c_failure(&strict.output)]
             .into_iter()
             .chain(hints.into_iter().map(|(_, hint)| hint));
-        return Ok(Err(Refusal { status: Status::Failed, findings: findings.collect() }));
+        return Ok(Err(Refusal {
+            status: Status::Failed,
+            findings: findings.collect(),
+        }));
     };
     for needless in repairs.iter().rev() {
-        let fewer: Vec<_> = build.repairs.iter().copied().filter(|repair| repair != needless).collect();
+        let fewer: Vec<_> = build
+            .repairs
+            .iter()
+            .copied()
+            .filter(|repair| repair != needless)
+            .collect();
         if !fewer.is_empty()
             && let Ok(simpler) = attempt(settings, &sources, &fewer)?
         {
             build = simpler;
         }
     }
-    let relevant =
-        hints.into_iter().filter(|(repair, _)| repair.is_some_and(|repair| build.repairs.contains(&repair)));
-    let story = [diagnostics::c_failure(&strict.output)].into_iter().chain(relevant.map(|(_, hint)| hint));
+    let relevant = hints
+        .into_iter()
+        .filter(|(repair, _)| repair.is_some_and(|repair| build.repairs.contains(&repair)));
+    let story = [diagnostics::c_failure(&strict.output)]
+        .into_iter()
+        .chain(relevant.map(|(_, hint)| hint));
     build.findings.splice(0..0, story.collect::<Vec<_>>());
     Ok(Ok(build))
 }
@@ -67,42 +89,84 @@ fn attempt<'a>(
 ) -> Result<Result<Build<'a>, Report>> {
     let mut sources = sources.clone();
     if repairs.contains(&Repair::Spaces) {
-        sources.files.iter_mut().for_each(|(_, content)| *content = without_pasted_spaces(content).0.into());
+        sources
+            .files
+            .iter_mut()
+            .for_each(|(_, content)| *content = without_pasted_spaces(content).0.into());
     }
-    Ok(super::Project::build(settings, &sources, repairs)?.map(|(project, program, said)| Build {
-        repairs: repairs.to_vec(),
-        ..Build::new(program, sources, diagnostics::c_warnings(&said), Project::C(project))
-    }))
+    Ok(
+        super::Project::build(settings, &sources, repairs)?.map(|(project, program, said)| Build {
+            repairs: repairs.to_vec(),
+            ..Build::new(
+                program,
+                sources,
+                diagnostics::c_warnings(&said),
+                Project::C(project),
+            )
+        }),
+    )
 }
 
 /// The classic causes of a failed build that show in this one, each with its repair if it has one.
 fn hints(settings: &Settings, sources: &Sources) -> Vec<(Option<Repair>, Finding)> {
     let is_c90 = settings.flags.iter().any(|flag| is_c90_flag(flag));
     let mut hints = Vec::new();
-    for (name, content) in sources.files.iter().filter(|(name, _)| !sources.companions.contains(name)) {
+    for (name, content) in sources
+        .files
+        .iter()
+        .filter(|(name, _)| !sources.companions.contains(name))
+    {
         let text = String::from_utf8_lossy(content);
         let tokens = tokens(&text, Language::C);
-        let mut hint = |repair, finding: Finding, line| hints.push((repair, finding.at(name, line)));
+        let mut hint =
+            |repair, finding: Finding, line| hints.push((repair, finding.at(name, line)));
         if content.starts_with(b"\xff\xfe") {
             hint(None, finding!(Note, "hint-utf16", name = name), None);
         }
         if let Some(line) = without_pasted_spaces(content).1 {
-            hint(Some(Repair::Spaces), finding!(Note, "hint-no-break-space"), Some(line));
+            hint(
+                Some(Repair::Spaces),
+                finding!(Note, "hint-no-break-space"),
+                Some(line),
+            );
         }
-        let is_header = |token: &Token| token.in_directive && WINDOWS_HEADERS.contains(&&*token.text);
-        if let Some(token) =
-            tokens.iter().find(|token| is_header(token) || WINDOWS_FUNCTIONS.contains(&&*token.text))
+        let is_header =
+            |token: &Token| token.in_directive && WINDOWS_HEADERS.contains(&&*token.text);
+        if let Some(token) = tokens
+            .iter()
+            .find(|token| is_header(token) || WINDOWS_FUNCTIONS.contains(&&*token.text))
         {
-            let what = if is_header(token) { format!("{}.h", token.text) } else { token.text.clone() };
-            hint(Some(Repair::Windows), finding!(Note, "hint-windows", what = what), Some(token.line));
+            let what = if is_header(token) {
+                format!("{}.h", token.text)
+            } else {
+                token.text.clone()
+            };
+            hint(
+                Some(Repair::Windows),
+                finding!(Note, "hint-windows", what = what),
+                Some(token.line),
+            );
         }
         if let Some(line) = first_line_comment(&text, &tokens).filter(|_| is_c90) {
-            hint(Some(Repair::C99), finding!(Note, "hint-line-comment"), Some(line));
+            hint(
+                Some(Repair::C99),
+                finding!(Note, "hint-line-comment"),
+                Some(line),
+            );
         }
         let declares_in_for = ["int", "unsigned", "long", "short", "char", "size_t"]
             .map(|word| find_sequence(&tokens, &["for", "(", word]));
-        if let Some(at) = declares_in_for.into_iter().flatten().min().filter(|_| is_c90) {
-            hint(Some(Repair::C99), finding!(Note, "hint-for-declaration"), Some(tokens[at].line));
+        if let Some(at) = declares_in_for
+            .into_iter()
+            .flatten()
+            .min()
+            .filter(|_| is_c90)
+        {
+            hint(
+                Some(Repair::C99),
+                finding!(Note, "hint-for-declaration"),
+                Some(tokens[at].line),
+            );
         }
     }
     hints.truncate(6);
@@ -111,8 +175,13 @@ fn hints(settings: &Settings, sources: &Sources) -> Vec<(Option<Repair>, Finding
 
 /// The line of the first `//` that is neither in a string nor in a block comment.
 fn first_line_comment(text: &str, tokens: &[Token]) -> Option<u32> {
-    let starts = [0].into_iter().chain(tokens.iter().map(|token| token.range.end));
-    let ends = tokens.iter().map(|token| token.range.start).chain([text.len()]);
+    let starts = [0]
+        .into_iter()
+        .chain(tokens.iter().map(|token| token.range.end));
+    let ends = tokens
+        .iter()
+        .map(|token| token.range.start)
+        .chain([text.len()]);
     let offset = starts.zip(ends).find_map(|(start, end)| {
         let mut at = start;
         loop {
@@ -132,13 +201,18 @@ fn without_pasted_spaces(source: &[u8]) -> (Vec<u8>, Option<u32>) {
     while at < source.len() {
         let rest = &source[at..];
         if let Some(space) = PASTED_SPACES.iter().find(|space| rest.starts_with(space)) {
-            first.get_or_insert_with(|| repaired.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1);
+            first.get_or_insert_with(|| {
+                repaired.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1
+            });
             repaired.push(b' ');
             at += space.len();
             continue;
         }
         let through = |end: &[u8]| {
-            rest[2..].windows(end.len()).position(|bytes| bytes == end).map(|at| at + 2 + end.len())
+            rest[2..]
+                .windows(end.len())
+                .position(|bytes| bytes == end)
+                .map(|at| at + 2 + end.len())
         };
         let length = match rest {
             [b'/', b'/', ..] => through(b"\n"),

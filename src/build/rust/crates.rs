@@ -35,9 +35,9 @@ impl Series {
     /// The series that a dependency is tied to, unless it leaves the choice open.
     pub fn asked_by(dependency: &Dependency) -> Option<Self> {
         let asked = || match &dependency.requirement.comparators[..] {
-            [only] if matches!(only.op, Op::Caret | Op::Tilde | Op::Exact | Op::Wildcard) => {
-                Some(Self(only.major, only.minor.or((only.major > 0).then_some(0))?))
-            }
+            [only] if matches!(only.op, Op::Caret | Op::Tilde | Op::Exact | Op::Wildcard) => Some(
+                Self(only.major, only.minor.or((only.major > 0).then_some(0))?),
+            ),
             _ => None,
         };
         dependency.locked.as_ref().map(Self::of).or_else(asked)
@@ -51,7 +51,11 @@ impl Series {
     }
 
     pub fn requirement(self) -> String {
-        if self.0 == 0 { format!("0.{}", self.1) } else { self.0.to_string() }
+        if self.0 == 0 {
+            format!("0.{}", self.1)
+        } else {
+            self.0.to_string()
+        }
     }
 }
 
@@ -96,14 +100,20 @@ impl CrateCache {
                 .join(" ");
             match artifact(&String::from_utf8_lossy(&output.stdout), name) {
                 Some(library) if output.status.success() => Ok(Ok(library)),
-                _ if cause.contains("failed to select a version") && !complaint.contains("offline") => {
+                _ if cause.contains("failed to select a version")
+                    && !complaint.contains("offline") =>
+                {
                     Ok(Err(complaint
                         .lines()
                         .find(|line| line.starts_with("error"))
                         .unwrap_or_default()
                         .to_owned()))
                 }
-                _ => Err(Error::grader(message!("crate-unavailable", name = name, cause = cause))),
+                _ => Err(Error::grader(message!(
+                    "crate-unavailable",
+                    name = name,
+                    cause = cause
+                ))),
             }
         })
     }
@@ -114,8 +124,17 @@ impl CrateCache {
         let built = self.cached(name, source, |folder| {
             let root = format!("{crate_name}.rs");
             fs::write(folder.join(&root), source)?;
-            let flags = ["--crate-type=lib", "--edition=2021", "--out-dir=out", "-Awarnings", &root];
-            let output = Command::new(&self.rustc).args(flags).current_dir(folder).output()?;
+            let flags = [
+                "--crate-type=lib",
+                "--edition=2021",
+                "--out-dir=out",
+                "-Awarnings",
+                &root,
+            ];
+            let output = Command::new(&self.rustc)
+                .args(flags)
+                .current_dir(folder)
+                .output()?;
             let library = Library {
                 file: folder.join(format!("out/lib{crate_name}.rlib")),
                 version: Version::new(0, 0, 0),
@@ -127,7 +146,13 @@ impl CrateCache {
             })
         })?;
         built.map_err(|cause| {
-            Error::spec(name, message!("spec-bad-stand-in", cause = diagnostics::first_error(&cause)))
+            Error::spec(
+                name,
+                message!(
+                    "spec-bad-stand-in",
+                    cause = diagnostics::first_error(&cause)
+                ),
+            )
         })
     }
 
@@ -137,7 +162,10 @@ impl CrateCache {
         recipe: &str,
         build: impl FnOnce(&Path) -> Result<Result<Library, String>>,
     ) -> Result<Result<Library, String>> {
-        let folder = self.folder.join(format!("{name}-{:.16}", blake3::hash(recipe.as_bytes()).to_hex()));
+        let folder = self.folder.join(format!(
+            "{name}-{:.16}",
+            blake3::hash(recipe.as_bytes()).to_hex()
+        ));
         let record = folder.join("library.json");
         let recorded = || {
             serde_json::from_slice(&fs::read(&record).ok()?)
@@ -154,8 +182,11 @@ impl CrateCache {
         lock.lock()?;
         let built = recorded().map_or_else(|| build(&folder), |library| Ok(Ok(library)))?;
         if let Ok(library) = &built {
-            fs::write(&record, serde_json::to_vec(library).map_err(std::io::Error::other)?)
-                .map_err(unwritable)?;
+            fs::write(
+                &record,
+                serde_json::to_vec(library).map_err(std::io::Error::other)?,
+            )
+            .map_err(unwritable)?;
         }
         Ok(built)
     }
@@ -164,14 +195,27 @@ impl CrateCache {
         let beside = Some(self.rustc.with_file_name("cargo")).filter(|path| path.is_file());
         let mut command = Command::new(beside.unwrap_or("cargo".into()));
         command
-            .args(["build", "--release", "--message-format=json", "--color=never", "--target-dir=target"])
+            .args([
+                "build",
+                "--release",
+                "--message-format=json",
+                "--color=never",
+                "--target-dir=target",
+            ])
             .args(extra);
-        for setting in
-            ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CARGO_BUILD_TARGET", "RUSTC_WRAPPER", "CARGO_MAKEFLAGS"]
-        {
+        for setting in [
+            "RUSTFLAGS",
+            "CARGO_ENCODED_RUSTFLAGS",
+            "CARGO_BUILD_TARGET",
+            "RUSTC_WRAPPER",
+            "CARGO_MAKEFLAGS",
+        ] {
             command.env_remove(setting);
         }
-        let output = command.env("RUSTC", &self.rustc).current_dir(folder).output();
+        let output = command
+            .env("RUSTC", &self.rustc)
+            .current_dir(folder)
+            .output();
         output.map_err(|_| Error::grader(message!("no-command", name = "cargo")))
     }
 }
@@ -180,10 +224,20 @@ impl CrateCache {
 fn artifact(messages: &str, name: &str) -> Option<Library> {
     messages.lines().rev().find_map(|line| {
         let message: serde_json::Value = serde_json::from_str(line).ok()?;
-        let (package, version) = message["package_id"].as_str()?.rsplit_once('#')?.1.split_once('@')?;
-        let mut files = message["filenames"].as_array()?.iter().filter_map(|file| file.as_str());
-        let file =
-            files.find(|file| package == name && (file.ends_with(".rlib") || file.ends_with(".so")))?;
-        Some(Library { file: file.into(), version: version.parse().ok()? })
+        let (package, version) = message["package_id"]
+            .as_str()?
+            .rsplit_once('#')?
+            .1
+            .split_once('@')?;
+        let mut files = message["filenames"]
+            .as_array()?
+            .iter()
+            .filter_map(|file| file.as_str());
+        let file = files
+            .find(|file| package == name && (file.ends_with(".rlib") || file.ends_with(".so")))?;
+        Some(Library {
+            file: file.into(),
+            version: version.parse().ok()?,
+        })
     })
 }

@@ -15,9 +15,17 @@ use crate::syntax::{Language, find_sequence, tokens};
 const MAX_LOCAL_CRATES: usize = 8;
 
 impl Project<'_> {
-    pub(super) fn arguments(&mut self, package: Option<&Package>, lone_edition: &str) -> Step<Vec<String>> {
+    pub(super) fn arguments(
+        &mut self,
+        package: Option<&Package>,
+        lone_edition: &str,
+    ) -> Step<Vec<String>> {
         let Some(package) = package else {
-            let code: String = self.own_files().iter().filter_map(|name| self.sources.text(name)).collect();
+            let code: String = self
+                .own_files()
+                .iter()
+                .filter_map(|name| self.sources.text(name))
+                .collect();
             let mentioned = self.allowed.keys().map(|name| Dependency::named(name));
             let tokens = tokens(&code, Language::Rust);
             let mentioned: Vec<_> = mentioned
@@ -25,13 +33,25 @@ impl Project<'_> {
                 .collect();
             return self.against(&mentioned, lone_edition);
         };
-        let settings =
-            [("NAME", &*package.name), ("VERSION", &package.version), ("AUTHORS", ""), ("DESCRIPTION", "")];
-        self.tool.env =
-            settings.map(|(name, value)| (format!("CARGO_PKG_{name}"), value.replace('\0', ""))).into();
+        let settings = [
+            ("NAME", &*package.name),
+            ("VERSION", &package.version),
+            ("AUTHORS", ""),
+            ("DESCRIPTION", ""),
+        ];
+        self.tool.env = settings
+            .map(|(name, value)| (format!("CARGO_PKG_{name}"), value.replace('\0', "")))
+            .into();
         let mut args = or_refuse!(self.against(&package.dependencies, &package.edition)?);
-        if let Some((name, root)) = package.library.as_ref().filter(|(_, root)| root != self.sources.main()) {
-            args.push(format!("--extern={name}={}", or_refuse!(self.local_library(name, root, &args)?)));
+        if let Some((name, root)) = package
+            .library
+            .as_ref()
+            .filter(|(_, root)| root != self.sources.main())
+        {
+            args.push(format!(
+                "--extern={name}={}",
+                or_refuse!(self.local_library(name, root, &args)?)
+            ));
         }
         Ok(Ok(args))
     }
@@ -48,7 +68,8 @@ impl Project<'_> {
                     self.admit(self.compiler.crates.stand_in(&dependency.package, source)?)
                 }
                 Some(Crate::Registry(versions)) => {
-                    let library = or_refuse!(self.registry_library(dependency, &versions.to_string())?);
+                    let library =
+                        or_refuse!(self.registry_library(dependency, &versions.to_string())?);
                     if !versions.matches(&library.version) {
                         return Ok(Err(not_allowed(
                             &format!("{} {}", dependency.package, library.version),
@@ -66,12 +87,16 @@ impl Project<'_> {
 
     fn registry_library(&mut self, dependency: &Dependency, any_version: &str) -> Step<Library> {
         let fetch = |requirement: &str| {
-            self.compiler.crates.registry(&dependency.package, requirement, &dependency.features)
+            self.compiler
+                .crates
+                .registry(&dependency.package, requirement, &dependency.features)
         };
         let asked = Series::asked_by(dependency);
         let mut library = fetch(&asked.map_or(any_version.to_owned(), Series::requirement))?;
         if let (None, Ok(newest)) = (asked, &library) {
-            let series = std::iter::successors(Some(Series::of(&newest.version)), |series| series.previous());
+            let series = std::iter::successors(Some(Series::of(&newest.version)), |series| {
+                series.previous()
+            });
             if let Some(older) = series.take(self.steps_back + 1).skip(1).last() {
                 library = fetch(&older.requirement())?.or(library);
             }
@@ -82,18 +107,32 @@ impl Project<'_> {
 
     /// Lets the compiler read a built crate, and those that it needs in turn.
     fn admit(&mut self, library: Library) -> String {
-        self.tool.readable.extend(library.file.parent().map(Path::to_owned));
+        self.tool
+            .readable
+            .extend(library.file.parent().map(Path::to_owned));
         library.file.to_string_lossy().into_owned()
     }
 
     /// Another package of the student's own.
     fn path_dependency(&mut self, dependency: &Dependency) -> Step<String> {
         self.local_crates += 1;
-        let folder =
-            dependency.folder.as_ref().filter(|_| self.local_crates <= MAX_LOCAL_CRATES * (OLDER_SERIES + 1));
-        let package = or_refuse!(folder.map(|folder| Package::holding(&self.sources, folder)).transpose());
-        let Some(Package { library: Some((name, root)), dependencies, edition, .. }) =
-            package.flatten().filter(|package| package.name == dependency.package)
+        let folder = dependency
+            .folder
+            .as_ref()
+            .filter(|_| self.local_crates <= MAX_LOCAL_CRATES * (OLDER_SERIES + 1));
+        let package = or_refuse!(
+            folder
+                .map(|folder| Package::holding(&self.sources, folder))
+                .transpose()
+        );
+        let Some(Package {
+            library: Some((name, root)),
+            dependencies,
+            edition,
+            ..
+        }) = package
+            .flatten()
+            .filter(|package| package.name == dependency.package)
         else {
             return Ok(Err(not_allowed(&dependency.package, self.allowed)));
         };
@@ -106,14 +145,30 @@ impl Project<'_> {
         let report = self.rustc(
             root,
             &output,
-            &[args, &["--crate-type=lib".to_owned(), format!("--crate-name={name}")]].concat(),
+            &[
+                args,
+                &[
+                    "--crate-type=lib".to_owned(),
+                    format!("--crate-name={name}"),
+                ],
+            ]
+            .concat(),
         )?;
-        Ok(if report.succeeded() { Ok(output) } else { Err(self.explain(&report, false)?) })
+        Ok(if report.succeeded() {
+            Ok(output)
+        } else {
+            Err(self.explain(&report, false)?)
+        })
     }
 
     /// Edition 2024 reserves `gen`, which a course's library may have named a function long before.
     fn unreserve_gen(&self) -> Result<()> {
-        for name in self.sources.files.iter().map(|(name, _)| name).filter(|name| extension_of(name) == "rs")
+        for name in self
+            .sources
+            .files
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| extension_of(name) == "rs")
         {
             let mut text = self.sources.text(name).unwrap_or_default();
             for pair in tokens(&text, Language::Rust).windows(2).rev() {

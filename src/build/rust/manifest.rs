@@ -45,19 +45,32 @@ impl Dependency {
 
 /// The folders above a path, the nearest first.
 fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder_of(path)), |folder| folder.strip_suffix('/').map(folder_of))
+    std::iter::successors(Some(folder_of(path)), |folder| {
+        folder.strip_suffix('/').map(folder_of)
+    })
 }
 
 fn read(sources: &Sources, folder: &str, name: &str) -> Result<Option<Table>, Refusal> {
     let wanted = format!("{folder}{name}");
-    let Some((path, content)) = sources.files.iter().find(|(path, _)| path.eq_ignore_ascii_case(&wanted))
+    let Some((path, content)) = sources
+        .files
+        .iter()
+        .find(|(path, _)| path.eq_ignore_ascii_case(&wanted))
     else {
         return Ok(None);
     };
     let unreadable = |error: toml::de::Error| {
-        finding!(BuildFailed, "build-failed").at(path, None).with_detail(&format!("{path}: {error}"))
+        finding!(BuildFailed, "build-failed")
+            .at(path, None)
+            .with_detail(&format!("{path}: {error}"))
     };
-    encoding_rs::UTF_8.decode(content).0.parse().map(Some).map_err(unreadable).map_err(super::failed)
+    encoding_rs::UTF_8
+        .decode(content)
+        .0
+        .parse()
+        .map(Some)
+        .map_err(unreadable)
+        .map_err(super::failed)
 }
 
 impl Package {
@@ -65,33 +78,48 @@ impl Package {
     pub fn holding(sources: &Sources, file: &str) -> Result<Option<Self>, Refusal> {
         let mut manifests = Vec::new();
         for folder in ancestors(file) {
-            manifests.extend(read(sources, folder, "Cargo.toml")?.map(|manifest| (folder, manifest)));
+            manifests
+                .extend(read(sources, folder, "Cargo.toml")?.map(|manifest| (folder, manifest)));
         }
-        let Some((folder, manifest)) =
-            manifests.iter().find(|(_, manifest)| manifest.contains_key("package"))
+        let Some((folder, manifest)) = manifests
+            .iter()
+            .find(|(_, manifest)| manifest.contains_key("package"))
         else {
             return Ok(None);
         };
-        let workspace =
-            manifests.iter().find_map(|(folder, manifest)| Some((*folder, manifest.get("workspace")?)));
+        let workspace = manifests
+            .iter()
+            .find_map(|(folder, manifest)| Some((*folder, manifest.get("workspace")?)));
         let lock = ancestors(file).find_map(|folder| read(sources, folder, "Cargo.lock").ok()?);
 
         let field = |name: &str| {
             let value = manifest.get("package")?.get(name)?;
-            value.as_str().or_else(|| workspace?.1.get("package")?.get(name)?.as_str()).map(str::to_owned)
+            value
+                .as_str()
+                .or_else(|| workspace?.1.get("package")?.get(name)?.as_str())
+                .map(str::to_owned)
         };
         let name = field("name").unwrap_or_default();
         let library_setting = |key: &str| manifest.get("lib")?.get(key)?.as_str();
         let library_root = join(folder, library_setting("path").unwrap_or("src/lib.rs"))
             .filter(|root| sources.content(root).is_some());
-        let library =
-            library_root.map(|root| (library_setting("name").unwrap_or(&name).replace('-', "_"), root));
+        let library = library_root.map(|root| {
+            (
+                library_setting("name").unwrap_or(&name).replace('-', "_"),
+                root,
+            )
+        });
 
-        let declared = manifest.get("dependencies").and_then(Value::as_table).into_iter().flatten();
+        let declared = manifest
+            .get("dependencies")
+            .and_then(Value::as_table)
+            .into_iter()
+            .flatten();
         let dependencies = declared.map(|(key, value)| {
             let inherited = workspace.filter(|_| value.get("workspace").is_some());
-            let inherited = inherited
-                .and_then(|(folder, workspace)| Some((folder, workspace.get("dependencies")?.get(key)?)));
+            let inherited = inherited.and_then(|(folder, workspace)| {
+                Some((folder, workspace.get("dependencies")?.get(key)?))
+            });
             let (base, value) = inherited.unwrap_or((folder, value));
             dependency(key, value, base, lock.as_ref())
         });
@@ -108,19 +136,31 @@ impl Package {
 fn dependency(key: &str, value: &Value, base: &str, lock: Option<&Table>) -> Dependency {
     let setting = |name| value.get(name).and_then(Value::as_str);
     let package = setting("package").unwrap_or(key);
-    let requirement =
-        value.as_str().or(setting("version")).and_then(|text| text.parse().ok()).unwrap_or(VersionReq::STAR);
-    let locked = lock.and_then(|lock| lock.get("package")?.as_array()).into_iter().flatten();
+    let requirement = value
+        .as_str()
+        .or(setting("version"))
+        .and_then(|text| text.parse().ok())
+        .unwrap_or(VersionReq::STAR);
+    let locked = lock
+        .and_then(|lock| lock.get("package")?.as_array())
+        .into_iter()
+        .flatten();
     let locked = locked.filter(|entry| entry.get("name").and_then(Value::as_str) == Some(package));
     let locked = locked.filter_map(|entry| entry.get("version")?.as_str()?.parse().ok());
-    let features =
-        value.get("features").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
+    let features = value
+        .get("features")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
     Dependency {
         package: package.to_owned(),
         locked: locked.filter(|version| requirement.matches(version)).max(),
         requirement,
         features: features.map(str::to_owned).collect(),
-        folder: setting("path").and_then(|path| join(base, path)).map(|folder| folder + "/"),
+        folder: setting("path")
+            .and_then(|path| join(base, path))
+            .map(|folder| folder + "/"),
         ..Dependency::named(key)
     }
 }

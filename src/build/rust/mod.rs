@@ -33,7 +33,9 @@ use manifest::Package;
 /// How many earlier series of a crate are tried when the student names no version.
 const OLDER_SERIES: usize = 3;
 /// Errors that another version of a crate could explain.
-const MISSING_ITEM_ERRORS: &[&str] = &["E0425", "E0432", "E0433", "E0599", "E0061", "E0412", "E0603"];
+const MISSING_ITEM_ERRORS: &[&str] = &[
+    "E0425", "E0432", "E0433", "E0599", "E0061", "E0412", "E0603",
+];
 
 pub struct Project<'a> {
     sandbox: &'a Sandbox,
@@ -81,7 +83,11 @@ pub fn build<'a>(
     let mut best: Option<Report> = None;
     loop {
         project.args = or_refuse!(project.arguments(package.as_ref(), lone_edition)?);
-        let extra: &[&str] = if needs_main { &[] } else { &["--crate-type=lib", "--emit=metadata"] };
+        let extra: &[&str] = if needs_main {
+            &[]
+        } else {
+            &["--crate-type=lib", "--emit=metadata"]
+        };
         let (output, report) = project.compile(project.sources.main(), "program", extra)?;
         if report.succeeded() {
             let program = if needs_main {
@@ -89,13 +95,23 @@ pub fn build<'a>(
             } else {
                 Program::default()
             };
-            let (sources, warnings) = (project.sources.clone(), diagnostics::rust_warnings(&report.output));
-            return Ok(Ok(Build::new(program, sources, warnings, super::Project::Rust(project))));
+            let (sources, warnings) = (
+                project.sources.clone(),
+                diagnostics::rust_warnings(&report.output),
+            );
+            return Ok(Ok(Build::new(
+                program,
+                sources,
+                warnings,
+                super::Project::Rust(project),
+            )));
         }
         let wants_newer_edition =
             package.is_none() && lone_edition == "2021" && report.output.contains("Rust 2024");
-        let wants_older_crate =
-            project.has_open_version && MISSING_ITEM_ERRORS.iter().any(|code| report.output.contains(code));
+        let wants_older_crate = project.has_open_version
+            && MISSING_ITEM_ERRORS
+                .iter()
+                .any(|code| report.output.contains(code));
         let closest = best
             .take()
             .into_iter()
@@ -116,8 +132,14 @@ fn failed(finding: Finding) -> Refusal {
 }
 
 fn not_allowed(name: &str, allowed: &BTreeMap<String, Crate>) -> Refusal {
-    let allowed: Vec<_> = ["std"].into_iter().chain(allowed.keys().map(String::as_str)).collect();
-    Refusal::new(Status::Review, finding!(Unclear, "crate-not-allowed", name = name, allowed = allowed))
+    let allowed: Vec<_> = ["std"]
+        .into_iter()
+        .chain(allowed.keys().map(String::as_str))
+        .collect();
+    Refusal::new(
+        Status::Review,
+        finding!(Unclear, "crate-not-allowed", name = name, allowed = allowed),
+    )
 }
 
 impl Project<'_> {
@@ -134,20 +156,29 @@ impl Project<'_> {
         let folders = self.tool.readable[self.compiler.tool.readable.len()..]
             .iter()
             .map(|folder| folder.to_string_lossy());
-        let searched = folders.chain([PRODUCTS.into()]).map(|folder| format!("-Ldependency={folder}"));
+        let searched = folders
+            .chain([PRODUCTS.into()])
+            .map(|folder| format!("-Ldependency={folder}"));
         let all = fixed
             .into_iter()
             .map(str::to_owned)
             .chain(searched)
             .chain(args.iter().chain(self.flags).cloned());
-        self.tool.run(self.sandbox, &self.folder, &all.collect::<Vec<_>>())
+        self.tool
+            .run(self.sandbox, &self.folder, &all.collect::<Vec<_>>())
     }
 
     fn compile(&self, root: &str, product: &str, extra: &[&str]) -> Result<(String, Report)> {
         let output = format!("{PRODUCTS}/{product}");
-        let extra = extra.iter().chain(&["--crate-name=program"]).map(|flag| (*flag).to_owned());
-        let report =
-            self.rustc(root, &output, &self.args.iter().cloned().chain(extra).collect::<Vec<_>>())?;
+        let extra = extra
+            .iter()
+            .chain(&["--crate-name=program"])
+            .map(|flag| (*flag).to_owned());
+        let report = self.rustc(
+            root,
+            &output,
+            &self.args.iter().cloned().chain(extra).collect::<Vec<_>>(),
+        )?;
         Ok((output, report))
     }
 
@@ -155,9 +186,13 @@ impl Project<'_> {
         if let Some(overrun) = report.overrun() {
             return Ok(failed(overrun));
         }
-        self.compiler.self_test(self.sandbox, report.smells_of_machine())?;
+        self.compiler
+            .self_test(self.sandbox, report.smells_of_machine())?;
         // Without a manifest, only the code says which crates it wants.
-        let tokens = tokens(&self.sources.text(self.sources.main()).unwrap_or_default(), Language::Rust);
+        let tokens = tokens(
+            &self.sources.text(self.sources.main()).unwrap_or_default(),
+            Language::Rust,
+        );
         let imported = tokens
             .windows(2)
             .filter(|pair| is_lone && matches!(&*pair[0].text, "use" | "crate"))
@@ -176,23 +211,29 @@ impl Project<'_> {
     /// The driver is appended to the root file, whose own `main` steps aside.
     pub fn with_driver(&self, (_, driver): &Driver) -> Result<Result<Program, Finding>> {
         let mut text =
-            String::from_utf8_lossy(&self.folder.read(self.sources.main()).unwrap_or_default()).into_owned();
+            String::from_utf8_lossy(&self.folder.read(self.sources.main()).unwrap_or_default())
+                .into_owned();
         let tokens = tokens(&text, Language::Rust);
         if let Some(at) = find_sequence(&tokens, &["fn", "main", "("]) {
             text.replace_range(tokens[at + 1].range.clone(), "student_main");
         }
         let product = format!("driver-{:.16}", blake3::hash(driver.as_bytes()).to_hex());
         let root = format!("{}.{product}.rs", folder_of(self.sources.main()));
-        self.folder.write(&root, format!("{text}\n{driver}").as_bytes())?;
+        self.folder
+            .write(&root, format!("{text}\n{driver}").as_bytes())?;
         let remap = format!("--remap-path-prefix={root}={}", self.sources.main());
-        Ok(match self.compile(&root, &product, &["--cap-lints=allow", &remap])? {
-            (output, report) if report.succeeded() => Ok(native(make_executable(&self.folder, &output)?)),
-            (_, report) => Err(finding!(
-                BuildFailed,
-                "driver-mismatch",
-                cause = diagnostics::first_error(&report.output)
-            )),
-        })
+        Ok(
+            match self.compile(&root, &product, &["--cap-lints=allow", &remap])? {
+                (output, report) if report.succeeded() => {
+                    Ok(native(make_executable(&self.folder, &output)?))
+                }
+                (_, report) => Err(finding!(
+                    BuildFailed,
+                    "driver-mismatch",
+                    cause = diagnostics::first_error(&report.output)
+                )),
+            },
+        )
     }
 
     /// The root file, and the Rust files around it that are not other programs or the spec's crates.
@@ -200,11 +241,22 @@ impl Project<'_> {
         let is_module = |name: &&String| {
             extension_of(name) == "rs"
                 && name_of(name) != "build.rs"
-                && !name.split('/').any(|folder| self.allowed.contains_key(folder))
+                && !name
+                    .split('/')
+                    .any(|folder| self.allowed.contains_key(folder))
                 && !defines_main(&self.sources.text(name).unwrap_or_default(), Language::Rust)
         };
-        let others =
-            self.sources.files.iter().map(|(name, _)| name).filter(|name| !self.sources.units.contains(name));
-        self.sources.units.iter().chain(others.filter(is_module)).cloned().collect()
+        let others = self
+            .sources
+            .files
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| !self.sources.units.contains(name));
+        self.sources
+            .units
+            .iter()
+            .chain(others.filter(is_module))
+            .cloned()
+            .collect()
     }
 }

@@ -16,14 +16,19 @@ fn pattern(text: &str) -> Regex {
 }
 
 /// `Name_123_assignsubmission_file`, then `/`, `_/` or `_` and the file. The default team has no number.
-static MOODLE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:^|/)(([^/]*?)_(?:([0-9]+)_)?assignsubmission_([a-z]+)(?:_/|/|_|$))"));
+static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:^|/)(([^/]*?)_(?:([0-9]+)_)?assignsubmission_([a-z]+)(?:_/|/|_|$))")
+});
 /// `name_LATE_123_456_file`, `LATE_anon_aB3x_456_file`, or `name_123_text.html`.
 static CANVAS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     let end = r"_(?:(?<attachment>[0-9]+)_(?<file>.+)|(?:text|link)\.html)$";
     [
-        pattern(&format!("^(?<late>LATE_|late_)?(?<name>anon)_(?<id>[0-9A-Za-z]+){end}")),
-        pattern(&format!("^(?<name>[^A-Z .]+?)_(?<late>LATE_|late_)?(?<id>[0-9]+){end}")),
+        pattern(&format!(
+            "^(?<late>LATE_|late_)?(?<name>anon)_(?<id>[0-9A-Za-z]+){end}"
+        )),
+        pattern(&format!(
+            "^(?<name>[^A-Z .]+?)_(?<late>LATE_|late_)?(?<id>[0-9]+){end}"
+        )),
     ]
 });
 /// Canvas numbers a file that is uploaded again: `exo1-2.c`.
@@ -48,7 +53,10 @@ struct Class {
 }
 
 /// The students and what is nobody's, or else the file which shows that this is no class.
-pub fn sort_out(mut items: Vec<Item>, is_claimed: IsClaimed) -> Result<(Vec<HandIn>, Vec<String>), String> {
+pub fn sort_out(
+    mut items: Vec<Item>,
+    is_claimed: IsClaimed,
+) -> Result<(Vec<HandIn>, Vec<String>), String> {
     items.retain(|item| !name_of(&item.path).starts_with("._"));
     let folder = common_folder(&items).to_owned();
     if wraps_class(&folder, &items, is_claimed) {
@@ -62,9 +70,14 @@ pub fn sort_out(mut items: Vec<Item>, is_claimed: IsClaimed) -> Result<(Vec<Hand
     }
 
     let mut class = Class::default();
-    let (named, others): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| MOODLE.is_match(&item.path));
+    let (named, others): (Vec<_>, Vec<_>) = items
+        .into_iter()
+        .partition(|item| MOODLE.is_match(&item.path));
     // Folders that only hold Moodle's, such as one a group, are nobody's.
-    let holders: BTreeSet<String> = named.iter().map(|item| top_of(&item.path).to_owned()).collect();
+    let holders: BTreeSet<String> = named
+        .iter()
+        .map(|item| top_of(&item.path).to_owned())
+        .collect();
     named.into_iter().for_each(|item| class.add_moodle(item));
     let is_canvas = is_canvas(&others);
     for item in others {
@@ -76,7 +89,8 @@ pub fn sort_out(mut items: Vec<Item>, is_claimed: IsClaimed) -> Result<(Vec<Hand
         }
     }
     // The teacher's own copy of a source may lie beside a class, but hardly beside one student.
-    let gives_away = |path: &&String| *path == "Cargo.toml" || (is_claimed(path) && class.hand_ins.len() < 2);
+    let gives_away =
+        |path: &&String| *path == "Cargo.toml" || (is_claimed(path) && class.hand_ins.len() < 2);
     if let Some(path) = class.ignored.iter().find(gives_away) {
         return Err(path.clone());
     }
@@ -97,10 +111,14 @@ fn is_source(name: &str) -> bool {
 fn common_folder(items: &[Item]) -> &str {
     let is_telling = |item: &&Item| !matches!(item.place, Place::Outside) && !is_hidden(&item.path);
     let items: Vec<_> = items.iter().filter(is_telling).collect();
-    let deepest = items.iter().max_by_key(|item| item.path.matches('/').count());
+    let deepest = items
+        .iter()
+        .max_by_key(|item| item.path.matches('/').count());
     let mut folder = deepest.map_or("", |item| folder_of(&item.path));
     let agrees = |item: &Item, folder: &str| {
-        let is_above = folder.strip_prefix(&item.path).is_some_and(|rest| rest.starts_with('/'));
+        let is_above = folder
+            .strip_prefix(&item.path)
+            .is_some_and(|rest| rest.starts_with('/'));
         is_above || item.path.starts_with(folder)
     };
     while MOODLE.is_match(folder) || !items.iter().all(|item| agrees(item, folder)) {
@@ -115,16 +133,29 @@ fn is_hidden(path: &str) -> bool {
 
 /// Whether a folder wraps the class, as zipping it again makes one, or is the only student's own.
 fn wraps_class(folder: &str, items: &[Item], is_claimed: IsClaimed) -> bool {
-    let paths: Vec<_> = items.iter().filter_map(|item| item.path.strip_prefix(folder)).collect();
-    if paths.iter().any(|path| MOODLE.is_match(path) || CANVAS.iter().any(|canvas| canvas.is_match(path))) {
+    let paths: Vec<_> = items
+        .iter()
+        .filter_map(|item| item.path.strip_prefix(folder))
+        .collect();
+    if paths
+        .iter()
+        .any(|path| MOODLE.is_match(path) || CANVAS.iter().any(|canvas| canvas.is_match(path)))
+    {
         return true;
     }
-    let is_hand_in = |path: &&&str| path.contains('/') || has_archive_extension(path) || is_source(path);
-    let owners: BTreeSet<_> = paths.iter().filter(is_hand_in).map(|path| stem_of(top_of(path))).collect();
+    let is_hand_in =
+        |path: &&&str| path.contains('/') || has_archive_extension(path) || is_source(path);
+    let owners: BTreeSet<_> = paths
+        .iter()
+        .filter(is_hand_in)
+        .map(|path| stem_of(top_of(path)))
+        .collect();
     let is_part_of_project = |name: &&&str| {
         **name == "src"
             || is_claimed(name)
-            || SOURCE_EXTENSIONS.iter().any(|end| is_claimed(&format!("{name}.{end}")))
+            || SOURCE_EXTENSIONS
+                .iter()
+                .any(|end| is_claimed(&format!("{name}.{end}")))
     };
     let parts = owners.iter().filter(is_part_of_project).count();
     let sources = owners.iter().filter(|name| is_source(name)).count();
@@ -136,43 +167,88 @@ fn canvas(item: &Item) -> Option<(Identity, Option<(String, String)>)> {
     if item.path.contains('/') || matches!(item.place, Place::Folder) {
         return None;
     }
-    let found = CANVAS.iter().find_map(|pattern| pattern.captures(&item.path))?;
-    let (id, name, late) = (found["id"].to_owned(), found["name"].to_owned(), found.name("late").is_some());
-    let upload = found.name("file").map(|file| (found["attachment"].to_owned(), file.as_str().to_owned()));
-    Some((Identity { id, name, late, moodle: None }, upload))
+    let found = CANVAS
+        .iter()
+        .find_map(|pattern| pattern.captures(&item.path))?;
+    let (id, name, late) = (
+        found["id"].to_owned(),
+        found["name"].to_owned(),
+        found.name("late").is_some(),
+    );
+    let upload = found
+        .name("file")
+        .map(|file| (found["attachment"].to_owned(), file.as_str().to_owned()));
+    Some((
+        Identity {
+            id,
+            name,
+            late,
+            moodle: None,
+        },
+        upload,
+    ))
 }
 
 /// `dupont_2026_01_tp.zip` has the same form: it is Canvas only if the numbers behave as ids do.
 fn is_canvas(items: &[Item]) -> bool {
     let (mut names, mut attachments) = (BTreeMap::new(), BTreeSet::new());
-    items.iter().filter_map(canvas).all(|(Identity { id, name, .. }, upload)| {
-        let is_new = upload.is_none_or(|(attachment, _)| attachments.insert((id.clone(), attachment)));
-        is_new && *names.entry(id).or_insert(name.clone()) == name
-    })
+    items
+        .iter()
+        .filter_map(canvas)
+        .all(|(Identity { id, name, .. }, upload)| {
+            let is_new =
+                upload.is_none_or(|(attachment, _)| attachments.insert((id.clone(), attachment)));
+            is_new && *names.entry(id).or_insert(name.clone()) == name
+        })
 }
 
 impl Class {
     fn items_of(&mut self, key: String, identity: Identity) -> &mut Vec<Item> {
-        &mut self.hand_ins.entry(key).or_insert(HandIn { identity, items: Vec::new() }).items
+        &mut self
+            .hand_ins
+            .entry(key)
+            .or_insert(HandIn {
+                identity,
+                items: Vec::new(),
+            })
+            .items
     }
 
     fn ignore(&mut self, path: String) {
-        self.ignored.extend(Some(path).filter(|path| !is_hidden(path)));
+        self.ignored
+            .extend(Some(path).filter(|path| !is_hidden(path)));
     }
 
     fn add_moodle(&mut self, Item { path, place }: Item) {
-        let Some(found) = MOODLE.captures(&path) else { return };
+        let Some(found) = MOODLE.captures(&path) else {
+            return;
+        };
         let name = found[2].trim().to_owned();
-        let id = found.get(3).map_or(name.clone(), |id| id.as_str().to_owned());
+        let id = found
+            .get(3)
+            .map_or(name.clone(), |id| id.as_str().to_owned());
         let inner = &path[found.get_match().end()..];
-        let stem = found[1].trim_end_matches(['_', '/']).trim_end_matches(|c: char| c.is_ascii_lowercase());
+        let stem = found[1]
+            .trim_end_matches(['_', '/'])
+            .trim_end_matches(|c: char| c.is_ascii_lowercase());
         let end = &found[1][stem.len() + found[4].len()..];
-        let end = if inner.is_empty() && !end.ends_with('/') { format!("{end}/") } else { end.to_owned() };
-        let identity =
-            Identity { id: id.clone(), name, moodle: Some(format!("{stem}file{end}")), late: false };
+        let end = if inner.is_empty() && !end.ends_with('/') {
+            format!("{end}/")
+        } else {
+            end.to_owned()
+        };
+        let identity = Identity {
+            id: id.clone(),
+            name,
+            moodle: Some(format!("{stem}file{end}")),
+            late: false,
+        };
         let items = self.items_of(id, identity);
         if &found[4] == "file" && !inner.is_empty() {
-            items.push(Item { path: inner.to_owned(), place });
+            items.push(Item {
+                path: inner.to_owned(),
+                place,
+            });
         }
     }
 
@@ -184,12 +260,25 @@ impl Class {
         is_claimed: IsClaimed,
     ) {
         let items = self.items_of(who.id.clone(), who);
-        let Some((attachment, name)) = upload else { return };
+        let Some((attachment, name)) = upload else {
+            return;
+        };
         let first_name = UPLOAD_NUMBER.replace(&name, "$1").into_owned();
-        let name = if !is_claimed(&name) && is_claimed(&first_name) { first_name } else { name };
+        let name = if !is_claimed(&name) && is_claimed(&first_name) {
+            first_name
+        } else {
+            name
+        };
         // Two uploads of one name are both kept, and go to review if they differ.
         let is_taken = items.iter().any(|item| item.path == name);
-        items.push(Item { path: if is_taken { format!("{attachment}/{name}") } else { name }, place });
+        items.push(Item {
+            path: if is_taken {
+                format!("{attachment}/{name}")
+            } else {
+                name
+            },
+            place,
+        });
     }
 
     fn add_plain(&mut self, Item { path, place }: Item, is_claimed: IsClaimed) {
@@ -200,23 +289,42 @@ impl Class {
                 (stem_of(&path), &*path)
             }
             None if is_claimed(&path) || junk::is_junk(&path) => ("", ""),
-            None if has_archive_extension(&path) || place.holds_archive() => (stem_of(&path), &*path),
-            None if is_source(&path) => (path.rsplit_once('.').map_or(&*path, |(stem, _)| stem), &*path),
+            None if has_archive_extension(&path) || place.holds_archive() => {
+                (stem_of(&path), &*path)
+            }
+            None if is_source(&path) => (
+                path.rsplit_once('.').map_or(&*path, |(stem, _)| stem),
+                &*path,
+            ),
             None => ("", ""),
         };
         if owner.is_empty() || owner.starts_with('.') {
             self.ignore(path);
         } else {
-            let owner = if matches!(place, Place::Folder) { top_of(&path) } else { owner };
-            let identity = Identity { id: owner.to_owned(), name: owner.to_owned(), ..Identity::default() };
-            self.items_of(owner.to_owned(), identity).push(Item { path: inner.to_owned(), place });
+            let owner = if matches!(place, Place::Folder) {
+                top_of(&path)
+            } else {
+                owner
+            };
+            let identity = Identity {
+                id: owner.to_owned(),
+                name: owner.to_owned(),
+                ..Identity::default()
+            };
+            self.items_of(owner.to_owned(), identity).push(Item {
+                path: inner.to_owned(),
+                place,
+            });
         }
     }
 }
 
 /// `jean.dupont.tar.gz` is `jean.dupont`'s.
 fn stem_of(mut name: &str) -> &str {
-    while let Some((stem, _)) = name.rsplit_once('.').filter(|_| has_archive_extension(name)) {
+    while let Some((stem, _)) = name
+        .rsplit_once('.')
+        .filter(|_| has_archive_extension(name))
+    {
         name = stem;
     }
     name

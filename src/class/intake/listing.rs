@@ -43,9 +43,9 @@ pub enum Place {
 impl Place {
     pub fn holds_archive(&self) -> bool {
         match self {
-            Self::Disk(path) => {
-                File::open(path).and_then(head_of).is_ok_and(|head| archive::format_of(&head).is_some())
-            }
+            Self::Disk(path) => File::open(path)
+                .and_then(head_of)
+                .is_ok_and(|head| archive::format_of(&head).is_some()),
             Self::Unpacked { is_archive, .. } => *is_archive,
             _ => false,
         }
@@ -57,7 +57,10 @@ pub fn list(path: &Path, own: &[&Path], unpacked: &File) -> Result<Vec<Item>> {
     match metadata.file_type() {
         kind if kind.is_dir() => list_folder(path, own),
         kind if kind.is_file() => unpack(path, unpacked),
-        _ => Err(Error::call(message!("class-not-a-class", path = path.to_string_lossy()))),
+        _ => Err(Error::call(message!(
+            "class-not-a-class",
+            path = path.to_string_lossy()
+        ))),
     }
 }
 
@@ -78,14 +81,29 @@ fn list_folder(root: &Path, own: &[&Path]) -> Result<Vec<Item>> {
     }
     fs::read_dir(root).map_err(|cause| Error::unreadable(root, cause))?;
     let is_wanted = |entry: &walkdir::DirEntry| {
-        let is_own = fs::symlink_metadata(entry.path()).is_ok_and(|metadata| own.contains(&inode(metadata)));
-        let is_junk = entry.file_type().is_dir() && is_clutter(&entry.file_name().to_string_lossy());
+        let is_own =
+            fs::symlink_metadata(entry.path()).is_ok_and(|metadata| own.contains(&inode(metadata)));
+        let is_junk =
+            entry.file_type().is_dir() && is_clutter(&entry.file_name().to_string_lossy());
         !is_own && !is_junk
     };
-    let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().nfc().collect();
-    let entries = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    let relative = |path: &Path| {
+        path.strip_prefix(root)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .nfc()
+            .collect()
+    };
+    let entries = WalkDir::new(root)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted);
     let items = entries.take(MAX_ENTRIES + 1).map(|entry| match entry {
-        Err(error) => Item { path: error.path().map(relative).unwrap_or_default(), place: Place::Unreadable },
+        Err(error) => Item {
+            path: error.path().map(relative).unwrap_or_default(),
+            place: Place::Unreadable,
+        },
         Ok(entry) => Item {
             path: relative(entry.path()),
             place: match entry.file_type() {
@@ -96,7 +114,11 @@ fn list_folder(root: &Path, own: &[&Path]) -> Result<Vec<Item>> {
         },
     });
     let items: Vec<_> = items.collect();
-    if items.len() > MAX_ENTRIES { Err(too_large(root)) } else { Ok(items) }
+    if items.len() > MAX_ENTRIES {
+        Err(too_large(root))
+    } else {
+        Ok(items)
+    }
 }
 
 fn unpack(path: &Path, unpacked: &File) -> Result<Vec<Item>> {
@@ -105,16 +127,27 @@ fn unpack(path: &Path, unpacked: &File) -> Result<Vec<Item>> {
     let format = archive::format_of(&head_of(&file).map_err(unreadable)?)
         .ok_or_else(|| Error::call(message!("class-not-a-class", path = path.to_string_lossy())))?;
     file.rewind().map_err(unreadable)?;
-    let mut unpacker = Unpacker { items: Vec::new(), out: BufWriter::new(unpacked), written: 0 };
+    let mut unpacker = Unpacker {
+        items: Vec::new(),
+        out: BufWriter::new(unpacked),
+        written: 0,
+    };
     let (mut declared, mut failure) = (0_u64, None);
     let walked = archive::walk(format, BufReader::new(file), MAX_ENTRIES, &mut |entry| {
         declared = declared.saturating_add(entry.size);
         failure = if unpacker.items.len() >= MAX_ENTRIES || declared > MAX_GIB << 30 {
             Some(too_large(path))
         } else {
-            unpacker.add(entry).err().map(|cause| Error::unwritable(&std::env::temp_dir(), cause))
+            unpacker
+                .add(entry)
+                .err()
+                .map(|cause| Error::unwritable(&std::env::temp_dir(), cause))
         };
-        if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if failure.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     });
     if let Some(failure) = failure {
         return Err(failure);
@@ -124,9 +157,15 @@ fn unpack(path: &Path, unpacked: &File) -> Result<Vec<Item>> {
             return too_large(path);
         }
         let finding = problem.finding(&path.to_string_lossy());
-        Error::call(Message { code: finding.code, args: finding.args })
+        Error::call(Message {
+            code: finding.code,
+            args: finding.args,
+        })
     })?;
-    unpacker.out.flush().map_err(|cause| Error::unwritable(&std::env::temp_dir(), cause))?;
+    unpacker
+        .out
+        .flush()
+        .map_err(|cause| Error::unwritable(&std::env::temp_dir(), cause))?;
     Ok(unpacker.items)
 }
 
@@ -141,14 +180,20 @@ impl Unpacker<'_> {
     fn add(&mut self, entry: Entry) -> io::Result<()> {
         let Some(path) = archive::inner_path(entry.name) else {
             let path = crate::outcome::excerpt(&entry.name.replace('\\', "/"), 400);
-            self.items.push(Item { path, place: Place::Outside });
+            self.items.push(Item {
+                path,
+                place: Place::Outside,
+            });
             return Ok(());
         };
         let path: String = path.nfc().collect();
         let parts: Vec<_> = path.split('/').collect();
         let folders = parts.len() - usize::from(!matches!(entry.content, Content::Folder));
         // The folder above the clutter still shows that somebody handed something in.
-        let (path, place) = match (parts[..folders].iter().position(|part| is_clutter(part)), entry.content) {
+        let (path, place) = match (
+            parts[..folders].iter().position(|part| is_clutter(part)),
+            entry.content,
+        ) {
             (Some(depth), _) => (parts[..depth].join("/"), Place::Folder),
             (None, Content::Folder) => (path, Place::Folder),
             (None, Content::Special) => (path, Place::Link),
@@ -157,8 +202,8 @@ impl Unpacker<'_> {
                 (path, place)
             }
         };
-        let is_repeat =
-            matches!(place, Place::Folder) && self.items.last().is_some_and(|last| last.path == path);
+        let is_repeat = matches!(place, Place::Folder)
+            && self.items.last().is_some_and(|last| last.path == path);
         if !path.is_empty() && !is_repeat {
             self.items.push(Item { path, place });
         }
@@ -166,7 +211,9 @@ impl Unpacker<'_> {
     }
 
     fn copy(&mut self, content: &mut dyn Read, size: u64, is_junk: bool) -> io::Result<Place> {
-        let Ok(head) = head_of(&mut *content) else { return Ok(Place::Unreadable) };
+        let Ok(head) = head_of(&mut *content) else {
+            return Ok(Place::Unreadable);
+        };
         let is_whole = !is_junk && size <= size_limit(&head);
         // One byte more, to reach the end, where a zip entry's checksum is tested.
         let mut content = head.chain(content.take(if is_whole { size + 1 } else { 0 }));

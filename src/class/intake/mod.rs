@@ -36,18 +36,32 @@ impl Intake {
     pub fn open(path: &Path, own: &[&Path], assignment: &Assignment) -> Result<Self> {
         let unpacked = tempfile::tempfile()?;
         let items = listing::list(path, own, &unpacked)?;
-        let (hand_ins, ignored) =
-            layout::sort_out(items, &|name| is_claimed(name, assignment)).map_err(|name| {
-                Error::call(message!("class-one-submission", path = path.to_string_lossy(), name = name))
+        let (hand_ins, ignored) = layout::sort_out(items, &|name| is_claimed(name, assignment))
+            .map_err(|name| {
+                Error::call(message!(
+                    "class-one-submission",
+                    path = path.to_string_lossy(),
+                    name = name
+                ))
             })?;
         if hand_ins.is_empty() {
-            return Err(Error::call(message!("class-nobody", path = path.to_string_lossy())));
+            return Err(Error::call(message!(
+                "class-nobody",
+                path = path.to_string_lossy()
+            )));
         }
-        Ok(Self { hand_ins, ignored, unpacked })
+        Ok(Self {
+            hand_ins,
+            ignored,
+            unpacked,
+        })
     }
 
     pub fn identities(&self) -> Vec<&Identity> {
-        self.hand_ins.iter().map(|hand_in| &hand_in.identity).collect()
+        self.hand_ins
+            .iter()
+            .map(|hand_in| &hand_in.identity)
+            .collect()
     }
 
     pub fn load(&self, hand_in: &HandIn) -> Submission {
@@ -67,7 +81,9 @@ impl Intake {
         let mut submission = collector.finish();
         // A failed upload is for the teacher to judge, where an absent exercise is simply missing.
         if submission.is_empty() {
-            submission.problems.push(finding!(Unclear, "submission-empty"));
+            submission
+                .problems
+                .push(finding!(Unclear, "submission-empty"));
         }
         submission
     }
@@ -75,7 +91,10 @@ impl Intake {
 
 fn head_of(content: impl Read) -> io::Result<Vec<u8>> {
     let mut head = Vec::new();
-    content.take(crate::submission::archive::HEAD_SIZE).read_to_end(&mut head).map(|_| head)
+    content
+        .take(crate::submission::archive::HEAD_SIZE)
+        .read_to_end(&mut head)
+        .map(|_| head)
 }
 
 /// Part of a file that several threads read at once.
@@ -87,7 +106,11 @@ struct Slice<'a> {
 
 impl<'a> Slice<'a> {
     fn new(file: &'a File, at: u64, length: u64) -> Self {
-        Self { file, at, end: at + length }
+        Self {
+            file,
+            at,
+            end: at + length,
+        }
     }
 }
 

@@ -49,7 +49,9 @@ pub fn register(engine: &mut Engine, host: &Shared) {
             .ok_or(format!("the scenario has no setting `{name}`"))?
             .0
             .clone();
-        Ok(text.parse::<i64>().map_or_else(|_| text.into(), Dynamic::from))
+        Ok(text
+            .parse::<i64>()
+            .map_or_else(|_| text.into(), Dynamic::from))
     });
 }
 
@@ -57,15 +59,25 @@ fn register_runs(engine: &mut Engine, host: &Shared) {
     let [first, second, third] = [(); 3].map(|()| host.clone());
     engine.register_type_with_name::<Run>("Run");
     engine.register_fn("start", move || start(&first, &Map::new()));
-    engine.register_fn("start", move |seed: i64| start(&second, &[("seed".into(), seed.into())].into()));
+    engine.register_fn("start", move |seed: i64| {
+        start(&second, &[("seed".into(), seed.into())].into())
+    });
     engine.register_fn("start", move |options: Map| start(&third, &options));
-    engine.register_fn("send", |run: &mut Run, line: Dynamic| run.enter(Input::Line(line.to_string())));
-    engine.register_fn("press", |run: &mut Run, keys: &str| run.enter(Input::Keys(keys.to_owned())));
+    engine.register_fn("send", |run: &mut Run, line: Dynamic| {
+        run.enter(Input::Line(line.to_string()))
+    });
+    engine.register_fn("press", |run: &mut Run, keys: &str| {
+        run.enter(Input::Keys(keys.to_owned()))
+    });
     engine.register_fn("end_input", |run: &mut Run| run.enter(Input::End));
     engine.register_fn("finish", Run::finish);
-    engine.register_fn("stop", |run: &mut Run| run.guard(|host| Ok(host.stop(run.index)?)));
+    engine.register_fn("stop", |run: &mut Run| {
+        run.guard(|host| Ok(host.stop(run.index)?))
+    });
     engine.register_get("output", |run: &mut Run| run.output());
-    engine.register_get("waiting", |run: &mut Run| run.host.borrow().is_live(run.index));
+    engine.register_get("waiting", |run: &mut Run| {
+        run.host.borrow().is_live(run.index)
+    });
     engine.register_get("crashed", |run: &mut Run| {
         run.host.borrow().record(run.index).is_some_and(fault::died)
     });
@@ -78,7 +90,11 @@ fn register_runs(engine: &mut Engine, host: &Shared) {
 }
 
 fn register_verdicts(engine: &mut Engine, host: &Shared) {
-    for (name, status) in [("fail", Status::Failed), ("review", Status::Review), ("note", Status::Skipped)] {
+    for (name, status) in [
+        ("fail", Status::Failed),
+        ("review", Status::Review),
+        ("note", Status::Skipped),
+    ] {
         let shared = host.clone();
         engine.register_fn(name, move |check: &str, reason: Map| {
             decide(&shared, check, status, Some(&reason), None)
@@ -88,7 +104,9 @@ fn register_verdicts(engine: &mut Engine, host: &Shared) {
         });
     }
     let [first, second, third] = [(); 3].map(|()| host.clone());
-    engine.register_fn("pass", move |check: &str| decide(&first, check, Status::Passed, None, None));
+    engine.register_fn("pass", move |check: &str| {
+        decide(&first, check, Status::Passed, None, None)
+    });
     engine.register_fn("pass", |check: &str, run: Run| {
         decide(&run.host, check, Status::Passed, None, Some(&run))
     });
@@ -98,26 +116,36 @@ fn register_verdicts(engine: &mut Engine, host: &Shared) {
     engine.register_fn("objected", move |check: &str| -> Fallible<bool> {
         let host = second.borrow();
         let check = check_index(&host, check)?;
-        Ok(host.decisions.iter().any(|decision| decision.check == check && decision.status > Status::Passed))
+        Ok(host
+            .decisions
+            .iter()
+            .any(|decision| decision.check == check && decision.status > Status::Passed))
     });
-    engine.register_fn("expect_dialogue", move |check: &str, text: &str, options: Map| -> Fallible<()> {
-        let mut host = third.borrow_mut();
-        let (check, setup) = (check_index(&host, check)?, setup(&host, &options)?);
-        let dialogue =
-            Template::parse(text).and_then(|template| template.fill(&Variables::new())).and_then(typeable);
-        let case = Case {
-            name: String::new(),
-            args: setup.args.clone(),
-            script: Script::Dialogue(dialogue.map_err(refusal)?),
-        };
-        host.dialogues.push((check, case, setup));
-        Ok(())
-    });
+    engine.register_fn(
+        "expect_dialogue",
+        move |check: &str, text: &str, options: Map| -> Fallible<()> {
+            let mut host = third.borrow_mut();
+            let (check, setup) = (check_index(&host, check)?, setup(&host, &options)?);
+            let dialogue = Template::parse(text)
+                .and_then(|template| template.fill(&Variables::new()))
+                .and_then(typeable);
+            let case = Case {
+                name: String::new(),
+                args: setup.args.clone(),
+                script: Script::Dialogue(dialogue.map_err(refusal)?),
+            };
+            host.dialogues.push((check, case, setup));
+            Ok(())
+        },
+    );
 }
 
 fn start(host: &Shared, options: &Map) -> Fallible<Run> {
     let setup = setup(&host.borrow(), options)?;
-    let mut run = Run { host: host.clone(), index: 0 };
+    let mut run = Run {
+        host: host.clone(),
+        index: 0,
+    };
     run.index = run.guard(|host| host.start(setup))?;
     Ok(run)
 }
@@ -128,23 +156,38 @@ fn setup(host: &Host, options: &Map) -> Fallible<Setup> {
     }
     let mut setup = host.setup.clone();
     for (key, value) in options {
-        let list = || value.clone().try_cast::<Array>().ok_or(format!("`{key}` takes an array"));
+        let list = || {
+            value
+                .clone()
+                .try_cast::<Array>()
+                .ok_or(format!("`{key}` takes an array"))
+        };
         match key.as_str() {
             "seed" => {
-                setup.seed = host.nth_seed(value.as_int().map_err(|_| "`seed` takes an integer")? as u64)
+                setup.seed =
+                    host.nth_seed(value.as_int().map_err(|_| "`seed` takes an integer")? as u64)
             }
-            "args" => setup.args = list()?.iter().map(|arg| arg.to_string().replace('\0', "")).collect(),
+            "args" => {
+                setup.args = list()?
+                    .iter()
+                    .map(|arg| arg.to_string().replace('\0', ""))
+                    .collect()
+            }
             "rand" => {
-                let draw = |draw: &Dynamic| u32::try_from(i32::try_from(draw.as_int().ok()?).ok()?).ok();
+                let draw =
+                    |draw: &Dynamic| u32::try_from(i32::try_from(draw.as_int().ok()?).ok()?).ok();
                 let draws = list()?
                     .iter()
                     .map(draw)
                     .collect::<Option<Vec<_>>>()
                     .filter(|draws| draws.len() <= MAX_PINNED);
-                setup.rand =
-                    draws.ok_or(format!("`rand` takes up to {MAX_PINNED} integers from 0 to RAND_MAX"))?;
+                setup.rand = draws.ok_or(format!(
+                    "`rand` takes up to {MAX_PINNED} integers from 0 to RAND_MAX"
+                ))?;
             }
-            _ => return Err(format!("unknown option `{key}`: there are seed, rand and args").into()),
+            _ => {
+                return Err(format!("unknown option `{key}`: there are seed, rand and args").into());
+            }
         }
     }
     Ok(setup)
@@ -159,13 +202,20 @@ impl Run {
         }
         action(&mut host).map_err(|interruption| {
             host.interruption = Some(interruption);
-            Box::new(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE))
+            Box::new(EvalAltResult::ErrorTerminated(
+                Dynamic::UNIT,
+                Position::NONE,
+            ))
         })
     }
 
     fn output(&self) -> String {
         let host = self.host.borrow();
-        as_seen(host.turns(self.index).last().map_or("", |turn| &turn.output))
+        as_seen(
+            host.turns(self.index)
+                .last()
+                .map_or("", |turn| &turn.output),
+        )
     }
 
     fn enter(&mut self, input: Input) -> Fallible<String> {
@@ -203,9 +253,17 @@ impl Run {
 }
 
 fn check_index(host: &Host, check: &str) -> Fallible<usize> {
-    let unknown =
-        || format!("the scenario has no check `{check}`: there are {}", host.checks.join(", ")).into();
-    host.checks.iter().position(|known| known == check).ok_or_else(unknown)
+    let unknown = || {
+        format!(
+            "the scenario has no check `{check}`: there are {}",
+            host.checks.join(", ")
+        )
+        .into()
+    };
+    host.checks
+        .iter()
+        .position(|known| known == check)
+        .ok_or_else(unknown)
 }
 
 fn decide(
@@ -215,21 +273,34 @@ fn decide(
     reason: Option<&Map>,
     run: Option<&Run>,
 ) -> Fallible<()> {
-    let finding = reason.map(|reason| finding(status, reason, run)).transpose()?;
+    let finding = reason
+        .map(|reason| finding(status, reason, run))
+        .transpose()?;
     let mut host = host.borrow_mut();
     let check = check_index(&host, check)?;
     let run = run.map(|run| (run.index, host.turns(run.index).len().saturating_sub(1)));
     if host.decisions.len() >= MAX_DECISIONS {
         return Err(format!("a referee may give {MAX_DECISIONS} verdicts").into());
     }
-    host.decisions.push(Decision { check, status, finding, run });
+    host.decisions.push(Decision {
+        check,
+        status,
+        finding,
+        run,
+    });
     Ok(())
 }
 
 fn finding(status: Status, reason: &Map, run: Option<&Run>) -> Fallible<Finding> {
-    const KEYS: &[&str] = &["code", "fr", "en", "kind", "detail", "expected", "actual", "args"];
+    const KEYS: &[&str] = &[
+        "code", "fr", "en", "kind", "detail", "expected", "actual", "args",
+    ];
     if let Some(key) = reason.keys().find(|key| !KEYS.contains(&key.as_str())) {
-        return Err(format!("unknown key `{key}` in a reason: there are {}", KEYS.join(", ")).into());
+        return Err(format!(
+            "unknown key `{key}` in a reason: there are {}",
+            KEYS.join(", ")
+        )
+        .into());
     }
     let field = |key: &str| reason.get(key).map(Dynamic::to_string);
     let text = match (field("fr"), field("en")) {
@@ -250,9 +321,14 @@ fn finding(status: Status, reason: &Map, run: Option<&Run>) -> Fallible<Finding>
         }
     };
     let code = crate::outcome::excerpt(&field("code").unwrap_or("referee".to_owned()), MAX_CODE);
-    let mut finding = Finding::worded(kind, &code, &text).with_detail(&field("detail").unwrap_or_default());
-    for (name, value) in
-        reason.get("args").and_then(|args| args.clone().try_cast::<Map>()).into_iter().flatten().take(20)
+    let mut finding =
+        Finding::worded(kind, &code, &text).with_detail(&field("detail").unwrap_or_default());
+    for (name, value) in reason
+        .get("args")
+        .and_then(|args| args.clone().try_cast::<Map>())
+        .into_iter()
+        .flatten()
+        .take(20)
     {
         let value = value.as_int().map_or_else(
             |_| crate::outcome::excerpt(&value.to_string(), 200).into(),
@@ -260,7 +336,9 @@ fn finding(status: Status, reason: &Map, run: Option<&Run>) -> Fallible<Finding>
         );
         finding.args.insert(name.to_string(), value);
     }
-    if let (Some(expected), Some(actual)) = (field("expected"), field("actual").or(run.map(Run::output))) {
+    if let (Some(expected), Some(actual)) =
+        (field("expected"), field("actual").or(run.map(Run::output)))
+    {
         finding = finding.with_diff(pattern(&expected)?.compare(&actual, Mode::Tolerant).diff);
     }
     Ok(finding)

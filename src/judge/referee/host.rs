@@ -67,7 +67,11 @@ impl Host {
         Self {
             runner,
             program,
-            checks: scenario.checks().iter().map(|check| check.id.clone()).collect(),
+            checks: scenario
+                .checks()
+                .iter()
+                .map(|check| check.id.clone())
+                .collect(),
             settings: referee.settings.clone(),
             random: ChaCha8Rng::seed_from_u64(setup.seed),
             live: Vec::new(),
@@ -87,7 +91,11 @@ impl Host {
     pub fn nth_seed(&self, nth: u64) -> u64 {
         let mut random = ChaCha8Rng::seed_from_u64(self.setup.seed);
         random.set_stream(nth);
-        if nth == 0 { self.setup.seed } else { random.random_range(0..1_000_000_000) }
+        if nth == 0 {
+            self.setup.seed
+        } else {
+            random.random_range(0..1_000_000_000)
+        }
     }
 
     pub fn run_count(&self) -> usize {
@@ -104,7 +112,8 @@ impl Host {
         self.needs_seed |= setup.seed != self.setup.seed || !setup.rand.is_empty();
         setup.limits.output = setup.limits.output.min(self.output_left);
         let run = self.records.len();
-        self.live.push((run, self.runner.start(&self.program, setup)?));
+        self.live
+            .push((run, self.runner.start(&self.program, setup)?));
         self.records.push(None);
         self.drive(run, |_| Ok(()))?;
         Ok(run)
@@ -129,10 +138,16 @@ impl Host {
 
     pub fn stop(&mut self, run: usize) -> io::Result<()> {
         if let Some(at) = self.live.iter().position(|(index, _)| *index == run) {
-            let record = Record { folder: None, ..self.live.remove(at).1.finish()? };
-            self.output_left =
-                self.output_left.saturating_sub(record.turns.iter().map(|turn| turn.output.len()).sum());
-            self.limit_hits_left = self.limit_hits_left.saturating_sub(fault::hit_limit(&record).into());
+            let record = Record {
+                folder: None,
+                ..self.live.remove(at).1.finish()?
+            };
+            self.output_left = self
+                .output_left
+                .saturating_sub(record.turns.iter().map(|turn| turn.output.len()).sum());
+            self.limit_hits_left = self
+                .limit_hits_left
+                .saturating_sub(fault::hit_limit(&record).into());
             self.records[run] = Some(record);
         }
         Ok(())
@@ -147,8 +162,13 @@ impl Host {
     }
 
     pub fn turns(&self, run: usize) -> &[Turn] {
-        let live = self.live.iter().find(|(index, _)| *index == run).map(|(_, session)| session.turns());
-        live.or(self.record(run).map(|record| &record.turns[..])).unwrap_or_default()
+        let live = self
+            .live
+            .iter()
+            .find(|(index, _)| *index == run)
+            .map(|(_, session)| session.turns());
+        live.or(self.record(run).map(|record| &record.turns[..]))
+            .unwrap_or_default()
     }
 
     pub fn finish_all(&mut self) -> io::Result<Vec<Record>> {

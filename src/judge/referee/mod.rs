@@ -32,7 +32,10 @@ pub fn play<'a>(
     referee: &Referee,
     program: &Program,
 ) -> Result<()> {
-    let setup = Setup { args: referee.args.clone(), ..trial.setup(scenario) };
+    let setup = Setup {
+        args: referee.args.clone(),
+        ..trial.setup(scenario)
+    };
     let host = Host::new(
         trial.setting.runner.clone(),
         program.clone(),
@@ -42,7 +45,12 @@ pub fn play<'a>(
         LIMIT_HITS - trial.limit_hits,
     );
     let host = Rc::new(RefCell::new(host));
-    let source = referee.scripts.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join("\n");
+    let source = referee
+        .scripts
+        .iter()
+        .map(|(_, text)| text.as_str())
+        .collect::<Vec<_>>()
+        .join("\n");
     let ended = engine(&host).run(&source);
 
     let mut host = host.borrow_mut();
@@ -65,7 +73,8 @@ pub fn play<'a>(
         .filter_map(|decision| decision.run)
         .collect();
     let answerable = host.decisions.iter().find(|decision| {
-        decision.status > Status::Passed && decision.run.is_some_and(|(run, _)| deaths[run].is_some())
+        decision.status > Status::Passed
+            && decision.run.is_some_and(|(run, _)| deaths[run].is_some())
     });
     let check = answerable.map_or(0, |decision| decision.check);
     let overlooked = (0..records.len())
@@ -76,18 +85,31 @@ pub fn play<'a>(
         finding: None,
         run: Some((run, usize::MAX)),
     });
-    for decision in std::mem::take(&mut host.decisions).into_iter().chain(overlooked) {
+    for decision in std::mem::take(&mut host.decisions)
+        .into_iter()
+        .chain(overlooked)
+    {
         enter(trial, scenario, decision, &records, &deaths);
     }
     for (check, case, setup) in std::mem::take(&mut host.dialogues) {
-        case::play_and_record(trial, scenario, scenario.checks()[check], program, &case, setup)?;
+        case::play_and_record(
+            trial,
+            scenario,
+            scenario.checks()[check],
+            program,
+            &case,
+            setup,
+        )?;
     }
     close_undecided(trial, scenario, referee, was_cut_short, records.first())
 }
 
 fn engine(host: &Rc<RefCell<Host>>) -> Engine {
     let mut engine = Engine::new();
-    engine.set_max_operations(MAX_OPERATIONS).set_max_call_levels(32).set_max_expr_depths(64, 64);
+    engine
+        .set_max_operations(MAX_OPERATIONS)
+        .set_max_call_levels(32)
+        .set_max_expr_depths(64, 64);
     engine
         .set_max_string_size(MAX_TEXT)
         .set_max_array_size(MAX_ITEMS)
@@ -98,7 +120,9 @@ fn engine(host: &Rc<RefCell<Host>>) -> Engine {
     engine
         .on_print(|text| eprintln!("{}", text.escape_debug()))
         .on_debug(|text, _, _| eprintln!("{}", text.escape_debug()));
-    engine.register_fn("sleep", |_: i64| {}).register_fn("sleep", |_: f64| {});
+    engine
+        .register_fn("sleep", |_: i64| {})
+        .register_fn("sleep", |_: f64| {});
     api::register(&mut engine, host);
     text::register(&mut engine);
     engine
@@ -107,7 +131,9 @@ fn engine(host: &Rc<RefCell<Host>>) -> Engine {
 fn script_error(referee: &Referee, mut error: EvalAltResult) -> Error {
     let mut position = Position::NONE;
     let cause = loop {
-        position = Some(error.take_position()).filter(|own| !own.is_none()).unwrap_or(position);
+        position = Some(error.take_position())
+            .filter(|own| !own.is_none())
+            .unwrap_or(position);
         match error {
             EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => error = *inner,
             innermost => break innermost.to_string(),
@@ -132,19 +158,25 @@ fn enter(
     records: &[Record],
     deaths: &[Option<Finding>],
 ) {
-    let run = decision.run.and_then(|(run, turn)| Some((records.get(run)?, deaths.get(run)?, turn)));
+    let run = decision
+        .run
+        .and_then(|(run, turn)| Some((records.get(run)?, deaths.get(run)?, turn)));
     let objects = decision.status > Status::Passed;
     let finding = match run {
         // When a run has died, that is the cause of whatever the script saw wrong in its last turn.
-        Some((record, Some(death), turn)) if objects && turn.saturating_add(1) >= record.turns.len() => {
+        Some((record, Some(death), turn))
+            if objects && turn.saturating_add(1) >= record.turns.len() =>
+        {
             Some(death.clone())
         }
-        Some((record, _, turn)) if objects && decision.finding.is_none() => Some(match record.state {
-            State::Exited(_) if turn + 1 == record.turns.len() => {
-                finding!(EndedEarly, "ended-early", turn = turn)
-            }
-            _ => finding!(WantsInput, "wants-input", turn = turn),
-        }),
+        Some((record, _, turn)) if objects && decision.finding.is_none() => {
+            Some(match record.state {
+                State::Exited(_) if turn + 1 == record.turns.len() => {
+                    finding!(EndedEarly, "ended-early", turn = turn)
+                }
+                _ => finding!(WantsInput, "wants-input", turn = turn),
+            })
+        }
         _ => decision.finding,
     };
     if let Some((record, ..)) = run.filter(|_| objects) {
@@ -152,7 +184,9 @@ fn enter(
     }
     let verdict = trial.ledger.of(scenario.checks()[decision.check]);
     let evidence = || {
-        run.map(|(record, _, turn)| Evidence::of(record, objects.then_some(turn), scenario.driver.is_none()))
+        run.map(|(record, _, turn)| {
+            Evidence::of(record, objects.then_some(turn), scenario.driver.is_none())
+        })
     };
     match finding {
         Some(finding) if objects => verdict.object(decision.status, finding, evidence),
@@ -173,14 +207,22 @@ fn close_undecided(
     first: Option<&Record>,
 ) -> Result<()> {
     let checks = scenario.checks();
-    let worst = checks.iter().map(|check| trial.ledger.status(check)).max().unwrap_or_default();
+    let worst = checks
+        .iter()
+        .map(|check| trial.ledger.status(check))
+        .max()
+        .unwrap_or_default();
     for check in &checks {
         match (trial.ledger.status(check), worst) {
             (Status::Skipped, _) if was_cut_short => {
-                trial.ledger.conclude(check, Status::Failed, finding!(NotRun, "not-run-limits"))
+                trial
+                    .ledger
+                    .conclude(check, Status::Failed, finding!(NotRun, "not-run-limits"))
             }
             (Status::Skipped, Status::Failed | Status::Review) => {
-                trial.ledger.conclude(check, worst, finding!(NotRun, "not-run-earlier-failure"))
+                trial
+                    .ledger
+                    .conclude(check, worst, finding!(NotRun, "not-run-earlier-failure"))
             }
             (Status::Skipped, _) => {
                 return Err(Error::spec(
@@ -193,7 +235,8 @@ fn close_undecided(
     }
     let verdict = trial.ledger.of(checks[0]);
     if verdict.status == Status::Passed && verdict.evidence.is_none() {
-        verdict.evidence = first.map(|record| Evidence::of(record, None, scenario.driver.is_none()));
+        verdict.evidence =
+            first.map(|record| Evidence::of(record, None, scenario.driver.is_none()));
     }
     Ok(())
 }

@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use regex::Regex;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
 
-use crate::dialogue::{Mode, Number, Pattern, Template, Variables, fold, is_misspelling, numbers, tokens};
+use crate::dialogue::{
+    Mode, Number, Pattern, Template, Variables, fold, is_misspelling, numbers, tokens,
+};
 use crate::messages::{Lang, Message};
 
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
@@ -53,9 +55,17 @@ fn with_ascii_classes(source: &str) -> String {
         (r"\s", "[[:space:]]"),
     ];
     let convert = |piece: &str| {
-        classes.iter().fold(piece.to_owned(), |piece, (unicode, ascii)| piece.replace(unicode, ascii))
+        classes
+            .iter()
+            .fold(piece.to_owned(), |piece, (unicode, ascii)| {
+                piece.replace(unicode, ascii)
+            })
     };
-    source.split(r"\\").map(convert).collect::<Vec<_>>().join(r"\\")
+    source
+        .split(r"\\")
+        .map(convert)
+        .collect::<Vec<_>>()
+        .join(r"\\")
 }
 
 fn array<T: Into<Dynamic>>(items: impl IntoIterator<Item = T>) -> Array {
@@ -67,7 +77,9 @@ pub fn register(engine: &mut Engine) {
         pattern(source).map(|pattern| pattern.matches(text, Mode::Tolerant))
     });
     engine.register_fn("fold", fold);
-    engine.register_fn("misspelt", |word: &str, right: &str| word != right && is_misspelling(right, word));
+    engine.register_fn("misspelt", |word: &str, right: &str| {
+        word != right && is_misspelling(right, word)
+    });
     engine.register_fn("lines", |text: &str| {
         array(text.lines().map(str::trim).filter(|line| !line.is_empty()))
     });
@@ -78,36 +90,55 @@ pub fn register(engine: &mut Engine) {
                 .filter(|token| token.starts_with(|c: char| c.is_alphabetic() || c == '\u{fffd}')),
         )
     });
-    engine.register_fn("join", |items: Array, separator: &str| -> Fallible<String> {
-        let pieces: Vec<_> = items.iter().map(Dynamic::to_string).collect();
-        if pieces.len().saturating_mul(separator.len()) > super::MAX_TEXT {
-            Err("join: too long".into())
-        } else {
-            Ok(pieces.join(separator))
-        }
+    engine.register_fn(
+        "join",
+        |items: Array, separator: &str| -> Fallible<String> {
+            let pieces: Vec<_> = items.iter().map(Dynamic::to_string).collect();
+            if pieces.len().saturating_mul(separator.len()) > super::MAX_TEXT {
+                Err("join: too long".into())
+            } else {
+                Ok(pieces.join(separator))
+            }
+        },
+    );
+    engine.register_fn("has", |text: &str, regex: &str| {
+        with_regex(regex, |regex| regex.is_match(&fold(text)))
     });
-    engine
-        .register_fn("has", |text: &str, regex: &str| with_regex(regex, |regex| regex.is_match(&fold(text))));
     engine.register_fn("capture", |text: &str, regex: &str| {
         let groups = |found: regex::Captures| {
-            array(found.iter().map(|group| group.map_or("", |group| group.as_str())))
+            array(
+                found
+                    .iter()
+                    .map(|group| group.map_or("", |group| group.as_str())),
+            )
         };
         with_regex(regex, |regex| {
-            regex.captures(&fold(text)).map_or(Dynamic::UNIT, |found| groups(found).into())
+            regex
+                .captures(&fold(text))
+                .map_or(Dynamic::UNIT, |found| groups(found).into())
         })
     });
     engine.register_fn("first_match", |text: &str, regex: &str| {
         with_regex(regex, |regex| {
-            regex.find(&fold(text)).map_or(Dynamic::UNIT, |found| found.as_str().into())
+            regex
+                .find(&fold(text))
+                .map_or(Dynamic::UNIT, |found| found.as_str().into())
         })
     });
     engine.register_fn("split_at_each", |text: &str, regex: &str| {
         with_regex(regex, |regex| {
-            array(regex.split(&fold(text)).map(str::trim).filter(|piece| !piece.is_empty()))
+            array(
+                regex
+                    .split(&fold(text))
+                    .map(str::trim)
+                    .filter(|piece| !piece.is_empty()),
+            )
         })
     });
     engine.register_fn("without", |text: &str, regex: &str| {
-        with_regex(regex, |regex| regex.replace_all(&fold(text), "").into_owned())
+        with_regex(regex, |regex| {
+            regex.replace_all(&fold(text), "").into_owned()
+        })
     });
     engine.register_fn("integers", |text: &str| {
         // A comma between digits may as well separate two of them.
@@ -128,7 +159,12 @@ pub fn register(engine: &mut Engine) {
                 .and_then(|field| field.as_float().ok())
                 .ok_or("shows: that is not an item of numbers()")
         };
-        Ok(Number { range: 0..0, value: field("value")?, step: field("step")? }.shows(exact))
+        Ok(Number {
+            range: 0..0,
+            value: field("value")?,
+            step: field("step")?,
+        }
+        .shows(exact))
     });
 }
 
@@ -143,5 +179,8 @@ fn describe(number: &Number, text: &str) -> Map {
         ("before", before.into()),
         ("after", after.into()),
     ];
-    fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
+    fields
+        .into_iter()
+        .map(|(name, value)| (name.into(), value))
+        .collect()
 }

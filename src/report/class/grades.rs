@@ -21,27 +21,62 @@ fn table(heading: &Heading, overview: &Overview, lang: Lang) -> Vec<Vec<Cell>> {
     let label = |name: &str| say!(lang, format!("column-{name}"));
     let exercises = heading.exercises.iter().map(|column| column.id.clone());
     let totals = ["mark", "max", "automatic", "pending", "status", "comment"].map(label);
-    let header = ["id", "name"].map(label).into_iter().chain(exercises).chain(totals);
+    let header = ["id", "name"]
+        .map(label)
+        .into_iter()
+        .chain(exercises)
+        .chain(totals);
     let line = |row: &Row| {
-        let (mark, automatic) = (row.total.mark, row.total.automatic.unwrap_or(row.total.mark));
-        let automatic = (!automatic.status.is_pending()).then_some(automatic.score.min(automatic.max));
-        let mut cells = vec![Cell::Text(row.identity.id.clone()), Cell::Text(row.identity.name.clone())];
-        cells.extend(row.exercises.iter().map(|standing| Cell::Points(standing.grade())));
-        cells.extend([row.total.grade(), Some(mark.max), automatic, Some(mark.pending)].map(Cell::Points));
+        let (mark, automatic) = (
+            row.total.mark,
+            row.total.automatic.unwrap_or(row.total.mark),
+        );
+        let automatic =
+            (!automatic.status.is_pending()).then_some(automatic.score.min(automatic.max));
+        let mut cells = vec![
+            Cell::Text(row.identity.id.clone()),
+            Cell::Text(row.identity.name.clone()),
+        ];
+        cells.extend(
+            row.exercises
+                .iter()
+                .map(|standing| Cell::Points(standing.grade())),
+        );
+        cells.extend(
+            [
+                row.total.grade(),
+                Some(mark.max),
+                automatic,
+                Some(mark.pending),
+            ]
+            .map(Cell::Points),
+        );
         cells.extend([super::status(mark.status, lang), row.comments.join(" ")].map(Cell::Text));
         cells
     };
-    [header.map(Cell::Text).collect()].into_iter().chain(overview.rows.iter().map(line)).collect()
+    [header.map(Cell::Text).collect()]
+        .into_iter()
+        .chain(overview.rows.iter().map(line))
+        .collect()
 }
 
 /// Text that a spreadsheet will not take for a formula.
 pub fn spreadsheet_text(text: &str) -> String {
     let text = safe::line(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text
+    }
 }
 
 /// With the separator and the decimal mark that the language's spreadsheets expect.
-pub fn grades_csv(out: &mut dyn Write, heading: &Heading, overview: &Overview, lang: Lang) -> io::Result<()> {
+pub fn grades_csv(
+    out: &mut dyn Write,
+    heading: &Heading,
+    overview: &Overview,
+    lang: Lang,
+) -> io::Result<()> {
     // Without it, Excel does not read UTF-8.
     out.write_all("\u{feff}".as_bytes())?;
     // Text is always quoted, so that under another separator no part of a name becomes a cell.
@@ -53,7 +88,11 @@ pub fn grades_csv(out: &mut dyn Write, heading: &Heading, overview: &Overview, l
     let separator = if lang == Lang::Fr { ";" } else { "," };
     let mut lines = table(heading, overview, lang).into_iter();
     lines.try_for_each(|cells| {
-        write!(out, "{}\r\n", cells.iter().map(field).collect::<Vec<_>>().join(separator))
+        write!(
+            out,
+            "{}\r\n",
+            cells.iter().map(field).collect::<Vec<_>>().join(separator)
+        )
     })
 }
 
@@ -69,10 +108,13 @@ pub fn grades_xlsx(
 fn workbook(table: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
     // A fixed date, so that two runs give the same bytes.
-    workbook
-        .set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+    workbook.set_properties(
+        &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
+    );
     let sheet = workbook.add_worksheet();
-    sheet.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 2)?;
+    sheet
+        .set_row_format(0, &Format::new().set_bold())?
+        .set_freeze_panes(1, 2)?;
     for (row, cells) in (0..).zip(table) {
         for (column, cell) in (0..).zip(cells) {
             match cell {
@@ -94,8 +136,8 @@ fn workbook(table: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
 pub fn gradebook_entry(heading: &Heading, row: &Row, lang: Lang) -> Option<(f64, String)> {
     let (grade, max) = (row.total.grade()?, row.total.mark.max);
     let exercises = heading.exercises.iter().zip(&row.exercises);
-    let attempted =
-        exercises.filter(|(column, standing)| !(column.bonus && standing.mark.status == Status::Missing));
+    let attempted = exercises
+        .filter(|(column, standing)| !(column.bonus && standing.mark.status == Status::Missing));
     let parts: Vec<_> = attempted
         .filter_map(|(column, standing)| {
             Some(format!(
@@ -107,14 +149,22 @@ pub fn gradebook_entry(heading: &Heading, row: &Row, lang: Lang) -> Option<(f64,
         })
         .collect();
     // Where the teacher set the total, parts that do not add up to it would only puzzle.
-    let adds_up =
-        (row.exercises.iter().map(|standing| standing.mark.score).sum::<f64>() - row.total.mark.score).abs()
-            < 1e-6;
+    let adds_up = (row
+        .exercises
+        .iter()
+        .map(|standing| standing.mark.score)
+        .sum::<f64>()
+        - row.total.mark.score)
+        .abs()
+        < 1e-6;
     let mut comment = say!(lang, "mark", mark = story::points(row.total.mark, lang));
     if adds_up && parts.len() > 1 {
         comment += &format!(" ({})", parts.join(" · "));
     }
-    let comment =
-        [comment + "."].into_iter().chain(row.comments.iter().cloned()).collect::<Vec<_>>().join(" ");
+    let comment = [comment + "."]
+        .into_iter()
+        .chain(row.comments.iter().cloned())
+        .collect::<Vec<_>>()
+        .join(" ");
     Some((if max > 0.0 { grade / max } else { 0.0 }, comment))
 }

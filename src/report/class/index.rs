@@ -29,7 +29,13 @@ struct Bar {
 }
 
 pub fn index(heading: &Heading, overview: &Overview, lang: Lang) -> String {
-    Index { lang, title: line(heading.title.get(lang)), heading, overview }.to_string()
+    Index {
+        lang,
+        title: line(heading.title.get(lang)),
+        heading,
+        overview,
+    }
+    .to_string()
 }
 
 impl Index<'_> {
@@ -42,7 +48,10 @@ impl Index<'_> {
     }
 
     fn rows(&self, places: &[usize]) -> Vec<&Row> {
-        places.iter().filter_map(|&place| self.overview.rows.get(place)).collect()
+        places
+            .iter()
+            .filter_map(|&place| self.overview.rows.get(place))
+            .collect()
     }
 
     fn count(&self, places: &[usize]) -> String {
@@ -58,7 +67,10 @@ impl Index<'_> {
             .unwrap_or((max / MOST_BARS).ceil());
         let bar_of = |grade: f64| ((grade / step + 1e-9) as usize).min(MOST_BARS as usize);
         let mut counts = vec![0; bar_of(max) + 1];
-        self.overview.grades().into_iter().for_each(|grade| counts[bar_of(grade.min(max))] += 1);
+        self.overview
+            .grades()
+            .into_iter()
+            .for_each(|grade| counts[bar_of(grade.min(max))] += 1);
         let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
         let bar = |(at, count)| Bar {
             label: self.lang.points(at as f64 * step),
@@ -77,11 +89,17 @@ impl Index<'_> {
     }
 
     fn diff(&self, symptom: &Symptom) -> Option<Piece> {
-        symptom.diff.as_ref().map(|diff| Piece::new(&Block::Diff(diff), self.lang))
+        symptom
+            .diff
+            .as_ref()
+            .map(|diff| Piece::new(&Block::Diff(diff), self.lang))
     }
 
     fn rates(&self) -> Vec<&[PassRate]> {
-        self.overview.checks.chunk_by(|a, b| a.exercise == b.exercise).collect()
+        self.overview
+            .checks
+            .chunk_by(|a, b| a.exercise == b.exercise)
+            .collect()
     }
 
     fn points(&self, standing: &Standing) -> String {
@@ -93,7 +111,10 @@ impl Index<'_> {
     }
 
     fn automatic(&self, standing: &Standing) -> Option<String> {
-        let points = self.points(&Standing { mark: standing.automatic?, automatic: None });
+        let points = self.points(&Standing {
+            mark: standing.automatic?,
+            automatic: None,
+        });
         Some(say!(self.lang, "index-automatic", mark = points))
     }
 

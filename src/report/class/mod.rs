@@ -19,7 +19,11 @@ const GIST_LIMIT: usize = 24;
 
 /// `Name (123)`, or whichever of the two there is.
 pub fn called(name: &str, id: &str) -> String {
-    if name == id || name.is_empty() { id.to_owned() } else { format!("{name} ({id})") }
+    if name == id || name.is_empty() {
+        id.to_owned()
+    } else {
+        format!("{name} ({id})")
+    }
 }
 
 /// A student who loses a point has not "failed", nor is one who skips an exercise "missing".
@@ -40,7 +44,14 @@ fn headline(heading: &Heading, overview: &Overview, lang: Lang) -> String {
     let students = students(overview.rows.len(), lang);
     match overview.mean_and_median() {
         Some((mean, median)) => {
-            say!(lang, "class-graded", students = students, mean = mean, median = median, max = heading.max())
+            say!(
+                lang,
+                "class-graded",
+                students = students,
+                mean = mean,
+                median = median,
+                max = heading.max()
+            )
         }
         None => say!(lang, "class-graded-none", students = students),
     }
@@ -48,23 +59,32 @@ fn headline(heading: &Heading, overview: &Overview, lang: Lang) -> String {
 
 /// The exercise, with the check where the sentence needs it, and the sentence.
 fn telling(cause: &Cause, symptom: &Symptom, lang: Lang) -> (String, String) {
-    let check = symptom.check.as_ref().map(|check| format!(" · {check}")).unwrap_or_default();
+    let check = symptom
+        .check
+        .as_ref()
+        .map(|check| format!(" · {check}"))
+        .unwrap_or_default();
     // Two causes may share a sentence, and differ only in what was printed.
     let gist = symptom
         .diff
         .as_ref()
         .map(Diff::marked)
         .filter(|sides| sides.iter().all(|side| side.len() <= GIST_LIMIT));
-    let gist = gist.filter(|[expected, actual]| expected != actual).map(|sides| {
-        let [expected, actual] = sides.map(|side| {
-            if side.is_empty() {
-                say!(lang, "nothing")
-            } else {
-                safe::with_spaces_shown(&side).replace('\n', "")
-            }
+    let gist = gist
+        .filter(|[expected, actual]| expected != actual)
+        .map(|sides| {
+            let [expected, actual] = sides.map(|side| {
+                if side.is_empty() {
+                    say!(lang, "nothing")
+                } else {
+                    safe::with_spaces_shown(&side).replace('\n', "")
+                }
+            });
+            format!(
+                " {}",
+                say!(lang, "cause-gist", expected = expected, actual = actual)
+            )
         });
-        format!(" {}", say!(lang, "cause-gist", expected = expected, actual = actual))
-    });
     (
         safe::line(&format!("{}{check}", cause.exercise)),
         safe::line(&(symptom.sentence.clone() + gist.as_deref().unwrap_or_default())),

@@ -12,16 +12,29 @@ const MOST_REVIEWS: usize = 10;
 const MOST_CAUSES: usize = 3;
 const LINE_LIMIT: usize = 600;
 
-pub fn summary(heading: &Heading, overview: &Overview, [index, overrides]: [&Path; 2], lang: Lang) -> String {
-    let item =
-        |place: String, cause: &str| format!("  • {}", say!(lang, "located", place = place, cause = cause));
+pub fn summary(
+    heading: &Heading,
+    overview: &Overview,
+    [index, overrides]: [&Path; 2],
+    lang: Lang,
+) -> String {
+    let item = |place: String, cause: &str| {
+        format!(
+            "  • {}",
+            say!(lang, "located", place = place, cause = cause)
+        )
+    };
     let mut paragraphs = vec![vec![headline(heading, overview, lang)]];
 
     let waiting: Vec<_> = overview.awaiting_review().collect();
     if !waiting.is_empty() {
         let path = overrides.to_string_lossy();
-        let mut lines =
-            vec![say!(lang, "class-to-review", students = students(waiting.len(), lang), path = path)];
+        let mut lines = vec![say!(
+            lang,
+            "class-to-review",
+            students = students(waiting.len(), lang),
+            path = path
+        )];
         for row in waiting.iter().take(MOST_REVIEWS) {
             let who = called(&row.identity.name, &row.identity.id);
             lines.extend(row.reviews.iter().map(|(ids, reason)| {
@@ -32,27 +45,48 @@ pub fn summary(heading: &Heading, overview: &Overview, [index, overrides]: [&Pat
             }));
         }
         let more = waiting.len().saturating_sub(MOST_REVIEWS);
-        lines.extend((more > 0).then(|| format!("  • {}", say!(lang, "class-and-more", count = more))));
+        lines.extend(
+            (more > 0).then(|| format!("  • {}", say!(lang, "class-and-more", count = more))),
+        );
         paragraphs.push(lines);
     }
 
-    let shared = overview.causes.iter().filter(|cause| cause.students.len() > 1).take(MOST_CAUSES);
+    let shared = overview
+        .causes
+        .iter()
+        .filter(|cause| cause.students.len() > 1)
+        .take(MOST_CAUSES);
     let tell = |cause: &Cause| {
         let (place, sentence) = telling(cause, cause.symptoms.first()?, lang);
-        Some(item(format!("{}, {place}", students(cause.students.len(), lang)), &sentence))
+        Some(item(
+            format!("{}, {place}", students(cause.students.len(), lang)),
+            &sentence,
+        ))
     };
     let causes: Vec<_> = shared.filter_map(tell).collect();
-    paragraphs
-        .extend((!causes.is_empty()).then(|| [vec![say!(lang, "class-common-causes")], causes].concat()));
+    paragraphs.extend(
+        (!causes.is_empty()).then(|| [vec![say!(lang, "class-common-causes")], causes].concat()),
+    );
 
     let mut closing = overview.notices.clone();
-    let groups = overview.look_alikes.iter().filter(|group| !group.is_common).count();
+    let groups = overview
+        .look_alikes
+        .iter()
+        .filter(|group| !group.is_common)
+        .count();
     closing.extend((groups > 0).then(|| say!(lang, "class-look-alikes", count = groups)));
     closing.push(say!(lang, "class-open", path = index.to_string_lossy()));
     paragraphs.push(closing);
 
     let paragraph = |lines: &Vec<String>| {
-        lines.iter().map(|line| safe::line(&excerpt(line, LINE_LIMIT)) + "\n").collect::<String>()
+        lines
+            .iter()
+            .map(|line| safe::line(&excerpt(line, LINE_LIMIT)) + "\n")
+            .collect::<String>()
     };
-    paragraphs.iter().map(paragraph).collect::<Vec<_>>().join("\n")
+    paragraphs
+        .iter()
+        .map(paragraph)
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -38,15 +38,24 @@ impl Piece {
             Block::Problem(text) => Self::Problem(safe::line(text)),
             Block::Note(text) => Self::Note(safe::line(text)),
             Block::Preformatted(text) => Self::Preformatted(safe::text(text)),
-            Block::Command(command) => Self::Note(safe::line(&say!(lang, "replay", command = command))),
+            Block::Command(command) => {
+                Self::Note(safe::line(&say!(lang, "replay", command = command)))
+            }
             Block::Dialogue { entries, cut } => {
                 let turns = entries.iter().map(|entry| match entry.from {
-                    Speaker::User => {
-                        Span { text: safe::text(&entry.text).replace('\n', "⏎\n"), changed: true }
-                    }
-                    Speaker::Program => Span { text: safe::text(&entry.text), changed: false },
+                    Speaker::User => Span {
+                        text: safe::text(&entry.text).replace('\n', "⏎\n"),
+                        changed: true,
+                    },
+                    Speaker::Program => Span {
+                        text: safe::text(&entry.text),
+                        changed: false,
+                    },
                 });
-                let gap = cut.then(|| Span { text: "[…]\n".to_owned(), changed: false });
+                let gap = cut.then(|| Span {
+                    text: "[…]\n".to_owned(),
+                    changed: false,
+                });
                 Self::Dialogue(gap.into_iter().chain(turns).collect())
             }
             Block::Diff(diff) => Self::Diff([
@@ -60,11 +69,24 @@ impl Piece {
 impl Side {
     fn new(class: &'static str, spans: &[Span], diff: &Diff, lang: Lang) -> Self {
         let shown = |span: &Span| {
-            let show =
-                if story::shows_spaces(span, diff.spaces) { safe::with_spaces_shown } else { safe::text };
-            Span { text: show(&span.text), changed: span.changed }
+            let show = if story::shows_spaces(span, diff.spaces) {
+                safe::with_spaces_shown
+            } else {
+                safe::text
+            };
+            Span {
+                text: show(&span.text),
+                changed: span.changed,
+            }
         };
-        let nothing = spans.is_empty().then(|| Span { text: say!(lang, "nothing"), changed: false });
-        Self { class, label: say!(lang, class), spans: spans.iter().map(shown).chain(nothing).collect() }
+        let nothing = spans.is_empty().then(|| Span {
+            text: say!(lang, "nothing"),
+            changed: false,
+        });
+        Self {
+            class,
+            label: say!(lang, class),
+            spans: spans.iter().map(shown).chain(nothing).collect(),
+        }
     }
 }

@@ -19,9 +19,10 @@ fn page(name: &str) -> String {
 fn blocks(page: &str) -> Vec<(String, String)> {
     let events: Vec<_> = Parser::new(page).collect();
     let block = |pair: &[Event]| match pair {
-        [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), Event::Text(text)] => {
-            Some((language.to_string(), text.to_string()))
-        }
+        [
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))),
+            Event::Text(text),
+        ] => Some((language.to_string(), text.to_string())),
         _ => None,
     };
     events.windows(2).filter_map(block).collect()
@@ -39,12 +40,20 @@ fn the_committed_schema_is_current() {
 #[test]
 fn the_commands_of_the_tutorial_print_what_it_shows() {
     let desk = Desk::new();
-    let path =
-        format!("{}:{}", Path::new(BAREME).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        Path::new(BAREME).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let mut printed = String::new();
     for (language, text) in blocks(&page("tutorial.md")) {
         if language == "sh" {
-            let output = desk.command("sh").args(["-ec", &text]).env("PATH", &path).output().unwrap();
+            let output = desk
+                .command("sh")
+                .args(["-ec", &text])
+                .env("PATH", &path)
+                .output()
+                .unwrap();
             printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
             assert!(output.status.success(), "{text}\n{printed}");
         } else {
@@ -60,16 +69,36 @@ fn mapping_of(schema: &Value) -> Option<&str> {
     schema["$ref"]
         .as_str()
         .and_then(|path| path.rsplit('/').next())
-        .or_else(|| inner.into_iter().filter(|inner| inner.is_object()).find_map(mapping_of))
+        .or_else(|| {
+            inner
+                .into_iter()
+                .filter(|inner| inner.is_object())
+                .find_map(mapping_of)
+        })
 }
 
-fn collect_keys(definitions: &Value, mapping: &str, example: &Value, keys: &mut BTreeSet<(String, String)>) {
-    let Some(properties) = definitions[mapping]["properties"].as_object() else { return };
-    example.as_array().into_iter().flatten().for_each(|item| collect_keys(definitions, mapping, item, keys));
+fn collect_keys(
+    definitions: &Value,
+    mapping: &str,
+    example: &Value,
+    keys: &mut BTreeSet<(String, String)>,
+) {
+    let Some(properties) = definitions[mapping]["properties"].as_object() else {
+        return;
+    };
+    example
+        .as_array()
+        .into_iter()
+        .flatten()
+        .for_each(|item| collect_keys(definitions, mapping, item, keys));
     for (key, value) in example.as_object().into_iter().flatten() {
-        let schema = properties.get(key).unwrap_or_else(|| panic!("{mapping} has no key {key}"));
+        let schema = properties
+            .get(key)
+            .unwrap_or_else(|| panic!("{mapping} has no key {key}"));
         keys.insert((mapping.to_owned(), key.clone()));
-        mapping_of(schema).into_iter().for_each(|inner| collect_keys(definitions, inner, value, keys));
+        mapping_of(schema)
+            .into_iter()
+            .for_each(|inner| collect_keys(definitions, inner, value, keys));
     }
 }
 
@@ -81,16 +110,34 @@ fn the_reference_explains_every_key_with_an_example() {
     let (page, mut shown) = (page("specs.md"), BTreeSet::new());
     for (_, text) in blocks(&page) {
         let example: Value = serde_yaml::from_str(&text).unwrap();
-        let mapping = if example.get("version").is_some() { "Assignment" } else { "Exercise" };
+        let mapping = if example.get("version").is_some() {
+            "Assignment"
+        } else {
+            "Exercise"
+        };
         collect_keys(&definitions, mapping, &example, &mut shown);
     }
     let tables: String = page.lines().filter(|line| line.starts_with('|')).collect();
     for (mapping, definition) in definitions.as_object().unwrap() {
         let is_check = definition["properties"].get("weight").is_some();
-        for key in definition["properties"].as_object().into_iter().flat_map(|properties| properties.keys()) {
-            let owner = if is_check && SHARED_KEYS.contains(&key.as_str()) { "Scenario" } else { mapping };
-            assert!(shown.contains(&(owner.to_owned(), key.clone())), "no example of {mapping} > {key}");
-            assert!(tables.contains(&format!("`{key}`")), "no explanation of {mapping} > {key}");
+        for key in definition["properties"]
+            .as_object()
+            .into_iter()
+            .flat_map(|properties| properties.keys())
+        {
+            let owner = if is_check && SHARED_KEYS.contains(&key.as_str()) {
+                "Scenario"
+            } else {
+                mapping
+            };
+            assert!(
+                shown.contains(&(owner.to_owned(), key.clone())),
+                "no example of {mapping} > {key}"
+            );
+            assert!(
+                tables.contains(&format!("`{key}`")),
+                "no explanation of {mapping} > {key}"
+            );
         }
     }
 }

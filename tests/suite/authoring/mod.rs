@@ -31,7 +31,10 @@ const BIG: &str = r#"{id: big, dialogue: "Number? [[10]]big"}"#;
 /// A spec of one C exercise worth 10 points. `keys` are the exercise's other lines.
 fn spec(keys: &str, scenarios: &[&str]) -> String {
     let keys: String = keys.lines().map(|line| format!("    {line}\n")).collect();
-    let scenarios: String = scenarios.iter().map(|scenario| format!("      - {scenario}\n")).collect();
+    let scenarios: String = scenarios
+        .iter()
+        .map(|scenario| format!("      - {scenario}\n"))
+        .collect();
     format!(
         "version: 1\nreference: reference\nexercises:\n  - id: size\n    points: 10\n    language: c\n{keys}    scenarios:\n{scenarios}"
     )
@@ -40,7 +43,8 @@ fn spec(keys: &str, scenarios: &[&str]) -> String {
 /// A desk with the assignment `lab`, whose reference is [`SOLUTION`].
 fn lab(spec: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("lab/assignment.yaml", spec).write("lab/reference/size.c", SOLUTION);
+    desk.write("lab/assignment.yaml", spec)
+        .write("lab/reference/size.c", SOLUTION);
     desk
 }
 
@@ -55,6 +59,10 @@ fn proofs(report: &Report) -> &[Value] {
 
 /// The codes of the proofs with this status.
 fn codes<'a>(report: &'a Report, status: &str) -> Vec<&'a str> {
-    let proofs = proofs(report).iter().filter(|proof| proof["status"] == status);
-    proofs.map(|proof| proof["code"].as_str().unwrap()).collect()
+    let proofs = proofs(report)
+        .iter()
+        .filter(|proof| proof["status"] == status);
+    proofs
+        .map(|proof| proof["code"].as_str().unwrap())
+        .collect()
 }

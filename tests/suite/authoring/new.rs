@@ -8,26 +8,43 @@ use crate::support::{Desk, edited, repository};
 #[test]
 fn each_kind_of_solution_gives_a_sound_assignment() {
     let desk = Desk::new();
-    desk.write("Mon corrigé.c", format!("\u{feff}{}", SOLUTION.replace('\n', "\r\n")));
-    desk.write("script/main.py", "import words\nprint(words.HELLO, input())")
-        .write("script/words.py", "HELLO = 'Hi'");
+    desk.write(
+        "Mon corrigé.c",
+        format!("\u{feff}{}", SOLUTION.replace('\n', "\r\n")),
+    );
+    desk.write(
+        "script/main.py",
+        "import words\nprint(words.HELLO, input())",
+    )
+    .write("script/words.py", "HELLO = 'Hi'");
     let make = repository().join("examples/makefile/reference");
-    for (name, from) in
-        [("c", "Mon corrigé.c".as_ref()), ("python", "script".as_ref()), ("make", make.as_path())]
-    {
-        desk.bareme(&format!("new {name} --from")).arg(from).assert().success();
+    for (name, from) in [
+        ("c", "Mon corrigé.c".as_ref()),
+        ("python", "script".as_ref()),
+        ("make", make.as_path()),
+    ] {
+        desk.bareme(&format!("new {name} --from"))
+            .arg(from)
+            .assert()
+            .success();
         verify(&desk, name).assert_status("passed");
     }
     assert!(desk.read("make/assignment.yaml").contains("run: ./gcd"));
     assert_eq!(desk.check("python script").exercises().len(), 1);
-    desk.write("wrong.c", edited(SOLUTION, "small", "tiny")).check("c wrong.c").assert_status("failed");
+    desk.write("wrong.c", edited(SOLUTION, "small", "tiny"))
+        .check("c wrong.c")
+        .assert_status("failed");
 }
 
 #[test]
 fn several_programs_share_the_points() {
     let desk = Desk::new();
-    ["a", "b", "c"].iter().for_each(|name| _ = desk.write(&format!("work/{name}.c"), SOLUTION));
-    desk.bareme("new lab --from work --type -3").assert().success();
+    ["a", "b", "c"]
+        .iter()
+        .for_each(|name| _ = desk.write(&format!("work/{name}.c"), SOLUTION));
+    desk.bareme("new lab --from work --type -3")
+        .assert()
+        .success();
     let report = desk.check("lab work");
     assert_eq!((report.exercises().len(), report.score()), (3, 20.0));
     assert!(desk.read("lab/assignment.yaml").contains("Number? [[-3]]"));
@@ -37,8 +54,14 @@ fn several_programs_share_the_points() {
 fn a_program_that_trial_input_cannot_finish_is_left_for_record() {
     let desk = Desk::new();
     desk.write("door.c", "#include <stdio.h>\nint main(void) { int c; while ((c = getchar()) != '!') if (c < 0) return 1; puts(\"open\"); }");
-    desk.bareme("new lab --from door.c").assert().success().stderr(contains("bareme record lab"));
-    desk.bareme("record lab").write_stdin("!\n").assert().success();
+    desk.bareme("new lab --from door.c")
+        .assert()
+        .success()
+        .stderr(contains("bareme record lab"));
+    desk.bareme("record lab")
+        .write_stdin("!\n")
+        .assert()
+        .success();
     desk.check("lab door.c").assert_status("passed");
 }
 
@@ -49,8 +72,23 @@ fn a_refusal_leaves_nothing_behind_and_overwrites_nothing() {
         .write("notes.txt", "")
         .write("a.c", SOLUTION)
         .write("taken/mine", "kept");
-    desk.bareme("new lab --from broken.c").assert().code(1).stdout(contains("does not build"));
-    desk.bareme("new lab --from notes.txt").assert().code(2).stderr(contains("no program"));
-    desk.bareme("new taken --from a.c").assert().code(2).stderr(contains("already exists"));
-    assert_eq!((desk.path("").read_dir().unwrap().count(), desk.read("taken/mine")), (4, "kept".to_owned()));
+    desk.bareme("new lab --from broken.c")
+        .assert()
+        .code(1)
+        .stdout(contains("does not build"));
+    desk.bareme("new lab --from notes.txt")
+        .assert()
+        .code(2)
+        .stderr(contains("no program"));
+    desk.bareme("new taken --from a.c")
+        .assert()
+        .code(2)
+        .stderr(contains("already exists"));
+    assert_eq!(
+        (
+            desk.path("").read_dir().unwrap().count(),
+            desk.read("taken/mine")
+        ),
+        (4, "kept".to_owned())
+    );
 }

@@ -14,8 +14,15 @@ fn a_game_at_a_terminal_becomes_a_scenario_with_its_seed() {
     let before = "# Lab 1\nversion: 1  # the format\nreference: reference\nexercises:\n  - id: size\n    points: 10\n    language: c\n";
     let after = "\n# The end\n";
     let desk = lab(&format!("{before}{after}"));
-    let dice = edited(SOLUTION, "    puts", "    srand(time(NULL));\n    printf(\"%d \", rand());\n    puts");
-    desk.write("lab/reference/size.c", format!("#include <stdlib.h>\n#include <time.h>\n{dice}"));
+    let dice = edited(
+        SOLUTION,
+        "    puts",
+        "    srand(time(NULL));\n    printf(\"%d \", rand());\n    puts",
+    );
+    desk.write(
+        "lab/reference/size.c",
+        format!("#include <stdlib.h>\n#include <time.h>\n{dice}"),
+    );
     let mut command = desk.command(BAREME);
     command.args(["record", "lab", "--seed", "42"]);
     let mut terminal = spawn_command(command, Some(60_000)).unwrap();
@@ -25,9 +32,16 @@ fn a_game_at_a_terminal_becomes_a_scenario_with_its_seed() {
     assert!(terminal.exp_eof().unwrap().contains("recorded-1 is added"));
 
     let text = desk.read("lab/assignment.yaml");
-    assert!(text.starts_with(before) && text.ends_with(&format!("seed: 42\n{after}")), "{text}");
-    assert!(text.contains("dialogue: |\n          Number? [[12]]\n"), "{text}");
-    desk.check("lab lab/reference --seed 7").assert_status("passed");
+    assert!(
+        text.starts_with(before) && text.ends_with(&format!("seed: 42\n{after}")),
+        "{text}"
+    );
+    assert!(
+        text.contains("dialogue: |\n          Number? [[12]]\n"),
+        "{text}"
+    );
+    desk.check("lab lab/reference --seed 7")
+        .assert_status("passed");
 }
 
 #[test]
@@ -37,14 +51,29 @@ fn every_other_byte_stays_in_any_layout() {
     for (bom, newline) in [("", "\n"), ("\u{feff}", "\r\n")] {
         let [first, rest] = [first, rest].map(|part| part.replace('\n', newline));
         let desk = lab(&format!("{bom}{first}{rest}"));
-        fs::set_permissions(desk.path("lab/assignment.yaml"), Permissions::from_mode(0o600)).unwrap();
-        desk.bareme("record lab --exercise one --id nine --hidden").write_stdin("9\n").assert().success();
+        fs::set_permissions(
+            desk.path("lab/assignment.yaml"),
+            Permissions::from_mode(0o600),
+        )
+        .unwrap();
+        desk.bareme("record lab --exercise one --id nine --hidden")
+            .write_stdin("9\n")
+            .assert()
+            .success();
         let added = "  - id: nine\n    hidden: 'true'\n    dialogue: |\n      Number? [[9]]\n      small\n    seed: 1\n";
         assert_eq!(
             desk.read("lab/assignment.yaml"),
             format!("{bom}{first}{}{rest}", added.replace('\n', newline))
         );
-        assert_eq!(desk.path("lab/assignment.yaml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        assert_eq!(
+            desk.path("lab/assignment.yaml")
+                .metadata()
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777,
+            0o600
+        );
     }
 }
 
@@ -59,7 +88,10 @@ fn text_that_looks_like_syntax_and_the_end_of_input_replay_as_they_were() {
             .assert()
             .success();
         desk.check("lab lab/reference").assert_status("passed");
-        desk.write("wrong.c", edited(echo, "putchar(c)", "putchar(c == '*' ? '+' : c)"));
+        desk.write(
+            "wrong.c",
+            edited(echo, "putchar(c)", "putchar(c == '*' ? '+' : c)"),
+        );
         desk.check("lab wrong.c").assert_status("failed");
     }
 }
@@ -75,11 +107,19 @@ fn a_refusal_changes_nothing() {
         .stdout("")
         .stderr(contains("twice"));
     desk.write("lab/reference/size.c", edited(SOLUTION, "&n", "(int *) 0"));
-    desk.bareme("record lab").write_stdin("1\n").assert().code(1).stderr(contains("Nothing is recorded"));
+    desk.bareme("record lab")
+        .write_stdin("1\n")
+        .assert()
+        .code(1)
+        .stderr(contains("Nothing is recorded"));
     assert_eq!(desk.read("lab/assignment.yaml"), text);
 
     let inline = edited(&text, &format!("\n      - {BIG}"), &format!(" [{BIG}]"));
     let desk = lab(&inline);
-    desk.bareme("record lab").write_stdin("1\n").assert().code(2).stdout(contains("Number? [[1]]"));
+    desk.bareme("record lab")
+        .write_stdin("1\n")
+        .assert()
+        .code(2)
+        .stdout(contains("Number? [[1]]"));
     assert_eq!(desk.read("lab/assignment.yaml"), inline);
 }

@@ -33,8 +33,15 @@ const BAD_LINES: &[(&str, &str)] = &[
 #[track_caller]
 fn refusal(text: impl AsRef<[u8]>) -> String {
     let desk = lab("");
-    let output = desk.write("lab/assignment.yaml", text).bareme("check lab lab/reference").output().unwrap();
-    assert_eq!((output.status.code(), &output.stdout[..]), (Some(2), &b""[..]));
+    let output = desk
+        .write("lab/assignment.yaml", text)
+        .bareme("check lab lab/reference")
+        .output()
+        .unwrap();
+    assert_eq!(
+        (output.status.code(), &output.stdout[..]),
+        (Some(2), &b""[..])
+    );
     String::from_utf8(output.stderr).unwrap()
 }
 
@@ -45,9 +52,15 @@ fn as_windows_saves(text: &str) -> String {
 #[test]
 fn each_mistake_gets_its_line_and_its_remedy() {
     for (line, remedy) in BAD_LINES {
-        let text = format!("{}{line}\n", spec("", &["id: s\n        dialogue: 'hello'"]));
+        let text = format!(
+            "{}{line}\n",
+            spec("", &["id: s\n        dialogue: 'hello'"])
+        );
         let said = refusal(&text);
-        assert!(said.contains("assignment.yaml:10") && said.contains(remedy), "{line}: {said}");
+        assert!(
+            said.contains("assignment.yaml:10") && said.contains(remedy),
+            "{line}: {said}"
+        );
         assert_eq!(refusal(as_windows_saves(&text)), said);
     }
 }
@@ -62,12 +75,21 @@ fn mistakes_of_structure_are_named() {
         (spec("", &[BIG, BIG]), "`big` is used twice"),
         (spec("", &[]), "weight is above zero"),
         (spec("", &["{id: s}"]), "one of these keys is needed"),
-        (spec("", &[BIG]).replace("language: c", "language: python"), "run: python3"),
-        (spec("", &["id: s\n        dialogue: |\n        hello"]), "indentation"),
+        (
+            spec("", &[BIG]).replace("language: c", "language: python"),
+            "run: python3",
+        ),
+        (
+            spec("", &["id: s\n        dialogue: |\n        hello"]),
+            "indentation",
+        ),
         (dialogue("[[5"), "never closed"),
         (dialogue("{{n}}"), "{{n}} is not a name"),
         (dialogue("[[{{*}}]]"), "wildcard"),
-        (dialogue(&format!("[[{}]]", "9".repeat(5000))), "cannot be typed"),
+        (
+            dialogue(&format!("[[{}]]", "9".repeat(5000))),
+            "cannot be typed",
+        ),
     ] {
         let said = refusal(text);
         assert!(said.contains(cause), "{cause}: {said}");
@@ -81,7 +103,10 @@ fn a_spec_and_its_files_saved_on_windows_give_the_same_result() {
     let files = [
         (
             "lab/assignment.yaml",
-            &*spec("match: exact\nrules: [{id: g, given: given.c}]", &[dialogue, "{id: piped, io: '*.in'}"]),
+            &*spec(
+                "match: exact\nrules: [{id: g, given: given.c}]",
+                &[dialogue, "{id: piped, io: '*.in'}"],
+            ),
         ),
         ("lab/a.in", "10\n"),
         ("lab/a.out", "Number? big\n"),
@@ -89,7 +114,9 @@ fn a_spec_and_its_files_saved_on_windows_give_the_same_result() {
     ];
     let [clean, windows] = [str::to_owned, as_windows_saves].map(|save| {
         let desk = lab("");
-        files.iter().for_each(|(name, text)| _ = desk.write(name, save(text)));
+        files
+            .iter()
+            .for_each(|(name, text)| _ = desk.write(name, save(text)));
         desk.check("lab lab/reference")
     });
     assert_eq!(clean.assert_status("passed").json, windows.json);

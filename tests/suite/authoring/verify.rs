@@ -18,7 +18,11 @@ fn assert_sound(assignment: &str, wrong_solutions: usize) {
         .collect();
     assert_eq!((report.exit, doubts), (0, Vec::new()));
     assert!(
-        codes(&report, "passed").iter().filter(|code| **code == "wrong-caught").count() >= wrong_solutions
+        codes(&report, "passed")
+            .iter()
+            .filter(|code| **code == "wrong-caught")
+            .count()
+            >= wrong_solutions
     );
 }
 
@@ -46,18 +50,40 @@ fn the_examples_are_sound() {
 #[test]
 fn it_says_where_to_find_the_solutions() {
     let desk = Desk::new();
-    desk.bareme("verify devine").assert().code(2).stderr(contains("checkout"));
-    desk.bareme("verify").assert().code(2).stderr(contains("no assignment.yaml"));
-    desk.write("assignment.yaml", edited(&spec("", &[BIG]), "reference: reference\n", ""));
-    desk.bareme("verify").assert().code(2).stderr(contains("add `reference:`"));
+    desk.bareme("verify devine")
+        .assert()
+        .code(2)
+        .stderr(contains("checkout"));
+    desk.bareme("verify")
+        .assert()
+        .code(2)
+        .stderr(contains("no assignment.yaml"));
+    desk.write(
+        "assignment.yaml",
+        edited(&spec("", &[BIG]), "reference: reference\n", ""),
+    );
+    desk.bareme("verify")
+        .assert()
+        .code(2)
+        .stderr(contains("add `reference:`"));
 }
 
 #[test]
 fn a_reference_that_fails_is_shown_with_its_fault() {
-    let desk = lab(&spec("", &[r#"{id: typo, dialogue: "Number? [[10]]huge"}"#]));
-    desk.bareme("verify lab").assert().code(1).stdout(contains("size > typo")).stdout(contains("huge"));
+    let desk = lab(&spec(
+        "",
+        &[r#"{id: typo, dialogue: "Number? [[10]]huge"}"#],
+    ));
+    desk.bareme("verify lab")
+        .assert()
+        .code(1)
+        .stdout(contains("size > typo"))
+        .stdout(contains("huge"));
     desk.write("lab/reference/size.c", "int main(void) {");
-    desk.bareme("verify lab --lang fr").assert().code(1).stdout(contains("ne compile pas"));
+    desk.bareme("verify lab --lang fr")
+        .assert()
+        .code(1)
+        .stdout(contains("ne compile pas"));
 }
 
 #[test]
@@ -68,7 +94,10 @@ fn a_reference_that_passes_by_luck_fails_under_another_seed() {
         "#include <stdio.h>\n#include <time.h>\nint main(void) { printf(\"%ld\", time(NULL)); }",
     );
     desk.bareme("new lab --from clock.c").assert().success();
-    desk.write("lab/assignment.yaml", edited(&desk.read("lab/assignment.yaml"), "        seed: 1\n", ""));
+    desk.write(
+        "lab/assignment.yaml",
+        edited(&desk.read("lab/assignment.yaml"), "        seed: 1\n", ""),
+    );
     let report = verify(&desk, "lab");
     assert_eq!(codes(&report, "failed"), ["reference-loses"]);
     assert_eq!(proofs(&report)[0]["args"]["seed"], "2");
@@ -89,9 +118,16 @@ fn undefined_behaviour_in_the_reference_is_caught() {
     let desk = lab(&spec("", &[BIG]));
     desk.write(
         "lab/reference/size.c",
-        edited(SOLUTION, "    puts", "    volatile int sum = n + 2147483647;\n    puts"),
+        edited(
+            SOLUTION,
+            "    puts",
+            "    volatile int sum = n + 2147483647;\n    puts",
+        ),
     );
-    assert_eq!(codes(&verify(&desk, "lab"), "failed"), ["sanitizers-object"]);
+    assert_eq!(
+        codes(&verify(&desk, "lab"), "failed"),
+        ["sanitizers-object"]
+    );
 }
 
 #[test]
@@ -102,18 +138,40 @@ fn a_wrong_solution_must_fail_exactly_what_it_declares() {
         "lab/wrong/a.yaml",
         format!("\u{feff}fails: [big]\nscore: 5\n{off_by_one}").replace('\n', "\r\n"),
     );
-    desk.write("lab/wrong/b.yaml", "fails: big").write("lab/wrong/b.c", edited(SOLUTION, "10", "11"));
-    desk.write("lab/wrong/c.yaml", format!("fails: [big, small]\n{off_by_one}"));
+    desk.write("lab/wrong/b.yaml", "fails: big")
+        .write("lab/wrong/b.c", edited(SOLUTION, "10", "11"));
+    desk.write(
+        "lab/wrong/c.yaml",
+        format!("fails: [big, small]\n{off_by_one}"),
+    );
     desk.write("lab/wrong/d.yaml", "fails: [big]\nreplace: {Number: Count}");
-    desk.write("lab/wrong/e.yaml", "fails: [big]\nreplace: {'>= 10': '== 10'}");
-    desk.write("lab/wrong/f.yaml", format!("fails: [big]\nscore: 4\n{off_by_one}"));
+    desk.write(
+        "lab/wrong/e.yaml",
+        "fails: [big]\nreplace: {'>= 10': '== 10'}",
+    );
+    desk.write(
+        "lab/wrong/f.yaml",
+        format!("fails: [big]\nscore: 4\n{off_by_one}"),
+    );
     desk.write("lab/wrong/g/size.c", SOLUTION);
     let report = verify(&desk, "lab");
     assert_eq!(
         codes(&report, "failed"),
-        ["wrong-differs", "wrong-differs", "wrong-passes", "wrong-score", "wrong-undeclared"]
+        [
+            "wrong-differs",
+            "wrong-differs",
+            "wrong-passes",
+            "wrong-score",
+            "wrong-undeclared"
+        ]
     );
-    assert_eq!(codes(&report, "passed").iter().filter(|code| **code == "wrong-caught").count(), 2);
+    assert_eq!(
+        codes(&report, "passed")
+            .iter()
+            .filter(|code| **code == "wrong-caught")
+            .count(),
+        2
+    );
     assert_eq!(report.exit, 1);
 }
 
@@ -138,7 +196,10 @@ fn a_bad_declaration_names_its_file() {
 fn other_right_solutions_must_earn_everything() {
     let desk = lab(&(spec("", &[BIG]) + "alternatives: right\n"));
     desk.write("lab/right/a.c", edited(SOLUTION, "n >= 10", "n > 9"));
-    desk.write("lab/right/b/main.c", edited(SOLUTION, "Number?", "Your number?"));
+    desk.write(
+        "lab/right/b/main.c",
+        edited(SOLUTION, "Number?", "Your number?"),
+    );
     let report = verify(&desk, "lab");
     assert!(codes(&report, "passed").contains(&"alternative-earns"));
     assert_eq!(codes(&report, "failed"), ["alternative-loses"]);
@@ -148,17 +209,28 @@ fn other_right_solutions_must_earn_everything() {
 fn the_starter_and_an_empty_program_must_earn_next_to_nothing() {
     let desk = lab(&(spec("rules: [{id: tidy, forbid: goto}]", &[BIG]) + "starter: starter\n"));
     desk.write("lab/starter/size.c", edited(SOLUTION, "n >= 10", "1"));
-    assert_eq!(codes(&verify(&desk, "lab"), "failed"), ["starter-earns", "empty-earns"]);
+    assert_eq!(
+        codes(&verify(&desk, "lab"), "failed"),
+        ["starter-earns", "empty-earns"]
+    );
 }
 
 #[test]
 fn the_spec_is_linted() {
     let keys = "title: Size\nlimits: {output: 20B}\nfree: [while]\nbehaviours: [{id: unsaid, words: [huge]}]";
-    let desk = lab(&(spec(keys, &[BIG, r#"{id: open, dialogue: "{{...}}[[1]]{{...}}"}"#])
-        + "points: 20\ntitle: {fr: Taille, en: Size}\n"));
+    let desk = lab(&(spec(
+        keys,
+        &[BIG, r#"{id: open, dialogue: "{{...}}[[1]]{{...}}"}"#],
+    ) + "points: 20\ntitle: {fr: Taille, en: Size}\n"));
     let report = verify(&desk, "lab");
-    assert_eq!(codes(&report, "failed"), ["lint-points", "lint-cannot-fail", "lint-cannot-fail"]);
-    assert_eq!(codes(&report, "warning"), ["limits-close", "lint-stale-passage", "lint-translation"]);
+    assert_eq!(
+        codes(&report, "failed"),
+        ["lint-points", "lint-cannot-fail", "lint-cannot-fail"]
+    );
+    assert_eq!(
+        codes(&report, "warning"),
+        ["limits-close", "lint-stale-passage", "lint-translation"]
+    );
 }
 
 #[test]

@@ -41,9 +41,15 @@ pub fn desk() -> Desk {
 pub fn desk_with_class() -> Desk {
     let desk = desk();
     let class = zip(&[
-        ("Élève d'Essai_11_assignsubmission_file/tp.tar.gz", &gzip(&tar(BOTH))),
+        (
+            "Élève d'Essai_11_assignsubmission_file/tp.tar.gz",
+            &gzip(&tar(BOTH)),
+        ),
         ("Test Beta_12_assignsubmission_file/one.c", ONE),
-        ("Test Gamma_13_assignsubmission_file/tp.rar", b"Rar!\x1a\x07\x00"),
+        (
+            "Test Gamma_13_assignsubmission_file/tp.rar",
+            b"Rar!\x1a\x07\x00",
+        ),
     ]);
     desk.write("class.zip", class);
     desk
@@ -52,7 +58,8 @@ pub fn desk_with_class() -> Desk {
 pub fn zip(files: Files) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
-        zip.start_file(name, zip::write::SimpleFileOptions::DEFAULT).unwrap();
+        zip.start_file(name, zip::write::SimpleFileOptions::DEFAULT)
+            .unwrap();
         zip.write_all(content).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -82,7 +89,11 @@ pub fn header(name: &str, kind: tar::EntryType, size: u64) -> tar::Header {
 pub fn tar(files: Files) -> Vec<u8> {
     let mut tar = tar::Builder::new(Vec::new());
     for (name, content) in files {
-        tar.append(&header(name, tar::EntryType::Regular, content.len() as u64), *content).unwrap();
+        tar.append(
+            &header(name, tar::EntryType::Regular, content.len() as u64),
+            *content,
+        )
+        .unwrap();
     }
     tar.into_inner().unwrap()
 }
@@ -95,7 +106,8 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
 
 #[track_caller]
 pub fn grade(desk: &Desk, words: &str) -> Assert {
-    desk.bareme(&format!("grade spec {words} --out out")).assert()
+    desk.bareme(&format!("grade spec {words} --out out"))
+        .assert()
 }
 
 #[track_caller]
@@ -109,14 +121,27 @@ pub fn students(desk: &Desk) -> Vec<Value> {
 pub fn marks(desk: &Desk) -> Vec<String> {
     let line = |student: &Value| {
         let mark = &student["final"];
-        let score = if mark["status"] == "review" { "?".to_owned() } else { mark["score"].to_string() };
-        format!("{}|{}|{score}", student["id"].as_str().unwrap(), student["name"].as_str().unwrap())
+        let score = if mark["status"] == "review" {
+            "?".to_owned()
+        } else {
+            mark["score"].to_string()
+        };
+        format!(
+            "{}|{}|{score}",
+            student["id"].as_str().unwrap(),
+            student["name"].as_str().unwrap()
+        )
     };
     students(desk).iter().map(line).collect()
 }
 
 pub fn cells(text: &str, separator: u8) -> Vec<Vec<String>> {
-    let reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).from_reader(text.as_bytes());
-    reader.into_records().map(|record| record.unwrap().iter().map(Into::into).collect()).collect()
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .from_reader(text.as_bytes());
+    reader
+        .into_records()
+        .map(|record| record.unwrap().iter().map(Into::into).collect())
+        .collect()
 }

@@ -8,20 +8,29 @@ const ALL: &str = "--format gradescope=g.json --format classroom50=c.json --form
 #[test]
 fn all_three_publish_the_same_mark() {
     let desk = course(SQUARE);
-    desk.write("spec/assignment.yaml", edited(SPEC, "points: 10", "points: 3"));
+    desk.write(
+        "spec/assignment.yaml",
+        edited(SPEC, "points: 10", "points: 3"),
+    );
     check(&desk, ALL);
     assert_eq!(json(&desk.read("g.json"))["score"], 1.2);
     assert_eq!(vpl_grades(&desk.read("v.txt")), ["1.2"]);
     let result = json(&desk.read("c.json"));
-    assert_eq!((result["score"].as_u64(), result["max-score"].as_u64()), (Some(120), Some(300)));
+    assert_eq!(
+        (result["score"].as_u64(), result["max-score"].as_u64()),
+        (Some(120), Some(300))
+    );
 }
 
 #[test]
 fn a_bonus_is_clamped_to_the_maximum() {
     let desk = course(RIGHT);
     let bonus = r#"  - {id: more, points: 2, bonus: true, language: c, source: more.c, scenarios: [{id: s, dialogue: "[[1]]\n2"}]}"#;
-    desk.write("spec/assignment.yaml", edited(SPEC, "*.c", "main.c") + bonus)
-        .write("work/more.c", program(RIGHT));
+    desk.write(
+        "spec/assignment.yaml",
+        edited(SPEC, "*.c", "main.c") + bonus,
+    )
+    .write("work/more.c", program(RIGHT));
     assert!(check(&desk, ALL).1.ends_with("12 / 10\n"));
     assert_eq!(json(&desk.read("g.json"))["score"], 10.0);
     assert_eq!(json(&desk.read("c.json"))["score"], 1000);
@@ -44,22 +53,30 @@ fn assert_no_grade(desk: &Desk) {
 #[test]
 fn a_fault_of_the_grader_publishes_no_grade() {
     let desk = course(RIGHT);
-    desk.bareme(&format!("check spec work {ALL}")).env("CC", "no-such-compiler").assert().code(3);
+    desk.bareme(&format!("check spec work {ALL}"))
+        .env("CC", "no-such-compiler")
+        .assert()
+        .code(3);
     assert_no_grade(&desk);
 }
 
 #[test]
 fn work_that_a_teacher_must_review_publishes_no_grade() {
     let desk = Desk::new();
-    desk.write("spec/assignment.yaml", SPEC).write("work/all.rar", b"Rar!\x1a\x07\x00 cannot be opened");
-    assert_eq!(json(&check(&desk, &format!("{ALL} --format json")).1)["status"], "review");
+    desk.write("spec/assignment.yaml", SPEC)
+        .write("work/all.rar", b"Rar!\x1a\x07\x00 cannot be opened");
+    assert_eq!(
+        json(&check(&desk, &format!("{ALL} --format json")).1)["status"],
+        "review"
+    );
     assert_no_grade(&desk);
 }
 
 #[test]
 fn a_missing_file_is_a_real_zero() {
     let desk = Desk::new();
-    desk.write("spec/assignment.yaml", SPEC).write("work/notes.txt", "");
+    desk.write("spec/assignment.yaml", SPEC)
+        .write("work/notes.txt", "");
     check(&desk, ALL);
     assert_eq!(json(&desk.read("g.json"))["score"], 0.0);
     assert_eq!(vpl_grades(&desk.read("v.txt")), ["0"]);
@@ -69,8 +86,14 @@ fn a_missing_file_is_a_real_zero() {
 fn vpl_gets_the_activitys_scale_with_a_decimal_point_in_french_too() {
     let desk = course(SQUARE);
     let mut command = desk.bareme("check spec work --format vpl --lang fr");
-    let output =
-        finished(command.env("VPL_GRADEMIN", "1.00000").env("VPL_GRADEMAX", "7.00000").output().unwrap()).1;
+    let output = finished(
+        command
+            .env("VPL_GRADEMIN", "1.00000")
+            .env("VPL_GRADEMAX", "7.00000")
+            .output()
+            .unwrap(),
+    )
+    .1;
     assert!(
         output.starts_with("<|--\n-Note : 4 / 10\n") && output.ends_with("\n--|>\nGrade :=>>3.4\n"),
         "{output}"
@@ -80,13 +103,25 @@ fn vpl_gets_the_activitys_scale_with_a_decimal_point_in_french_too() {
 #[test]
 fn gradescope_tests_add_up_under_a_cap_and_revealed_ones_wait_for_publication() {
     let desk = course(SQUARE);
-    desk.write("spec/assignment.yaml", edited(SPEC, "weight: 2,", "weight: 2, cap: 10%,"));
+    desk.write(
+        "spec/assignment.yaml",
+        edited(SPEC, "weight: 2,", "weight: 2, cap: 10%,"),
+    );
     let results = json(&check(&desk, "--format gradescope --reveal").1);
     let tests = results["tests"].as_array().unwrap();
     assert_eq!(results["score"], 1.0);
-    assert_eq!(tests.iter().filter_map(|test| test["score"].as_f64()).sum::<f64>(), 1.0);
+    assert_eq!(
+        tests
+            .iter()
+            .filter_map(|test| test["score"].as_f64())
+            .sum::<f64>(),
+        1.0
+    );
     let visibilities: Vec<_> = tests.iter().map(|test| &test["visibility"]).collect();
-    assert_eq!(visibilities, ["visible", "visible", "after_published", "after_published"]);
+    assert_eq!(
+        visibilities,
+        ["visible", "visible", "after_published", "after_published"]
+    );
 }
 
 #[test]
@@ -99,11 +134,17 @@ fn classroom50_gets_exactly_the_fields_of_its_schema() {
         ("OWNER", "student-1"),
         ("SUBMISSION_TAG", "submit/1"),
     ]);
-    command.envs([("COMMIT_URL", "commit"), ("RELEASE_URL", "release"), ("ASSIGNMENT_TYPE", "group")]);
+    command.envs([
+        ("COMMIT_URL", "commit"),
+        ("RELEASE_URL", "release"),
+        ("ASSIGNMENT_TYPE", "group"),
+    ]);
     let mut result = json(&finished(command.output().unwrap()).1);
     let date = result.as_object_mut().unwrap().remove("datetime").unwrap();
     assert!(
-        regex::Regex::new(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$").unwrap().is_match(date.as_str().unwrap())
+        regex::Regex::new(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
+            .unwrap()
+            .is_match(date.as_str().unwrap())
     );
     let expected = serde_json::json!({
         "schema": "classroom50/result/v1", "classroom": "c1", "assignment": "lab", "assignment_type": "group",

@@ -5,16 +5,36 @@ use bareme::{Check, Lang, Status};
 use super::*;
 
 fn check_of(desk: &Desk) -> Check {
-    Check::new(desk.path("spec")).submission(desk.path("work")).cache(false).lang(Lang::En)
+    Check::new(desk.path("spec"))
+        .submission(desk.path("work"))
+        .cache(false)
+        .lang(Lang::En)
 }
 
 #[test]
 fn a_right_program_passes_from_its_source_or_already_built() {
     let desk = course(RIGHT);
-    check_of(&desk).exercise("double").run().unwrap().assert_passed();
-    assert!(desk.command("cc").args(["work/main.c", "-o", "built"]).status().unwrap().success());
+    check_of(&desk)
+        .exercise("double")
+        .run()
+        .unwrap()
+        .assert_passed();
+    assert!(
+        desk.command("cc")
+            .args(["work/main.c", "-o", "built"])
+            .status()
+            .unwrap()
+            .success()
+    );
     desk.write("work/main.c", "");
-    assert_eq!(check_of(&desk).program(desk.path("built")).run().unwrap().score(), 10.0);
+    assert_eq!(
+        check_of(&desk)
+            .program(desk.path("built"))
+            .run()
+            .unwrap()
+            .score(),
+        10.0
+    );
 }
 
 #[test]
@@ -22,11 +42,23 @@ fn a_wrong_program_gives_the_commands_own_report() {
     let desk = course(SQUARE);
     let report = check_of(&desk).seed(7).run().unwrap();
     assert_eq!(
-        (report.status(), report.score(), report.max(), report.pending()),
+        (
+            report.status(),
+            report.score(),
+            report.max(),
+            report.pending()
+        ),
         (Status::Failed, 4.0, 10.0, 0.0)
     );
     assert_eq!(report.to_json(), check(&desk, "--seed 7 --format json").1);
-    assert!(check_of(&desk).lang(Lang::Fr).run().unwrap().to_string().ends_with("Note : 4 / 10\n"));
+    assert!(
+        check_of(&desk)
+            .lang(Lang::Fr)
+            .run()
+            .unwrap()
+            .to_string()
+            .ends_with("Note : 4 / 10\n")
+    );
 }
 
 #[test]
@@ -37,6 +69,12 @@ fn a_failed_assertion_shows_the_report() {
 
 #[test]
 fn a_wrong_call_is_an_error() {
-    let error = check_of(&course(RIGHT)).exercise("triple").run().unwrap_err();
-    assert!(error.to_string().contains("no exercise “triple”"), "{error}");
+    let error = check_of(&course(RIGHT))
+        .exercise("triple")
+        .run()
+        .unwrap_err();
+    assert!(
+        error.to_string().contains("no exercise “triple”"),
+        "{error}"
+    );
 }

@@ -27,9 +27,25 @@ exercises:
       - {id: negative, title: Negative, weight: 2, hidden: details, dialogue: "[[-31337]]\n-62674"}
       - {id: secret-name, title: Secret title, weight: 4, hidden: true, dialogue: "[[424242]]\n848484"}
 "#;
-const SECRETS: [&str; 6] = ["31337", "62674", "secret-name", "Secret title", "424242", "848484"];
-const FORMATS: [&str; 9] =
-    ["text", "json", "junit", "markdown", "html", "github", "gradescope", "vpl", "classroom50"];
+const SECRETS: [&str; 6] = [
+    "31337",
+    "62674",
+    "secret-name",
+    "Secret title",
+    "424242",
+    "848484",
+];
+const FORMATS: [&str; 9] = [
+    "text",
+    "json",
+    "junit",
+    "markdown",
+    "html",
+    "github",
+    "gradescope",
+    "vpl",
+    "classroom50",
+];
 
 const RIGHT: &str = r#"printf("%d\n", 2 * n);"#;
 /// Earns the 4 visible points only.
@@ -45,23 +61,33 @@ fn program(statement: &str) -> String {
 /// `spec/assignment.yaml`, and a submission in `work/`.
 fn course(statement: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("spec/assignment.yaml", SPEC).write("work/main.c", program(statement));
+    desk.write("spec/assignment.yaml", SPEC)
+        .write("work/main.c", program(statement));
     desk
 }
 
 /// The exit status and standard output of `bareme check spec work` with these words.
 fn check(desk: &Desk, words: &str) -> (i32, String) {
-    finished(desk.bareme(&format!("check spec work {words}")).output().unwrap())
+    finished(
+        desk.bareme(&format!("check spec work {words}"))
+            .output()
+            .unwrap(),
+    )
 }
 
 /// The words that write each format to `out/FORMAT`.
 fn every_format() -> String {
-    FORMATS.map(|format| format!("--format {format}=out/{format}")).join(" ")
+    FORMATS
+        .map(|format| format!("--format {format}=out/{format}"))
+        .join(" ")
 }
 
 fn finished(output: std::process::Output) -> (i32, String) {
     eprint!("{}", String::from_utf8_lossy(&output.stderr));
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+    )
 }
 
 #[track_caller]
@@ -71,7 +97,10 @@ fn json(text: &str) -> Value {
 
 /// Every grade that VPL would read. It keeps the last.
 fn vpl_grades(output: &str) -> Vec<&str> {
-    output.lines().filter_map(|line| line.strip_prefix("Grade :=>>")).collect()
+    output
+        .lines()
+        .filter_map(|line| line.strip_prefix("Grade :=>>"))
+        .collect()
 }
 
 /// The lines that GitHub's runner would obey, but for those that stop and resume commands.
