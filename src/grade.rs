@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::judge::{self, Setting};
 use crate::messages::message;
 use crate::outcome::{
-    Containment, ExerciseOutcome, FORMAT_VERSION, Finding, Mark, Outcome, Status, finding,
+    Containment, ExerciseOutcome, FORMAT_VERSION, Fact, Finding, Mark, Outcome, Status,
 };
 use crate::run::Runner;
 use crate::sandbox::Level;
@@ -295,11 +295,8 @@ impl Marker<'_> {
         let sandbox = self.grader.containment();
         let is_watched = !self.grader.runner.sandbox().kernel().notify;
         let warnings = [
-            (
-                sandbox != Containment::Full,
-                finding!(Note, "sandbox-incomplete"),
-            ),
-            (is_watched, finding!(Note, "waiting-watched")),
+            (sandbox != Containment::Full, Fact::SandboxIncomplete.into()),
+            (is_watched, Fact::WaitingWatched.into()),
         ];
         let mut outcome = Outcome {
             version: FORMAT_VERSION,

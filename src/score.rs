@@ -3,8 +3,8 @@
 use crate::build::Build;
 use crate::judge::{Ledger, Verdict};
 use crate::outcome::{
-    Adjustment, AdjustmentKind, CheckOutcome, ExerciseOutcome, Finding, Kind, Mark, Status,
-    finding, tidy,
+    Adjustment, AdjustmentKind, CheckOutcome, ExerciseOutcome, Fact, Finding, Kind, Mark, Status,
+    tidy,
 };
 use crate::spec::{Check, Exercise, Recipe};
 use crate::submission::Refusal;
@@ -17,9 +17,9 @@ pub fn not_run(exercise: &Exercise, refusal: Refusal) -> ExerciseOutcome {
         .iter()
         .any(|finding| finding.kind == Kind::BuildFailed)
     {
-        "not-run-no-build"
+        Fact::NotRunNoBuild
     } else {
-        "not-run"
+        Fact::NotRun
     };
     let status = if refusal.status == Status::Missing {
         Status::Failed
@@ -29,7 +29,7 @@ pub fn not_run(exercise: &Exercise, refusal: Refusal) -> ExerciseOutcome {
     exercise
         .checks()
         .iter()
-        .for_each(|check| ledger.conclude(check, status, finding!(NotRun, code)));
+        .for_each(|check| ledger.conclude(check, status, code.clone().into()));
     let mut outcome = add_up(exercise, ledger, None);
     outcome.mark.status = refusal.status;
     ExerciseOutcome {
@@ -195,7 +195,7 @@ fn check_outcome(exercise: &Exercise, check: &Check, verdict: Verdict, unit: f64
     if let Some(hint) = check.hint.as_ref().filter(|_| {
         status == Status::Failed && findings.iter().any(|finding| finding.kind != Kind::NotRun)
     }) {
-        findings.push(Finding::worded(Kind::Note, "hint", hint));
+        findings.push(Fact::Advice(hint.clone()).into());
     }
     let (transcript, fault_at, replay) = evidence
         .map(|evidence| (evidence.transcript, evidence.fault_at, evidence.replay))

@@ -7,7 +7,7 @@ use super::{Build, Project, diagnostics};
 use crate::error::{Error, Result};
 use crate::launch::{Files, Program, SYSTEM_PATH};
 use crate::messages::message;
-use crate::outcome::{Status, finding};
+use crate::outcome::{Fact, Status};
 use crate::sandbox::{CLOSE_CENSUS, Exit, Folder, Sandbox};
 use crate::spec::Exercise;
 use crate::submission::{Refusal, Sources};
@@ -72,7 +72,10 @@ pub fn build<'a>(
         {
             return Ok(Err(Refusal::new(
                 Status::Failed,
-                finding!(BuildFailed, "build-left-no-program", name = name),
+                Fact::BuildLeftNoProgram {
+                    name: name.to_owned(),
+                }
+                .into(),
             )));
         }
         program.path = name.into();

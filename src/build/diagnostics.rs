@@ -1,6 +1,6 @@
 //! Reads what compilers print: where the first error is, and which warnings are worth showing.
 
-use crate::outcome::{Finding, finding};
+use crate::outcome::{Fact, Finding};
 
 const MAX_WARNINGS: usize = 5;
 const MAX_LINES: usize = 25;
@@ -36,7 +36,10 @@ pub fn c_warnings(output: &str) -> Vec<Finding> {
 }
 
 fn warning((file, line, text): (&str, u32, &str)) -> Finding {
-    finding!(Note, "compiler-warning", text = text).at(file, Some(line))
+    Fact::CompilerWarning {
+        text: text.to_owned(),
+    }
+    .at(file, Some(line))
 }
 
 pub fn unset_variable(output: &str) -> Option<Finding> {
@@ -45,7 +48,10 @@ pub fn unset_variable(output: &str) -> Option<Finding> {
         .filter_map(place)
         .find(|(.., text)| text.ends_with("uninitialized]"))?;
     Some(
-        finding!(Note, "hint-unset-variable", name = text.split('\'').nth(1)?).at(file, Some(line)),
+        Fact::HintUnsetVariable {
+            name: text.split('\'').nth(1)?.to_owned(),
+        }
+        .at(file, Some(line)),
     )
 }
 
@@ -81,7 +87,7 @@ pub fn c_failure(output: &str) -> Finding {
 
 pub fn failure(shown: &str, place: Option<(&str, u32, &str)>) -> Finding {
     let shown = shown.lines().take(MAX_LINES).collect::<Vec<_>>().join("\n");
-    let finding = finding!(BuildFailed, "build-failed").with_detail(&shown);
+    let finding = Fact::BuildFailed.with_detail(&shown);
     match place {
         Some((file, line, _)) => finding.at(file, Some(line)),
         None => finding,

@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::launch::{Files, SYSTEM_PATH};
 use crate::messages::message;
-use crate::outcome::{Finding, finding};
+use crate::outcome::{Fact, Finding};
 use crate::sandbox::{Command, Exit, Folder, Limits, MIB, Sandbox};
 
 const CPU_SECONDS: u64 = 20;
@@ -125,12 +125,11 @@ impl Report {
         let child_overran =
             !self.succeeded() && signs.iter().any(|sign| self.output.contains(sign));
         (matches!(self.exit, Exit::Exceeded(_)) || child_overran).then(|| {
-            finding!(
-                BuildFailed,
-                "build-limit",
-                seconds = CPU_SECONDS,
-                mib = MEMORY_MIB
-            )
+            Fact::BuildLimit {
+                seconds: CPU_SECONDS,
+                mib: MEMORY_MIB,
+            }
+            .into()
         })
     }
 

@@ -113,10 +113,10 @@ impl Tally {
         let is_cause = |finding: &&Finding| match finding.kind {
             Kind::Note => {
                 matches!(exercise.mark.status, Status::Failed | Status::Missing)
-                    && finding.code.starts_with("hint-")
+                    && finding.fact.is_hint()
             }
             Kind::NotRun | Kind::Unclear => false,
-            _ => finding.code != "charged-elsewhere",
+            _ => true,
         };
         let of_exercise = exercise
             .findings
@@ -150,12 +150,12 @@ impl Tally {
                         line: None,
                         ..finding.clone()
                     }
-                    .cause(),
+                    .pattern(),
                 )
             });
             let key = (
                 exercise.id.clone(),
-                blake3::hash(format!("{:?}", (&finding.code, alike)).as_bytes()),
+                blake3::hash(format!("{:?}", (finding.fact.message().code, alike)).as_bytes()),
             );
             let (_, students) = self
                 .symptoms
@@ -225,8 +225,8 @@ impl Tally {
 
 /// A crash or a limit is one cause whichever check meets it, and so is a referee's named objection.
 fn speaks_for_itself(finding: &Finding) -> bool {
-    let is_named_objection = finding.text.is_some() && finding.code != "referee";
-    is_named_objection || !matches!(finding.kind, Kind::WrongOutput | Kind::SourceRule)
+    finding.fact.is_named_objection()
+        || !matches!(finding.kind, Kind::WrongOutput | Kind::SourceRule)
 }
 
 fn reviews(student: &Student, lang: Lang) -> Vec<(Vec<String>, String)> {

@@ -107,21 +107,20 @@ fn write_all(
         // A zero for a misnamed file is one that a teacher may want to undo.
         let misnamed = student.result.exercises.iter().flat_map(|exercise| {
             let is_open = student.standing_in(exercise).automatic.is_none();
-            exercise
-                .findings
-                .iter()
-                .filter(move |finding| is_open && finding.code == "hint-misnamed")
+            exercise.findings.iter().filter(move |_| is_open)
         });
         let who = report::called(&student.identity.name, &student.identity.id);
-        notes.extend(misnamed.map(|hint| {
-            say!(
-                lang,
-                "class-misnamed",
-                student = who,
-                found = hint.args.get("found"),
-                name = hint.args.get("name")
-            )
-        }));
+        for finding in misnamed {
+            if let crate::outcome::Fact::HintMisnamed { found, name } = &finding.fact {
+                notes.push(say!(
+                    lang,
+                    "class-misnamed",
+                    student = who,
+                    found = found,
+                    name = name
+                ));
+            }
+        }
         for note in student.result.findings {
             notes.extend(Some(note.message).filter(|note| !notes.contains(note)));
         }

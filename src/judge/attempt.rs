@@ -2,7 +2,7 @@
 
 use super::{closing, fault};
 use crate::dialogue::{Comparison, Dialogue, Mode, Pattern, as_seen, compare_figure};
-use crate::outcome::{Finding, Kind, finding};
+use crate::outcome::{Fact, Finding, Kind};
 use crate::run::{Input, Record, State};
 use crate::spec::Scenario;
 
@@ -55,9 +55,13 @@ impl Attempt {
 
     fn object_to_text(&mut self, turn: usize, expected: &Pattern, output: &str, mode: Mode) {
         let comparison = expected.compare(output, mode);
-        let finding = match self.typed_before(turn) {
-            Some(input) => finding!(WrongOutput, "wrong-reply", turn = turn, input = input),
-            None => finding!(WrongOutput, "wrong-output", turn = turn),
+        let finding: Finding = match self.typed_before(turn) {
+            Some(input) => Fact::WrongReply {
+                turn,
+                input: input.to_owned(),
+            }
+            .into(),
+            None => Fact::WrongOutput { turn }.into(),
         };
         self.objections.push(Objection {
             finding: finding.with_diff(comparison.diff.clone()),
@@ -96,7 +100,7 @@ impl Attempt {
                 .flatten()
             {
                 (is_right, output) = (fits(&answer), answer);
-                self.notes.push(finding!(Note, "closing-wait"));
+                self.notes.push(Fact::ClosingWait.into());
             }
             if may_flush_late
                 && mode == Mode::Tolerant
@@ -108,7 +112,7 @@ impl Attempt {
                     possible = prompt.literal().is_none().then_some(prompt);
                 } else if lines.matches(&output, mode) {
                     (is_right, owed) = (true, prompt);
-                    self.notes.push(finding!(Note, "hint-flush"));
+                    self.notes.push(Fact::HintFlush.into());
                 }
             }
             if is_right {
@@ -146,8 +150,10 @@ impl Attempt {
                 WRONG_FIGURE_CREDIT * right_share
             };
             self.object(
-                finding!(WrongOutput, "wrong-figure", lines = found.wrong_lines)
-                    .with_diff(found.diff),
+                Fact::WrongFigure {
+                    lines: found.wrong_lines,
+                }
+                .with_diff(found.diff),
                 0,
             );
         }
@@ -168,19 +174,18 @@ impl Attempt {
             (Ending::WantsMore, ..) => self.object_to_waiting(last.saturating_sub(1)),
             (_, Some(death), _) => self.object(death, last),
             _ if last + 1 < expected_turns => {
-                self.object(finding!(EndedEarly, "ended-early", turn = last), last)
+                self.object(Fact::EndedEarly { turn: last }.into(), last)
             }
             (_, _, State::Exited(status)) => {
                 self.notes
-                    .extend((ending == Ending::AfterEnter).then(|| finding!(Note, "closing-wait")));
+                    .extend((ending == Ending::AfterEnter).then(|| Fact::ClosingWait.into()));
                 if let Some(expected) = scenario.exit.filter(|&expected| expected != status) {
                     self.object(
-                        finding!(
-                            ExitStatus,
-                            "exit-status",
-                            expected = expected,
-                            actual = status
-                        ),
+                        Fact::ExitStatus {
+                            expected,
+                            actual: status,
+                        }
+                        .into(),
                         last,
                     );
                 }
@@ -195,18 +200,15 @@ impl Attempt {
         if failed && self.record.observed.allocation_failed && !fault::died(&self.record) {
             self.object(fault::out_of_memory(&self.record), last);
         }
-        match self
-            .record
-            .refused_call
-            .map(|call| finding!(Note, "refused-call", call = call))
-        {
-            Some(refusal) if failed => self.object(
-                Finding {
-                    kind: Kind::Forbidden,
-                    ..refusal
-                },
-                last,
-            ),
+        match self.record.refused_call.map(|call| {
+            Fact::RefusedCall {
+                call: call.to_owned(),
+            }
+            .into()
+        }) {
+            Some(refusal) if failed => {
+                self.object(Finding::counted_as(refusal, Kind::Forbidden), last)
+            }
             refusal => self.notes.extend(refusal),
         }
     }
@@ -223,15 +225,12 @@ impl Attempt {
             .inspect(|_| self.objections.clear())
             .unwrap_or((last, None));
         let finding = match self.typed_before(turn) {
-            Some(input) if diff.is_some() => {
-                finding!(
-                    WantsInput,
-                    "wants-input-no-reply",
-                    turn = turn,
-                    input = input
-                )
+            Some(input) if diff.is_some() => Fact::WantsInputNoReply {
+                turn,
+                input: input.to_owned(),
             }
-            _ => finding!(WantsInput, "wants-input", turn = turn),
+            .into(),
+            _ => Fact::WantsInput { turn }.into(),
         };
         self.object(Finding { diff, ..finding }, turn);
     }
@@ -249,12 +248,21 @@ impl Attempt {
                 )
                 .into_owned()
             }) {
-                None => self.object(finding!(WrongOutput, "file-not-written", name = name), turn),
+                None => self.object(
+                    Fact::FileNotWritten {
+                        name: name.to_owned(),
+                    }
+                    .into(),
+                    turn,
+                ),
                 Some(text) if expected.matches(&text, scenario.mode) => {}
                 Some(text) => {
                     let diff = expected.compare(&text, scenario.mode).diff;
                     self.object(
-                        finding!(WrongOutput, "wrong-file", name = name).with_diff(diff),
+                        Fact::WrongFile {
+                            name: name.to_owned(),
+                        }
+                        .with_diff(diff),
                         turn,
                     );
                 }

@@ -9,7 +9,7 @@ use super::attempt::Attempt;
 use super::evidence::Evidence;
 use super::trial::Trial;
 use crate::dialogue::{Change, Comparison, Pattern, as_seen, is_misspelling, tokens};
-use crate::outcome::{Status, finding};
+use crate::outcome::{Fact, Status};
 use crate::spec::{Behaviour, Check, Exercise, Play, Scope, Script};
 
 /// The share of its words that a reply needs in common with the expected one, to be recognisable.
@@ -182,8 +182,7 @@ pub fn take_charge(trial: &mut Trial, check: &Check, attempt: &mut Attempt) {
         attempt.objections.remove(0);
     }
     attempt.notes.extend(
-        (had_objections && attempt.objections.is_empty())
-            .then(|| finding!(Note, "charged-elsewhere")),
+        (had_objections && attempt.objections.is_empty()).then(|| Fact::ChargedElsewhere.into()),
     );
 }
 
@@ -245,11 +244,9 @@ pub fn conclude(trial: &mut Trial) {
             }
             Status::Passed => trial.ledger.of(&behaviour.check).pass(),
             Status::Skipped => {}
-            _ => trial.ledger.conclude(
-                &behaviour.check,
-                worst,
-                finding!(NotRun, "not-run-earlier-failure"),
-            ),
+            _ => trial
+                .ledger
+                .conclude(&behaviour.check, worst, Fact::NotRunEarlierFailure.into()),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{behaviours, closing, hints};
 use crate::dialogue::Typed;
 use crate::error::Result;
 use crate::launch::{Program, Setup};
-use crate::outcome::finding;
+use crate::outcome::Fact;
 use crate::run::{Input, State};
 use crate::spec::{Case, Check, Scenario, Script};
 use crate::syntax::Language;
@@ -42,7 +42,7 @@ pub fn record(
         return trial
             .ledger
             .of(check)
-            .add(finding!(NotRun, "not-run-limits"), "", || None);
+            .add(Fact::NotRunLimits.into(), "", || None);
     };
     let playable = scenario.driver.is_none();
     if !attempt.objections.is_empty() {
@@ -75,10 +75,9 @@ pub fn record(
     ) in objections.into_iter().enumerate()
     {
         if index == 0 || comparison.is_none() {
-            finding.args.extend(
-                (!name.is_empty())
-                    .then(|| ("case".to_owned(), crate::outcome::excerpt(name, 40).into())),
-            );
+            if !name.is_empty() {
+                finding.case = Some(crate::outcome::excerpt(name, 40));
+            }
             verdict.add(finding, name, || {
                 Some(Evidence::of(&record, Some(turn), playable))
             });

@@ -5,7 +5,7 @@ use super::trial::Trial;
 use crate::build::{Driver, Instrumentation};
 use crate::dialogue::as_seen;
 use crate::error::Result;
-use crate::outcome::{Finding, Kind, finding};
+use crate::outcome::{Fact, Finding};
 use crate::run::{Record, State};
 use crate::sandbox::{Limit, MIB};
 
@@ -37,17 +37,11 @@ pub fn is_death(state: State, last_words: &str) -> bool {
     }
 }
 
-pub fn is_about_memory(fault: &Finding) -> bool {
-    fault.kind == Kind::MemoryError
-        || fault.code.starts_with("memory-") && fault.kind == Kind::Crash
-}
-
 pub fn out_of_memory(record: &Record) -> Finding {
-    finding!(
-        MemoryLimit,
-        "limit-memory",
-        mib = record.setup.limits.memory / MIB
-    )
+    Fact::LimitMemory {
+        mib: record.setup.limits.memory / MIB,
+    }
+    .into()
 }
 
 pub fn explain<'a>(
@@ -69,17 +63,17 @@ pub fn explain<'a>(
     Ok(Some(match record.state {
         _ if record.observed.allocation_failed || too_large => out_of_memory(record),
         State::Exceeded(Limit::Memory) => out_of_memory(record),
-        State::Exceeded(Limit::Cpu) => {
-            finding!(TimeLimit, "limit-cpu", seconds = limits.cpu.as_secs_f64())
+        State::Exceeded(Limit::Cpu) => Fact::LimitCpu {
+            seconds: limits.cpu.as_secs_f64(),
         }
-        State::Exceeded(Limit::Idle) => finding!(TimeLimit, "limit-idle"),
-        State::Exceeded(Limit::Tasks) => finding!(Forbidden, "limit-processes"),
-        State::Exceeded(Limit::Disk) => finding!(OutputLimit, "limit-disk"),
-        State::Flooded => finding!(
-            OutputLimit,
-            "limit-output",
-            kib = limits.output.div_ceil(1024)
-        ),
+        .into(),
+        State::Exceeded(Limit::Idle) => Fact::LimitIdle.into(),
+        State::Exceeded(Limit::Tasks) => Fact::LimitProcesses.into(),
+        State::Exceeded(Limit::Disk) => Fact::LimitDisk.into(),
+        State::Flooded => Fact::LimitOutput {
+            kib: limits.output.div_ceil(1024),
+        }
+        .into(),
         State::Killed(signal) if !record.last_words().contains("panicked at") => {
             signal_crash(trial, driver, record, signal)?
         }
@@ -109,7 +103,10 @@ fn own_account(trial: &Trial, words: &str) -> Finding {
             (words.trim_end().lines().last().unwrap_or_default(), place)
         }
     };
-    let finding = finding!(Crash, "crash-panic", cause = cause);
+    let finding: Finding = Fact::CrashPanic {
+        cause: cause.to_owned(),
+    }
+    .into();
     let is_own = |file: &str| {
         trial
             .build
@@ -135,14 +132,14 @@ fn signal_crash<'a>(
     let has_traps = trial.setting.exercise.traps && trial.build.sources.is_some();
     let is_trap = has_traps && matches!(signal, libc::SIGILL | libc::SIGTRAP);
     let plain = match signal {
-        _ if is_trap => finding!(MemoryError, "memory-outside-array"),
+        _ if is_trap => Fact::MemoryOutsideArray.into(),
         _ if record.last_words().contains("has overflowed its stack") => {
-            finding!(Crash, "crash-stack-overflow")
+            Fact::CrashStackOverflow.into()
         }
-        libc::SIGSEGV | libc::SIGBUS => finding!(Crash, "crash-segfault"),
-        libc::SIGFPE => finding!(Crash, "crash-division"),
-        libc::SIGABRT => finding!(Crash, "crash-abort"),
-        _ => finding!(Crash, "crash-signal", signal = signal),
+        libc::SIGSEGV | libc::SIGBUS => Fact::CrashSegfault.into(),
+        libc::SIGFPE => Fact::CrashDivision.into(),
+        libc::SIGABRT => Fact::CrashAbort.into(),
+        _ => Fact::CrashSignal { signal }.into(),
     };
     if trial.setting.fail_fast {
         return Ok(plain);

@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Ledger;
-use crate::outcome::{Diff, Finding, Span, Status, finding};
+use crate::outcome::{Diff, Fact, Finding, Span, Status};
 use crate::spec::{Check, Given, Hole};
 use crate::syntax::{Language, Preprocessed, Token, TokenKind, canonical_type, tokens};
 
@@ -72,8 +72,10 @@ pub fn judge(
                 let is_redefined =
                     preprocessed?.is_macro(file, word) && !defines(given, &word.text);
                 is_redefined.then(|| {
-                    finding!(SourceRule, "given-redefined", name = word.text)
-                        .at(file, Some(word.line))
+                    Fact::GivenRedefined {
+                        name: word.text.to_owned(),
+                    }
+                    .at(file, Some(word.line))
                 })
             }),
         };
@@ -157,9 +159,11 @@ fn fill_hole<'a>(
         .any(|accepted| canonical_type(accepted, language) == canonical)
     {
         let finding = match written.first() {
-            Some(first) => finding!(SourceRule, "hole-wrong-type", found = spelling)
-                .at(file.name, Some(first.line)),
-            None => finding!(SourceRule, "hole-not-found"),
+            Some(first) => Fact::HoleWrongType {
+                found: spelling.to_owned(),
+            }
+            .at(file.name, Some(first.line)),
+            None => Fact::HoleNotFound.into(),
         };
         ledger.conclude(&hole.check, Status::Failed, finding);
     }
@@ -180,11 +184,10 @@ fn describe_change(item: &[&Token], found: &[(&str, &[&Token])]) -> Finding {
         found.len() == 1 || (name(&texts(own)) == name(&given) && texts(own).last() == given.last())
     });
     let Some((file, own)) = namesakes.min_by_key(|(_, own)| own.len().abs_diff(item.len())) else {
-        return finding!(
-            SourceRule,
-            "given-missing",
-            code = given[..given.len().min(SHOWN)].join(" ")
-        );
+        return Fact::GivenMissing {
+            code: given[..given.len().min(SHOWN)].join(" ").to_owned(),
+        }
+        .into();
     };
     let written = texts(&own[..own.len().min(2 * given.len() + SHOWN)]);
     let ops = capture_diff_slices(Algorithm::Myers, &given, &written);
@@ -209,7 +212,7 @@ fn describe_change(item: &[&Token], found: &[(&str, &[&Token])]) -> Finding {
         spans
     };
     let line = own.get(new.start).or(own.last()).map(|token| token.line);
-    finding!(SourceRule, "given-changed")
+    Fact::GivenChanged
         .at(file, line)
         .with_diff(Diff::new(side(&given, &old), side(&written, &new)))
 }

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::trial::{Signs, Trial};
 use crate::dialogue::{as_seen, numbers};
-use crate::outcome::{Finding, Kind, finding};
+use crate::outcome::{Fact, Finding, Kind};
 use crate::run::Record;
 use crate::syntax::{
     Language, Token, TokenKind, descendants, find_sequence, line_of, parse, text_of, tokens,
@@ -54,11 +54,12 @@ pub fn find(trial: &Trial) -> Vec<Finding> {
             .any(|finding| kinds.contains(&finding.kind))
     };
     let (signs, wrong) = (&trial.signs, has(&[Kind::WrongOutput, Kind::EndedEarly]));
-    let skipped_a_read = trial.ledger.findings().any(|finding| {
-        finding.kind == Kind::EndedEarly && finding.args.get("turn").is_some_and(|turn| turn != 0)
-    });
+    let skipped_a_read = trial
+        .ledger
+        .findings()
+        .any(|finding| matches!(finding.fact, Fact::EndedEarly { turn: 1.. }));
     let language = trial.setting.exercise.language();
-    let mut hints = Vec::new();
+    let mut hints: Vec<Finding> = Vec::new();
     if signs.rand_without_srand
         && trial.ledger.has_failure()
         && trial
@@ -68,7 +69,7 @@ pub fn find(trial: &Trial) -> Vec<Finding> {
             .iter()
             .any(|scenario| scenario.rand.is_empty())
     {
-        hints.push(finding!(Note, "hint-srand"));
+        hints.push(Fact::HintSrand.into());
     }
     if !trial.setting.fail_fast
         && (wrong
@@ -82,21 +83,21 @@ pub fn find(trial: &Trial) -> Vec<Finding> {
         hints.extend(trial.build.unset_variable());
     }
     for (file, text) in trial.build.code() {
-        let mut hint = |code: &str, line: Option<u32>| {
-            if line.is_some() && !hints.iter().any(|known| known.code == code) {
-                hints.push(finding!(Note, code).at(&file, line));
+        let mut hint = |fact: Fact, line: Option<u32>| {
+            if line.is_some() && !hints.iter().any(|known| known.fact == fact) {
+                hints.push(fact.at(&file, line));
             }
         };
         match language {
             Some(Language::Rust) if signs.waited_without_prompt => hint(
-                "hint-flush",
+                Fact::HintFlush,
                 unflushed_prompt(&tokens(&text, Language::Rust)),
             ),
             Some(Language::C) if trial.ledger.has_failure() => {
                 let tokens = tokens(&text, Language::C);
                 if has(&[Kind::WantsInput]) {
                     hint(
-                        "hint-scanf-trailing",
+                        Fact::HintScanfTrailing,
                         scanf_where(&tokens, |format| {
                             format.ends_with("\\n") || format.ends_with(' ')
                         }),
@@ -104,17 +105,20 @@ pub fn find(trial: &Trial) -> Vec<Finding> {
                 }
                 if wrong && (signs.repeated_itself || skipped_a_read) {
                     hint(
-                        "hint-scanf-newline",
+                        Fact::HintScanfNewline,
                         scanf_where(&tokens, |format| format == "%c"),
                     );
                 }
                 if wrong && signs.repeated_itself {
-                    hint("hint-getchar-newline", lone_getchar(&tokens));
+                    hint(Fact::HintGetcharNewline, lone_getchar(&tokens));
                 }
                 if wrong && signs.printed_zero {
-                    hint("hint-integer-division", integer_division(&text));
+                    hint(Fact::HintIntegerDivision, integer_division(&text));
                 }
-                hint("hint-ampersand", missing_ampersand(trial, &file, &tokens));
+                hint(
+                    Fact::HintAmpersand,
+                    missing_ampersand(trial, &file, &tokens),
+                );
             }
             _ => {}
         }
@@ -144,11 +148,9 @@ fn lone_getchar(tokens: &[Token]) -> Option<u32> {
 /// The compiler knows the types: it warns that `scanf` wanted a pointer and got something else.
 fn missing_ampersand(trial: &Trial, file: &str, tokens: &[Token]) -> Option<u32> {
     let lacks_pointer = |warning: &&Finding| {
-        let text = warning
-            .args
-            .get("text")
-            .and_then(|text| text.as_str())
-            .unwrap_or_default();
+        let Fact::CompilerWarning { text } = &warning.fact else {
+            return false;
+        };
         text.rsplit_once("has type")
             .is_some_and(|(wanted, given)| wanted.contains("*'") && !given.contains('*'))
     };

@@ -62,11 +62,11 @@ impl Verdict {
         case: &str,
         evidence: impl FnOnce() -> Option<Evidence>,
     ) {
-        let cause = finding.cause();
+        let cause = finding.pattern();
         if let Some(known) = self
             .findings
             .iter_mut()
-            .find(|known| known.cause() == cause)
+            .find(|known| known.pattern() == cause)
         {
             known.alike += usize::from(known.costs());
             if known.costs() && !case.is_empty() && known.alike_cases.len() < MAX_ALIKE_NAMED {

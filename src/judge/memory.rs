@@ -8,7 +8,7 @@ use super::sanitizer;
 use super::trial::{Sample, Trial};
 use crate::build::Instrumentation;
 use crate::error::Result;
-use crate::outcome::{Finding, Kind, Status, finding};
+use crate::outcome::{Fact, Finding, Kind, Status};
 use crate::spec::Check;
 
 const REPLAYS: usize = 16;
@@ -21,15 +21,13 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Result<()> {
     if trial.build.sources.is_none() {
         trial
             .ledger
-            .conclude(check, Status::Skipped, finding!(Note, "skipped-no-source"));
+            .conclude(check, Status::Skipped, Fact::SkippedNoSource.into());
         return Ok(());
     }
     if samples.is_empty() || trial.is_over() {
-        trial.ledger.conclude(
-            check,
-            Status::Failed,
-            finding!(NotRun, "not-run-earlier-failure"),
-        );
+        trial
+            .ledger
+            .conclude(check, Status::Failed, Fact::NotRunEarlierFailure.into());
         return Ok(());
     }
     if !trial.build.may_use_pointers() {
@@ -79,11 +77,9 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Result<()> {
     if replayed {
         trial.ledger.of(check).pass()
     } else {
-        trial.ledger.conclude(
-            check,
-            Status::Skipped,
-            finding!(Note, "skipped-no-sanitizer"),
-        )
+        trial
+            .ledger
+            .conclude(check, Status::Skipped, Fact::SkippedNoSanitizer.into())
     }
     Ok(())
 }

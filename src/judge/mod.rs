@@ -23,7 +23,7 @@ pub use ledger::{Ledger, Verdict};
 use crate::build::Build;
 use crate::error::Result;
 use crate::launch::Program;
-use crate::outcome::{Finding, Status, finding};
+use crate::outcome::{Fact, Finding, Status};
 use crate::run::{Record, Runner};
 use crate::spec::{Exercise, Play, Scenario};
 use drivers::Drivers;
@@ -114,10 +114,10 @@ fn program_for(
     drivers: &Drivers,
 ) -> Result<Result<Program, (Status, Finding)>> {
     Ok(match &scenario.driver {
-        _ if trial.is_over() => Err((Status::Failed, finding!(NotRun, "not-run-limits"))),
+        _ if trial.is_over() => Err((Status::Failed, Fact::NotRunLimits.into())),
         None => Ok(trial.build.program.clone()),
         Some(_) if trial.build.sources.is_none() => {
-            Err((Status::Skipped, finding!(Note, "skipped-no-source")))
+            Err((Status::Skipped, Fact::SkippedNoSource.into()))
         }
         Some(driver) => drivers
             .program(driver)?

@@ -3,7 +3,7 @@
 use super::{Ledger, given};
 use crate::build::Build;
 use crate::error::Result;
-use crate::outcome::{Status, finding};
+use crate::outcome::{Fact, Status};
 use crate::spec::{Exercise, RuleKind};
 use crate::syntax::{Construct, Usage};
 
@@ -14,7 +14,7 @@ pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Result<
     if build.sources.is_none() {
         let checks = exercise.rules.iter().flat_map(|rule| rule.checks());
         checks.for_each(|check| {
-            ledger.conclude(check, Status::Skipped, finding!(Note, "skipped-no-source"))
+            ledger.conclude(check, Status::Skipped, Fact::SkippedNoSource.into())
         });
         return Ok(());
     }
@@ -61,7 +61,7 @@ pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Result<
                 ledger.conclude(
                     &rule.check,
                     Status::Failed,
-                    finding!(SourceRule, "construct-missing", constructs = labels),
+                    Fact::ConstructMissing { constructs: labels }.into(),
                 );
             }
             RuleKind::Forbid(constructs) => {
@@ -69,11 +69,10 @@ pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Result<
                     .iter()
                     .filter_map(|construct| Some((construct, usage.first(construct)?)))
                 {
-                    let mut finding = finding!(
-                        SourceRule,
-                        "construct-forbidden",
-                        construct = construct.label()
-                    );
+                    let mut finding: crate::outcome::Finding = Fact::ConstructForbidden {
+                        construct: construct.label().to_owned(),
+                    }
+                    .into();
                     if let Some((file, line)) = origin(place) {
                         finding = finding.at(&file, Some(line));
                     }

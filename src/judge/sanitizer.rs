@@ -2,7 +2,7 @@
 
 use crate::build::Build;
 use crate::launch::Program;
-use crate::outcome::{Finding, finding};
+use crate::outcome::{Fact, Finding};
 use crate::syntax::{Language, TokenKind, tokens};
 
 /// Addresses below this are a null pointer, or a small value taken for a pointer.
@@ -68,23 +68,24 @@ pub fn parse(output: &str) -> Option<Report<'_>> {
             if address(report.lines().next()?.split(" (pc").next()?)
                 .is_some_and(|address| address < FIRST_PAGES) =>
         {
-            finding!(Crash, "memory-null")
+            Fact::MemoryNull.into()
         }
-        ("SEGV" | "BUS", _) => finding!(Crash, "memory-bad-address"),
-        ("FPE", _) => finding!(Crash, "crash-division"),
-        ("ABRT", _) => finding!(Crash, "crash-abort"),
-        ("stack-overflow", _) => finding!(Crash, "crash-stack-overflow"),
-        ("heap-use-after-free", _) => finding!(MemoryError, "memory-after-free"),
-        ("attempting", _) => finding!(MemoryError, "memory-bad-free"),
-        ("stack-use-after-scope" | "stack-use-after-return", _) => {
-            finding!(MemoryError, "memory-after-scope")
-        }
-        ("heap-buffer-overflow", _) => finding!(MemoryError, "memory-outside-block"),
+        ("SEGV" | "BUS", _) => Fact::MemoryBadAddress.into(),
+        ("FPE", _) => Fact::CrashDivision.into(),
+        ("ABRT", _) => Fact::CrashAbort.into(),
+        ("stack-overflow", _) => Fact::CrashStackOverflow.into(),
+        ("heap-use-after-free", _) => Fact::MemoryAfterFree.into(),
+        ("attempting", _) => Fact::MemoryBadFree.into(),
+        ("stack-use-after-scope" | "stack-use-after-return", _) => Fact::MemoryAfterScope.into(),
+        ("heap-buffer-overflow", _) => Fact::MemoryOutsideBlock.into(),
         (kind, Some(name)) if kind.contains("-buffer-") && is_identifier(name) => {
-            finding!(MemoryError, "memory-outside-variable", name = name)
+            Fact::MemoryOutsideVariable {
+                name: name.to_owned(),
+            }
+            .into()
         }
         (kind, _) if kind.contains("-buffer-") || kind == "unknown-crash" => {
-            finding!(MemoryError, "memory-outside-array")
+            Fact::MemoryOutsideArray.into()
         }
         _ => return None,
     };
@@ -135,9 +136,13 @@ impl Report<'_> {
                 let array = code.as_ref().and_then(|(_, text)| {
                     array_at(text.lines().nth(line.checked_sub(1)? as usize)?, column)
                 });
-                let finding = match array {
-                    Some(name) => finding!(MemoryError, "memory-index", index = index, name = name),
-                    None => finding!(MemoryError, "memory-index-unnamed", index = index),
+                let finding: Finding = match array {
+                    Some(name) => Fact::MemoryIndex {
+                        index,
+                        name: name.to_owned(),
+                    }
+                    .into(),
+                    None => Fact::MemoryIndexUnnamed { index }.into(),
                 };
                 code.map_or(finding.clone(), |(file, _)| finding.at(&file, Some(line)))
             }

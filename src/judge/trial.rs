@@ -112,7 +112,7 @@ impl<'a> Trial<'a> {
             return Ok(fault);
         };
         match &fault {
-            Some(fault) if fault::is_about_memory(fault) => {
+            Some(fault) if (fault.kind == Kind::MemoryError || fault.fact.is_about_memory()) => {
                 let evidence = || {
                     Some(Evidence::of(
                         record,

@@ -179,9 +179,7 @@ mod tests {
 
     #[test]
     fn every_message_named_in_the_source_exists() {
-        let used =
-            Regex::new(r#"(?:message!\(|say!\(\s*[\w.()]+,|finding!\(\s*\w+,)\s*"([\w-]+)""#)
-                .unwrap();
+        let used = Regex::new(r#"(?:message!\(|say!\(\s*[\w.()]+,)\s*"([\w-]+)""#).unwrap();
         let known = catalogue(&ENGLISH_FILES);
         let mut unknown = BTreeSet::new();
         for entry in walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")) {

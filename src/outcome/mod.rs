@@ -2,13 +2,14 @@
 
 pub mod class;
 mod evidence;
+mod fact;
 mod finding;
 mod redact;
 
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use evidence::{Diff, Entry, Replay, Span, Speaker, excerpt};
-pub(crate) use finding::finding;
+pub use fact::{Fact, UNNAMED_OBJECTION};
 pub use finding::{Finding, Kind};
 
 use crate::error::Blame;

@@ -1,6 +1,6 @@
 //! Removes from an outcome what the spec hides from students. Reports show all that they are given.
 
-use super::{CheckOutcome, Kind, Outcome, Status, Visibility, finding};
+use super::{CheckOutcome, Fact, Kind, Outcome, Status, Visibility};
 use crate::messages::message;
 
 impl Outcome {
@@ -40,7 +40,7 @@ fn remove_evidence(check: &mut CheckOutcome) {
         check.findings.push(super::Finding {
             kind,
             blame,
-            ..finding!(Note, "hidden-details")
+            ..Fact::HiddenDetails.into()
         });
     }
     check.transcript.clear();

@@ -72,7 +72,7 @@ fn annotations<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Vec<Anno
         check
             .findings
             .iter()
-            .any(|found| found.code != "charged-elsewhere")
+            .any(|found| found.fact != crate::outcome::Fact::ChargedElsewhere)
     };
     for (check, blocks) in story
         .checks

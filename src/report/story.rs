@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::Context;
 use crate::messages::{Lang, say};
 use crate::outcome::{
-    Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, ExerciseOutcome, Finding, Kind, Mark,
-    Span, Speaker, Status,
+    Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, ExerciseOutcome, Fact, Finding, Kind,
+    Mark, Span, Speaker, Status,
 };
 
 /// Entries of a dialogue shown before its first wrong turn.
@@ -97,16 +97,16 @@ fn tell_check<'a>(
     for (index, finding) in check.findings.iter().enumerate() {
         let is_news = match told
             .insert(finding.cause(), check.name(lang))
-            .filter(|_| finding.code != "hint" && finding.kind != Kind::NotRun)
+            .filter(|_| !matches!(finding.fact, Fact::Advice(_)) && finding.kind != Kind::NotRun)
         {
-            Some(earlier) if finding.costs() && finding.code != "hidden-details" => {
+            Some(earlier) if finding.costs() && finding.fact != Fact::HiddenDetails => {
                 told.insert(finding.cause(), earlier);
                 story.extend(
                     (index == 0).then(|| Block::Problem(say!(lang, "same-cause", check = earlier))),
                 );
                 false
             }
-            Some(_) => finding.code == "hidden-details" || check.mark.status == Status::Skipped,
+            Some(_) => finding.fact == Fact::HiddenDetails || check.mark.status == Status::Skipped,
             None => true,
         };
         if !is_news {
@@ -165,10 +165,12 @@ fn tell_check<'a>(
 
 pub fn blocks(finding: &Finding, lang: Lang) -> Vec<Block<'_>> {
     let mut sentence = finding.say(lang);
-    if let Some(case) = finding
-        .args
-        .get("case")
-        .filter(|case| finding.args.get("input") != Some(case))
+    let quoted_input = match &finding.fact {
+        Fact::WrongReply { input, .. } | Fact::WantsInputNoReply { input, .. } => Some(input),
+        _ => None,
+    };
+    if let Some(case) = &finding.case
+        && Some(case) != quoted_input
     {
         sentence = say!(lang, "in-case", case = case, cause = sentence);
     }

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::archive::{self, Content, Entry, Format, Problem};
 use super::{File, Submission, has_archive_extension, junk};
-use crate::outcome::{Finding, excerpt, finding};
+use crate::outcome::{Fact, Finding, excerpt};
 
 const MIB: u64 = 1 << 20;
 const MAX_ENTRIES: usize = 20_000;
@@ -106,7 +106,7 @@ impl Collector {
         self.entries += 1;
         if self.entries > MAX_ENTRIES {
             self.overrun
-                .get_or_insert(finding!(Unclear, "too-many-files", most = MAX_ENTRIES));
+                .get_or_insert(Fact::TooManyFiles { most: MAX_ENTRIES }.into());
         }
         if self.overrun.is_some() {
             ControlFlow::Break(())
@@ -116,13 +116,19 @@ impl Collector {
     }
 
     pub fn note_unreadable(&mut self, path: &str) {
-        self.submission
-            .problems
-            .push(finding!(Unclear, "file-unreadable", name = path));
+        self.submission.problems.push(
+            Fact::FileUnreadable {
+                name: path.to_owned(),
+            }
+            .into(),
+        );
     }
 
     pub fn leave_out_climber(&mut self, name: &str) {
-        let reason = finding!(Unclear, "file-climbs-out", name = name);
+        let reason = Fact::FileClimbsOut {
+            name: name.to_owned(),
+        }
+        .into();
         self.submission
             .left_out
             .push((excerpt(&name.replace('\\', "/"), MAX_SHOWN_NAME), reason));
@@ -132,7 +138,10 @@ impl Collector {
         if self.count_entry().is_continue() {
             self.submission.left_out.push((
                 path.to_owned(),
-                finding!(Unclear, "file-is-link", name = path),
+                Fact::FileIsLink {
+                    name: path.to_owned(),
+                }
+                .into(),
             ));
         }
     }
@@ -152,14 +161,12 @@ impl Collector {
         }
         if has_archive_extension(&path) {
             let is_empty = bytes.iter().all(|&byte| byte == 0);
-            let code = if is_empty {
-                "archive-empty"
+            let fact = if is_empty {
+                Fact::ArchiveEmpty { name: path }
             } else {
-                "archive-corrupt"
+                Fact::ArchiveCorrupt { name: path }
             };
-            self.submission
-                .problems
-                .push(finding!(Unclear, code, name = path));
+            self.submission.problems.push(fact.into());
             return Ok(());
         }
         if junk::is_executable(&bytes) {
@@ -169,17 +176,22 @@ impl Collector {
             content.take(MAX_FILE).read_to_end(&mut bytes)?;
         }
         if size.max(bytes.len() as u64) > MAX_FILE {
-            let reason = finding!(Unclear, "file-too-large", name = path, mib = MAX_FILE / MIB);
+            let reason = Fact::FileTooLarge {
+                name: path.to_owned(),
+                mib: MAX_FILE / MIB,
+            }
+            .into();
             self.submission.left_out.push((path, reason));
             return Ok(());
         }
         self.kept += bytes.len() as u64;
         if self.kept > MAX_KEPT {
-            self.overrun.get_or_insert(finding!(
-                Unclear,
-                "submission-too-large",
-                mib = MAX_KEPT / MIB
-            ));
+            self.overrun.get_or_insert(
+                Fact::SubmissionTooLarge {
+                    mib: MAX_KEPT / MIB,
+                }
+                .into(),
+            );
         }
         self.submission.files.push(File {
             path,
@@ -198,19 +210,21 @@ impl Collector {
         nesting: usize,
     ) -> io::Result<()> {
         let problem = if nesting > MAX_NESTING {
-            Some(finding!(
-                Unclear,
-                "archive-too-deep",
-                name = path,
-                most = MAX_NESTING
-            ))
+            Some(
+                Fact::ArchiveTooDeep {
+                    name: path.to_owned(),
+                    most: MAX_NESTING,
+                }
+                .into(),
+            )
         } else if size > MAX_ARCHIVE {
-            Some(finding!(
-                Unclear,
-                "file-too-large",
-                name = path,
-                mib = MAX_ARCHIVE / MIB
-            ))
+            Some(
+                Fact::FileTooLarge {
+                    name: path.to_owned(),
+                    mib: MAX_ARCHIVE / MIB,
+                }
+                .into(),
+            )
         } else {
             let mut copy = tempfile::spooled_tempfile(4 * MIB as usize);
             io::copy(&mut content.take(size), &mut copy)?;
@@ -235,12 +249,13 @@ impl Collector {
             has_files |= !matches!(entry.content, Content::Folder);
             self.unpacked = self.unpacked.saturating_add(entry.size);
             if self.unpacked > MAX_UNPACKED {
-                self.overrun.get_or_insert(finding!(
-                    Unclear,
-                    "archive-too-large",
-                    name = path,
-                    mib = MAX_UNPACKED / MIB
-                ));
+                self.overrun.get_or_insert(
+                    Fact::ArchiveTooLarge {
+                        name: path.to_owned(),
+                        mib: MAX_UNPACKED / MIB,
+                    }
+                    .into(),
+                );
             }
             self.count_entry()?;
             damaged = self.read_entry(path, entry, nesting).is_err();
@@ -256,7 +271,10 @@ impl Collector {
             Ok(())
         }) {
             Ok(()) if has_files => return None,
-            Ok(()) => finding!(Unclear, "archive-empty", name = path),
+            Ok(()) => Fact::ArchiveEmpty {
+                name: path.to_owned(),
+            }
+            .into(),
             Err(problem) => problem.finding(path),
         };
         self.submission.files.truncate(files_before);
@@ -282,12 +300,20 @@ impl Collector {
 impl Problem {
     pub fn finding(&self, name: &str) -> Finding {
         match self {
-            Self::Corrupt => finding!(Unclear, "archive-corrupt", name = name),
-            Self::TooMany(most) => finding!(Unclear, "too-many-files", most = most),
-            Self::Encrypted => finding!(Unclear, "archive-encrypted", name = name),
-            Self::Unsupported(format) => {
-                finding!(Unclear, "archive-unsupported", name = name, format = format)
+            Self::Corrupt => Fact::ArchiveCorrupt {
+                name: name.to_owned(),
             }
+            .into(),
+            Self::TooMany(most) => Fact::TooManyFiles { most: *most }.into(),
+            Self::Encrypted => Fact::ArchiveEncrypted {
+                name: name.to_owned(),
+            }
+            .into(),
+            Self::Unsupported(format) => Fact::ArchiveUnsupported {
+                name: name.to_owned(),
+                format: (*format).to_owned(),
+            }
+            .into(),
         }
     }
 }

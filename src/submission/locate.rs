@@ -8,7 +8,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::{File, Refusal, Submission, extension_of, folder_of, name_of};
 use crate::dialogue::fold;
 use crate::launch::Files;
-use crate::outcome::{Finding, Status, finding};
+use crate::outcome::{Fact, Finding, Status};
 use crate::spec::{Assignment, Exercise, Recipe};
 use crate::syntax::{Language, defines_main};
 
@@ -125,20 +125,25 @@ impl Submission {
                         && !is_claimed(&lone.path, assignment)
                         && extension_of(&lone.path) == extension_of(written) =>
                 {
-                    notes.push(finding!(
-                        Note,
-                        "graded-under-other-name",
-                        found = lone.path,
-                        name = written
-                    ));
+                    notes.push(
+                        Fact::GradedUnderOtherName {
+                            found: lone.path.to_owned(),
+                            name: written.to_owned(),
+                        }
+                        .into(),
+                    );
                     units.push(lone);
                 }
                 ([], _) => return Err(self.explain_absence(&wanted, assignment)),
                 (several, _) => {
-                    let files: Vec<_> = several.iter().take(6).map(|file| &file.path).collect();
+                    let files: Vec<_> = several
+                        .iter()
+                        .take(6)
+                        .map(|file| file.path.clone())
+                        .collect();
                     return Err(Refusal::new(
                         Status::Review,
-                        finding!(Unclear, "several-candidates", files = files),
+                        Fact::SeveralCandidates { files }.into(),
                     ));
                 }
             }
@@ -202,26 +207,25 @@ impl Submission {
                 findings,
             };
         }
-        let code = if is_pattern(wanted.written) {
-            "missing-any-file"
+        let name = wanted.written.to_owned();
+        let absence = if is_pattern(wanted.written) {
+            Fact::MissingAnyFile { name }
         } else {
-            "missing-file"
+            Fact::MissingFile { name }
         };
-        let mut refusal = Refusal::new(
-            Status::Missing,
-            finding!(MissingFile, code, name = wanted.written),
-        );
+        let mut refusal = Refusal::new(Status::Missing, absence.into());
         let mut strays = self
             .files
             .iter()
             .filter(|file| !is_claimed(&file.path, assignment));
         if let Some(file) = strays.find(|file| is_misnamed(file.name(), name_of(wanted.written))) {
-            refusal.findings.push(finding!(
-                Note,
-                "hint-misnamed",
-                found = file.path,
-                name = wanted.written
-            ));
+            refusal.findings.push(
+                Fact::HintMisnamed {
+                    found: file.path.to_owned(),
+                    name: wanted.written.to_owned(),
+                }
+                .into(),
+            );
         }
         refusal
     }

@@ -13,7 +13,7 @@ use super::{Driver, Instrumentation, diagnostics, native};
 use crate::error::{Error, Result};
 use crate::launch::Program;
 use crate::messages::message;
-use crate::outcome::{Finding, finding};
+use crate::outcome::{Fact, Finding};
 use crate::sandbox::{Folder, Sandbox, is_disabled};
 use crate::spec::{Exercise, Repair};
 use crate::submission::{Sources, extension_of, folder_of};
@@ -298,11 +298,10 @@ impl<'a> Project<'a> {
             }
         };
         Ok(linked.map_err(|report| {
-            finding!(
-                BuildFailed,
-                "driver-mismatch",
-                cause = diagnostics::first_error(&report.output)
-            )
+            Fact::DriverMismatch {
+                cause: diagnostics::first_error(&report.output).to_owned(),
+            }
+            .into()
         }))
     }
 

@@ -5,7 +5,7 @@ use super::compiler::is_c90_flag;
 use crate::build::tool::Report;
 use crate::build::{Build, Project, diagnostics};
 use crate::error::Result;
-use crate::outcome::{Finding, Status, finding};
+use crate::outcome::{Fact, Finding, Status};
 use crate::spec::Repair;
 use crate::submission::{Refusal, Sources};
 use crate::syntax::{Language, Token, find_sequence, tokens};
@@ -121,12 +121,19 @@ fn hints(settings: &Settings, sources: &Sources) -> Vec<(Option<Repair>, Finding
         let mut hint =
             |repair, finding: Finding, line| hints.push((repair, finding.at(name, line)));
         if content.starts_with(b"\xff\xfe") {
-            hint(None, finding!(Note, "hint-utf16", name = name), None);
+            hint(
+                None,
+                Fact::HintUtf16 {
+                    name: name.to_owned(),
+                }
+                .into(),
+                None,
+            );
         }
         if let Some(line) = without_pasted_spaces(content).1 {
             hint(
                 Some(Repair::Spaces),
-                finding!(Note, "hint-no-break-space"),
+                Fact::HintNoBreakSpace.into(),
                 Some(line),
             );
         }
@@ -143,16 +150,15 @@ fn hints(settings: &Settings, sources: &Sources) -> Vec<(Option<Repair>, Finding
             };
             hint(
                 Some(Repair::Windows),
-                finding!(Note, "hint-windows", what = what),
+                Fact::HintWindows {
+                    what: what.to_owned(),
+                }
+                .into(),
                 Some(token.line),
             );
         }
         if let Some(line) = first_line_comment(&text, &tokens).filter(|_| is_c90) {
-            hint(
-                Some(Repair::C99),
-                finding!(Note, "hint-line-comment"),
-                Some(line),
-            );
+            hint(Some(Repair::C99), Fact::HintLineComment.into(), Some(line));
         }
         let declares_in_for = ["int", "unsigned", "long", "short", "char", "size_t"]
             .map(|word| find_sequence(&tokens, &["for", "(", word]));
@@ -164,7 +170,7 @@ fn hints(settings: &Settings, sources: &Sources) -> Vec<(Option<Repair>, Finding
         {
             hint(
                 Some(Repair::C99),
-                finding!(Note, "hint-for-declaration"),
+                Fact::HintForDeclaration.into(),
                 Some(tokens[at].line),
             );
         }

@@ -4,7 +4,7 @@
 use semver::{Version, VersionReq};
 use toml::{Table, Value};
 
-use crate::outcome::finding;
+use crate::outcome::Fact;
 use crate::submission::{Refusal, Sources, folder_of};
 
 #[derive(Debug)]
@@ -60,7 +60,7 @@ fn read(sources: &Sources, folder: &str, name: &str) -> Result<Option<Table>, Re
         return Ok(None);
     };
     let unreadable = |error: toml::de::Error| {
-        finding!(BuildFailed, "build-failed")
+        Fact::BuildFailed
             .at(path, None)
             .with_detail(&format!("{path}: {error}"))
     };

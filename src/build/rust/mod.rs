@@ -23,7 +23,7 @@ use super::tool::{PRODUCTS, Report, Tool, argument, lay_out, make_executable};
 use super::{Build, Driver, diagnostics, native};
 use crate::error::Result;
 use crate::launch::Program;
-use crate::outcome::{Finding, Status, finding};
+use crate::outcome::{Fact, Finding, Status};
 use crate::sandbox::{Folder, Sandbox};
 use crate::spec::{Crate, Exercise};
 use crate::submission::{Refusal, Sources, extension_of, folder_of, name_of};
@@ -135,10 +135,15 @@ fn not_allowed(name: &str, allowed: &BTreeMap<String, Crate>) -> Refusal {
     let allowed: Vec<_> = ["std"]
         .into_iter()
         .chain(allowed.keys().map(String::as_str))
+        .map(str::to_owned)
         .collect();
     Refusal::new(
         Status::Review,
-        finding!(Unclear, "crate-not-allowed", name = name, allowed = allowed),
+        Fact::CrateNotAllowed {
+            name: name.to_owned(),
+            allowed,
+        }
+        .into(),
     )
 }
 
@@ -227,11 +232,10 @@ impl Project<'_> {
                 (output, report) if report.succeeded() => {
                     Ok(native(make_executable(&self.folder, &output)?))
                 }
-                (_, report) => Err(finding!(
-                    BuildFailed,
-                    "driver-mismatch",
-                    cause = diagnostics::first_error(&report.output)
-                )),
+                (_, report) => Err(Fact::DriverMismatch {
+                    cause: diagnostics::first_error(&report.output).to_owned(),
+                }
+                .into()),
             },
         )
     }

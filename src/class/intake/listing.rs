@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::head_of;
 use super::layout::is_clutter;
 use crate::error::{Error, Result};
-use crate::messages::{Message, message};
+use crate::messages::message;
 use crate::submission::archive::{self, Content, Entry};
 use crate::submission::{junk, size_limit};
 
@@ -157,10 +157,7 @@ fn unpack(path: &Path, unpacked: &File) -> Result<Vec<Item>> {
             return too_large(path);
         }
         let finding = problem.finding(&path.to_string_lossy());
-        Error::call(Message {
-            code: finding.code,
-            args: finding.args,
-        })
+        Error::call(finding.fact.message())
     })?;
     unpacker
         .out

@@ -10,8 +10,8 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::messages::message;
+use crate::outcome::Fact;
 use crate::outcome::class::Identity;
-use crate::outcome::finding;
 use crate::spec::Assignment;
 use crate::submission::{Collector, Submission, is_claimed};
 use listing::{Item, Place};
@@ -81,9 +81,7 @@ impl Intake {
         let mut submission = collector.finish();
         // A failed upload is for the teacher to judge, where an absent exercise is simply missing.
         if submission.is_empty() {
-            submission
-                .problems
-                .push(finding!(Unclear, "submission-empty"));
+            submission.problems.push(Fact::SubmissionEmpty.into());
         }
         submission
     }

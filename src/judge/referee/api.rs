@@ -11,8 +11,8 @@ use super::text::{Fallible, pattern, refusal};
 use crate::dialogue::{Mode, Template, Variables, as_seen};
 use crate::judge::{closing, fault};
 use crate::launch::{MAX_PINNED, Setup, check_line};
-use crate::messages::Text;
-use crate::outcome::{Finding, Kind, Status, finding};
+use crate::messages::{Args, Text};
+use crate::outcome::{Fact, Finding, Kind, Status, UNNAMED_OBJECTION};
 use crate::run::{Input, State};
 use crate::spec::{Case, Script, typeable};
 
@@ -186,7 +186,9 @@ fn setup(host: &Host, options: &Map) -> Fallible<Setup> {
                 ))?;
             }
             _ => {
-                return Err(format!("unknown option `{key}`: there are seed, rand and args").into());
+                return Err(
+                    format!("unknown option `{key}`: there are seed, rand and args").into(),
+                );
             }
         }
     }
@@ -243,7 +245,7 @@ impl Run {
             let note = Decision {
                 check: 0,
                 status: Status::Skipped,
-                finding: Some(finding!(Note, "closing-wait")),
+                finding: Some(Fact::ClosingWait.into()),
                 run: None,
             };
             self.host.borrow_mut().decisions.push(note);
@@ -320,9 +322,11 @@ fn finding(status: Status, reason: &Map, run: Option<&Run>) -> Fallible<Finding>
             .into());
         }
     };
-    let code = crate::outcome::excerpt(&field("code").unwrap_or("referee".to_owned()), MAX_CODE);
-    let mut finding =
-        Finding::worded(kind, &code, &text).with_detail(&field("detail").unwrap_or_default());
+    let code = crate::outcome::excerpt(
+        &field("code").unwrap_or(UNNAMED_OBJECTION.to_owned()),
+        MAX_CODE,
+    );
+    let mut args = Args::new();
     for (name, value) in reason
         .get("args")
         .and_then(|args| args.clone().try_cast::<Map>())
@@ -334,8 +338,15 @@ fn finding(status: Status, reason: &Map, run: Option<&Run>) -> Fallible<Finding>
             |_| crate::outcome::excerpt(&value.to_string(), 200).into(),
             serde_json::Value::from,
         );
-        finding.args.insert(name.to_string(), value);
+        args.insert(name.to_string(), value);
     }
+    let objection = Fact::Objection {
+        kind,
+        code,
+        args,
+        text,
+    };
+    let mut finding = objection.with_detail(&field("detail").unwrap_or_default());
     if let (Some(expected), Some(actual)) =
         (field("expected"), field("actual").or(run.map(Run::output)))
     {

@@ -16,7 +16,7 @@ use super::{case, hints};
 use crate::error::{Error, Result};
 use crate::launch::{Program, Setup};
 use crate::messages::message;
-use crate::outcome::{Finding, Status, finding};
+use crate::outcome::{Fact, Finding, Status};
 use crate::run::{Record, State};
 use crate::spec::{Referee, Scenario};
 use host::{Decision, Host, Interruption};
@@ -172,9 +172,9 @@ fn enter(
         Some((record, _, turn)) if objects && decision.finding.is_none() => {
             Some(match record.state {
                 State::Exited(_) if turn + 1 == record.turns.len() => {
-                    finding!(EndedEarly, "ended-early", turn = turn)
+                    Fact::EndedEarly { turn }.into()
                 }
-                _ => finding!(WantsInput, "wants-input", turn = turn),
+                _ => Fact::WantsInput { turn }.into(),
             })
         }
         _ => decision.finding,
@@ -217,12 +217,12 @@ fn close_undecided(
             (Status::Skipped, _) if was_cut_short => {
                 trial
                     .ledger
-                    .conclude(check, Status::Failed, finding!(NotRun, "not-run-limits"))
+                    .conclude(check, Status::Failed, Fact::NotRunLimits.into())
             }
             (Status::Skipped, Status::Failed | Status::Review) => {
                 trial
                     .ledger
-                    .conclude(check, worst, finding!(NotRun, "not-run-earlier-failure"))
+                    .conclude(check, worst, Fact::NotRunEarlierFailure.into())
             }
             (Status::Skipped, _) => {
                 return Err(Error::spec(

@@ -1,0 +1,306 @@
+//! Everything that the grader can find, with its evidence. A variant's name in kebab case is its
+//! `code` in JSON and the name of its message; its fields are its `args`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Kind;
+use crate::messages::{Args, Message, Text};
+
+/// Declares the facts in groups, one for each [`Kind`].
+macro_rules! facts {
+    ($($kind:ident { $($name:ident $({ $($field:ident: $type:ty),* })?,)* })*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(tag = "code", content = "args", rename_all = "kebab-case")]
+        pub enum Fact {
+            $($($name $({ $($field: $type),* })?,)*)*
+            /// A referee's objection or remark, in its own words.
+            #[serde(skip)]
+            Objection { kind: Kind, code: String, args: Args, text: Text },
+            /// The teacher's advice on a check that failed.
+            #[serde(skip)]
+            Advice(Text),
+            /// An error met while grading, or a finding that another release stored.
+            #[serde(skip)]
+            Other(Message),
+        }
+
+        impl Fact {
+            pub fn kind(&self) -> Kind {
+                match self {
+                    $($(Self::$name { .. })|* => Kind::$kind,)*
+                    Self::Objection { kind, .. } => *kind,
+                    Self::Advice(_) => Kind::Note,
+                    Self::Other(_) => Kind::Unclear,
+                }
+            }
+        }
+
+        #[cfg(test)]
+        fn one_of_each() -> Vec<Fact> {
+            vec![$($(Fact::$name $({ $($field: Default::default()),* })?,)*)*]
+        }
+    };
+}
+
+facts! {
+    MissingFile {
+        MissingFile { name: String },
+        MissingAnyFile { name: String },
+    }
+    BuildFailed {
+        BuildFailed,
+        BuildLimit { seconds: u64, mib: u64 },
+        BuildLeftNoProgram { name: String },
+        DriverMismatch { cause: String },
+    }
+    SourceRule {
+        GivenChanged,
+        GivenMissing { code: String },
+        GivenRedefined { name: String },
+        HoleWrongType { found: String },
+        HoleNotFound,
+        ConstructMissing { constructs: Vec<String> },
+        ConstructForbidden { construct: String },
+    }
+    WrongOutput {
+        WrongOutput { turn: usize },
+        WrongReply { turn: usize, input: String },
+        WrongFigure { lines: usize },
+        WrongFile { name: String },
+        FileNotWritten { name: String },
+    }
+    WantsInput {
+        WantsInput { turn: usize },
+        WantsInputNoReply { turn: usize, input: String },
+    }
+    EndedEarly {
+        EndedEarly { turn: usize },
+    }
+    ExitStatus {
+        ExitStatus { expected: i32, actual: i32 },
+    }
+    Crash {
+        CrashPanic { cause: String },
+        CrashSegfault,
+        CrashDivision,
+        CrashAbort,
+        CrashStackOverflow,
+        CrashSignal { signal: i32 },
+        MemoryNull,
+        MemoryBadAddress,
+    }
+    MemoryError {
+        MemoryIndex { index: i64, name: String },
+        MemoryIndexUnnamed { index: i64 },
+        MemoryOutsideArray,
+        MemoryOutsideVariable { name: String },
+        MemoryOutsideBlock,
+        MemoryAfterFree,
+        MemoryAfterScope,
+        MemoryBadFree,
+    }
+    TimeLimit {
+        LimitCpu { seconds: f64 },
+        LimitIdle,
+    }
+    OutputLimit {
+        LimitOutput { kib: usize },
+        LimitDisk,
+    }
+    MemoryLimit {
+        LimitMemory { mib: u64 },
+    }
+    Forbidden {
+        LimitProcesses,
+    }
+    Unclear {
+        SeveralCandidates { files: Vec<String> },
+        SubmissionEmpty,
+        SubmissionTooLarge { mib: u64 },
+        TooManyFiles { most: usize },
+        FileUnreadable { name: String },
+        FileIsLink { name: String },
+        FileClimbsOut { name: String },
+        FileTooLarge { name: String, mib: u64 },
+        ArchiveEmpty { name: String },
+        ArchiveCorrupt { name: String },
+        ArchiveEncrypted { name: String },
+        ArchiveUnsupported { name: String, format: String },
+        ArchiveTooDeep { name: String, most: usize },
+        ArchiveTooLarge { name: String, mib: u64 },
+        CrateNotAllowed { name: String, allowed: Vec<String> },
+    }
+    NotRun {
+        NotRun,
+        NotRunNoBuild,
+        NotRunLimits,
+        NotRunEarlierFailure,
+    }
+    Note {
+        GradedUnderOtherName { found: String, name: String },
+        CompilerWarning { text: String },
+        ClosingWait,
+        ChargedElsewhere,
+        RefusedCall { call: String },
+        SkippedNoSource,
+        SkippedNoSanitizer,
+        HiddenDetails,
+        SandboxIncomplete,
+        WaitingWatched,
+        HintMisnamed { found: String, name: String },
+        HintUtf16 { name: String },
+        HintNoBreakSpace,
+        HintWindows { what: String },
+        HintLineComment,
+        HintForDeclaration,
+        HintScanfTrailing,
+        HintScanfNewline,
+        HintGetcharNewline,
+        HintAmpersand,
+        HintIntegerDivision,
+        HintSrand,
+        HintFlush,
+        HintUnsetVariable { name: String },
+    }
+}
+
+/// The `code` of the teacher's advice.
+const ADVICE: &str = "hint";
+/// The `code` of an objection to which its referee gave none.
+pub const UNNAMED_OBJECTION: &str = "referee";
+
+impl Fact {
+    /// Its `code` and `args`.
+    pub fn message(&self) -> Message {
+        let (code, args) = match self {
+            Self::Objection { code, args, .. } => (code.clone(), args.clone()),
+            Self::Advice(_) => (ADVICE.to_owned(), Args::new()),
+            Self::Other(message) => return message.clone(),
+            _ => {
+                let mut tagged = json!(self);
+                let code = tagged["code"].as_str().unwrap_or_default().to_owned();
+                let args = serde_json::from_value(tagged["args"].take());
+                (code, args.unwrap_or_default())
+            }
+        };
+        Message { code, args }
+    }
+
+    /// The words of a referee or a teacher, which stand in for a message of ours.
+    pub fn text(&self) -> Option<&Text> {
+        match self {
+            Self::Objection { text, .. } | Self::Advice(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Undoes [`Self::message`] and [`Self::text`]. Nothing is lost of a fact that we do not know.
+    pub(super) fn from_parts(kind: Kind, message: Message, text: Option<Text>) -> Self {
+        if let Some(text) = text {
+            if kind == Kind::Note && message.code == ADVICE && message.args.is_empty() {
+                return Self::Advice(text);
+            }
+            let Message { code, args } = message;
+            return Self::Objection {
+                kind,
+                code,
+                args,
+                text,
+            };
+        }
+        let args = if message.args.is_empty() {
+            Value::Null
+        } else {
+            json!(message.args)
+        };
+        match serde_json::from_value::<Self>(json!({"code": message.code, "args": args})) {
+            Ok(known) if known.message() == message => known,
+            _ => Self::Other(message),
+        }
+    }
+
+    /// Equal for two facts that say the same thing, in whichever turn each was seen.
+    pub fn identity(&self) -> String {
+        let Message { code, args } = self.message();
+        match self {
+            Self::WrongOutput { .. }
+            | Self::WrongReply { .. }
+            | Self::WantsInput { .. }
+            | Self::WantsInputNoReply { .. }
+            | Self::EndedEarly { .. } => code,
+            _ => json!([code, args, self.text()]).to_string(),
+        }
+    }
+
+    /// Whether a referee gave this objection a code, and so calls all that bear it one mistake.
+    pub fn is_named_objection(&self) -> bool {
+        matches!(self, Self::Objection { code, .. } if code != UNNAMED_OBJECTION)
+    }
+
+    /// Whether the program used memory that is not its own, even if that showed only as a crash.
+    pub fn is_about_memory(&self) -> bool {
+        self.kind() == Kind::MemoryError
+            || matches!(self, Self::MemoryNull | Self::MemoryBadAddress)
+    }
+
+    /// Whether it is a note that names the mistake behind a failure.
+    pub fn is_hint(&self) -> bool {
+        matches!(
+            self,
+            Self::HintMisnamed { .. }
+                | Self::HintUtf16 { .. }
+                | Self::HintNoBreakSpace
+                | Self::HintWindows { .. }
+                | Self::HintLineComment
+                | Self::HintForDeclaration
+                | Self::HintScanfTrailing
+                | Self::HintScanfNewline
+                | Self::HintGetcharNewline
+                | Self::HintAmpersand
+                | Self::HintIntegerDivision
+                | Self::HintSrand
+                | Self::HintFlush
+                | Self::HintUnsetVariable { .. }
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::messages::{Lang, message};
+
+    #[test]
+    fn every_fact_is_worded_with_no_blank_left() {
+        for fact in one_of_each() {
+            let message = fact.message();
+            for lang in [Lang::Fr, Lang::En] {
+                let sentence = message.say(lang);
+                assert!(sentence != message.code, "{fact:?} has no message");
+                assert!(!sentence.contains("{$"), "{fact:?}: {sentence}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_fact_is_read_back_as_itself() {
+        for fact in one_of_each() {
+            assert_eq!(Fact::from_parts(fact.kind(), fact.message(), None), fact);
+        }
+    }
+
+    #[test]
+    fn a_fact_of_another_release_loses_nothing() {
+        for stored in [
+            Message {
+                code: "not-invented-yet".to_owned(),
+                args: Args::new(),
+            },
+            message!("missing-file", name = "a.c", size = 3),
+        ] {
+            let fact = Fact::from_parts(Kind::Note, stored.clone(), None);
+            assert_eq!(fact.message(), stored);
+        }
+    }
+}
