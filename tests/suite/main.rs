@@ -3,7 +3,6 @@
 mod authoring;
 mod building;
 mod class;
-mod corpus;
 mod diagnosis;
 mod mazes;
 mod pipelines;
