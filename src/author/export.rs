@@ -10,6 +10,7 @@ use crate::judge;
 use crate::launch::Files;
 use crate::messages::message;
 use crate::outcome::tidy;
+use crate::spec::script::Scripts;
 use crate::spec::written::{self, Many, Scalar};
 use crate::spec::{Assignment, Check, Exercise, FILE_NAME, Play, SpecFolder, expected_output_of};
 use crate::submission::Submission;
@@ -212,6 +213,9 @@ fn with_its_files(mut spec: written::Assignment, folder: &SpecFolder) -> Result<
             );
             pattern.0 = moved_inside(pattern);
         }
+        for scenario in exercise.scenarios.iter().flatten() {
+            names.extend(imported_files(scenario, folder)?);
+        }
         for name in file_names(exercise) {
             names.push(std::mem::replace(name, moved_inside(name)));
         }
@@ -223,6 +227,13 @@ fn with_its_files(mut spec: written::Assignment, folder: &SpecFolder) -> Result<
     let text = serde_yaml::to_string(&spec).map_err(std::io::Error::other)?;
     files.insert(FILE_NAME.to_owned(), text.as_bytes().into());
     Ok(files.into_iter().collect())
+}
+
+fn imported_files(scenario: &written::Scenario, folder: &SpecFolder) -> Result<Vec<String>> {
+    let source = |name: &str| Ok(crate::spec::decode(&read(folder, name)?).unwrap_or_default());
+    let settings = scenario.settings.clone().unwrap_or_default();
+    let scripts = Scripts::load(written::items(&scenario.referee), settings, source)?;
+    Ok(scripts.imported_files().cloned().collect())
 }
 
 fn file_names(exercise: &mut written::Exercise) -> Vec<&mut String> {

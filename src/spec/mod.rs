@@ -6,6 +6,7 @@ mod folder;
 mod reader;
 mod rules;
 mod scenario;
+pub mod script;
 mod values;
 pub mod written;
 mod yaml;
@@ -206,9 +207,7 @@ pub struct Generator {
 
 #[derive(Debug)]
 pub struct Referee {
-    /// Each script's name and source, to be run as one.
-    pub scripts: Vec<(String, String)>,
-    pub settings: written::Settings,
+    pub scripts: script::Scripts,
     pub checks: Vec<Check>,
     pub args: Vec<String>,
 }

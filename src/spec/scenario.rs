@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::reader::Reader;
+use super::script::Scripts;
 use super::written::{self, Credit, items};
 use super::{Case, Check, Domain, Exercise, Generator, Play, Referee, Scenario, Script};
 use crate::dialogue::{Dialogue, Mode, Pattern, Template, Typed, Variables};
@@ -367,12 +368,9 @@ fn referee(
             ..check
         })
     };
+    let settings = written.settings.clone().unwrap_or_default();
     Ok(Referee {
-        scripts: names
-            .iter()
-            .map(|name| Ok((name.clone(), reader.text("referee", name)?)))
-            .collect::<Result<_>>()?,
-        settings: written.settings.clone().unwrap_or_default(),
+        scripts: Scripts::load(names, settings, |name| reader.text("referee", name))?,
         checks: written
             .checks
             .iter()

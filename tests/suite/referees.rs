@@ -71,7 +71,6 @@ fn a_crash_that_the_script_overlooks_still_costs() {
 #[test]
 fn its_own_errors_are_spec_faults_with_a_place() {
     for (script, line) in [
-        ("pass(\"a\");\nlet x = ;", Some(2)),
         ("pass(\"a\");\n\npass(\"c\");", Some(3)),
         ("fn broken() {\n [][1] }\nbroken();", Some(2)),
         ("loop {}", Some(1)),
@@ -80,8 +79,6 @@ fn its_own_errors_are_spec_faults_with_a_place() {
             Some(1),
         ),
         ("fn down(n) { down(n + 1) }\ndown(0);", Some(2)),
-        ("import \"first\";", Some(1)),
-        ("eval(\"1\");", Some(1)),
         ("pass(\"a\");", None),
     ] {
         let report = with_referee(script).check("spec work");
@@ -97,6 +94,66 @@ fn its_own_errors_are_spec_faults_with_a_place() {
         assert_eq!(report.finding("unclear")["line"].as_u64(), line, "{script}");
         assert!(line.is_none() || report.finding("unclear")["file"] == "main.rhai");
     }
+}
+
+#[test]
+fn a_script_that_does_not_compile_is_refused_before_any_work_is_read() {
+    for (script, cause) in [
+        ("pass(\"a\");\nlet x = ;", "main.rhai:2"),
+        ("\n\nfn never_called() { unknown }", "main.rhai:3"),
+        ("eval(\"1\");", "main.rhai:1"),
+        ("import \"broken\" as broken;", "broken.rhai:2"),
+        ("import \"absent\" as absent;", "absent.rhai"),
+        ("import \"../work/main\" as outside;", "cannot be imported"),
+    ] {
+        let desk = with_referee(script);
+        desk.write("spec/broken.rhai", "\nfn f( {}")
+            .write("work/main.c", "does not build");
+        desk.bareme("check spec work")
+            .assert()
+            .code(2)
+            .stderr(contains(cause));
+    }
+}
+
+#[test]
+fn imports_and_constants_work_and_travel_with_an_export() {
+    let desk = with_referee(
+        r#"import "lib/sizes" as sizes;
+        const NAMES = ["a", "b"];
+        fn name(n) { [n].map(|at| NAMES[at])[0] }
+        fn shadowed(SIZE) { SIZE }
+        if sizes::area() == 18 && shadowed(1) == 1 { pass(name(0)); pass(name(1)); }"#,
+    );
+    desk.write(
+        "spec/lib/sizes.rhai",
+        "import \"first\" as first;\nfn area() { first::twice(SIZE * SIZE) }",
+    );
+    desk.check("spec work").assert_status("passed");
+    desk.bareme("export student spec --out pack")
+        .assert()
+        .success();
+    desk.check("pack/.bareme work").assert_status("passed");
+}
+
+#[test]
+fn an_error_inside_an_import_names_that_file() {
+    for module in ["\nfn f() { [][1] }", "\nimport \"module\" as again;"] {
+        let desk = with_referee("import \"module\" as inner; inner::f();");
+        let report = desk.write("spec/module.rhai", module).check("spec work");
+        let finding = report.assert_status("error").finding("unclear");
+        assert_eq!(
+            (finding["file"].as_str(), finding["line"].as_u64()),
+            (Some("module.rhai"), Some(2))
+        );
+    }
+}
+
+#[test]
+fn a_last_line_is_kept_unless_it_asks_for_a_key() {
+    let desk = with_referee(r#"if has(start().finish(), "coule") { pass("a"); pass("b"); }"#);
+    desk.write("work/main.c", c_program(r#"puts("Touché-coulé !");"#));
+    desk.check("spec work").assert_status("passed");
 }
 
 #[test]

@@ -83,10 +83,7 @@ fn unfailing<'a>(exercise: &'a Exercise, code: &[String]) -> Vec<&'a Check> {
         .iter()
         .filter(|scenario| scenario.driver.is_none())
         .any(|scenario| match &scenario.play {
-            Play::Referee(referee) => referee
-                .scripts
-                .iter()
-                .any(|(_, text)| text.contains("expect_dialogue")),
+            Play::Referee(referee) => referee.scripts.mention("expect_dialogue"),
             _ => true,
         });
     for behaviour in &exercise.behaviours {
@@ -107,14 +104,9 @@ fn takes_anything(scenario: &Scenario) -> bool {
             Script::Piped { output, .. } => is_open(output),
             Script::Figure(_) => false,
         }),
-        Play::Referee(referee) => {
-            let objects = |text: &str| {
-                ["fail", "review", "expect_dialogue"]
-                    .iter()
-                    .any(|call| text.contains(call))
-            };
-            !referee.scripts.iter().any(|(_, text)| objects(text))
-        }
+        Play::Referee(referee) => !["fail", "review", "expect_dialogue"]
+            .iter()
+            .any(|call| referee.scripts.mention(call)),
         Play::Generated(_) => false,
     }
 }

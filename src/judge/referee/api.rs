@@ -14,7 +14,7 @@ use crate::launch::{MAX_PINNED, Setup, check_line};
 use crate::messages::{Args, Text};
 use crate::outcome::{Fact, Finding, Kind, Status, UNNAMED_OBJECTION};
 use crate::run::{Input, State};
-use crate::spec::{Case, Script, typeable};
+use crate::spec::{Case, Script, script, typeable};
 
 const MAX_DECISIONS: usize = 10_000;
 /// Of the text that a script attaches to a finding.
@@ -42,16 +42,10 @@ pub fn register(engine: &mut Engine, host: &Shared) {
     });
     let shared = host.clone();
     engine.register_fn("setting", move |name: &str| -> Fallible<Dynamic> {
-        let text = shared
-            .borrow()
-            .settings
-            .get(name)
-            .ok_or(format!("the scenario has no setting `{name}`"))?
-            .0
-            .clone();
-        Ok(text
-            .parse::<i64>()
-            .map_or_else(|_| text.into(), Dynamic::from))
+        match shared.borrow().settings.get(name) {
+            Some(value) => Ok(script::setting(value)),
+            None => Err(format!("the scenario has no setting `{name}`").into()),
+        }
     });
 }
 
@@ -250,7 +244,9 @@ impl Run {
             };
             self.host.borrow_mut().decisions.push(note);
         }
-        Ok(closing::without_prompt(&said, false).unwrap_or(said).into())
+        Ok(closing::without_request(&said, pressed.is_some())
+            .unwrap_or(said)
+            .into())
     }
 }
 

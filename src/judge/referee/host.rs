@@ -72,7 +72,7 @@ impl Host {
                 .iter()
                 .map(|check| check.id.clone())
                 .collect(),
-            settings: referee.settings.clone(),
+            settings: referee.scripts.settings.clone(),
             random: ChaCha8Rng::seed_from_u64(setup.seed),
             live: Vec::new(),
             records: Vec::new(),

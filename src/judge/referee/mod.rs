@@ -8,7 +8,7 @@ mod text;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::{Engine, EvalAltResult, Position};
+use rhai::Engine;
 
 use super::evidence::Evidence;
 use super::trial::{LIMIT_HITS, Trial};
@@ -20,11 +20,6 @@ use crate::outcome::{Fact, Finding, Status};
 use crate::run::{Record, State};
 use crate::spec::{Referee, Scenario};
 use host::{Decision, Host, Interruption};
-
-const MAX_OPERATIONS: u64 = 20_000_000;
-/// Above the largest output that a run can be allowed.
-const MAX_TEXT: usize = 48 << 20;
-const MAX_ITEMS: usize = 1_100_000;
 
 pub fn play<'a>(
     trial: &mut Trial<'a>,
@@ -45,20 +40,16 @@ pub fn play<'a>(
         LIMIT_HITS - trial.limit_hits,
     );
     let host = Rc::new(RefCell::new(host));
-    let source = referee
-        .scripts
-        .iter()
-        .map(|(_, text)| text.as_str())
-        .collect::<Vec<_>>()
-        .join("\n");
-    let ended = engine(&host).run(&source);
+    let mut engine = engine(&host);
+    let script = referee.scripts.compile(&mut engine)?;
+    let ended = engine.run_ast(&script);
 
     let mut host = host.borrow_mut();
     let was_cut_short = match (host.interruption.take(), ended) {
         (Some(Interruption::Machine(error)), _) => return Err(error),
         (Some(Interruption::TooManyLimits), _) => true,
         (None, Ok(())) => false,
-        (None, Err(error)) => return Err(script_error(referee, *error)),
+        (None, Err(error)) => return Err(referee.scripts.fault(*error)),
     };
     let (records, needs_seed) = (host.finish_all()?, host.needs_seed);
     let mut deaths = Vec::new();
@@ -106,16 +97,6 @@ pub fn play<'a>(
 
 fn engine(host: &Rc<RefCell<Host>>) -> Engine {
     let mut engine = Engine::new();
-    engine
-        .set_max_operations(MAX_OPERATIONS)
-        .set_max_call_levels(32)
-        .set_max_expr_depths(64, 64);
-    engine
-        .set_max_string_size(MAX_TEXT)
-        .set_max_array_size(MAX_ITEMS)
-        .set_max_map_size(MAX_ITEMS)
-        .set_max_variables(1000);
-    engine.disable_symbol("eval").set_strict_variables(true);
     // Standard output belongs to the report.
     engine
         .on_print(|text| eprintln!("{}", text.escape_debug()))
@@ -126,29 +107,6 @@ fn engine(host: &Rc<RefCell<Host>>) -> Engine {
     api::register(&mut engine, host);
     text::register(&mut engine);
     engine
-}
-
-fn script_error(referee: &Referee, mut error: EvalAltResult) -> Error {
-    let mut position = Position::NONE;
-    let cause = loop {
-        position = Some(error.take_position())
-            .filter(|own| !own.is_none())
-            .unwrap_or(position);
-        match error {
-            EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => error = *inner,
-            innermost => break innermost.to_string(),
-        }
-    };
-    let mut line = position.line().unwrap_or(1);
-    let mut place = String::new();
-    for (name, text) in &referee.scripts {
-        place = format!("{name}:{line}");
-        match line.checked_sub(text.split('\n').count()) {
-            Some(further) if further > 0 => line = further,
-            _ => break,
-        }
-    }
-    Error::spec(place, message!("referee-error", cause = cause))
 }
 
 fn enter(
@@ -226,7 +184,7 @@ fn close_undecided(
             }
             (Status::Skipped, _) => {
                 return Err(Error::spec(
-                    &referee.scripts[0].0,
+                    referee.scripts.name(),
                     message!("referee-undecided", check = check.id),
                 ));
             }

@@ -10,6 +10,7 @@ use crate::dialogue::{
     Mode, Number, Pattern, Template, Variables, fold, is_misspelling, numbers, tokens,
 };
 use crate::messages::{Lang, Message};
+use crate::spec::script::MAX_TEXT;
 
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
@@ -94,7 +95,7 @@ pub fn register(engine: &mut Engine) {
         "join",
         |items: Array, separator: &str| -> Fallible<String> {
             let pieces: Vec<_> = items.iter().map(Dynamic::to_string).collect();
-            if pieces.len().saturating_mul(separator.len()) > super::MAX_TEXT {
+            if pieces.len().saturating_mul(separator.len()) > MAX_TEXT {
                 Err("join: too long".into())
             } else {
                 Ok(pieces.join(separator))
