@@ -6,13 +6,13 @@ use std::sync::{Mutex, PoisonError};
 use rayon::ThreadPool;
 
 use super::intake::{HandIn, Intake};
-use super::likeness;
 use super::roll::Roll;
+use super::{candidates, likeness};
 use crate::error::{Error, Result};
 use crate::grade::Marker;
 use crate::outcome::class::{Column, Heading, Shard, Source, Student, Work};
 use crate::outcome::{FORMAT_VERSION, excerpt};
-use crate::spec::{Assignment, Exercise};
+use crate::spec::{Assignment, Exercise, Given};
 use crate::submission::{Submission, extension_of};
 use crate::syntax::Language;
 
@@ -35,7 +35,7 @@ pub fn heading(
         let given = exercise.given().zip(1..);
         let given = given.map(|(code, number)| Source {
             name: format!("given{number}.{extension}"),
-            text: code.text.clone(),
+            text: with_holes_filled(code),
         });
         Column {
             id: exercise.id.clone(),
@@ -69,6 +69,16 @@ pub fn heading(
         exercises: assignment.exercises.iter().map(column).collect(),
         ignored: intake.ignored.clone(),
     }
+}
+
+/// Other tools must be able to parse it.
+fn with_holes_filled(given: &Given) -> String {
+    let mut text = given.text.clone();
+    for hole in &given.holes {
+        let filling = hole.types.first().map_or("int", String::as_str);
+        text = text.replace(&format!("{{{{{}}}}}", hole.check.id), filling);
+    }
+    text
 }
 
 /// `progress` is told how many students are done, and out of how many.
@@ -112,20 +122,28 @@ pub fn grade(
 }
 
 fn grade_one(marker: &Marker, intake: &Intake, hand_in: &HandIn) -> Student {
-    let submission = intake.load(hand_in);
-    let result = marker.grade(&submission);
+    // An editor may have mangled the code, or the text may be a mere note: neither is a firm zero.
+    let typed = intake.load_online_text(hand_in);
+    let typed = typed.map(|text| (marker.grade(&text), text));
+    let (result, submission) = typed
+        .filter(|(result, _)| result.mark.score > 0.0)
+        .unwrap_or_else(|| {
+            let submission = intake.load(hand_in);
+            (marker.grade(&submission), submission)
+        });
     let work =
         |exercise: &&Exercise| Some((exercise.id.clone(), work(marker, exercise, &submission)?));
     Student {
         identity: hand_in.identity.clone(),
         mark: result.mark,
+        candidates: candidates::of(marker, &result, &submission, || intake.load_aside(hand_in)),
         result,
         overrides: Vec::new(),
         work: marker.exercises.iter().filter_map(work).collect(),
     }
 }
 
-fn work(marker: &Marker, exercise: &Exercise, submission: &Submission) -> Option<Work> {
+pub fn work(marker: &Marker, exercise: &Exercise, submission: &Submission) -> Option<Work> {
     let found = submission
         .sources(exercise, marker.assignment, marker.exercises.len() == 1)
         .ok()?;

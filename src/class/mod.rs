@@ -1,6 +1,8 @@
 //! Many submissions: who handed in what, their results, the teacher's overrides, and the files that
 //! come of it. Only a few students are ever in memory at once.
 
+mod alarms;
+mod candidates;
 mod intake;
 mod likeness;
 mod marking;
@@ -13,6 +15,7 @@ mod publish;
 mod results;
 mod roll;
 mod table;
+mod workbook;
 mod worksheet;
 
 pub use intake::Intake;

@@ -130,7 +130,7 @@ impl Columns {
             .iter()
             .rposition(|cell| !cell.trim().is_empty())
             .map_or(0, |last| last + 1);
-        if let Some(mark) = self.mark.filter(|_| table.separator == b',')
+        if let Some(mark) = self.mark.filter(|_| table.separator == Some(b','))
             && is_digits(row.cell(mark))
             && row
                 .cells
@@ -143,14 +143,15 @@ impl Columns {
         }
         while row.cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
         if row.cells.len() > width {
-            let comment = self
+            let (comment, separator) = self
                 .comment
                 .filter(|column| column + 1 == width)
+                .zip(table.separator)
                 .ok_or(message!("table-extra-cells"))?;
             let whole = row
                 .cells
                 .split_off(comment)
-                .join(&char::from(table.separator).to_string());
+                .join(&char::from(separator).to_string());
             row.cells.push(whole);
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::Slugs;
+use super::alarms::Alarms;
 use crate::messages::Lang;
 use crate::outcome::class::{Cause, Heading, LookAlike, Overview, PassRate, Row, Student, Symptom};
 use crate::outcome::{ExerciseOutcome, Finding, Kind, Status};
@@ -15,6 +16,7 @@ const MOST_COPIES: usize = 5;
 pub struct Tally {
     lang: Lang,
     slugs: Slugs,
+    alarms: Alarms,
     rows: Vec<Row>,
     checks: IndexMap<(String, String), PassRate>,
     /// Each with its students, by exercise and a digest of what makes two findings alike.
@@ -29,6 +31,7 @@ impl Tally {
         Self {
             lang,
             slugs: Slugs::default(),
+            alarms: Alarms::default(),
             rows: Vec::new(),
             checks,
             symptoms,
@@ -44,6 +47,7 @@ impl Tally {
             &student.result.exercises,
         );
         for exercise in exercises.iter().filter(|exercise| exercise.counts()) {
+            self.alarms.count(exercise);
             self.count_checks(exercise);
             self.count_causes(exercise, place);
         }
@@ -167,7 +171,8 @@ impl Tally {
         }
     }
 
-    pub fn finish(self, heading: &Heading, notices: Vec<String>) -> Overview {
+    /// `teams` lists the students who hand in the same work by right.
+    pub fn finish(self, heading: &Heading, teams: &[Vec<usize>], notices: Vec<String>) -> Overview {
         let order = |id: &String| heading.exercises.iter().position(|column| column.id == *id);
         let mut checks: Vec<_> = self
             .checks
@@ -196,11 +201,15 @@ impl Tally {
             )
         });
 
+        let is_one_team = |students: &Vec<usize>| {
+            let holds_all = |team: &Vec<usize>| students.iter().all(|one| team.contains(one));
+            teams.iter().any(holds_all)
+        };
         let mut groups: BTreeMap<Vec<usize>, Vec<String>> = BTreeMap::new();
         for ((exercise, _), students) in self
             .shapes
             .into_iter()
-            .filter(|(_, students)| students.len() > 1)
+            .filter(|(_, students)| students.len() > 1 && !is_one_team(students))
         {
             groups.entry(students).or_default().push(exercise);
         }
@@ -214,6 +223,7 @@ impl Tally {
         look_alikes
             .sort_by_key(|group| (group.is_common, std::cmp::Reverse(group.exercises.len())));
         Overview {
+            alarms: self.alarms.say(&checks, self.lang),
             rows: self.rows,
             checks,
             causes,

@@ -9,37 +9,55 @@ use crate::outcome::class::{Heading, Source, Student};
 use crate::report::class::spreadsheet_text;
 use crate::submission::extension_of;
 
+/// JPlag aborts on base code of under 12 of its tokens. A run of returns adds enough, and is like
+/// nothing that a student writes.
+const PADDING_LINES: usize = 16;
+/// By extension: the first line, the repeated one and the last.
+const PADDING: [(&[&str], &str, &str, &str); 3] = [
+    (&["c", "cpp"], "void padding(void) {", "return;", "}\n"),
+    (&["rs"], "fn padding() {", "return;", "}\n"),
+    (&["py"], "def padding():", "return", ""),
+];
+
 pub struct Export {
-    /// Each exercise's id, folder and list of files.
-    exercises: Vec<(String, PathBuf, csv::Writer<fs::File>)>,
+    /// Each exercise's id, folder and list of files, and whether that list has given code.
+    exercises: Vec<(String, PathBuf, csv::Writer<fs::File>, bool)>,
 }
 
 impl Export {
     pub fn new(root: &Path, heading: &Heading) -> io::Result<Self> {
         let (mut slugs, mut exercises) = (Slugs::default(), Vec::new());
         for column in &heading.exercises {
-            let folder = root.join(slugs.next(&column.id));
+            let slug = slugs.next(&column.id);
+            let folder = root.join(&slug);
             fs::create_dir(&folder)?;
-            if !column.given.is_empty() {
-                write_sources(&folder.with_extension("given"), &column.given)?;
-            }
             let mut list = csv::Writer::from_path(folder.join("info.csv"))?;
-            list.write_record(["filename", "full_name"])?;
-            exercises.push((column.id.clone(), folder, list));
+            match write_given(&folder.with_extension("given"), &column.given)? {
+                Some(name) => {
+                    list.write_record(["filename", "full_name", "ignored"])?;
+                    list.write_record([&*format!("../{slug}.given/{name}"), "", "true"])?;
+                }
+                None => list.write_record(["filename", "full_name"])?,
+            }
+            exercises.push((column.id.clone(), folder, list, !column.given.is_empty()));
         }
         Ok(Self { exercises })
     }
 
     pub fn add(&mut self, student: &Student, slug: &str) -> io::Result<()> {
-        for (id, folder, list) in &mut self.exercises {
+        for (id, folder, list, has_given) in &mut self.exercises {
             let Some(work) = student.work.get(id) else {
                 continue;
             };
             for name in write_sources(&folder.join(slug), &work.sources)? {
-                list.write_record([
+                let mut row = vec![
                     format!("{slug}/{name}"),
                     spreadsheet_text(&student.identity.name),
-                ])?;
+                ];
+                if *has_given {
+                    row.push("false".to_owned());
+                }
+                list.write_record(row)?;
             }
         }
         Ok(())
@@ -48,8 +66,33 @@ impl Export {
     pub fn finish(mut self) -> io::Result<()> {
         self.exercises
             .iter_mut()
-            .try_for_each(|(_, _, list)| list.flush())
+            .try_for_each(|(_, _, list, _)| list.flush())
     }
+}
+
+/// All in one file, since Dolos takes only one. Returns its name.
+fn write_given(folder: &Path, given: &[Source]) -> io::Result<Option<String>> {
+    let Some(first) = given.first() else {
+        return Ok(None);
+    };
+    let texts: Vec<_> = given.iter().map(|source| &*source.text).collect();
+    let mut sources = vec![Source {
+        name: first.name.clone(),
+        text: texts.join("\n"),
+    }];
+    let extension = extension_of(&first.name);
+    if let Some((_, opening, line, closing)) =
+        PADDING.iter().find(|row| row.0.contains(&&*extension))
+    {
+        sources.push(Source {
+            name: format!("padding.{extension}"),
+            text: format!(
+                "{opening}\n{}{closing}",
+                format!("    {line}\n").repeat(PADDING_LINES)
+            ),
+        });
+    }
+    Ok(write_sources(folder, &sources)?.into_iter().next())
 }
 
 /// Under names of our own making, which it returns.

@@ -88,7 +88,7 @@ fn write_all(
     let mut export = Export::new(&out.draft_folder(SOURCES)?, heading)?;
     let (pages, mut tally) = (out.draft_folder(PAGES)?, Tally::new(lang));
     let worksheet = teacher.worksheet.as_ref();
-    let mut notes = Vec::new();
+    let (mut notes, mut digests) = (Vec::new(), Vec::new());
     for (place, student) in roll.students().enumerate() {
         let mut student = student?;
         student.apply(teacher.overrides.of(&student.identity));
@@ -97,11 +97,15 @@ fn write_all(
             pages.join(format!("{slug}.html")),
             html::for_teacher(&student, lang),
         )?;
-        let participants = worksheet
-            .into_iter()
-            .flat_map(|sheet| sheet.participants_of(place));
-        let recipients: Vec<_> = participants.map(|one| (&*one.number, &*one.name)).collect();
-        feedback.add(&student, &slug, &recipients, lang)?;
+        let own_row = worksheet
+            .and_then(|sheet| {
+                sheet
+                    .participants_of(place)
+                    .find(|one| one.group.is_empty())
+            })
+            .map(|one| (&*one.number, &*one.name));
+        feedback.add(&student, &slug, own_row, lang)?;
+        digests.push(blake3::hash(&serde_json::to_vec(&student.work)?));
         export.add(&student, &slug)?;
         results.add(&mut student)?;
         // A zero for a misnamed file is one that a teacher may want to undo.
@@ -130,7 +134,10 @@ fn write_all(
     let fault = results.finish()?;
 
     notes.extend(notices(heading, &roll.identities(), worksheet, lang));
-    let overview = tally.finish(heading, notes);
+    // A group whose members hand in different work is a classroom, where a copy is still a copy.
+    let mut teams = worksheet.map(Worksheet::groups).unwrap_or_default();
+    teams.retain(|team| team.iter().all(|&one| digests[one] == digests[team[0]]));
+    let overview = tally.finish(heading, &teams, notes);
     out.write("grades.csv", |file| {
         report::grades_csv(file, heading, &overview, lang)
     })?;
@@ -140,6 +147,11 @@ fn write_all(
     out.write("index.html", |file| {
         file.write_all(report::index(heading, &overview, lang).as_bytes())
     })?;
+    if overview.rows.iter().any(report::is_in_canvas) {
+        out.write("canvas.csv", |file| {
+            report::canvas_csv(file, heading, &overview, lang)
+        })?;
+    }
     if let Some(worksheet) = worksheet {
         let verdict =
             |student: usize| report::gradebook_entry(heading, &overview.rows[student], lang);
@@ -160,17 +172,32 @@ fn notices(
     lang: Lang,
 ) -> Vec<String> {
     let mut lists = vec![("class-ignored", heading.ignored.clone())];
-    if let Some(worksheet) = worksheet {
-        let unlisted = class
+    let those = |is_meant: &dyn Fn(usize, &Identity) -> bool| -> Vec<String> {
+        let meant = class
             .iter()
             .enumerate()
-            .filter(|(place, _)| worksheet.participants_of(*place).next().is_none());
-        lists.push((
-            "class-only-submitted",
-            unlisted
-                .map(|(_, who)| report::called(&who.name, &who.id))
-                .collect(),
-        ));
+            .filter(|(place, who)| is_meant(*place, who));
+        meant
+            .map(|(_, who)| report::called(&who.name, &who.id))
+            .collect()
+    };
+    let rows_of = |place| {
+        worksheet
+            .into_iter()
+            .flat_map(move |sheet| sheet.participants_of(place))
+    };
+    let has_no_group_number = |place, who: &Identity| match who.moodle {
+        Some(_) => who.id.parse::<u64>().is_err(),
+        None => rows_of(place).any(|row| !row.group.is_empty()),
+    };
+    lists.push((
+        "class-last-attempt",
+        those(&|_, who| who.earlier_attempts > 0),
+    ));
+    lists.push(("class-no-group-number", those(&has_no_group_number)));
+    if let Some(worksheet) = worksheet {
+        let unlisted = those(&|place, _| rows_of(place).next().is_none());
+        lists.push(("class-only-submitted", unlisted));
         let absent = worksheet
             .without_submission()
             .map(|one| report::called(&one.name, &one.number));

@@ -1,9 +1,10 @@
-//! Reads a CSV file as spreadsheets save it: any usual separator, a title above the header, empty rows.
+//! Reads a CSV file or a workbook as spreadsheets save it: any usual separator, a title above the header, empty rows.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::workbook;
 use crate::dialogue::fold;
 use crate::error::{Error, Result};
 use crate::messages::{Message, message};
@@ -13,7 +14,8 @@ const SEPARATORS: [u8; 5] = *b",;\t:|";
 
 pub struct Table {
     path: PathBuf,
-    pub separator: u8,
+    /// A workbook has none.
+    pub separator: Option<u8>,
     pub has_bom: bool,
     pub has_crlf: bool,
     pub header: Row,
@@ -67,26 +69,36 @@ impl Table {
         let read = File::open(path)
             .and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes));
         read.map_err(|cause| Error::unreadable(path, cause))?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        match () {
-            () if bytes.len() as u64 > MAX_MIB << 20 => {
-                return Err(fault(
-                    path,
-                    None,
-                    message!("table-too-large", mib = MAX_MIB),
-                ));
-            }
-            () if bytes.starts_with(b"PK\x03\x04") => {
-                return Err(fault(path, None, message!("table-is-workbook")));
-            }
-            () if is_malformed => return Err(fault(path, None, message!("not-utf8"))),
-            () => {}
+        if bytes.len() as u64 > MAX_MIB << 20 {
+            return Err(fault(
+                path,
+                None,
+                message!("table-too-large", mib = MAX_MIB),
+            ));
         }
         let is_header = |row: &Row| {
             required
                 .iter()
                 .all(|names| row.cells.iter().any(|cell| is_named(cell, names)))
         };
+        if bytes.starts_with(b"PK\x03\x04") {
+            let sheets = workbook::sheets(&bytes).map_err(|cause| fault(path, None, cause))?;
+            return Ok(sheets.into_iter().find_map(|rows| {
+                let mut rows = rows.into_iter().skip_while(|row| !is_header(row));
+                Some(Self {
+                    path: path.to_owned(),
+                    separator: None,
+                    has_bom: true,
+                    has_crlf: false,
+                    header: rows.next()?,
+                    rows: rows.collect(),
+                })
+            }));
+        }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            return Err(fault(path, None, message!("not-utf8")));
+        }
         for separator in SEPARATORS {
             let mut rows = rows(&text, separator).skip_while(|row| !is_header(row));
             let Some(header) = rows.next() else { continue };
@@ -103,7 +115,7 @@ impl Table {
             let (has_bom, has_crlf) = (bytes.starts_with(b"\xef\xbb\xbf"), text.contains("\r\n"));
             return Ok(Some(Self {
                 path: path.to_owned(),
-                separator,
+                separator: Some(separator),
                 has_bom,
                 has_crlf,
                 header,

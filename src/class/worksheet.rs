@@ -1,11 +1,15 @@
 //! Moodle's offline grading worksheet: the teacher's own, with only the grade and the comment changed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::Hash;
 use std::io::{self, Write};
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::table::{self, Names, Row, Table};
 use super::words_of;
+use crate::dialogue::fold;
 use crate::error::Result;
 use crate::messages::{Lang, message};
 use crate::outcome::class::Identity;
@@ -33,7 +37,8 @@ pub struct Participant {
     pub number: String,
     /// Empty under blind marking.
     pub name: String,
-    group: String,
+    /// Empty unless the work is handed in by teams.
+    pub group: String,
     maximum: f64,
     /// The place in the class of the submission that is theirs.
     student: Option<usize>,
@@ -106,6 +111,16 @@ impl Worksheet {
             .filter(|participant| participant.student.is_none())
     }
 
+    /// The students of each group that has several submissions.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        let mut groups: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+        for one in self.participants.iter().filter(|one| !one.group.is_empty()) {
+            groups.entry(&one.group).or_default().extend(one.student);
+        }
+        let several = groups.into_values().filter(|students| students.len() > 1);
+        several.map(Vec::from_iter).collect()
+    }
+
     /// `verdict` gives a student's share of the maximum and comment, or nothing while a review is open.
     pub fn write(
         &self,
@@ -127,7 +142,7 @@ impl Worksheet {
             csv::Terminator::Any(b'\n')
         };
         let mut writer = csv::WriterBuilder::new()
-            .delimiter(*separator)
+            .delimiter(separator.unwrap_or(b','))
             .terminator(terminator)
             .from_writer(out);
         writer.write_record(&header.cells)?;
@@ -142,53 +157,98 @@ impl Worksheet {
                     cells[self.grade] = Lang::En.points(share * participant.maximum);
                     self.comment
                         .into_iter()
-                        .for_each(|column| cells[column].clone_from(&comment));
+                        .for_each(|column| cells[column] = as_html(&comment));
                 }
             }
-            writer.write_record(&cells)?;
+            writer.write_record(cells.iter().map(|cell| for_php(cell)))?;
         }
         writer.flush()
     }
 }
 
+/// Moodle shows a comment as HTML.
+fn as_html(comment: &str) -> String {
+    html_escape::encode_text(comment).replace('\n', "<br>")
+}
+
+/// PHP takes a backslash before a quote for an escape, and Moodle then refuses the whole file. Only
+/// cells of HTML can hold one, so its entity reads the same.
+fn for_php(cell: &str) -> String {
+    let cell = cell.replace("\\\"", "&#92;\"");
+    match cell.strip_suffix('\\') {
+        Some(start) => format!("{start}&#92;"),
+        None => cell,
+    }
+}
+
+/// A group's name as Moodle writes it in a download: escaped as HTML, then cleaned as a file's name.
+fn as_downloaded(group: &str) -> String {
+    let escaped = html_escape::encode_text(&html_escape::decode_html_entities(group)).into_owned();
+    let spaced = escaped.replace('_', " ");
+    let cleaned = spaced.replace(|c: char| c.is_control() || "&<>\"`|':\\/".contains(c), "");
+    cleaned.trim().nfc().collect()
+}
+
+/// The place of each key that occurs once.
+fn unique<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, Option<usize>> {
+    let mut places = HashMap::new();
+    for (place, key) in keys.enumerate() {
+        places
+            .entry(key)
+            .and_modify(|known| *known = None)
+            .or_insert(Some(place));
+    }
+    places
+}
+
+/// The submission of each group. A looser spelling is tried only where it tells the groups apart.
+fn teams(participants: &[Participant], class: &[&Identity]) -> HashMap<String, usize> {
+    let groups: BTreeSet<_> = participants.iter().map(|one| &*one.group).collect();
+    let spellings: [fn(&str) -> String; 3] = [
+        as_downloaded,
+        |name| fold(name).replace(|c: char| !c.is_alphanumeric(), ""),
+        |name| Vec::from_iter(words_of(name)).join(" "),
+    ];
+    let (mut teams, mut taken) = (HashMap::new(), BTreeSet::new());
+    for spell in spellings {
+        let students = unique(class.iter().map(|who| spell(&who.name)));
+        let distinct = unique(groups.iter().map(|group| spell(group)));
+        for &group in &groups {
+            let key = spell(group);
+            if let Some(&Some(student)) = students.get(&key)
+                && !key.is_empty()
+                && distinct[&key].is_some()
+                && !teams.contains_key(group)
+                && taken.insert(student)
+            {
+                teams.insert(group.to_owned(), student);
+            }
+        }
+    }
+    teams
+}
+
 /// By team, by number, or else by a name that is unique on both sides.
 fn join(participants: &mut [Participant], class: &[&Identity]) {
     let names: Vec<_> = class.iter().map(|who| words_of(&who.name)).collect();
-    let mut by_name: HashMap<&BTreeSet<String>, Vec<usize>> = HashMap::new();
-    names
-        .iter()
-        .enumerate()
-        .for_each(|(student, words)| by_name.entry(words).or_default().push(student));
-    let only_one = |words: &BTreeSet<String>| match by_name.get(words).map(Vec::as_slice) {
-        Some(&[student]) if !words.is_empty() => Some(student),
-        _ => None,
-    };
-    let by_number: HashMap<_, _> = class
-        .iter()
-        .enumerate()
-        .map(|(student, who)| (&*who.id, student))
-        .collect();
-    let teams: BTreeSet<_> = participants
-        .iter()
-        .filter_map(|one| only_one(&words_of(&one.group)))
-        .collect();
-    let mut namesakes = HashMap::new();
-    participants
-        .iter()
-        .for_each(|one| *namesakes.entry(words_of(&one.name)).or_insert(0) += 1);
+    let by_name = unique(names.iter());
+    let by_number = unique(class.iter().map(|who| &*who.id));
+    let listed = unique(participants.iter().map(|one| words_of(&one.name)));
+    let by_group = teams(participants, class);
+    let teams: BTreeSet<_> = by_group.values().collect();
     for participant in participants {
         let words = words_of(&participant.name);
         // A team's number can be anybody's here, so the names must have a word in common too.
         let agrees = |student: &usize| {
-            let is_anonymous = words.is_empty()
+            let is_anonymous = (words.is_empty() && participant.group.is_empty())
                 || ["Participant", &participant.number].contains(&&*class[*student].name);
             !teams.contains(student) && (is_anonymous || !words.is_disjoint(&names[*student]))
         };
-        participant.student = only_one(&words_of(&participant.group))
-            .or_else(|| by_number.get(&*participant.number).copied().filter(agrees))
-            .or_else(|| {
-                only_one(&words)
-                    .filter(|&student| class[student].moodle.is_none() && namesakes[&words] == 1)
-            });
+        let is_only_one = |student: &usize| {
+            class[*student].moodle.is_none() && !words.is_empty() && listed[&words].is_some()
+        };
+        participant.student = (by_group.get(&participant.group).copied())
+            .or_else(|| by_number.get(&*participant.number)?.filter(agrees))
+            .or_else(|| by_name.get(&words)?.filter(is_only_one));
     }
 }

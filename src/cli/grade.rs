@@ -23,7 +23,7 @@ const MAX_JOBS: usize = 256;
 pub struct Args {
     /// A bundled assignment, or the path of an assignment.yaml or of its folder
     assignment: PathBuf,
-    /// A Moodle or Canvas download, or a folder that holds a folder or an archive for each student
+    /// A Moodle, Canvas, Blackboard or Brightspace download, or a folder that holds a folder or an archive for each student
     input: PathBuf,
     #[command(flatten)]
     outputs: OutputArgs,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ExerciseOutcome, Mark, Outcome, Status, tidy};
+use super::{ExerciseOutcome, Mark, Moment, Outcome, Status, tidy};
 use crate::messages::Text;
 
 /// What `results.json` says beside its students.
@@ -63,6 +63,27 @@ pub struct Identity {
     /// Canvas says so. It costs nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub platform: Option<Platform>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handed_in: Option<Moment>,
+    /// How many the download holds beside the one that is graded.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub earlier_attempts: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+/// Where a download comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Platform {
+    Moodle,
+    Canvas,
+    Blackboard,
+    Brightspace,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,6 +100,17 @@ pub struct Student {
     /// By exercise.
     #[serde(default)]
     pub work: BTreeMap<String, Work>,
+    /// By exercise, where no file could be chosen for it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub candidates: BTreeMap<String, Vec<Candidate>>,
+}
+
+/// A file that a teacher may pick for an exercise, with what it would earn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub path: String,
+    pub work: Work,
+    pub result: ExerciseOutcome,
 }
 
 /// What a student wrote for an exercise.
@@ -195,6 +227,8 @@ impl Standing {
 #[derive(Clone, Debug, Default)]
 pub struct Overview {
     pub rows: Vec<Row>,
+    /// What the whole class fails, which is more likely a fault of the spec.
+    pub alarms: Vec<String>,
     pub checks: Vec<PassRate>,
     /// The most common first.
     pub causes: Vec<Cause>,

@@ -117,6 +117,8 @@ facts! {
     Unclear {
         SeveralCandidates { files: Vec<String> },
         SubmissionEmpty,
+        SubmissionOnlineText,
+        SubmissionUnrecognised,
         SubmissionTooLarge { mib: u64 },
         TooManyFiles { most: usize },
         FileUnreadable { name: String },

@@ -4,6 +4,7 @@ pub mod class;
 mod evidence;
 mod fact;
 mod finding;
+mod moment;
 mod redact;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use evidence::{Diff, Entry, Replay, Span, Speaker, excerpt};
 pub use fact::{Fact, UNNAMED_OBJECTION};
 pub use finding::{Finding, Kind};
+pub use moment::Moment;
 
 use crate::error::Blame;
 use crate::messages::{Lang, Text};

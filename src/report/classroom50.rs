@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Context, Host, pretty, rows, share_to_publish};
-use crate::outcome::{ExerciseOutcome, Outcome, Status};
+use crate::outcome::{ExerciseOutcome, Mark, Outcome, Status};
 
 /// Whose work this is, as the platform's runner tells it.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -24,7 +24,7 @@ struct Document<'a> {
     schema: &'static str,
     #[serde(flatten)]
     identity: &'a Identity,
-    /// Without them the runner refuses the file, and records an error instead of a mark.
+    /// Without them the runner refuses the file, and replaces the report with its own error.
     #[serde(flatten)]
     points: Option<Points>,
     tests: Vec<Test>,
@@ -55,10 +55,20 @@ impl Points {
             max_score: hundredths(max),
         }
     }
+
+    /// Out of the points that could be judged, so that those under review are not counted as lost.
+    fn judged(mark: Mark) -> Self {
+        let max = (mark.max - mark.pending).max(0.0);
+        Self::new(mark.score.min(max), max)
+    }
 }
 
 pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
-    let share = share_to_publish(outcome);
+    let total = match share_to_publish(outcome) {
+        Some(share) => Some(Points::new(share * host.full_marks, host.full_marks)),
+        None if outcome.mark.status == Status::Review => Some(Points::judged(outcome.mark)),
+        None => None,
+    };
     // A test is an exercise: no score may be negative, so a cap could not be shown beside its checks.
     let tests = outcome
         .exercises
@@ -67,14 +77,14 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
         .map(|exercise| Test {
             test_name: rows::exercise_name(exercise, context.lang),
             passed: exercise.mark.status <= Status::Passed,
-            points: share.map(|_| Points::new(exercise.mark.score, exercise.mark.max)),
+            points: total.as_ref().map(|_| Points::judged(exercise.mark)),
             output: account(exercise, context),
         });
     pretty(&Document {
         schema: "classroom50/result/v1",
         identity: &host.identity,
-        points: share.map(|share| Points::new(share * host.full_marks, host.full_marks)),
         tests: tests.collect(),
+        points: total,
     })
 }
 

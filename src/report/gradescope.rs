@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use super::{
-    Context, Host, graded_conclusion, pretty, rows, safe, share_to_publish, to_hundredths,
+    Context, Host, conclusion, graded_conclusion, pretty, rows, safe, share_confirmed,
+    share_to_publish, to_hundredths,
 };
+use crate::messages::say;
 use crate::outcome::{Outcome, Status};
 
 /// The default for the top level, `simple_format`, would render HTML.
@@ -36,12 +38,21 @@ struct Test {
 
 pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
     let lang = context.lang;
-    let share = share_to_publish(outcome);
+    // Gradescope shows no feedback without a score, and has no way to say that one is not final.
+    let provisional = share_confirmed(outcome).filter(|share| *share > 0.0);
+    let share = share_to_publish(outcome).or(provisional);
+    let mut output = graded_conclusion(outcome, lang);
+    if provisional.is_some() {
+        output = conclusion(outcome, lang);
+        output.push(say!(lang, "grade-provisional"));
+    }
     let mut tests = Vec::new();
     for (major, exercise) in (1..).zip(&outcome.exercises) {
         for (minor, row) in (1..).zip(rows::of(exercise, context)) {
             // Without a total, Gradescope would add up the tests' scores instead.
-            let has_points = share.is_some() && (row.mark.max > 0.0 || row.mark.score != 0.0);
+            let has_points = share.is_some()
+                && !row.mark.status.is_pending()
+                && (row.mark.max > 0.0 || row.mark.score != 0.0);
             let is_secret = host.revealed
                 && row
                     .check
@@ -67,7 +78,7 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
     }
     pretty(&Results {
         score: share.map(|share| to_hundredths(share * host.full_marks)),
-        output: graded_conclusion(outcome, lang).join("\n"),
+        output: output.join("\n"),
         output_format: PLAIN,
         test_output_format: PLAIN,
         test_name_format: PLAIN,

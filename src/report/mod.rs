@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 pub use classroom50::Identity;
 
 use crate::messages::{Lang, say};
-use crate::outcome::{ExerciseOutcome, Outcome};
+use crate::outcome::{ExerciseOutcome, Outcome, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -99,6 +99,12 @@ fn pretty(document: &impl serde::Serialize) -> String {
 fn share_to_publish(outcome: &Outcome) -> Option<f64> {
     let mark = outcome.mark;
     (!mark.status.is_pending() && mark.max > 0.0).then(|| (mark.score / mark.max).min(1.0))
+}
+
+/// The share of full marks that work under review is sure of.
+fn share_confirmed(outcome: &Outcome) -> Option<f64> {
+    let mark = outcome.mark;
+    (mark.status == Status::Review && mark.max > 0.0).then(|| (mark.score / mark.max).min(1.0))
 }
 
 fn to_hundredths(points: f64) -> f64 {

@@ -105,11 +105,13 @@ fn walk_zip(source: impl Read + Seek, most: usize, visit: Visit) -> Result<(), P
         }
     })?;
     for index in 0..archive.len() {
-        if archive
-            .by_index_raw(index)
-            .is_ok_and(|file| file.encrypted())
-        {
-            return Err(Problem::Encrypted);
+        if let Ok(file) = archive.by_index_raw(index) {
+            if file.encrypted() {
+                return Err(Problem::Encrypted);
+            }
+            if !zip::SUPPORTED_COMPRESSION_METHODS.contains(&file.compression()) {
+                return Err(Problem::Unsupported("zip (LZMA, PPMd, xz, zstd…)"));
+            }
         }
         let mut file = archive.by_index(index).map_err(|_| Problem::Corrupt)?;
         let (name, size) = (

@@ -1,17 +1,16 @@
-//! Tells from the paths alone whose each file is: Moodle's names, Canvas's, or a folder or an archive each.
+//! Tells from the paths alone whose each file is: a platform's names, or a folder or an archive each.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::HandIn;
 use super::listing::{Item, Place};
-use crate::dialogue::fold;
-use crate::outcome::class::Identity;
+use super::{Class, HandIn, attempts, canvas};
+use crate::outcome::class::{Identity, Platform};
 use crate::submission::{extension_of, folder_of, has_archive_extension, junk, name_of};
 
-fn pattern(text: &str) -> Regex {
+pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is a constant")
 }
 
@@ -19,37 +18,16 @@ fn pattern(text: &str) -> Regex {
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?:^|/)(([^/]*?)_(?:([0-9]+)_)?assignsubmission_([a-z]+)(?:_/|/|_|$))")
 });
-/// `name_LATE_123_456_file`, `LATE_anon_aB3x_456_file`, or `name_123_text.html`.
-static CANVAS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-    let end = r"_(?:(?<attachment>[0-9]+)_(?<file>.+)|(?:text|link)\.html)$";
-    [
-        pattern(&format!(
-            "^(?<late>LATE_|late_)?(?<name>anon)_(?<id>[0-9A-Za-z]+){end}"
-        )),
-        pattern(&format!(
-            "^(?<name>[^A-Z .]+?)_(?<late>LATE_|late_)?(?<id>[0-9]+){end}"
-        )),
-    ]
-});
-/// Canvas numbers a file that is uploaded again: `exo1-2.c`.
-static UPLOAD_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-[0-9]+(\.[^.]+)$"));
 
 /// A file with one of these, among the submissions, is one student's whole work.
 const SOURCE_EXTENSIONS: &[&str] = &["c", "rs", "py", "cpp", "java"];
 
 /// Whether an exercise asks for a file by this very name.
-type IsClaimed<'a> = &'a dyn Fn(&str) -> bool;
+pub type IsClaimed<'a> = &'a dyn Fn(&str) -> bool;
 
 /// A folder that is never entered. A Moodle user's name may well start with a dot.
 pub fn is_clutter(folder: &str) -> bool {
     junk::is_junk_folder(folder) && !MOODLE.is_match(folder)
-}
-
-#[derive(Default)]
-struct Class {
-    /// By id.
-    hand_ins: BTreeMap<String, HandIn>,
-    ignored: BTreeSet<String>,
 }
 
 /// The students and what is nobody's, or else the file which shows that this is no class.
@@ -79,13 +57,12 @@ pub fn sort_out(
         .map(|item| top_of(&item.path).to_owned())
         .collect();
     named.into_iter().for_each(|item| class.add_moodle(item));
-    let is_canvas = is_canvas(&others);
-    for item in others {
-        match canvas(&item).filter(|_| is_canvas) {
-            Some((identity, upload)) => class.add_canvas(identity, upload, item.place, is_claimed),
-            None if !holders.contains(top_of(&item.path)) => class.add_plain(item, is_claimed),
-            None if matches!(item.place, Place::Folder) => {}
-            None => class.ignore(item.path),
+    let others = attempts::take(others, &mut class);
+    for item in canvas::take(others, &mut class, is_claimed) {
+        if !holders.contains(top_of(&item.path)) {
+            class.add_plain(item, is_claimed);
+        } else if !matches!(item.place, Place::Folder) {
+            class.ignore(item.path);
         }
     }
     // The teacher's own copy of a source may lie beside a class, but hardly beside one student.
@@ -94,8 +71,7 @@ pub fn sort_out(
     if let Some(path) = class.ignored.iter().find(gives_away) {
         return Err(path.clone());
     }
-    let mut hand_ins: Vec<_> = class.hand_ins.into_values().collect();
-    hand_ins.sort_by_cached_key(|hand_in| fold(&hand_in.identity.name));
+    let hand_ins = class.hand_ins.into_values().collect();
     Ok((hand_ins, class.ignored.into_iter().collect()))
 }
 
@@ -107,7 +83,7 @@ fn is_source(name: &str) -> bool {
     SOURCE_EXTENSIONS.contains(&&*extension_of(name))
 }
 
-/// The innermost folder that holds everything, hidden files aside, and is not a Moodle student's.
+/// The innermost folder that holds everything, hidden files aside, and is not a student's on a platform.
 fn common_folder(items: &[Item]) -> &str {
     let is_telling = |item: &&Item| !matches!(item.place, Place::Outside) && !is_hidden(&item.path);
     let items: Vec<_> = items.iter().filter(is_telling).collect();
@@ -121,7 +97,9 @@ fn common_folder(items: &[Item]) -> &str {
             .is_some_and(|rest| rest.starts_with('/'));
         is_above || item.path.starts_with(folder)
     };
-    while MOODLE.is_match(folder) || !items.iter().all(|item| agrees(item, folder)) {
+    let is_student_s =
+        |folder: &str| MOODLE.is_match(folder) || folder.split('/').any(attempts::is_match);
+    while is_student_s(folder) || !items.iter().all(|item| agrees(item, folder)) {
         folder = folder_of(folder.trim_end_matches('/'));
     }
     folder
@@ -139,7 +117,7 @@ fn wraps_class(folder: &str, items: &[Item], is_claimed: IsClaimed) -> bool {
         .collect();
     if paths
         .iter()
-        .any(|path| MOODLE.is_match(path) || CANVAS.iter().any(|canvas| canvas.is_match(path)))
+        .any(|path| MOODLE.is_match(path) || attempts::is_match(path) || canvas::is_match(path))
     {
         return true;
     }
@@ -162,58 +140,7 @@ fn wraps_class(folder: &str, items: &[Item], is_claimed: IsClaimed) -> bool {
     !paths.contains(&"Cargo.toml") && owners.len() > 1 + 2 * parts + sources.min(2)
 }
 
-/// A Canvas file's owner and, unless it is typed text or a link, its attachment number and name.
-fn canvas(item: &Item) -> Option<(Identity, Option<(String, String)>)> {
-    if item.path.contains('/') || matches!(item.place, Place::Folder) {
-        return None;
-    }
-    let found = CANVAS
-        .iter()
-        .find_map(|pattern| pattern.captures(&item.path))?;
-    let (id, name, late) = (
-        found["id"].to_owned(),
-        found["name"].to_owned(),
-        found.name("late").is_some(),
-    );
-    let upload = found
-        .name("file")
-        .map(|file| (found["attachment"].to_owned(), file.as_str().to_owned()));
-    Some((
-        Identity {
-            id,
-            name,
-            late,
-            moodle: None,
-        },
-        upload,
-    ))
-}
-
-/// `dupont_2026_01_tp.zip` has the same form: it is Canvas only if the numbers behave as ids do.
-fn is_canvas(items: &[Item]) -> bool {
-    let (mut names, mut attachments) = (BTreeMap::new(), BTreeSet::new());
-    items
-        .iter()
-        .filter_map(canvas)
-        .all(|(Identity { id, name, .. }, upload)| {
-            let is_new =
-                upload.is_none_or(|(attachment, _)| attachments.insert((id.clone(), attachment)));
-            is_new && *names.entry(id).or_insert(name.clone()) == name
-        })
-}
-
 impl Class {
-    fn items_of(&mut self, key: String, identity: Identity) -> &mut Vec<Item> {
-        &mut self
-            .hand_ins
-            .entry(key)
-            .or_insert(HandIn {
-                identity,
-                items: Vec::new(),
-            })
-            .items
-    }
-
     fn ignore(&mut self, path: String) {
         self.ignored
             .extend(Some(path).filter(|path| !is_hidden(path)));
@@ -238,47 +165,22 @@ impl Class {
             end.to_owned()
         };
         let identity = Identity {
-            id: id.clone(),
+            id,
             name,
             moodle: Some(format!("{stem}file{end}")),
-            late: false,
+            platform: Some(Platform::Moodle),
+            ..Identity::default()
         };
-        let items = self.items_of(id, identity);
-        if &found[4] == "file" && !inner.is_empty() {
-            items.push(Item {
+        let hand_in = self.hand_in(identity);
+        match (&found[4], inner) {
+            (_, "") => {}
+            ("file", _) => hand_in.items.push(Item {
                 path: inner.to_owned(),
                 place,
-            });
+            }),
+            ("onlinetext", "onlinetext.html") => hand_in.typed = Some(place),
+            _ => {}
         }
-    }
-
-    fn add_canvas(
-        &mut self,
-        who: Identity,
-        upload: Option<(String, String)>,
-        place: Place,
-        is_claimed: IsClaimed,
-    ) {
-        let items = self.items_of(who.id.clone(), who);
-        let Some((attachment, name)) = upload else {
-            return;
-        };
-        let first_name = UPLOAD_NUMBER.replace(&name, "$1").into_owned();
-        let name = if !is_claimed(&name) && is_claimed(&first_name) {
-            first_name
-        } else {
-            name
-        };
-        // Two uploads of one name are both kept, and go to review if they differ.
-        let is_taken = items.iter().any(|item| item.path == name);
-        items.push(Item {
-            path: if is_taken {
-                format!("{attachment}/{name}")
-            } else {
-                name
-            },
-            place,
-        });
     }
 
     fn add_plain(&mut self, Item { path, place }: Item, is_claimed: IsClaimed) {
@@ -311,7 +213,7 @@ impl Class {
                 name: owner.to_owned(),
                 ..Identity::default()
             };
-            self.items_of(owner.to_owned(), identity).push(Item {
+            self.hand_in(identity).items.push(Item {
                 path: inner.to_owned(),
                 place,
             });

@@ -71,7 +71,6 @@ class-folder-in-the-way = { $path } was not written by bareme, and would be repl
 class-out-is-input = --out must not be the folder of the submissions.
 class-out-busy = another bareme is writing to { $path }.
 table-too-large = it is over the limit of { $mib } MiB.
-table-is-workbook = this is a spreadsheet workbook. Save it as CSV, in UTF-8.
 table-column-twice = two columns are named “{ $name }”.
 table-open-quote = a quotation mark is opened and never closed.
 table-extra-cells = this row has more cells than the header. Put quotes around a cell that holds the separator.

@@ -25,3 +25,4 @@ help-values = { "[" }possible values: { $values }]
 help-exit-status =
     Exit status: 0 all passed; 1 something failed, is missing or needs review;
     2 wrong call or bad spec; 3 the grader or its machine is at fault.
+grade-provisional = The score recorded is provisional: it holds only the points confirmed. Tell your teacher.

@@ -71,7 +71,6 @@ class-folder-in-the-way = { $path } n'a pas été écrit par bareme, et serait r
 class-out-is-input = --out ne doit pas être le dossier des rendus.
 class-out-busy = un autre bareme écrit dans { $path }.
 table-too-large = il dépasse la limite de { $mib } Mio.
-table-is-workbook = c'est un classeur de tableur. Enregistrez-le en CSV, en UTF-8.
 table-column-twice = deux colonnes s'appellent « { $name } ».
 table-open-quote = un guillemet est ouvert et jamais refermé.
 table-extra-cells = cette ligne a plus de cellules que l'en-tête. Mettez entre guillemets une cellule qui contient le séparateur.

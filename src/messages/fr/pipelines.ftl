@@ -25,3 +25,4 @@ help-values = { "[" }valeurs : { $values }]
 help-exit-status =
     Code de sortie : 0 tout est réussi ; 1 un point a échoué, manque ou est à revoir ;
     2 appel ou sujet incorrect ; 3 le correcteur ou sa machine est en cause.
+grade-provisional = La note enregistrée est provisoire : elle ne compte que les points acquis. Prévenez votre enseignant.

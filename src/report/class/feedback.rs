@@ -23,12 +23,12 @@ impl<W: Write + Seek> Feedback<W> {
         }
     }
 
-    /// `recipients` are the numbers and names of the worksheet's rows that get this student's mark.
+    /// `participant` is the number and name of the student's own row of the worksheet.
     pub fn add(
         &mut self,
         student: &Student,
         slug: &str,
-        recipients: &[(&str, &str)],
+        participant: Option<(&str, &str)>,
         lang: Lang,
     ) -> io::Result<()> {
         let (who, page) = (&student.identity, html::for_student(student, lang));
@@ -37,26 +37,25 @@ impl<W: Write + Seek> Feedback<W> {
             !prefix.starts_with(['.', '~', '/'])
                 && !prefix.trim_end_matches('/').contains(['/', '\\'])
         };
-        let downloaded = who.moodle.as_ref().filter(is_plain);
-        let prefix = |&(number, name): &(&str, &str)| match downloaded {
-            Some(prefix) if number == who.id => prefix.clone(),
-            _ => format!(
+        let numbered = |(number, name): (&str, &str)| {
+            format!(
                 "{}_{}_assignsubmission_file/",
                 component(name),
                 component(number)
-            ),
+            )
         };
-        let prefixes = match (recipients, &who.moodle) {
-            ([], None) => vec![format!("{slug}/")],
-            ([], Some(_)) => vec![prefix(&(&who.id, &who.name))],
-            _ => recipients.iter().map(prefix).collect(),
+        // For a team, Moodle reads the number as its group's, which only the download gives.
+        let prefix = match (&who.moodle, participant) {
+            (Some(prefix), _) if is_plain(&prefix) => prefix.clone(),
+            (Some(_), _) => numbered((&who.id, &who.name)),
+            (None, Some(participant)) => numbered(participant),
+            (None, None) => format!("{slug}/"),
         };
-        for name in prefixes.into_iter().map(|prefix| prefix + "feedback.html") {
-            if self.names.insert(name.clone()) {
-                self.zip
-                    .start_file(name, SimpleFileOptions::DEFAULT.compression_level(Some(2)))?;
-                self.zip.write_all(page.as_bytes())?;
-            }
+        let name = prefix + "feedback.html";
+        if self.names.insert(name.clone()) {
+            let options = SimpleFileOptions::DEFAULT.compression_level(Some(2));
+            self.zip.start_file(name, options)?;
+            self.zip.write_all(page.as_bytes())?;
         }
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! The outputs for a whole class.
 
+mod canvas;
 mod feedback;
 mod grades;
 mod index;
 mod summary;
 
+pub use canvas::{canvas_csv, is_in_canvas};
 pub use feedback::Feedback;
 pub use grades::{gradebook_entry, grades_csv, grades_xlsx, spreadsheet_text};
 pub use index::index;

@@ -24,7 +24,11 @@ pub fn summary(
             say!(lang, "located", place = place, cause = cause)
         )
     };
-    let mut paragraphs = vec![vec![headline(heading, overview, lang)]];
+    let mut paragraphs = Vec::new();
+    if !overview.alarms.is_empty() {
+        paragraphs.push(overview.alarms.clone());
+    }
+    paragraphs.push(vec![headline(heading, overview, lang)]);
 
     let waiting: Vec<_> = overview.awaiting_review().collect();
     if !waiting.is_empty() {

@@ -61,7 +61,7 @@ fn a_fault_of_the_grader_publishes_no_grade() {
 }
 
 #[test]
-fn work_that_a_teacher_must_review_publishes_no_grade() {
+fn work_that_is_all_under_review_is_no_zero() {
     let desk = Desk::new();
     desk.write("spec/assignment.yaml", SPEC)
         .write("work/all.rar", b"Rar!\x1a\x07\x00 cannot be opened");
@@ -69,7 +69,34 @@ fn work_that_a_teacher_must_review_publishes_no_grade() {
         json(&check(&desk, &format!("{ALL} --format json")).1)["status"],
         "review"
     );
-    assert_no_grade(&desk);
+    assert!(!desk.read("g.json").contains("score\""));
+    assert_eq!(vpl_grades(&desk.read("v.txt")), [""; 0]);
+    assert!(desk.read("v.txt").contains("all.rar"));
+    // Classroom 50's runner replaces a report that lacks any of these numbers.
+    let result = json(&desk.read("c.json"));
+    for part in [&result, &result["tests"][0]] {
+        assert_eq!([&part["score"], &part["max-score"]], [0, 0]);
+    }
+    assert!(desk.read("c.json").contains("all.rar"));
+}
+
+#[test]
+fn work_that_is_partly_under_review_keeps_its_feedback_and_the_points_confirmed() {
+    let desk = course(RIGHT);
+    let more = r#"  - {id: more, points: 5, language: c, source: more.c, scenarios: [{id: s, dialogue: "1"}]}"#;
+    desk.write("spec/assignment.yaml", edited(SPEC, "*.c", "main.c") + more)
+        .write("work/a/more.c", "one")
+        .write("work/b/more.c", "another");
+    check(&desk, ALL);
+    let results = json(&desk.read("g.json"));
+    assert_eq!(results["score"], 10.0);
+    assert!(results["output"].as_str().unwrap().contains("provisional"));
+    let pending = results["tests"].as_array().unwrap().last().unwrap();
+    assert!(pending["score"].is_null() && pending["output"].to_string().contains("b/more.c"));
+    let result = json(&desk.read("c.json"));
+    assert_eq!([&result["score"], &result["max-score"]], [1000, 1000]);
+    assert_eq!(result["tests"][1]["passed"], false);
+    assert_eq!(vpl_grades(&desk.read("v.txt")), [""; 0]);
 }
 
 #[test]
