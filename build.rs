@@ -1,14 +1,24 @@
-//! Builds the preloaded library, and fingerprints the grader for its result cache.
+//! Builds the preloaded libraries, and fingerprints the grader for its result cache.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+const PRELOADED: &[&str] = &[
+    "start.c",
+    "clocks.c",
+    "waits.c",
+    "entropy.c",
+    "processes.c",
+    "memory.c",
+    "moves.c",
+];
+
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    build_preload(&out.join("preload.so"), &[])?;
-    build_preload(&out.join("preload-asan.so"), &["-DUNDER_ASAN"])?;
+    build_library(&out.join("preload.so"), PRELOADED)?;
+    build_library(&out.join("moves.so"), &["moves.c"])?;
 
     let mut hasher = DefaultHasher::new();
     for folder in ["src", "assets"] {
@@ -21,40 +31,25 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn build_preload(output: &Path, flags: &[&str]) -> Result<(), Box<dyn Error>> {
-    // The library is loaded into students' programs, so it is built for the host even when the
-    // grader is linked statically. `-nostdlib` leaves it free of glibc version requirements.
-    let compiler = cc::Build::new()
-        .target(&env::var("HOST")?)
-        .cargo_metadata(false)
-        .try_get_compiler()?;
+fn build_library(output: &Path, sources: &[&str]) -> Result<(), Box<dyn Error>> {
+    // The library is loaded into other programs, so it takes none of the grader's own flags, such as
+    // static linking. `-nostdlib` leaves it free of glibc version requirements.
+    let compiler = cc::Build::new().cargo_metadata(false).try_get_compiler()?;
     let status = std::process::Command::new(compiler.path())
-        .args([
-            "-std=gnu11",
-            "-O2",
-            "-Wall",
-            "-Wextra",
-            "-shared",
-            "-fPIC",
-            "-nostdlib",
-            "-s",
-        ])
-        .args([
-            "-fno-stack-protector",
-            "-fno-builtin",
-            "-U_FORTIFY_SOURCE",
-            "assets/preload.c",
-        ])
-        // Fewer mappings at each start of a program.
-        .arg("-Wl,-z,noseparate-code,-z,norelro")
-        .args(flags)
-        .args(["-lgcc", "-o"])
+        .args(["-std=gnu11", "-O2", "-Wall", "-Wextra"])
+        .args(["-fno-stack-protector", "-fno-builtin", "-U_FORTIFY_SOURCE"])
+        .args(["-shared", "-fPIC", "-nostdlib", "-s"])
+        .args(sources.iter().map(|name| format!("assets/preload/{name}")))
+        // Fewer mappings and lookups at each start of a program.
+        .arg("-Wl,-z,noseparate-code,-z,norelro,-Bsymbolic-functions")
+        // `dlsym` is there before glibc 2.34.
+        .args(["-Wl,--no-as-needed", "-l:libdl.so.2", "-lgcc", "-o"])
         .arg(output)
         .status()?;
     if status.success() {
         Ok(())
     } else {
-        Err("assets/preload.c did not compile".into())
+        Err("assets/preload did not compile".into())
     }
 }
 

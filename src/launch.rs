@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::messages::{Message, message};
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
-/// The most draws of `rand()` that can be pinned, as in `assets/preload.c`.
+/// The most draws of `rand()` that can be pinned, as in `assets/preload/page.h`.
 pub const MAX_PINNED: usize = 500;
 /// A terminal holds this many bytes of a line, and drops the rest.
 const MAX_LINE: usize = 4095;

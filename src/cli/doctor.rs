@@ -21,6 +21,11 @@ pub fn run(lang: Lang) -> Result<Exit> {
     let grader = Grader::new(true)?;
     let sandbox = grader.runner.sandbox();
     let kernel = sandbox.kernel();
+    // Every other test would fail too, and suggest a remedy that is none.
+    if let Err(cause) = sandbox.try_starting() {
+        show("start", false, &cause.to_string(), lang)?;
+        return Ok(Exit::GraderFault);
+    }
     let c = grader.toolchains.c().and_then(|compiler| {
         compiler
             .self_test(sandbox, &[], true)
@@ -60,30 +65,12 @@ pub fn run(lang: Lang) -> Result<Exit> {
         ("seccomp", kernel.seccomp),
         ("notify", kernel.notify),
         ("proc", kernel.proc_syscall),
+        ("addresses", kernel.fixed_addresses),
     ];
     items.extend(features.map(|(name, present)| (name, present, String::new())));
 
     for (name, present, detail) in items {
-        let label = say!(lang, format!("doctor-{name}"));
-        let line = if detail.is_empty() {
-            label
-        } else {
-            say!(lang, "located", place = label, cause = safe::line(&detail))
-        };
-        print(&format!(
-            "{} {line}\n",
-            story::symbol(if present {
-                Status::Passed
-            } else {
-                Status::Failed
-            })
-        ))?;
-        if !present {
-            print(&format!(
-                "  → {}\n",
-                say!(lang, format!("doctor-{name}-remedy"))
-            ))?;
-        }
+        show(name, present, &detail, lang)?;
     }
     // Everything else has a fallback, or concerns only one language.
     Ok(if runs || (c.is_err() && rust.is_ok()) {
@@ -91,6 +78,20 @@ pub fn run(lang: Lang) -> Result<Exit> {
     } else {
         Exit::GraderFault
     })
+}
+
+/// One line of the report, with its remedy if something is amiss.
+fn show(name: &str, present: bool, detail: &str, lang: Lang) -> Result<()> {
+    let mut line = say!(lang, format!("doctor-{name}"));
+    if !detail.is_empty() {
+        line = say!(lang, "located", place = line, cause = safe::line(detail));
+    }
+    if present {
+        return print(&format!("{} {line}\n", story::symbol(Status::Passed)));
+    }
+    let remedy = say!(lang, format!("doctor-{name}-remedy"));
+    let symbol = story::symbol(Status::Failed);
+    print(&format!("{symbol} {line}\n  → {remedy}\n"))
 }
 
 /// Whether a seeded dialogue passes, and whether the memory check could run.

@@ -51,7 +51,7 @@ impl Runner {
                 (stderr.as_fd(), PollFlags::IN),
             ];
             watched.extend(feed.as_ref().map(|feed| (feed.as_fd(), PollFlags::OUT)));
-            let event = running.process.next_event(&watched, Duration::MAX)?;
+            let event = running.next_event(&watched, Duration::MAX)?;
             top_up(&mut feed, &mut unsent)?;
             let (cpu, mut new_errors) = (running.process.cpu(), Output::new(4 * ERRORS_KEPT));
             output.drain(&stdout, cpu)?;
@@ -61,8 +61,7 @@ impl Runner {
             match event {
                 _ if output.is_flood() => break State::Flooded,
                 Event::Ended(exit) => break exit.into(),
-                Event::Call(notice) => running.seeding.answer_getrandom(&running.process, notice),
-                Event::Nothing => {}
+                Event::Call(_) | Event::Nothing => {}
             }
         };
         let state = output.settle(state, running.process.cpu());

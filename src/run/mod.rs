@@ -2,6 +2,7 @@
 //! It knows nothing of specs or marks.
 
 mod batch;
+mod echo;
 mod output;
 mod seed;
 mod session;
@@ -10,18 +11,23 @@ mod waiting;
 
 use std::ffi::OsString;
 use std::io;
+use std::os::fd::BorrowedFd;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use regex::Regex;
+use rustix::event::PollFlags;
 
 pub use seed::Observed;
 pub use session::Session;
 
+use crate::error::{Error, Result};
 use crate::launch::{Limits, Program, SYSTEM_PATH, Setup};
-use crate::sandbox::{self, Command, Exit, Folder, Limit, MIB, Process, Sandbox, Wiring};
+use crate::messages::message;
+use crate::sandbox::{self, Command, Event, Exit, Folder, Limit, MIB, Process, Sandbox, Wiring};
 use seed::Seeding;
 
+const LIBRARY: &str = "preload.so";
 /// Commands that beginners call for their effect on a Windows console.
 const SILENT_COMMANDS: &[&str] = &[
     "pause", "cls", "clear", "color", "chcp", "title", "PAUSE", "CLS",
@@ -113,22 +119,32 @@ impl Record {
 
 #[derive(Clone)]
 pub struct Runner {
-    /// Holds the preloaded libraries and the silent commands.
+    /// Holds the preloaded library and the silent commands.
     support: Arc<Folder>,
     sandbox: Arc<Sandbox>,
 }
 
 impl Runner {
-    pub fn new(confined: bool) -> io::Result<Self> {
+    pub fn new(confined: bool) -> Result<Self> {
+        let scratch = std::env::temp_dir();
+        let path = scratch.to_string_lossy();
+        // Both separate the entries of `LD_PRELOAD`.
+        let real_path = scratch.canonicalize().unwrap_or_default();
+        if real_path.to_string_lossy().contains([' ', ':']) {
+            return Err(Error::grader(message!("scratch-misnamed", path = path)));
+        }
+        Self::in_scratch_folder(confined).map_err(|cause| {
+            let cause = cause.kind().to_string();
+            Error::grader(message!("scratch-unusable", path = path, cause = cause))
+        })
+    }
+
+    fn in_scratch_folder(confined: bool) -> io::Result<Self> {
         let sandbox = Sandbox::new(confined)?;
         let support = sandbox.folder()?;
         support.write(
-            "plain.so",
+            LIBRARY,
             include_bytes!(concat!(env!("OUT_DIR"), "/preload.so")),
-        )?;
-        support.write(
-            "asan.so",
-            include_bytes!(concat!(env!("OUT_DIR"), "/preload-asan.so")),
         )?;
         for command in SILENT_COMMANDS {
             support.write_executable(command, b"#!/bin/sh\n")?;
@@ -173,7 +189,7 @@ impl Runner {
                 .chain(&setup.args)
                 .map(OsString::from)
                 .collect(),
-            env: self.environment(program, setup.seed),
+            env: self.environment(),
             folder: folder.path(),
             readable: &readable,
             limits: sandbox_limits(program, setup.limits),
@@ -201,15 +217,11 @@ impl Runner {
             seeding,
             setup,
             folder,
+            has_runtime: program.reserves_memory,
         })
     }
 
-    fn environment(&self, program: &Program, seed: u64) -> Vec<(OsString, OsString)> {
-        let library = if program.address_sanitizer {
-            "asan.so"
-        } else {
-            "plain.so"
-        };
+    fn environment(&self) -> Vec<(OsString, OsString)> {
         let mut path = self.support.path().as_os_str().to_owned();
         path.push(format!(":{SYSTEM_PATH}"));
         let fixed = [
@@ -225,6 +237,8 @@ impl Runner {
                 "ASAN_OPTIONS",
                 "detect_leaks=0:verify_asan_link_order=0:symbolize=0:color=never:handle_abort=1",
             ),
+            // The leak checker needs `ptrace`, and would fail a right program.
+            ("LSAN_OPTIONS", "detect_leaks=0"),
             ("UBSAN_OPTIONS", "color=never:symbolize=0"),
         ];
         let mut env: Vec<_> = fixed
@@ -234,11 +248,7 @@ impl Runner {
         env.push(("PATH".into(), path));
         env.push((
             "LD_PRELOAD".into(),
-            self.support.path().join(library).into(),
-        ));
-        env.push((
-            "BAREME_STACK_OFFSET".into(),
-            seed::stack_padding(seed).into(),
+            self.support.path().join(LIBRARY).into(),
         ));
         env
     }
@@ -265,9 +275,27 @@ struct Running {
     setup: Setup,
     folder: Folder,
     sandbox: Arc<Sandbox>,
+    has_runtime: bool,
 }
 
 impl Running {
+    /// Waits as [`Process::next_event`] does, and answers the calls that the seed decides.
+    fn next_event(
+        &mut self,
+        watched: &[(BorrowedFd, PollFlags)],
+        patience: Duration,
+    ) -> io::Result<Event> {
+        let event = self.process.next_event(watched, patience)?;
+        self.seeding.set_asleep(self.process.is_asleep())?;
+        match event {
+            Event::Call(notice) if !notice.is_read() => {
+                self.seeding.answer_getrandom(&self.process, notice);
+                Ok(Event::Nothing)
+            }
+            event => Ok(event),
+        }
+    }
+
     fn decode(&self, bytes: &[u8]) -> String {
         let text = self
             .sandbox
@@ -281,13 +309,15 @@ impl Running {
 
     fn into_record(mut self, turns: Vec<Turn>, state: State) -> io::Result<Record> {
         self.process.stop();
+        // Java opens a socket as it loads its file library, to learn whether the machine has IPv6.
+        let is_own_doing = |call: &&str| !(self.has_runtime && *call == "socket");
         Ok(Record {
             turns,
             state,
             raw_output: Vec::new(),
             errors: String::new(),
             observed: self.seeding.observed()?,
-            refused_call: self.process.refused_call(),
+            refused_call: self.process.refused_call().filter(is_own_doing),
             setup: self.setup,
             folder: Some(self.folder),
         })

@@ -1,4 +1,4 @@
-//! The grader's half of the preloaded library (`assets/preload.c`): one page of numbers that both
+//! The grader's half of the preloaded library (`assets/preload/`): one page of numbers that both
 //! can see, and the bytes that answer a raw `getrandom`.
 
 use std::fs::File;
@@ -6,7 +6,7 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 
-use rand::{Rng, RngExt, SeedableRng};
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
@@ -17,7 +17,8 @@ use crate::sandbox::{Notice, Process};
 const LINES_TYPED: usize = 4;
 const SEED: usize = 5;
 const PINNED_COUNT: usize = 6;
-const PINNED: usize = 11;
+const ASLEEP: usize = 7;
+const PINNED: usize = 12;
 
 /// What the preloaded library saw the program do.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,6 +33,7 @@ pub struct Seeding {
     page: File,
     entropy: ChaCha8Rng,
     lines_typed: u64,
+    asleep: bool,
 }
 
 impl Seeding {
@@ -54,6 +56,7 @@ impl Seeding {
             page,
             entropy: ChaCha8Rng::seed_from_u64(seed),
             lines_typed: 0,
+            asleep: false,
         })
     }
 
@@ -64,8 +67,21 @@ impl Seeding {
     /// Moves the program's clock on by the time that a person takes to type.
     pub fn count_typed_line(&mut self) -> io::Result<()> {
         self.lines_typed += 1;
+        self.set(LINES_TYPED, self.lines_typed)
+    }
+
+    /// While the whole program sleeps, its timers run fast.
+    pub fn set_asleep(&mut self, asleep: bool) -> io::Result<()> {
+        if asleep != self.asleep {
+            self.asleep = asleep;
+            self.set(ASLEEP, asleep.into())?;
+        }
+        Ok(())
+    }
+
+    fn set(&self, field: usize, value: u64) -> io::Result<()> {
         self.page
-            .write_all_at(&self.lines_typed.to_ne_bytes(), 8 * LINES_TYPED as u64)
+            .write_all_at(&value.to_ne_bytes(), 8 * field as u64)
     }
 
     pub fn answer_getrandom(&mut self, process: &Process, notice: Notice) {
@@ -84,10 +100,4 @@ impl Seeding {
             rand_without_srand: rand && !srand,
         })
     }
-}
-
-/// Filler for the environment, which sits above the stack: a program that takes the address of a
-/// variable as its seed then sees it change with ours.
-pub fn stack_padding(seed: u64) -> String {
-    "-".repeat(16 * ChaCha8Rng::seed_from_u64(!seed).random_range(0..2048u32) as usize)
 }

@@ -7,9 +7,9 @@ use std::time::Instant;
 use rustix::event::PollFlags;
 
 use super::output::Output;
-use super::terminal::Terminal;
+use super::terminal::{Reader, Terminal};
 use super::waiting::Watcher;
-use super::{Input, Record, Runner, Running, State, Turn};
+use super::{Input, Record, Runner, Running, State, Turn, echo};
 use crate::launch::{Program, Setup};
 use crate::sandbox::{Event, Notice};
 
@@ -62,13 +62,17 @@ impl Session {
             return Ok(());
         }
         self.running.seeding.count_typed_line()?;
-        self.terminal.enter(&input)?;
+        let reader = self.terminal.enter(&input)?;
         if let Some(read) = self.read.take() {
             self.running.process.proceed(read);
         }
         self.running.process.forgive_idleness();
         self.watcher.begin_turn();
-        self.play_turn(Some(input))
+        self.play_turn(Some(input))?;
+        if let (Reader::LineEditor, [.., before, turn]) = (reader, &mut self.turns[..]) {
+            echo::remove(&before.output, turn);
+        }
+        Ok(())
     }
 
     /// Ends the program if it is still there.
@@ -101,21 +105,16 @@ impl Session {
                 (!output.bytes.is_empty()).then(|| (self.terminal.ours.as_fd(), PollFlags::IN));
             match self
                 .running
-                .process
                 .next_event(talkative.as_slice(), self.watcher.pause())?
             {
                 Event::Ended(exit) => return Ok(exit.into()),
-                Event::Call(notice) if notice.is_read() => {
+                Event::Call(notice) => {
                     if self.waits_in(&notice)? {
                         self.read = Some(notice);
                         return Ok(State::Waiting);
                     }
                     self.running.process.proceed(notice);
                 }
-                Event::Call(notice) => self
-                    .running
-                    .seeding
-                    .answer_getrandom(&self.running.process, notice),
                 Event::Nothing => {
                     output.drain(&self.terminal.ours, self.running.process.cpu())?;
                     if output.is_flood() {

@@ -16,6 +16,14 @@ use crate::sandbox::Wiring;
 
 const CTRL_D: u8 = 4;
 
+/// What takes the keys that are typed.
+#[derive(Clone, Copy)]
+pub enum Reader {
+    Plain,
+    /// The program handles each key itself, down to Enter.
+    LineEditor,
+}
+
 pub struct Terminal {
     pub ours: OwnedFd,
     theirs: OwnedFd,
@@ -76,7 +84,7 @@ impl Terminal {
         Ok(rustix::io::retry_on_intr(|| poll(&mut descriptors, Some(&Timespec::default())))? > 0)
     }
 
-    pub fn enter(&self, input: &Input) -> io::Result<()> {
+    pub fn enter(&self, input: &Input) -> io::Result<Reader> {
         let mut settings = termios::tcgetattr(&self.theirs)?;
         // The transcript records what is typed; a program that turns echo on would double it.
         if settings
@@ -99,6 +107,10 @@ impl Terminal {
         while !rest.is_empty() {
             rest = &rest[rustix::io::retry_on_intr(|| rustix::io::write(&self.ours, rest))?..];
         }
-        Ok(())
+        if by_line || settings.input_modes.contains(InputModes::ICRNL) {
+            Ok(Reader::Plain)
+        } else {
+            Ok(Reader::LineEditor)
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::syscalls::{POLLS, READS};
+use super::syscalls::{EPOLLS, POLLS, READS};
 
 /// The processes of a group. It looks at every process of the machine, so callers ask sparingly.
 pub fn members(group: Pid) -> Vec<i32> {
@@ -116,6 +116,17 @@ impl Task {
         file.is_ok_and(|file| [terminal, controlling_terminal].contains(&file.rdev()))
     }
 
+    /// An event loop also waits for its timers, and each idle thread of Node in a loop of its own.
+    fn has_terminal_in(&self, epoll_set: u64, terminal: u64) -> bool {
+        let listing = fs::read_to_string(self.path(&format!("fdinfo/{epoll_set}")));
+        listing
+            .unwrap_or_default()
+            .lines()
+            .filter_map(|line| line.strip_prefix("tfd:")?.split_whitespace().next())
+            .filter_map(|descriptor| descriptor.parse().ok())
+            .any(|descriptor| self.has_terminal_at(descriptor, terminal))
+    }
+
     /// Whether it is blocked in a call that typing would end.
     pub fn awaits(&self, terminal: u64) -> bool {
         let line = fs::read_to_string(self.path("syscall")).unwrap_or_default();
@@ -130,6 +141,11 @@ impl Task {
             return arguments
                 .first()
                 .is_some_and(|&descriptor| self.has_terminal_at(descriptor, terminal));
+        }
+        if EPOLLS.contains(&call) {
+            return arguments
+                .first()
+                .is_some_and(|&set| self.has_terminal_in(set, terminal));
         }
         POLLS
             .iter()

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use landlock::{
     ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
@@ -17,7 +17,15 @@ const SYSTEM: &[&str] = &[
     "/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include",
     "/usr/share/locale", "/usr/share/terminfo", "/usr/share/zoneinfo", "/usr/local/bin", "/usr/local/lib",
     "/usr/local/libexec", "/usr/local/include", "/nix/store", "/etc/ld.so.cache", "/dev/zero", "/dev/urandom",
-    "/dev/random",
+    "/dev/random", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
+    "/usr/share/crypto-policies",
+];
+/// Distributions keep part of a language's runtime in these folders, under its name and any version.
+const RUNTIME_FOLDERS: &[&str] = &["/etc", "/usr/share"];
+#[rustfmt::skip]
+const RUNTIMES: &[&str] = &[
+    "java", "javazi", "nodejs", "node_modules", "python", "perl", "ruby", "rubygems", "gems", "lua", "tcltk",
+    "tcl", "guile", "racket", "mono", "dotnet", "go", "ghc", "R", "octave", "icu", "cmake", "fpc",
 ];
 const DEVICES: &[&str] = &["/dev/null", "/dev/tty"];
 
@@ -41,8 +49,11 @@ impl SystemFiles {
         // Where `/bin` and `/lib` are links into `/usr`, their targets are in the list already.
         let distinct =
             wanted.filter(|(path, _)| !(Path::new(path).is_symlink() && is_covered(path)));
+        let runtimes = runtimes().map(|path| (path, READ));
         Self(
             distinct
+                .map(|(path, access)| (PathBuf::from(path), access))
+                .chain(runtimes)
                 .filter_map(|(path, access)| Some((PathFd::new(path).ok()?, access)))
                 .collect(),
         )
@@ -62,8 +73,9 @@ impl SystemFiles {
             .filter_map(|(path, access)| Some((PathFd::new(path).ok()?, *access)))
             .collect();
 
+        let known = AccessFs::from_all(ABI::from(kernel.landlock.min(5) as i32));
         let mut ruleset = Ruleset::default()
-            .handle_access(AccessFs::from_all(ABI::V5))
+            .handle_access(known)
             .map_err(io::Error::other)?;
         if kernel.scopes_signals() {
             ruleset = ruleset
@@ -73,12 +85,26 @@ impl SystemFiles {
         let mut ruleset = ruleset.create().map_err(io::Error::other)?;
         for (path, access) in self.0.iter().chain(&own) {
             ruleset = ruleset
-                .add_rule(PathBeneath::new(path.as_fd(), *access))
+                .add_rule(PathBeneath::new(path.as_fd(), *access & known))
                 .map_err(io::Error::other)?;
         }
         // The crate makes do in silence without Landlock; we were told that it is there.
         Option::from(ruleset).ok_or_else(|| io::Error::other("Landlock refused the ruleset"))
     }
+}
+
+fn runtimes() -> impl Iterator<Item = PathBuf> {
+    let entries = RUNTIME_FOLDERS.iter().flat_map(std::fs::read_dir).flatten();
+    entries
+        .flatten()
+        .filter(|entry| is_runtime(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
+}
+
+/// As `perl`, `python3.11` or `java-17-openjdk`, and not `google-chrome`.
+fn is_runtime(name: &str) -> bool {
+    let unversioned = name.split(|c: char| c.is_ascii_digit()).next();
+    RUNTIMES.contains(&unversioned.unwrap_or(name).trim_end_matches('-'))
 }
 
 fn is_covered(link: &str) -> bool {

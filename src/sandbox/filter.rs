@@ -8,8 +8,8 @@ use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{
-    BPF_ABS, BPF_ALU, BPF_AND, BPF_IMM, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_LSH,
-    BPF_MISC, BPF_RET, BPF_RSH, BPF_W, BPF_X, c_long, sock_filter,
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_IMM, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_LDX,
+    BPF_LSH, BPF_MEM, BPF_RET, BPF_RSH, BPF_ST, BPF_W, BPF_X, c_long, sock_filter,
 };
 
 use super::syscalls::{self, ALLOWED, ALLOWED_LEGACY};
@@ -26,8 +26,10 @@ const UNKNOWN: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
 const PRETEND: u32 = libc::SECCOMP_RET_ERRNO;
 /// Stands for the child's id, which only the child knows.
 const OWN_PID: u32 = 0x7fff_fff1;
-const COPY_A_TO_X: u32 = BPF_MISC;
-const COPY_X_TO_A: u32 = BPF_MISC | 0x80;
+// Values pass between the two registers through memory: gVisor swaps the instructions that copy them.
+const SAVE_A: u32 = BPF_ST;
+const RESTORE_A: u32 = BPF_LD | BPF_MEM;
+const RESTORE_X: u32 = BPF_LDX | BPF_MEM;
 
 pub struct Policy {
     pub confined: bool,
@@ -124,15 +126,16 @@ impl Filter {
             syscalls::METADATA,
             if policy.graded { REFUSE } else { PRETEND },
         );
+        let reported = if policy.notify {
+            libc::SECCOMP_RET_USER_NOTIF
+        } else {
+            REFUSE
+        };
+        // The C library tries local sockets by itself, to look up a user's name.
+        let local = [libc::AF_UNIX as u32, libc::AF_NETLINK as u32];
+        self.on(libc::SYS_socket, &argument_in(0, &local, REFUSE, reported));
         for &(call, _) in syscalls::REPORTED {
-            self.on(
-                call,
-                &[give(if policy.notify {
-                    libc::SECCOMP_RET_USER_NOTIF
-                } else {
-                    REFUSE
-                })],
-            );
+            self.on(call, &[give(reported)]);
         }
         self.allow_only(ALLOWED.iter().chain(ALLOWED_LEGACY));
     }
@@ -154,20 +157,22 @@ impl Filter {
         for call in calls {
             *words.entry(call / 32).or_default() |= 1 << (call % 32);
         }
-        // X = 1 << (call % 32), then A = call / 32.
+        // Saves 1 << (call % 32), then leaves call / 32 in A.
         self.0.extend([
             step(BPF_ALU | BPF_AND | BPF_K, 31),
-            step(COPY_A_TO_X, 0),
+            step(SAVE_A, 0),
+            step(RESTORE_X, 0),
             step(BPF_LD | BPF_IMM, 1),
+            step(BPF_ALU | BPF_LSH | BPF_X, 0),
+            step(SAVE_A, 0),
+            load(0),
+            step(BPF_ALU | BPF_RSH | BPF_K, 5),
         ]);
-        self.0
-            .extend([step(BPF_ALU | BPF_LSH | BPF_X, 0), step(COPY_A_TO_X, 0)]);
-        self.0.extend([load(0), step(BPF_ALU | BPF_RSH | BPF_K, 5)]);
         for (word, bits) in words {
             self.on(
                 word,
                 &[
-                    step(COPY_X_TO_A, 0),
+                    step(RESTORE_A, 0),
                     jump(BPF_JSET, bits, 0, 1),
                     give(ALLOW),
                     give(UNKNOWN),

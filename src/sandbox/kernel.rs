@@ -2,7 +2,7 @@
 
 use std::ptr::null;
 
-use super::filter;
+use super::{filter, spawn};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel {
@@ -13,6 +13,8 @@ pub struct Kernel {
     pub notify: bool,
     /// `/proc/PID/syscall` tells which call a process is blocked in.
     pub proc_syscall: bool,
+    /// A program can be given the same addresses at each run.
+    pub fixed_addresses: bool,
 }
 
 /// Whether `BAREME_DISABLE` lists a feature, which is how the fallbacks are tested.
@@ -33,7 +35,9 @@ impl Kernel {
                 ASK_VERSION,
             )
         };
-        let newest = if is_disabled("signal-scope") {
+        let newest = if is_disabled("renames") {
+            1
+        } else if is_disabled("signal-scope") {
             5
         } else {
             i64::MAX
@@ -58,6 +62,9 @@ impl Kernel {
             notify,
             proc_syscall: !is_disabled("proc-syscall")
                 && std::fs::read("/proc/self/syscall").is_ok(),
+            fixed_addresses: std::thread::spawn(spawn::fix_address_layout)
+                .join()
+                .unwrap_or(false),
         }
     }
 

@@ -7,6 +7,7 @@ mod files;
 mod filter;
 mod folder;
 mod kernel;
+mod moves;
 mod notify;
 mod process;
 mod spawn;
@@ -78,6 +79,7 @@ pub enum Exit {
     Exceeded(Limit),
 }
 
+#[derive(Clone)]
 pub struct Command<'a> {
     pub program: &'a Path,
     /// Starting with the program's own name.
@@ -103,6 +105,7 @@ pub struct Sandbox {
     kernel: Kernel,
     confined: bool,
     system_files: SystemFiles,
+    moves_library: Option<PathBuf>,
     folders_made: AtomicU64,
     root: tempfile::TempDir,
     watchdog: Watchdog,
@@ -117,8 +120,10 @@ impl Sandbox {
             .tempdir_in(parent)?;
         // Orphans then become our children, so a run can wait until its last process is gone.
         rustix::process::set_child_subreaper(Some(rustix::process::getpid())).ok();
+        let kernel = Kernel::probe();
         Ok(Self {
-            kernel: Kernel::probe(),
+            kernel,
+            moves_library: moves::library(root.path(), &kernel)?,
             confined,
             system_files: SystemFiles::open(),
             folders_made: AtomicU64::new(0),
@@ -160,14 +165,55 @@ impl Sandbox {
         pieces.join(".")
     }
 
+    /// Runs a shell that does nothing, which needs no compiler and no terminal.
+    pub fn try_starting(&self) -> io::Result<()> {
+        let folder = self.folder()?;
+        let command = Command {
+            program: Path::new("/bin/sh"),
+            args: ["sh", "-c", ":"].map(OsString::from).into(),
+            env: Vec::new(),
+            folder: folder.path(),
+            readable: &[],
+            limits: Limits {
+                cpu: Duration::from_secs(5),
+                memory: 256 * MIB,
+                bound_address_space: true,
+                tasks: 1,
+                file_size: MIB,
+                disk: MIB,
+                open_files: 64,
+                census_period: CLOSE_CENSUS,
+            },
+        };
+        match self.capture(&command)? {
+            (Exit::Code(0), _) => Ok(()),
+            (exit, output) => Err(io::Error::other(format!("/bin/sh: {exit:?} {output}"))),
+        }
+    }
+
+    /// A call of a tool that reads nothing of a student's, and so is not confined.
+    pub fn trusted(&self, program: &Path) -> std::process::Command {
+        let mut command = std::process::Command::new(program);
+        if let Some(library) = &self.moves_library {
+            command.env("LD_PRELOAD", library);
+        }
+        command
+    }
+
     /// Runs a tool to its end, and returns the start of what it printed.
     pub fn capture(&self, command: &Command) -> io::Result<(Exit, String)> {
         const KEPT: u64 = 256 * 1024;
         let nothing = File::open("/dev/null")?;
         let mut output = tempfile::tempfile_in(self.root.path())?;
         let stdio = [nothing.as_fd(), output.as_fd(), output.as_fd()];
+        let (mut command, mut readable) = (command.clone(), command.readable.to_vec());
+        if let Some(library) = &self.moves_library {
+            command.env.push(("LD_PRELOAD".into(), library.into()));
+            readable.push(library.clone());
+        }
+        command.readable = &readable;
         let mut process = self.spawn(
-            command,
+            &command,
             &Wiring {
                 stdio,
                 terminal: None,

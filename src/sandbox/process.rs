@@ -40,6 +40,8 @@ pub struct Process {
     elapsed: Duration,
     last_census: Duration,
     idle: Duration,
+    /// How many censuses in a row have found every task asleep.
+    still_censuses: u32,
     cpu: Duration,
     refused: Option<&'static str>,
     exit: Option<Exit>,
@@ -65,6 +67,7 @@ impl Process {
             elapsed: Duration::ZERO,
             last_census: Duration::ZERO,
             idle: Duration::ZERO,
+            still_censuses: 0,
             cpu: Duration::ZERO,
             refused: None,
             exit: None,
@@ -199,7 +202,10 @@ impl Process {
         let processes = self.processes();
         let (usage, tasks) = (census::usage(&processes), census::tasks(&processes));
         self.cpu = self.cpu.max(usage.cpu);
-        if !tasks.iter().any(Task::is_active) {
+        if tasks.iter().any(Task::is_active) {
+            self.still_censuses = 0;
+        } else {
+            self.still_censuses += 1;
             self.idle += period;
         }
         let disk = folder::usage(&self.folder).saturating_add(usage.nameless_files);
@@ -250,6 +256,12 @@ impl Process {
     /// The program has been given input, so its sleep up to now was legitimate.
     pub fn forgive_idleness(&mut self) {
         self.idle = Duration::ZERO;
+        self.still_censuses = 0;
+    }
+
+    /// Whether nothing in it has been seen running, or ready to run, for a while.
+    pub fn is_asleep(&self) -> bool {
+        self.still_censuses >= 3
     }
 
     pub fn proceed(&self, notice: Notice) {

@@ -199,7 +199,11 @@ impl Plan<'_> {
         };
         // SAFETY: these calls take only numbers, and after the first they act on a private table.
         unsafe {
-            checked(libc::unshare(libc::CLONE_FILES))?;
+            // Closing an empty range is the one way to a private table that Docker allows.
+            let (none, unshare) = (u32::MAX, libc::CLOSE_RANGE_UNSHARE);
+            if libc::syscall(libc::SYS_close_range, none, none, unshare) < 0 {
+                checked(libc::unshare(libc::CLONE_FILES))?;
+            }
             for (target, source) in (0..).zip(self.wiring.stdio) {
                 checked(libc::dup2(source.as_raw_fd(), target))?;
             }
@@ -254,15 +258,23 @@ impl Plan<'_> {
     }
 }
 
-/// Best effort: Docker refuses it.
-fn fix_address_layout() {
+/// Binds the calling thread. Docker and gVisor refuse it.
+pub(super) fn fix_address_layout() -> bool {
     // SAFETY: the call takes only a number.
-    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) >= 0 }
 }
 
 /// With `no_new_privs` set, `exec` does not give them back, even to root.
 fn drop_capabilities() -> io::Result<()> {
     const VERSION_3: u32 = 0x2008_0522;
+    // Otherwise root's `exec` counts as raising privileges, which makes addresses random again.
+    // SAFETY: the call takes only numbers. It fails, to no harm, for an ordinary user.
+    unsafe {
+        libc::prctl(
+            libc::PR_SET_SECUREBITS,
+            libc::SECBIT_NOROOT as libc::c_ulong,
+        )
+    };
     let (header, no_capabilities) = ([VERSION_3, 0], [0u32; 6]);
     // SAFETY: both arrays have the size and layout that this version of the call reads.
     let result =

@@ -35,9 +35,9 @@ pub const ALLOWED_LEGACY: &[c_long] = &[
     SYS_epoll_wait, SYS_pause, SYS_alarm, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl,
     SYS_sendfile, SYS_fadvise64,
 ];
-/// `renameat`, which libc does not name on this architecture.
+/// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which libc does not all name here.
 #[cfg(target_arch = "aarch64")]
-pub const ALLOWED_LEGACY: &[c_long] = &[38];
+pub const ALLOWED_LEGACY: &[c_long] = &[38, 71, 163, 164, 223];
 
 /// Calls that Landlock does not cover, and that change a file's metadata.
 #[rustfmt::skip]
@@ -73,10 +73,16 @@ pub const READS: &[c_long] = &[SYS_read, SYS_readv];
 /// Calls that wait on a set of descriptors, with the index of the set's size.
 #[rustfmt::skip]
 pub const POLLS: &[(c_long, usize)] = &[
-    (SYS_ppoll, 1), (SYS_pselect6, 0), (SYS_epoll_pwait, 2),
+    (SYS_ppoll, 1), (SYS_pselect6, 0),
     #[cfg(target_arch = "x86_64")] (SYS_poll, 1),
     #[cfg(target_arch = "x86_64")] (SYS_select, 0),
-    #[cfg(target_arch = "x86_64")] (SYS_epoll_wait, 2),
+];
+
+/// Calls that wait on the set that their first argument names.
+#[rustfmt::skip]
+pub const EPOLLS: &[c_long] = &[
+    SYS_epoll_pwait,
+    #[cfg(target_arch = "x86_64")] SYS_epoll_wait,
 ];
 
 /// Terminal settings and descriptor flags. Not `TIOCSTI`, `FIOSETOWN` or a file system's own.

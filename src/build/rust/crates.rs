@@ -1,8 +1,8 @@
 //! Builds each crate that a spec allows once, into a cache that students' code can only read.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use semver::{Op, Version};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use super::manifest::Dependency;
 use crate::build::diagnostics;
 use crate::error::{Error, Result};
 use crate::messages::message;
+use crate::sandbox::Sandbox;
 
 pub struct CrateCache {
     pub folder: PathBuf,
@@ -19,7 +20,10 @@ pub struct CrateCache {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Library {
-    pub file: PathBuf,
+    /// Its code, and its metadata where cargo keeps that apart.
+    pub files: Vec<PathBuf>,
+    /// Where it and the crates that it needs are: one folder for all, or from cargo 1.100 one each.
+    pub folders: BTreeSet<PathBuf>,
     pub version: Version,
 }
 
@@ -63,6 +67,7 @@ impl CrateCache {
     /// A crate from the registry, or `Err` with cargo's words if no such version or feature exists.
     pub fn registry(
         &self,
+        sandbox: &Sandbox,
         name: &str,
         requirement: &str,
         features: &[String],
@@ -73,9 +78,8 @@ impl CrateCache {
             dependencies = dependencies
             [package]
             name = "bareme-crates"
+            version = "0.0.0"
             edition = "2021"
-            rust-version = (env!("CARGO_PKG_RUST_VERSION"))
-            resolver = "3"
             [lib]
             path = "lib.rs"
             [workspace]
@@ -84,11 +88,11 @@ impl CrateCache {
             fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
             fs::write(folder.join("lib.rs"), "")?;
             // Offline first: that is quicker, and enough on a machine that has built it before.
-            let output = match self.cargo(folder, &["--offline"])? {
+            let output = match self.cargo(sandbox, folder, &["--offline"])? {
                 output if output.status.success() => output,
                 _ => {
                     fs::remove_file(folder.join("Cargo.lock")).ok();
-                    self.cargo(folder, &[])?
+                    self.cargo(sandbox, folder, &[])?
                 }
             };
             let complaint = String::from_utf8_lossy(&output.stderr);
@@ -119,7 +123,7 @@ impl CrateCache {
     }
 
     /// The teacher's own single-file crate.
-    pub fn stand_in(&self, name: &str, source: &str) -> Result<Library> {
+    pub fn stand_in(&self, sandbox: &Sandbox, name: &str, source: &str) -> Result<Library> {
         let crate_name = name.replace('-', "_");
         let built = self.cached(name, source, |folder| {
             let root = format!("{crate_name}.rs");
@@ -131,12 +135,14 @@ impl CrateCache {
                 "-Awarnings",
                 &root,
             ];
-            let output = Command::new(&self.rustc)
+            let output = sandbox
+                .trusted(&self.rustc)
                 .args(flags)
                 .current_dir(folder)
                 .output()?;
             let library = Library {
-                file: folder.join(format!("out/lib{crate_name}.rlib")),
+                files: vec![folder.join(format!("out/lib{crate_name}.rlib"))],
+                folders: [folder.join("out")].into(),
                 version: Version::new(0, 0, 0),
             };
             Ok(if output.status.success() {
@@ -170,7 +176,7 @@ impl CrateCache {
         let recorded = || {
             serde_json::from_slice(&fs::read(&record).ok()?)
                 .ok()
-                .filter(|library: &Library| library.file.is_file())
+                .filter(|library: &Library| library.files.iter().all(|file| file.is_file()))
         };
         if let Some(library) = recorded() {
             return Ok(Ok(library));
@@ -191,9 +197,14 @@ impl CrateCache {
         Ok(built)
     }
 
-    fn cargo(&self, folder: &Path, extra: &[&str]) -> Result<std::process::Output> {
+    fn cargo(
+        &self,
+        sandbox: &Sandbox,
+        folder: &Path,
+        extra: &[&str],
+    ) -> Result<std::process::Output> {
         let beside = Some(self.rustc.with_file_name("cargo")).filter(|path| path.is_file());
-        let mut command = Command::new(beside.unwrap_or("cargo".into()));
+        let mut command = sandbox.trusted(&beside.unwrap_or("cargo".into()));
         command
             .args([
                 "build",
@@ -214,30 +225,83 @@ impl CrateCache {
         }
         let output = command
             .env("RUSTC", &self.rustc)
+            // Not the folder that the user's own builds may share.
+            .env("CARGO_BUILD_BUILD_DIR", folder.join("target"))
+            // Prefers versions that this rustc can build. Unlike a key of the manifest, this
+            // is no error before cargo 1.84.
+            .env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback")
             .current_dir(folder)
             .output();
         output.map_err(|_| Error::grader(message!("no-command", name = "cargo")))
     }
 }
 
+/// One of cargo's messages, about something that it has built.
+#[derive(Deserialize)]
+struct Artifact {
+    package_id: String,
+    filenames: Vec<PathBuf>,
+}
+
+impl Artifact {
+    /// The name and version in `source#name@version`, or before cargo 1.77 in `name version (source)`.
+    fn package(&self) -> Option<(&str, Version)> {
+        let (name, version) = match self.package_id.split_once(" (") {
+            Some((package, _)) => package.split_once(' ')?,
+            None => self.package_id.rsplit_once('#')?.1.split_once('@')?,
+        };
+        Some((name, version.parse().ok()?))
+    }
+
+    fn library_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.filenames.iter().filter(|file| {
+            let extension = file.extension().and_then(|extension| extension.to_str());
+            matches!(extension, Some("rlib" | "rmeta" | "so"))
+        })
+    }
+}
+
 /// The library of that name among cargo's messages. The last, since a crate may need an older self.
 fn artifact(messages: &str, name: &str) -> Option<Library> {
-    messages.lines().rev().find_map(|line| {
-        let message: serde_json::Value = serde_json::from_str(line).ok()?;
-        let (package, version) = message["package_id"]
-            .as_str()?
-            .rsplit_once('#')?
-            .1
-            .split_once('@')?;
-        let mut files = message["filenames"]
-            .as_array()?
-            .iter()
-            .filter_map(|file| file.as_str());
-        let file = files
-            .find(|file| package == name && (file.ends_with(".rlib") || file.ends_with(".so")))?;
-        Some(Library {
-            file: file.into(),
-            version: version.parse().ok()?,
-        })
+    let libraries: Vec<Artifact> = messages
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .filter(|artifact: &Artifact| artifact.library_files().next().is_some())
+        .collect();
+    let folders = libraries
+        .iter()
+        .flat_map(Artifact::library_files)
+        .filter_map(|file| Some(file.parent()?.to_owned()))
+        .collect();
+    let (wanted, version) = libraries.iter().rev().find_map(|library| {
+        let (package, version) = library.package()?;
+        (package == name).then_some((library, version))
+    })?;
+    Some(Library {
+        files: wanted.library_files().cloned().collect(),
+        folders,
+        version,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_library_is_found_under_each_form_of_package_id() {
+        for id in ["registry+index#dice@0.8.5", "dice 0.8.5 (registry+index)"] {
+            let messages = [
+                serde_json::json!({"package_id": "index#core@1.0.0", "filenames": ["/a/libcore.rlib"]}),
+                serde_json::json!({"package_id": id, "filenames": ["/b/build-script"]}),
+                serde_json::json!({"package_id": id, "filenames": ["/c/libdice.rlib", "/c/libdice.rmeta"]}),
+                serde_json::json!({"reason": "build-finished"}),
+            ];
+            let library =
+                artifact(&messages.map(|line| format!("{line}\n")).concat(), "dice").unwrap();
+            assert_eq!(library.version, Version::new(0, 8, 5));
+            assert_eq!(library.files.len(), 2);
+            assert_eq!(library.folders, ["/a", "/c"].map(PathBuf::from).into());
+        }
+    }
 }

@@ -1,18 +1,22 @@
 //! Finds a built library for each crate that a program uses: the spec's, the registry's or the student's own.
 
-use std::path::Path;
+use semver::Version;
 
 use super::crates::{Library, Series};
 use super::manifest::{Dependency, Package};
 use super::{OLDER_SERIES, Project, Step, failed, not_allowed};
 use crate::build::diagnostics;
 use crate::build::tool::PRODUCTS;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::messages::message;
 use crate::spec::Crate;
 use crate::submission::extension_of;
 use crate::syntax::{Language, find_sequence, tokens};
 
 const MAX_LOCAL_CRATES: usize = 8;
+/// Debian 12's, and the oldest that the bundled assignment was marked with.
+const OLDEST_RUSTC: Version = Version::new(1, 63, 0);
+const FIRST_WITH_EDITION_2024: Version = Version::new(1, 85, 0);
 
 impl Project<'_> {
     pub(super) fn arguments(
@@ -58,14 +62,19 @@ impl Project<'_> {
 
     /// The arguments that compile a crate of this edition against these dependencies.
     fn against(&mut self, dependencies: &[Dependency], edition: &str) -> Step<Vec<String>> {
+        self.require_rustc_for(edition)?;
         let mut args = vec![format!("--edition={edition}")];
         for dependency in dependencies {
-            let file = match self.allowed.get(&dependency.package) {
+            let files = match self.allowed.get(&dependency.package) {
                 Some(Crate::StandIn(source)) => {
                     if edition == "2024" && source.contains("r#gen") {
                         self.unreserve_gen()?;
                     }
-                    self.admit(self.compiler.crates.stand_in(&dependency.package, source)?)
+                    self.admit(self.compiler.crates.stand_in(
+                        self.sandbox,
+                        &dependency.package,
+                        source,
+                    )?)
                 }
                 Some(Crate::Registry(versions)) => {
                     let library =
@@ -78,18 +87,41 @@ impl Project<'_> {
                     }
                     self.admit(library)
                 }
-                None => or_refuse!(self.path_dependency(dependency)?),
+                None => vec![or_refuse!(self.path_dependency(dependency)?)],
             };
-            args.push(format!("--extern={}={file}", dependency.alias));
+            for file in files {
+                args.push(format!("--extern={}={file}", dependency.alias));
+            }
         }
         Ok(Ok(args))
     }
 
+    /// A compiler that is too old for the work is the machine's fault.
+    fn require_rustc_for(&self, edition: &str) -> Result<()> {
+        let needed = if edition == "2024" {
+            FIRST_WITH_EDITION_2024
+        } else {
+            OLDEST_RUSTC
+        };
+        let number = self.compiler.version.split([' ', '-']).nth(1);
+        match number.and_then(|number| number.parse::<Version>().ok()) {
+            Some(found) if found < needed => Err(Error::grader(message!(
+                "rustc-too-old",
+                found = found.to_string(),
+                needed = needed.to_string()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     fn registry_library(&mut self, dependency: &Dependency, any_version: &str) -> Step<Library> {
         let fetch = |requirement: &str| {
-            self.compiler
-                .crates
-                .registry(&dependency.package, requirement, &dependency.features)
+            self.compiler.crates.registry(
+                self.sandbox,
+                &dependency.package,
+                requirement,
+                &dependency.features,
+            )
         };
         let asked = Series::asked_by(dependency);
         let mut library = fetch(&asked.map_or(any_version.to_owned(), Series::requirement))?;
@@ -106,11 +138,16 @@ impl Project<'_> {
     }
 
     /// Lets the compiler read a built crate, and those that it needs in turn.
-    fn admit(&mut self, library: Library) -> String {
-        self.tool
-            .readable
-            .extend(library.file.parent().map(Path::to_owned));
-        library.file.to_string_lossy().into_owned()
+    fn admit(&mut self, library: Library) -> Vec<String> {
+        for folder in library.folders {
+            if !self.tool.readable.contains(&folder) {
+                self.tool.readable.push(folder);
+            }
+        }
+        let files = library.files.iter();
+        files
+            .map(|file| file.to_string_lossy().into_owned())
+            .collect()
     }
 
     /// Another package of the student's own.

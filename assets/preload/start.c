@@ -1,0 +1,39 @@
+/* What happens before a program's own code. */
+#include "page.h"
+
+#include <linux/mman.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#define PAGE_FD 63
+
+/* Serves a child whose parent closed the descriptor. */
+static struct page private_page;
+struct page *page = &private_page;
+
+#pragma weak pthread_setattr_default_np
+#pragma weak pthread_attr_setstacksize
+
+__attribute__((constructor)) static void start(void) {
+    long mapped = raw(SYS_mmap, 0, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, PAGE_FD, 0);
+    errno = 0;
+    if (mapped == -1) return;
+    page = (struct page *)mapped;
+    if (COUNT(loaded) == 0) page->root_pid = (uint64_t)raw(SYS_getpid, 0, 0, 0, 0, 0, 0);
+    /* Some programs take an address as their seed: it must vary with ours. */
+    sbrk((intptr_t)(derive(HEAP) % 1024) * 4096);
+    /* At the default 8 MiB each, a few dozen threads would fill the address-space limit. */
+    pthread_attr_t small;
+    if (pthread_setattr_default_np && pthread_attr_setstacksize && pthread_attr_init(&small) == 0) {
+        pthread_attr_setstacksize(&small, 2 << 20);
+        pthread_setattr_default_np(&small);
+    }
+}
+
+int __libc_start_main(void *main, int count, char **words, void *init, void *fini, void *loader_fini, void *stack_end) {
+    /* The stack moves with the seed as the heap does. */
+    void *gap = __builtin_alloca(16 * (derive(STACK) % 2048));
+    int status = NEXT(__libc_start_main)(main, count, words, init, fini, loader_fini, stack_end);
+    __asm__ volatile("" : : "r"(gap));
+    return status;
+}
