@@ -169,7 +169,11 @@ impl Plan<'_> {
     }
 
     fn lead_own_group(&self) -> io::Result<i32> {
-        let pid = process::setsid()?.as_raw_nonzero().get();
+        // SAFETY: the call takes nothing. It is not rustix's, which rejects the 0 that gVisor returns.
+        if unsafe { libc::setsid() } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        let pid = process::getpid().as_raw_nonzero().get();
         self.group_slot.set(pid);
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if self.wiring.terminal.is_some() {
