@@ -4,6 +4,7 @@
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -277,7 +278,7 @@ fn survivors(desk: &Desk) -> usize {
         .count()
 }
 
-fn eventually(condition: impl Fn() -> bool) -> bool {
+fn eventually(mut condition: impl FnMut() -> bool) -> bool {
     (0..3000).any(|_| {
         condition() || {
             std::thread::sleep(Duration::from_millis(10));
@@ -302,17 +303,26 @@ fn an_interrupted_or_killed_grader_leaves_nothing_behind() {
     for signal in [Signal::INT, Signal::KILL] {
         let desk = c_desk(&format!("{DAEMON} puts(\"ready\"); getchar();"), "");
         let mut grader = desk
-            .command(BAREME)
-            .args(["play", "spec", "work"])
+            // A shell's background job inherits an ignored SIGINT, which a terminal's command does not.
+            .command("env")
+            .args(["--default-signal=INT", BAREME, "play", "spec", "work"])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
         assert!(eventually(|| survivors(&desk) >= 2));
+        // Waiting would close it, and the end of input would stop the game by itself.
+        let _keyboard = grader.stdin.take();
         kill_process(Pid::from_child(&grader), signal).unwrap();
+        let stopped = eventually(|| grader.try_wait().unwrap().is_some());
         grader.kill().ok();
-        grader.wait().unwrap();
+        let status = grader.wait().unwrap();
+        assert!(stopped, "{signal:?} did not stop the grader");
+        assert_eq!(status.signal(), Some(signal.as_raw()));
         assert!(eventually(|| survivors(&desk) == 0));
+        assert!(eventually(|| {
+            fs::read_dir(desk.scratch()).unwrap().count() == 0
+        }));
     }
 }
 

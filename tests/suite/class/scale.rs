@@ -82,7 +82,7 @@ fn each_of_120_students_gets_the_result_that_check_gives_them_alone() {
         let number: usize = student["id"].as_str().unwrap().parse().unwrap();
         let alone = desk
             .write("ESSAI_CM1.tar.gz", &class[number].1)
-            .check("cm1 ESSAI_CM1.tar.gz --reveal");
+            .check("cm1 ESSAI_CM1.tar.gz --reveal --no-cache");
         assert_eq!(student["result"], alone.json, "student {number}");
         scores.insert(alone.json["score"].to_string());
     }
