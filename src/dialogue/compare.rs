@@ -3,15 +3,22 @@
 use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
+use unicode_normalization::UnicodeNormalization;
 
 use super::hole::Part;
-use super::matcher::{Mode, Pattern};
+use super::matching::{Matching, Mode};
+use super::numbers::{Number, numbers};
+use super::pattern::Pattern;
 use super::screen::as_seen;
-use super::words::{UNREADABLE, fold, is_word_char, token_ranges};
-use crate::outcome::{Diff, Span};
+use super::words::{UNREADABLE, fold_but, is_word_char, token_ranges, tokens};
+use crate::messages::Lang;
+use crate::outcome::{Diff, Placeholder, Span};
 
-/// Stands for a wildcard in the expected text. No program prints it.
-const WILDCARD: &str = "\u{10fffd}";
+/// In the expected text, a wildcard or an expression is one private-use character: this one, plus
+/// its index among the pattern's parts.
+const FIRST_HOLE: u32 = 0x10_0000;
+/// How many numbers a missing or an extra line may have shifted the others by.
+const NUMBER_SHIFT: usize = 12;
 /// Tokens compared from the first difference on.
 const WINDOW: usize = 300;
 /// Tokens shown before the first difference.
@@ -64,43 +71,79 @@ pub fn is_misspelling(expected: &str, actual: &str) -> bool {
         && strsim::osa_distance(expected, actual) <= allowed
 }
 
-struct Side {
+/// One of the two texts, as tokens.
+struct Side<'a> {
     text: String,
+    /// What its holes stand for.
+    parts: &'a [Part],
     ranges: Vec<Range<usize>>,
     keys: Vec<String>,
     changed: Vec<bool>,
 }
 
-impl Side {
-    fn new(text: String, mode: Mode) -> Self {
-        let mut ranges = token_ranges(&text);
-        if mode == Mode::Exact {
-            let spaces = text.match_indices(|c: char| c != '\n' && c.is_whitespace());
-            ranges.extend(spaces.map(|(at, space)| at..at + space.len()));
-            ranges.sort_by_key(|range| range.start);
-        } else {
-            let is_break = |range: &Range<usize>| &text[range.clone()] == "\n";
-            ranges.dedup_by(|second, first| is_break(first) && is_break(second));
-            ranges.pop_if(|range| is_break(range));
-            ranges.drain(..usize::from(ranges.first().is_some_and(is_break)));
-        }
-        let key = |token: &str| {
-            if mode == Mode::Exact {
-                token.to_owned()
-            } else {
-                fold(token)
-            }
+impl<'a> Side<'a> {
+    fn new(text: String, parts: &'a [Part], matching: Matching) -> Self {
+        let ranges = ranges(&text, matching);
+        let key = |range: &Range<usize>| match &text[range.clone()] {
+            token if matching.is_exact() || token == "\t" => token.to_owned(),
+            token if token.is_ascii() => fold_but(token, matching.strict),
+            token => fold_but(&token.nfc().collect::<String>(), matching.strict),
         };
-        let keys = ranges
-            .iter()
-            .map(|range| key(&text[range.clone()]))
-            .collect();
         Self {
+            keys: ranges.iter().map(key).collect(),
             changed: vec![false; ranges.len()],
             text,
+            parts,
             ranges,
-            keys,
         }
+    }
+
+    fn hole(&self, c: char) -> Option<&'a Part> {
+        let part = self
+            .parts
+            .get(u32::from(c).checked_sub(FIRST_HOLE)? as usize)?;
+        matches!(part, Part::AnyInLine | Part::Anything | Part::Regex(_)).then_some(part)
+    }
+
+    fn hole_at(&self, token: usize) -> Option<&'a Part> {
+        self.hole(self.keys[token].chars().next()?)
+    }
+
+    fn is_wildcard(&self, token: usize) -> bool {
+        matches!(self.hole_at(token), Some(Part::AnyInLine | Part::Anything))
+    }
+
+    fn passage(&self, tokens: Range<usize>) -> &str {
+        if tokens.is_empty() {
+            return "";
+        }
+        &self.text[self.ranges[tokens.start].start..self.ranges[tokens.end - 1].end]
+    }
+
+    fn as_pattern(&self, tokens: Range<usize>) -> Pattern {
+        let part = |c: char| self.hole(c).cloned().unwrap_or(Part::Text(c.to_string()));
+        Pattern::new(self.passage(tokens).chars().map(part).collect())
+    }
+
+    /// The token as a student reads it.
+    fn in_words(&self, token: usize) -> String {
+        match self.hole_at(token) {
+            Some(Part::Regex(expression)) => expression.in_words(),
+            Some(_) => "…".to_owned(),
+            None => self.text[self.ranges[token].clone()].to_owned(),
+        }
+    }
+
+    /// The token as behaviours read it. An expression's words and numbers are theirs to claim.
+    fn folded(&self, token: usize) -> Vec<String> {
+        if self.hole_at(token).is_none() {
+            return vec![self.keys[token].clone()];
+        }
+        let mut words = self.in_words(token);
+        for number in [Placeholder::Number, Placeholder::Digit] {
+            words = words.replace(&number.say(Lang::En), "0");
+        }
+        tokens(&words)
     }
 
     fn spans(&self, window: Range<usize>) -> Vec<Span> {
@@ -109,20 +152,15 @@ impl Side {
             Span::push(&mut spans, "… ", false);
         }
         for index in window.clone() {
-            let range = self.ranges[index].clone();
             if index > window.start {
-                let gap = &self.text[self.ranges[index - 1].end..range.start];
+                let gap = &self.text[self.ranges[index - 1].end..self.ranges[index].start];
                 Span::push(
                     &mut spans,
                     gap,
                     self.changed[index - 1] && self.changed[index],
                 );
             }
-            Span::push(
-                &mut spans,
-                &self.text[range].replace(WILDCARD, "…"),
-                self.changed[index],
-            );
+            Span::push(&mut spans, &self.in_words(index), self.changed[index]);
         }
         if window.end < self.ranges.len() {
             Span::push(&mut spans, " …", false);
@@ -131,31 +169,87 @@ impl Side {
     }
 }
 
-impl Pattern {
-    pub fn compare(&self, output: &str, mode: Mode) -> Comparison {
-        let mut actual = Side::new(
-            if mode == Mode::Exact {
-                output.to_owned()
-            } else {
-                as_seen(output)
-            },
-            mode,
-        );
-        let mut expected = Side::new(self.closest_text(&actual), mode);
-        if mode == Mode::Tolerant {
-            read_unreadable_words(&mut actual.keys, &expected.keys);
+/// Where the tokens that count lie.
+fn ranges(text: &str, matching: Matching) -> Vec<Range<usize>> {
+    let is_break = |range: &Range<usize>| &text[range.clone()] == "\n";
+    let spaces = |gap: Range<usize>| {
+        let spaces = text[gap.clone()].char_indices();
+        spaces.map(move |(at, space)| gap.start + at..gap.start + at + space.len_utf8())
+    };
+    let (mut ranges, mut end) = (Vec::new(), 0);
+    for range in token_ranges(text) {
+        if matching.is_exact() || (matching.strict.spaces && !is_break(&range)) {
+            ranges.extend(spaces(end..range.start));
         }
-        let same = expected
-            .keys
-            .iter()
-            .zip(&actual.keys)
-            .take_while(|(a, b)| a == b)
-            .count();
+        end = range.end;
+        ranges.push(range);
+    }
+    if matching.is_exact() {
+        ranges.extend(spaces(end..text.len()));
+    } else {
+        ranges.dedup_by(|second, first| is_break(first) && is_break(second));
+        ranges.pop_if(|range| is_break(range));
+        if ranges.first().is_some_and(is_break) {
+            ranges.remove(0);
+        }
+    }
+    if matching.tolerance.is_some() {
+        join_exponents(text, &mut ranges);
+    }
+    ranges
+}
+
+/// Makes one token of `1.5e-07`.
+fn join_exponents(text: &str, ranges: &mut Vec<Range<usize>>) {
+    let numbers = numbers(text);
+    ranges.dedup_by(|second, first| {
+        let index = numbers.partition_point(|number| number.range.end <= second.start);
+        let is_inside = numbers
+            .get(index)
+            .is_some_and(|number| number.range.start < second.start);
+        if is_inside {
+            first.end = second.end;
+        }
+        is_inside
+    });
+}
+
+impl Pattern {
+    pub fn compare(&self, output: &str, matching: impl Into<Matching>) -> Comparison {
+        let matching = matching.into();
+        let in_order = Matching {
+            any_order: false,
+            ..matching
+        };
+        if !matching.any_order {
+            return self.compare_in_order(output, in_order);
+        }
+        // The lines that found a partner say nothing of the fault.
+        let unpaired = self.unpaired_lines(output, matching);
+        let mut missing = Self::default();
+        for line in &unpaired.missing {
+            missing = missing.followed_by(line);
+        }
+        missing.compare_in_order(&unpaired.extra.concat(), in_order)
+    }
+
+    fn compare_in_order(&self, output: &str, matching: Matching) -> Comparison {
+        let seen = if matching.is_exact() {
+            output.to_owned()
+        } else {
+            as_seen(output)
+        };
+        let mut actual = Side::new(seen, &[], matching);
+        let mut expected = Side::new(self.closest_text(&actual), &self.0, matching);
+        if !matching.is_exact() {
+            read_unreadable_words(&mut actual.keys, &expected.keys, matching);
+        }
+        read_close_numbers(&mut actual.keys, &expected.keys, matching);
+        let pairs = expected.keys.iter().zip(&actual.keys);
+        let same = pairs.take_while(|(a, b)| a == b).count();
         let start = same.saturating_sub(CONTEXT);
-        let (old, new) = (
-            start..expected.keys.len().min(same + WINDOW),
-            start..actual.keys.len().min(same + WINDOW),
-        );
+        let old = start..expected.keys.len().min(same + WINDOW);
+        let new = start..actual.keys.len().min(same + WINDOW);
 
         let (mut changes, mut kept) = (Vec::new(), expected.keys[..start].to_vec());
         for op in capture_diff_slices(
@@ -164,22 +258,24 @@ impl Pattern {
             &actual.keys[new.clone()],
         ) {
             let (tag, from, to) = op.as_tag_tuple();
-            let (from, to) = (
-                from.start + start..from.end + start,
-                to.start + start..to.end + start,
-            );
-            let missed: Vec<usize> = from
-                .clone()
-                .filter(|&at| expected.keys[at] != WILDCARD)
-                .collect();
-            let absorbed =
-                missed.len() < from.len() && missed.iter().all(|&at| expected.keys[at] == "\n");
+            let from = from.start + start..from.end + start;
+            let to = to.start + start..to.end + start;
             if tag == DiffTag::Equal {
                 kept.extend_from_slice(&expected.keys[from]);
-            } else if !absorbed {
-                missed.iter().for_each(|&at| expected.changed[at] = true);
+            } else if !is_taken_by_holes(
+                &expected,
+                from.clone(),
+                actual.passage(to.clone()),
+                matching,
+            ) {
+                let mut missed = Vec::new();
+                for at in from {
+                    if !expected.is_wildcard(at) {
+                        expected.changed[at] = true;
+                        missed.extend(expected.folded(at));
+                    }
+                }
                 actual.changed[to.clone()].fill(true);
-                let missed = missed.iter().map(|&at| expected.keys[at].clone()).collect();
                 changes.push(Change {
                     expected: missed,
                     actual: actual.keys[to].to_vec(),
@@ -193,57 +289,92 @@ impl Pattern {
         }
     }
 
-    /// The expected text, with each hole filled as the program filled it where that is allowed.
+    /// The expected text, with each choice and value filled as the program filled it, if it may be.
     fn closest_text(&self, actual: &Side) -> String {
-        let printed = format!(" {} ", actual.keys.join(" "));
-        let token_fitting = |part: &Part| {
-            let alone = Self(vec![part.clone()]);
-            let mut tokens = actual
-                .ranges
-                .iter()
-                .take(WINDOW)
-                .map(|range| &actual.text[range.clone()]);
-            tokens
-                .find(|token| alone.matches(token, Mode::Tolerant))
-                .map(str::to_owned)
-        };
-        let fill = |part: &Part| match part {
-            Part::Text(text) => text.clone(),
-            Part::AnyInLine | Part::Anything => WILDCARD.to_owned(),
-            Part::OneOf(options) => {
-                let is_printed = |option: &&String| {
-                    printed.contains(&format!(" {} ", super::tokens(option).join(" ")))
-                };
-                options
-                    .iter()
-                    .find(is_printed)
-                    .or(options.first())
-                    .cloned()
-                    .unwrap_or_default()
+        let printed = format!(" {} ", tokens(&actual.text).join(" "));
+        let is_printed =
+            |option: &&String| printed.contains(&format!(" {} ", tokens(option).join(" ")));
+        let mut text = String::new();
+        for (part, code) in self.0.iter().zip(FIRST_HOLE..) {
+            match part {
+                Part::Text(passage) => text += passage,
+                Part::OneOf(options) => {
+                    let closest = options.iter().find(is_printed).or(options.first());
+                    text += closest.map_or("", String::as_str);
+                }
+                Part::Value(value) => {
+                    let alone = Self(vec![part.clone()]);
+                    let ranges = actual.ranges.iter().take(WINDOW);
+                    let mut tokens = ranges.map(|range| &actual.text[range.clone()]);
+                    let fitting = tokens.find(|token| alone.matches(token, Mode::Tolerant));
+                    text += fitting.unwrap_or(&value.written);
+                }
+                Part::AnyInLine | Part::Anything | Part::Regex(_) => {
+                    text.push(char::from_u32(code).unwrap_or('…'));
+                }
             }
-            Part::Regex(expression) => {
-                token_fitting(part).unwrap_or_else(|| format!("/{}/", expression.written))
-            }
-            Part::Value(value) => token_fitting(part).unwrap_or_else(|| value.written.clone()),
-        };
-        self.0.iter().map(fill).collect()
+        }
+        text
     }
 }
 
+/// Whether expected tokens differ from the printed passage only because some of them are holes.
+fn is_taken_by_holes(
+    expected: &Side,
+    tokens: Range<usize>,
+    printed: &str,
+    matching: Matching,
+) -> bool {
+    if !tokens.clone().any(|at| expected.hole_at(at).is_some()) {
+        return false;
+    }
+    let is_open = |at: usize| expected.is_wildcard(at) || expected.keys[at] == "\n";
+    // An expression may have taken the space around it, which the passage has lost.
+    let pattern = expected.as_pattern(tokens.clone());
+    tokens.into_iter().all(is_open)
+        || [["", ""], [" ", ""], ["", " "], [" ", " "]]
+            .iter()
+            .any(|[before, after]| pattern.matches(&format!("{before}{printed}{after}"), matching))
+}
+
 /// Gives a word with an unreadable byte the spelling of the expected word that it can stand for.
-fn read_unreadable_words(actual: &mut [String], expected: &[String]) {
-    for word in actual
-        .iter_mut()
-        .filter(|word| word.contains(UNREADABLE))
-        .take(WINDOW)
-    {
-        let fits = |known: &&String| {
-            !known.is_empty() && Pattern::of_text(known).matches(word, Mode::Tolerant)
-        };
+fn read_unreadable_words(actual: &mut [String], expected: &[String], matching: Matching) {
+    let unreadable = actual.iter_mut().filter(|word| word.contains(UNREADABLE));
+    for word in unreadable.take(WINDOW) {
+        let fits =
+            |known: &&String| !known.is_empty() && Pattern::of_text(known).matches(word, matching);
         if !expected.contains(word)
             && let Some(known) = expected.iter().take(WINDOW).find(fits)
         {
             word.clone_from(known);
+        }
+    }
+}
+
+/// Gives a number that is close enough the spelling of the one expected in its place, or near there.
+fn read_close_numbers(actual: &mut [String], expected: &[String], matching: Matching) {
+    let leading_number = |token: &str| -> Option<Number> {
+        if !token.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
+            return None;
+        }
+        numbers(token).into_iter().next()
+    };
+    let wanted: Vec<_> = expected
+        .iter()
+        .filter_map(|token| Some((token, leading_number(token)?)))
+        .collect();
+    let printed = actual
+        .iter_mut()
+        .filter_map(|token| Some((leading_number(token)?, token)));
+    for (rank, (number, token)) in printed.enumerate() {
+        let near = rank.saturating_sub(NUMBER_SHIFT)..=rank + NUMBER_SHIFT;
+        let mut candidates = [rank].into_iter().chain(near).flat_map(|at| wanted.get(at));
+        let fitting = candidates.find(|(known, value)| {
+            let is_same_unit = known[value.range.end..] == token[number.range.end..];
+            *known == &*token || (is_same_unit && matching.accepts(value, &number))
+        });
+        if let Some((known, _)) = fitting {
+            token.clone_from(known);
         }
     }
 }

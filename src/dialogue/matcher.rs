@@ -1,382 +1,248 @@
-//! Decides whether printed text fits a pattern.
-//!
-//! Both sides become a row of cells, one a character. Tolerant matching keeps no cell for a space:
-//! each cell only knows whether it starts a token. So space is free beside punctuation, and never
-//! joins or splits a word or a number. The set of positions reached is carried from part to part,
-//! so wildcards need no backtracking.
+//! Decides whether printed text fits a pattern. The set of places reached is carried from part to
+//! part, so wildcards need no backtracking.
 
-use super::hole::{Expression, Part, Value};
-use super::numbers::numbers;
-use super::screen::as_seen;
-use super::words::{UNREADABLE, fold_char, is_word_char, token_ranges};
+use super::expression::Expression;
+use super::hole::{Part, Value};
+use super::matching::Matching;
+use super::row::{Cell, Cut, PlacedNumber, Row};
+use super::words::may_be_accented;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    serde::Deserialize,
-    schemars::JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    #[default]
-    Tolerant,
-    Exact,
+pub fn fits(parts: &[Part], printed: &Row, matching: Matching) -> bool {
+    let matcher = Matcher { printed, matching };
+    let mut reached = vec![Place::glued(0)];
+    for part in parts {
+        reached = matcher.advance(part, &reached);
+        if reached.is_empty() {
+            return false;
+        }
+    }
+    let end = printed.cells.len();
+    reached
+        .iter()
+        .any(|place| (place.at..end).all(|at| printed.may_be_space(at)))
 }
 
-/// What a program must print in one turn.
-#[derive(Clone, Debug, Default)]
-pub struct Pattern(pub(super) Vec<Part>);
-
-#[derive(Clone, Copy, Debug)]
-struct Cell {
-    c: char,
-    starts_token: bool,
-    after_space: bool,
-    offset: usize,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    /// The index of the next cell to match.
+    at: usize,
+    /// The pattern has allowed for a space here.
+    spaced: bool,
 }
 
-impl Pattern {
-    pub(super) fn new(parts: Vec<Part>) -> Self {
-        let mut merged = Vec::new();
-        for part in parts {
-            match (merged.last_mut(), part) {
-                (_, Part::Text(text)) if text.is_empty() => {}
-                (Some(Part::Text(before)), Part::Text(text)) => before.push_str(&text),
-                (_, part) => merged.push(part),
-            }
-        }
-        Self(merged)
+impl Place {
+    fn glued(at: usize) -> Self {
+        Self { at, spaced: false }
     }
 
-    /// A pattern for this very text.
-    pub fn of_text(text: &str) -> Self {
-        Self::new(vec![Part::Text(text.to_owned())])
-    }
-
-    /// Its text, if it has no hole.
-    pub fn literal(&self) -> Option<String> {
-        match &self.0[..] {
-            [] => Some(String::new()),
-            [Part::Text(text)] => Some(text.clone()),
-            _ => None,
-        }
-    }
-
-    /// The folded tokens of its text and of its alternatives.
-    pub fn tokens(&self) -> Vec<String> {
-        let texts = self.0.iter().flat_map(|part| match part {
-            Part::Text(text) => std::slice::from_ref(text),
-            Part::OneOf(options) => options,
-            _ => &[],
-        });
-        texts.flat_map(|text| super::tokens(text)).collect()
-    }
-
-    /// Whether every output fits.
-    pub fn accepts_anything(&self) -> bool {
-        let is_blank = |part: &Part| matches!(part, Part::Text(text) if text.trim().is_empty());
-        self.0.iter().any(|part| matches!(part, Part::Anything))
-            && self
-                .0
-                .iter()
-                .all(|part| is_blank(part) || matches!(part, Part::Anything | Part::AnyInLine))
-    }
-
-    /// Splits off the last line, which is the prompt.
-    pub fn split_prompt(&self) -> (Self, Self) {
-        let last_break = |(index, part): (usize, &Part)| match part {
-            Part::Text(text) => text
-                .rfind('\n')
-                .map(|at| (index, text[..=at].to_owned(), text[at + 1..].to_owned())),
-            _ => None,
-        };
-        let mut parts = self.0.clone();
-        if let Some(Part::Text(text)) = parts.last_mut() {
-            *text = format!("{} ", text.trim_end());
-        }
-        let (mut lines, mut prompt) = (Vec::new(), parts.clone());
-        if let Some((index, before, after)) = parts.iter().enumerate().rev().find_map(last_break) {
-            lines = [&parts[..index], &[Part::Text(before)]].concat();
-            prompt = [&[Part::Text(after)], &parts[index + 1..]].concat();
-        }
-        // A prompt is one line, however free its wording.
-        let in_line = |part| {
-            if matches!(part, Part::Anything) {
-                Part::AnyInLine
-            } else {
-                part
-            }
-        };
-        (
-            Self::new(lines),
-            Self::new(prompt.into_iter().map(in_line).collect()),
-        )
-    }
-
-    pub fn followed_by(&self, next: &Self) -> Self {
-        Self::new([&self.0[..], &next.0].concat())
-    }
-
-    pub fn matches(&self, output: &str, mode: Mode) -> bool {
-        let text = if mode == Mode::Exact {
-            output.to_owned()
-        } else {
-            as_seen(output)
-        };
-        let mut cells = cells(&text, mode);
-        if mode == Mode::Tolerant {
-            cells.pop_if(|cell| cell.c == '\n');
-            cells.drain(..usize::from(cells.first().is_some_and(|cell| cell.c == '\n')));
-        }
-        let subject = Subject {
-            text: &text,
-            cells,
-            mode,
-        };
-        let mut reached = vec![0];
-        // Whether the pattern leaves no space, and no wildcard, before the next part.
-        let mut glued = false;
-        for part in &self.0 {
-            reached = subject.advance(part, reached, glued);
-            glued = match part {
-                Part::Text(text) => !text.ends_with(char::is_whitespace),
-                part => !matches!(part, Part::AnyInLine | Part::Anything),
-            };
-        }
-        reached
-            .iter()
-            .any(|&at| (at..subject.cells.len()).all(|at| subject.may_be_space(at)))
+    fn spaced(at: usize) -> Self {
+        Self { at, spaced: true }
     }
 }
 
-fn cells(text: &str, mode: Mode) -> Vec<Cell> {
-    if mode == Mode::Exact {
-        return text
-            .char_indices()
-            .map(|(offset, c)| Cell {
-                c,
-                starts_token: true,
-                after_space: false,
-                offset,
-            })
-            .collect();
-    }
-    let mut cells: Vec<Cell> = Vec::new();
-    let mut previous_end = 0;
-    for range in token_ranges(text) {
-        let (first, spaced) = (cells.len(), range.start > previous_end);
-        previous_end = range.end;
-        if &text[range.clone()] == "\n" && cells.last().is_some_and(|cell| cell.c == '\n') {
-            continue;
-        }
-        for (at, original) in text[range.clone()].char_indices() {
-            fold_char(original, |c| {
-                let leads = cells.len() == first;
-                let starts_token = leads || original == '…';
-                cells.push(Cell {
-                    c,
-                    starts_token,
-                    after_space: leads && spaced,
-                    offset: range.start + at,
-                });
-            });
-        }
-    }
-    cells
+struct Matcher<'a> {
+    printed: &'a Row,
+    matching: Matching,
 }
 
-/// The printed text. A position is the index of the next cell to match.
-struct Subject<'a> {
-    text: &'a str,
-    cells: Vec<Cell>,
-    mode: Mode,
-}
-
-impl Subject<'_> {
-    fn advance(&self, part: &Part, from: Vec<usize>, glued: bool) -> Vec<usize> {
+impl Matcher<'_> {
+    /// `from` is sorted, and so is the result.
+    fn advance(&self, part: &Part, from: &[Place]) -> Vec<Place> {
         let mut reached = match part {
-            Part::Text(text) => self.literal(text, &from, glued),
+            Part::Text(text) => self.literal(text, from),
             Part::OneOf(options) => options
                 .iter()
-                .flat_map(|text| self.literal(text, &from, glued))
+                .flat_map(|text| self.literal(text, from))
                 .collect(),
-            Part::Anything => from
-                .first()
-                .map_or(Vec::new(), |&first| (first..=self.cells.len()).collect()),
-            Part::AnyInLine => self.rest_of_lines(&from),
-            Part::Regex(expression) => self.regex(expression, &from),
-            Part::Value(value) => self.value(value, &from),
+            Part::Anything => self.wildcard(from, true),
+            Part::AnyInLine => self.wildcard(from, false),
+            Part::Regex(expression) => self.regex(expression, from),
+            Part::Value(value) => self.value(value, from),
         };
         reached.sort_unstable();
         reached.dedup();
         reached
     }
 
-    fn is_unreadable(&self, cell: &Cell) -> bool {
-        self.mode == Mode::Tolerant && cell.c == UNREADABLE
-    }
-
-    /// An unreadable byte passes for a no-break space only where one belongs: inside a line, or after
-    /// a prompt's last sign. Elsewhere it is the garbage of an unterminated string, or a printed `EOF`.
-    fn may_be_space(&self, at: usize) -> bool {
-        if !self
-            .cells
-            .get(at)
-            .is_some_and(|cell| self.is_unreadable(cell))
-        {
-            return false;
+    fn literal(&self, text: &str, from: &[Place]) -> Vec<Place> {
+        if text.is_empty() {
+            return from.to_vec();
         }
-        let Some(before) = self.previous(at).filter(|cell| cell.c != '\n') else {
-            return false;
+        let wanted = Row::of_passage(text, self.matching);
+        let can_start = |place: &&Place| {
+            if text.starts_with(char::is_whitespace) {
+                self.printed.is_between_tokens(place.at)
+            } else {
+                place.spaced || !self.printed.splits_words(place.at)
+            }
         };
-        let mut rest_of_line = self.cells[at + 1..]
-            .iter()
-            .take_while(|cell| cell.c != '\n')
-            .take(2)
-            .peekable();
-        if rest_of_line.peek().is_none() {
-            !is_word_char(before.c)
-        } else {
-            rest_of_line.any(|cell| cell.c != UNREADABLE)
-        }
-    }
-
-    fn previous(&self, at: usize) -> Option<&Cell> {
-        self.cells.get(at.checked_sub(1)?)
-    }
-
-    fn is_boundary(&self, at: usize) -> bool {
-        self.cells
-            .get(at)
-            .is_none_or(|cell| cell.starts_token || self.is_unreadable(cell))
-            || self
-                .previous(at)
-                .is_some_and(|cell| self.is_unreadable(cell))
-    }
-
-    fn splits_words(&self, at: usize) -> bool {
-        self.cells
-            .get(at)
-            .is_some_and(|cell| cell.after_space && is_word_char(cell.c))
-            && self.previous(at).is_some_and(|cell| is_word_char(cell.c))
-    }
-
-    fn literal(&self, text: &str, from: &[usize], glued: bool) -> Vec<usize> {
-        let wanted = cells(text, self.mode);
-        let (space_before, space_after) = (
-            text.starts_with(char::is_whitespace),
-            text.ends_with(char::is_whitespace),
-        );
-        let can_start = |&at: &usize| match space_before {
-            true => self.is_boundary(at),
-            false => !(glued && !wanted.is_empty() && self.splits_words(at)),
-        };
-        // Each state is a position, and whether an unreadable byte has just stood for a separator.
-        let mut states: Vec<_> = from
-            .iter()
-            .copied()
-            .filter(can_start)
-            .map(|at| (at, false))
-            .collect();
+        // From here on, `spaced` says that an unreadable byte has just stood for a separator.
+        let starts = from.iter().filter(can_start);
+        let mut places: Vec<_> = starts.map(|place| Place::glued(place.at)).collect();
+        let has_free_numbers = self.matching.tolerance.is_some() || text.contains('0');
+        // Where a wanted number ends, and the places after the printed numbers that can stand for it.
+        let (mut number_end, mut after_number) = (0, Vec::new());
         let mut next = Vec::new();
-        for (index, wanted) in wanted.iter().enumerate() {
-            for (at, separated) in states.drain(..) {
-                self.step(wanted, index == 0, at, separated, &mut next);
+        for (index, cell) in wanted.cells.iter().enumerate() {
+            if has_free_numbers && let Some(number) = wanted.number_at(index) {
+                (number_end, after_number) = (number.end, self.skip_number(number, &places));
+            }
+            for place in places.drain(..) {
+                self.step(cell, index == 0, place, &mut next);
+            }
+            if index + 1 == number_end {
+                next.append(&mut after_number);
             }
             next.sort_unstable();
             next.dedup();
-            std::mem::swap(&mut states, &mut next);
-        }
-        states
-            .into_iter()
-            .map(|(at, _)| at)
-            .filter(|&at| !space_after || self.is_boundary(at))
-            .collect()
-    }
-
-    fn step(
-        &self,
-        wanted: &Cell,
-        leads: bool,
-        mut at: usize,
-        mut separated: bool,
-        next: &mut Vec<(usize, bool)>,
-    ) {
-        loop {
-            let cell = self.cells.get(at);
-            if self.mode == Mode::Tolerant && wanted.c == '\n' {
-                match cell {
-                    Some(cell) if cell.c == '\n' => next.push((at + 1, false)),
-                    Some(_) if self.previous(at).is_some_and(|before| before.c != '\n') => {}
-                    _ => next.push((at, false)),
-                }
-            } else if let Some(cell) = cell {
-                let placed_alike = leads || wanted.starts_token == (cell.starts_token || separated);
-                let unreadable = self.is_unreadable(cell);
-                if placed_alike
-                    && (cell.c == wanted.c || (unreadable && "aeiouycn".contains(wanted.c)))
-                {
-                    next.push((at + 1, false));
-                } else if unreadable && wanted.c == '\'' {
-                    next.push((at + 1, true));
-                }
-            }
-            if !self.may_be_space(at) {
+            std::mem::swap(&mut places, &mut next);
+            if places.is_empty() && after_number.is_empty() {
                 break;
             }
-            (at, separated) = (at + 1, true);
         }
+        let ends_with_space = text.ends_with(char::is_whitespace);
+        if ends_with_space {
+            places.retain(|place| self.printed.is_between_tokens(place.at));
+        }
+        for place in &mut places {
+            place.spaced = ends_with_space && !text.ends_with('\n');
+        }
+        places
     }
 
-    fn rest_of_lines(&self, from: &[usize]) -> Vec<usize> {
-        let mut reached: Vec<usize> = Vec::new();
-        for &start in from {
-            if reached.last().is_none_or(|&covered| start > covered) {
-                let length = self.cells[start..]
-                    .iter()
-                    .take_while(|cell| cell.c != '\n')
-                    .count();
-                reached.extend(start..=start + length);
+    fn skip_number(&self, wanted: &PlacedNumber, from: &[Place]) -> Vec<Place> {
+        let mut reached = Vec::new();
+        if wanted.is_in_word || (self.matching.tolerance.is_none() && wanted.number.value != 0.0) {
+            return reached;
+        }
+        for place in from {
+            let at = place.at + usize::from(self.printed.may_be_space(place.at));
+            if let Some(printed) = self.printed.number_at(at)
+                && !printed.is_in_word
+                && self.matching.accepts(&wanted.number, &printed.number)
+            {
+                reached.push(Place::glued(printed.end));
             }
         }
         reached
     }
 
-    fn regex(&self, expression: &Expression, from: &[usize]) -> Vec<usize> {
-        let mut scanner = expression.scanner(self.mode == Mode::Exact);
-        let mut reached = Vec::new();
-        for at in from.first().copied().unwrap_or(usize::MAX)..=self.cells.len() {
-            let ends_before_space = scanner.can_end();
-            if self
-                .cells
-                .get(at)
-                .is_some_and(|cell| cell.after_space && cell.c != '\n')
-            {
-                scanner.feed(' ');
+    /// Adds to `next` the places that one wanted cell leads to.
+    fn step(&self, wanted: &Cell, leads: bool, mut place: Place, next: &mut Vec<Place>) {
+        let printed = self.printed;
+        let is_tolerant = !self.matching.is_exact();
+        loop {
+            let at = place.at;
+            let cell = printed.cells.get(at);
+            if is_tolerant && wanted.c == '\n' {
+                match cell {
+                    Some(cell) if cell.c == '\n' => next.push(Place::glued(at + 1)),
+                    Some(_) if printed.previous(at).is_some_and(|before| before.c != '\n') => {}
+                    _ => next.push(Place::glued(at)),
+                }
+            } else if is_tolerant && wanted.c.is_whitespace() && printed.is_end_of_line(at) {
+                next.push(Place::glued(at));
+            } else if let Some(cell) = cell {
+                let is_placed_alike =
+                    leads || wanted.starts_token == (cell.starts_token || place.spaced);
+                let is_unreadable = printed.is_unreadable(at);
+                let is_alike = cell.c == wanted.c
+                    || (is_unreadable && may_be_accented(wanted.c, self.matching.strict));
+                if is_placed_alike && is_alike {
+                    next.push(Place::glued(at + 1));
+                } else if is_unreadable && matches!(wanted.c, '\'' | ' ') {
+                    next.push(Place::spaced(at + 1));
+                }
             }
-            if from.binary_search(&at).is_ok() {
+            if !printed.may_be_space(at) {
+                break;
+            }
+            place = Place::spaced(at + 1);
+        }
+    }
+
+    /// A wildcard never cuts a number. It may finish a word, but what follows it starts a word, unless
+    /// the wildcard lies wholly inside one.
+    fn wildcard(&self, from: &[Place], crosses_lines: bool) -> Vec<Place> {
+        let mut reached = Vec::new();
+        let (mut is_open, mut began_in_this_word) = (false, false);
+        let mut rest = from;
+        for (at, cut) in self.printed.cuts().into_iter().enumerate() {
+            let begins = !take_places(&mut rest, at).is_empty() && cut != Cut::Number;
+            is_open |= begins;
+            match cut {
+                Cut::Nothing => began_in_this_word = false,
+                Cut::Word => began_in_this_word |= begins,
+                Cut::Number => continue,
+            }
+            if is_open && (cut == Cut::Nothing || began_in_this_word) {
+                reached.push(Place::spaced(at));
+            }
+            if !crosses_lines && self.printed.is_end_of_line(at) {
+                is_open = false;
+            }
+        }
+        reached
+    }
+
+    /// An expression reads a gap between two cells as it was printed, or as one space.
+    fn regex(&self, expression: &Expression, from: &[Place]) -> Vec<Place> {
+        let Some(mut scanner) = expression.scanner(self.matching) else {
+            return Vec::new();
+        };
+        let mut reached = Vec::new();
+        if scanner.takes_empty_text() {
+            reached.extend_from_slice(from);
+        }
+        let (mut rest, end) = (from, self.printed.cells.len());
+        for at in from.first().map_or(end, |first| first.at)..=end {
+            let starts = take_places(&mut rest, at);
+            if scanner.can_end() {
+                reached.push(Place::glued(at));
+            }
+            let gap = self.printed.gap_before(at);
+            if !gap.is_empty() {
+                // A space that the pattern has already taken is not the expression's.
+                if starts.iter().any(|start| !start.spaced) {
+                    scanner.begin();
+                }
+                let unseen = if self.printed.is_end_of_line(at) {
+                    ""
+                } else {
+                    " "
+                };
+                scanner.feed_any(&[gap, " ", unseen]);
+                if scanner.can_end() {
+                    reached.push(Place::spaced(at));
+                }
+            }
+            if !starts.is_empty() && at < end {
                 scanner.begin();
             }
-            if ends_before_space || scanner.can_end() {
-                reached.push(at);
-            }
-            scanner.feed(self.cells.get(at).map_or('\n', |cell| cell.c));
+            scanner.feed(self.printed.cells.get(at).map_or('\n', |cell| cell.c));
+        }
+        // Tolerant matching has dropped the last line break, which the expression may ask for.
+        if !self.matching.is_exact() && scanner.can_end() {
+            reached.push(Place::glued(end));
         }
         reached
     }
 
-    fn value(&self, value: &Value, from: &[usize]) -> Vec<usize> {
-        let position = |offset| self.cells.partition_point(|cell| cell.offset < offset);
-        let fitting = numbers(self.text)
-            .into_iter()
-            .filter(|number| value.accepts(number.value));
-        let in_place =
-            fitting.filter(|number| from.binary_search(&position(number.range.start)).is_ok());
-        in_place.map(|number| position(number.range.end)).collect()
+    fn value(&self, value: &Value, from: &[Place]) -> Vec<Place> {
+        let numbers = from
+            .iter()
+            .flat_map(|place| self.printed.number_at(place.at));
+        numbers
+            .filter(|printed| value.accepts(printed.number.value))
+            .map(|printed| Place::glued(printed.end))
+            .collect()
     }
+}
+
+/// Splits off the places at this cell, from a sorted list that holds no earlier one.
+fn take_places<'a>(places: &mut &'a [Place], at: usize) -> &'a [Place] {
+    let count = places.iter().take_while(|place| place.at == at).count();
+    let (taken, rest) = places.split_at(count);
+    *places = rest;
+    taken
 }

@@ -1,18 +1,24 @@
 //! The dialogue syntax, and how printed text is compared with what is expected.
 
 mod compare;
+mod expression;
 mod figure;
 mod hole;
+mod lines;
 mod matcher;
+mod matching;
 mod numbers;
+mod pattern;
+mod row;
 mod screen;
 mod syntax;
 mod words;
 
 pub use compare::{Change, Comparison, is_misspelling};
 pub use figure::compare_figure;
-pub use matcher::{Mode, Pattern};
+pub use matching::Mode;
 pub use numbers::{Number, numbers};
+pub use pattern::Pattern;
 pub use screen::as_seen;
 pub use syntax::{Dialogue, Template, Typed, Variables, escape};
 pub use words::{fold, tokens};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::Pattern;
-use super::hole::{Expression, Part, Value};
+use super::expression::Expression;
+use super::hole::{Part, Value};
 use crate::messages::{Message, message};
 
 /// A case's values, by name.

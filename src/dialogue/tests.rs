@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::matching::{Matching, Strict};
 use super::*;
+use crate::messages::Lang;
 
 fn pattern(source: &str) -> Pattern {
     Template::pattern(source, &Variables::new()).unwrap()
@@ -70,6 +72,244 @@ fn holes_take_what_they_say() {
     ] {
         assert!(fits(expected, output), "{expected:?} refused {output:?}");
     }
+}
+
+#[test]
+fn a_wildcard_cuts_no_number_and_starts_no_word() {
+    for (expected, output, verdict) in [
+        ("{{...}}pair{{...}}", "4 est impair", false),
+        ("4 est{{*}}pair", "4 est impair", false),
+        ("{{*}}{{oui|non}}", "sinon", false),
+        ("{{*}}{{/[0-9]/}}", "42", false),
+        ("{{...}}5", "Suivant : -15", false),
+        ("{{...}}15", "Suivant : -15", false),
+        ("{{...}}5", "0,5", false),
+        ("{{...}}5", "1e-5", false),
+        ("{{...}}5", "A5", false),
+        ("1{{*}}", "15", false),
+        ("3{{*}}", "3.14", false),
+        ("3.14{{*}}", "3.1416", false),
+        ("-{{*}}", "-3", false),
+        ("1{{*}}5", "15", false),
+        ("{{...}}pair{{...}}", "impair, puis pair.", true),
+        ("essai{{*}}", "essais", true),
+        ("gagn{{*}}s !", "gagnants !", true),
+        ("{{*}}km", "Distance : 12.5km", true),
+        ("5{{*}}", "5km", true),
+        ("{{...}}5{{...}}", "3,4,5,6", true),
+        ("{{...}}5", "3-5", true),
+        ("{{...}}-15{{...}}", "x=-15.", true),
+    ] {
+        for mode in [Mode::Tolerant, Mode::Exact] {
+            let found = pattern(expected).matches(output, mode);
+            assert_eq!(found, verdict, "{expected:?} on {output:?}, {mode:?}");
+        }
+    }
+}
+
+#[test]
+fn a_hole_that_takes_a_space_takes_it_under_tolerant_matching() {
+    for (expected, output, verdict) in [
+        ("Mot{{/ ?/}}clef", "Mot clef", true),
+        ("Mot{{/ ?/}}clef", "Motclef", true),
+        ("Mot{{/[ -]/}}clef", "Mot   clef", true),
+        ("Mot{{/ {2}/}}clef", "Mot  clef", true),
+        ("Mot{{/\\t/}}clef", "Mot\tclef", true),
+        ("a\n{{/ +b/}}", "a\n  b", true),
+        ("Nom :{{/ +/}}", "Nom : ", true),
+        ("{{/(.+\\n){2}/}}", "a \nb", true),
+        ("{{le |la }}tour", "la tour", true),
+        ("Mot{{| }}clef", "Mot clef", true),
+        ("Mot{{/-?/}}clef", "Mot clef", false),
+        ("Mot{{/ /}}clef", "Motclef", false),
+        ("Nom : {{/.+/}}", "Nom : \n", false),
+        ("a {{/.+/}} b", "a b", false),
+        ("a{{/\\s/}}", "a", false),
+    ] {
+        assert_eq!(
+            fits(expected, output),
+            verdict,
+            "{expected:?} on {output:?}"
+        );
+    }
+}
+
+#[test]
+fn zero_has_no_sign() {
+    for (expected, output) in [
+        ("x = 0.00", "x = -0.00"),
+        ("-0 °C", "0°C"),
+        ("{{*}}0", "a -0"),
+    ] {
+        assert!(fits(expected, output), "{expected:?} refused {output:?}");
+        assert!(!pattern(expected).matches(output, Mode::Exact));
+    }
+    for (expected, output) in [
+        ("0.00", "-0.01"),
+        ("0.00", "-0.0"),
+        ("0", "00"),
+        ("5 0", "5-0"),
+    ] {
+        assert!(!fits(expected, output), "{expected:?} took {output:?}");
+    }
+    assert_eq!(
+        marked("0.0 et 1", "-0.0 et 2", Mode::Tolerant.into()),
+        ["1", "2"]
+    );
+}
+
+fn marked(expected: &str, output: &str, matching: Matching) -> [String; 2] {
+    let diff = pattern(expected).compare(output, matching).diff;
+    [diff.expected, diff.actual].map(|spans| {
+        let changed = spans.into_iter().filter(|span| span.changed);
+        changed.map(|span| span.text).collect()
+    })
+}
+
+#[test]
+fn a_diff_tells_an_expression_in_words() {
+    let shown = |expected: &str, lang| -> String {
+        let diff = pattern(expected).compare("?", Mode::Tolerant).diff;
+        let spans = diff.worded(Lang::Fr).worded(lang).expected;
+        spans.into_iter().map(|span| span.text).collect()
+    };
+    for (regex, words) in [
+        ("[0-9]+ ms", "‹a number› ms"),
+        (r"-?[1-9]\d*(\.\d+)?", "‹a number›"),
+        (r"\d+[.,]\d{2}\s*€", "‹a number›,‹digit›‹digit›€"),
+        (r"^[Oo]ui|non$", "Oui"),
+        (r"[A-Z][a-z]+\s+\w+:.+", "‹a word› ‹a word›:‹some text›"),
+        ("(ab){2}={3}", "abab==="),
+    ] {
+        assert_eq!(shown(&format!("{{{{/{regex}/}}}}"), Lang::En), words);
+    }
+    assert_eq!(shown(r"{{/\d+/}} ms", Lang::Fr), "‹un nombre› ms");
+
+    let marks = |expected, output| marked(expected, output, Mode::Tolerant.into());
+    assert_eq!(
+        marks(r"En {{/\d+ ms/}} : oui", "En 12 ms : non"),
+        ["oui", "non"]
+    );
+    assert_eq!(
+        marks(r"3 en {{/\d+/}} ms", "3 en un ms"),
+        ["‹a number›", "un"]
+    );
+    assert_eq!(marks("essai{{*}} : 1", "essais : 2"), ["1", "2"]);
+}
+
+#[test]
+fn tolerance_is_absolute_below_one_and_relative_above() {
+    let within = |tolerance| Matching {
+        tolerance: Some(tolerance),
+        ..Matching::default()
+    };
+    for (expected, output, verdict) in [
+        ("x = 0.14", "X=0.15", true),
+        ("x = 0.14", "x = 0.151", false),
+        ("1000 m", "1009.9 m", true),
+        ("1000 m", "1011 m", false),
+        ("0.001 -2.5", "-1e-03 -2,50", true),
+        ("2", "2.000000", true),
+        ("2.5kg", "2.501kg", true),
+        ("2.5kg", "2.501g", false),
+        ("2", "-2", false),
+        ("2", "nan", false),
+        ("1 2", "1", false),
+        ("A100", "A101", false),
+        ("{{...}}3.14", "pi : 3.1416", true),
+        ("{{...}}3.14", "pi : 13.14", false),
+    ] {
+        let found = pattern(expected).matches(output, within(0.01));
+        assert_eq!(found, verdict, "{expected:?} on {output:?}");
+    }
+    assert_eq!(marked("0 1.5 7", "1e-09 1.501 8", within(0.01)), ["7", "8"]);
+    let exact = Matching {
+        mode: Mode::Exact,
+        ..within(0.01)
+    };
+    assert!(pattern("x 1.5\n").matches("x 1.501\n", exact));
+    assert!(!pattern("x 1.5\n").matches("X 1.501\n", exact));
+}
+
+#[test]
+fn strict_names_what_counts_and_leaves_the_rest_free() {
+    let expected = "  Gagné : {{/[a-z]é/}}\n* *\n";
+    for (output, differs_in) in [
+        ("\n  Gagne\u{301} : té  \r\n\n* *", None),
+        ("  Gagn\u{fffd} : té\n* *", None),
+        ("  GAGNÉ : té\n* *", Some("case")),
+        ("  Gagné : Té\n* *", Some("case")),
+        ("  Gagne : té\n* *", Some("accents")),
+        ("  Gagné : te\n* *", Some("accents")),
+        (" Gagné : té\n* *", Some("spaces")),
+        ("  Gagné: té\n* *", Some("spaces")),
+        ("  Gagné : té\n**", Some("spaces")),
+        ("  Gagné : té\n*\t*", Some("spaces")),
+    ] {
+        for name in ["case", "accents", "spaces"] {
+            let strict = Strict {
+                case: name == "case",
+                accents: name == "accents",
+                spaces: name == "spaces",
+            };
+            let matching = Matching {
+                strict,
+                ..Matching::default()
+            };
+            let is_right = differs_in != Some(name);
+            assert_eq!(
+                pattern(expected).matches(output, matching),
+                is_right,
+                "{name}: {output:?}"
+            );
+            let changes = pattern(expected).compare(output, matching).changes;
+            assert_eq!(changes.is_empty(), is_right, "{name}: {output:?}");
+        }
+    }
+}
+
+const ANY_ORDER: Matching = Matching {
+    mode: Mode::Tolerant,
+    strict: Strict {
+        case: false,
+        accents: false,
+        spaces: false,
+    },
+    tolerance: None,
+    any_order: true,
+};
+
+#[test]
+fn lines_in_any_order_each_count_once() {
+    for (expected, output, verdict) in [
+        ("1\n2\n3\n", "3\n\n1\n2", true),
+        ("1\n2\n3\n", "3\n1\n", false),
+        ("1\n2\n3\n", "3\n1\n2\n2\n", false),
+        ("1\n1\n2\n", "1\n2\n2\n", false),
+        ("1 2\n3\n", "3\n2 1\n", false),
+        ("", "", true),
+        (
+            "a {{*}}\na {{1|2}}\nété",
+            "a 1\nE\u{301}T\u{fffd}\na 3",
+            true,
+        ),
+        ("a {{*}}\na {{1|2}}", "a 3\na 4", false),
+        ("b\n{{...}}\na", "x\na\ny\nb", true),
+        ("b\n{{...}}\na", "x\na\ny", false),
+    ] {
+        let found = pattern(expected).matches(output, ANY_ORDER);
+        assert_eq!(found, verdict, "{expected:?} on {output:?}");
+    }
+    assert_eq!(
+        marked("a 1\nb 2\nc 3\n", "c 3\nb 5\na 1\n", ANY_ORDER),
+        ["2", "5"]
+    );
+    let close = Matching {
+        tolerance: Some(0.1),
+        ..ANY_ORDER
+    };
+    assert!(pattern("0.1\n0.2\n-0.5\n").matches("0.3\n-0.52\n0.2\n", close));
+    assert!(!pattern("0.1\n0.2\n").matches("0.3\n0.3\n", close));
 }
 
 #[test]
@@ -160,6 +400,13 @@ proptest! {
             prop_assert!(!fits(&words.join(" "), &output));
             prop_assert!(!pattern(&words.join(" ")).compare(&output, Mode::Tolerant).changes.is_empty());
         }
+    }
+
+    #[test]
+    fn any_shuffle_of_the_lines_fits_any_order((lines, shuffled) in sentence().prop_flat_map(|lines| (Just(lines.clone()), Just(lines).prop_shuffle()))) {
+        let expected = pattern(&lines.join("\n"));
+        prop_assert!(expected.matches(&shuffled.join("\n"), ANY_ORDER));
+        prop_assert!(!expected.matches(&shuffled[1..].join("\n"), ANY_ORDER));
     }
 
     #[test]

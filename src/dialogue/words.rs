@@ -4,34 +4,62 @@ use std::ops::Range;
 
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
+use super::matching::Strict;
+
 /// What a byte that is not UTF-8 decodes to.
 pub const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
 
 /// Lower case, without accents, and with one kind of apostrophe and of space.
 pub fn fold(text: &str) -> String {
+    fold_but(text, Strict::default())
+}
+
+/// Folds all but what `strict` names.
+pub fn fold_but(text: &str, strict: Strict) -> String {
     let mut folded = String::with_capacity(text.len());
-    text.chars()
-        .for_each(|c| fold_char(c, |plain| folded.push(plain)));
+    for c in text.chars() {
+        fold_char(c, strict, |plain| folded.push(plain));
+    }
     folded
 }
 
-pub fn fold_char(c: char, mut emit: impl FnMut(char)) {
+pub fn fold_char(c: char, strict: Strict, mut emit: impl FnMut(char)) {
+    let mut emit_letter = |letter: char| {
+        if strict.case {
+            emit(letter);
+        } else if letter.is_ascii() {
+            emit(letter.to_ascii_lowercase());
+        } else {
+            letter.to_lowercase().for_each(&mut emit);
+        }
+    };
     match c {
         '\n' => emit('\n'),
         '’' | '‘' | '`' | '´' | 'ʼ' => emit('\''),
         '−' => emit('-'),
         '…' => "...".chars().for_each(emit),
-        'œ' | 'Œ' => "oe".chars().for_each(emit),
-        'æ' | 'Æ' => "ae".chars().for_each(emit),
         _ if c.is_whitespace() => emit(' '),
-        _ if c.is_ascii() => emit(c.to_ascii_lowercase()),
+        _ if c.is_ascii() || strict.accents => emit_letter(c),
+        'œ' => "oe".chars().for_each(emit_letter),
+        'Œ' => "OE".chars().for_each(emit_letter),
+        'æ' => "ae".chars().for_each(emit_letter),
+        'Æ' => "AE".chars().for_each(emit_letter),
         _ if is_combining_mark(c) => {}
         _ if c.is_alphabetic() => decompose_canonical(c, |part| {
-            part.to_lowercase()
-                .filter(|&letter| !is_combining_mark(letter))
-                .for_each(&mut emit);
+            if !is_combining_mark(part) {
+                emit_letter(part);
+            }
         }),
         _ => emit(c),
+    }
+}
+
+/// Whether a Latin-1 or CP850 byte can stand for this folded letter.
+pub fn may_be_accented(letter: char, strict: Strict) -> bool {
+    if strict.accents {
+        letter.is_alphabetic() && !letter.is_ascii()
+    } else {
+        "aeiouycn".contains(letter.to_ascii_lowercase())
     }
 }
 

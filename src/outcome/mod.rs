@@ -5,6 +5,7 @@ mod evidence;
 mod fact;
 mod finding;
 mod moment;
+mod placeholder;
 mod redact;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -13,6 +14,7 @@ pub use evidence::{Diff, Entry, Replay, Span, Speaker, excerpt};
 pub use fact::{Fact, UNNAMED_OBJECTION};
 pub use finding::{Finding, Kind};
 pub use moment::Moment;
+pub use placeholder::Placeholder;
 
 use crate::error::Blame;
 use crate::messages::{Lang, Text};
@@ -277,6 +279,7 @@ impl Outcome {
         });
         for finding in self.findings.iter_mut().chain(of_exercises) {
             finding.message = finding.say(lang);
+            finding.diff = finding.diff.as_ref().map(|diff| diff.worded(lang));
         }
     }
 }

@@ -152,7 +152,7 @@ fn block_lines(blocks: &[Block], lang: Lang) -> Vec<String> {
                 .chain(dialogue_lines(entries))
                 .collect(),
         ),
-        Block::Diff(diff) => diff_lines(diff, lang),
+        Block::Diff(diff) => diff_lines(&diff.worded(lang), lang),
         Block::Command(command) => {
             vec![paint(
                 DIM,

@@ -59,7 +59,7 @@ impl Piece {
                 Self::Dialogue(gap.into_iter().chain(turns).collect())
             }
             Block::Diff(diff) => Self::Diff([
-                Side::new("expected", &diff.expected, diff, lang),
+                Side::new("expected", &diff.worded(lang).expected, diff, lang),
                 Side::new("actual", &diff.actual, diff, lang),
             ]),
         }

@@ -1,0 +1,224 @@
+//! Pairs printed lines with expected ones, in whatever order they come. Each counts once.
+
+use std::collections::HashMap;
+
+use super::hole::Part;
+use super::matcher;
+use super::matching::Matching;
+use super::pattern::Pattern;
+use super::row::Row;
+use super::screen::as_seen;
+
+/// The search ends after this many lines have found no partner: no report shows more.
+const MAX_MISSING: usize = 10;
+
+/// The lines that are left when all that can be paired are.
+#[derive(Default)]
+pub(super) struct Unpaired {
+    pub missing: Vec<Pattern>,
+    pub extra: Vec<String>,
+}
+
+impl Unpaired {
+    pub fn is_empty(&self) -> bool {
+        self.missing.is_empty() && self.extra.is_empty()
+    }
+}
+
+struct PrintedLine<'a> {
+    text: &'a str,
+    row: Row,
+}
+
+impl Pattern {
+    /// Each with its line break. Under tolerant matching, blank ones are left out.
+    fn lines(&self, matching: Matching) -> Vec<Self> {
+        let (mut lines, mut line) = (Vec::new(), Vec::new());
+        for part in &self.0 {
+            let Part::Text(text) = part else {
+                line.push(part.clone());
+                continue;
+            };
+            for piece in text.split_inclusive('\n') {
+                line.push(Part::Text(piece.to_owned()));
+                if piece.ends_with('\n') {
+                    lines.push(Self::new(std::mem::take(&mut line)));
+                }
+            }
+        }
+        lines.push(Self::new(line));
+        lines.retain(|line| line.literal().is_none_or(|text| counts(&text, matching)));
+        lines
+    }
+
+    pub(super) fn unpaired_lines(&self, output: &str, matching: Matching) -> Unpaired {
+        let seen = if matching.is_exact() {
+            output.to_owned()
+        } else {
+            as_seen(output)
+        };
+        let mut printed = Vec::new();
+        for text in seen.split_inclusive('\n') {
+            if counts(text, matching) {
+                let row = Row::of_output(text, matching);
+                printed.push(PrintedLine { text, row });
+            }
+        }
+        let (open, mut expected): (Vec<_>, Vec<_>) = self
+            .lines(matching)
+            .into_iter()
+            .partition(Self::accepts_anything);
+
+        if pair_when_sorted(&expected, &printed, matching) {
+            return Unpaired::default();
+        }
+        remove_equal_lines(&mut expected, &mut printed, matching);
+        let mut unpaired = Pairing::new(&expected, &printed, matching).leftovers();
+        // A line that is only `{{...}}` takes all the others.
+        if !open.is_empty() {
+            unpaired.extra.clear();
+        }
+        unpaired
+    }
+}
+
+fn counts(line: &str, matching: Matching) -> bool {
+    !line.is_empty() && (matching.is_exact() || !line.trim().is_empty())
+}
+
+/// Lines whose numbers are all a little off are never equal, but they sort alike.
+fn pair_when_sorted(expected: &[Pattern], printed: &[PrintedLine], matching: Matching) -> bool {
+    if matching.tolerance.is_none() || expected.len() != printed.len() {
+        return false;
+    }
+    let mut wanted = Vec::new();
+    for line in expected {
+        match line.literal() {
+            Some(text) => wanted.push((sort_key(&Row::of_output(&text, matching)), line)),
+            None => return false,
+        }
+    }
+    let mut got: Vec<_> = printed
+        .iter()
+        .map(|line| (sort_key(&line.row), line))
+        .collect();
+    wanted.sort_by(|a, b| a.0.cmp(&b.0));
+    got.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut pairs = wanted.iter().zip(&got);
+    pairs.all(|((_, line), (_, printed))| matcher::fits(&line.0, &printed.row, matching))
+}
+
+/// A line's words, then its numbers as integers that are in the same order.
+fn sort_key(row: &Row) -> (String, Vec<i64>) {
+    let letters = row.cells.iter().map(|cell| cell.c);
+    // An `e` may be an exponent's.
+    let words = letters.filter(|&c| c.is_alphabetic() && !c.eq_ignore_ascii_case(&'e'));
+    let rank = |value: f64| value.abs().to_bits() as i64 * value.signum() as i64;
+    let numbers = row.numbers().iter().map(|placed| rank(placed.number.value));
+    (words.collect(), numbers.collect())
+}
+
+/// Most lines are plain text, which one look-up pairs.
+fn remove_equal_lines(
+    expected: &mut Vec<Pattern>,
+    printed: &mut Vec<PrintedLine>,
+    matching: Matching,
+) {
+    let mut places: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, line) in printed.iter().enumerate().rev() {
+        places.entry(line.row.key()).or_default().push(index);
+    }
+    let mut is_paired = vec![false; printed.len()];
+    expected.retain(|line| {
+        let key = line
+            .literal()
+            .map(|text| Row::of_output(&text, matching).key());
+        let partner = key.and_then(|key| places.get_mut(&key)?.pop());
+        if let Some(index) = partner {
+            is_paired[index] = true;
+        }
+        partner.is_none()
+    });
+    let mut is_paired = is_paired.into_iter();
+    printed.retain(|_| is_paired.next() == Some(false));
+}
+
+/// A bipartite matching, since a printed line may fit several expected ones.
+struct Pairing<'a> {
+    expected: &'a [Pattern],
+    printed: &'a [PrintedLine<'a>],
+    matching: Matching,
+    /// For each printed line, the expected line that has it.
+    owners: Vec<Option<usize>>,
+}
+
+impl<'a> Pairing<'a> {
+    fn new(expected: &'a [Pattern], printed: &'a [PrintedLine], matching: Matching) -> Self {
+        Self {
+            expected,
+            printed,
+            matching,
+            owners: vec![None; printed.len()],
+        }
+    }
+
+    fn leftovers(mut self) -> Unpaired {
+        let mut unpaired = Unpaired::default();
+        // Lines that a search has passed through in vain lead nowhere until a pair changes.
+        let mut tried = vec![false; self.printed.len()];
+        for (line, pattern) in self.expected.iter().enumerate() {
+            if unpaired.missing.len() == MAX_MISSING {
+                break;
+            }
+            if self.find_partner(line, &mut tried) {
+                tried.fill(false);
+            } else {
+                unpaired.missing.push(pattern.clone());
+            }
+        }
+        for (line, owner) in self.printed.iter().zip(&self.owners) {
+            if owner.is_none() {
+                unpaired.extra.push(line.text.to_owned());
+            }
+        }
+        unpaired
+    }
+
+    fn fits(&self, line: usize, index: usize) -> bool {
+        matcher::fits(
+            &self.expected[line].0,
+            &self.printed[index].row,
+            self.matching,
+        )
+    }
+
+    /// Takes a free printed line, or one whose owner can move to another.
+    fn find_partner(&mut self, line: usize, tried: &mut [bool]) -> bool {
+        // Each step is an expected line, with the printed line that it would give up and the step
+        // that wants that one.
+        let mut steps: Vec<(usize, Option<(usize, usize)>)> = vec![(line, None)];
+        let mut current = 0;
+        while let Some(&(line, _)) = steps.get(current) {
+            let is_free = |index: &usize| self.owners[*index].is_none() && self.fits(line, *index);
+            if let Some(index) = (0..self.printed.len()).find(is_free) {
+                let mut link = Some((index, current));
+                while let Some((index, step)) = link {
+                    self.owners[index] = Some(steps[step].0);
+                    link = steps[step].1;
+                }
+                return true;
+            }
+            for (index, was_tried) in tried.iter_mut().enumerate() {
+                if let Some(owner) = self.owners[index]
+                    && !*was_tried
+                    && self.fits(line, index)
+                {
+                    *was_tried = true;
+                    steps.push((owner, Some((index, current))));
+                }
+            }
+            current += 1;
+        }
+        false
+    }
+}
