@@ -43,6 +43,7 @@ mod build;
 mod cache;
 mod class;
 mod cli;
+mod decode;
 mod dialogue;
 mod error;
 mod grade;

@@ -15,8 +15,8 @@ use crate::submission::{Submission, folder_of};
 const NAME: &str = "{{name}}";
 
 pub fn archive_name(assignment: &Assignment, student: Option<&str>) -> Result<String> {
-    let pattern = match (&assignment.written.archive, student) {
-        (Some(archive), _) => archive.name.0.clone(),
+    let pattern = match (&assignment.archive, student) {
+        (Some(archive), _) => archive.name.clone(),
         (None, Some(_)) => format!("{NAME}_{}.tar.gz", assignment.id.replace('/', "-")),
         (None, None) => format!("{}.tar.gz", assignment.id.replace('/', "-")),
     };
@@ -68,11 +68,10 @@ pub fn contents(assignment: &Assignment, submission: &Submission, root: &Path) -
         top = folder_of(top.trim_end_matches('/'));
     }
     let inside = assignment
-        .written
         .archive
         .as_ref()
         .and_then(|archive| archive.folder.as_ref());
-    let inside = inside.map_or(String::new(), |folder| format!("{}/", folder.0));
+    let inside = inside.map_or(String::new(), |folder| format!("{folder}/"));
     let files = submission
         .files
         .iter()

@@ -1,6 +1,5 @@
 //! A teacher's tools for writing an assignment and proving it sound.
 
-pub mod append;
 mod export;
 mod first_run;
 pub mod hand_in;

@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::error::{Error, Result};
 use crate::launch::Files;
 use crate::messages::{Lang, message, say};
-use crate::spec::{FILE_NAME, SpecFolder, bundled_names, written};
+use crate::spec::{self, FILE_NAME, SpecFolder, bundled_names};
 use crate::submission::{File, Submission, extension_of};
 use crate::syntax::{Language, defines_main};
 
@@ -51,7 +51,7 @@ pub fn draft(title: &str, solution: &Submission, lang: Lang) -> Result<Files> {
     }
     let texts = [
         (FILE_NAME, spec),
-        (SCHEMA_FILE, written::schema()),
+        (SCHEMA_FILE, spec::schema()),
         ("wrong/README.md", say!(lang, "new-wrong-readme") + "\n"),
     ];
     files.extend(texts.map(|(name, text)| (name.to_owned(), text.as_bytes().into())));

@@ -2,12 +2,10 @@
 
 use crate::dialogue::{Mode, as_seen, escape};
 use crate::run::{Input, Record};
-use crate::spec::written::{Many, Run, Scalar};
+use crate::spec::RecordedRun;
 
 /// The run that a student's program must repeat.
-pub fn as_run(record: &Record, mode: Mode) -> Run {
-    let args = &record.setup.args;
-    let args = (!args.is_empty()).then(|| Many(args.iter().map(|arg| escape(arg)).collect()));
+pub fn as_run(record: &Record, mode: Mode) -> RecordedRun {
     let mut text = String::new();
     let mut piped = None;
     for turn in &record.turns {
@@ -16,9 +14,7 @@ pub fn as_run(record: &Record, mode: Mode) -> Run {
                 text += &format!("[[{}]]\n", escape(line))
             }
             Some(Input::End) => text += "[[^D]]\n",
-            Some(Input::Piped(input)) => {
-                piped = Some(Scalar(escape(&String::from_utf8_lossy(input))))
-            }
+            Some(Input::Piped(input)) => piped = Some(escape(&String::from_utf8_lossy(input))),
             None => {}
         }
         text += &escape(&if mode == Mode::Exact {
@@ -30,18 +26,10 @@ pub fn as_run(record: &Record, mode: Mode) -> Run {
     if mode == Mode::Tolerant && !text.is_empty() {
         text = format!("{}\n", text.trim_start_matches('\n').trim_end());
     }
-    match piped {
-        Some(input) => Run {
-            args,
-            input: Some(input),
-            output: Some(Scalar(text)),
-            ..Run::default()
-        },
-        None => Run {
-            args,
-            dialogue: Some(Scalar(text)),
-            ..Run::default()
-        },
+    RecordedRun {
+        args: record.setup.args.iter().map(|arg| escape(arg)).collect(),
+        input: piped,
+        text,
     }
 }
 

@@ -1,5 +1,6 @@
 //! A person at the keyboard of a sandboxed program: what `play` and `record` share.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 
 use super::{print, warn};
@@ -8,7 +9,7 @@ use crate::dialogue::as_seen;
 use crate::error::{Error, Result};
 use crate::grade::{DEFAULT_SEED, Grader};
 use crate::judge::{self, Setting};
-use crate::launch::{Program, Setup, check_line};
+use crate::launch::{Files, Program, Setup, check_line};
 use crate::messages::{Lang, message, say};
 use crate::report::{safe, story, terminal};
 use crate::run::{Input, Record, Runner, State};
@@ -20,6 +21,9 @@ pub struct GameArgs {
     /// The exercise, if there are several
     #[arg(long, value_name = "ID")]
     pub exercise: Option<String>,
+    /// Lay out this scenario's files [default: those of all visible scenarios]
+    #[arg(long, value_name = "ID")]
+    pub scenario: Option<String>,
     /// Fixes the clocks and every random draw
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     pub seed: u64,
@@ -32,16 +36,27 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    pub fn setup(&self, exercise: &Exercise) -> Setup {
+    pub fn setup(&self, exercise: &Exercise, files: Files) -> Setup {
         let (rand, args) = (self.rand.clone(), self.args.clone());
         Setup {
             seed: self.seed,
             rand,
             args,
-            files: Vec::new(),
+            files,
             limits: exercise.limits,
         }
     }
+}
+
+/// Each name once, with what the first scenario that has it puts there.
+pub fn first_of_each<'a, T: Clone + 'a>(
+    files: impl Iterator<Item = &'a (String, T)>,
+) -> Vec<(String, T)> {
+    let mut seen = HashSet::new();
+    files
+        .filter(|(name, _)| seen.insert(name))
+        .cloned()
+        .collect()
 }
 
 /// `None` when it does not build, which the user has then been shown.

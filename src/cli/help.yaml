@@ -29,6 +29,8 @@ examples:
       - {en: From a solution that reads two numbers, fr: À partir d'une solution qui lit deux nombres}
   record:
     - [bareme record lab1 --id zero --hidden, {en: Add a hidden scenario, fr: Ajouter un scénario caché}]
+    - - bareme record lab1 --file in.txt=data/poem.txt -- in.txt
+      - {en: With a file for the program to read, fr: Avec un fichier que lit le programme}
   pack:
     - [bareme pack cm1 --name NAME, {en: Write NAME_CM1.tar.gz, fr: Écrire NAME_CM1.tar.gz}]
   schema:
@@ -66,6 +68,10 @@ french:
   Neither read nor keep results in the cache: Ne pas lire ni garder de résultats dans le cache
   Let programs read and write anything that you can: Laisser les programmes lire et écrire tout ce que vous pouvez
   The exercise, if there are several: L'exercice, s'il y en a plusieurs
+  "Lay out this scenario's files [default: those of all visible scenarios]": >-
+    Installer les fichiers de ce scénario [par défaut : ceux de tous les scénarios visibles]
+  Put a file in the program's folder; PATH starts from the spec's (may be repeated): >-
+    Mettre un fichier dans le dossier du programme ; PATH part de celui du sujet (peut être répété)
   What the first calls of C's rand() return: Ce que renvoient les premiers appels à rand(), en C
   The program's own arguments: Les arguments du programme
 

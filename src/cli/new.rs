@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Exit, by_hand, print, warn};
-use crate::author::{self, append, scaffold, transcript};
+use crate::author::{self, scaffold, transcript};
 use crate::dialogue::Mode;
 use crate::error::{Error, Result};
 use crate::grade::Grader;
@@ -12,8 +12,7 @@ use crate::launch::check_line;
 use crate::messages::{Lang, message, say};
 use crate::output;
 use crate::report::safe;
-use crate::spec::written::{Scalar, Scenario};
-use crate::spec::{Assignment, FILE_NAME, SpecFolder, bundled_names};
+use crate::spec::{Assignment, FILE_NAME, RecordedScenario, SpecFolder, append, bundled_names};
 use crate::submission::Submission;
 
 /// Make an assignment's folder from a solution
@@ -98,10 +97,9 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
     let mut text = folder.spec_text()?;
     let assignment = Assignment::draft(folder, &text)?;
     let (grader, mut unplayed) = (Grader::new(true)?, Vec::new());
-    let blank = Scenario {
-        id: Scalar("first".to_owned()),
-        dialogue: Some(Scalar::default()),
-        ..Scenario::default()
+    let blank = RecordedScenario {
+        id: "first".to_owned(),
+        ..RecordedScenario::default()
     };
     for index in 0..assignment.exercises.len() {
         let preview = append::preview(&assignment, index, &blank)?;
@@ -111,9 +109,9 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
             return Ok(None);
         };
         let scenario = author::first_run(&grader.runner, &build.program, exercise.limits, typed)?
-            .map(|record| Scenario {
-                seed: Some(record.setup.seed),
-                dialogue: transcript::as_run(&record, Mode::Tolerant).dialogue,
+            .map(|record| RecordedScenario {
+                seed: record.setup.seed,
+                run: transcript::as_run(&record, Mode::Tolerant),
                 ..blank.clone()
             });
         match scenario.and_then(|scenario| append::with_scenario(&text, index, &scenario)) {

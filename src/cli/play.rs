@@ -25,6 +25,8 @@ pub struct Args {
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let assignment = Assignment::load(&args.assignment)?;
     let exercise = assignment.select_one(args.game.exercise.as_slice())?;
+    let scenarios = exercise.select_scenarios(args.game.scenario.as_deref())?;
+    let files = by_hand::first_of_each(scenarios.iter().flat_map(|scenario| &scenario.files));
     let grader = Grader::new(true)?;
     let Some(build) = by_hand::build(
         &grader,
@@ -39,7 +41,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let record = by_hand::play(
         &grader.runner,
         &build.program,
-        args.game.setup(exercise),
+        args.game.setup(exercise, files),
         lang,
     )?;
     let ended_well = by_hand::ended_well(&grader.runner, exercise, &build, &record, lang)?;

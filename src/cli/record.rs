@@ -6,16 +6,15 @@ use std::path::{Path, PathBuf};
 use super::by_hand::{self, GameArgs};
 use super::verify::on_disk;
 use super::{Exit, print, warn};
-use crate::author::{self, append, transcript};
+use crate::author::{self, transcript};
 use crate::dialogue::as_seen;
 use crate::error::{Error, Result};
 use crate::grade::Grader;
-use crate::messages::{Lang, Text, message, say};
+use crate::messages::{Lang, message, say};
 use crate::output;
 use crate::report::safe;
 use crate::run::{Input, Record, State};
-use crate::spec::written::{Scalar, Scenario};
-use crate::spec::{Assignment, Exercise, SpecFolder};
+use crate::spec::{Assignment, Exercise, RecordedRun, RecordedScenario, SpecFolder, append};
 
 /// Play the reference solution, and add that dialogue to the spec as a scenario
 #[derive(clap::Args)]
@@ -32,6 +31,9 @@ pub struct Args {
     /// Hide the new scenario from students
     #[arg(long)]
     hidden: bool,
+    /// Put a file in the program's folder; PATH starts from the spec's (may be repeated)
+    #[arg(long = "file", value_name = "[NAME=]PATH")]
+    files: Vec<String>,
     #[command(flatten)]
     game: GameArgs,
 }
@@ -45,18 +47,14 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         .iter()
         .position(|other| other.id == exercise.id)
         .unwrap_or_default();
-    let mut scenario = blank_scenario(args, exercise);
+    let mut scenario = blank_scenario(args, exercise)?;
     // A bad id is better found before the game than after it.
     let preview = append::preview(&assignment, index, &scenario)?;
     let Some(record) = play(args, &preview, &preview.exercises[index], lang)? else {
         warn(&say!(lang, "record-nothing"));
         return Ok(Exit::NotPassed);
     };
-    let run = transcript::as_run(
-        &record,
-        assignment.written.exercises[index].mode.unwrap_or_default(),
-    );
-    (scenario.dialogue, scenario.args) = (run.dialogue, run.args);
+    scenario.run = transcript::as_run(&record, exercise.mode);
     let SpecFolder::Disk(path) = &folder else {
         return Ok(Exit::WrongCallOrSpec);
     };
@@ -66,28 +64,44 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     warn(&say!(
         lang,
         "record-saved",
-        id = scenario.id.0,
+        id = scenario.id,
         path = path.to_string_lossy()
     ));
     Ok(Exit::Success)
 }
 
-fn blank_scenario(args: &Args, exercise: &Exercise) -> Scenario {
+fn blank_scenario(args: &Args, exercise: &Exercise) -> Result<RecordedScenario> {
     let is_free = |id: &String| exercise.checks().iter().all(|check| check.id != *id);
     let id = args.id.clone().or_else(|| {
         (1..)
             .map(|number| format!("recorded-{number}"))
             .find(is_free)
     });
-    Scenario {
-        id: Scalar(id.unwrap_or_default()),
-        title: args.title.clone().map(Text::Single),
-        hidden: args.hidden.then(|| Scalar("true".to_owned())),
-        seed: Some(args.game.seed),
-        rand: (!args.game.rand.is_empty()).then(|| args.game.rand.clone()),
-        dialogue: Some(Scalar::default()),
-        ..Scenario::default()
+    Ok(RecordedScenario {
+        id: id.unwrap_or_default(),
+        title: args.title.clone(),
+        hidden: args.hidden,
+        seed: args.game.seed,
+        rand: args.game.rand.clone(),
+        files: file_paths(args, exercise)?,
+        run: RecordedRun::default(),
+    })
+}
+
+/// Those of `--file` and `--scenario` or, with neither, those of all visible scenarios.
+fn file_paths(args: &Args, exercise: &Exercise) -> Result<Vec<(String, String)>> {
+    let mut paths = Vec::new();
+    for file in &args.files {
+        let own_name = file.rsplit('/').next().unwrap_or(file);
+        let (name, path) = file.split_once('=').unwrap_or((own_name, file));
+        paths.push((name.to_owned(), path.to_owned()));
     }
+    if paths.is_empty() || args.game.scenario.is_some() {
+        for scenario in exercise.select_scenarios(args.game.scenario.as_deref())? {
+            paths.extend(scenario.file_paths.iter().cloned());
+        }
+    }
+    Ok(by_hand::first_of_each(paths.iter()))
 }
 
 /// `None` when the reference did not get to its end, which the user has then been told.
@@ -102,7 +116,8 @@ fn play(
     let Some(build) = by_hand::build(&grader, assignment, exercise, &reference, lang)? else {
         return Ok(None);
     };
-    let setup = args.game.setup(exercise);
+    let files = exercise.scenarios.last().map(|new| new.files.clone());
+    let setup = args.game.setup(exercise, files.unwrap_or_default());
     warn(&say!(lang, "record-start", exercise = exercise.id));
     let mut record = by_hand::play(&grader.runner, &build.program, setup.clone(), lang)?;
     if record.state == State::Waiting {
@@ -121,7 +136,7 @@ fn play(
 }
 
 /// The spec is read again: the teacher may have edited it during the game.
-fn save(path: &Path, exercise: usize, scenario: &Scenario) -> Result<()> {
+fn save(path: &Path, exercise: usize, scenario: &RecordedScenario) -> Result<()> {
     let unreadable = |cause| Error::unreadable(path, cause);
     let target = path.canonicalize().map_err(unreadable)?;
     let permissions = target.metadata().map_err(unreadable)?.permissions();

@@ -3,12 +3,12 @@
 use super::{Exit, print};
 use crate::error::Result;
 use crate::messages::Lang;
-use crate::spec::written;
+use crate::spec;
 
 /// Print the JSON Schema of assignment.yaml, for an editor
 #[derive(clap::Args)]
 pub struct Args {}
 
 pub fn run(_: &Args, _: Lang) -> Result<Exit> {
-    print(&written::schema()).map(|()| Exit::Success)
+    print(&spec::schema()).map(|()| Exit::Success)
 }

@@ -45,6 +45,8 @@ pub fn lower(
         sources: sources(reader, written)?,
         provided: provided.collect::<Result<_>>()?,
         limits: reader.limits(&written.limits, DEFAULT_LIMITS)?,
+        mode: written.mode.unwrap_or_default(),
+        free: items(&written.free).to_vec(),
         rules: Vec::new(),
         scenarios: Vec::new(),
         behaviours: written
@@ -77,12 +79,9 @@ pub fn lower(
             "generate",
             message!("spec-needs-reference"),
         )?;
-        exercise.scenarios.push(scenario::lower(
-            reader,
-            one,
-            &exercise,
-            written.mode.unwrap_or_default(),
-        )?);
+        exercise
+            .scenarios
+            .push(scenario::lower(reader, one, &exercise)?);
     }
     let checks = exercise.checks();
     reader.distinct_ids(checks.iter().map(|check| &*check.id))?;

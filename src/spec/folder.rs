@@ -9,6 +9,7 @@ use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
 use super::FILE_NAME;
+use crate::decode;
 use crate::error::{Error, Result};
 use crate::messages::{Message, message};
 
@@ -95,7 +96,7 @@ impl SpecFolder {
         let fault = |cause| Error::spec(self.spec_label(), cause);
         let bytes =
             bytes.map_err(|cause| fault(message!("system-error", cause = cause.to_string())))?;
-        decode(&bytes).ok_or_else(|| fault(message!("not-utf8")))
+        decode::text(&bytes).ok_or_else(|| fault(message!("not-utf8")))
     }
 
     /// The path on disk of something that the spec names.
@@ -177,10 +178,4 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
         file if file.len() > MAX_FILE_SIZE => Err(io::Error::other("over 16 MiB")),
         _ => fs::read(path),
     }
-}
-
-/// A teacher's text file, without its BOM or carriage returns.
-pub fn decode(bytes: &[u8]) -> Option<String> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    (!malformed).then(|| text.replace("\r\n", "\n"))
 }

@@ -1,24 +1,32 @@
 //! Reads an `assignment.yaml` into a validated [`Assignment`]. [`written`] is the format as a
-//! teacher writes it; the types here are what the other stages rely on.
+//! teacher writes it, which only this module reads and rewrites; the types here are what the other
+//! stages rely on.
 
+pub mod append;
+mod bounds;
 mod exercise;
+mod export;
 mod folder;
+mod position;
 mod reader;
+mod recorded;
 mod rules;
 mod scenario;
 pub mod script;
 mod values;
-pub mod written;
+mod written;
 mod yaml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use folder::{SpecFolder, bundled_names, decode};
-pub use scenario::{expected_output_of, typeable};
+pub use export::Export;
+pub use folder::{SpecFolder, bundled_names};
+pub use recorded::{RecordedRun, RecordedScenario};
+pub use scenario::typeable;
 pub use values::Domain;
-pub use written::Repair;
+pub use written::{Many, Repair, Settings, items, schema};
 pub use yaml::typed as parse_yaml;
 
 use crate::dialogue::{Dialogue, Mode, Pattern, Template, as_seen};
@@ -42,7 +50,29 @@ pub struct Assignment {
     /// The total that the sheet announces.
     pub announced_points: Option<f64>,
     pub folder: SpecFolder,
-    pub written: written::Assignment,
+    /// Whether `title` is the teacher's, and not merely the id.
+    pub has_title: bool,
+    pub folders: Folders,
+    pub archive: Option<Archive>,
+    written: written::Assignment,
+    /// The names of the files that it needs beside the spec.
+    files_read: BTreeSet<String>,
+}
+
+/// The folders of solutions, as the spec names them.
+#[derive(Debug)]
+pub struct Folders {
+    pub reference: Option<String>,
+    pub alternatives: Option<String>,
+    pub wrong: Option<String>,
+    pub starter: Option<String>,
+}
+
+/// What `bareme pack` writes.
+#[derive(Debug)]
+pub struct Archive {
+    pub name: String,
+    pub folder: Option<String>,
 }
 
 #[derive(Debug)]
@@ -57,6 +87,10 @@ pub struct Exercise {
     /// The teacher's files, put beside the student's.
     pub provided: Files,
     pub limits: Limits,
+    /// How its scenarios compare output, unless they say otherwise.
+    pub mode: Mode,
+    /// Passages of the reference that a right answer may write otherwise.
+    pub free: Vec<String>,
     pub rules: Vec<Rule>,
     pub scenarios: Vec<Scenario>,
     pub behaviours: Vec<Behaviour>,
@@ -161,6 +195,8 @@ pub struct Scenario {
     pub seed: Option<u64>,
     pub rand: Vec<u32>,
     pub files: Files,
+    /// The name of each of `files`, with the path that it was read from.
+    pub file_paths: Vec<(String, String)>,
     pub exit: Option<i32>,
     /// Each file that the program must write, with its expected text.
     pub writes: Vec<(String, Pattern)>,
@@ -246,20 +282,38 @@ impl Assignment {
             message!("spec-empty-list"),
         )?;
         reader.distinct_ids(written.exercises.iter().map(|exercise| &*exercise.id))?;
+        for exercise in &written.exercises {
+            // First, since a mistake is placed by its scenario's id.
+            let scenarios = exercise.scenarios.iter().flatten();
+            let checks = scenarios.filter(|scenario| scenario.checks.is_none());
+            let ids = checks.map(|scenario| &*scenario.id);
+            reader.inside(&exercise.id).distinct_ids(ids)?;
+        }
         let exercises = written
             .exercises
             .iter()
             .map(|exercise| exercise::lower(&reader, exercise, &written));
         let exercises = exercises.collect::<Result<_>>()?;
         let announced_points = reader.optional("points", &written.points, values::points)?;
-        if let Some(archive) = &written.archive {
-            reader.blame("archive", values::archive_name(&archive.name))?;
-            archive
-                .folder
-                .as_ref()
-                .map(|name| reader.inner_name("folder", name))
-                .transpose()?;
+        let text = |value: &Option<written::Scalar>| value.as_deref().map(str::to_owned);
+        let mut archive = None;
+        if let Some(written) = &written.archive {
+            let reader = reader.under("archive");
+            reader.blame("name", values::archive_name(&written.name))?;
+            if let Some(folder) = &written.folder {
+                reader.inner_name("folder", folder)?;
+            }
+            archive = Some(Archive {
+                name: written.name.0.clone(),
+                folder: text(&written.folder),
+            });
         }
+        let folders = Folders {
+            reference: text(&written.reference),
+            alternatives: text(&written.alternatives),
+            wrong: text(&written.wrong),
+            starter: text(&written.starter),
+        };
         let id = written
             .id
             .as_ref()
@@ -273,6 +327,10 @@ impl Assignment {
             title,
             exercises,
             announced_points,
+            has_title: written.title.is_some(),
+            folders,
+            archive,
+            files_read: reader.files_read(),
             folder,
             written,
         })
@@ -312,7 +370,7 @@ impl Assignment {
 
     /// The folder of right solutions, when the spec names one and is on disk.
     pub fn reference(&self) -> Option<PathBuf> {
-        self.folder.path_of(self.written.reference.as_ref()?)
+        self.folder.path_of(self.folders.reference.as_ref()?)
     }
 }
 
@@ -344,6 +402,25 @@ impl Exercise {
             .chain(behaviours)
             .chain(&self.memory_check)
             .collect()
+    }
+
+    /// The scenario with this id or, with none, all those that students may see.
+    pub fn select_scenarios(&self, id: Option<&str>) -> Result<Vec<&Scenario>> {
+        let scenarios = self.scenarios.iter();
+        let visible = scenarios
+            .clone()
+            .filter(|one| one.check.visibility.is_visible());
+        let Some(id) = id else {
+            return Ok(visible.collect());
+        };
+        match scenarios.into_iter().find(|one| one.check.id == id) {
+            Some(scenario) => Ok(vec![scenario]),
+            None => {
+                let known: Vec<_> = visible.map(|one| &one.check.id).collect();
+                let cause = message!("unknown-scenario", id = id, known = known);
+                Err(crate::Error::call(cause))
+            }
+        }
     }
 
     pub fn given(&self) -> impl Iterator<Item = &Given> {

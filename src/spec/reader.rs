@@ -1,12 +1,13 @@
 //! What the validation of every part of a spec shares: its files, and the place of a mistake.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
-use super::folder::decode;
+use super::position::{self, Step};
 use super::written::{self, Common, Scalar};
 use super::{Check, SpecFolder, values};
+use crate::decode;
 use crate::error::{Error, Result};
 use crate::launch::Limits;
 use crate::messages::{Message, message};
@@ -15,8 +16,9 @@ use crate::messages::{Message, message};
 pub struct Reader<'a> {
     pub folder: &'a SpecFolder,
     source: &'a str,
-    /// The ids that lead to the mapping being read.
-    trail: Vec<String>,
+    /// The way to the mapping being read.
+    trail: Vec<Step>,
+    files_read: Rc<RefCell<BTreeSet<String>>>,
     /// Takes in every file that is read.
     hasher: Rc<RefCell<blake3::Hasher>>,
 }
@@ -27,62 +29,45 @@ impl<'a> Reader<'a> {
             folder,
             source,
             trail: Vec::new(),
+            files_read: Rc::default(),
             hasher: Rc::default(),
         }
     }
 
+    fn after(&self, step: Step) -> Self {
+        let mut inner = self.clone();
+        inner.trail.push(step);
+        inner
+    }
+
+    /// For the exercise or the check with this id.
     pub fn inside(&self, id: &str) -> Self {
-        Self {
-            trail: [&self.trail[..], &[id.to_owned()]].concat(),
-            ..self.clone()
-        }
+        let id = id.to_owned();
+        self.after(Step::Id { id, repeat: 0 })
+    }
+
+    /// For the mapping under this key.
+    pub fn under(&self, key: &str) -> Self {
+        self.after(Step::Key(key.to_owned()))
+    }
+
+    /// For an item that has no id, in the list under this key.
+    pub fn item(&self, key: &str, index: usize) -> Self {
+        self.under(key).after(Step::Item(index))
     }
 
     pub fn error(&self, key: &str, cause: Message) -> Error {
-        let path = [&self.trail[..], &[key.to_owned()]].concat().join(" > ");
+        let steps = self.under(key).trail;
+        let name = |step: &Step| match step {
+            Step::Id { id: name, .. } | Step::Key(name) => name.clone(),
+            Step::Item(index) => (index + 1).to_string(),
+        };
+        let path = steps.iter().map(name).collect::<Vec<_>>().join(" > ");
+        let line = position::line(self.source, &steps);
         Error::spec(
-            format!(
-                "{}:{} ({path})",
-                self.folder.spec_label(),
-                self.line_of(key)
-            ),
+            format!("{}:{line} ({path})", self.folder.spec_label()),
             cause,
         )
-    }
-
-    /// The parser keeps no positions once it succeeds, so follow the ids down the text.
-    fn line_of(&self, key: &str) -> usize {
-        let lines: Vec<&str> = self.source.lines().collect();
-        let find = |from: usize, key: &str, value: Option<&str>| {
-            let holds = |line: &&str| {
-                let mut pairs = line
-                    .split([',', '{', '}', '#'])
-                    .filter_map(|pair| pair.split_once(':'));
-                pairs.any(|(name, rest)| {
-                    name.trim_start_matches([' ', '-']) == key
-                        && value.is_none_or(|value| rest.trim().trim_matches(['"', '\'']) == value)
-                })
-            };
-            lines
-                .iter()
-                .skip(from)
-                .position(holds)
-                .map(|offset| from + offset)
-        };
-        let (mut start, mut after) = (0, 0);
-        for id in &self.trail {
-            start = find(after, "id", Some(id)).unwrap_or(start);
-            after = start + 1;
-        }
-        let next_item = lines.iter().enumerate().skip(after).find(|(_, line)| {
-            let indentation = |line: &str| line.len() - line.trim_start().len();
-            line.trim_start().starts_with("- ")
-                && indentation(line) <= lines.get(start).map_or(0, |own| indentation(own))
-        });
-        find(start, key, None)
-            .filter(|&line| next_item.is_none_or(|(end, _)| line < end))
-            .unwrap_or(start)
-            + 1
     }
 
     pub fn require(&self, condition: bool, key: &str, otherwise: Message) -> Result<()> {
@@ -147,11 +132,11 @@ impl<'a> Reader<'a> {
                 "id",
                 message!("spec-bad-id", id = id),
             )?;
-            self.inside(id).require(
-                seen.insert(id),
-                "id",
-                message!("spec-repeated-id", id = id),
-            )?;
+            if !seen.insert(id) {
+                let cause = message!("spec-repeated-id", id = id);
+                let id = id.to_owned();
+                return Err(self.after(Step::Id { id, repeat: 1 }).error("id", cause));
+            }
         }
         Ok(())
     }
@@ -160,14 +145,20 @@ impl<'a> Reader<'a> {
         let unreadable =
             |cause: std::io::Error| message!("cannot-read", path = name, cause = cause.to_string());
         let bytes = self.blame(key, self.folder.read(name).map_err(unreadable))?;
+        self.files_read.borrow_mut().insert(name.to_owned());
         self.absorb(name.as_bytes());
         self.absorb(&bytes);
         Ok(bytes)
     }
 
     pub fn text(&self, key: &str, name: &str) -> Result<String> {
-        let text = decode(&self.bytes(key, name)?);
-        text.ok_or_else(|| Error::spec(name, message!("not-utf8")))
+        let text = decode::text(&self.bytes(key, name)?);
+        text.ok_or_else(|| self.error(key, message!("spec-file-not-utf8", name = name)))
+    }
+
+    /// The names of all the files that were read.
+    pub fn files_read(&self) -> BTreeSet<String> {
+        self.files_read.borrow().clone()
     }
 
     pub fn absorb(&self, bytes: &[u8]) {
@@ -201,14 +192,15 @@ impl<'a> Reader<'a> {
         let Some(written) = written else {
             return Ok(inherited);
         };
+        let reader = self.under("limits");
         Ok(Limits {
-            cpu: self
+            cpu: reader
                 .optional("cpu", &written.cpu, values::duration)?
                 .unwrap_or(inherited.cpu),
-            memory: self
+            memory: reader
                 .optional("memory", &written.memory, values::memory)?
                 .unwrap_or(inherited.memory),
-            output: self
+            output: reader
                 .optional("output", &written.output, values::output)?
                 .unwrap_or(inherited.output),
         })

@@ -6,6 +6,7 @@ use super::reader::Reader;
 use super::script::Scripts;
 use super::written::{self, Credit, items};
 use super::{Case, Check, Domain, Exercise, Generator, Play, Referee, Scenario, Script};
+use crate::decode;
 use crate::dialogue::{Dialogue, Mode, Pattern, Template, Typed, Variables};
 use crate::error::Result;
 use crate::launch::{MAX_PINNED, check_line};
@@ -18,7 +19,6 @@ pub fn lower(
     reader: &Reader,
     written: &written::Scenario,
     exercise: &Exercise,
-    mode: Mode,
 ) -> Result<Scenario> {
     let check = reader.check(written.common())?;
     let rand = written.rand.clone().unwrap_or_default();
@@ -59,10 +59,14 @@ pub fn lower(
             .text("driver", name)
             .map(|text| (name.0.clone(), text))
     });
+    let mode = written.mode.unwrap_or(exercise.mode);
+    let file_paths = written.files.iter().flatten();
+    let file_paths = file_paths.map(|(name, path)| (name.clone(), path.0.clone()));
     Ok(Scenario {
-        play: play(reader, written, &check)?,
+        play: play(reader, written, &check, mode)?,
         check,
-        mode: written.mode.unwrap_or(mode),
+        mode,
+        file_paths: file_paths.collect(),
         limits: reader.limits(&written.limits, exercise.limits)?,
         seed: written.seed,
         rand,
@@ -74,7 +78,7 @@ pub fn lower(
     })
 }
 
-fn play(reader: &Reader, written: &written::Scenario, check: &Check) -> Result<Play> {
+fn play(reader: &Reader, written: &written::Scenario, check: &Check, mode: Mode) -> Result<Play> {
     let key = reader.one_of(&[
         ("dialogue", written.dialogue.is_some()),
         ("io", written.io.is_some()),
@@ -110,7 +114,7 @@ fn play(reader: &Reader, written: &written::Scenario, check: &Check) -> Result<P
         return referee(reader, written, check, args).map(Play::Referee);
     }
     Ok(Play::Cases(if let Some(pattern) = &written.io {
-        io_cases(reader, pattern, &args)?
+        io_cases(reader, pattern, &args, mode)?
     } else if let Some(runs) = &written.runs {
         let fits = (1..=MAX_CASES).contains(&runs.len());
         reader.require(
@@ -120,7 +124,7 @@ fn play(reader: &Reader, written: &written::Scenario, check: &Check) -> Result<P
         )?;
         runs.iter()
             .zip(1..)
-            .map(|(run, number)| run_case(reader, written, run, number))
+            .map(|(run, number)| run_case(&reader.item("runs", number - 1), written, run, number))
             .collect::<Result<_>>()?
     } else if let Some(file) = &written.figure {
         let figure = reader.text("figure", file)?;
@@ -258,12 +262,14 @@ fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variables>> 
                 .any(|hole| hole.trim_start().starts_with(name))
         })
     };
-    if let Some((name, _)) = rows
-        .iter()
-        .flatten()
-        .find(|(name, value)| value.is_empty() && !is_used(name))
-    {
-        return Err(reader.error("cases", message!("spec-stray-name", name = name)));
+    for (index, row) in rows.iter().enumerate() {
+        if let Some((name, _)) = row
+            .iter()
+            .find(|(name, value)| value.is_empty() && !is_used(name))
+        {
+            let cause = message!("spec-stray-name", name = name);
+            return Err(reader.item("cases", index).error(name, cause));
+        }
     }
     reader.require(!rows.is_empty(), "cases", message!("spec-empty-list"))?;
     reader.require(
@@ -272,7 +278,7 @@ fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variables>> 
         message!("spec-too-many-cases", most = MAX_CASES),
     )?;
     for (name, values) in written.each.iter().flatten() {
-        let domain = reader.blame("each", Domain::parse(&values.0))?;
+        let domain = reader.under("each").blame(name, Domain::parse(&values.0))?;
         let fits = domain.count().saturating_mul(rows.len() as u128) <= MAX_CASES as u128;
         reader.require(
             fits,
@@ -293,7 +299,7 @@ fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variables>> 
     Ok(rows)
 }
 
-fn io_cases(reader: &Reader, pattern: &str, args: &[String]) -> Result<Vec<Case>> {
+fn io_cases(reader: &Reader, pattern: &str, args: &[String], mode: Mode) -> Result<Vec<Case>> {
     let names = reader.blame("io", reader.folder.matching(pattern))?;
     reader.require(
         !names.is_empty(),
@@ -307,8 +313,8 @@ fn io_cases(reader: &Reader, pattern: &str, args: &[String]) -> Result<Vec<Case>
     )?;
     let case = |name: &String| {
         let stem = stem_of(name);
-        let input = as_unix_text(&reader.bytes("io", name)?);
-        let bytes = as_unix_text(&reader.bytes("io", &expected_output_of(name))?);
+        let input = test_file(reader, name, mode)?;
+        let bytes = test_file(reader, &expected_output_of(name), mode)?;
         let script = Script::Piped {
             input,
             output: Pattern::of_text(&String::from_utf8_lossy(&bytes)),
@@ -330,17 +336,21 @@ fn stem_of(path: &str) -> &str {
 }
 
 /// The file that goes with an input file of `io`.
-pub fn expected_output_of(input: &str) -> String {
+fn expected_output_of(input: &str) -> String {
     format!("{}.out", stem_of(input))
 }
 
-/// Test files are bytes, in any encoding; only what an editor adds on its own is removed.
-fn as_unix_text(bytes: &[u8]) -> Arc<[u8]> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    (0..bytes.len())
-        .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
-        .map(|at| bytes[at])
-        .collect()
+/// A `.in` or a `.out` file. Exact matching compares bytes, so under it they need not be text.
+fn test_file(reader: &Reader, name: &str, mode: Mode) -> Result<Arc<[u8]>> {
+    let bytes = reader.bytes("io", name)?;
+    match decode::text(&bytes) {
+        Some(text) => Ok(text.as_bytes().into()),
+        None if mode == Mode::Tolerant => {
+            Err(reader.error("io", message!("spec-test-not-utf8", name = name)))
+        }
+        None if decode::has_binary_controls(&bytes) => Ok(bytes.into()),
+        None => Ok(decode::without_crlf(&bytes).into()),
+    }
 }
 
 fn referee(
@@ -382,6 +392,7 @@ fn referee(
 }
 
 fn generator(reader: &Reader, written: &written::Generate, args: &[String]) -> Result<Generator> {
+    let (scenario, reader) = (reader, &reader.under("generate"));
     let key = reader.one_of(&[
         ("type", written.typed.is_some()),
         ("pipe", written.pipe.is_some()),
@@ -393,14 +404,15 @@ fn generator(reader: &Reader, written: &written::Generate, args: &[String]) -> R
         message!("spec-too-many-cases", most = MAX_CASES),
     )?;
     let domain = |(name, values): (&String, &written::Many)| {
-        Ok((name.clone(), reader.blame(name, Domain::parse(&values.0))?))
+        let domain = Domain::parse(&values.0);
+        Ok((name.clone(), reader.under("values").blame(name, domain)?))
     };
     let values: Vec<_> = written.values.iter().map(domain).collect::<Result<_>>()?;
     let sample: Variables = values
         .iter()
         .map(|(name, domain)| (name.clone(), domain.value(0)))
         .collect();
-    let template = |key, source: &str| {
+    let template = |reader: &Reader, key, source: &str| {
         reader.blame(
             key,
             Template::text(source, &sample).and(Template::parse(source)),
@@ -409,6 +421,7 @@ fn generator(reader: &Reader, written: &written::Generate, args: &[String]) -> R
     Ok(Generator {
         count,
         input: template(
+            reader,
             key,
             written
                 .typed
@@ -418,7 +431,7 @@ fn generator(reader: &Reader, written: &written::Generate, args: &[String]) -> R
         )?,
         args: args
             .iter()
-            .map(|arg| template("args", arg))
+            .map(|arg| template(scenario, "args", arg))
             .collect::<Result<_>>()?,
         piped: written.pipe.is_some(),
         values,

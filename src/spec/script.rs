@@ -67,10 +67,6 @@ impl Scripts {
         self.files.first().map_or("", |(name, _)| name)
     }
 
-    pub fn imported_files(&self) -> impl Iterator<Item = &String> {
-        self.imports.keys()
-    }
-
     /// Whether a word occurs in any of the files.
     pub fn mention(&self, word: &str) -> bool {
         let own = self.files.iter().map(|(_, source)| source);

@@ -4,11 +4,13 @@ use regex::Regex;
 use serde::de::DeserializeOwned;
 use serde_yaml::Value;
 
-use super::{VERSION, written};
+use super::position::{self, Step};
+use super::{VERSION, bounds, written};
 use crate::error::{Error, Result};
 use crate::messages::{Message, message};
 
 pub fn parse(source: &str, label: &str) -> Result<written::Assignment> {
+    bounds::check(source, label)?;
     let untyped: Value = read(source, label)?;
     // A later format may have keys that we do not know; its version is then the better complaint.
     if let Some(version) = untyped.get("version") {
@@ -17,8 +19,9 @@ pub fn parse(source: &str, label: &str) -> Result<written::Assignment> {
             .map(|number| number.to_string())
             .or(version.as_str().map(str::to_owned));
         if version.as_deref() != Some(VERSION) {
+            let line = position::line(source, &[Step::Key("version".to_owned())]);
             return Err(Error::spec(
-                format!("{label}: version"),
+                format!("{label}:{line} (version)"),
                 message!("spec-version", supported = VERSION),
             ));
         }
@@ -28,6 +31,7 @@ pub fn parse(source: &str, label: &str) -> Result<written::Assignment> {
 
 /// Any other YAML file of a teacher's.
 pub fn typed<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
+    bounds::check(source, label)?;
     // Read untyped first: that refuses a repeated key, which a typed map would let win in silence.
     read::<Value>(source, label).and_then(|_| read(source, label))
 }

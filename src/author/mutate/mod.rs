@@ -14,8 +14,7 @@ use crate::error::Result;
 use crate::grade::Marker;
 use crate::messages::message;
 use crate::outcome::{ExerciseOutcome, Kind, Status};
-use crate::spec::written::items;
-use crate::spec::{Assignment, Exercise, Recipe};
+use crate::spec::{Exercise, Recipe};
 use crate::submission::Sources;
 use crate::syntax::Language;
 use edits::{Edit, Fault};
@@ -145,7 +144,9 @@ fn originals<'a>(bench: &Bench, marker: &Marker, exercise: &'a Exercise) -> Vec<
     };
     let original = |name: String| {
         let text = sources.text(&name)?.replace("\r\n", "\n");
-        let free = free_passages(bench.assignment, exercise)
+        let free = exercise
+            .free
+            .iter()
             .flat_map(|passage| find_passage(&text, passage))
             .collect();
         Some(Original {
@@ -162,18 +163,6 @@ fn originals<'a>(bench: &Bench, marker: &Marker, exercise: &'a Exercise) -> Vec<
         .into_iter()
         .filter_map(original)
         .collect()
-}
-
-fn free_passages<'a>(
-    assignment: &'a Assignment,
-    exercise: &'a Exercise,
-) -> impl Iterator<Item = &'a String> {
-    let written = assignment
-        .written
-        .exercises
-        .iter()
-        .filter(|written| *written.id == exercise.id);
-    written.flat_map(|written| items(&written.free))
 }
 
 /// Every place where a passage stands in a source. The amount of space is free.

@@ -7,7 +7,6 @@ use crate::author::mutate::find_passage;
 use crate::dialogue::{Pattern, tokens};
 use crate::messages::{Text, message};
 use crate::outcome::tidy;
-use crate::spec::written::items;
 use crate::spec::{Assignment, Check, Exercise, Play, Scenario, Scope, Script};
 
 pub fn lint(bench: &Bench) -> Vec<Proof> {
@@ -27,12 +26,7 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
         for check in unfailing(exercise, &code) {
             proofs.push(Verdict::Failed.since(message!("lint-cannot-fail", check = named(check))));
         }
-        let written = assignment
-            .written
-            .exercises
-            .iter()
-            .filter(|written| *written.id == exercise.id);
-        for passage in written.flat_map(|written| items(&written.free)) {
+        for passage in &exercise.free {
             if code
                 .iter()
                 .all(|text| find_passage(text, passage).is_empty())
@@ -130,7 +124,8 @@ fn folded_dialogues(assignment: &Assignment) -> Option<Proof> {
 
 /// A spec in one language is fine; one in two languages should be so throughout.
 fn translations(assignment: &Assignment) -> Option<Proof> {
-    let mut texts = vec![("title".to_owned(), &assignment.written.title)];
+    let title = assignment.has_title.then(|| assignment.title.clone());
+    let mut texts = vec![("title".to_owned(), &title)];
     for exercise in &assignment.exercises {
         texts.push((format!("{} > title", exercise.id), &exercise.title));
         // The memory check is worded by us, in both languages.

@@ -56,7 +56,7 @@ pub fn alternatives(bench: &Bench) -> Result<Vec<Proof>> {
         )
     };
     bench
-        .entries(bench.assignment.written.alternatives.as_deref())?
+        .entries(bench.assignment.folders.alternatives.as_deref())?
         .into_iter()
         .map(prove)
         .collect()

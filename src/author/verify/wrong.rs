@@ -9,12 +9,12 @@ use serde::Deserialize;
 
 use super::{Bench, Proof, Verdict};
 use crate::author::export;
+use crate::decode;
 use crate::error::{Error, Result};
 use crate::grade::Marker;
 use crate::messages::{Message, message};
 use crate::outcome::{ExerciseOutcome, Status};
-use crate::spec::written::{Many, items};
-use crate::spec::{self, Exercise};
+use crate::spec::{self, Exercise, Many, items};
 use crate::submission::{Collector, Sources, Submission, extension_of};
 
 /// The share of an exercise that counts as next to nothing.
@@ -43,7 +43,7 @@ struct Entry {
 
 pub fn declared(bench: &Bench) -> Result<Vec<Proof>> {
     let mut entries = BTreeMap::<String, Entry>::new();
-    for path in bench.entries(bench.assignment.written.wrong.as_deref())? {
+    for path in bench.entries(bench.assignment.folders.wrong.as_deref())? {
         let name = if path.is_dir() {
             path.file_name()
         } else {
@@ -117,7 +117,7 @@ fn read(path: &Path) -> Result<Declaration> {
     let label = path.to_string_lossy();
     let bytes = std::fs::read(path).map_err(|cause| Error::unreadable(path, cause))?;
     spec::parse_yaml(
-        &spec::decode(&bytes).ok_or_else(|| Error::spec(&*label, message!("not-utf8")))?,
+        &decode::text(&bytes).ok_or_else(|| Error::spec(&*label, message!("not-utf8")))?,
         &label,
     )
 }
@@ -148,7 +148,7 @@ fn declared_exercise<'a>(
 }
 
 fn replace_once(sources: &mut Sources, old: &str, new: &str) -> Result<(), Message> {
-    let text = |content: &[u8]| String::from_utf8_lossy(content).replace("\r\n", "\n");
+    let text = |content: &[u8]| String::from_utf8_lossy(&decode::source(content)).into_owned();
     // The exercise's own files come first: the folder may also hold another exercise's program.
     let is_in_unit = sources
         .units

@@ -10,8 +10,7 @@ use crate::judge::fault;
 use crate::launch::{Program, Setup};
 use crate::outcome::{Finding, Status};
 use crate::run::{Record, Runner, Session, State, Turn};
-use crate::spec::written::Settings;
-use crate::spec::{Case, Referee, Scenario};
+use crate::spec::{Case, Referee, Scenario, Settings};
 
 pub const MAX_RUNS: usize = 5000;
 pub const MAX_TURNS: usize = 200_000;

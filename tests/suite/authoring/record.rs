@@ -123,3 +123,37 @@ fn a_refusal_changes_nothing() {
         .stdout(contains("Number? [[1]]"));
     assert_eq!(desk.read("lab/assignment.yaml"), inline);
 }
+
+#[test]
+fn play_and_record_lay_out_a_scenarios_files() {
+    let scenarios = [
+        "{id: secret, hidden: true, files: {in.txt: secret.txt}, output: three}",
+        "{id: first, files: {in.txt: one.txt}, output: one}",
+        "{id: second, files: {in.txt: two.txt}, output: two}",
+    ];
+    let desk = lab(&spec("", &scenarios));
+    let reader = "char word[9] = \"none\"; FILE *file = fopen(\"in.txt\", \"r\"); if (file) fscanf(file, \"%8s\", word); puts(word);";
+    desk.write("lab/reference/size.c", crate::programs::c_program(reader));
+    for (name, text) in [
+        ("one", "one"),
+        ("two", "two"),
+        ("secret", "three"),
+        ("new", "four"),
+    ] {
+        desk.write(&format!("lab/{name}.txt"), text);
+    }
+    for (words, printed) in [
+        ("play lab lab/reference", "one\n"),
+        ("play lab lab/reference --scenario second", "two\n"),
+        ("record lab", "one\n"),
+        ("record lab --scenario second", "two\n"),
+        ("record lab --file in.txt=new.txt", "four\n"),
+    ] {
+        desk.bareme(words).assert().success().stdout(printed);
+    }
+    assert!(desk.read("lab/assignment.yaml").contains("in.txt: new.txt"));
+    desk.check("lab lab/reference").assert_status("passed");
+    desk.bareme("play lab lab/reference --scenario third")
+        .assert()
+        .code(2);
+}

@@ -66,6 +66,58 @@ fn each_mistake_gets_its_line_and_its_remedy() {
 }
 
 #[test]
+fn a_line_is_the_parsers_and_never_that_of_a_lookalike() {
+    let lookalike = "id: a\n        dialogue: |\n          - id: b\n          cap: 1\n          {id: b, cap: 1}";
+    for later in [
+        "{id: b, output: '',\n          cap: lots} # here",
+        "{output: '', cap: lots, # here\n          id: b}",
+        "{id: 007, output: '', \"cap\": lots} # here",
+        "{id: a, output: '', cap: lots} # here",
+        "id: b\n        runs:\n          - {output: a}\n          - {output: '{{'} # here",
+        "id: b\n        output: '{{id}}'\n        cases:\n          - {id: 1}\n          - {id: 1,5} # here",
+        "id: b\n        seed: 1\n        generate:\n          pipe: a\n          values: {seed: 2..1} # here",
+        "id: b\n        output: a\n        limits:\n          output: lots # here",
+    ] {
+        let text = spec("# id: b, cap: 1", &[lookalike, later]);
+        let line = 1 + text
+            .lines()
+            .position(|line| line.ends_with("# here"))
+            .unwrap();
+        let said = refusal(&text);
+        assert!(said.contains(&format!("yaml:{line} ")), "{text}{said}");
+    }
+}
+
+#[test]
+fn nesting_and_aliases_are_bounded() {
+    let mut swelling = format!("a0: &a0 {}\n", "x".repeat(1000));
+    for level in 1..10 {
+        let items = vec![format!("*a{}", level - 1); 10].join(", ");
+        swelling += &format!("a{level}: &a{level} [{items}]\n");
+    }
+    for (text, cause) in [
+        (format!("title: {}", "[".repeat(1_000_000)), "nested"),
+        (
+            format!("title: {}{}", "{a: ".repeat(40), "}".repeat(40)),
+            "nested",
+        ),
+        (format!("title:\n{}", "- ".repeat(100_000)), "nested"),
+        ("title: &own [*own]".to_owned(), "nested"),
+        (swelling, "aliases"),
+    ] {
+        let said = refusal(format!("version: 1\n{text}\n"));
+        assert!(said.contains(cause), "{said}");
+    }
+    let shared = [
+        "{id: a, dialogue: &big 'Number? [[10]]big'}",
+        "{id: b, dialogue: *big}",
+    ];
+    lab(&spec("", &shared))
+        .check("lab lab/reference")
+        .assert_status("passed");
+}
+
+#[test]
 fn mistakes_of_structure_are_named() {
     let dialogue = |text: &str| spec("", &[&format!("{{id: s, dialogue: '{text}'}}")]);
     for (text, cause) in [

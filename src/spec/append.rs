@@ -2,26 +2,26 @@
 
 use std::ops::Range;
 
+use super::{Assignment, RecordedScenario, parse_yaml, written};
+use crate::decode;
 use crate::error::{Error, Result};
-use crate::spec::written::{self, Scenario};
-use crate::spec::{Assignment, decode, parse_yaml};
 
 /// A scenario as an item of a YAML list.
-pub fn as_item(scenario: &Scenario) -> String {
-    serde_yaml::to_string(&[scenario]).unwrap_or_default()
+pub fn as_item(scenario: &RecordedScenario) -> String {
+    serde_yaml::to_string(&[scenario.written()]).unwrap_or_default()
 }
 
 /// The assignment as it will be with this scenario. Only then is its exercise built as a whole program.
 pub fn preview(
     assignment: &Assignment,
     exercise: usize,
-    scenario: &Scenario,
+    scenario: &RecordedScenario,
 ) -> Result<Assignment> {
     let mut written = assignment.written.clone();
     written.exercises[exercise]
         .scenarios
         .get_or_insert_default()
-        .push(scenario.clone());
+        .push(scenario.written());
     // The text is ours, so the place of a mistake in it would mean nothing to the user.
     Assignment::draft(
         assignment.folder.clone(),
@@ -31,7 +31,7 @@ pub fn preview(
 }
 
 /// `None` when the layout is one that lines cannot be added to, such as `{...}` or an alias.
-pub fn with_scenario(text: &str, exercise: usize, scenario: &Scenario) -> Option<String> {
+pub fn with_scenario(text: &str, exercise: usize, scenario: &RecordedScenario) -> Option<String> {
     let (bom, body) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
     let newline = if body.contains("\r\n") { "\r\n" } else { "\n" };
     let mut lines = Lines(body.split_inclusive('\n').map(str::to_owned).collect());
@@ -91,13 +91,13 @@ pub fn with_scenario(text: &str, exercise: usize, scenario: &Scenario) -> Option
         .get_mut(exercise)?
         .scenarios
         .get_or_insert_default()
-        .push(scenario.clone());
+        .push(scenario.written());
     (serde_json::to_value(parse(&edited)?).ok()? == serde_json::to_value(expected).ok()?)
         .then_some(edited)
 }
 
 fn parse(text: &str) -> Option<written::Assignment> {
-    parse_yaml(&decode(text.as_bytes())?, "").ok()
+    parse_yaml(&decode::text(text.as_bytes())?, "").ok()
 }
 
 fn indentation(line: &str) -> usize {

@@ -1,0 +1,193 @@
+//! Rewrites a spec so that it needs no solution beside it, and gathers the files that it names.
+
+use std::collections::BTreeMap;
+
+use super::written::{self, Many, Scalar};
+use super::{Assignment, Check, Exercise, FILE_NAME, RecordedRun};
+use crate::error::{Error, Result};
+use crate::launch::Files;
+use crate::outcome::tidy;
+
+/// A copy of a spec, without its folders of solutions.
+pub struct Export<'a> {
+    assignment: &'a Assignment,
+    written: written::Assignment,
+}
+
+impl<'a> Export<'a> {
+    pub fn new(assignment: &'a Assignment) -> Self {
+        let mut written = written::Assignment {
+            id: Some(Scalar(assignment.id.clone())),
+            reference: None,
+            alternatives: None,
+            wrong: None,
+            starter: None,
+            ..assignment.written.clone()
+        };
+        for exercise in &mut written.exercises {
+            // It quotes the reference.
+            exercise.free = None;
+        }
+        Self {
+            assignment,
+            written,
+        }
+    }
+
+    fn scenario(&mut self, exercise: &str, id: &str) -> Option<&mut written::Scenario> {
+        let mut exercises = self.written.exercises.iter_mut();
+        let exercise = exercises.find(|one| *one.id == *exercise)?;
+        let mut scenarios = exercise.scenarios.iter_mut().flatten();
+        scenarios.find(|one| *one.id == *id)
+    }
+
+    /// Puts named runs of the reference in the place of a generated scenario.
+    pub fn freeze(
+        &mut self,
+        exercise: &str,
+        id: &str,
+        seed: u64,
+        runs: Vec<(String, RecordedRun)>,
+    ) {
+        let Some(scenario) = self.scenario(exercise, id) else {
+            return;
+        };
+        let named = |(name, run): (String, RecordedRun)| written::Run {
+            name: Some(Scalar(name)),
+            ..run.written()
+        };
+        scenario.runs = Some(runs.into_iter().map(named).collect());
+        scenario.seed = Some(seed);
+        (scenario.generate, scenario.args) = (None, None);
+    }
+
+    pub fn remove_hidden_checks(&mut self) {
+        let exercises = self.written.exercises.iter_mut();
+        for (written, exercise) in exercises.zip(&self.assignment.exercises) {
+            if exercise.checks().into_iter().any(is_hidden) {
+                remove_hidden(written, exercise);
+                self.written.points = None;
+            }
+        }
+    }
+
+    /// The spec's text and the files that it still needs, all moved inside one folder.
+    pub fn into_files(mut self) -> Result<Files> {
+        let folder = &self.assignment.folder;
+        let mut files = BTreeMap::new();
+        for name in Assignment::draft(folder.clone(), &self.text()?)?.files_read {
+            let content = folder.read(&name);
+            let content = content.map_err(|cause| Error::unreadable(name.as_ref(), cause))?;
+            files.insert(moved_inside(&name), content.into());
+        }
+        for name in self.written.exercises.iter_mut().flat_map(file_names) {
+            *name = moved_inside(name);
+        }
+        files.insert(FILE_NAME.to_owned(), self.text()?.as_bytes().into());
+        Ok(files.into_iter().collect())
+    }
+
+    fn text(&self) -> Result<String> {
+        Ok(serde_yaml::to_string(&self.written).map_err(std::io::Error::other)?)
+    }
+}
+
+fn is_hidden(check: &Check) -> bool {
+    !check.visibility.is_visible()
+}
+
+/// A rule or a referee with one hidden check goes whole, since its text would give that check away.
+/// The checks that stay keep their worth.
+fn remove_hidden(written: &mut written::Exercise, exercise: &Exercise) {
+    let mut weight = 0.0;
+    let mut stays = |checks: Vec<&Check>| {
+        let is_visible = !checks.iter().copied().any(is_hidden);
+        weight += checks
+            .iter()
+            .filter(|_| is_visible)
+            .map(|check| check.weight)
+            .sum::<f64>();
+        is_visible
+    };
+    keep(
+        &mut written.rules,
+        exercise.rules.iter().map(|rule| stays(rule.checks())),
+    );
+    keep(
+        &mut written.scenarios,
+        exercise
+            .scenarios
+            .iter()
+            .map(|scenario| stays(scenario.checks())),
+    );
+    if written.scenarios.is_none() {
+        (written.behaviours, written.memory_checks) = (None, None);
+    }
+    keep(
+        &mut written.behaviours,
+        exercise
+            .behaviours
+            .iter()
+            .map(|behaviour| stays(vec![&behaviour.check])),
+    );
+    if weight == 0.0 {
+        (
+            written.rules,
+            written.scenarios,
+            written.behaviours,
+            written.memory_checks,
+        ) = (None, None, None, None);
+    }
+    let total: f64 = exercise.checks().iter().map(|check| check.weight).sum();
+    written.points = Scalar(tidy(exercise.points * weight / total).to_string());
+}
+
+fn keep<T>(list: &mut Option<Vec<T>>, stays: impl Iterator<Item = bool>) {
+    let kept = list
+        .take()
+        .into_iter()
+        .flatten()
+        .zip(stays)
+        .filter_map(|(item, stays)| stays.then_some(item));
+    *list = Some(kept.collect::<Vec<_>>()).filter(|kept| !kept.is_empty());
+}
+
+/// The values that are paths, or patterns of paths.
+fn file_names(exercise: &mut written::Exercise) -> Vec<&mut String> {
+    fn all(list: &mut Option<Many>) -> impl Iterator<Item = &mut String> {
+        list.iter_mut().flat_map(|list| &mut list.0)
+    }
+    let mut names: Vec<_> = all(&mut exercise.provided).collect();
+    let crates = exercise.crates.iter_mut().flatten().map(|(_, value)| value);
+    let mut scalars: Vec<_> = crates.filter(|value| value.ends_with(".rs")).collect();
+    scalars.extend(
+        exercise
+            .rules
+            .iter_mut()
+            .flatten()
+            .flat_map(|rule| &mut rule.given),
+    );
+    for scenario in exercise.scenarios.iter_mut().flatten() {
+        names.extend(all(&mut scenario.referee));
+        scalars.extend(scenario.figure.iter_mut().chain(&mut scenario.driver));
+        scalars.extend(&mut scenario.io);
+        scalars.extend(
+            scenario
+                .files
+                .iter_mut()
+                .chain(&mut scenario.writes)
+                .flatten()
+                .map(|(_, file)| file),
+        );
+    }
+    names.extend(scalars.into_iter().map(|scalar| &mut scalar.0));
+    names
+}
+
+fn moved_inside(name: &str) -> String {
+    let parts = name.split('/').filter(|part| !matches!(*part, "" | "."));
+    parts
+        .map(|part| if part == ".." { "_parent" } else { part })
+        .collect::<Vec<_>>()
+        .join("/")
+}
