@@ -28,6 +28,15 @@ jobs:
           persist-credentials: false
       - run: .github/try-installs.sh
 
+  wheel:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: .ci/wheel
+
   action:
     runs-on: ubuntu-24.04
     timeout-minutes: 30

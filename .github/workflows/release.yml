@@ -25,12 +25,11 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - name: Build a static binary
-        env:
-          RUSTFLAGS: -C target-feature=+crt-static
+      - name: Build a static binary, and try its wheel
         run: |
-          cargo build --release --locked --target "$TARGET"
+          .ci/wheel --release
           install -D "target/$TARGET/release/bareme" dist/bareme/bareme
+          cp target/wheels/*.whl dist/
       - name: Check that the tag names this version
         run: test "$(dist/bareme/bareme --version)" = "bareme ${GITHUB_REF_NAME#v}"
       - name: Grade on an older C library
@@ -52,7 +51,9 @@ jobs:
       - uses: actions/upload-artifact@v5
         with:
           name: ${{ matrix.target }}
-          path: dist/*.tar.gz
+          path: |
+            dist/*.tar.gz
+            dist/*.whl
 
   publish:
     needs: [ci, build]
@@ -67,5 +68,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum -- *.tar.gz >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *.tar.gz SHA256SUMS
+          sha256sum -- *.tar.gz *.whl >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *.tar.gz *.whl SHA256SUMS
