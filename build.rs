@@ -7,6 +7,7 @@ use std::{env, fs, io};
 
 const PRELOADED: &[&str] = &[
     "start.c",
+    "forks.c",
     "clocks.c",
     "waits.c",
     "entropy.c",

@@ -22,10 +22,10 @@
 
 /* Shared with the grader and with the program's children, so that all see one clock. */
 struct page {
-    uint64_t loaded, failed_allocations, rand_calls, srand_calls; /* read by the grader */
-    uint64_t lines_typed, seed, pinned_count, asleep;             /* written by the grader */
+    uint64_t loaded, failed_allocations, rand_calls, srand_calls;  /* read by the grader */
+    uint64_t lines_typed, seed, pinned_count, asleep, is_template; /* written by the grader */
     uint64_t root_pid, elapsed, clock_reads, draws;
-    uint64_t pinned[MAX_PINNED];
+    uint32_t pinned[MAX_PINNED];
 };
 
 INTERNAL extern struct page *page;
@@ -40,6 +40,8 @@ static inline uint64_t derive(uint64_t stream) {
 
 enum { START_SECONDS, START_NANOS, PID, HEAP, FIRST_TICK, STACK = 1 << 19, FIRST_DRAW = 1 << 20 };
 
+/* In a template, returns once in each of its forks. */
+INTERNAL void fork_runs(int page_fd);
 /* Reads the program's clock, and moves it on. */
 INTERNAL uint64_t clock_nanos(clockid_t id);
 INTERNAL void advance(int64_t seconds, int64_t nanos);

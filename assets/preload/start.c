@@ -19,6 +19,7 @@ __attribute__((constructor)) static void start(void) {
     errno = 0;
     if (mapped == -1) return;
     page = (struct page *)mapped;
+    fork_runs(PAGE_FD);
     if (COUNT(loaded) == 0) page->root_pid = (uint64_t)raw(SYS_getpid, 0, 0, 0, 0, 0, 0);
     /* Some programs take an address as their seed: it must vary with ours. */
     sbrk((intptr_t)(derive(HEAP) % 1024) * 4096);

@@ -19,6 +19,16 @@ const ERRORS_KEPT: usize = 32 * 1024;
 
 impl Runner {
     pub fn pipe(&self, program: &Program, setup: Setup, input: Arc<[u8]>) -> io::Result<Record> {
+        self.run_piped(program, setup, input, true)
+    }
+
+    fn run_piped(
+        &self,
+        program: &Program,
+        setup: Setup,
+        input: Arc<[u8]>,
+        may_fork: bool,
+    ) -> io::Result<Record> {
         let (their_input, feed) = pipe_with(PipeFlags::CLOEXEC)?;
         let (stdout, their_output) = pipe_with(PipeFlags::CLOEXEC)?;
         let (stderr, their_errors) = pipe_with(PipeFlags::CLOEXEC)?;
@@ -35,15 +45,16 @@ impl Runner {
             their_errors.as_fd(),
         ];
         let limit = setup.limits.output;
-        let mut running = self.launch(
-            program,
-            setup,
-            Wiring {
-                stdio,
-                terminal: None,
-                shared: None,
-            },
-        )?;
+        let wiring = Wiring {
+            stdio,
+            terminal: None,
+            shared: None,
+        };
+        let forked = may_fork.then(|| self.fork(program, &setup, Some(stdio)));
+        let mut running = match forked.transpose()?.flatten() {
+            Some(running) => running,
+            None => self.launch(program, setup, wiring)?,
+        };
         let (mut output, mut errors) = (Output::new(limit), Vec::new());
         let state = loop {
             let mut watched = vec![
@@ -61,9 +72,14 @@ impl Runner {
             match event {
                 _ if output.is_flood() => break State::Flooded,
                 Event::Ended(exit) => break exit.into(),
-                Event::Call(_) | Event::Nothing => {}
+                Event::Call(read) => running.process.proceed(read),
+                Event::Nothing => {}
             }
         };
+        if running.process.has_strayed() {
+            let setup = running.into_record(Vec::new(), state)?.setup;
+            return self.run_piped(program, setup, input, false);
+        }
         let state = output.settle(state, running.process.cpu());
         let turn = Turn {
             output: running.decode(&output.bytes),

@@ -3,6 +3,8 @@
 
 mod batch;
 mod echo;
+mod executable;
+mod loaded;
 mod output;
 mod seed;
 mod session;
@@ -25,6 +27,7 @@ use crate::error::{Error, Result};
 use crate::launch::{Limits, Program, SYSTEM_PATH, Setup};
 use crate::messages::message;
 use crate::sandbox::{self, Command, Event, Exit, Folder, Limit, MIB, Process, Sandbox, Wiring};
+use loaded::{LoadedPrograms, Loan};
 use seed::Seeding;
 
 const LIBRARY: &str = "preload.so";
@@ -94,7 +97,8 @@ pub struct Record {
     pub errors: String,
     pub observed: Observed,
     pub refused_call: Option<&'static str>,
-    /// The folder that it ran in, with whatever it wrote. Take it to remove it.
+    /// The folder that it ran in, with whatever it wrote. Take it to remove it. A run that
+    /// touched no file may have none.
     pub folder: Option<Folder>,
 }
 
@@ -119,6 +123,7 @@ impl Record {
 
 #[derive(Clone)]
 pub struct Runner {
+    loaded: Arc<LoadedPrograms>,
     /// Holds the preloaded library and the silent commands.
     support: Arc<Folder>,
     sandbox: Arc<Sandbox>,
@@ -150,6 +155,7 @@ impl Runner {
             support.write_executable(command, b"#!/bin/sh\n")?;
         }
         Ok(Self {
+            loaded: Arc::default(),
             sandbox: Arc::new(sandbox),
             support: Arc::new(support),
         })
@@ -164,7 +170,7 @@ impl Runner {
         if let [Input::Piped(input)] = inputs {
             return self.pipe(program, setup, input.clone());
         }
-        let mut session = self.start(program, setup)?;
+        let mut session = self.open_session(program, setup, true)?;
         for input in inputs {
             session.send(input.clone())?;
         }
@@ -180,6 +186,34 @@ impl Runner {
             folder.write(name, content)?;
         }
         let seeding = Seeding::new(setup.seed, &setup.rand)?;
+        let process = self.execute(
+            program,
+            &setup,
+            &folder,
+            &seeding,
+            wiring,
+            |command, wiring| self.sandbox.spawn(command, wiring),
+        )?;
+        Ok(Running {
+            process,
+            sandbox: self.sandbox.clone(),
+            seeding,
+            setup,
+            origin: Origin::Afresh(folder),
+            has_runtime: program.reserves_memory,
+        })
+    }
+
+    /// Has `start` start the program, which is the same command for a run and for a template.
+    fn execute<T>(
+        &self,
+        program: &Program,
+        setup: &Setup,
+        folder: &Folder,
+        seeding: &Seeding,
+        wiring: Wiring,
+        start: impl Fn(&Command, &Wiring) -> io::Result<T>,
+    ) -> io::Result<T> {
         let readable = [&program.readable[..], &[self.support.path().to_owned()]].concat();
         let command = Command {
             program: &program.path,
@@ -199,8 +233,8 @@ impl Runner {
             ..wiring
         };
         let mut attempts = 0..100;
-        let process = loop {
-            match self.sandbox.spawn(&command, &wiring) {
+        loop {
+            match start(&command, &wiring) {
                 // Another thread's child can hold a file that we have just written, until its own `exec`.
                 Err(error)
                     if error.kind() == io::ErrorKind::ExecutableFileBusy
@@ -208,17 +242,9 @@ impl Runner {
                 {
                     std::thread::sleep(Duration::from_millis(5));
                 }
-                spawned => break spawned?,
+                started => return started,
             }
-        };
-        Ok(Running {
-            process,
-            sandbox: self.sandbox.clone(),
-            seeding,
-            setup,
-            folder,
-            has_runtime: program.reserves_memory,
-        })
+        }
     }
 
     fn environment(&self) -> Vec<(OsString, OsString)> {
@@ -268,12 +294,17 @@ fn sandbox_limits(program: &Program, limits: Limits) -> sandbox::Limits {
     }
 }
 
-/// What terminal and piped runs have in common. The process is dropped before its folder.
+enum Origin {
+    Afresh(Folder),
+    Forked(Box<Loan>),
+}
+
+/// What terminal and piped runs have in common. The process is dropped before its origin.
 struct Running {
     process: Process,
     seeding: Seeding,
     setup: Setup,
-    folder: Folder,
+    origin: Origin,
     sandbox: Arc<Sandbox>,
     has_runtime: bool,
 }
@@ -311,15 +342,23 @@ impl Running {
         self.process.stop();
         // Java opens a socket as it loads its file library, to learn whether the machine has IPv6.
         let is_own_doing = |call: &&str| !(self.has_runtime && *call == "socket");
+        let observed = self.seeding.observed()?;
+        let folder = match self.origin {
+            Origin::Afresh(folder) => Some(folder),
+            Origin::Forked(loan) => {
+                loan.give_back(self.process.has_strayed())?;
+                None
+            }
+        };
         Ok(Record {
             turns,
             state,
             raw_output: Vec::new(),
             errors: String::new(),
-            observed: self.seeding.observed()?,
+            observed,
             refused_call: self.process.refused_call().filter(is_own_doing),
             setup: self.setup,
-            folder: Some(self.folder),
+            folder,
         })
     }
 }

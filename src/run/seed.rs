@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
+use std::sync::Arc;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -18,7 +19,9 @@ const LINES_TYPED: usize = 4;
 const SEED: usize = 5;
 const PINNED_COUNT: usize = 6;
 const ASLEEP: usize = 7;
-const PINNED: usize = 12;
+const IS_TEMPLATE: usize = 8;
+/// Where the 32-bit pinned draws start.
+const PINNED: usize = 13;
 
 /// What the preloaded library saw the program do.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +33,7 @@ pub struct Observed {
 }
 
 pub struct Seeding {
-    page: File,
+    page: Arc<File>,
     entropy: ChaCha8Rng,
     lines_typed: u64,
     asleep: bool,
@@ -38,20 +41,39 @@ pub struct Seeding {
 
 impl Seeding {
     pub fn new(seed: u64, pinned: &[u32]) -> io::Result<Self> {
-        let mut fields = [0; PINNED + MAX_PINNED];
-        fields[SEED] = seed;
-        fields[PINNED_COUNT] = pinned.len() as u64;
-        fields[PINNED..]
-            .iter_mut()
-            .zip(pinned)
-            .for_each(|(field, &draw)| *field = draw.into());
-        let page = File::from(memfd_create(
-            "seed",
-            MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
-        )?);
-        page.write_all_at(fields.map(u64::to_ne_bytes).as_flattened(), 0)?;
+        let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+        let page = File::from(memfd_create("seed", flags)?);
+        page.set_len(rustix::param::page_size() as u64)?;
         // The program must not grow it into free memory.
         fcntl_add_seals(&page, SealFlags::GROW | SealFlags::SHRINK).ok();
+        Self::on_page(Arc::new(page), seed, pinned)
+    }
+
+    pub fn for_template() -> io::Result<Self> {
+        let seeding = Self::new(0, &[])?;
+        seeding.set(IS_TEMPLATE, 1).map(|()| seeding)
+    }
+
+    /// The seeding of a template's next fork, on the same page.
+    pub fn reuse(&self, seed: u64, pinned: &[u32]) -> io::Result<Self> {
+        Self::on_page(self.page.clone(), seed, pinned)
+    }
+
+    /// Writes over all that a mapping of the page can reach.
+    fn on_page(page: Arc<File>, seed: u64, pinned: &[u32]) -> io::Result<Self> {
+        let mut fields = [0; PINNED];
+        fields[SEED] = seed;
+        fields[PINNED_COUNT] = pinned.len() as u64;
+        let mut bytes = fields.map(u64::to_ne_bytes).as_flattened().to_vec();
+        bytes.extend(
+            pinned
+                .iter()
+                .take(MAX_PINNED)
+                .flat_map(|draw| draw.to_ne_bytes()),
+        );
+        let mut whole = vec![0; rustix::param::page_size()];
+        whole[..bytes.len()].copy_from_slice(&bytes);
+        page.write_all_at(&whole, 0)?;
         Ok(Self {
             page,
             entropy: ChaCha8Rng::seed_from_u64(seed),
@@ -85,9 +107,14 @@ impl Seeding {
     }
 
     pub fn answer_getrandom(&mut self, process: &Process, notice: Notice) {
-        let mut bytes = vec![0; notice.length().min(64 * 1024)];
-        self.entropy.fill_bytes(&mut bytes);
+        let bytes = self.draw(notice.length().min(64 * 1024));
         process.supply(notice, &bytes);
+    }
+
+    pub fn draw(&mut self, length: usize) -> Vec<u8> {
+        let mut bytes = vec![0; length];
+        self.entropy.fill_bytes(&mut bytes);
+        bytes
     }
 
     pub fn observed(&self) -> io::Result<Observed> {

@@ -9,7 +9,9 @@ use std::path::PathBuf;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
-use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, Winsize};
+use rustix::termios::{
+    self, InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, Winsize,
+};
 
 use super::Input;
 use crate::sandbox::Wiring;
@@ -78,10 +80,22 @@ impl Terminal {
         }
     }
 
-    /// Polling, unlike asking for a count, first lets through what is still in the kernel's queue.
     pub fn has_unread_input(&self) -> io::Result<bool> {
-        let mut descriptors = [PollFd::new(&self.theirs, PollFlags::IN)];
-        Ok(rustix::io::retry_on_intr(|| poll(&mut descriptors, Some(&Timespec::default())))? > 0)
+        is_readable(&self.theirs)
+    }
+
+    pub fn has_unread_output(&self) -> io::Result<bool> {
+        is_readable(&self.ours)
+    }
+
+    /// Drops what a run has left unread, either way.
+    pub fn wipe(&self) -> io::Result<()> {
+        // First what is still on its way, which would otherwise arrive afterwards.
+        for queue in [QueueSelector::OFlush, QueueSelector::IFlush] {
+            termios::tcflush(&self.ours, queue)?;
+            termios::tcflush(&self.theirs, queue)?;
+        }
+        Ok(())
     }
 
     pub fn enter(&self, input: &Input) -> io::Result<Reader> {
@@ -113,4 +127,10 @@ impl Terminal {
             Ok(Reader::LineEditor)
         }
     }
+}
+
+/// Polling, unlike asking for a count, first lets through what is still in the kernel's queue.
+fn is_readable(end: &OwnedFd) -> io::Result<bool> {
+    let mut descriptors = [PollFd::new(end, PollFlags::IN)];
+    Ok(rustix::io::retry_on_intr(|| poll(&mut descriptors, Some(&Timespec::default())))? > 0)
 }

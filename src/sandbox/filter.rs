@@ -31,7 +31,18 @@ const SAVE_A: u32 = BPF_ST;
 const RESTORE_A: u32 = BPF_LD | BPF_MEM;
 const RESTORE_X: u32 = BPF_LDX | BPF_MEM;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Started for one run.
+    Whole,
+    /// Stopped once loaded, to be forked.
+    Template,
+    /// Forked from a template, for one run.
+    Fork,
+}
+
 pub struct Policy {
+    pub role: Role,
     pub confined: bool,
     pub notify: bool,
     pub terminal: bool,
@@ -72,7 +83,12 @@ impl Filter {
         filter.on_each(syscalls::FORKS, watched);
         // The flags of `clone3` are out of a filter's sight; C libraries fall back on `clone`.
         filter.on(libc::SYS_clone3, &[give(UNKNOWN)]);
-        let escapes = libc::CLONE_NEWUSER | libc::CLONE_PARENT;
+        let mut escapes = libc::CLONE_NEWUSER | libc::CLONE_PARENT;
+        if policy.role == Role::Template {
+            // Both wait for the grader's leave, which only the template gets.
+            escapes &= !libc::CLONE_PARENT;
+            filter.on(libc::SYS_seccomp, &[give(libc::SECCOMP_RET_USER_NOTIF)]);
+        }
         let unless_escaping = jump(BPF_JSET, escapes as u32, 0, 1);
         filter.on(
             libc::SYS_clone,

@@ -15,6 +15,8 @@ pub struct Kernel {
     pub proc_syscall: bool,
     /// A program can be given the same addresses at each run.
     pub fixed_addresses: bool,
+    /// Runs can be forked from a loaded program, and be handed descriptors.
+    pub forks: bool,
 }
 
 /// Whether `BAREME_DISABLE` lists a feature, which is how the fallbacks are tested.
@@ -60,6 +62,7 @@ impl Kernel {
             },
             seccomp: notify || (!is_disabled("seccomp") && accepts(false)),
             notify,
+            forks: notify && !is_disabled("forks") && release() >= (5, 9),
             proc_syscall: !is_disabled("proc-syscall")
                 && std::fs::read("/proc/self/syscall").is_ok(),
             fixed_addresses: std::thread::spawn(spawn::fix_address_layout)

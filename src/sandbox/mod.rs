@@ -12,6 +12,7 @@ mod notify;
 mod process;
 mod spawn;
 mod syscalls;
+mod template;
 mod watchdog;
 
 use std::ffi::OsString;
@@ -27,6 +28,7 @@ pub use folder::Folder;
 pub use kernel::{Kernel, is_disabled};
 pub use notify::Notice;
 pub use process::{Event, Process};
+pub use template::Template;
 
 use files::SystemFiles;
 use watchdog::Watchdog;

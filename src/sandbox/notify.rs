@@ -12,7 +12,7 @@ pub struct Listener(OwnedFd);
 #[derive(Debug)]
 pub struct Notice {
     id: u64,
-    thread: i32,
+    pub(super) thread: i32,
     pub(super) call: libc::c_long,
     arguments: [u64; 6],
 }
@@ -26,6 +26,11 @@ pub(super) enum Answer {
 impl Notice {
     pub fn is_read(&self) -> bool {
         READS.contains(&self.call)
+    }
+
+    pub(super) fn is_fork_of_template(&self) -> bool {
+        let flags = libc::CLONE_PARENT | libc::SIGCHLD;
+        self.call == libc::SYS_clone && self.arguments[0] == flags as u64
     }
 
     pub fn task(&self) -> Task {
@@ -90,6 +95,25 @@ impl Listener {
             call: raw.data.nr.into(),
             arguments: raw.data.args,
         }))
+    }
+
+    /// Puts one of our descriptors in the table of a suspended caller, as number `target`.
+    pub(super) fn hand_over(&self, notice: &Notice, source: BorrowedFd, target: u32) -> bool {
+        let request = libc::seccomp_notif_addfd {
+            id: notice.id,
+            flags: libc::SECCOMP_ADDFD_FLAG_SETFD as u32,
+            srcfd: source.as_raw_fd() as u32,
+            newfd: target,
+            newfd_flags: 0,
+        };
+        // SAFETY: `request` is the structure that this request reads.
+        unsafe {
+            libc::ioctl(
+                self.0.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_ADDFD,
+                &request,
+            ) >= 0
+        }
     }
 
     pub(super) fn answer(&self, notice: Notice, answer: Answer) {

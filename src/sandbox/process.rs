@@ -3,12 +3,14 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::Errno;
+use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitId, WaitIdOptions, WaitOptions};
 
+use super::filter::Role;
 use super::notify::{Answer, Listener};
 use super::watchdog::Slot;
 use super::{Command, Exit, Limit, Limits, Notice, Task, census, folder, syscalls};
@@ -27,9 +29,11 @@ pub enum Event {
 }
 
 pub struct Process {
+    role: Role,
     pid: Pid,
     exit_signal: Option<OwnedFd>,
-    listener: Option<Listener>,
+    /// A template shares it with its forks.
+    listener: Option<Arc<Listener>>,
     _own_proc_entry: Option<OwnedFd>,
     group_slot: Option<Slot>,
     limits: Limits,
@@ -49,20 +53,48 @@ pub struct Process {
 
 impl Process {
     pub(super) fn new(
+        role: Role,
         pid: Pid,
         listener: Option<Listener>,
         own_proc_entry: Option<OwnedFd>,
         group_slot: Slot,
         command: &Command,
     ) -> Self {
+        let mut process = Self::watching(role, pid, command.limits, command.folder.to_owned());
+        process.listener = listener.map(Arc::new);
+        process._own_proc_entry = own_proc_entry;
+        process.group_slot = Some(group_slot);
+        process
+    }
+
+    /// Lets a new fork of this template go on from its first call.
+    pub(super) fn release_fork(
+        &self,
+        greeting: Notice,
+        stdio: Option<[BorrowedFd; 3]>,
+    ) -> Option<Self> {
+        let (pid, listener) = (Pid::from_raw(greeting.thread)?, self.listener.as_ref()?);
+        let mut fork = Self::watching(Role::Fork, pid, self.limits, self.folder.clone());
+        fork.listener = Some(listener.clone());
+        for (target, source) in (0..).zip(stdio.into_iter().flatten()) {
+            if !listener.hand_over(&greeting, source, target) {
+                return None;
+            }
+        }
+        listener.answer(greeting, Answer::Return(0));
+        Some(fork)
+    }
+
+    fn watching(role: Role, pid: Pid, limits: Limits, folder: PathBuf) -> Self {
         Self {
+            role,
             pid,
             exit_signal: process::pidfd_open(pid, PidfdFlags::empty()).ok(),
-            listener,
-            _own_proc_entry: own_proc_entry,
-            group_slot: Some(group_slot),
-            limits: command.limits,
-            folder: command.folder.to_owned(),
+            listener: None,
+            _own_proc_entry: None,
+            group_slot: None,
+            limits,
+            folder,
             task_bound: 1,
             elapsed: Duration::ZERO,
             last_census: Duration::ZERO,
@@ -98,7 +130,7 @@ impl Process {
             .listener
             .as_ref()
             .filter(|_| notified)
-            .map(Listener::receive)
+            .map(|listener| listener.receive())
             .transpose()?
             .flatten()
         {
@@ -118,7 +150,7 @@ impl Process {
         patience: Duration,
     ) -> io::Result<(bool, bool)> {
         let own = [
-            self.listener.as_ref().map(AsFd::as_fd),
+            self.listener.as_deref().map(AsFd::as_fd),
             self.exit_signal.as_ref().map(AsFd::as_fd),
         ];
         let all = own
@@ -167,8 +199,12 @@ impl Process {
     }
 
     fn handle(&mut self, notice: Notice) -> Event {
-        if notice.is_read() || notice.call == libc::SYS_getrandom {
+        if notice.is_read() || notice.call == libc::SYS_getrandom || self.role == Role::Template {
             return Event::Call(notice);
+        }
+        if self.role == Role::Fork {
+            self.stop();
+            return Event::Ended(*self.exit.insert(Exit::Signal(libc::SIGSYS)));
         }
         if let Some((_, name)) = syscalls::REPORTED
             .iter()
@@ -219,6 +255,17 @@ impl Process {
         Ok(verdicts
             .into_iter()
             .find_map(|(exceeded, limit)| exceeded.then_some(limit)))
+    }
+
+    /// Whether this call is its first thread's.
+    pub(super) fn made(&self, notice: &Notice) -> bool {
+        notice.thread == self.pid.as_raw_nonzero().get()
+    }
+
+    /// Whether it is a fork that ended on a call that a fork may not make, or because its template did.
+    pub fn has_strayed(&self) -> bool {
+        self.role == Role::Fork
+            && matches!(self.exit, Some(Exit::Signal(libc::SIGSYS | libc::SIGHUP)))
     }
 
     /// Whether the program is known to be one thread of one process.
@@ -293,11 +340,16 @@ impl Process {
         if let Some(exit) = self.exit {
             return exit;
         }
-        process::kill_process_group(self.pid, Signal::KILL).ok();
-        let status =
-            rustix::io::retry_on_intr(|| process::waitpid(Some(self.pid), WaitOptions::empty()));
-        while rustix::io::retry_on_intr(|| process::waitpgid(self.pid, WaitOptions::empty()))
-            .is_ok()
+        // A fork is in its template's group, and has neither children nor files.
+        let is_fork = self.role == Role::Fork;
+        if is_fork {
+            process::kill_process(self.pid, Signal::KILL).ok();
+        } else {
+            process::kill_process_group(self.pid, Signal::KILL).ok();
+        }
+        let status = retry_on_intr(|| process::waitpid(Some(self.pid), WaitOptions::empty()));
+        while !is_fork
+            && retry_on_intr(|| process::waitpgid(self.pid, WaitOptions::empty())).is_ok()
         {}
         drop(self.group_slot.take());
 
@@ -310,7 +362,9 @@ impl Process {
             (None, Some(libc::SIGXCPU)) => Exit::Exceeded(Limit::Cpu),
             (None, Some(libc::SIGXFSZ)) => Exit::Exceeded(Limit::Disk),
             // A quick program can fill its folder between two censuses.
-            _ if folder::usage(&self.folder) > self.limits.disk => Exit::Exceeded(Limit::Disk),
+            _ if !is_fork && folder::usage(&self.folder) > self.limits.disk => {
+                Exit::Exceeded(Limit::Disk)
+            }
             (None, Some(signal)) => Exit::Signal(signal),
             (None, None) => {
                 Exit::Code(status.and_then(|status| status.exit_status()).unwrap_or(-1))

@@ -14,7 +14,7 @@ use std::ptr::{null, null_mut};
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-use super::filter::{Filter, Policy, forbid_new_privileges};
+use super::filter::{Filter, Policy, Role, forbid_new_privileges};
 use super::notify::Listener;
 use super::watchdog::Slot;
 use super::{Command, Limits, MIB, Process, SHARED_FD, Sandbox, Wiring, files};
@@ -42,6 +42,15 @@ struct Plan<'a> {
 
 impl Sandbox {
     pub fn spawn(&self, command: &Command, wiring: &Wiring) -> io::Result<Process> {
+        self.spawn_as(Role::Whole, command, wiring)
+    }
+
+    pub(super) fn spawn_as(
+        &self,
+        role: Role,
+        command: &Command,
+        wiring: &Wiring,
+    ) -> io::Result<Process> {
         let args = command
             .args
             .iter()
@@ -57,6 +66,7 @@ impl Sandbox {
         // A notified call can be interrupted, and only a graded program has the library that retries it.
         let notify = self.kernel.notify && wiring.shared.is_some();
         let policy = Policy {
+            role,
             confined: self.confined,
             notify,
             terminal: wiring.terminal.is_some(),
@@ -94,6 +104,7 @@ impl Sandbox {
         let own = |descriptor| unsafe { OwnedFd::from_raw_fd(descriptor) };
         let listener = plan.listener.map(own).map(Listener::new);
         let process = Process::new(
+            role,
             pid,
             listener,
             plan.own_proc_entry.map(own),

@@ -4,6 +4,7 @@ mod authoring;
 mod building;
 mod class;
 mod diagnosis;
+mod forks;
 mod hosts;
 mod mazes;
 mod pipelines;

@@ -57,7 +57,8 @@ pub fn play_c(code: &str, dialogue: &str) -> Report {
 #[track_caller]
 pub fn check_without(desk: &Desk, features: &str, words: &str) -> Report {
     let mut command = desk.bareme(&format!("check {words} --no-cache"));
-    command.env("BAREME_DISABLE", features);
+    let always = std::env::var("BAREME_DISABLE").unwrap_or_default();
+    command.env("BAREME_DISABLE", format!("{features},{always}"));
     Report::of(command)
 }
 

@@ -1,0 +1,171 @@
+//! Keeps programs loaded between runs, and forks runs from them.
+//!
+//! A forked run may only compute, read its input and print. At any other system call it has strayed:
+//! it is dropped, and the program is started afresh from then on. So the two ways give the same
+//! result, and forks have nothing to share but a terminal and a page, which are wiped in between.
+
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
+
+use super::seed::Seeding;
+use super::terminal::Terminal;
+use super::{Origin, Runner, Running, executable};
+use crate::launch::{Limits, Program, Setup};
+use crate::sandbox::{Folder, Template};
+
+/// A program, its sanitized builds and a driver or two.
+const KEPT_PER_THREAD: usize = 4;
+
+#[derive(PartialEq)]
+struct Key {
+    /// A child is killed when the thread that started it ends.
+    thread: ThreadId,
+    path: PathBuf,
+    args: Vec<String>,
+    limits: Limits,
+}
+
+struct Loaded {
+    template: Template,
+    terminal: Arc<Terminal>,
+    seeding: Seeding,
+    _folder: Folder,
+}
+
+enum Kept {
+    Ready(Box<Loaded>),
+    CannotFork,
+}
+
+/// The programs that were run last, oldest first.
+#[derive(Default)]
+pub struct LoadedPrograms(Mutex<Vec<(Key, Kept)>>);
+
+impl LoadedPrograms {
+    fn all(&self) -> MutexGuard<'_, Vec<(Key, Kept)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self, key: &Key) -> Option<Kept> {
+        let mut all = self.all();
+        let at = all.iter().rposition(|(known, _)| known == key)?;
+        Some(all.remove(at).1)
+    }
+
+    fn keep(&self, key: Key, kept: Kept) {
+        let mut all = self.all();
+        let own: Vec<usize> = (0..all.len())
+            .filter(|&at| all[at].0.thread == key.thread)
+            .collect();
+        let oldest = (own.len() >= KEPT_PER_THREAD).then(|| all.remove(own[0]));
+        all.push((key, kept));
+        // Ending a process takes time, which other threads need not wait for.
+        drop(all);
+        drop(oldest);
+    }
+}
+
+/// A loaded program, for as long as one of its forks runs.
+pub struct Loan {
+    key: Key,
+    loaded: Box<Loaded>,
+    pub runner: Runner,
+    pub program: Program,
+}
+
+impl Loan {
+    pub fn terminal(&self) -> Arc<Terminal> {
+        self.loaded.terminal.clone()
+    }
+
+    /// For when the fork is gone.
+    pub fn give_back(self, has_strayed: bool) -> io::Result<()> {
+        self.loaded.terminal.wipe()?;
+        let kept = if has_strayed {
+            Kept::CannotFork
+        } else {
+            Kept::Ready(self.loaded)
+        };
+        self.runner.loaded.keep(self.key, kept);
+        Ok(())
+    }
+}
+
+impl Runner {
+    /// `None` if this run has to be started afresh. Without `pipes`, it is under the loan's terminal.
+    pub(super) fn fork(
+        &self,
+        program: &Program,
+        setup: &Setup,
+        pipes: Option<[BorrowedFd; 3]>,
+    ) -> io::Result<Option<Running>> {
+        let is_bare = program.files.is_empty() && setup.files.is_empty() && setup.args.is_empty();
+        if !self.sandbox.kernel().forks || program.reserves_memory || !is_bare {
+            return Ok(None);
+        }
+        let key = Key {
+            thread: thread::current().id(),
+            path: program.path.clone(),
+            args: program.args.clone(),
+            limits: setup.limits,
+        };
+        let kept = match self.loaded.take(&key) {
+            Some(kept) => kept,
+            None => self.load(program, setup)?,
+        };
+        let Kept::Ready(mut loaded) = kept else {
+            self.loaded.keep(key, Kept::CannotFork);
+            return Ok(None);
+        };
+        let mut seeding = loaded.seeding.reuse(setup.seed, &setup.rand)?;
+        for &length in &loaded.template.early_draws {
+            seeding.draw(length);
+        }
+        let Some(process) = loaded.template.fork(pipes)? else {
+            return Ok(None);
+        };
+        Ok(Some(Running {
+            process,
+            seeding,
+            setup: setup.clone(),
+            origin: Origin::Forked(Box::new(Loan {
+                key,
+                loaded,
+                runner: self.clone(),
+                program: program.clone(),
+            })),
+            sandbox: self.sandbox.clone(),
+            has_runtime: false,
+        }))
+    }
+
+    fn load(&self, program: &Program, setup: &Setup) -> io::Result<Kept> {
+        if !executable::runs_nothing_while_loading(&program.path) {
+            return Ok(Kept::CannotFork);
+        }
+        let (folder, terminal) = (self.sandbox.folder()?, Terminal::open()?);
+        let seeding = Seeding::for_template()?;
+        let wiring = terminal.wiring();
+        let template = self.execute(
+            program,
+            setup,
+            &folder,
+            &seeding,
+            wiring,
+            |command, wiring| self.sandbox.load(command, wiring),
+        )?;
+        Ok(match template {
+            // What a library says as it loads belongs in every run.
+            Some(template) if !terminal.has_unread_output()? => Kept::Ready(Box::new(Loaded {
+                template,
+                terminal: Arc::new(terminal),
+                seeding,
+                _folder: folder,
+            })),
+            _ => Kept::CannotFork,
+        })
+    }
+}
