@@ -1,10 +1,10 @@
-//! Results kept between calls, under `$XDG_CACHE_HOME/bareme`. A cache that cannot be read or
+//! Verdicts kept between calls, under `$XDG_CACHE_HOME/bareme`. A cache that cannot be read or
 //! written only costs time, so its failures are silent.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::outcome::ExerciseOutcome;
+use crate::outcome::Verdicts;
 
 pub struct Cache(Option<PathBuf>);
 
@@ -31,16 +31,16 @@ impl Cache {
         )
     }
 
-    pub fn get(&self, key: blake3::Hash) -> Option<ExerciseOutcome> {
+    pub fn get(&self, key: blake3::Hash) -> Option<Verdicts> {
         serde_json::from_slice(&fs::read(self.path(key)?).ok()?).ok()
     }
 
-    pub fn put(&self, key: blake3::Hash, outcome: &ExerciseOutcome) -> Option<()> {
+    pub fn put(&self, key: blake3::Hash, verdicts: &Verdicts) -> Option<()> {
         let path = self.path(key)?;
         let folder = path.parent()?;
         fs::create_dir_all(folder).ok()?;
         let draft = tempfile::NamedTempFile::new_in(folder).ok()?;
-        fs::write(&draft, serde_json::to_vec(outcome).ok()?).ok()?;
+        fs::write(&draft, serde_json::to_vec(verdicts).ok()?).ok()?;
         draft.persist(path).ok().map(drop)
     }
 }

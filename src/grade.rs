@@ -1,24 +1,26 @@
-//! Takes one submission through the stages, and turns verdicts into points.
+//! Takes one submission through the stages: sources, a build, verdicts, and then marks.
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use crate::build::{Build, Toolchains};
 use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::judge::{self, Setting};
+use crate::lang::{Build, Recipe, Toolchains};
+use crate::marking::{self, Scheme};
 use crate::messages::message;
 use crate::outcome::{
-    Containment, ExerciseOutcome, FORMAT_VERSION, Fact, Finding, Mark, Outcome, Status,
+    Containment, ExerciseOutcome, FORMAT_VERSION, Fact, Finding, Outcome, Status, Verdicts,
 };
-use crate::run::Runner;
+use crate::run::{Launcher, Runner};
 use crate::sandbox::Level;
-use crate::score;
-use crate::spec::{Assignment, Exercise, Play};
-use crate::submission::{Refusal, Sources, Submission};
+use crate::source::{Refusal, Sources, Step};
+use crate::spec::{Assignment, Exercise};
+use crate::submission::Submission;
 
 pub const DEFAULT_SEED: u64 = 1;
 
@@ -46,6 +48,7 @@ impl Default for Options {
 /// The machine's side of grading: one serves any number of assignments and submissions.
 pub struct Grader {
     pub runner: Runner,
+    pub launcher: Arc<dyn Launcher>,
     pub toolchains: Toolchains,
     cache: Cache,
 }
@@ -56,16 +59,47 @@ pub struct Marker<'a> {
     pub assignment: &'a Assignment,
     pub exercises: Vec<&'a Exercise>,
     pub options: Options,
-    /// The reference of each exercise that has a generated scenario.
-    references: HashMap<&'a str, Build<'a>>,
+    /// By exercise, where the spec has one.
+    references: HashMap<&'a str, Reference<'a>>,
+}
+
+/// The teacher's solution to an exercise, built only if something asks for it.
+struct Reference<'a> {
+    tools: &'a Toolchains,
+    recipe: &'a Recipe,
+    sources: Sources,
+    built: OnceLock<Step<Build<'a>>>,
+}
+
+impl<'a> Reference<'a> {
+    fn built(&self) -> &Step<Build<'a>> {
+        self.built
+            .get_or_init(|| self.tools.build(self.recipe, self.sources.clone()))
+    }
+
+    /// A build that fails on the reference with the same error is the spec's fault.
+    fn failing_alike(&self, refusal: &Refusal) -> Option<String> {
+        let error = refusal.build_error()?;
+        match self.built() {
+            Ok(Err(own)) if own.build_error().as_ref() == Some(&error) => Some(error),
+            _ => None,
+        }
+    }
+}
+
+impl judge::Reference for Reference<'_> {
+    fn build(&self) -> Option<&Build<'_>> {
+        self.built().as_ref().ok()?.as_ref().ok()
+    }
 }
 
 impl Grader {
     pub fn new(sandbox: bool) -> Result<Self> {
-        let cache = Cache::of_user();
+        let (cache, runner) = (Cache::of_user(), Runner::new(sandbox)?);
         Ok(Self {
-            runner: Runner::new(sandbox)?,
-            toolchains: Toolchains::new(cache.folder().map(PathBuf::from)),
+            launcher: Arc::new(runner.clone()),
+            toolchains: Toolchains::new(runner.clone(), cache.folder().map(PathBuf::from)),
+            runner,
             cache,
         })
     }
@@ -86,40 +120,34 @@ impl Grader {
         options: Options,
     ) -> Result<Marker<'a>> {
         let exercises = assignment.select(ids)?;
-        let is_generated = |exercise: &&&Exercise| {
-            exercise
-                .scenarios
-                .iter()
-                .any(|scenario| matches!(scenario.play, Play::Generated(_)))
-        };
-        let references = exercises
-            .iter()
-            .filter(is_generated)
-            .map(|exercise| Ok((&*exercise.id, self.reference(assignment, exercise)?)));
+        let solution = assignment
+            .reference()
+            .and_then(|path| Submission::load(&path).ok());
+        let mut references = HashMap::new();
+        for exercise in &exercises {
+            let sources = solution
+                .as_ref()
+                .and_then(|solution| solution.sources(exercise, assignment, true).ok());
+            let reference = sources.map(|sources| Reference {
+                tools: &self.toolchains,
+                recipe: &exercise.recipe,
+                sources,
+                built: OnceLock::new(),
+            });
+            if exercise.needs_reference() {
+                require_usable(exercise, reference.as_ref())?;
+            }
+            if let Some(reference) = reference {
+                references.insert(&*exercise.id, reference);
+            }
+        }
         Ok(Marker {
             grader: self,
             assignment,
-            references: references.collect::<Result<_>>()?,
+            references,
             exercises,
             options,
         })
-    }
-
-    fn reference<'a>(
-        &'a self,
-        assignment: &Assignment,
-        exercise: &'a Exercise,
-    ) -> Result<Build<'a>> {
-        let unusable = || {
-            Error::spec(
-                format!("{} > reference", exercise.id),
-                message!("reference-unusable"),
-            )
-        };
-        let submission = Submission::load(&assignment.reference().ok_or_else(unusable)?)
-            .map_err(|_| unusable())?;
-        self.build(assignment, exercise, &submission)?
-            .map_err(|_| unusable())
     }
 
     /// Finds and builds one exercise of a submission, to run it outside any scenario.
@@ -128,22 +156,38 @@ impl Grader {
         assignment: &Assignment,
         exercise: &'a Exercise,
         submission: &Submission,
-    ) -> Result<Result<Build<'a>, Refusal>> {
+    ) -> Step<Build<'a>> {
         match submission.sources(exercise, assignment, true) {
-            Ok(sources) => self
-                .toolchains
-                .build(self.runner.sandbox(), exercise, sources),
+            Ok(sources) => self.toolchains.build(&exercise.recipe, sources),
             Err(refusal) => Ok(Err(refusal)),
         }
     }
 }
 
+fn require_usable(exercise: &Exercise, reference: Option<&Reference>) -> Result<()> {
+    match reference.map(Reference::built) {
+        Some(Ok(Ok(_))) => Ok(()),
+        Some(Err(error)) => Err(error.clone()),
+        _ => {
+            let place = format!("{} > reference", exercise.id);
+            Err(Error::spec(place, message!("reference-unusable")))
+        }
+    }
+}
+
+/// The marks of an exercise that could not be run.
+pub fn not_run(exercise: &Exercise, refusal: Refusal) -> ExerciseOutcome {
+    marking::mark(
+        &Scheme::of(exercise),
+        Verdicts::refused(refusal.status, refusal.findings),
+    )
+}
+
 impl Marker<'_> {
     pub fn grade(&self, submission: &Submission) -> Outcome {
+        let exercises = self.exercises.par_iter().with_max_len(1);
         self.outcome(
-            self.exercises
-                .par_iter()
-                .with_max_len(1)
+            exercises
                 .map(|exercise| self.grade_exercise(exercise, submission))
                 .collect(),
         )
@@ -159,160 +203,128 @@ impl Marker<'_> {
 
     /// Grades a program that was built elsewhere, for the one exercise selected.
     fn grade_program(&self, path: &Path) -> Result<Outcome> {
-        let exercise = self.assignment.select_one(
-            &self
-                .exercises
-                .iter()
-                .map(|exercise| exercise.id.clone())
-                .collect::<Vec<_>>(),
-        )?;
-        Ok(self.outcome(vec![self.judge(
-            exercise,
-            &Build::ready_made(self.grader.runner.sandbox(), path)?,
-        )]))
+        let ids: Vec<_> = self
+            .exercises
+            .iter()
+            .map(|exercise| exercise.id.clone())
+            .collect();
+        let exercise = self.assignment.select_one(&ids)?;
+        let build = Build::ready_made(&self.grader.toolchains, &exercise.recipe, path)?;
+        let verdicts = judge::judge(self.setting(exercise), &build);
+        Ok(self.outcome(vec![marking::mark(&Scheme::of(exercise), verdicts)]))
     }
 
     pub fn grade_exercise(&self, exercise: &Exercise, submission: &Submission) -> ExerciseOutcome {
         match submission.sources(exercise, self.assignment, self.exercises.len() == 1) {
             Ok(sources) => self.grade_sources(exercise, sources),
-            Err(refusal) => score::not_run(exercise, refusal),
+            Err(refusal) => not_run(exercise, refusal),
         }
     }
 
     pub fn grade_sources(&self, exercise: &Exercise, mut sources: Sources) -> ExerciseOutcome {
-        let (folder, notes) = (
-            std::mem::take(&mut sources.folder),
-            std::mem::take(&mut sources.notes),
-        );
-        let key = self.cache_key(exercise, &sources);
-        let mut outcome = key
-            .and_then(|key| self.grader.cache.get(key))
-            .unwrap_or_else(|| {
-                // A bug of ours that one submission sets off must not take the class down with it.
-                let outcome =
-                    catch_unwind(AssertUnwindSafe(|| self.build_and_judge(exercise, sources)))
-                        .unwrap_or_else(|_| {
-                            score::not_run(
-                                exercise,
-                                Refusal::new(
-                                    Status::Error,
-                                    Finding::from(&Error::grader(message!("internal-error"))),
-                                ),
-                            )
-                        });
-                if let Some(key) = key.filter(|_| outcome.mark.status != Status::Error) {
-                    self.grader.cache.put(key, &outcome);
-                }
-                outcome
-            });
-        outcome.findings.extend(notes);
-        ExerciseOutcome { folder, ..outcome }
+        let folder = std::mem::take(&mut sources.folder);
+        let notes = std::mem::take(&mut sources.notes);
+        let mut verdicts = self.verdicts(exercise, sources);
+        verdicts.findings.extend(notes);
+        ExerciseOutcome {
+            folder,
+            ..marking::mark(&Scheme::of(exercise), verdicts)
+        }
     }
 
-    fn build_and_judge(&self, exercise: &Exercise, sources: Sources) -> ExerciseOutcome {
+    fn verdicts(&self, exercise: &Exercise, sources: Sources) -> Verdicts {
+        let key = self.cache_key(exercise, &sources);
+        if let Some(known) = key.and_then(|key| self.grader.cache.get(key)) {
+            return known;
+        }
         let files = sources.units.clone();
-        match self
-            .grader
-            .toolchains
-            .build(self.grader.runner.sandbox(), exercise, sources)
+        // A bug of ours that one submission sets off must not take the class down with it.
+        let judged = catch_unwind(AssertUnwindSafe(|| self.build_and_judge(exercise, sources)))
+            .unwrap_or_else(|_| Err(Error::grader(message!("internal-error"))))
+            .unwrap_or_else(|error| Err(Refusal::new(Status::Error, &error)));
+        let verdicts = judged.unwrap_or_else(|refusal| Verdicts {
+            files,
+            ..Verdicts::refused(refusal.status, refusal.findings)
+        });
+        if let Some(key) = key
+            && !verdicts.has_error()
         {
-            Ok(Ok(build)) => self.judge(exercise, &build),
-            Ok(Err(refusal)) => ExerciseOutcome {
-                files,
-                ..score::not_run(exercise, refusal)
-            },
-            Err(error) => ExerciseOutcome {
-                files,
-                ..score::not_run(exercise, Refusal::new(Status::Error, Finding::from(&error)))
-            },
+            self.grader.cache.put(key, &verdicts);
+        }
+        verdicts
+    }
+
+    fn build_and_judge(&self, exercise: &Exercise, sources: Sources) -> Step<Verdicts> {
+        let refusal = match self.grader.toolchains.build(&exercise.recipe, sources)? {
+            Ok(build) => return Ok(Ok(judge::judge(self.setting(exercise), &build))),
+            Err(refusal) => refusal,
+        };
+        let reference = self.references.get(&*exercise.id);
+        match reference.and_then(|reference| reference.failing_alike(&refusal)) {
+            Some(cause) => Err(Error::spec(
+                &exercise.id,
+                message!("spec-build-fails-reference", cause = cause),
+            )),
+            None => Ok(Err(refusal)),
         }
     }
 
     pub fn setting<'s>(&'s self, exercise: &'s Exercise) -> Setting<'s> {
-        let Options {
-            seed, fail_fast, ..
-        } = self.options;
+        let reference = self.references.get(&*exercise.id);
         Setting {
-            runner: &self.grader.runner,
+            launcher: &self.grader.launcher,
             exercise,
-            seed,
-            reference: self.references.get(&*exercise.id),
-            fail_fast,
+            seed: self.options.seed,
+            reference: reference.map(|reference| reference as _),
+            fail_fast: self.options.fail_fast,
         }
     }
 
-    fn judge(&self, exercise: &Exercise, build: &Build) -> ExerciseOutcome {
-        let (ledger, hints) = judge::judge(self.setting(exercise), build);
-        score::judged(exercise, build, ledger, hints)
-    }
-
+    /// Of all that verdicts depend on. Points, weights and titles are not part of it.
     fn cache_key(&self, exercise: &Exercise, sources: &Sources) -> Option<blake3::Hash> {
         if !self.options.cache || self.options.fail_fast {
             return None;
         }
-        let sandbox = self.grader.runner.sandbox();
-        let machine = (
+        let (sandbox, recipe) = (self.grader.runner.sandbox(), &exercise.recipe);
+        let conditions = (
             env!("BAREME_BUILD"),
-            self.grader.toolchains.identity(exercise)?,
+            recipe
+                .language
+                .tools_identity(&self.grader.toolchains, recipe)?,
             sandbox.level(),
             sandbox.kernel(),
             std::env::var_os("BAREME_DISABLE"),
+            exercise.checks_fingerprint,
+            self.options.seed,
         );
         let mut hasher = blake3::Hasher::new();
-        hasher.update(
-            format!(
-                "{:?}",
-                (
-                    machine,
-                    exercise.fingerprint,
-                    self.options.seed,
-                    &sources.units,
-                    &sources.companions
-                )
-            )
-            .as_bytes(),
-        );
-        let reference = self
-            .references
-            .get(&*exercise.id)
-            .and_then(|build| build.sources.as_ref());
-        for files in [Some(sources), reference]
-            .into_iter()
-            .flatten()
-            .map(|sources| &sources.files)
-        {
-            hasher.update(&files.len().to_le_bytes());
-            files.iter().for_each(|(name, content)| {
-                _ = hasher
-                    .update(format!("{:?}", (name, content.len())).as_bytes())
-                    .update(content)
-            });
+        hasher.update(format!("{conditions:?}").as_bytes());
+        hasher.update(sources.fingerprint().as_bytes());
+        if let Some(reference) = self.references.get(&*exercise.id) {
+            hasher.update(reference.sources.fingerprint().as_bytes());
         }
         Some(hasher.finalize())
     }
 
     pub fn outcome(&self, exercises: Vec<ExerciseOutcome>) -> Outcome {
         let sandbox = self.grader.containment();
-        let is_watched = !self.grader.runner.sandbox().kernel().notify;
-        let warnings = [
-            (sandbox != Containment::Full, Fact::SandboxIncomplete.into()),
-            (is_watched, Fact::WaitingWatched.into()),
-        ];
-        let mut outcome = Outcome {
+        let mut findings = Vec::<Finding>::new();
+        if sandbox != Containment::Full {
+            findings.push(Fact::SandboxIncomplete.into());
+        }
+        if !self.grader.runner.sandbox().kernel().notify {
+            findings.push(Fact::WaitingWatched.into());
+        }
+        Outcome {
             version: FORMAT_VERSION,
             assignment: self.assignment.id.clone(),
             title: self.assignment.title.clone(),
             seed: self.options.seed,
-            mark: Mark::default(),
+            mark: marking::total(&exercises),
             sandbox,
-            findings: warnings
-                .into_iter()
-                .filter_map(|(applies, note)| applies.then_some(note))
-                .collect(),
+            findings,
             exercises,
-        };
-        outcome.add_up();
-        outcome
+        }
     }
 }
 

@@ -40,11 +40,19 @@ pub struct Program {
     /// Copied into the folder of each run, as executables.
     pub files: Files,
     pub address_sanitizer: bool,
+    pub crash_signs: Vec<CrashSign>,
     /// Its runtime reserves far more address space than it uses.
     pub reserves_memory: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How a program's runtime says that it crashed, when it ends with a status and not on a signal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CrashSign {
+    pub status: i32,
+    pub words: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Limits {
     pub cpu: Duration,
     pub memory: u64,
@@ -52,7 +60,7 @@ pub struct Limits {
 }
 
 /// The conditions of one run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Setup {
     pub seed: u64,
     /// What the first calls of C's `rand()` return.
@@ -60,4 +68,14 @@ pub struct Setup {
     pub args: Vec<String>,
     pub files: Files,
     pub limits: Limits,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            cpu: Duration::from_secs(1),
+            memory: 256 << 20,
+            output: 1 << 20,
+        }
+    }
 }

@@ -39,7 +39,6 @@ compile_error!(
 
 mod api;
 mod author;
-mod build;
 mod cache;
 mod class;
 mod cli;
@@ -48,7 +47,9 @@ mod dialogue;
 mod error;
 mod grade;
 mod judge;
+mod lang;
 mod launch;
+mod marking;
 mod messages;
 mod outcome;
 mod output;
@@ -56,10 +57,9 @@ mod pipeline;
 mod report;
 mod run;
 mod sandbox;
-mod score;
+mod source;
 mod spec;
 mod submission;
-mod syntax;
 
 pub use api::{Check, Report};
 #[doc(hidden)]

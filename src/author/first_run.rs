@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::grade::DEFAULT_SEED;
 use crate::launch::{Limits, Program, Setup};
-use crate::run::{Input, Record, Runner, State};
+use crate::run::{Input, Launcher, Record, Runner, State};
 
 /// Plays a program to its end: with the teacher's lines, or else with the first trial input that gets there.
 pub fn first_run(

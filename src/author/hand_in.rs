@@ -9,8 +9,9 @@ use crate::error::{Error, Result};
 use crate::launch::Files;
 use crate::messages::message;
 use crate::output::archive::{Entry, tarred, zipped};
+use crate::source::folder_of;
 use crate::spec::Assignment;
-use crate::submission::{Submission, folder_of};
+use crate::submission::Submission;
 
 const NAME: &str = "{{name}}";
 

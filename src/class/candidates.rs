@@ -8,8 +8,9 @@ use super::marking::work;
 use crate::grade::Marker;
 use crate::outcome::class::Candidate;
 use crate::outcome::{ExerciseOutcome, Fact, Outcome, Status};
+use crate::source::{File, extension_of, folder_of, name_of};
 use crate::spec::Exercise;
-use crate::submission::{File, Submission, extension_of, folder_of, is_claimed, name_of};
+use crate::submission::{Submission, is_claimed};
 
 /// For one exercise. Each costs a build.
 const MOST_CANDIDATES: usize = 4;

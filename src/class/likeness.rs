@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::lang::syntax::{Token, TokenKind};
 use crate::outcome::class::Source;
 use crate::spec::Exercise;
-use crate::syntax::{Token, TokenKind, tokens};
 
 /// This many tokens in a row, found in the given code, are taken to come from it.
 const GIVEN_RUN: usize = 8;
@@ -21,10 +21,10 @@ const OTHER_KEYWORDS: &[&str] = &[
 
 /// A digest of the student's own code, or `None` where a likeness would mean nothing.
 pub fn shape(exercise: &Exercise, sources: &[Source]) -> Option<String> {
-    let language = exercise.language()?;
+    let grammar = exercise.recipe.language.grammar()?;
     let mut code: Vec<_> = sources
         .iter()
-        .flat_map(|source| tokens(&source.text, language))
+        .flat_map(|source| grammar.tokens(&source.text))
         .collect();
     drop_includes(&mut code);
     let own = without_given(&code, exercise);

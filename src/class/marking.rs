@@ -12,9 +12,9 @@ use crate::error::{Error, Result};
 use crate::grade::Marker;
 use crate::outcome::class::{Column, Heading, Shard, Source, Student, Work};
 use crate::outcome::{FORMAT_VERSION, excerpt};
+use crate::source::extension_of;
 use crate::spec::{Assignment, Exercise, Given};
-use crate::submission::{Submission, extension_of};
-use crate::syntax::Language;
+use crate::submission::Submission;
 
 /// What is kept of one exercise's sources, to be shown and exported.
 const MAX_SOURCES: usize = 30;
@@ -27,11 +27,12 @@ pub fn heading(
     shard: Option<Shard>,
 ) -> Heading {
     let column = |exercise: &Exercise| {
-        let extension = if exercise.language() == Some(Language::Rust) {
-            "rs"
-        } else {
-            "c"
-        };
+        let extension = exercise
+            .recipe
+            .language
+            .extensions()
+            .first()
+            .unwrap_or(&"txt");
         let given = exercise.given().zip(1..);
         let given = given.map(|(code, number)| Source {
             name: format!("given{number}.{extension}"),
@@ -149,7 +150,7 @@ pub fn work(marker: &Marker, exercise: &Exercise, submission: &Submission) -> Op
         .ok()?;
     let (main, extension) = (found.main(), extension_of(found.main()));
     // A program's other files lie beside it or below it; another program's do not.
-    let folder = crate::submission::folder_of(main);
+    let folder = crate::source::folder_of(main);
     let is_part = |name: &&String| {
         let is_code = ["h", &extension].contains(&&*extension_of(name));
         let is_near = name

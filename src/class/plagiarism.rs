@@ -7,17 +7,11 @@ use std::path::{Path, PathBuf};
 use super::Slugs;
 use crate::outcome::class::{Heading, Source, Student};
 use crate::report::class::spreadsheet_text;
-use crate::submission::extension_of;
+use crate::source::extension_of;
 
 /// JPlag aborts on base code of under 12 of its tokens. A run of returns adds enough, and is like
 /// nothing that a student writes.
 const PADDING_LINES: usize = 16;
-/// By extension: the first line, the repeated one and the last.
-const PADDING: [(&[&str], &str, &str, &str); 3] = [
-    (&["c", "cpp"], "void padding(void) {", "return;", "}\n"),
-    (&["rs"], "fn padding() {", "return;", "}\n"),
-    (&["py"], "def padding():", "return", ""),
-];
 
 pub struct Export {
     /// Each exercise's id, folder and list of files, and whether that list has given code.
@@ -81,15 +75,10 @@ fn write_given(folder: &Path, given: &[Source]) -> io::Result<Option<String>> {
         text: texts.join("\n"),
     }];
     let extension = extension_of(&first.name);
-    if let Some((_, opening, line, closing)) =
-        PADDING.iter().find(|row| row.0.contains(&&*extension))
-    {
+    if let Some(language) = crate::lang::of_file(&format!("given.{extension}")) {
         sources.push(Source {
             name: format!("padding.{extension}"),
-            text: format!(
-                "{opening}\n{}{closing}",
-                format!("    {line}\n").repeat(PADDING_LINES)
-            ),
+            text: language.idle_function(PADDING_LINES),
         });
     }
     Ok(write_sources(folder, &sources)?.into_iter().next())

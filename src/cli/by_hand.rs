@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 
 use super::{print, warn};
-use crate::build::Build;
 use crate::dialogue::as_seen;
 use crate::error::{Error, Result};
 use crate::grade::{DEFAULT_SEED, Grader};
 use crate::judge::{self, Setting};
+use crate::lang::Build;
 use crate::launch::{Files, Program, Setup, check_line};
 use crate::messages::{Lang, message, say};
 use crate::report::{safe, story, terminal};
@@ -82,14 +82,14 @@ pub fn build<'a>(
 
 /// Whether the program got to its end. If not, the user has been told why.
 pub fn ended_well(
-    runner: &Runner,
+    grader: &Grader,
     exercise: &Exercise,
     build: &Build,
     record: &Record,
     lang: Lang,
 ) -> Result<bool> {
     let setting = Setting {
-        runner,
+        launcher: &grader.launcher,
         exercise,
         seed: record.setup.seed,
         reference: None,

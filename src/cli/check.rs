@@ -50,13 +50,9 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         warn(&say!(lang, "sandbox-warning"));
     }
     let mut check = || {
-        check(
-            args,
-            &grader,
-            &Assignment::read(spec.clone())?,
-            &destinations,
-            lang,
-        )
+        let assignment = Assignment::read(spec.clone())?;
+        super::warn_of_spec(&assignment, lang);
+        check(args, &grader, &assignment, &destinations, lang)
     };
     if !args.watch {
         return check();

@@ -3,6 +3,7 @@
 use super::{Exit, print};
 use crate::error::Result;
 use crate::grade::{Grader, Options, workers};
+use crate::lang;
 use crate::messages::{Lang, say};
 use crate::outcome::Status;
 use crate::report::{safe, story};
@@ -26,26 +27,20 @@ pub fn run(lang: Lang) -> Result<Exit> {
         show("start", false, &cause.to_string(), lang)?;
         return Ok(Exit::GraderFault);
     }
-    let c = grader.toolchains.c().and_then(|compiler| {
-        compiler
-            .self_test(sandbox, &[], true)
-            .map(|()| compiler.version.clone())
-    });
-    let rust = grader.toolchains.rust().and_then(|compiler| {
-        compiler
-            .self_test(sandbox, true)
-            .map(|()| compiler.version.clone())
-    });
     let [runs, sanitizers] = probe(&grader)?;
 
     let mut items = Vec::new();
-    for (name, found) in [("c", &c), ("rust", &rust)] {
+    for language in lang::NAMED {
+        let found = language.probe(&grader.toolchains);
         items.push((
-            name,
+            language.name(),
             found.is_ok(),
-            found.clone().unwrap_or_else(|error| error.say(lang)),
+            found.unwrap_or_else(|error| error.say(lang)),
         ));
     }
+    // The probe is written in the first of them.
+    let could_probe = items.first().is_some_and(|(_, is_there, _)| *is_there);
+    let has_a_language = items.iter().any(|(_, is_there, _)| *is_there);
     let abi = if kernel.landlock > 0 {
         format!("ABI {}", kernel.landlock)
     } else {
@@ -57,7 +52,7 @@ pub fn run(lang: Lang) -> Result<Exit> {
             ("sanitizers", sanitizers, String::new()),
         ]
         .into_iter()
-        .filter(|_| c.is_ok()),
+        .filter(|_| could_probe),
     );
     items.push(("landlock", kernel.landlock > 0, abi));
     let features = [
@@ -73,7 +68,7 @@ pub fn run(lang: Lang) -> Result<Exit> {
         show(name, present, &detail, lang)?;
     }
     // Everything else has a fallback, or concerns only one language.
-    Ok(if runs || (c.is_err() && rust.is_ok()) {
+    Ok(if runs || (!could_probe && has_a_language) {
         Exit::Success
     } else {
         Exit::GraderFault

@@ -63,6 +63,7 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
 
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let (assignment, options) = (Assignment::load(&args.assignment)?, args.grading.options());
+    super::warn_of_spec(&assignment, lang);
     let grader = Grader::new(options.sandbox)?;
     if options.sandbox && grader.containment() != Containment::Full {
         return Err(Error::grader(message!("class-unconfined")));

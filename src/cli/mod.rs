@@ -181,6 +181,12 @@ fn print(text: &str) -> Result<()> {
 }
 
 /// Writes a line of progress or an error to standard error.
+fn warn_of_spec(assignment: &crate::spec::Assignment, lang: Lang) {
+    for warning in &assignment.warnings {
+        warn(&say!(lang, "warning", cause = warning.say(lang)));
+    }
+}
+
 fn warn(text: &str) {
     writeln!(io::stderr(), "{}", safe::text(text).replace('\n', "\n│ ")).ok();
 }

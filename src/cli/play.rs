@@ -44,7 +44,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         args.game.setup(exercise, files),
         lang,
     )?;
-    let ended_well = by_hand::ended_well(&grader.runner, exercise, &build, &record, lang)?;
+    let ended_well = by_hand::ended_well(&grader, exercise, &build, &record, lang)?;
     Ok(if ended_well {
         Exit::Success
     } else {

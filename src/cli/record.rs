@@ -122,7 +122,7 @@ fn play(
     let mut record = by_hand::play(&grader.runner, &build.program, setup.clone(), lang)?;
     if record.state == State::Waiting {
         // The user has pressed Ctrl-D, which the program has yet to hear.
-        record = grader.runner.replay(
+        record = grader.launcher.replay(
             &build.program,
             setup,
             &[record.inputs(), vec![Input::End]].concat(),
@@ -132,7 +132,7 @@ fn play(
             &reply.map(|turn| as_seen(&turn.output)).unwrap_or_default(),
         ))?;
     }
-    Ok(by_hand::ended_well(&grader.runner, exercise, &build, &record, lang)?.then_some(record))
+    Ok(by_hand::ended_well(&grader, exercise, &build, &record, lang)?.then_some(record))
 }
 
 /// The spec is read again: the teacher may have edited it during the game.

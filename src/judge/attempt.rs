@@ -197,7 +197,7 @@ impl Attempt {
             self.credit = 0.0;
         }
         let failed = !self.objections.is_empty();
-        if failed && self.record.observed.allocation_failed && !fault::died(&self.record) {
+        if failed && self.record.observed.allocation_failed && !self.record.died() {
             self.object(fault::out_of_memory(&self.record), last);
         }
         match self.record.refused_call.map(|call| {

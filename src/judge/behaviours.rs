@@ -6,9 +6,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::attempt::Attempt;
-use super::evidence::Evidence;
 use super::trial::Trial;
 use crate::dialogue::{Change, Comparison, Pattern, as_seen, is_misspelling, tokens};
+use crate::outcome::Evidence;
 use crate::outcome::{Fact, Status};
 use crate::spec::{Behaviour, Check, Exercise, Play, Scope, Script};
 

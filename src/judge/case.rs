@@ -1,16 +1,14 @@
 //! Plays one case of a scenario, and enters what came of it in the ledger.
 
 use super::attempt::{Attempt, Ending, Objection};
-use super::evidence::Evidence;
 use super::trial::Trial;
-use super::{behaviours, closing, hints};
+use super::{behaviours, closing, pause, remarks, symptoms};
 use crate::dialogue::Typed;
 use crate::error::Result;
 use crate::launch::{Program, Setup};
-use crate::outcome::Fact;
+use crate::outcome::{Evidence, Fact};
 use crate::run::{Input, State};
 use crate::spec::{Case, Check, Scenario, Script};
-use crate::syntax::Language;
 
 pub fn play_and_record<'a>(
     trial: &mut Trial<'a>,
@@ -46,7 +44,7 @@ pub fn record(
     };
     let playable = scenario.driver.is_none();
     if !attempt.objections.is_empty() {
-        hints::look_for_signs(&mut trial.signs, &attempt.record);
+        symptoms::note(&mut trial.symptoms, &attempt.record);
     }
     // Behaviours are about what the student prints, and under a driver the words are the teacher's.
     if playable {
@@ -100,11 +98,22 @@ pub fn play<'a>(
         ..setup
     };
     let needs_seed = scenario.seed.is_some() || !setup.rand.is_empty();
-    let runner = trial.setting.runner;
+    let launcher = &**trial.setting.launcher;
+    let fits = |text: &str| match &case.script {
+        Script::Piped { output, .. } => output.matches(text, scenario.mode),
+        _ => false,
+    };
+    let mut notes = Vec::new();
     let (record, ending) = match &case.script {
-        Script::Piped { input, .. } => (runner.pipe(program, setup, input.clone())?, Ending::Over),
+        Script::Piped { input, .. } => {
+            let mut record = launcher.pipe(program, setup, input.clone())?;
+            if pause::forgive(launcher, &mut record, fits)? {
+                notes.push(Fact::ClosingWait.into());
+            }
+            (record, Ending::Over)
+        }
         script => {
-            let mut session = runner.start(program, setup)?;
+            let mut session = launcher.converse(program, setup)?;
             for (typed, _) in if let Script::Dialogue(dialogue) = script {
                 &dialogue.steps[..]
             } else {
@@ -117,7 +126,7 @@ pub fn play<'a>(
                 })?;
             }
             let ending = match session.state() {
-                State::Waiting if closing::press_enter(&mut session)? => Ending::AfterEnter,
+                State::Waiting if closing::press_enter(&mut *session)? => Ending::AfterEnter,
                 _ if session.turns().len() > script.turn_count() => Ending::WantsMore,
                 _ => Ending::Over,
             };
@@ -128,7 +137,7 @@ pub fn play<'a>(
     let mut attempt = Attempt {
         record,
         objections: Vec::new(),
-        notes: Vec::new(),
+        notes,
         right_turns: Vec::new(),
         credit: 0.0,
     };
@@ -141,7 +150,7 @@ pub fn play<'a>(
             complete_turns,
             scenario.mode,
             ending,
-            may_flush_late(trial),
+            trial.may_flush_late,
         ),
         Script::Piped { output, bytes, .. } if complete_turns > 0 => {
             attempt.compare_piped(output, bytes.as_deref(), scenario.mode)
@@ -150,16 +159,7 @@ pub fn play<'a>(
         _ => {}
     }
     attempt.judge_ending(scenario, case.script.turn_count(), ending, death);
+    let remarks = remarks::on(&attempt, fits);
+    attempt.notes.extend(remarks);
     Ok(attempt)
-}
-
-/// Rust's `print!` leaves a prompt in its buffer until the next line ends.
-fn may_flush_late(trial: &Trial) -> bool {
-    trial.setting.exercise.language() == Some(Language::Rust)
-        && (trial.build.sources.is_none()
-            || trial
-                .build
-                .code()
-                .iter()
-                .any(|(_, text)| text.contains("print!") || text.contains("write!")))
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::dialogue::{as_seen, tokens};
-use crate::run::{Input, Session, State};
+use crate::run::{Conversation, Input, State};
 
 const VERBS: &[&str] = &[
     "appuyez", "appuyer", "appuie", "appuies", "appuyes", "appuye", "appuiez", "appui", "press",
@@ -79,7 +79,7 @@ pub fn without_prompt(output: &str, waited: bool) -> Option<String> {
 }
 
 /// Gives one Enter to a program that still waits. True if it then ends with nothing more to say.
-pub fn press_enter(session: &mut Session) -> io::Result<bool> {
+pub fn press_enter(session: &mut dyn Conversation) -> io::Result<bool> {
     session.send(Input::Line(String::new()))?;
     let said = without_prompt(session.output(), false).unwrap_or_else(|| as_seen(session.output()));
     Ok(matches!(session.state(), State::Exited(_)) && said.trim().is_empty())

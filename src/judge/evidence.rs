@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::dialogue::as_seen;
-use crate::outcome::{Entry, Replay, Speaker, excerpt};
+use crate::outcome::{Entry, Evidence, Replay, Speaker, excerpt};
 use crate::run::{Input, Record, Turn};
 
 const MAX_TURNS: usize = 80;
@@ -11,13 +11,6 @@ const MAX_TURNS: usize = 80;
 const FIRST_TURNS: usize = 4;
 const ENTRY_LIMIT: usize = 1200;
 const TRANSCRIPT_LIMIT: usize = 5000;
-
-#[derive(Clone, Debug)]
-pub struct Evidence {
-    pub transcript: Vec<Entry>,
-    pub fault_at: Option<usize>,
-    pub replay: Option<Replay>,
-}
 
 impl Evidence {
     /// `fault` is the index of the first wrong turn. A run under a driver cannot be played by hand.
@@ -64,9 +57,14 @@ impl Evidence {
             rand: setup.rand.clone(),
             args: setup.args.clone(),
         };
+        let words = record.program.args.iter().chain(&setup.args);
+        let command = shlex::try_join(words.map(String::as_str))
+            .ok()
+            .filter(|_| !setup.args.is_empty());
         Self {
             transcript: entries,
             fault_at,
+            command: command.map(|command| excerpt(&command, ENTRY_LIMIT)),
             replay: (playable && !is_piped && setup.files.is_empty()).then_some(replay),
         }
     }

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::Setting;
 use super::attempt::Attempt;
 use super::case;
 use super::trial::Trial;
-use super::{Setting, fault};
 use crate::dialogue::{Dialogue, Pattern, Template, Typed, Variables};
 use crate::error::{Error, Result};
 use crate::launch::{Program, Setup, check_line};
@@ -33,9 +33,15 @@ struct Oracle<'a> {
 impl<'a> Oracle<'a> {
     fn new(setting: Setting<'a>, scenario: &'a Scenario, generator: &'a Generator) -> Result<Self> {
         let unusable = || Error::spec(&scenario.check.id, message!("reference-unusable"));
-        let reference = setting.reference.ok_or_else(unusable)?;
+        let reference = setting
+            .reference
+            .and_then(|reference| reference.build())
+            .ok_or_else(unusable)?;
         let program = match &scenario.driver {
-            Some(driver) => reference.with_driver(driver)?.map_err(|_| unusable())?,
+            Some(driver) => reference
+                .project
+                .with_driver(driver)?
+                .map_err(|_| unusable())?,
             None => reference.program.clone(),
         };
         Ok(Self {
@@ -119,8 +125,11 @@ impl<'a> Oracle<'a> {
             args,
             ..self.scenario.setup(self.setting.seed)
         };
-        let record = self.setting.runner.replay(&self.program, setup, &inputs)?;
-        if record.state == State::Waiting || fault::died(&record) {
+        let record = self
+            .setting
+            .launcher
+            .replay(&self.program, setup, &inputs)?;
+        if record.state == State::Waiting || record.died() {
             return Err(fault(message!("reference-fails-on", input = name)));
         }
         Ok((name, record))
@@ -185,7 +194,7 @@ pub fn play<'a>(
         }
         let mut played = attempt(trial, &oracle, program, &oracle.case(&draw)?)?;
         if !played.1.objections.is_empty()
-            && !fault::hit_limit(&played.1.record)
+            && !played.1.record.hit_limit()
             && std::mem::take(&mut may_shrink)
         {
             played = shrink(trial, &oracle, program, draw, played)?;

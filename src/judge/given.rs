@@ -3,9 +3,9 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Ledger;
+use crate::lang::syntax::{Grammar, Preprocessed, Token, TokenKind, find_sequence};
 use crate::outcome::{Diff, Fact, Finding, Span, Status};
 use crate::spec::{Check, Given, Hole};
-use crate::syntax::{Language, Preprocessed, Token, TokenKind, canonical_type, tokens};
 
 /// Tokens shown on each side of a change, and the most shown of the change itself.
 const CONTEXT: usize = 5;
@@ -21,7 +21,7 @@ pub fn judge(
     given: &Given,
     code: &[(String, String)],
     preprocessed: Option<&Preprocessed>,
-    language: Language,
+    grammar: &dyn Grammar,
     ledger: &mut Ledger,
 ) {
     let counts = |token: &Token| given.only || !token.in_directive;
@@ -29,7 +29,7 @@ pub fn judge(
         .iter()
         .take(if given.only { 1 } else { usize::MAX })
         .map(|(name, text)| {
-            let mut tokens = tokens(text, language);
+            let mut tokens = grammar.tokens(text);
             if let Some(preprocessed) = preprocessed.filter(|_| !given.only) {
                 tokens = preprocessed.live_tokens(name, tokens);
             }
@@ -43,7 +43,7 @@ pub fn judge(
 
     let mut expected: Vec<&Token> = given.tokens.iter().filter(|token| counts(token)).collect();
     for hole in &given.holes {
-        fill_hole(hole, &mut expected, main, language, ledger);
+        fill_hole(hole, &mut expected, main, grammar, ledger);
     }
     let wanted = if given.only {
         vec![&expected[..]]
@@ -90,7 +90,7 @@ fn texts<'a>(tokens: &[&'a Token]) -> Vec<&'a str> {
 }
 
 fn defines(given: &Given, name: &str) -> bool {
-    crate::syntax::find_sequence(&given.tokens, &["#", "define", name]).is_some()
+    find_sequence(&given.tokens, &["#", "define", name]).is_some()
 }
 
 /// The declarations and functions at the top level.
@@ -117,7 +117,7 @@ fn fill_hole<'a>(
     hole: &Hole,
     expected: &mut Vec<&'a Token>,
     file: &'a File,
-    language: Language,
+    grammar: &dyn Grammar,
     ledger: &mut Ledger,
 ) {
     let mark = format!("{{{{{}}}}}", hole.check.id);
@@ -152,11 +152,11 @@ fn fill_hole<'a>(
     let written: Vec<&Token> = file.tokens[end - length..end].iter().collect();
 
     let spelling = texts(&written).join(" ");
-    let canonical = canonical_type(&spelling, language);
+    let canonical = grammar.canonical_type(&spelling);
     if !hole
         .types
         .iter()
-        .any(|accepted| canonical_type(accepted, language) == canonical)
+        .any(|accepted| grammar.canonical_type(accepted) == canonical)
     {
         let finding = match written.first() {
             Some(first) => Fact::HoleWrongType {

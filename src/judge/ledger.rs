@@ -1,45 +1,22 @@
 //! Collects the verdict on each check, and shows once the cases that fail alike.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use super::evidence::Evidence;
-use crate::outcome::{Cases, Finding, Kind, Status, Visibility};
+use crate::outcome::{Evidence, Finding, Kind, Status, Verdict, Visibility, excerpt};
+use crate::source::Step;
 use crate::spec::Check;
 
 const MAX_FINDINGS: usize = 3;
 const MAX_NOTES: usize = 3;
 const MAX_ALIKE_NAMED: usize = 12;
 const MAX_FAILED_NAMED: usize = 100;
+/// Entries kept of what led up to a finding that is not the first of its check.
+const LATER_TRANSCRIPT: usize = 9;
 
 #[derive(Debug, Default)]
-pub struct Verdict {
-    pub status: Status,
-    pub findings: Vec<Finding>,
-    pub evidence: Option<Evidence>,
-    pub cases: Cases,
-    /// The sum of what each case earned, out of one.
-    pub credit: f64,
-    /// Raised when the evidence comes from a hidden scenario.
-    pub visibility: Visibility,
-    /// Something other than a case failed, so the cases earn nothing.
-    forfeited: bool,
-}
-
-#[derive(Debug, Default)]
-pub struct Ledger(HashMap<String, Verdict>);
+pub struct Ledger(BTreeMap<String, Verdict>);
 
 impl Verdict {
-    /// The share of its points that the check earns.
-    pub fn share(&self, all_or_nothing: bool) -> f64 {
-        match self.status {
-            Status::Passed => 1.0,
-            Status::Failed if !all_or_nothing && !self.forfeited => {
-                self.credit / self.cases.total.max(1) as f64
-            }
-            _ => 0.0,
-        }
-    }
-
     pub fn count_case(&mut self, name: &str, credit: f64) {
         self.cases.total += 1;
         self.credit += credit;
@@ -51,36 +28,52 @@ impl Verdict {
         if credit >= 1.0 {
             self.cases.passed += 1;
         } else if self.cases.failed.len() < MAX_FAILED_NAMED {
-            self.cases.failed.push(crate::outcome::excerpt(name, 40));
+            self.cases.failed.push(excerpt(name, 40));
         }
     }
 
     /// The first finding that costs brings its evidence with it.
     pub fn add(
         &mut self,
-        finding: Finding,
+        mut finding: Finding,
         case: &str,
         evidence: impl FnOnce() -> Option<Evidence>,
     ) {
-        let cause = finding.pattern();
+        // A case is named as failing "the same way", so it must. Without a name, nothing is claimed.
+        let likeness = if case.is_empty() {
+            Finding::pattern
+        } else {
+            Finding::cause
+        };
+        let wanted = likeness(&finding);
         if let Some(known) = self
             .findings
             .iter_mut()
-            .find(|known| known.pattern() == cause)
+            .find(|known| likeness(known) == wanted)
         {
             known.alike += usize::from(known.costs());
             if known.costs() && !case.is_empty() && known.alike_cases.len() < MAX_ALIKE_NAMED {
-                known.alike_cases.push(crate::outcome::excerpt(case, 40));
+                known.alike_cases.push(excerpt(case, 40));
             }
             return;
         }
         let costly = self.findings.iter().filter(|known| known.costs()).count();
         if !finding.costs() {
-            self.findings
-                .extend((self.findings.len() - costly < MAX_NOTES).then_some(finding));
+            if self.findings.len() - costly < MAX_NOTES {
+                self.findings.push(finding);
+            }
         } else if costly < MAX_FINDINGS || matches!(finding.kind, Kind::Unclear | Kind::NotRun) {
+            let evidence = evidence();
+            finding.command = evidence
+                .as_ref()
+                .and_then(|evidence| evidence.command.clone());
+            let is_other_case = self.findings.iter().all(|known| known.case != finding.case);
             if costly == 0 {
-                self.evidence = evidence();
+                self.evidence = evidence;
+            } else if let Some(evidence) = evidence.filter(|_| is_other_case) {
+                let entries = evidence.up_to_fault();
+                finding.transcript =
+                    entries[entries.len().saturating_sub(LATER_TRANSCRIPT)..].to_vec();
             }
             self.findings.insert(costly, finding);
         }
@@ -131,8 +124,26 @@ impl Ledger {
         self.of(check).object(status, finding, || None);
     }
 
-    pub fn take(&mut self, check: &Check) -> Verdict {
-        self.0.remove(&check.id).unwrap_or_default()
+    /// Gives checks the fate of the step that should have judged them, if that did not get to its end.
+    pub fn conclude_if_stopped<'c>(
+        &mut self,
+        checks: impl IntoIterator<Item = &'c Check>,
+        step: Step<()>,
+    ) {
+        let (status, findings) = match step {
+            Ok(Ok(())) => return,
+            Ok(Err(refusal)) => (refusal.status, refusal.findings),
+            Err(error) => (Status::Error, vec![Finding::from(&error)]),
+        };
+        for check in checks {
+            for finding in &findings {
+                self.conclude(check, status, finding.clone());
+            }
+        }
+    }
+
+    pub fn into_verdicts(self) -> BTreeMap<String, Verdict> {
+        self.0
     }
 
     pub fn status(&self, check: &Check) -> Status {

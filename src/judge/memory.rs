@@ -1,97 +1,86 @@
-//! The memory check: every run has trapped on a bad index, and a few are now repeated under the
-//! address sanitizer, which is slower and also sees through pointers.
+//! The memory check: every run has trapped on a bad index, and each is now repeated under the address
+//! sanitizer, which is slower and also sees through pointers.
 
-use std::collections::BTreeSet;
-
-use super::evidence::Evidence;
-use super::sanitizer;
-use super::trial::{Sample, Trial};
-use crate::build::Instrumentation;
-use crate::error::Result;
-use crate::outcome::{Fact, Finding, Kind, Status};
+use super::trial::{PlayedRun, Trial};
+use crate::lang::{Checked, Checking};
+use crate::outcome::{Evidence, Fact, Kind, Status};
+use crate::run::Record;
+use crate::source::{Refusal, Step};
 use crate::spec::Check;
 
-const REPLAYS: usize = 16;
-
-pub fn judge(trial: &mut Trial, check: &Check) -> Result<()> {
-    let samples = std::mem::take(&mut trial.samples);
+pub fn judge(trial: &mut Trial, check: &Check) -> Step<()> {
+    let stop = |status, fact: Fact| Ok(Err(Refusal::new(status, fact)));
+    let runs = std::mem::take(&mut trial.runs);
     if trial.ledger.status(check) == Status::Failed {
-        return Ok(());
+        return Ok(Ok(()));
     }
-    if trial.build.sources.is_none() {
-        trial
-            .ledger
-            .conclude(check, Status::Skipped, Fact::SkippedNoSource.into());
-        return Ok(());
+    if !trial.build.has_source() {
+        return stop(Status::Skipped, Fact::SkippedNoSource);
     }
-    if samples.is_empty() || trial.is_over() {
-        trial
-            .ledger
-            .conclude(check, Status::Failed, Fact::NotRunEarlierFailure.into());
-        return Ok(());
+    if trial.setting.exercise.scenarios.is_empty() {
+        return stop(Status::Skipped, Fact::SkippedNoRun);
     }
-    if !trial.build.may_use_pointers() {
-        trial.ledger.of(check).pass();
-        return Ok(());
-    }
-    let mut replayed = false;
-    for sample in chosen(&samples) {
-        let Some(program) =
-            trial.instrumented(Instrumentation::Address, sample.scenario.driver.as_ref())?
-        else {
-            break;
+    if runs.is_empty() || trial.is_over() {
+        let scenarios = trial.setting.exercise.scenarios.iter();
+        let statuses = scenarios
+            .flat_map(|scenario| scenario.checks())
+            .map(|check| trial.ledger.status(check));
+        return match statuses.max() {
+            Some(status) if status > Status::Passed => stop(status, Fact::NotRunEarlierFailure),
+            _ if trial.is_over() => stop(Status::Failed, Fact::NotRunEarlierFailure),
+            _ => stop(Status::Skipped, Fact::SkippedNoRun),
         };
-        let mut record =
+    }
+    if trial.build.project.may_use_pointers() {
+        // What a student can be shown comes first.
+        let mut runs: Vec<_> = runs.into_iter().collect();
+        runs.sort_by_key(|(_, scenario)| scenario.check.visibility);
+        for (run, scenario) in runs {
+            let mut record = match repeat(trial, &run)? {
+                Ok(record) => record,
+                Err(refusal) => return Ok(Err(refusal)),
+            };
+            let Some(report) = trial.build.project.sanitizer_report(&record) else {
+                continue;
+            };
+            if let Some(turn) = record.turns.last_mut() {
+                turn.output = report.own_output;
+            }
+            let evidence = || {
+                Some(Evidence::of(
+                    &record,
+                    Some(usize::MAX),
+                    run.driver.is_none(),
+                ))
+            };
+            let finding = report.finding.counted_as(Kind::MemoryError);
             trial
-                .setting
-                .runner
-                .replay(&program, sample.setup.clone(), &sample.inputs)?;
-        let found = sanitizer::parse(record.last_words())
-            .map(|report| report.finding(trial.build, &program));
-        let Some(found) = found else {
-            replayed |=
-                !record.last_words().contains("Sanitizer") && record.observed.library_loaded;
-            continue;
-        };
-        if let Some(turn) = record.turns.last_mut() {
-            turn.output
-                .truncate(sanitizer::start_of_report(&turn.output));
+                .ledger
+                .of(check)
+                .object_from(&scenario.check, finding, evidence);
+            return Ok(Ok(()));
         }
-        let evidence = || {
-            Some(Evidence::of(
-                &record,
-                Some(usize::MAX),
-                sample.scenario.driver.is_none(),
-            ))
-        };
-        trial.ledger.of(check).object_from(
-            &sample.scenario.check,
-            Finding {
-                kind: Kind::MemoryError,
-                ..found
-            },
-            evidence,
-        );
-        return Ok(());
     }
-    if replayed {
-        trial.ledger.of(check).pass()
-    } else {
-        trial
-            .ledger
-            .conclude(check, Status::Skipped, Fact::SkippedNoSanitizer.into())
-    }
-    Ok(())
+    trial.ledger.of(check).pass();
+    Ok(Ok(()))
 }
 
-/// Evenly spread, with the first, the last and the longest.
-fn chosen<'s, 'a>(samples: &'s [Sample<'a>]) -> impl Iterator<Item = &'s Sample<'a>> {
-    let count = samples.len().min(REPLAYS);
-    let spread = (0..count).map(|nth| nth * (samples.len() - 1) / (count - 1).max(1));
-    let longest = (0..samples.len()).max_by_key(|&at| samples[at].inputs.len());
-    spread
-        .chain(longest)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .map(|at| &samples[at])
+/// The machine is blamed for a sanitizer that does not start only if it fails a right program too.
+fn repeat<'a>(trial: &mut Trial<'a>, run: &PlayedRun<'a>) -> Step<Record> {
+    let mut checked = trial.checked(Checking::Addresses, run.driver)?;
+    if let Checked::Built(program) = &checked {
+        let record = trial
+            .setting
+            .launcher
+            .replay(program, run.setup.clone(), &run.inputs)?;
+        let has_report = || trial.build.project.sanitizer_report(&record).is_some();
+        if (record.observed.library_loaded && !record.crashed()) || has_report() {
+            return Ok(Ok(record));
+        }
+        checked = trial.build.project.why_unchecked(Checking::Addresses)?;
+    }
+    Ok(Err(match checked {
+        Checked::Refused => Refusal::new(Status::Review, Fact::MemoryUnchecked),
+        _ => Refusal::new(Status::Skipped, Fact::SkippedNoSanitizer),
+    }))
 }

@@ -9,71 +9,82 @@ mod evidence;
 mod fault;
 mod generated;
 mod given;
-mod hints;
 mod ledger;
+mod loops;
 mod memory;
+mod pause;
 mod referee;
+mod remarks;
 mod rules;
-mod sanitizer;
+mod symptoms;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 pub use generated::reference_runs;
-pub use ledger::{Ledger, Verdict};
 
-use crate::build::Build;
+use std::sync::Arc;
+
 use crate::error::Result;
+use crate::lang::Build;
 use crate::launch::Program;
-use crate::outcome::{Fact, Finding, Status};
-use crate::run::{Record, Runner};
+use crate::outcome::{Fact, Finding, Verdicts};
+use crate::run::{Launcher, Record};
+use crate::source::{Refusal, Step};
 use crate::spec::{Exercise, Play, Scenario};
 use drivers::Drivers;
+use ledger::Ledger;
 use trial::Trial;
 
 /// What judging needs besides the student's work.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    pub runner: &'a Runner,
+    pub launcher: &'a Arc<dyn Launcher>,
     pub exercise: &'a Exercise,
     pub seed: u64,
-    /// The teacher's solution, for generated scenarios.
-    pub reference: Option<&'a Build<'a>>,
+    pub reference: Option<&'a dyn Reference>,
     /// Whether to stop at the first failure, when only pass or fail matters.
     pub fail_fast: bool,
 }
 
-/// The verdicts, and the hints that concern the exercise as a whole.
-pub fn judge(setting: Setting, build: &Build) -> (Ledger, Vec<Finding>) {
+/// The teacher's solution: it answers generated scenarios, and tells whose fault a failed build is.
+pub trait Reference: Sync {
+    /// Built when first asked for. `None` if it does not build.
+    fn build(&self) -> Option<&Build<'_>>;
+}
+
+pub fn judge(setting: Setting, build: &Build) -> Verdicts {
+    let exercise = setting.exercise;
     let mut trial = Trial::new(setting, build);
-    if let Err(error) = rules::judge(setting.exercise, build, &mut trial.ledger) {
-        let checks = setting.exercise.rules.iter().flat_map(|rule| rule.checks());
-        checks.for_each(|check| {
-            trial
-                .ledger
-                .conclude(check, Status::Error, Finding::from(&error))
-        });
-    }
-    let drivers = Drivers::new(setting.exercise, build);
+    let judged = rules::judge(exercise, build, &mut trial.ledger);
+    let rules = exercise.rules.iter().flat_map(|rule| rule.checks());
+    trial.ledger.conclude_if_stopped(rules, judged);
+
+    let drivers = Drivers::new(setting, build);
     drivers.prepared_during(|| {
-        for scenario in &setting.exercise.scenarios {
-            if let Err(error) = play(&mut trial, scenario, &drivers) {
-                scenario.checks().iter().for_each(|check| {
-                    trial
-                        .ledger
-                        .conclude(check, Status::Error, Finding::from(&error))
-                });
-            }
+        for scenario in &exercise.scenarios {
+            let played = play(&mut trial, scenario, &drivers);
+            trial.ledger.conclude_if_stopped(scenario.checks(), played);
         }
     });
     behaviours::conclude(&mut trial);
-    if let Some(check) = &setting.exercise.memory_check
-        && let Err(error) = memory::judge(&mut trial, check)
-    {
-        trial
-            .ledger
-            .conclude(check, Status::Error, Finding::from(&error));
+    if let Some(check) = &exercise.memory_check {
+        let judged = memory::judge(&mut trial, check);
+        trial.ledger.conclude_if_stopped([check], judged);
     }
-    let hints = hints::find(&trial);
-    (trial.ledger, hints)
+    let mut findings = build.findings.clone();
+    findings.extend(symptoms::hints(&trial));
+    Verdicts {
+        refused: None,
+        files: build.code.iter().map(|(name, _)| name.clone()).collect(),
+        repairs: build
+            .repairs
+            .iter()
+            .map(|repair| format!("{repair:?}").to_lowercase())
+            .collect(),
+        findings,
+        checks: trial.ledger.into_verdicts(),
+    }
 }
 
 /// Why a run that belongs to no scenario died, if it did.
@@ -81,46 +92,28 @@ pub fn cause_of_death(setting: Setting, build: &Build, record: &Record) -> Resul
     fault::explain(&mut Trial::new(setting, build), None, record)
 }
 
-fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario, drivers: &Drivers) -> Result<()> {
+fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario, drivers: &Drivers) -> Step<()> {
     let program = match program_for(trial, scenario, drivers)? {
         Ok(program) => program,
-        Err((status, reason)) => {
-            scenario
-                .checks()
-                .iter()
-                .for_each(|check| trial.ledger.conclude(check, status, reason.clone()));
-            return Ok(());
-        }
+        Err(refusal) => return Ok(Err(refusal)),
     };
     match &scenario.play {
-        Play::Cases(cases) => cases.iter().try_for_each(|case| {
-            case::play_and_record(
-                trial,
-                scenario,
-                &scenario.check,
-                &program,
-                case,
-                trial.setup(scenario),
-            )
-        }),
-        Play::Generated(generator) => generated::play(trial, scenario, generator, &program),
-        Play::Referee(referee) => referee::play(trial, scenario, referee, &program),
+        Play::Cases(cases) => {
+            for case in cases {
+                let setup = trial.setup(scenario);
+                case::play_and_record(trial, scenario, &scenario.check, &program, case, setup)?;
+            }
+        }
+        Play::Generated(generator) => generated::play(trial, scenario, generator, &program)?,
+        Play::Referee(referee) => referee::play(trial, scenario, referee, &program)?,
     }
+    Ok(Ok(()))
 }
 
-fn program_for(
-    trial: &Trial,
-    scenario: &Scenario,
-    drivers: &Drivers,
-) -> Result<Result<Program, (Status, Finding)>> {
-    Ok(match &scenario.driver {
-        _ if trial.is_over() => Err((Status::Failed, Fact::NotRunLimits.into())),
-        None => Ok(trial.build.program.clone()),
-        Some(_) if trial.build.sources.is_none() => {
-            Err((Status::Skipped, Fact::SkippedNoSource.into()))
-        }
-        Some(driver) => drivers
-            .program(driver)?
-            .map_err(|mismatch| (Status::Failed, mismatch)),
-    })
+fn program_for(trial: &Trial, scenario: &Scenario, drivers: &Drivers) -> Step<Program> {
+    match &scenario.driver {
+        _ if trial.is_over() => Ok(Err(Refusal::failed(Fact::NotRunLimits))),
+        Some(driver) => drivers.program(driver),
+        None => Ok(Ok(trial.build.program.clone())),
+    }
 }

@@ -1,85 +1,114 @@
 //! The checks on the source.
 
 use super::{Ledger, given};
-use crate::build::Build;
-use crate::error::Result;
-use crate::outcome::{Fact, Status};
-use crate::spec::{Exercise, RuleKind};
-use crate::syntax::{Construct, Usage};
+use crate::lang::Build;
+use crate::lang::syntax::{Construct, Grammar, Preprocessed, Usage};
+use crate::outcome::{Fact, Finding, Status};
+use crate::source::{Refusal, Step};
+use crate::spec::{Exercise, Rule, RuleKind};
 
-pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Result<()> {
-    let Some(language) = exercise.language().filter(|_| !exercise.rules.is_empty()) else {
-        return Ok(());
+/// The student's code as the compiler sees it.
+struct Code<'a> {
+    files: &'a [(String, String)],
+    preprocessed: Option<Preprocessed>,
+    grammar: &'a dyn Grammar,
+}
+
+pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Step<()> {
+    let Some(grammar) = exercise.recipe.language.grammar() else {
+        return Ok(Ok(()));
     };
-    if build.sources.is_none() {
-        let checks = exercise.rules.iter().flat_map(|rule| rule.checks());
-        checks.for_each(|check| {
-            ledger.conclude(check, Status::Skipped, Fact::SkippedNoSource.into())
-        });
-        return Ok(());
+    if exercise.rules.is_empty() {
+        return Ok(Ok(()));
     }
-    let (code, preprocessed) = (build.code(), build.preprocessed()?);
-    let usage = std::cell::LazyCell::new(|| match &preprocessed {
-        Some(preprocessed) => Usage::of(&[&preprocessed.code], language),
-        None => Usage::of(
-            &code
-                .iter()
-                .map(|(_, text)| text.as_str())
-                .collect::<Vec<_>>(),
-            language,
-        ),
-    });
-    let origin = |(index, line): (usize, u32)| match &preprocessed {
-        Some(preprocessed) => preprocessed.origin(line).cloned(),
-        None => code.get(index).map(|(file, _)| (file.clone(), line)),
+    if !build.has_source() {
+        return Ok(Err(Refusal::new(Status::Skipped, Fact::SkippedNoSource)));
+    }
+    let code = match build.project.preprocessed()? {
+        Ok(preprocessed) => Code {
+            files: &build.code,
+            preprocessed,
+            grammar,
+        },
+        Err(refusal) => return Ok(Err(refusal)),
     };
-    // A driver may call any function, whether or not the student's `main` does.
-    let has_driver = exercise
-        .scenarios
-        .iter()
-        .any(|scenario| scenario.driver.is_some());
-
+    let usage = std::cell::LazyCell::new(|| code.usage());
     for rule in &exercise.rules {
-        rule.checks()
-            .iter()
-            .for_each(|check| ledger.of(check).pass());
-        match &rule.kind {
-            RuleKind::Given(given) => given::judge(
+        for check in rule.checks() {
+            ledger.of(check).pass();
+        }
+        if let RuleKind::Given(given) = &rule.kind {
+            given::judge(
                 &rule.check,
                 given,
-                &code,
-                preprocessed.as_ref(),
-                language,
+                code.files,
+                code.preprocessed.as_ref(),
+                grammar,
                 ledger,
-            ),
-            RuleKind::Require(constructs)
-                if constructs
-                    .iter()
-                    .any(|construct| usage.is_reached(construct, has_driver)) => {}
-            RuleKind::Require(constructs) => {
-                let labels: Vec<_> = constructs.iter().map(Construct::label).collect();
-                ledger.conclude(
-                    &rule.check,
-                    Status::Failed,
-                    Fact::ConstructMissing { constructs: labels }.into(),
-                );
+            );
+        } else if let Some(usage) = &*usage {
+            for breach in breaches(rule, exercise, &code, usage) {
+                ledger.conclude(&rule.check, Status::Failed, breach);
             }
-            RuleKind::Forbid(constructs) => {
-                for (construct, place) in constructs
-                    .iter()
-                    .filter_map(|construct| Some((construct, usage.first(construct)?)))
-                {
-                    let mut finding: crate::outcome::Finding = Fact::ConstructForbidden {
-                        construct: construct.label().to_owned(),
-                    }
-                    .into();
-                    if let Some((file, line)) = origin(place) {
-                        finding = finding.at(&file, Some(line));
-                    }
-                    ledger.conclude(&rule.check, Status::Failed, finding);
-                }
-            }
+        } else {
+            ledger.conclude(&rule.check, Status::Review, Fact::SourceTooLarge.into());
         }
     }
-    Ok(())
+    Ok(Ok(()))
+}
+
+fn breaches(rule: &Rule, exercise: &Exercise, code: &Code, usage: &Usage) -> Vec<Finding> {
+    let mut breaches = Vec::new();
+    match &rule.kind {
+        RuleKind::Require(constructs) => {
+            // A driver may call any function, whether or not the student's `main` does.
+            let has_driver = exercise
+                .scenarios
+                .iter()
+                .any(|scenario| scenario.driver.is_some());
+            if !constructs
+                .iter()
+                .any(|construct| usage.is_reached(construct, has_driver))
+            {
+                let constructs = constructs.iter().map(Construct::label).collect();
+                breaches.push(Fact::ConstructMissing { constructs }.into());
+            }
+        }
+        RuleKind::Forbid(constructs) => {
+            for construct in constructs {
+                let Some(place) = usage.first(construct) else {
+                    continue;
+                };
+                let fact = Fact::ConstructForbidden {
+                    construct: construct.label(),
+                };
+                breaches.push(match code.origin(place) {
+                    Some((file, line)) => fact.at(file, Some(line)),
+                    None => fact.into(),
+                });
+            }
+        }
+        RuleKind::Given(_) => {}
+    }
+    breaches
+}
+
+impl Code<'_> {
+    fn usage(&self) -> Option<Usage> {
+        let sources: Vec<&str> = match &self.preprocessed {
+            Some(preprocessed) => vec![&preprocessed.code],
+            None => self.files.iter().map(|(_, text)| text.as_str()).collect(),
+        };
+        Usage::of(&sources, self.grammar)
+    }
+
+    /// The student's file and line behind a place that [`Usage`] gives.
+    fn origin(&self, (index, line): (usize, u32)) -> Option<(&str, u32)> {
+        match &self.preprocessed {
+            Some(preprocessed) => preprocessed
+                .origin(line)
+                .map(|(file, line)| (&**file, *line)),
+            None => self.files.get(index).map(|(file, _)| (&**file, line)),
+        }
+    }
 }

@@ -1,35 +1,28 @@
-//! One program on trial: what all the scenarios of an exercise share.
+//! One program being judged: what all the scenarios of an exercise share.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use super::evidence::Evidence;
-use super::{Ledger, Setting, fault};
-use crate::build::{Build, Driver, Instrumentation};
+use indexmap::IndexMap;
+
+use super::{Ledger, Setting, fault, loops};
 use crate::error::{Error, Result};
-use crate::launch::{Program, Setup};
+use crate::lang::{Build, Checked, Checking, Driver, Symptoms};
+use crate::launch::Setup;
 use crate::messages::message;
-use crate::outcome::{Finding, Kind};
-use crate::run::{Input, Record, State};
+use crate::outcome::{Evidence, Fact, Finding, Kind};
+use crate::run::{Input, Record};
 use crate::spec::Scenario;
 
 /// After this many runs have hit a limit, the rest are not run.
 pub const LIMIT_HITS: usize = 3;
 
-/// A run that is worth repeating under the address sanitizer.
-pub struct Sample<'a> {
-    pub scenario: &'a Scenario,
+/// All that tells one run from another, and that is needed to repeat it.
+#[derive(PartialEq, Eq, Hash)]
+pub struct PlayedRun<'a> {
+    pub driver: Option<&'a Driver>,
     pub setup: Setup,
     pub inputs: Vec<Input>,
-}
-
-/// What the runs showed, for the hints.
-#[derive(Default)]
-pub struct Signs {
-    pub rand_without_srand: bool,
-    pub waited_without_prompt: bool,
-    pub repeated_itself: bool,
-    pub printed_zero: bool,
 }
 
 pub struct Trial<'a> {
@@ -37,14 +30,19 @@ pub struct Trial<'a> {
     pub build: &'a Build<'a>,
     pub ledger: Ledger,
     pub limit_hits: usize,
-    pub signs: Signs,
-    /// The longest run that ended on each distinct input.
-    pub samples: Vec<Sample<'a>>,
-    /// For each behaviour, by index: the turns that tested it, less those that should have and went astray.
+    pub crash_reruns: usize,
+    pub has_examined_a_loop: bool,
+    pub may_flush_late: bool,
+    pub symptoms: Symptoms,
+    /// Causes that a rerun has shown, in any language.
+    pub hints: Vec<Finding>,
+    /// Each distinct run that did not die, for the memory check, with the least hidden scenario that played it.
+    pub runs: IndexMap<PlayedRun<'a>, &'a Scenario>,
+    /// For each behaviour, by index: one more for each turn that tested it, and one less for each turn
+    /// that should have, but failed for another reason.
     pub behaviours_tested: HashMap<usize, isize>,
     pub vocabulary: OnceCell<HashSet<String>>,
-    pub explanations: Vec<(State, Finding)>,
-    instrumented: HashMap<(bool, Option<&'a str>), Option<Program>>,
+    checked: HashMap<(Checking, Option<&'a Driver>), Checked>,
 }
 
 impl<'a> Trial<'a> {
@@ -54,12 +52,15 @@ impl<'a> Trial<'a> {
             build,
             ledger: Ledger::default(),
             limit_hits: 0,
-            signs: Signs::default(),
-            samples: Vec::new(),
+            crash_reruns: 0,
+            has_examined_a_loop: false,
+            may_flush_late: setting.exercise.recipe.language.may_flush_late(&build.code),
+            symptoms: Symptoms::default(),
+            hints: Vec::new(),
+            runs: IndexMap::new(),
             behaviours_tested: HashMap::new(),
             vocabulary: OnceCell::new(),
-            explanations: Vec::new(),
-            instrumented: HashMap::new(),
+            checked: HashMap::new(),
         }
     }
 
@@ -71,20 +72,19 @@ impl<'a> Trial<'a> {
         scenario.setup(self.setting.seed)
     }
 
-    pub fn instrumented(
-        &mut self,
-        level: Instrumentation,
-        driver: Option<&'a Driver>,
-    ) -> Result<Option<Program>> {
-        let key = (
-            level == Instrumentation::Verbose,
-            driver.map(|(name, _)| name.as_str()),
-        );
-        if let Some(known) = self.instrumented.get(&key) {
+    pub fn hint(&mut self, fact: Fact) {
+        if self.hints.iter().all(|known| known.fact != fact) {
+            self.hints.push(fact.into());
+        }
+    }
+
+    pub fn checked(&mut self, checking: Checking, driver: Option<&'a Driver>) -> Result<Checked> {
+        if let Some(known) = self.checked.get(&(checking, driver)) {
             return Ok(known.clone());
         }
-        let built = self.build.instrumented(level, driver)?;
-        Ok(self.instrumented.entry(key).or_insert(built).clone())
+        let built = self.build.project.checked(checking, driver)?;
+        self.checked.insert((checking, driver), built.clone());
+        Ok(built)
     }
 
     /// Takes note of a finished run, and returns its crash or the limit that it hit.
@@ -101,18 +101,22 @@ impl<'a> Trial<'a> {
         if needs_seed && !record.observed.library_loaded && !never_started {
             return Err(Error::grader(message!("seed-not-fixed")));
         }
-        self.limit_hits += usize::from(fault::hit_limit(record));
-        self.signs.rand_without_srand |= record.observed.rand_without_srand;
+        self.limit_hits += usize::from(record.hit_limit());
+        self.symptoms.rand_without_srand |=
+            record.observed.rand_without_srand && record.setup.rand.is_empty();
         let before_input = &record.turns[..record.turns.len().saturating_sub(1)];
-        self.signs.waited_without_prompt |= before_input
+        self.symptoms.waited_without_prompt |= before_input
             .iter()
             .any(|turn| turn.output.is_empty() || turn.output.ends_with('\n'));
+        if scenario.check.visibility.is_visible() {
+            loops::examine(self, record)?;
+        }
 
         let Some(check) = &self.setting.exercise.memory_check else {
             return Ok(fault);
         };
         match &fault {
-            Some(fault) if (fault.kind == Kind::MemoryError || fault.fact.is_about_memory()) => {
+            Some(fault) if fault.kind == Kind::MemoryError || fault.fact.is_about_memory() => {
                 let evidence = || {
                     Some(Evidence::of(
                         record,
@@ -125,24 +129,20 @@ impl<'a> Trial<'a> {
                     .object_from(&scenario.check, fault.clone(), evidence);
             }
             Some(_) => {}
-            None => self.keep_sample(Sample {
-                scenario,
-                setup: record.setup.clone(),
-                inputs: record.inputs(),
-            }),
+            None => self.keep_run(scenario, record),
         }
         Ok(fault)
     }
 
-    fn keep_sample(&mut self, sample: Sample<'a>) {
-        match self
-            .samples
-            .iter_mut()
-            .find(|known| known.inputs.last() == sample.inputs.last())
-        {
-            Some(known) if known.inputs.len() < sample.inputs.len() => *known = sample,
-            Some(_) => {}
-            None => self.samples.push(sample),
+    fn keep_run(&mut self, scenario: &'a Scenario, record: &Record) {
+        let run = PlayedRun {
+            driver: scenario.driver.as_ref(),
+            setup: record.setup.clone(),
+            inputs: record.inputs(),
+        };
+        let known = self.runs.entry(run).or_insert(scenario);
+        if scenario.check.visibility < known.check.visibility {
+            *known = scenario;
         }
     }
 }

@@ -85,6 +85,7 @@ facts! {
         CrashSegfault,
         CrashDivision,
         CrashAbort,
+        CrashAssertion { expression: String },
         CrashStackOverflow,
         CrashSignal { signal: i32 },
         MemoryNull,
@@ -117,6 +118,9 @@ facts! {
     Unclear {
         SeveralCandidates { files: Vec<String> },
         SubmissionEmpty,
+        SourceTooLarge,
+        SourceDisguised { name: String },
+        MemoryUnchecked,
         SubmissionOnlineText,
         SubmissionUnrecognised,
         SubmissionTooLarge { mib: u64 },
@@ -145,7 +149,10 @@ facts! {
         ClosingWait,
         ChargedElsewhere,
         RefusedCall { call: String },
+        ProvidedReplaced { name: String },
+        StandardError,
         SkippedNoSource,
+        SkippedNoRun,
         SkippedNoSanitizer,
         HiddenDetails,
         SandboxIncomplete,
@@ -162,6 +169,12 @@ facts! {
         HintAmpersand,
         HintIntegerDivision,
         HintSrand,
+        HintLeftOut { found: String, name: String, built: Vec<String> },
+        HintEndedInput,
+        HintUnreadInput { input: String },
+        HintLostOutput,
+        HintWrongStream,
+        HintNotUtf8,
         HintFlush,
         HintUnsetVariable { name: String },
     }
@@ -262,6 +275,12 @@ impl Fact {
                 | Self::HintAmpersand
                 | Self::HintIntegerDivision
                 | Self::HintSrand
+                | Self::HintLeftOut { .. }
+                | Self::HintEndedInput
+                | Self::HintUnreadInput { .. }
+                | Self::HintLostOutput
+                | Self::HintWrongStream
+                | Self::HintNotUtf8
                 | Self::HintFlush
                 | Self::HintUnsetVariable { .. }
         )

@@ -1,4 +1,4 @@
-//! The result model. Every report, the cache and `results.json` are views of it.
+//! The result model. Every report and `results.json` are views of it.
 
 pub mod class;
 mod evidence;
@@ -7,6 +7,7 @@ mod finding;
 mod moment;
 mod placeholder;
 mod redact;
+mod verdict;
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -15,6 +16,7 @@ pub use fact::{Fact, UNNAMED_OBJECTION};
 pub use finding::{Finding, Kind};
 pub use moment::Moment;
 pub use placeholder::Placeholder;
+pub use verdict::{Evidence, Verdict, Verdicts};
 
 use crate::error::Blame;
 use crate::messages::{Lang, Text};
@@ -222,28 +224,6 @@ impl ExerciseOutcome {
 }
 
 impl Outcome {
-    /// Sets the overall mark from the exercises.
-    pub fn add_up(&mut self) {
-        let sum = |of: fn(&ExerciseOutcome) -> f64| tidy(self.exercises.iter().map(of).sum());
-        let statuses = self
-            .exercises
-            .iter()
-            .filter(|exercise| exercise.counts())
-            .map(|exercise| exercise.mark.status);
-        self.mark = Mark {
-            status: statuses.max().unwrap_or_default(),
-            score: sum(|exercise| exercise.mark.score),
-            max: sum(|exercise| {
-                if exercise.bonus {
-                    0.0
-                } else {
-                    exercise.mark.max
-                }
-            }),
-            pending: sum(|exercise| exercise.mark.pending),
-        };
-    }
-
     /// The first finding that is no fault of the student's.
     pub fn fault(&self) -> Option<&Finding> {
         self.exercises

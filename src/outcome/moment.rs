@@ -7,7 +7,8 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, Timelike};
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
-use crate::dialogue::fold;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// How each month's name begins, in English and in French, folded.
 const MONTHS: [&[&str]; 12] = [
@@ -47,7 +48,12 @@ impl Moment {
     /// Reads `2026-03-02T23:59`, and dates as platforms word them in English and French. A date alone
     /// is the end of that day. `02/03/2026` could be either of two days, and is refused.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = fold(text).split_whitespace().collect::<Vec<_>>().join(" ");
+        let text: String = text.nfd().filter(|&c| !is_combining_mark(c)).collect();
+        let text = text
+            .to_lowercase()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         let found = FORMS.iter().find_map(|form| form.captures(&text))?;
         let (month, day) = month_and_day(&found)?;
         let date = NaiveDate::from_ymd_opt(found["year"].parse().ok()?, month, day)?;

@@ -7,7 +7,6 @@ use crate::launch::Files;
 use crate::messages::Lang;
 use crate::output::archive::{Entry, tarred, zipped};
 use crate::spec::Assignment;
-use crate::syntax::Language;
 
 macro_rules! template {
     ($name:literal) => {
@@ -119,7 +118,7 @@ impl Plan<'_> {
             .assignment
             .exercises
             .iter()
-            .any(|exercise| exercise.language() == Some(Language::Rust));
+            .any(|exercise| exercise.recipe.language.needs_rustup());
         template
             .replace("@OPTIONS@", &options)
             .replace("@NEEDS_RUST@", &needs_rust.to_string())

@@ -84,52 +84,63 @@ pub fn tell_alone<'a>(
     tell_check(exercise, check, context, &mut HashMap::new())
 }
 
-/// `told` holds the causes that earlier checks have shown, each with that check's name.
+/// A finding that an earlier check has shown.
+struct Told<'a> {
+    check: &'a str,
+    finding: &'a Finding,
+    lead_up: &'a [Entry],
+}
+
+/// `told` holds, by cause, what earlier checks have shown.
 fn tell_check<'a>(
     exercise: &ExerciseOutcome,
     check: &'a CheckOutcome,
     context: &Context,
-    told: &mut HashMap<String, &'a str>,
+    told: &mut HashMap<String, Vec<Told<'a>>>,
 ) -> Vec<Block<'a>> {
     let lang = context.lang;
     let mut story = Vec::new();
     let mut shows_run = false;
     for (index, finding) in check.findings.iter().enumerate() {
-        let is_news = match told
-            .insert(finding.cause(), check.name(lang))
-            .filter(|_| !matches!(finding.fact, Fact::Advice(_)) && finding.kind != Kind::NotRun)
-        {
-            Some(earlier) if finding.costs() && finding.fact != Fact::HiddenDetails => {
-                told.insert(finding.cause(), earlier);
-                story.extend(
-                    (index == 0).then(|| Block::Problem(say!(lang, "same-cause", check = earlier))),
-                );
-                false
+        let lead_up = match check.fault_at {
+            Some(end) if index == 0 && finding.costs() => {
+                &check.transcript[..end.min(check.transcript.len())]
             }
-            Some(_) => finding.fact == Fact::HiddenDetails || check.mark.status == Status::Skipped,
-            None => true,
+            _ => &finding.transcript,
         };
-        if !is_news {
-            continue;
-        }
         let mut blocks = blocks(finding, lang);
-        if let Some(end) = check.fault_at.filter(|_| index == 0 && finding.costs()) {
-            shows_run = true;
-            let entries = &check.transcript[..end.min(check.transcript.len())];
-            // The diff shows the wrong turn, so the dialogue stops short of it.
-            let is_in_diff = finding.diff.is_some()
-                && entries
-                    .last()
-                    .is_some_and(|entry| entry.from == Speaker::Program);
-            let entries = &entries[..entries.len() - usize::from(is_in_diff)];
-            let start = entries.len().saturating_sub(DIALOGUE_ENTRIES);
-            blocks.splice(
-                1..1,
-                (!entries.is_empty()).then(|| Block::Dialogue {
-                    entries: &entries[start..],
-                    cut: start > 0,
-                }),
-            );
+        let earlier = told.entry(finding.cause()).or_default();
+        let is_always_told = matches!(finding.fact, Fact::Advice(_) | Fact::HiddenDetails)
+            || finding.kind == Kind::NotRun
+            || check.mark.status == Status::Skipped;
+        if !is_always_told {
+            let same_cause =
+                |told: &Told| Block::Problem(say!(lang, "same-cause", check = told.check));
+            if let Some(told) = earlier
+                .iter()
+                .find(|told| told.shows_all_of(finding, lead_up))
+            {
+                if index == 0 && finding.costs() {
+                    story.push(same_cause(told));
+                }
+                continue;
+            }
+            // One line of the source is one cause, whatever input leads there.
+            if let Some(told) = earlier
+                .first()
+                .filter(|_| finding.costs() && finding.line.is_some())
+            {
+                blocks[0] = same_cause(told);
+            }
+        }
+        earlier.push(Told {
+            check: check.name(lang),
+            finding,
+            lead_up,
+        });
+        shows_run |= index == 0 && finding.costs() && check.fault_at.is_some();
+        if let Some(dialogue) = dialogue(finding, lead_up) {
+            blocks.insert(1 + usize::from(finding.command.is_some()), dialogue);
         }
         story.extend(blocks);
     }
@@ -163,6 +174,28 @@ fn tell_check<'a>(
     story
 }
 
+impl Told<'_> {
+    /// Whether a finding of the same cause has no input, no diff and no other evidence of its own.
+    fn shows_all_of(&self, finding: &Finding, lead_up: &[Entry]) -> bool {
+        let told = self.finding;
+        (&told.diff, &told.detail, &told.command, self.lead_up)
+            == (&finding.diff, &finding.detail, &finding.command, lead_up)
+    }
+}
+
+fn dialogue<'a>(finding: &Finding, lead_up: &'a [Entry]) -> Option<Block<'a>> {
+    // The diff shows the wrong turn, so the dialogue stops short of it.
+    let entries = match lead_up {
+        [before @ .., last] if finding.diff.is_some() && last.from == Speaker::Program => before,
+        all => all,
+    };
+    let start = entries.len().saturating_sub(DIALOGUE_ENTRIES);
+    (!entries.is_empty()).then(|| Block::Dialogue {
+        entries: &entries[start..],
+        cut: start > 0,
+    })
+}
+
 pub fn blocks(finding: &Finding, lang: Lang) -> Vec<Block<'_>> {
     let mut sentence = finding.say(lang);
     let quoted_input = match &finding.fact {
@@ -179,6 +212,9 @@ pub fn blocks(finding: &Finding, lang: Lang) -> Vec<Block<'_>> {
     } else {
         Block::Note(sentence)
     }];
+    if let Some(command) = &finding.command {
+        blocks.push(Block::Note(say!(lang, "started-as", command = command)));
+    }
     blocks.extend(finding.diff.as_ref().map(Block::Diff));
     blocks.extend(finding.detail.as_deref().map(Block::Preformatted));
     if finding.alike > 0 && finding.kind != Kind::NotRun && !finding.alike_cases.is_empty() {

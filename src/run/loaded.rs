@@ -138,7 +138,7 @@ impl Runner {
                 program: program.clone(),
             })),
             sandbox: self.sandbox.clone(),
-            has_runtime: false,
+            program: program.clone(),
         }))
     }
 

@@ -4,6 +4,7 @@
 mod batch;
 mod echo;
 mod executable;
+mod launcher;
 mod loaded;
 mod output;
 mod seed;
@@ -20,11 +21,12 @@ use std::time::Duration;
 use regex::Regex;
 use rustix::event::PollFlags;
 
+pub use launcher::{Conversation, Launcher};
 pub use seed::Observed;
 pub use session::Session;
 
 use crate::error::{Error, Result};
-use crate::launch::{Limits, Program, SYSTEM_PATH, Setup};
+use crate::launch::{Limits, Program, SYSTEM_PATH, Setup, check_line};
 use crate::messages::message;
 use crate::sandbox::{self, Command, Event, Exit, Folder, Limit, MIB, Process, Sandbox, Wiring};
 use loaded::{LoadedPrograms, Loan};
@@ -89,6 +91,7 @@ impl From<Exit> for State {
 /// A finished run.
 #[derive(Debug)]
 pub struct Record {
+    pub program: Program,
     pub setup: Setup,
     pub turns: Vec<Turn>,
     pub state: State,
@@ -110,14 +113,65 @@ impl Record {
             .collect()
     }
 
+    /// Its input as a person would type it, with no end. `None` if a terminal could not take it.
+    pub fn as_typed_lines(&self) -> Option<Vec<Input>> {
+        const MAX_LINES: usize = 2000;
+        let mut lines = Vec::new();
+        for input in self.inputs() {
+            match input {
+                Input::End => break,
+                Input::Piped(bytes) => {
+                    for line in std::str::from_utf8(&bytes).ok()?.lines() {
+                        check_line(line).ok()?;
+                        lines.push(Input::Line(line.to_owned()));
+                    }
+                }
+                typed => lines.push(typed),
+            }
+        }
+        (lines.len() <= MAX_LINES).then_some(lines)
+    }
+
     /// Where a dying program explains itself.
     pub fn last_words(&self) -> &str {
-        let last_output = self.turns.last().map_or("", |turn| &turn.output);
-        if self.errors.is_empty() {
-            last_output
-        } else {
-            &self.errors
+        match self.turns.last() {
+            Some(Turn {
+                input: Some(Input::Piped(_)),
+                ..
+            })
+            | None => &self.errors,
+            Some(turn) => &turn.output,
         }
+    }
+
+    /// Whether it was killed by a signal, or its runtime said that it crashed.
+    pub fn crashed(&self) -> bool {
+        let State::Exited(status) = self.state else {
+            return matches!(self.state, State::Killed(_));
+        };
+        let mut signs = self.program.crash_signs.iter();
+        self.died_loading()
+            || signs.any(|sign| sign.status == status && self.last_words().contains(sign.words))
+    }
+
+    /// Whether it crashed or was stopped, whatever its exit status says.
+    pub fn died(&self) -> bool {
+        self.state.is_fault() || self.crashed()
+    }
+
+    /// Whether it died before any of its own code ran, for want of room.
+    pub fn died_loading(&self) -> bool {
+        let says = |words| self.last_words().contains(words);
+        !self.observed.library_loaded
+            && match self.state {
+                State::Exited(127) => says("failed to map segment") || says("cannot allocate"),
+                state => state == State::Killed(libc::SIGSEGV),
+            }
+    }
+
+    pub fn hit_limit(&self) -> bool {
+        matches!(self.state, State::Exceeded(_) | State::Flooded)
+            || (self.observed.allocation_failed && self.died())
     }
 }
 
@@ -165,18 +219,6 @@ impl Runner {
         &self.sandbox
     }
 
-    /// Gives a program the inputs of an earlier run, for as long as it asks for them.
-    pub fn replay(&self, program: &Program, setup: Setup, inputs: &[Input]) -> io::Result<Record> {
-        if let [Input::Piped(input)] = inputs {
-            return self.pipe(program, setup, input.clone());
-        }
-        let mut session = self.open_session(program, setup, true)?;
-        for input in inputs {
-            session.send(input.clone())?;
-        }
-        session.finish()
-    }
-
     fn launch(&self, program: &Program, setup: Setup, wiring: Wiring) -> io::Result<Running> {
         let folder = self.sandbox.folder()?;
         for (name, content) in &program.files {
@@ -198,9 +240,9 @@ impl Runner {
             process,
             sandbox: self.sandbox.clone(),
             seeding,
+            program: program.clone(),
             setup,
             origin: Origin::Afresh(folder),
-            has_runtime: program.reserves_memory,
         })
     }
 
@@ -303,10 +345,10 @@ enum Origin {
 struct Running {
     process: Process,
     seeding: Seeding,
+    program: Program,
     setup: Setup,
     origin: Origin,
     sandbox: Arc<Sandbox>,
-    has_runtime: bool,
 }
 
 impl Running {
@@ -341,7 +383,7 @@ impl Running {
     fn into_record(mut self, turns: Vec<Turn>, state: State) -> io::Result<Record> {
         self.process.stop();
         // Java opens a socket as it loads its file library, to learn whether the machine has IPv6.
-        let is_own_doing = |call: &&str| !(self.has_runtime && *call == "socket");
+        let is_own_doing = |call: &&str| !(self.program.reserves_memory && *call == "socket");
         let observed = self.seeding.observed()?;
         let folder = match self.origin {
             Origin::Afresh(folder) => Some(folder),
@@ -357,6 +399,7 @@ impl Running {
             errors: String::new(),
             observed,
             refused_call: self.process.refused_call().filter(is_own_doing),
+            program: self.program,
             setup: self.setup,
             folder,
         })

@@ -2,24 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::reader::Reader;
-use super::written::{self, Language, items};
+use super::written::{self, items};
 use super::{
-    Behaviour, Check, Crate, Exercise, MEMORY_CHECK, Recipe, Repair, Scope, rules, scenario, values,
+    Behaviour, Check, Exercise, MEMORY_CHECK, Scope, fingerprint, rules, scenario, values,
 };
 use crate::dialogue::tokens;
 use crate::error::Result;
+use crate::lang::{self, Commands, Crate, Key, Language, Recipe, Repair, Support};
 use crate::launch::Limits;
 use crate::messages::message;
-use crate::sandbox::MIB;
+use crate::source::{is_pattern, name_of};
 
-const DEFAULT_LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(1),
-    memory: 256 * MIB,
-    output: MIB as usize,
-};
+const DEFAULT_RESCUE_RATE: f64 = 0.5;
 
 pub fn lower(
     reader: &Reader,
@@ -27,50 +23,42 @@ pub fn lower(
     assignment: &written::Assignment,
 ) -> Result<Exercise> {
     let reader = &reader.inside(&written.id);
-    reader.absorb(&serde_json::to_vec(written).unwrap_or_default());
-    let provided = items(&written.provided).iter().map(|path| {
-        let name = Path::new(path)
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        Ok((name, reader.bytes("provided", path)?.into()))
-    });
+    reader.absorb(fingerprint::without_marking(written).as_bytes());
+    let sources = sources(reader, written)?;
+    let rescue_rate = written.rescue.as_ref().map_or(&None, |rescue| &rescue.rate);
     let mut exercise = Exercise {
         id: written.id.0.clone(),
         title: written.title.clone(),
         points: reader.blame("points", values::points(&written.points))?,
         bonus: written.bonus.unwrap_or(false),
-        recipe: recipe(reader, written)?,
-        sources: sources(reader, written)?,
-        provided: provided.collect::<Result<_>>()?,
-        limits: reader.limits(&written.limits, DEFAULT_LIMITS)?,
+        recipe: recipe(reader, written, &sources)?,
+        sources,
+        rescue_rate: reader
+            .under("rescue")
+            .optional("rate", rescue_rate, values::share)?
+            .unwrap_or(DEFAULT_RESCUE_RATE),
+        limits: reader.limits(&written.limits, Limits::default())?,
         mode: written.mode.unwrap_or_default(),
         free: items(&written.free).to_vec(),
         rules: Vec::new(),
         scenarios: Vec::new(),
-        behaviours: written
-            .behaviours
-            .iter()
-            .flatten()
-            .map(|one| behaviour(reader, one))
-            .collect::<Result<_>>()?,
+        behaviours: Vec::new(),
         memory_check: memory_check(reader, written)?,
-        traps: written
-            .memory_checks
-            .as_ref()
-            .is_some_and(|value| !value.eq_ignore_ascii_case("false")),
         fingerprint: blake3::hash(&[]),
+        checks_fingerprint: blake3::hash(&[]),
     };
+    for one in written.behaviours.iter().flatten() {
+        exercise.behaviours.push(behaviour(reader, one)?);
+    }
     for rule in written.rules.iter().flatten() {
-        let language = exercise.language();
-        let language = language.ok_or_else(|| {
+        let conflict = || {
             reader.error(
                 "rules",
                 message!("spec-conflict", key = "rules", other = "run"),
             )
-        })?;
-        exercise.rules.push(rules::lower(reader, rule, language)?);
+        };
+        let grammar = exercise.recipe.language.grammar().ok_or_else(conflict)?;
+        exercise.rules.push(rules::lower(reader, rule, grammar)?);
     }
     for one in written.scenarios.iter().flatten() {
         let reader = &reader.inside(&one.id);
@@ -79,102 +67,144 @@ pub fn lower(
             "generate",
             message!("spec-needs-reference"),
         )?;
+        let keys = [
+            ("rand", Key::Rand, one.rand.is_some()),
+            ("driver", Key::Driver, one.driver.is_some()),
+        ];
+        require_support(reader, exercise.recipe.language, &exercise.sources, &keys)?;
         exercise
             .scenarios
             .push(scenario::lower(reader, one, &exercise)?);
     }
-    let checks = exercise.checks();
-    reader.distinct_ids(checks.iter().map(|check| &*check.id))?;
-    Ok(Exercise {
-        fingerprint: reader.take_fingerprint(),
-        ..exercise
-    })
+    reader.distinct_ids(exercise.checks().iter().map(|check| &*check.id))?;
+
+    let mut scenarios = exercise.scenarios.iter();
+    exercise.recipe.needs_main =
+        exercise.scenarios.is_empty() || scenarios.any(|scenario| scenario.driver.is_none());
+    // A file of any name would give each student's program another. And until programs were named
+    // after their source, a spec had to expect "./program".
+    let expects_default_name = reader.take_mention_of_default_name();
+    if let Some(main) = exercise.sources.first()
+        && !is_pattern(main)
+        && !expects_default_name
+    {
+        let name = name_of(main);
+        exercise.recipe.program_name = name
+            .rsplit_once('.')
+            .map_or(name, |(stem, _)| stem)
+            .to_owned();
+    }
+    exercise.checks_fingerprint = reader.take_fingerprint();
+    exercise.fingerprint = fingerprint::with_marking(written, exercise.checks_fingerprint);
+    Ok(exercise)
 }
 
 fn sources(reader: &Reader, written: &written::Exercise) -> Result<Vec<String>> {
-    let default = match written.language {
-        Some(Language::C) => "*.c",
-        Some(Language::Rust) => "*.rs",
-        None => "*",
+    let extension = written
+        .language
+        .and_then(|name| name.0.extensions().first());
+    let sources = match (&written.source, extension) {
+        (Some(list), _) => list.0.clone(),
+        (None, Some(extension)) => vec![format!("*.{extension}")],
+        (None, None) => vec!["*".to_owned()],
     };
-    let sources = written
-        .source
-        .as_ref()
-        .map_or_else(|| vec![default.to_owned()], |list| list.0.clone());
     reader.require(!sources.is_empty(), "source", message!("spec-empty-list"))?;
     for pattern in &sources {
-        reader.blame(
+        let is_valid = globset::Glob::new(pattern).is_ok();
+        reader.require(
+            is_valid,
             "source",
-            globset::Glob::new(pattern).map_err(|_| message!("spec-bad-pattern", value = pattern)),
+            message!("spec-bad-pattern", value = pattern),
         )?;
     }
     Ok(sources)
 }
 
-fn recipe(reader: &Reader, written: &written::Exercise) -> Result<Recipe> {
-    let of_c = [
-        ("rescue", written.rescue.is_some()),
-        ("memory_checks", written.memory_checks.is_some()),
+/// Each key comes with its name, and whether the spec has it.
+fn require_support(
+    reader: &Reader,
+    language: &dyn Language,
+    sources: &[String],
+    keys: &[(&str, Key, bool)],
+) -> Result<()> {
+    let other = match lang::named(language.name()) {
+        Some(_) => format!("language: {}", language.name()),
+        None => language.name().to_owned(),
+    };
+    for &(name, key, is_present) in keys {
+        match language.support(key, sources) {
+            Support::Refused => reader.exclude(&other, &[(name, is_present)])?,
+            Support::Ignored if is_present => {
+                reader.warn(name, message!("spec-key-ignored", key = name))
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> Result<Recipe> {
+    let language = match (written.language, &written.run) {
+        (_, Some(_)) => lang::BY_COMMANDS,
+        (Some(name), None) => name.0,
+        (None, None) => {
+            let cause = message!("spec-needs-one", keys = ["language", "run"]);
+            return Err(reader.error("language", cause));
+        }
+    };
+    let keys = [
+        ("rescue", Key::Rescue, written.rescue.is_some()),
+        (
+            "memory_checks",
+            Key::MemoryChecks,
+            written.memory_checks.is_some(),
+        ),
+        ("crates", Key::Crates, written.crates.is_some()),
+        ("flags", Key::Flags, written.flags.is_some()),
+        ("build", Key::Commands, written.build.is_some()),
+        ("readable", Key::Commands, written.readable.is_some()),
     ];
-    let of_rust = [("crates", written.crates.is_some())];
-    let of_commands = [
-        ("build", written.build.is_some()),
-        ("readable", written.readable.is_some()),
-    ];
+    require_support(reader, language, sources, &keys)?;
+
+    let mut recipe = Recipe::plain(language);
     // `flags: -ansi -pedantic` is a list too.
-    let flags = items(&written.flags)
-        .iter()
-        .flat_map(|flag| shlex::split(flag).unwrap_or(vec![flag.clone()]))
-        .collect();
+    for flag in items(&written.flags) {
+        recipe
+            .flags
+            .extend(shlex::split(flag).unwrap_or(vec![flag.clone()]));
+    }
+    for path in items(&written.provided) {
+        let name = Path::new(path)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        recipe
+            .provided
+            .push((name.into_owned(), reader.bytes("provided", path)?.into()));
+    }
+    if let Some(rescue) = &written.rescue {
+        let all = vec![Repair::Spaces, Repair::C99, Repair::Windows];
+        recipe.repairs = rescue.allow.clone().unwrap_or(all);
+    }
     if let Some(run) = &written.run {
-        reader.exclude(
+        let words = shlex::split(run).unwrap_or_default();
+        reader.require(
+            !words.is_empty(),
             "run",
-            &[&of_c[..], &of_rust, &[("flags", written.flags.is_some())]].concat(),
+            message!("spec-bad-command", value = run.0),
         )?;
-        let words = shlex::split(run).filter(|words| !words.is_empty());
-        return Ok(Recipe::Commands {
+        recipe.commands = Some(Commands {
             build: written.build.as_ref().map(|command| command.0.clone()),
-            run: words
-                .ok_or_else(|| reader.error("run", message!("spec-bad-command", value = run.0)))?,
+            run: words,
             readable: items(&written.readable).iter().map(PathBuf::from).collect(),
         });
     }
-    match written.language {
-        None => Err(reader.error(
-            "language",
-            message!("spec-needs-one", keys = ["language", "run"]),
-        )),
-        Some(Language::Rust) => {
-            reader.exclude("language: rust", &[of_c, of_commands].concat())?;
-            Ok(Recipe::Rust {
-                flags,
-                crates: crates(reader, written)?,
-            })
-        }
-        Some(Language::C) => {
-            reader.exclude("language: c", &[&of_rust[..], &of_commands].concat())?;
-            let Some(rescue) = &written.rescue else {
-                return Ok(Recipe::C {
-                    flags,
-                    repairs: Vec::new(),
-                    rescue_rate: 0.0,
-                });
-            };
-            let repairs =
-                rescue
-                    .allow
-                    .clone()
-                    .unwrap_or(vec![Repair::Spaces, Repair::C99, Repair::Windows]);
-            let rescue_rate = reader
-                .optional("rate", &rescue.rate, values::share)?
-                .unwrap_or(0.5);
-            Ok(Recipe::C {
-                flags,
-                repairs,
-                rescue_rate,
-            })
-        }
-    }
+    recipe.crates = crates(reader, written)?;
+    recipe.traps = written
+        .memory_checks
+        .as_ref()
+        .is_some_and(|value| !value.eq_ignore_ascii_case("false"));
+    Ok(recipe)
 }
 
 fn crates(reader: &Reader, written: &written::Exercise) -> Result<BTreeMap<String, Crate>> {
@@ -219,10 +249,8 @@ fn memory_check(reader: &Reader, written: &written::Exercise) -> Result<Option<C
     Ok(Some(Check {
         id: MEMORY_CHECK.to_owned(),
         title: Some(message!("memory-check").into()),
-        weight: 0.0,
         cap: Some(cap),
-        hint: None,
-        visibility: Default::default(),
+        ..Check::default()
     }))
 }
 

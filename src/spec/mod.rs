@@ -6,7 +6,9 @@ pub mod append;
 mod bounds;
 mod exercise;
 mod export;
+mod fingerprint;
 mod folder;
+mod language_name;
 mod position;
 mod reader;
 mod recorded;
@@ -17,7 +19,7 @@ mod values;
 mod written;
 mod yaml;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,15 +28,16 @@ pub use folder::{SpecFolder, bundled_names};
 pub use recorded::{RecordedRun, RecordedScenario};
 pub use scenario::typeable;
 pub use values::Domain;
-pub use written::{Many, Repair, Settings, items, schema};
+pub use written::{Many, Settings, items, schema};
 pub use yaml::typed as parse_yaml;
 
 use crate::dialogue::{Dialogue, Mode, Pattern, Template, as_seen};
 use crate::error::Result;
+use crate::lang::syntax::{Construct, Token};
+use crate::lang::{Driver, Recipe};
 use crate::launch::{Files, Limits, Setup};
 use crate::messages::{Text, message};
 use crate::outcome::Visibility;
-use crate::syntax::{Construct, Language, Token};
 use reader::Reader;
 
 pub const FILE_NAME: &str = "assignment.yaml";
@@ -54,6 +57,8 @@ pub struct Assignment {
     pub has_title: bool,
     pub folders: Folders,
     pub archive: Option<Archive>,
+    /// Keys that have no effect, and that a released version accepted.
+    pub warnings: Vec<crate::Error>,
     written: written::Assignment,
     /// The names of the files that it needs beside the spec.
     files_read: BTreeSet<String>,
@@ -84,8 +89,8 @@ pub struct Exercise {
     /// File names or patterns.
     pub sources: Vec<String>,
     pub recipe: Recipe,
-    /// The teacher's files, put beside the student's.
-    pub provided: Files,
+    /// The share of its points that a rescued program keeps.
+    pub rescue_rate: f64,
     pub limits: Limits,
     /// How its scenarios compare output, unless they say otherwise.
     pub mode: Mode,
@@ -95,46 +100,22 @@ pub struct Exercise {
     pub scenarios: Vec<Scenario>,
     pub behaviours: Vec<Behaviour>,
     pub memory_check: Option<Check>,
-    /// Whether an index out of bounds stops a C program.
-    pub traps: bool,
     /// Changes with anything in the spec that can change this exercise's result.
     pub fingerprint: blake3::Hash,
-}
-
-/// How sources become a program.
-#[derive(Debug)]
-pub enum Recipe {
-    C {
-        flags: Vec<String>,
-        repairs: Vec<Repair>,
-        rescue_rate: f64,
-    },
-    Rust {
-        flags: Vec<String>,
-        crates: BTreeMap<String, Crate>,
-    },
-    Commands {
-        build: Option<String>,
-        run: Vec<String>,
-        readable: Vec<PathBuf>,
-    },
-}
-
-#[derive(Debug)]
-pub enum Crate {
-    Registry(semver::VersionReq),
-    /// The source of a crate that the teacher supplies.
-    StandIn(String),
+    /// The same for its verdicts, which points, weights and titles do not change.
+    pub checks_fingerprint: blake3::Hash,
 }
 
 /// One line of a report, and what it is worth.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Check {
     pub id: String,
     pub title: Option<Text>,
     pub weight: f64,
     /// The share of the exercise that can still be earned when this check fails.
     pub cap: Option<f64>,
+    /// Its cases earn their points only all together.
+    pub all_or_nothing: bool,
     pub hint: Option<Text>,
     pub visibility: Visibility,
 }
@@ -200,9 +181,7 @@ pub struct Scenario {
     pub exit: Option<i32>,
     /// Each file that the program must write, with its expected text.
     pub writes: Vec<(String, Pattern)>,
-    /// The name and source of a teacher's `main`, which stands in for the student's.
-    pub driver: Option<(String, String)>,
-    pub all_or_nothing: bool,
+    pub driver: Option<Driver>,
     pub play: Play,
 }
 
@@ -330,6 +309,7 @@ impl Assignment {
             has_title: written.title.is_some(),
             folders,
             archive,
+            warnings: reader.take_warnings(),
             files_read: reader.files_read(),
             folder,
             written,
@@ -375,21 +355,11 @@ impl Assignment {
 }
 
 impl Exercise {
-    pub fn language(&self) -> Option<Language> {
-        match self.recipe {
-            Recipe::C { .. } => Some(Language::C),
-            Recipe::Rust { .. } => Some(Language::Rust),
-            Recipe::Commands { .. } => None,
-        }
-    }
-
-    /// False when it asks only for functions, which drivers call.
-    pub fn needs_main(&self) -> bool {
-        self.scenarios.is_empty()
-            || self
-                .scenarios
-                .iter()
-                .any(|scenario| scenario.driver.is_none())
+    /// Whether it expects what the reference does.
+    pub fn needs_reference(&self) -> bool {
+        self.scenarios
+            .iter()
+            .any(|scenario| matches!(scenario.play, Play::Generated(_)))
     }
 
     /// Every check, in the order of the report.

@@ -1,6 +1,6 @@
 //! What the validation of every part of a spec shares: its files, and the place of a mistake.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
@@ -19,6 +19,8 @@ pub struct Reader<'a> {
     /// The way to the mapping being read.
     trail: Vec<Step>,
     files_read: Rc<RefCell<BTreeSet<String>>>,
+    warnings: Rc<RefCell<Vec<Error>>>,
+    mentions_default_name: Rc<Cell<bool>>,
     /// Takes in every file that is read.
     hasher: Rc<RefCell<blake3::Hasher>>,
 }
@@ -30,6 +32,8 @@ impl<'a> Reader<'a> {
             source,
             trail: Vec::new(),
             files_read: Rc::default(),
+            warnings: Rc::default(),
+            mentions_default_name: Rc::default(),
             hasher: Rc::default(),
         }
     }
@@ -68,6 +72,15 @@ impl<'a> Reader<'a> {
             format!("{}:{line} ({path})", self.folder.spec_label()),
             cause,
         )
+    }
+
+    /// For a mistake that a released version let through.
+    pub fn warn(&self, key: &str, cause: Message) {
+        self.warnings.borrow_mut().push(self.error(key, cause));
+    }
+
+    pub fn take_warnings(&self) -> Vec<Error> {
+        self.warnings.take()
     }
 
     pub fn require(&self, condition: bool, key: &str, otherwise: Message) -> Result<()> {
@@ -161,7 +174,15 @@ impl<'a> Reader<'a> {
         self.files_read.borrow().clone()
     }
 
+    /// Whether anything read since the last call holds "./program".
+    pub fn take_mention_of_default_name(&self) -> bool {
+        self.mentions_default_name.take()
+    }
+
     pub fn absorb(&self, bytes: &[u8]) {
+        if bytes.windows(8).any(|text| text == b"/program") {
+            self.mentions_default_name.set(true);
+        }
         self.hasher
             .borrow_mut()
             .update(&bytes.len().to_le_bytes())
@@ -181,6 +202,7 @@ impl<'a> Reader<'a> {
             title: written.title.clone(),
             weight: weight.unwrap_or(if cap.is_some() { 0.0 } else { 1.0 }),
             cap,
+            all_or_nothing: false,
             hint: written.hint.clone(),
             visibility: self
                 .optional("hidden", written.hidden, values::visibility)?

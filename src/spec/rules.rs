@@ -4,10 +4,10 @@ use super::reader::Reader;
 use super::written::{self, Many, items};
 use super::{Given, Hole, Rule, RuleKind};
 use crate::error::Result;
+use crate::lang::syntax::{Construct, Grammar, Token};
 use crate::messages::message;
-use crate::syntax::{Construct, Language, Token, tokens};
 
-pub fn lower(reader: &Reader, written: &written::Rule, language: Language) -> Result<Rule> {
+pub fn lower(reader: &Reader, written: &written::Rule, grammar: &dyn Grammar) -> Result<Rule> {
     let reader = &reader.inside(&written.id);
     let kinds = [
         ("given", written.given.is_some()),
@@ -20,7 +20,7 @@ pub fn lower(reader: &Reader, written: &written::Rule, language: Language) -> Re
             reader,
             written,
             reader.text("given", file)?,
-            language,
+            grammar,
         )?)
     } else {
         reader.exclude(
@@ -63,7 +63,7 @@ fn given(
     reader: &Reader,
     written: &written::Rule,
     text: String,
-    language: Language,
+    grammar: &dyn Grammar,
 ) -> Result<Given> {
     let (mut holes, mut lexable) = (Vec::new(), text.clone());
     let stand_in = |index: usize| format!("bareme_hole_{index}");
@@ -88,10 +88,7 @@ fn given(
         },
         None => token,
     };
-    let tokens: Vec<_> = tokens(&lexable, language)
-        .into_iter()
-        .map(restore)
-        .collect();
+    let tokens: Vec<_> = grammar.tokens(&lexable).into_iter().map(restore).collect();
     reader.require(!tokens.is_empty(), "given", message!("spec-empty-file"))?;
     Ok(Given {
         text,

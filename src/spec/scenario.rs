@@ -9,9 +9,9 @@ use super::{Case, Check, Domain, Exercise, Generator, Play, Referee, Scenario, S
 use crate::decode;
 use crate::dialogue::{Dialogue, Mode, Pattern, Template, Typed, Variables};
 use crate::error::Result;
+use crate::lang::Driver;
 use crate::launch::{MAX_PINNED, check_line};
 use crate::messages::{Message, message};
-use crate::syntax::Language;
 
 const MAX_CASES: usize = 10_000;
 
@@ -20,7 +20,10 @@ pub fn lower(
     written: &written::Scenario,
     exercise: &Exercise,
 ) -> Result<Scenario> {
-    let check = reader.check(written.common())?;
+    let check = Check {
+        all_or_nothing: written.credit == Some(Credit::AllOrNothing),
+        ..reader.check(written.common())?
+    };
     let rand = written.rand.clone().unwrap_or_default();
     let fits_rand =
         rand.len() <= MAX_PINNED && rand.iter().all(|&draw| i32::try_from(draw).is_ok());
@@ -35,13 +38,6 @@ pub fn lower(
         "exit",
         message!("spec-bad-choice", value = exit, valid = "0..255"),
     )?;
-    match exercise.language() {
-        Some(Language::Rust) => {
-            reader.exclude("language: rust", &[("rand", written.rand.is_some())])?
-        }
-        Some(Language::C) => {}
-        None => reader.exclude("run", &[("driver", written.driver.is_some())])?,
-    }
     let files = written.files.iter().flatten().map(|(name, path)| {
         Ok((
             reader.inner_name("files", name)?,
@@ -55,9 +51,10 @@ pub fn lower(
         ))
     });
     let driver = written.driver.as_ref().map(|name| {
-        reader
-            .text("driver", name)
-            .map(|text| (name.0.clone(), text))
+        reader.text("driver", name).map(|source| Driver {
+            name: name.0.clone(),
+            source,
+        })
     });
     let mode = written.mode.unwrap_or(exercise.mode);
     let file_paths = written.files.iter().flatten();
@@ -74,7 +71,6 @@ pub fn lower(
         exit: written.exit,
         writes: writes.collect::<Result<_>>()?,
         driver: driver.transpose()?,
-        all_or_nothing: written.credit == Some(Credit::AllOrNothing),
     })
 }
 
@@ -374,6 +370,7 @@ fn referee(
         let check = reader.inside(&written.id).check(written.common())?;
         Ok(Check {
             visibility: check.visibility.max(own.visibility),
+            all_or_nothing: own.all_or_nothing,
             hint: check.hint.or(own.hint.clone()),
             ..check
         })

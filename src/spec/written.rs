@@ -13,7 +13,9 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::language_name::LanguageName;
 use crate::dialogue::Mode;
+use crate::lang::Repair;
 use crate::messages::Text;
 
 /// Declares a mapping of the spec. `check` adds the keys that every check shares.
@@ -110,7 +112,7 @@ mapping! {
         /// Its points add to the score and not to the maximum.
         pub bonus: Option<bool>,
         /// Needed unless `run` is given.
-        pub language: Option<Language>,
+        pub language: Option<LanguageName>,
         /// The file to grade: a name or a pattern, or a list of them.
         pub source: Option<Many>,
         /// Options for the compiler.
@@ -146,15 +148,6 @@ mapping! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    #[serde(alias = "C")]
-    C,
-    #[serde(alias = "Rust")]
-    Rust,
-}
-
 mapping! {
     struct Rescue {
         /// The repairs allowed. By default, all.
@@ -162,17 +155,6 @@ mapping! {
         /// The share of its points that a rescued program keeps. 50% by default.
         pub rate: Option<Scalar>,
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Repair {
-    /// Replace no-break spaces outside strings.
-    Spaces,
-    /// Allow `//` comments and declarations in `for`.
-    C99,
-    /// Supply `scanf_s`, `conio.h` and `windows.h`.
-    Windows,
 }
 
 mapping! {

@@ -9,8 +9,9 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::archive::{self, Content, Entry, Format, Problem};
-use super::{File, Submission, has_archive_extension, junk};
+use super::{Submission, has_archive_extension, junk};
 use crate::outcome::{Fact, Finding, excerpt};
+use crate::source::File;
 
 const MIB: u64 = 1 << 20;
 const MAX_ENTRIES: usize = 20_000;

@@ -1,6 +1,6 @@
 //! What lies beside the sources and is never one of them.
 
-use super::{extension_of, name_of};
+use crate::source::{extension_of, name_of};
 
 const FOLDERS: &[&str] = &[
     "target",

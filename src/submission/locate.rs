@@ -1,48 +1,16 @@
 //! Finds an exercise's sources in a submission, wherever they lie, or says why it cannot.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::{File, Refusal, Submission, extension_of, folder_of, name_of};
+use super::Submission;
 use crate::dialogue::fold;
-use crate::launch::Files;
+use crate::lang::{Language, Role};
 use crate::outcome::{Fact, Finding, Status};
-use crate::spec::{Assignment, Exercise, Recipe};
-use crate::syntax::{Language, defines_main};
-
-/// What a build needs, and no more: a result is cached under this content.
-#[derive(Clone, Debug, Default)]
-pub struct Sources {
-    /// Where they lie in the submission. The names below start from there.
-    pub folder: String,
-    /// The files that the spec asks for. The first is the program's root.
-    pub units: Vec<String>,
-    /// Other C files that may be part of the program.
-    pub companions: Vec<String>,
-    /// All of these, with the headers, modules and manifests around them.
-    pub files: Files,
-    pub notes: Vec<Finding>,
-}
-
-impl Sources {
-    pub fn main(&self) -> &str {
-        self.units.first().map_or("", String::as_str)
-    }
-
-    pub fn content(&self, name: &str) -> Option<&Arc<[u8]>> {
-        self.files
-            .iter()
-            .find(|(known, _)| known == name)
-            .map(|(_, content)| content)
-    }
-
-    pub fn text(&self, name: &str) -> Option<String> {
-        self.content(name)
-            .map(|content| String::from_utf8_lossy(content).into_owned())
-    }
-}
+use crate::source::{File, Refusal, Sources, extension_of, folder_of, is_pattern, name_of};
+use crate::spec::{Assignment, Exercise};
 
 /// A source's name or pattern. Letter case and the folders above it are free.
 struct Wanted<'a> {
@@ -92,10 +60,6 @@ impl<'a> Wanted<'a> {
     }
 }
 
-fn is_pattern(source: &str) -> bool {
-    source.contains(['*', '?', '[', '{'])
-}
-
 /// Whether some exercise asks for this file by its very name.
 pub fn is_claimed(path: &str, assignment: &Assignment) -> bool {
     let mut sources = assignment
@@ -143,7 +107,7 @@ impl Submission {
                         .collect();
                     return Err(Refusal::new(
                         Status::Review,
-                        Fact::SeveralCandidates { files }.into(),
+                        Fact::SeveralCandidates { files },
                     ));
                 }
             }
@@ -167,14 +131,16 @@ impl Submission {
             .filter(|file| wanted.matches_name(&file.path))
             .collect();
         if is_pattern(wanted.written) {
-            found
-                .retain(|file| !is_claimed(&file.path, assignment) && !is_supplied(file, exercise));
-            if let Some(language) = exercise.language() {
-                prefer(&mut found, |file| defines_main(&file.text(), language));
-            }
-            if exercise.language() == Some(Language::Rust) {
-                prefer(&mut found, |file| !is_auxiliary_target(&file.path));
-                prefer(&mut found, |file| file.path.ends_with("src/main.rs"));
+            found.retain(|file| {
+                !is_claimed(&file.path, assignment) && !exercise.recipe.supplies(&file.path)
+            });
+            if found.len() > 1 {
+                let ranks: Vec<_> = found
+                    .iter()
+                    .map(|file| exercise.recipe.language.rank(file))
+                    .collect();
+                let (best, mut ranks) = (ranks.iter().max(), ranks.iter());
+                found.retain(|_| ranks.next() == best);
             }
         }
         prefer(&mut found, |file| wanted.matches(&file.path));
@@ -213,7 +179,7 @@ impl Submission {
         } else {
             Fact::MissingFile { name }
         };
-        let mut refusal = Refusal::new(Status::Missing, absence.into());
+        let mut refusal = Refusal::new(Status::Missing, absence);
         let mut strays = self
             .files
             .iter()
@@ -231,81 +197,45 @@ impl Submission {
     }
 
     fn gather(&self, units: &[&File], exercise: &Exercise, assignment: &Assignment) -> Sources {
-        let folder = self.project_folder(units, exercise.language());
-        let relative = |file: &File| file.path[folder.len()..].to_owned();
-        let is_unit = |file: &File| units.iter().any(|unit| unit.path == file.path);
-        let near = self
-            .files
-            .iter()
-            .filter(|file| file.path.starts_with(folder));
+        let recipe = &exercise.recipe;
+        let folder = self.project_folder(units, recipe.language);
+        let entry = |file: &File| (file.path[folder.len()..].to_owned(), file.content.clone());
         let mut sources = Sources {
             folder: folder.to_owned(),
-            units: units.iter().map(|unit| relative(unit)).collect(),
+            files: units.iter().map(|unit| entry(unit)).collect(),
             ..Sources::default()
         };
-        let unit_text: String = units.iter().map(|unit| unit.text()).collect();
+        sources.units = sources.files.iter().map(|(name, _)| name.clone()).collect();
+        let mut near: Vec<_> = self.files.iter().collect();
+        near.retain(|file| {
+            file.path.starts_with(folder) && units.iter().all(|unit| unit.path != file.path)
+        });
         let takes_companions = exercise.sources.iter().any(|source| is_pattern(source));
-        for file in near {
-            let is_needed = match (exercise.language(), &*extension_of(&file.path)) {
-                _ if is_unit(file) => true,
-                (Some(Language::C), "c")
-                    if unit_text.contains(&format!("\"{}\"", relative(file))) =>
-                {
-                    true
+        for (file, role) in recipe.language.parts(units, &near) {
+            match role {
+                Role::Needed => sources.files.push(entry(file)),
+                Role::Companion
+                    if is_claimed(&file.path, assignment) || recipe.supplies(&file.path) => {}
+                Role::Companion if takes_companions => {
+                    sources.companions.push(entry(file).0);
+                    sources.files.push(entry(file));
                 }
-                (Some(Language::C), "c") => {
-                    let is_free =
-                        !is_claimed(&file.path, assignment) && !is_supplied(file, exercise);
-                    let is_companion =
-                        takes_companions && is_free && !defines_main(&file.text(), Language::C);
-                    sources
-                        .companions
-                        .extend(is_companion.then(|| relative(file)));
-                    is_companion
-                }
-                (Some(Language::C), extension) => extension == "h",
-                (Some(Language::Rust) | None, _) => true,
-            };
-            sources
-                .files
-                .extend(is_needed.then(|| (relative(file), file.content.clone())));
+                Role::Companion => sources.unused.push(entry(file)),
+            }
         }
+        sources.files.sort();
         sources
     }
 
     /// The innermost folder that holds the whole program.
-    fn project_folder<'a>(&'a self, units: &[&'a File], language: Option<Language>) -> &'a str {
-        let mut members = units.to_vec();
+    fn project_folder<'a>(&'a self, units: &[&'a File], language: &dyn Language) -> &'a str {
         let nesting = units.first().map(|main| main.nesting);
-        let around = self
+        let around: Vec<_> = self
             .files
             .iter()
-            .filter(|file| Some(file.nesting) == nesting);
-        match language {
-            Some(Language::Rust) => {
-                members.extend(around.filter(|file| file.name().eq_ignore_ascii_case("Cargo.toml")))
-            }
-            Some(Language::C) => {
-                let included = |file: &&File| {
-                    units
-                        .iter()
-                        .any(|unit| unit.text().contains(&format!("{}\"", file.name())))
-                };
-                let headers: Vec<_> = around
-                    .filter(|file| extension_of(&file.path) == "h")
-                    .filter(included)
-                    .collect();
-                let beside = |header: &&File| {
-                    units
-                        .iter()
-                        .any(|unit| header.path.starts_with(folder_of(&unit.path)))
-                };
-                members.extend(headers.iter().filter(|_| !headers.iter().any(beside)));
-            }
-            None => {
-                members.extend(around.filter(|file| file.name().eq_ignore_ascii_case("Makefile")))
-            }
-        }
+            .filter(|file| Some(file.nesting) == nesting)
+            .collect();
+        let members = [units, &language.anchors(units, &around)].concat();
         let mut folder = units.first().map_or("", |main| folder_of(&main.path));
         while !members.iter().all(|file| file.path.starts_with(folder)) {
             folder = folder_of(folder.trim_end_matches('/'));
@@ -321,24 +251,6 @@ fn prefer(files: &mut Vec<&File>, is_better: impl Fn(&File) -> bool) {
     }
 }
 
-/// The student's copy of something that the spec supplies.
-fn is_supplied(file: &File, exercise: &Exercise) -> bool {
-    let in_crate = |name: &String| file.path.rsplit('/').skip(1).any(|folder| folder == name);
-    exercise
-        .provided
-        .iter()
-        .any(|(name, _)| name == file.name())
-        || matches!(&exercise.recipe, Recipe::Rust { crates, .. } if crates.keys().any(in_crate))
-}
-
-fn is_auxiliary_target(path: &str) -> bool {
-    name_of(path) == "build.rs"
-        || path
-            .rsplit('/')
-            .skip(1)
-            .any(|folder| matches!(folder, "tests" | "examples" | "benches"))
-}
-
 /// `ex1.c`, `Exo 1.c`, `exercice1.c` and `exo1.c.txt` are all meant as `exo1.c`; `exo2.c` is not.
 fn is_misnamed(found: &str, wanted: &str) -> bool {
     let stem = |name: &str| fold(name.split('.').next().unwrap_or(name));
@@ -346,7 +258,7 @@ fn is_misnamed(found: &str, wanted: &str) -> bool {
     let extensions: Vec<_> = found.split('.').skip(1).map(str::to_lowercase).collect();
     let same_family = extensions
         .iter()
-        .any(|found| *found == extension || (extension == "c" && found == "cpp"));
+        .any(|found| crate::lang::is_mistaken_for(found, &extension));
     if is_pattern(wanted) {
         return same_family;
     }

@@ -8,22 +8,13 @@ mod locate;
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
 pub use collect::{Collector, size_limit};
-pub use locate::{Sources, is_claimed};
+pub use locate::is_claimed;
 
 use crate::error::{Error, Result};
-use crate::outcome::{Finding, Status};
-
-#[derive(Clone, Debug)]
-pub struct File {
-    /// From the top of the submission. An archive counts as a folder.
-    pub path: String,
-    pub content: Arc<[u8]>,
-    /// How many archives hold it.
-    nesting: usize,
-}
+use crate::outcome::Finding;
+use crate::source::{File, extension_of};
 
 #[derive(Clone, Debug, Default)]
 pub struct Submission {
@@ -35,22 +26,6 @@ pub struct Submission {
     left_out: Vec<(String, Finding)>,
     /// It is one source file, named on the command line.
     is_lone_file: bool,
-}
-
-/// Why an exercise cannot be run at all.
-#[derive(Clone, Debug)]
-pub struct Refusal {
-    pub status: Status,
-    pub findings: Vec<Finding>,
-}
-
-impl Refusal {
-    pub fn new(status: Status, finding: Finding) -> Self {
-        Self {
-            status,
-            findings: vec![finding],
-        }
-    }
 }
 
 impl Submission {
@@ -86,32 +61,6 @@ impl Submission {
     }
 }
 
-impl File {
-    pub fn name(&self) -> &str {
-        name_of(&self.path)
-    }
-
-    pub fn text(&self) -> std::borrow::Cow<'_, str> {
-        String::from_utf8_lossy(&self.content)
-    }
-}
-
-pub fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// With its final slash, or empty at the top.
-pub fn folder_of(path: &str) -> &str {
-    &path[..path.len() - name_of(path).len()]
-}
-
 pub fn has_archive_extension(path: &str) -> bool {
     ["zip", "tar", "gz", "tgz", "7z", "rar", "xz", "bz2", "zst"].contains(&&*extension_of(path))
-}
-
-/// In lower case, without the dot.
-pub fn extension_of(path: &str) -> String {
-    name_of(path)
-        .rsplit_once('.')
-        .map_or(String::new(), |(_, extension)| extension.to_lowercase())
 }

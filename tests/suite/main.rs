@@ -2,10 +2,13 @@
 
 mod authoring;
 mod building;
+mod cache;
 mod class;
+mod conformance;
 mod diagnosis;
 mod forks;
 mod hosts;
+mod layers;
 mod mazes;
 mod pipelines;
 mod programs;

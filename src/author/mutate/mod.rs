@@ -1,7 +1,5 @@
 //! Makes small faults in the reference, one at a time, and sees which of them the spec lets through.
 
-mod edits;
-
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -12,12 +10,14 @@ use serde::Serialize;
 use super::verify::{Bench, Proof, Verdict, change_limits};
 use crate::error::Result;
 use crate::grade::Marker;
+use crate::lang::{
+    self,
+    syntax::{Edit, Fault, edits},
+};
 use crate::messages::message;
 use crate::outcome::{ExerciseOutcome, Kind, Status};
-use crate::spec::{Exercise, Recipe};
-use crate::submission::Sources;
-use crate::syntax::Language;
-use edits::{Edit, Fault};
+use crate::source::Sources;
+use crate::spec::Exercise;
 
 /// An endless loop costs its limit, so mutants get only this fraction of the processor time...
 const MUTANT_CPU_DIVISOR: u32 = 5;
@@ -70,9 +70,7 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
     let hurried = |divisor: u32| {
         bench.variant(|exercise| {
             change_limits(exercise, |limits| limits.cpu /= divisor);
-            if let Recipe::C { repairs, .. } = &mut exercise.recipe {
-                repairs.clear();
-            }
+            exercise.recipe.repairs.clear();
         })
     };
     let has_room = bench
@@ -185,14 +183,12 @@ pub fn find_passage(source: &str, passage: &str) -> Vec<Range<usize>> {
 
 impl Original<'_> {
     fn edits(&self) -> Vec<Edit> {
-        // A Makefile project names no language, and its sources are C all the same.
-        let language = self
-            .exercise
-            .language()
-            .or_else(|| self.name.ends_with(".c").then_some(Language::C));
-        let mut edits = language
-            .map(|language| edits::edits(&self.text, language))
-            .unwrap_or_default();
+        // A project with its own commands names no language, and its sources are in one all the same.
+        let grammar = self.exercise.recipe.language.grammar();
+        let Some(grammar) = grammar.or_else(|| lang::of_file(&self.name)?.grammar()) else {
+            return Vec::new();
+        };
+        let mut edits = edits(&self.text, grammar);
         let mut seen = HashSet::from([blake3::hash(self.text.as_bytes())]);
         edits.retain(|edit| seen.insert(blake3::hash(edit.applied_to(&self.text).as_bytes())));
         edits

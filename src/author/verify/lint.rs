@@ -40,6 +40,9 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
             }
         }
     }
+    for warning in &assignment.warnings {
+        proofs.push(Verdict::Warning.since(warning.message().clone()));
+    }
     proofs.extend(folded_dialogues(assignment));
     proofs.extend(translations(assignment));
     if proofs.is_empty() {

@@ -13,11 +13,10 @@ pub use proof::{Proof, Verdict, Verification};
 
 use super::mutate::{self, Mutants};
 use crate::error::{Error, Result};
-use crate::grade::{Grader, Marker, Options};
+use crate::grade::{Grader, Marker, Options, not_run};
 use crate::launch::Limits;
 use crate::messages::message;
 use crate::outcome::{ExerciseOutcome, FORMAT_VERSION, Status};
-use crate::score;
 use crate::spec::{Assignment, Exercise};
 use crate::submission::Submission;
 
@@ -157,7 +156,7 @@ impl Bench<'_> {
             let built = self
                 .grader
                 .build(self.assignment, exercise, &self.reference)?;
-            Ok(built.err().map(|refusal| score::not_run(exercise, refusal)))
+            Ok(built.err().map(|refusal| not_run(exercise, refusal)))
         };
         self.exercises()?
             .into_par_iter()

@@ -3,15 +3,12 @@
 use rayon::prelude::*;
 
 use super::{Bench, Proof, Verdict, change_limits, not_passed};
-use crate::build::Instrumentation;
 use crate::error::Result;
+use crate::lang::{Checked, Checking};
 use crate::messages::message;
 use crate::outcome::{ExerciseOutcome, Status};
-use crate::spec::{Exercise, Recipe};
+use crate::spec::Exercise;
 use crate::submission::Submission;
-use crate::syntax::Language;
-
-const SANITIZER_FLAGS: [&str; 2] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
 
 pub fn reference(bench: &Bench) -> Result<Proof> {
     let unbuilt = bench.unbuilt()?;
@@ -101,35 +98,38 @@ pub fn repeats(bench: &Bench) -> Result<Vec<Proof>> {
     }])
 }
 
-/// Every run of the spec, where grading replays only a few under the sanitizers.
+/// Every run of the spec, with undefined behaviour of any kind made a crash.
 pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
-    let is_c = |exercise: &&Exercise| exercise.language() == Some(Language::C);
-    let Some(exercise) = bench.exercises()?.into_iter().find(is_c) else {
+    let has_sanitizers =
+        |exercise: &&Exercise| !exercise.recipe.language.sanitizer_flags().is_empty();
+    let Some(exercise) = bench.exercises()?.into_iter().find(has_sanitizers) else {
         return Ok(Vec::new());
     };
     let driver = exercise
         .scenarios
         .iter()
         .find_map(|scenario| scenario.driver.as_ref());
-    let instrumented = match bench
+    let checked = match bench
         .grader
         .build(bench.assignment, exercise, &bench.reference)?
     {
-        Ok(build) => build.instrumented(Instrumentation::Verbose, driver)?,
-        Err(_) => None,
+        Ok(build) => build.project.checked(Checking::Crashes, driver)?,
+        Err(_) => Checked::Unavailable,
     };
-    if instrumented.is_none() {
+    if !matches!(checked, Checked::Built(_)) {
         return Ok(vec![Verdict::Skipped.since(message!("sanitizers-absent"))]);
     }
     let variant = bench.variant(|exercise| {
-        if let Recipe::C { flags, .. } = &mut exercise.recipe {
-            flags.extend(SANITIZER_FLAGS.map(str::to_owned));
-            // A trap would hide what the sanitizer has to say.
-            (exercise.memory_check, exercise.traps) = (None, false);
-        }
+        let flags = exercise.recipe.language.sanitizer_flags();
+        exercise
+            .recipe
+            .flags
+            .extend(flags.iter().map(|flag| (*flag).to_owned()));
+        // A trap would hide what the sanitizer has to say.
+        (exercise.memory_check, exercise.recipe.traps) = (None, false);
     })?;
     let mut marker = bench.marker(&variant)?;
-    marker.exercises.retain(is_c);
+    marker.exercises.retain(has_sanitizers);
     let evidence = not_passed(marker.grade(&bench.reference).exercises);
     Ok(vec![if evidence.is_empty() {
         Verdict::Passed.since(message!("sanitizers-clean"))

@@ -14,8 +14,9 @@ use crate::error::{Error, Result};
 use crate::grade::Marker;
 use crate::messages::{Message, message};
 use crate::outcome::{ExerciseOutcome, Status};
+use crate::source::{Sources, extension_of};
 use crate::spec::{self, Exercise, Many, items};
-use crate::submission::{Collector, Sources, Submission, extension_of};
+use crate::submission::{Collector, Submission};
 
 /// The share of an exercise that counts as next to nothing.
 const NEXT_TO_NOTHING: f64 = 0.1;
@@ -259,9 +260,8 @@ pub fn empty(bench: &Bench) -> Result<Vec<Proof>> {
             .iter_mut()
             .filter(|(name, _)| sources.units.contains(name))
         {
-            let program = match &*extension_of(name) {
-                "c" | "cc" | "cpp" if *name == main => "int main(void) { return 0; }\n",
-                "rs" if *name == main => "fn main() {}\n",
+            let program = match crate::lang::of_file(name) {
+                Some(language) if *name == main => language.empty_program(),
                 _ => "\n",
             };
             *content = program.as_bytes().into();

@@ -5,10 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::lang::SOURCE_EXTENSIONS;
+
 use super::listing::{Item, Place};
 use super::{Class, HandIn, attempts, canvas};
 use crate::outcome::class::{Identity, Platform};
-use crate::submission::{extension_of, folder_of, has_archive_extension, junk, name_of};
+use crate::source::{extension_of, folder_of, name_of};
+use crate::submission::{has_archive_extension, junk};
 
 pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is a constant")
@@ -18,9 +21,6 @@ pub fn pattern(text: &str) -> Regex {
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?:^|/)(([^/]*?)_(?:([0-9]+)_)?assignsubmission_([a-z]+)(?:_/|/|_|$))")
 });
-
-/// A file with one of these, among the submissions, is one student's whole work.
-const SOURCE_EXTENSIONS: &[&str] = &["c", "rs", "py", "cpp", "java"];
 
 /// Whether an exercise asks for a file by this very name.
 pub type IsClaimed<'a> = &'a dyn Fn(&str) -> bool;

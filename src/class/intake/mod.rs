@@ -17,8 +17,9 @@ use crate::error::{Error, Result};
 use crate::messages::message;
 use crate::outcome::class::Identity;
 use crate::outcome::{Fact, Status};
+use crate::source::{extension_of, name_of};
 use crate::spec::Assignment;
-use crate::submission::{Collector, Submission, extension_of, is_claimed, name_of};
+use crate::submission::{Collector, Submission, is_claimed};
 use listing::{Item, Place};
 
 /// How many hand-ins are opened to tell whether the layout was understood.

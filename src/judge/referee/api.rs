@@ -9,7 +9,7 @@ use rhai::{Array, Dynamic, Engine, EvalAltResult, Map, Position};
 use super::host::{Decision, Host, Interruption, MAX_RUNS, MAX_TURNS};
 use super::text::{Fallible, pattern, refusal};
 use crate::dialogue::{Mode, Template, Variables, as_seen};
-use crate::judge::{closing, fault};
+use crate::judge::closing;
 use crate::launch::{MAX_PINNED, Setup, check_line};
 use crate::messages::{Args, Text};
 use crate::outcome::{Fact, Finding, Kind, Status, UNNAMED_OBJECTION};
@@ -73,13 +73,16 @@ fn register_runs(engine: &mut Engine, host: &Shared) {
         run.host.borrow().is_live(run.index)
     });
     engine.register_get("crashed", |run: &mut Run| {
-        run.host.borrow().record(run.index).is_some_and(fault::died)
+        run.host
+            .borrow()
+            .record(run.index)
+            .is_some_and(crate::run::Record::died)
     });
     engine.register_get("ended", |run: &mut Run| {
         run.host
             .borrow()
             .record(run.index)
-            .is_some_and(|record| record.state != State::Waiting && !fault::died(record))
+            .is_some_and(|record| record.state != State::Waiting && !record.died())
     });
 }
 
@@ -231,7 +234,7 @@ impl Run {
                 .host
                 .borrow()
                 .record(self.index)
-                .is_none_or(|record| record.state == State::Waiting || fault::died(record))
+                .is_none_or(|record| record.state == State::Waiting || record.died())
         {
             return Ok(Dynamic::UNIT);
         }

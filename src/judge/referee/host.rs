@@ -1,15 +1,15 @@
 //! The runs and decisions of one referee, within the bounds that keep a script from exhausting the grader.
 
 use std::io;
+use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::error::{Error, Result};
-use crate::judge::fault;
 use crate::launch::{Program, Setup};
 use crate::outcome::{Finding, Status};
-use crate::run::{Record, Runner, Session, State, Turn};
+use crate::run::{Conversation, Launcher, Record, State, Turn};
 use crate::spec::{Case, Referee, Scenario, Settings};
 
 pub const MAX_RUNS: usize = 5000;
@@ -35,13 +35,13 @@ pub enum Interruption {
 }
 
 pub struct Host {
-    runner: Runner,
+    launcher: Arc<dyn Launcher>,
     program: Program,
     pub setup: Setup,
     pub checks: Vec<String>,
     pub settings: Settings,
     pub random: ChaCha8Rng,
-    live: Vec<(usize, Session)>,
+    live: Vec<(usize, Box<dyn Conversation>)>,
     /// One place a run, filled when it is over.
     records: Vec<Option<Record>>,
     limit_hits_left: usize,
@@ -56,7 +56,7 @@ pub struct Host {
 
 impl Host {
     pub fn new(
-        runner: Runner,
+        launcher: Arc<dyn Launcher>,
         program: Program,
         setup: Setup,
         scenario: &Scenario,
@@ -64,7 +64,7 @@ impl Host {
         limit_hits_left: usize,
     ) -> Self {
         Self {
-            runner,
+            launcher,
             program,
             checks: scenario
                 .checks()
@@ -112,7 +112,7 @@ impl Host {
         setup.limits.output = setup.limits.output.min(self.output_left);
         let run = self.records.len();
         self.live
-            .push((run, self.runner.start(&self.program, setup)?));
+            .push((run, self.launcher.converse(&self.program, setup)?));
         self.records.push(None);
         self.drive(run, |_| Ok(()))?;
         Ok(run)
@@ -122,12 +122,12 @@ impl Host {
     pub fn drive<T>(
         &mut self,
         run: usize,
-        action: impl FnOnce(&mut Session) -> io::Result<T>,
+        action: impl FnOnce(&mut dyn Conversation) -> io::Result<T>,
     ) -> io::Result<Option<T>> {
         let Some((_, session)) = self.live.iter_mut().find(|(index, _)| *index == run) else {
             return Ok(None);
         };
-        let result = action(session)?;
+        let result = action(&mut **session)?;
         self.turns_played += 1;
         if session.state() != State::Waiting {
             self.stop(run)?;
@@ -146,7 +146,7 @@ impl Host {
                 .saturating_sub(record.turns.iter().map(|turn| turn.output.len()).sum());
             self.limit_hits_left = self
                 .limit_hits_left
-                .saturating_sub(fault::hit_limit(&record).into());
+                .saturating_sub(record.hit_limit().into());
             self.records[run] = Some(record);
         }
         Ok(())

@@ -10,12 +10,12 @@ use std::rc::Rc;
 
 use rhai::Engine;
 
-use super::evidence::Evidence;
 use super::trial::{LIMIT_HITS, Trial};
-use super::{case, hints};
+use super::{case, symptoms};
 use crate::error::{Error, Result};
 use crate::launch::{Program, Setup};
 use crate::messages::message;
+use crate::outcome::Evidence;
 use crate::outcome::{Fact, Finding, Status};
 use crate::run::{Record, State};
 use crate::spec::{Referee, Scenario};
@@ -32,7 +32,7 @@ pub fn play<'a>(
         ..trial.setup(scenario)
     };
     let host = Host::new(
-        trial.setting.runner.clone(),
+        trial.setting.launcher.clone(),
         program.clone(),
         setup,
         scenario,
@@ -138,7 +138,7 @@ fn enter(
         _ => decision.finding,
     };
     if let Some((record, ..)) = run.filter(|_| objects) {
-        hints::look_for_signs(&mut trial.signs, record);
+        symptoms::note(&mut trial.symptoms, record);
     }
     let verdict = trial.ledger.of(scenario.checks()[decision.check]);
     let evidence = || {

@@ -1,0 +1,32 @@
+//! What a failed run shows besides its fault: where its text went, and bytes that are not text.
+
+use super::attempt::Attempt;
+use crate::dialogue::as_seen;
+use crate::outcome::{Fact, Finding, excerpt};
+
+const ERRORS_SHOWN: usize = 600;
+
+/// `fits` says whether a text is the output that was expected.
+pub fn on(attempt: &Attempt, fits: impl Fn(&str) -> bool) -> Vec<Finding> {
+    let (record, mut remarks) = (&attempt.record, Vec::new());
+    let Some(objection) = attempt.objections.first() else {
+        return remarks;
+    };
+    let errors = as_seen(&record.errors);
+    if !errors.trim().is_empty() && !record.died() {
+        let printed = record.turns.first().map_or("", |turn| &turn.output);
+        let is_misplaced = !fits(printed) && (fits(&errors) || fits(&format!("{printed}{errors}")));
+        let fact = if is_misplaced {
+            Fact::HintWrongStream
+        } else {
+            Fact::StandardError
+        };
+        remarks.push(fact.with_detail(&excerpt(&errors, ERRORS_SHOWN)));
+    }
+    if let Some(diff) = &objection.finding.diff
+        && diff.marked()[1].contains(char::REPLACEMENT_CHARACTER)
+    {
+        remarks.push(Fact::HintNotUtf8.into());
+    }
+    remarks
+}

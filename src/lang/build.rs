@@ -1,0 +1,162 @@
+//! A program that built, and what can then be asked of it.
+
+use std::path::Path;
+
+use super::syntax::Preprocessed;
+use super::tool::native;
+use super::{Recipe, Repair, Toolchains, crash};
+use crate::error::{Error, Result};
+use crate::launch::Program;
+use crate::messages::message;
+use crate::outcome::{Fact, Finding, Status};
+use crate::run::Record;
+use crate::sandbox::Folder;
+use crate::source::{Refusal, Step};
+
+/// A teacher's `main`, which stands in for the student's.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Driver {
+    pub name: String,
+    pub source: String,
+}
+
+pub struct Build<'a> {
+    pub program: Program,
+    /// The student's files that hold the program's code, with their text as it was compiled. Empty
+    /// for a program that came ready-built.
+    pub code: Vec<(String, String)>,
+    /// Warnings, and what a rescue did.
+    pub findings: Vec<Finding>,
+    pub repairs: Vec<Repair>,
+    pub project: Box<dyn Project + 'a>,
+}
+
+/// How closely a program watches itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Checking {
+    /// Finds stray memory accesses.
+    Addresses,
+    /// Slower to build and start, but explains every crash, and keeps no output in a buffer.
+    Crashes,
+}
+
+/// A build that watches itself, or why there is none.
+#[derive(Clone, Debug)]
+pub enum Checked {
+    Built(Program),
+    /// This language has no such build, or on this machine even a right program has none.
+    Unavailable,
+    /// A right program has one, and this one does not.
+    Refused,
+}
+
+/// What a checked build said as it stopped a run.
+pub struct SanitizerReport {
+    pub finding: Finding,
+    /// What the program itself printed in its last turn.
+    pub own_output: String,
+}
+
+/// What the runs of an exercise showed. A hint needs its sign here and its cause in the source.
+#[derive(Clone, Debug, Default)]
+pub struct Symptoms {
+    pub has_failure: bool,
+    pub wrong_output: bool,
+    pub died: bool,
+    pub wants_input: bool,
+    pub skipped_a_read: bool,
+    pub repeated_itself: bool,
+    pub printed_zero: bool,
+    pub waited_without_prompt: bool,
+    pub rand_without_srand: bool,
+    /// A line of text after which the program loops for good, and does not after a number.
+    pub loops_after: Option<String>,
+}
+
+/// The means to build a program in other ways, and to read what becomes of it.
+pub trait Project: Send + Sync {
+    /// The student's code under a teacher's `main`, or why they do not go together.
+    fn with_driver(&self, _driver: &Driver) -> Step<Program> {
+        Ok(Err(Refusal::new(Status::Skipped, Fact::SkippedNoSource)))
+    }
+
+    fn checked(&self, _checking: Checking, _driver: Option<&Driver>) -> Result<Checked> {
+        Ok(Checked::Unavailable)
+    }
+
+    /// For a checked build that would not start: whether a right program's would have.
+    fn why_unchecked(&self, _checking: Checking) -> Result<Checked> {
+        Ok(Checked::Unavailable)
+    }
+
+    /// False when a checked build could find nothing, since the code has no array and no pointer.
+    fn may_use_pointers(&self) -> bool {
+        true
+    }
+
+    fn sanitizer_report(&self, _record: &Record) -> Option<SanitizerReport> {
+        None
+    }
+
+    /// Why a run crashed, as far as that run shows.
+    fn crash(&self, record: &Record) -> Finding;
+
+    /// The code once macros are expanded, in a language that has them.
+    fn preprocessed(&self) -> Step<Option<Preprocessed>> {
+        Ok(Ok(None))
+    }
+
+    fn hints(&self, _symptoms: &Symptoms) -> Vec<Finding> {
+        Vec::new()
+    }
+}
+
+impl<'a> Build<'a> {
+    pub fn new(program: Program, code: Vec<(String, String)>, project: impl Project + 'a) -> Self {
+        Self {
+            program,
+            code,
+            findings: Vec::new(),
+            repairs: Vec::new(),
+            project: Box::new(project),
+        }
+    }
+
+    /// A program built elsewhere. It runs from a copy, so it learns nothing of where it came from.
+    pub fn ready_made(tools: &Toolchains, recipe: &Recipe, path: &Path) -> Result<Self> {
+        let unreadable = |cause| Error::unreadable(path, cause);
+        if !path.metadata().map_err(unreadable)?.is_file() {
+            return Err(unreadable(std::io::ErrorKind::IsADirectory.into()));
+        }
+        let content = std::fs::read(path).map_err(unreadable)?;
+        if !content.starts_with(b"\x7fELF") && !content.starts_with(b"#!") {
+            let path = path.to_string_lossy();
+            return Err(Error::call(message!("not-a-program", path = path)));
+        }
+        let folder = tools.sandbox().folder()?;
+        let program = Program {
+            address_sanitizer: crash::has_address_sanitizer(&content),
+            crash_signs: crash::signs_of_executable(&content),
+            ..native(folder.write_executable("program", &content)?, recipe)
+        };
+        Ok(Self::new(
+            program,
+            Vec::new(),
+            ReadyMade { _folder: folder },
+        ))
+    }
+
+    pub fn has_source(&self) -> bool {
+        !self.code.is_empty()
+    }
+}
+
+struct ReadyMade {
+    _folder: Folder,
+}
+
+impl Project for ReadyMade {
+    fn crash(&self, record: &Record) -> Finding {
+        crash::explain(record, |file| Some(file.to_owned()))
+    }
+}

@@ -1,0 +1,239 @@
+//! Finds the C compiler, and the flags that make gcc and clang, old and new, accept the same programs.
+
+use crate::error::{Error, Result};
+use crate::lang::Checking;
+use crate::lang::tool::{Output, Tool};
+use crate::messages::message;
+use crate::sandbox::Exit;
+
+/// Warnings under gcc 12 that later compilers made errors.
+const ONCE_WARNINGS: &[&str] = &[
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+    "incompatible-pointer-types",
+    "return-type",
+];
+/// What clang only warns of under `-ansi -pedantic`, and gcc refuses. Their warning groups also
+/// hold things that gcc accepts, so `-Werror=` would be too strict.
+const REFUSED_BY_GCC: &[&str] = &[
+    "// comments are not allowed",
+    "declaration in for loop",
+    "declarations in for loop",
+];
+const UNICODE_SPACE: &str = "treating Unicode character as whitespace";
+pub const MATH_LIBRARY: &str = "-lm";
+
+#[derive(Debug)]
+pub struct Compiler {
+    pub(super) tool: Tool,
+    /// The first line of `--version`.
+    pub version: String,
+    is_clang: bool,
+    major: u32,
+    has_gold: bool,
+}
+
+impl Compiler {
+    pub fn find() -> Result<Self> {
+        let chosen = std::env::var("CC").ok().filter(|name| !name.is_empty());
+        let names = chosen
+            .as_deref()
+            .map_or(vec!["gcc", "cc", "clang"], |name| vec![name]);
+        let missing = || Error::grader(message!("no-c-compiler", names = names));
+        let path = std::path::absolute(
+            names
+                .iter()
+                .find_map(|name| which::which(name).ok())
+                .ok_or_else(missing)?,
+        )?;
+        let banner = Tool::ask(&path, &["--version"]).ok_or_else(missing)?;
+        let version = banner.lines().next().unwrap_or_default().to_owned();
+        let is_clang = version.contains("clang");
+        let numbers = version
+            .split_once(if is_clang { "version " } else { ") " })
+            .map_or("", |(_, rest)| rest);
+        let major = numbers
+            .split('.')
+            .next()
+            .and_then(|major| major.parse().ok())
+            .unwrap_or(0);
+        let has_gold = path.with_file_name("ld.gold").is_file();
+        Ok(Self {
+            tool: Tool::new(path),
+            version,
+            is_clang,
+            major,
+            has_gold,
+        })
+    }
+
+    /// Ours come first, so that the spec's have the last word.
+    pub(super) fn compile_flags(
+        &self,
+        spec: &[String],
+        checking: Option<Checking>,
+        traps: bool,
+    ) -> Vec<String> {
+        let mut flags = vec!["-pipe", "-fno-pie", "-fcommon", "-fdiagnostics-color=never"];
+        flags.push(if self.is_clang {
+            "-ferror-limit=5"
+        } else {
+            "-fmax-errors=5"
+        });
+        if !spec
+            .iter()
+            .any(|flag| flag == "-ansi" || flag.starts_with("-std="))
+        {
+            flags.push("-std=gnu17");
+        }
+        if self.major >= if self.is_clang { 8 } else { 12 } {
+            flags.push("-ftrivial-auto-var-init=pattern");
+        }
+        let bounds = if self.is_clang {
+            "-fsanitize=array-bounds"
+        } else {
+            "-fsanitize=bounds-strict"
+        };
+        match checking {
+            None | Some(Checking::Addresses) if traps => {
+                flags.extend([bounds, "-fsanitize-undefined-trap-on-error"])
+            }
+            Some(Checking::Crashes) if traps => flags.extend([bounds, "-fno-sanitize-recover=all"]),
+            _ => {}
+        }
+        if checking.is_some() {
+            // A common symbol gets no guard zone.
+            flags.extend([
+                "-fsanitize=address",
+                "-fno-omit-frame-pointer",
+                "-fno-common",
+                "-gdwarf-4",
+                "-g1",
+                // The code that is checked is the code that ran.
+                "-U__SANITIZE_ADDRESS__",
+            ]);
+        }
+        let mut flags: Vec<String> = flags.into_iter().map(str::to_owned).collect();
+        if !is_strict(spec) {
+            flags.extend(["-Wall", "-Wno-unknown-pragmas"].map(str::to_owned));
+            if self.is_clang {
+                flags.extend(
+                    ONCE_WARNINGS
+                        .iter()
+                        .map(|name| format!("-Wno-error={name}")),
+                );
+                flags.extend(
+                    [
+                        "-Wno-error=incompatible-function-pointer-types",
+                        "-Wno-newline-eof",
+                        "-Wno-invalid-source-encoding",
+                    ]
+                    .map(str::to_owned),
+                );
+            } else if self.major >= 14 {
+                flags.push("-fpermissive".to_owned());
+            }
+        }
+        flags.extend(spec.iter().filter(|flag| !is_for_linker(flag)).cloned());
+        if checking.is_some() {
+            flags.push("-w".to_owned());
+        }
+        flags
+    }
+
+    /// To follow the objects, as libraries must.
+    pub(super) fn link_flags(&self, spec: &[String], checking: Option<Checking>) -> Vec<String> {
+        let ours: &[&str] = match checking {
+            None => &[],
+            Some(Checking::Addresses) => &["-fsanitize=address"],
+            Some(Checking::Crashes) => &["-fsanitize=address,undefined"],
+        };
+        let needed = spec
+            .iter()
+            .filter(|flag| is_for_linker(flag) || *flag == "-pthread" || flag.starts_with("-f"));
+        let fixed = ["-no-pie", "-Wl,--as-needed"];
+        ours.iter()
+            .copied()
+            .chain(needed.map(String::as_str))
+            .chain(fixed)
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// What halves a link, which is half of a small build: a faster linker, and fewer libraries to read.
+    pub(super) fn quick_link_flags(&self, args: &[String], with_math: bool) -> Vec<String> {
+        // Such flags have the compiler add libraries of its own.
+        let is_plain = !args
+            .iter()
+            .any(|flag| flag.starts_with("-f") || flag == "-pthread");
+        let flags = [
+            (self.has_gold, "-fuse-ld=gold"),
+            (!self.is_clang, "-fno-use-linker-plugin"),
+            (with_math, MATH_LIBRARY),
+            (is_plain, "-nodefaultlibs"),
+            (is_plain, "-lc"),
+        ];
+        flags
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, flag)| flag.to_owned())
+            .collect()
+    }
+
+    /// Turns into errors the warnings for which gcc would have refused the program.
+    pub(super) fn as_strict_as_gcc(&self, mut output: Output, flags: &[String]) -> Output {
+        let is_c90 = flags.iter().any(|flag| is_c90_flag(flag));
+        let is_refused = |line: &str| {
+            line.contains(": warning: ")
+                && (line.contains(UNICODE_SPACE)
+                    || (is_c90 && REFUSED_BY_GCC.iter().any(|text| line.contains(text))))
+        };
+        if self.is_clang && output.text.lines().any(is_refused) {
+            let harden = |line: &str| {
+                if is_refused(line) {
+                    line.replacen(": warning: ", ": error: ", 1)
+                } else {
+                    line.to_owned()
+                }
+            };
+            output = Output {
+                exit: Exit::Code(1),
+                text: output
+                    .text
+                    .lines()
+                    .map(harden)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            };
+        }
+        output
+    }
+}
+
+/// A warning of our asking would then cost points.
+fn is_strict(spec: &[String]) -> bool {
+    spec.iter()
+        .any(|flag| flag == "-Werror" || flag == "-pedantic-errors")
+}
+
+/// Whether a build under these flags has the whole of `-Wall`.
+pub fn warns_of_all(spec: &[String]) -> bool {
+    let silences = |flag: &String| {
+        ["-w", "-ffreestanding"].contains(&&**flag)
+            || ["-Wno-", "-fno-builtin"]
+                .iter()
+                .any(|start| flag.starts_with(start))
+    };
+    !is_strict(spec) && !spec.iter().any(silences)
+}
+
+fn is_for_linker(flag: &str) -> bool {
+    ["-l", "-L", "-Wl,"]
+        .iter()
+        .any(|start| flag.starts_with(start))
+}
+
+pub fn is_c90_flag(flag: &str) -> bool {
+    ["-ansi", "-std=c89", "-std=c90", "-std=iso9899:1990"].contains(&flag)
+}

@@ -1,0 +1,33 @@
+//! Which files a source includes.
+
+use std::collections::HashSet;
+
+use super::CGrammar;
+use crate::lang::Recipe;
+use crate::lang::syntax::{Grammar, TokenKind};
+use crate::source::{File, name_of};
+
+/// The name, without its folders, of each file that is included in quotes.
+fn quoted_includes(source: &str) -> impl Iterator<Item = String> {
+    let tokens = CGrammar.tokens(source).into_iter();
+    let quoted = tokens.filter(|token| token.in_directive && token.kind == TokenKind::Quoted);
+    let names =
+        quoted.map(|token| name_of(&token.text.trim_matches('"').replace('\\', "/")).to_owned());
+    names.filter(|name| name.contains('.'))
+}
+
+pub fn named_by(units: &[&File]) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for unit in units {
+        names.extend(quoted_includes(&unit.text()));
+    }
+    names
+}
+
+/// Whether a teacher's file needs none of the student's, so that only its author can have broken it.
+pub fn stands_alone(source: &str, recipe: &Recipe) -> bool {
+    let is_provided = |source: &str| quoted_includes(source).all(|name| recipe.provides(&name));
+    let mut provided = recipe.provided.iter();
+    is_provided(source)
+        && provided.all(|(_, content)| is_provided(&String::from_utf8_lossy(content)))
+}

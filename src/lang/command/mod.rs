@@ -1,0 +1,212 @@
+//! Any other language: the spec's own commands build and start the program.
+
+use std::path::{Path, PathBuf};
+
+use super::syntax::Grammar;
+use super::tool::{PRODUCTS, Tool, argument, contents, installation_of, lay_out};
+use super::{
+    Build, Commands, Key, Language, Project, Recipe, Support, Toolchains, crash, diagnostics,
+};
+use crate::error::{Error, Result};
+use crate::launch::{Program, SYSTEM_PATH};
+use crate::messages::message;
+use crate::outcome::{Fact, Finding};
+use crate::run::Record;
+use crate::sandbox::{CLOSE_CENSUS, Exit, Folder};
+use crate::source::{File, Refusal, Sources, Step, extension_of};
+
+const SOURCE: &str = "{{source}}";
+const COMMAND_NOT_FOUND: i32 = 127;
+
+pub struct ByCommands;
+
+impl Language for ByCommands {
+    fn name(&self) -> &'static str {
+        "run"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn support(&self, key: Key, sources: &[String]) -> Support {
+        // Each runtime that we know has a generator of its own, and never calls the C library's.
+        let has_runtime =
+            |source: &String| !crash::signs_of_extension(&extension_of(source)).is_empty();
+        match key {
+            Key::Rand if sources.first().is_some_and(has_runtime) => Support::Ignored,
+            Key::Commands | Key::Rand => Support::Honoured,
+            _ => Support::Refused,
+        }
+    }
+
+    fn grammar(&self) -> Option<&'static dyn Grammar> {
+        None
+    }
+
+    fn anchors<'f>(&self, _units: &[&File], around: &[&'f File]) -> Vec<&'f File> {
+        let mut makefiles = around.to_vec();
+        makefiles.retain(|file| file.name().eq_ignore_ascii_case("Makefile"));
+        makefiles
+    }
+
+    fn probe(&self, tools: &Toolchains) -> Result<String> {
+        tools.try_machine().map(|()| "sh".to_owned())
+    }
+
+    fn tools_identity(&self, _tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
+        None
+    }
+
+    /// Only the reference can try commands that we know nothing of.
+    fn try_recipe(&self, _tools: &Toolchains, _recipe: &Recipe) -> Result<()> {
+        Ok(())
+    }
+
+    fn build<'a>(
+        &self,
+        tools: &'a Toolchains,
+        recipe: &'a Recipe,
+        sources: Sources,
+    ) -> Step<Build<'a>> {
+        let Some(commands) = &recipe.commands else {
+            return Err(Error::grader(message!("internal-error")));
+        };
+        let folder = lay_out(tools.sandbox(), &sources.files, &recipe.provided)?;
+        or_refuse!(run_build(tools, commands, &folder, &sources)?);
+        let program = or_refuse!(program(tools, commands, &folder, &sources)?);
+        let text = |name: &String| (name.clone(), sources.text(name).unwrap_or_default());
+        let code = sources.units.iter().map(text).collect();
+        let files = sources
+            .files
+            .iter()
+            .map(|(name, _)| (name.clone(), String::new()))
+            .collect();
+        Ok(Ok(Build::new(
+            program,
+            code,
+            Built {
+                files,
+                _folder: folder,
+            },
+        )))
+    }
+}
+
+struct Built {
+    /// All of the student's, by name alone.
+    files: Vec<(String, String)>,
+    _folder: Folder,
+}
+
+impl Project for Built {
+    fn crash(&self, record: &Record) -> Finding {
+        crash::explain(record, crash::among(&self.files))
+    }
+}
+
+fn run_build(
+    tools: &Toolchains,
+    commands: &Commands,
+    folder: &Folder,
+    sources: &Sources,
+) -> Step<()> {
+    let Some(command) = &commands.build else {
+        return Ok(Ok(()));
+    };
+    // The student chooses the file's name, so it reaches the shell as a parameter, never as code.
+    let script = command.replace(SOURCE, "\"$1\"");
+    let mut shell = Tool {
+        reserves_memory: true,
+        census_period: CLOSE_CENSUS,
+        ..Tool::new("/bin/sh".into())
+    };
+    shell.readable.extend_from_slice(&commands.readable);
+    let programs: Vec<_> = programs_named(command)
+        .map(|name| find(tools, name))
+        .collect();
+    for program in programs.iter().flatten() {
+        shell.readable.extend(installation_of(program));
+        shell
+            .search_folders
+            .extend(program.parent().map(Path::to_owned));
+    }
+    let args = ["-c", &script, "sh", &argument(sources.main())];
+    let Err(output) = shell.run(tools.sandbox(), folder, &args)?.into_result() else {
+        return Ok(Ok(()));
+    };
+    if output.exit == Exit::Code(COMMAND_NOT_FOUND) {
+        programs.into_iter().collect::<Result<Vec<_>>>()?;
+    }
+    let failure = output
+        .overrun()
+        .unwrap_or_else(|| diagnostics::c_failure(&output.text));
+    Ok(Err(Refusal::failed(failure)))
+}
+
+/// The program that starts each part of a command line.
+fn programs_named(command: &str) -> impl Iterator<Item = &str> {
+    const SHELL_WORDS: &[&str] = &[
+        "cd", "export", "set", "exit", "exec", "if", "then", "else", "elif", "fi", "for", "while",
+        "do", "done", "case", "esac",
+    ];
+    let is_plain = |c: char| c.is_alphanumeric() || "+-_.".contains(c);
+    command
+        .split(['&', '|', ';', '\n'])
+        .filter_map(|part| part.split_whitespace().next())
+        .filter(move |name| name.starts_with(char::is_alphabetic) && name.chars().all(is_plain))
+        .filter(|name| !SHELL_WORDS.contains(name))
+}
+
+fn program(
+    tools: &Toolchains,
+    commands: &Commands,
+    folder: &Folder,
+    sources: &Sources,
+) -> Step<Program> {
+    let main = argument(sources.main());
+    let mut program = Program {
+        args: commands
+            .run
+            .iter()
+            .map(|word| word.replace(SOURCE, &main))
+            .collect(),
+        files: contents(folder),
+        readable: commands.readable.clone(),
+        crash_signs: crash::signs_of_extension(&extension_of(&main)),
+        reserves_memory: true,
+        ..Program::default()
+    };
+    program
+        .files
+        .retain(|(name, _)| !name.starts_with(PRODUCTS));
+    let name = program.args.first().cloned().unwrap_or_default();
+    if name.contains('/') && !name.starts_with('/') {
+        let content = folder.read(&name).unwrap_or_default();
+        if !content.starts_with(b"\x7fELF") && !content.starts_with(b"#!") {
+            return Ok(Err(Refusal::failed(Fact::BuildLeftNoProgram { name })));
+        }
+        program
+            .crash_signs
+            .extend(crash::signs_of_executable(&content));
+        program.address_sanitizer = crash::has_address_sanitizer(&content);
+        program.path = name.into();
+    } else {
+        program
+            .crash_signs
+            .extend(crash::signs_of_interpreter(name.as_bytes()));
+        program.path = find(tools, &name)?;
+        program.readable.extend(installation_of(&program.path));
+    }
+    Ok(Ok(program))
+}
+
+/// The system's copy first: a version manager's stand-in needs the home folder, which is closed.
+fn find(tools: &Toolchains, name: &str) -> Result<PathBuf> {
+    if matches!(name, "rustc" | "cargo") {
+        return Ok(tools.rust()?.tool.path.with_file_name(name));
+    }
+    let found =
+        which::which_in(name, Some(SYSTEM_PATH), Path::new("/")).or_else(|_| which::which(name));
+    found.map_err(|_| Error::grader(message!("no-command", name = name)))
+}

@@ -1,0 +1,156 @@
+//! Reads what compilers print: where the first error is, and which warnings are worth showing.
+
+use crate::outcome::{Fact, Finding};
+
+const MAX_WARNINGS: usize = 5;
+const MAX_LINES: usize = 25;
+
+/// `file:line:column: rest`, where the column is optional.
+pub fn place(line: &str) -> Option<(&str, u32, &str)> {
+    let (file, rest) = line.split_once(':')?;
+    let (number, rest) = rest.split_once(':').unwrap_or((rest, ""));
+    let rest = rest
+        .trim_start_matches(|c: char| c.is_ascii_digit() || c == ':')
+        .trim_start();
+    Some((file.trim_start_matches("./"), number.parse().ok()?, rest))
+}
+
+pub fn c_warnings(output: &str) -> Vec<Finding> {
+    let warnings = output
+        .lines()
+        .filter_map(place)
+        .filter_map(|(file, line, rest)| Some((file, line, rest.strip_prefix("warning: ")?)));
+    let mut warnings: Vec<_> = warnings.collect();
+    // Those that point at a bug come before those about style.
+    warnings.sort_by_key(|(_, _, text)| {
+        ["-Wunused", "-Wpedantic", "-Wdeclaration-after", "-Wc99"]
+            .iter()
+            .any(|minor| text.contains(minor))
+    });
+    warnings.dedup_by_key(|(_, _, text)| *text);
+    warnings
+        .into_iter()
+        .take(MAX_WARNINGS)
+        .map(warning)
+        .collect()
+}
+
+fn warning((file, line, text): (&str, u32, &str)) -> Finding {
+    Fact::CompilerWarning {
+        text: text.to_owned(),
+    }
+    .at(file, Some(line))
+}
+
+pub fn unset_variable(output: &str) -> Option<Finding> {
+    let (file, line, text) = output
+        .lines()
+        .filter_map(place)
+        .find(|(.., text)| text.ends_with("uninitialized]"))?;
+    Some(
+        Fact::HintUnsetVariable {
+            name: text.split('\'').nth(1)?.to_owned(),
+        }
+        .at(file, Some(line)),
+    )
+}
+
+pub fn c_failure(output: &str) -> Finding {
+    let is_error = |line: &str| {
+        line.contains("error: ")
+            || line.contains("undefined reference")
+            || line.contains("multiple definition")
+    };
+    // Object files and offsets mean nothing to the reader.
+    let tidy = |line: &str| {
+        line.split_once("): undefined reference")
+            .map_or(line.to_owned(), |(_, rest)| {
+                format!("undefined reference{rest}")
+            })
+    };
+    let lines: Vec<_> = output
+        .lines()
+        .skip_while(|line| !is_error(line))
+        .filter(|line| !line.contains(super::tool::PRODUCTS) || is_error(line))
+        .map(tidy)
+        .collect();
+    let shown = if lines.is_empty() {
+        output.to_owned()
+    } else {
+        lines.join("\n")
+    };
+    failure(
+        &shown,
+        output.lines().filter(|line| is_error(line)).find_map(place),
+    )
+}
+
+pub fn failure(shown: &str, place: Option<(&str, u32, &str)>) -> Finding {
+    let shown = shown.lines().take(MAX_LINES).collect::<Vec<_>>().join("\n");
+    let finding = Fact::BuildFailed.with_detail(&shown);
+    match place {
+        Some((file, line, _)) => finding.at(file, Some(line)),
+        None => finding,
+    }
+}
+
+/// The gist alone, which gives away none of a driver's source.
+pub fn first_error(output: &str) -> &str {
+    let gist = |line| {
+        ["undefined reference", "multiple definition", "error"]
+            .iter()
+            .find_map(|start| str::find(line, start))
+            .map(|at| &line[at..])
+    };
+    output.lines().find_map(gist).unwrap_or_default()
+}
+
+/// Each diagnostic of rustc that starts with `level`: its headline, its place and its whole text.
+fn rust_diagnostics<'a>(
+    output: &'a str,
+    level: &'a str,
+) -> impl Iterator<Item = (&'a str, Option<(&'a str, u32, &'a str)>, &'a str)> {
+    output
+        .split("\n\n")
+        .map(str::trim_start)
+        .filter(move |block| block.starts_with(level))
+        .map(|block| {
+            let headline = block
+                .lines()
+                .next()
+                .and_then(|line| line.split_once(": "))
+                .map_or("", |(_, headline)| headline);
+            (
+                headline,
+                block
+                    .lines()
+                    .find_map(|line| place(line.trim_start().strip_prefix("--> ")?)),
+                block,
+            )
+        })
+}
+
+pub fn rust_warnings(output: &str) -> Vec<Finding> {
+    let placed = rust_diagnostics(output, "warning")
+        .filter_map(|(text, place, _)| place.map(|(file, line, _)| (file, line, text)));
+    placed.take(MAX_WARNINGS).map(warning).collect()
+}
+
+pub fn rust_error_count(output: &str) -> usize {
+    rust_diagnostics(output, "error").count()
+}
+
+pub fn rust_failure(output: &str) -> Finding {
+    let errors: Vec<_> = rust_diagnostics(output, "error")
+        .filter(|(headline, ..)| !headline.starts_with("aborting"))
+        .collect();
+    let shown = errors
+        .iter()
+        .map(|(.., block)| *block)
+        .collect::<Vec<_>>()
+        .join("\n\n");
+    failure(
+        if errors.is_empty() { output } else { &shown },
+        errors.iter().find_map(|(_, place, _)| *place),
+    )
+}

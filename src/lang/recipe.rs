@@ -1,0 +1,104 @@
+//! What a spec says about building an exercise.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Language;
+use crate::launch::Files;
+use crate::source::name_of;
+
+/// How sources become a program.
+#[derive(Debug)]
+pub struct Recipe {
+    pub language: &'static dyn Language,
+    pub flags: Vec<String>,
+    /// The teacher's files, put beside the student's.
+    pub provided: Files,
+    pub crates: BTreeMap<String, Crate>,
+    /// What may be tried when the build fails.
+    pub repairs: Vec<Repair>,
+    pub commands: Option<Commands>,
+    /// Whether an index out of bounds stops the program.
+    pub traps: bool,
+    /// False when the exercise asks only for functions, which drivers call.
+    pub needs_main: bool,
+    /// What the program is told that it is called.
+    pub program_name: String,
+}
+
+/// The spec's own way to build and start a program.
+#[derive(Debug)]
+pub struct Commands {
+    pub build: Option<String>,
+    pub run: Vec<String>,
+    pub readable: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+pub enum Crate {
+    Registry(semver::VersionReq),
+    /// The source of a crate that the teacher supplies.
+    StandIn(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Repair {
+    /// Replace no-break spaces outside strings.
+    Spaces,
+    /// Allow `//` comments and declarations in `for`.
+    C99,
+    /// Supply `scanf_s`, `conio.h` and `windows.h`.
+    Windows,
+}
+
+/// A key of the spec that only some languages have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Flags,
+    Rescue,
+    MemoryChecks,
+    Crates,
+    Commands,
+    Driver,
+    Rand,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Support {
+    Honoured,
+    /// It has no effect, and a released version accepted it.
+    Ignored,
+    Refused,
+}
+
+impl Recipe {
+    /// With none of the spec's options.
+    pub fn plain(language: &'static dyn Language) -> Self {
+        Self {
+            language,
+            flags: Vec::new(),
+            provided: Files::new(),
+            crates: BTreeMap::new(),
+            repairs: Vec::new(),
+            commands: None,
+            traps: false,
+            needs_main: true,
+            program_name: "program".to_owned(),
+        }
+    }
+
+    /// Whether one of the teacher's files has this name, in whichever folder.
+    pub fn provides(&self, path: &str) -> bool {
+        self.provided.iter().any(|(name, _)| name == name_of(path))
+    }
+
+    /// Whether this is the student's copy of a file or a crate that the spec supplies.
+    pub fn supplies(&self, path: &str) -> bool {
+        let mut folders = path.rsplit('/').skip(1);
+        self.provides(path) || folders.any(|folder| self.crates.contains_key(folder))
+    }
+}

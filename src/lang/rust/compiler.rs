@@ -1,0 +1,67 @@
+//! Finds `rustc`, and where the crates that it builds are kept.
+
+use std::path::{Path, PathBuf};
+
+use super::crates::CrateCache;
+use crate::error::{Error, Result};
+use crate::lang::tool::{Output, Tool, lay_out};
+use crate::messages::message;
+use crate::sandbox::Sandbox;
+
+pub struct Compiler {
+    pub(in crate::lang) tool: Tool,
+    pub version: String,
+    pub(super) crates: CrateCache,
+    /// Holds the crates when there is no cache folder.
+    _temporary: Option<tempfile::TempDir>,
+}
+
+impl Compiler {
+    pub fn find(cache: Option<&Path>) -> Result<Self> {
+        let missing = || Error::grader(message!("no-rust-compiler"));
+        // Through rustup's stand-in, each call would need the home folder.
+        let sysroot = PathBuf::from(
+            Tool::ask(Path::new("rustc"), &["--print", "sysroot"]).ok_or_else(missing)?,
+        );
+        let rustc = Some(sysroot.join("bin/rustc"))
+            .filter(|path| path.is_file())
+            .or(which::which("rustc").ok())
+            .ok_or_else(missing)?;
+        let version = Tool::ask(&rustc, &["--version"]).ok_or_else(missing)?;
+        let cache = cache.filter(|cache| std::fs::create_dir_all(cache).is_ok());
+        let temporary = if cache.is_none() {
+            Some(tempfile::tempdir()?)
+        } else {
+            None
+        };
+        let root = cache
+            .or(temporary.as_ref().map(tempfile::TempDir::path))
+            .ok_or_else(missing)?;
+        let folder = root.join(format!(
+            "crates/{:.16}",
+            blake3::hash(version.as_bytes()).to_hex()
+        ));
+        let tool = Tool {
+            reserves_memory: true,
+            ..Tool::new(rustc.clone())
+        };
+        Ok(Self {
+            tool,
+            version,
+            crates: CrateCache { folder, rustc },
+            _temporary: temporary,
+        })
+    }
+
+    pub fn build_right_program(&self, sandbox: &Sandbox, flags: &[String]) -> Result<Output> {
+        let source = b"//! Right.\nfn main() {}\n";
+        let folder = lay_out(
+            sandbox,
+            &vec![("right.rs".to_owned(), source[..].into())],
+            &Vec::new(),
+        )?;
+        // With an edition, as every build has: the spec's flags must not name a second.
+        let args = ["right.rs", "--edition=2021"].map(str::to_owned);
+        self.tool.run(sandbox, &folder, &[&args, flags].concat())
+    }
+}

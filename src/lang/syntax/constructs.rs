@@ -1,0 +1,177 @@
+//! Finds loops, recursion, calls and other constructs in a program.
+
+use std::collections::{HashMap, HashSet};
+
+use super::outline::Use;
+use super::{Callee, Grammar, Outline};
+
+/// Methods of the standard types, which students also give to their own.
+#[rustfmt::skip]
+const COMMON_METHODS: &[&str] = &[
+    "len", "size", "is_empty", "empty", "push", "pop", "get", "insert", "remove", "contains", "clear", "iter",
+    "next", "clone", "fmt", "cmp", "eq", "to_string", "count", "sum", "min", "max", "sort", "reverse", "swap",
+    "append", "add", "find", "first", "last", "front", "back", "top", "at", "begin", "end", "abs", "pow", "sqrt",
+    "parse", "read", "write", "split", "join", "index", "push_back", "pop_back", "push_front", "pop_front",
+    "copy", "update", "keys", "values", "items", "map", "filter", "close", "erase",
+];
+
+#[rustfmt::skip]
+const NAMES: &[&str] = &[
+    "loop", "for", "while", "do", "recursion", "if", "switch", "goto", "break", "continue", "array", "struct",
+    "function", "global", "unsafe",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Construct {
+    Named(&'static str),
+    /// A use of this function, method or macro.
+    Call(String),
+}
+
+impl Construct {
+    pub fn names() -> &'static [&'static str] {
+        NAMES
+    }
+
+    pub fn parse(written: &str) -> Option<Self> {
+        match written.strip_suffix("()") {
+            Some(name) => Some(Self::Call(name.trim_end_matches('!').to_owned())),
+            None => NAMES
+                .iter()
+                .find(|name| **name == written)
+                .map(|name| Self::Named(name)),
+        }
+    }
+
+    pub fn label(&self) -> String {
+        match self {
+            Self::Named(name) => (*name).to_owned(),
+            Self::Call(name) => format!("{name}()"),
+        }
+    }
+}
+
+/// Every use of a construct in a program's sources.
+#[derive(Debug)]
+pub struct Usage {
+    outline: Outline,
+    /// The indexes of the student's functions, by name.
+    named: HashMap<String, Vec<usize>>,
+}
+
+impl Usage {
+    /// Sources must be preprocessed, where the language has macros. `None` if one is too large to read.
+    pub fn of(sources: &[&str], grammar: &dyn Grammar) -> Option<Self> {
+        let mut outline = Outline::default();
+        for (index, source) in sources.iter().enumerate() {
+            outline.begin_source(index);
+            grammar.outline(source, &mut outline)?;
+        }
+        let mut named = HashMap::<_, Vec<_>>::new();
+        for (index, function) in outline.functions.iter().enumerate() {
+            named.entry(function.name.clone()).or_default().push(index);
+        }
+        let mut usage = Self { outline, named };
+        for call in usage.recursive_calls() {
+            let Use { place, within, .. } = usage.outline.uses[call];
+            usage.outline.uses.push(Use {
+                construct: Construct::Named("recursion"),
+                place,
+                within,
+                callee: None,
+            });
+        }
+        Some(usage)
+    }
+
+    /// Where a construct is first used, anywhere. A function that the student wrote is not the
+    /// library's of the same name.
+    pub fn first(&self, construct: &Construct) -> Option<(usize, u32)> {
+        let mut uses = self.outline.uses.iter();
+        uses.find(|found| found.construct == *construct && self.own_callee(found).is_none())
+            .map(|found| found.place)
+    }
+
+    /// Whether it is used in code that can run. Without a `main`, all code counts.
+    pub fn is_reached(&self, construct: &Construct, all_code_counts: bool) -> bool {
+        let all_code_counts = all_code_counts || !self.named.contains_key("main");
+        let reached = self.reached();
+        let can_run = |found: &Use| all_code_counts || reached.contains(&found.within);
+        let mut uses = self.outline.uses.iter();
+        uses.any(|found| found.construct == *construct && can_run(found))
+    }
+
+    /// The top level, and every function whose name is mentioned from there or from `main`.
+    fn reached(&self) -> HashSet<Option<usize>> {
+        let mentioned_in = |function| self.outline.mentions.get(&function).into_iter().flatten();
+        let mut names: Vec<&str> = mentioned_in(None).map(String::as_str).collect();
+        names.push("main");
+        let (mut reached, mut seen) = (HashSet::from([None]), HashSet::new());
+        while let Some(name) = names.pop() {
+            if !seen.insert(name) {
+                continue;
+            }
+            for &function in self.named.get(name).into_iter().flatten() {
+                reached.insert(Some(function));
+                names.extend(mentioned_in(Some(function)).map(String::as_str));
+            }
+        }
+        reached
+    }
+
+    /// The student's function that a use stands for, if syntax shows that it is one of theirs.
+    fn own_callee(&self, found: &Use) -> Option<usize> {
+        const MOST_NAMESAKES: usize = 20;
+        let (Construct::Call(name), Some((callee, _))) = (&found.construct, &found.callee) else {
+            return None;
+        };
+        let namesakes = self.named.get(name)?;
+        let is_meant = |&function: &usize| {
+            let owner = &self.outline.functions[function].owner;
+            match callee {
+                Callee::Free => owner.is_empty(),
+                Callee::MethodOf(wanted) => owner == wanted,
+                Callee::AnyMethod if self.outline.linked_types.contains(owner) => true,
+                Callee::AnyMethod => {
+                    !owner.is_empty() && namesakes.len() == 1 && !COMMON_METHODS.contains(&&**name)
+                }
+                Callee::Library => false,
+            }
+        };
+        namesakes
+            .iter()
+            .copied()
+            .take(MOST_NAMESAKES)
+            .find(is_meant)
+    }
+
+    /// The index of each use that calls a function which is still running, by one depth-first search.
+    fn recursive_calls(&self) -> Vec<usize> {
+        let count = self.outline.functions.len();
+        let mut calls = vec![Vec::new(); count];
+        for (index, found) in self.outline.uses.iter().enumerate().rev() {
+            if let (Some(caller), Some((_, true))) = (found.within, &found.callee)
+                && let Some(callee) = self.own_callee(found)
+            {
+                calls[caller].push((index, callee));
+            }
+        }
+        let (mut is_running, mut recursive) = (vec![false; count], Vec::new());
+        for first in 0..count {
+            let mut stack = vec![first];
+            while let Some(&function) = stack.last() {
+                is_running[function] = true;
+                match calls[function].pop() {
+                    Some((call, callee)) if is_running[callee] => recursive.push(call),
+                    Some((_, callee)) => stack.push(callee),
+                    None => {
+                        is_running[function] = false;
+                        stack.pop();
+                    }
+                }
+            }
+        }
+        recursive.sort_unstable();
+        recursive
+    }
+}
