@@ -45,6 +45,9 @@ mod cli;
 mod decode;
 mod dialogue;
 mod error;
+#[cfg(any(test, fuzzing))]
+#[path = "../fuzz/targets.rs"]
+mod fuzz;
 mod grade;
 mod judge;
 mod lang;

@@ -14,7 +14,7 @@ mod plagiarism;
 mod publish;
 mod results;
 mod roll;
-mod table;
+pub mod table;
 mod workbook;
 mod worksheet;
 

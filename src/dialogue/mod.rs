@@ -16,7 +16,7 @@ mod words;
 
 pub use compare::{Change, Comparison, is_misspelling};
 pub use figure::compare_figure;
-pub use matching::Mode;
+pub use matching::{Matching, Mode, Strict};
 pub use numbers::{Number, numbers};
 pub use pattern::Pattern;
 pub use screen::as_seen;
