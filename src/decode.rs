@@ -15,6 +15,9 @@ pub fn text(bytes: &[u8]) -> Option<String> {
 /// cannot be decoded keeps its own bytes, which a C compiler passes through.
 pub fn source(bytes: &[u8]) -> Vec<u8> {
     let decoded = text(bytes);
+    if decoded.is_none() && bytes.contains(&0) {
+        return bytes.to_vec();
+    }
     let mut source = without_crlf(decoded.as_ref().map_or(bytes, String::as_bytes));
     for byte in &mut source {
         if *byte == b'\r' {

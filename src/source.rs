@@ -1,8 +1,8 @@
 //! A student's files in memory: all of them, and those that one exercise's build needs.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::decode;
 use crate::error::Result;
 use crate::launch::Files;
 use crate::messages::Lang;
@@ -48,8 +48,8 @@ impl File {
         name_of(&self.path)
     }
 
-    pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.content)
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&decode::source(&self.content)).into_owned()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::transcript;
+use crate::decode;
 use crate::error::{Error, Result};
 use crate::grade::{Grader, Options};
 use crate::judge;
@@ -119,9 +120,11 @@ fn refuse_solutions(assignment: &Assignment, files: &Files) -> Result<()> {
         .flat_map(|exercise| reference.sources(exercise, assignment, false))
     {
         let is_there = |unit: &String| {
-            files
-                .iter()
-                .find(|(_, content)| sources.content(unit) == Some(content))
+            files.iter().find(|(_, content)| {
+                sources
+                    .content(unit)
+                    .is_some_and(|own| **own == decode::source(content))
+            })
         };
         if let Some(copies) = sources
             .units

@@ -18,6 +18,7 @@ mod command;
 mod crash;
 mod diagnostics;
 mod draft;
+pub mod files;
 mod recipe;
 mod rust;
 pub mod syntax;
@@ -106,6 +107,11 @@ pub trait Language: Sync {
     /// What makes any undefined behaviour a crash, in a language that has some.
     fn sanitizer_flags(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Whether its compiler refuses a source with a byte that is not UTF-8, even in a comment.
+    fn needs_utf8(&self) -> bool {
+        false
     }
 
     /// A program that does nothing.

@@ -144,6 +144,7 @@ facts! {
         NotRunEarlierFailure,
     }
     Note {
+        SourceNotUtf8 { name: String },
         GradedUnderOtherName { found: String, name: String },
         CompilerWarning { text: String },
         ClosingWait,

@@ -8,6 +8,7 @@ use super::written::{self, items};
 use super::{
     Behaviour, Check, Exercise, MEMORY_CHECK, Scope, fingerprint, rules, scenario, values,
 };
+use crate::decode;
 use crate::dialogue::tokens;
 use crate::error::Result;
 use crate::lang::{self, Commands, Crate, Key, Language, Recipe, Repair, Support};
@@ -178,9 +179,12 @@ fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> R
             .file_name()
             .unwrap_or_default()
             .to_string_lossy();
-        recipe
-            .provided
-            .push((name.into_owned(), reader.bytes("provided", path)?.into()));
+        let content = match lang::files::is_code(path) {
+            true if recipe.language.needs_utf8() => reader.text("provided", path)?.into_bytes(),
+            true => decode::source(&reader.bytes("provided", path)?),
+            false => reader.bytes("provided", path)?,
+        };
+        recipe.provided.push((name.into_owned(), content.into()));
     }
     if let Some(rescue) = &written.rescue {
         let all = vec![Repair::Spaces, Repair::C99, Repair::Windows];

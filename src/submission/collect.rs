@@ -21,6 +21,7 @@ const MAX_ARCHIVE: u64 = 256 * MIB;
 /// Counting junk: a Rust `target/` folder is large.
 const MAX_UNPACKED: u64 = 1024 * MIB;
 const MAX_NESTING: usize = 3;
+const MAX_PATH: usize = 1024;
 const MAX_SHOWN_NAME: usize = 400;
 
 /// The size past which a file that begins so is refused unread.
@@ -290,6 +291,7 @@ impl Collector {
         let path = format!("{archive}/{inner}");
         match entry.content {
             _ if inner.is_empty() || junk::is_junk(&inner) => {}
+            _ if path.len() > MAX_PATH => self.note_unreadable(&excerpt(&path, MAX_SHOWN_NAME)),
             Content::File(content) => self.read_file(&path, entry.size, content, nesting)?,
             Content::Special => self.leave_out_link(&path),
             Content::Folder => {}

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::Submission;
+use super::prepare::prepare;
 use crate::dialogue::fold;
 use crate::lang::{Language, Role};
 use crate::outcome::{Fact, Finding, Status};
@@ -112,10 +113,8 @@ impl Submission {
                 }
             }
         }
-        Ok(Sources {
-            notes,
-            ..self.gather(&units, exercise, assignment)
-        })
+        let found = self.gather(&units, exercise, assignment);
+        prepare(Sources { notes, ..found }, exercise)
     }
 
     fn candidates(

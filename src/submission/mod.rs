@@ -5,6 +5,7 @@ pub mod archive;
 mod collect;
 pub mod junk;
 mod locate;
+mod prepare;
 
 use std::fs;
 use std::path::Path;

@@ -5,6 +5,7 @@ mod building;
 mod cache;
 mod class;
 mod conformance;
+mod crowded;
 mod diagnosis;
 mod forks;
 mod hosts;

@@ -149,7 +149,7 @@ fn declared_exercise<'a>(
 }
 
 fn replace_once(sources: &mut Sources, old: &str, new: &str) -> Result<(), Message> {
-    let text = |content: &[u8]| String::from_utf8_lossy(&decode::source(content)).into_owned();
+    let text = |content: &[u8]| String::from_utf8_lossy(content).into_owned();
     // The exercise's own files come first: the folder may also hold another exercise's program.
     let is_in_unit = sources
         .units

@@ -217,7 +217,7 @@ impl<'a> Intake<'a> {
         let mut collector = Collector::default();
         self.add(&mut collector, ONLINE_TEXT, place);
         let submission = collector.finish();
-        Some(submission.files.first()?.text().into_owned())
+        Some(submission.files.first()?.text())
     }
 
     fn collect(&self, items: &[Item]) -> Collector {

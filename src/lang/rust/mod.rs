@@ -62,6 +62,10 @@ impl Language for Rust {
         manifests
     }
 
+    fn needs_utf8(&self) -> bool {
+        true
+    }
+
     fn probe(&self, tools: &Toolchains) -> Result<String> {
         let compiler = tools.rust()?;
         let output = compiler.build_right_program(tools.sandbox(), &[])?;
