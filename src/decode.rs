@@ -11,6 +11,11 @@ pub fn text(bytes: &[u8]) -> Option<String> {
     Some(text.replace(line_end, "\n"))
 }
 
+/// Text for a person to read, as against the bytes of a picture or of a record.
+pub fn readable_text(bytes: &[u8]) -> Option<String> {
+    text(bytes).filter(|text| !has_binary_controls(text.as_bytes()))
+}
+
 /// A source as tools get it: in UTF-8, and with `\n` wherever a compiler sees a line end. One that
 /// cannot be decoded keeps its own bytes, which a C compiler passes through.
 pub fn source(bytes: &[u8]) -> Vec<u8> {

@@ -89,7 +89,7 @@ fn frozen<'a>(grader: &Grader, assignment: &'a Assignment, seed: u64) -> Result<
             for (name, record) in
                 judge::reference_runs(marker.setting(exercise), scenario, generator)?
             {
-                runs.push((name, transcript::as_run(&record, scenario.mode)));
+                runs.push((name, transcript::as_run(&record, scenario.matching)));
             }
             spec.freeze(
                 &exercise.id,

@@ -1,11 +1,11 @@
 //! Writes a finished run in the syntax of a spec.
 
-use crate::dialogue::{Mode, as_seen, escape};
+use crate::dialogue::{Matching, as_seen, escape};
 use crate::run::{Input, Record};
 use crate::spec::RecordedRun;
 
 /// The run that a student's program must repeat.
-pub fn as_run(record: &Record, mode: Mode) -> RecordedRun {
+pub fn as_run(record: &Record, matching: Matching) -> RecordedRun {
     let mut text = String::new();
     let mut piped = None;
     for turn in &record.turns {
@@ -17,13 +17,15 @@ pub fn as_run(record: &Record, mode: Mode) -> RecordedRun {
             Some(Input::Piped(input)) => piped = Some(escape(&String::from_utf8_lossy(input))),
             None => {}
         }
-        text += &escape(&if mode == Mode::Exact {
+        text += &escape(&if matching.is_exact() {
             turn.output.clone()
+        } else if matching.strict.spaces {
+            as_seen(&turn.output)
         } else {
             tidy(&turn.output)
         });
     }
-    if mode == Mode::Tolerant && !text.is_empty() {
+    if !matching.is_exact() && !text.is_empty() {
         text = format!("{}\n", text.trim_start_matches('\n').trim_end());
     }
     RecordedRun {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::{Exit, by_hand, print, warn};
 use crate::author::{self, scaffold, transcript};
-use crate::dialogue::Mode;
 use crate::error::{Error, Result};
 use crate::grade::Grader;
 use crate::launch::check_line;
@@ -111,7 +110,7 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
         let scenario = author::first_run(&grader.runner, &build.program, exercise.limits, typed)?
             .map(|record| RecordedScenario {
                 seed: record.setup.seed,
-                run: transcript::as_run(&record, Mode::Tolerant),
+                run: transcript::as_run(&record, exercise.matching),
                 ..blank.clone()
             });
         match scenario.and_then(|scenario| append::with_scenario(&text, index, &scenario)) {

@@ -1,13 +1,14 @@
 //! `bareme play`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::Exit;
 use super::by_hand::{self, GameArgs};
 use crate::error::Result;
 use crate::grade::Grader;
 use crate::messages::Lang;
-use crate::spec::Assignment;
+use crate::spec::{Assignment, Scenario};
 use crate::submission::Submission;
 
 /// Play a program by hand, under the seed of a game that failed
@@ -26,7 +27,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let assignment = Assignment::load(&args.assignment)?;
     let exercise = assignment.select_one(args.game.exercise.as_slice())?;
     let scenarios = exercise.select_scenarios(args.game.scenario.as_deref())?;
-    let files = by_hand::first_of_each(scenarios.iter().flat_map(|scenario| &scenario.files));
+    let files = by_hand::first_of_each(scenarios.into_iter().flat_map(files_of));
     let grader = Grader::new(true)?;
     let Some(build) = by_hand::build(
         &grader,
@@ -50,4 +51,13 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     } else {
         Exit::NotPassed
     })
+}
+
+/// A scenario's own, and those of its first case.
+fn files_of(scenario: &Scenario) -> impl Iterator<Item = &(String, Arc<[u8]>)> {
+    let first = scenario.cases().iter().take(1);
+    scenario
+        .files
+        .iter()
+        .chain(first.flat_map(|case| &case.files))
 }

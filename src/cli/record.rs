@@ -54,7 +54,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         warn(&say!(lang, "record-nothing"));
         return Ok(Exit::NotPassed);
     };
-    scenario.run = transcript::as_run(&record, exercise.mode);
+    scenario.run = transcript::as_run(&record, exercise.matching);
     let SpecFolder::Disk(path) = &folder else {
         return Ok(Exit::WrongCallOrSpec);
     };

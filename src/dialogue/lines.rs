@@ -51,6 +51,17 @@ impl Pattern {
         lines
     }
 
+    /// Whether an output that does not match has all the right lines, and no other.
+    pub fn is_reordered_in(&self, output: &str, matching: Matching) -> bool {
+        let printed = output.split_inclusive('\n');
+        let count = printed.filter(|line| counts(line, matching)).count();
+        let lines = self.lines(matching);
+        count > 1
+            && count == lines.len()
+            && !lines.iter().any(Self::accepts_anything)
+            && self.unpaired_lines(output, matching).is_empty()
+    }
+
     pub(super) fn unpaired_lines(&self, output: &str, matching: Matching) -> Unpaired {
         let seen = if matching.is_exact() {
             output.to_owned()

@@ -26,6 +26,20 @@ impl Pattern {
         Self::new(vec![Part::Text(text.to_owned())])
     }
 
+    /// `{{*}}`
+    pub fn any_in_line() -> Self {
+        Self(vec![Part::AnyInLine])
+    }
+
+    /// Its text, without its holes.
+    pub fn text(&self) -> String {
+        let texts = self.0.iter().filter_map(|part| match part {
+            Part::Text(text) => Some(text.as_str()),
+            _ => None,
+        });
+        texts.collect()
+    }
+
     /// Its text, if it has no hole.
     pub fn literal(&self) -> Option<String> {
         match &self.0[..] {

@@ -25,6 +25,8 @@ pub enum Typed {
 pub struct Dialogue {
     pub opening: Pattern,
     pub steps: Vec<(Typed, Pattern)>,
+    /// The program must still be waiting for input after its last reply.
+    pub ends_waiting: bool,
 }
 
 /// A dialogue that may still hold a case's `{{names}}`.
@@ -125,6 +127,7 @@ impl Template {
         Ok(Dialogue {
             opening,
             steps: inputs.into_iter().zip(patterns).collect(),
+            ends_waiting: false,
         })
     }
 

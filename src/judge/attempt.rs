@@ -1,10 +1,13 @@
 //! Holds a finished run against what its case expects, and lists what was wrong with it.
 
-use super::{closing, fault};
-use crate::dialogue::{Comparison, Dialogue, Mode, Pattern, as_seen, compare_figure};
+use std::collections::BTreeSet;
+
+use super::{closing, fault, files};
+use crate::decode;
+use crate::dialogue::{Comparison, Dialogue, Matching, Pattern, as_seen, compare_figure};
 use crate::outcome::{Fact, Finding, Kind};
 use crate::run::{Input, Record, State};
-use crate::spec::Scenario;
+use crate::spec::{Case, Figure, Scenario};
 
 /// What a figure with a slip keeps, and the most that any other wrong figure does.
 const SLIP_CREDIT: f64 = 0.75;
@@ -53,18 +56,25 @@ impl Attempt {
         }
     }
 
-    fn object_to_text(&mut self, turn: usize, expected: &Pattern, output: &str, mode: Mode) {
-        let comparison = expected.compare(output, mode);
-        let finding: Finding = match self.typed_before(turn) {
+    fn object_to_text(
+        &mut self,
+        turn: usize,
+        expected: &Pattern,
+        output: &str,
+        matching: Matching,
+    ) {
+        let comparison = expected.compare(output, matching);
+        let fact = match self.typed_before(turn) {
+            _ if matching.any_order => Fact::WrongLines,
+            _ if expected.is_reordered_in(output, matching) => Fact::WrongOrder { turn },
             Some(input) => Fact::WrongReply {
                 turn,
                 input: input.to_owned(),
-            }
-            .into(),
-            None => Fact::WrongOutput { turn }.into(),
+            },
+            None => Fact::WrongOutput { turn },
         };
         self.objections.push(Objection {
-            finding: finding.with_diff(comparison.diff.clone()),
+            finding: fact.with_diff(comparison.diff.clone()),
             turn,
             comparison: Some(comparison),
         });
@@ -74,7 +84,7 @@ impl Attempt {
         &mut self,
         dialogue: &Dialogue,
         turns: usize,
-        mode: Mode,
+        matching: Matching,
         ending: Ending,
         may_flush_late: bool,
     ) {
@@ -85,14 +95,16 @@ impl Attempt {
         let (mut owed, mut possible) = (Pattern::default(), None);
         for (turn, pattern) in patterns.enumerate().take(turns) {
             let mut output = self.record.turns[turn].output.clone();
-            let is_last = turn == dialogue.steps.len();
+            let is_last = turn == dialogue.steps.len() && !dialogue.ends_waiting;
             let expected = std::mem::take(&mut owed).followed_by(pattern);
             let late = possible
                 .take()
                 .map(|prompt: Pattern| prompt.followed_by(pattern));
             let fits = |output: &str| {
-                expected.matches(output, mode)
-                    || late.as_ref().is_some_and(|late| late.matches(output, mode))
+                expected.matches(output, matching)
+                    || late
+                        .as_ref()
+                        .is_some_and(|late| late.matches(output, matching))
             };
             let mut is_right = fits(&output);
             if let Some(answer) = (is_last && !is_right)
@@ -103,14 +115,14 @@ impl Attempt {
                 self.notes.push(Fact::ClosingWait.into());
             }
             if may_flush_late
-                && mode == Mode::Tolerant
+                && !matching.is_exact()
                 && !is_last
                 && (output.is_empty() || output.ends_with('\n'))
             {
                 let (lines, prompt) = expected.split_prompt();
                 if is_right {
                     possible = prompt.literal().is_none().then_some(prompt);
-                } else if lines.matches(&output, mode) {
+                } else if lines.matches(&output, matching) {
                     (is_right, owed) = (true, prompt);
                     self.notes.push(Fact::HintFlush.into());
                 }
@@ -118,30 +130,49 @@ impl Attempt {
             if is_right {
                 self.right_turns.push(turn)
             } else {
-                self.object_to_text(turn, &expected, &output, mode)
+                self.object_to_text(turn, &expected, &output, matching)
             }
         }
     }
 
-    pub fn compare_piped(&mut self, expected: &Pattern, bytes: Option<&[u8]>, mode: Mode) {
+    /// `bytes` is the expected output when it comes from a file, or from the reference.
+    pub fn compare_piped(&mut self, expected: &Pattern, bytes: Option<&[u8]>, matching: Matching) {
         let output = self.record.turns[0].output.clone();
-        match bytes.filter(|_| mode == Mode::Exact) {
+        let is_bytewise =
+            matching.is_exact() && matching.tolerance.is_none() && !matching.any_order;
+        match bytes.filter(|_| is_bytewise) {
             Some(bytes) if bytes == self.record.raw_output => self.right_turns.push(0),
-            None if expected.matches(&output, mode) => self.right_turns.push(0),
-            _ => self.object_to_text(0, expected, &output, mode),
+            Some(bytes) if decode::readable_text(bytes).is_none() => {
+                let (offset, diff) = files::first_difference(bytes, &self.record.raw_output);
+                let fact = Fact::WrongOutputBytes {
+                    offset,
+                    expected: bytes.len(),
+                    actual: self.record.raw_output.len(),
+                };
+                self.object(fact.with_diff(diff), 0);
+            }
+            None if expected.matches(&output, matching) => self.right_turns.push(0),
+            _ => self.object_to_text(0, expected, &output, matching),
         }
     }
 
-    pub fn compare_figure(&mut self, figure: &str, ending: Ending) {
-        let output = &self.record.turns[0].output;
-        let mut found = compare_figure(figure, output);
-        if let Some(answer) = closing::without_prompt(output, ending == Ending::AfterEnter)
-            .filter(|_| found.wrong_lines > 0)
-        {
-            found = std::cmp::min_by_key(found, compare_figure(figure, &answer), |found| {
-                found.wrong_lines
-            });
+    /// The figure may follow the last line typed, or the first, or take in the prompts too.
+    pub fn compare_figure(&mut self, figure: &Figure, turns: usize, ending: Ending) {
+        let last = figure.typed.len().min(turns - 1);
+        let mut outputs = Vec::new();
+        for first in BTreeSet::from([0, last.min(1), last]).into_iter().rev() {
+            let printed = self.record.turns[first..turns].iter();
+            let output: String = printed.map(|turn| &*turn.output).collect();
+            let answer = closing::without_prompt(&output, ending == Ending::AfterEnter);
+            outputs.push(output);
+            outputs.extend(answer);
         }
+        let found = outputs
+            .iter()
+            .map(|output| compare_figure(&figure.picture, output));
+        let Some(found) = found.min_by_key(|found| found.wrong_lines) else {
+            return;
+        };
         if found.wrong_lines > 0 {
             let right_share = 1.0 - (found.wrong_lines as f64 / found.lines as f64).min(1.0);
             self.credit = if found.is_slip {
@@ -154,7 +185,7 @@ impl Attempt {
                     lines: found.wrong_lines,
                 }
                 .with_diff(found.diff),
-                0,
+                last,
             );
         }
     }
@@ -162,7 +193,7 @@ impl Attempt {
     pub fn judge_ending(
         &mut self,
         scenario: &Scenario,
-        expected_turns: usize,
+        case: &Case,
         ending: Ending,
         death: Option<Finding>,
     ) {
@@ -173,8 +204,11 @@ impl Attempt {
         match (ending, death, self.record.state) {
             (Ending::WantsMore, ..) => self.object_to_waiting(last.saturating_sub(1)),
             (_, Some(death), _) => self.object(death, last),
-            _ if last + 1 < expected_turns => {
+            _ if last + 1 < case.script.turn_count() => {
                 self.object(Fact::EndedEarly { turn: last }.into(), last)
+            }
+            (_, _, State::Exited(_)) if case.script.ends_waiting() => {
+                self.object(Fact::EndedNotWaiting { turn: last }.into(), last)
             }
             (_, _, State::Exited(status)) => {
                 self.notes
@@ -189,7 +223,12 @@ impl Attempt {
                         last,
                     );
                 }
-                self.compare_files(scenario, last);
+                for expected in scenario.writes.iter().chain(&case.writes) {
+                    if let Some(fault) = files::fault_in(&self.record, expected, scenario.matching)
+                    {
+                        self.object(fault, last);
+                    }
+                }
             }
             _ => {}
         }
@@ -233,40 +272,5 @@ impl Attempt {
             _ => Fact::WantsInput { turn }.into(),
         };
         self.object(Finding { diff, ..finding }, turn);
-    }
-
-    fn compare_files(&mut self, scenario: &Scenario, turn: usize) {
-        for (name, expected) in &scenario.writes {
-            let written = self
-                .record
-                .folder
-                .as_ref()
-                .and_then(|folder| folder.read(name));
-            match written.map(|bytes| {
-                String::from_utf8_lossy(
-                    &bytes[..bytes.len().min(self.record.setup.limits.output + 1)],
-                )
-                .into_owned()
-            }) {
-                None => self.object(
-                    Fact::FileNotWritten {
-                        name: name.to_owned(),
-                    }
-                    .into(),
-                    turn,
-                ),
-                Some(text) if expected.matches(&text, scenario.mode) => {}
-                Some(text) => {
-                    let diff = expected.compare(&text, scenario.mode).diff;
-                    self.object(
-                        Fact::WrongFile {
-                            name: name.to_owned(),
-                        }
-                        .with_diff(diff),
-                        turn,
-                    );
-                }
-            }
-        }
     }
 }

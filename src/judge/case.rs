@@ -1,5 +1,7 @@
 //! Plays one case of a scenario, and enters what came of it in the ledger.
 
+use std::io;
+
 use super::attempt::{Attempt, Ending, Objection};
 use super::trial::Trial;
 use super::{behaviours, closing, pause, remarks, symptoms};
@@ -7,7 +9,7 @@ use crate::dialogue::Typed;
 use crate::error::Result;
 use crate::launch::{Program, Setup};
 use crate::outcome::{Evidence, Fact};
-use crate::run::{Input, State};
+use crate::run::{Conversation, Input, State};
 use crate::spec::{Case, Check, Scenario, Script};
 
 pub fn play_and_record<'a>(
@@ -42,12 +44,11 @@ pub fn record(
             .of(check)
             .add(Fact::NotRunLimits.into(), "", || None);
     };
-    let playable = scenario.driver.is_none();
     if !attempt.objections.is_empty() {
         symptoms::note(&mut trial.symptoms, &attempt.record);
     }
     // Behaviours are about what the student prints, and under a driver the words are the teacher's.
-    if playable {
+    if scenario.driver.is_none() {
         behaviours::take_charge(trial, check, &mut attempt);
     }
     let Attempt {
@@ -61,7 +62,7 @@ pub fn record(
     verdict.count_case(name, if objections.is_empty() { 1.0 } else { credit });
     verdict
         .evidence
-        .get_or_insert_with(|| Evidence::of(&record, None, playable));
+        .get_or_insert_with(|| Evidence::of_scenario(&record, None, scenario));
     // After the first wrong turn, only the way that the run ended is news.
     for (
         index,
@@ -77,7 +78,7 @@ pub fn record(
                 finding.case = Some(crate::outcome::excerpt(name, 40));
             }
             verdict.add(finding, name, || {
-                Some(Evidence::of(&record, Some(turn), playable))
+                Some(Evidence::of_scenario(&record, Some(turn), scenario))
             });
         }
     }
@@ -95,12 +96,13 @@ pub fn play<'a>(
 ) -> Result<Attempt> {
     let setup = Setup {
         args: case.args.clone(),
+        files: [&setup.files[..], &case.files].concat(),
         ..setup
     };
     let needs_seed = scenario.seed.is_some() || !setup.rand.is_empty();
     let launcher = &**trial.setting.launcher;
     let fits = |text: &str| match &case.script {
-        Script::Piped { output, .. } => output.matches(text, scenario.mode),
+        Script::Piped { output, .. } => output.matches(text, scenario.matching),
         _ => false,
     };
     let mut notes = Vec::new();
@@ -114,22 +116,7 @@ pub fn play<'a>(
         }
         script => {
             let mut session = launcher.converse(program, setup)?;
-            for (typed, _) in if let Script::Dialogue(dialogue) = script {
-                &dialogue.steps[..]
-            } else {
-                &[]
-            } {
-                session.send(if let Typed::Line(line) = typed {
-                    Input::Line(line.clone())
-                } else {
-                    Input::End
-                })?;
-            }
-            let ending = match session.state() {
-                State::Waiting if closing::press_enter(&mut *session)? => Ending::AfterEnter,
-                _ if session.turns().len() > script.turn_count() => Ending::WantsMore,
-                _ => Ending::Over,
-            };
+            let ending = converse(&mut *session, script)?;
             (session.finish()?, ending)
         }
     };
@@ -148,18 +135,57 @@ pub fn play<'a>(
         Script::Dialogue(dialogue) => attempt.compare_dialogue(
             dialogue,
             complete_turns,
-            scenario.mode,
+            scenario.matching,
             ending,
             trial.may_flush_late,
         ),
         Script::Piped { output, bytes, .. } if complete_turns > 0 => {
-            attempt.compare_piped(output, bytes.as_deref(), scenario.mode)
+            attempt.compare_piped(output, bytes.as_deref(), scenario.matching)
         }
-        Script::Figure(figure) if complete_turns > 0 => attempt.compare_figure(figure, ending),
+        Script::Figure(figure) if complete_turns > 0 => {
+            attempt.compare_figure(figure, complete_turns, ending)
+        }
         _ => {}
     }
-    attempt.judge_ending(scenario, case.script.turn_count(), ending, death);
+    attempt.judge_ending(scenario, case, ending, death);
     let remarks = remarks::on(&attempt, fits);
     attempt.notes.extend(remarks);
     Ok(attempt)
+}
+
+/// Types a script's lines, and sees to a program that then still waits.
+fn converse(session: &mut dyn Conversation, script: &Script) -> io::Result<Ending> {
+    let mut may_end_input = false;
+    match script {
+        Script::Dialogue(dialogue) => {
+            for (typed, _) in &dialogue.steps {
+                session.send(match typed {
+                    Typed::Line(line) => Input::Line(line.clone()),
+                    Typed::End => Input::End,
+                })?;
+            }
+        }
+        Script::Figure(figure) => {
+            for line in &figure.typed {
+                session.send(Input::Line(line.clone()))?;
+            }
+            may_end_input = !figure.typed.is_empty();
+        }
+        Script::Piped { .. } => {}
+    }
+    if session.state() != State::Waiting || script.ends_waiting() {
+        return Ok(Ending::Over);
+    }
+    // A program that has drawn nothing yet is not pausing: it reads to the end of its input.
+    let is_reading_on = may_end_input && session.output().trim().is_empty();
+    if !is_reading_on && closing::press_enter(session)? {
+        return Ok(Ending::AfterEnter);
+    }
+    if may_end_input && session.state() == State::Waiting {
+        session.send(Input::End)?;
+        if session.state() != State::Waiting {
+            return Ok(Ending::Over);
+        }
+    }
+    Ok(Ending::WantsMore)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::dialogue::as_seen;
 use crate::outcome::{Entry, Evidence, Replay, Speaker, excerpt};
 use crate::run::{Input, Record, Turn};
+use crate::spec::Scenario;
 
 const MAX_TURNS: usize = 80;
 /// Turns kept at the start of a transcript whose middle is left out.
@@ -45,18 +46,6 @@ impl Evidence {
         entries.extend(part(focus + 1..kept.end));
 
         let setup = &record.setup;
-        let is_piped = matches!(
-            turns.first(),
-            Some(Turn {
-                input: Some(Input::Piped(_)),
-                ..
-            })
-        );
-        let replay = Replay {
-            seed: setup.seed,
-            rand: setup.rand.clone(),
-            args: setup.args.clone(),
-        };
         let words = record.program.args.iter().chain(&setup.args);
         let command = shlex::try_join(words.map(String::as_str))
             .ok()
@@ -65,9 +54,32 @@ impl Evidence {
             transcript: entries,
             fault_at,
             command: command.map(|command| excerpt(&command, ENTRY_LIMIT)),
-            replay: (playable && !is_piped && setup.files.is_empty()).then_some(replay),
+            replay: replay(record, None).filter(|_| playable && setup.files.is_empty()),
         }
     }
+
+    /// `bareme play --scenario` lays out a scenario's files, though not those of any one case.
+    pub fn of_scenario(record: &Record, fault: Option<usize>, scenario: &Scenario) -> Self {
+        let playable = scenario.driver.is_none();
+        let mut evidence = Self::of(record, fault, playable);
+        if playable && !scenario.files.is_empty() && record.setup.files == scenario.files {
+            evidence.replay = replay(record, Some(scenario.check.id.clone()));
+        }
+        evidence
+    }
+}
+
+/// `None` for a piped run, which nobody plays by hand.
+fn replay(record: &Record, scenario: Option<String>) -> Option<Replay> {
+    if let Some(Input::Piped(_)) = record.turns.first()?.input {
+        return None;
+    }
+    Some(Replay {
+        scenario,
+        seed: record.setup.seed,
+        rand: record.setup.rand.clone(),
+        args: record.setup.args.clone(),
+    })
 }
 
 pub fn transcript(turns: &[Turn]) -> Vec<Entry> {

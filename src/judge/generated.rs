@@ -158,14 +158,11 @@ impl<'a> Oracle<'a> {
                 Script::Dialogue(Dialogue {
                     opening,
                     steps: turns.map(|(input, reply)| (typed(input), reply)).collect(),
+                    ends_waiting: false,
                 })
             }
         };
-        Ok(Case {
-            name,
-            args: record.setup.args.clone(),
-            script,
-        })
+        Ok(Case::new(name, record.setup.args.clone(), script))
     }
 }
 

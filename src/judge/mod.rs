@@ -7,6 +7,7 @@ mod closing;
 mod drivers;
 mod evidence;
 mod fault;
+mod files;
 mod generated;
 mod given;
 mod ledger;

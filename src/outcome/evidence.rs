@@ -32,6 +32,9 @@ pub struct Entry {
 /// What `bareme play` needs to start a run again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Replay {
+    /// The one whose files to lay out, if it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<String>,
     pub seed: u64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rand: Vec<u32>,

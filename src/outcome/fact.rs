@@ -67,7 +67,12 @@ facts! {
         WrongOutput { turn: usize },
         WrongReply { turn: usize, input: String },
         WrongFigure { lines: usize },
+        WrongOrder { turn: usize },
+        WrongLines,
+        WrongOutputBytes { offset: usize, expected: usize, actual: usize },
         WrongFile { name: String },
+        WrongFileOrder { name: String },
+        WrongFileBytes { name: String, offset: usize, expected: usize, actual: usize },
         FileNotWritten { name: String },
     }
     WantsInput {
@@ -76,6 +81,7 @@ facts! {
     }
     EndedEarly {
         EndedEarly { turn: usize },
+        EndedNotWaiting { turn: usize },
     }
     ExitStatus {
         ExitStatus { expected: i32, actual: i32 },
@@ -244,6 +250,8 @@ impl Fact {
             | Self::WrongReply { .. }
             | Self::WantsInput { .. }
             | Self::WantsInputNoReply { .. }
+            | Self::WrongOrder { .. }
+            | Self::EndedNotWaiting { .. }
             | Self::EndedEarly { .. } => code,
             _ => json!([code, args, self.text()]).to_string(),
         }

@@ -152,6 +152,9 @@ fn tell_check<'a>(
             "--seed".to_owned(),
             replay.seed.to_string(),
         ]);
+        if let Some(scenario) = &replay.scenario {
+            words.extend(["--scenario".to_owned(), scenario.clone()]);
+        }
         if !replay.rand.is_empty() {
             words.extend([
                 "--rand".to_owned(),

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::reader::Reader;
 use super::written::{self, items};
 use super::{
-    Behaviour, Check, Exercise, MEMORY_CHECK, Scope, fingerprint, rules, scenario, values,
+    Behaviour, Check, Exercise, MEMORY_CHECK, Scope, fingerprint, matching, rules, scenario, values,
 };
 use crate::decode;
-use crate::dialogue::tokens;
+use crate::dialogue::{Matching, tokens};
 use crate::error::Result;
 use crate::lang::{self, Commands, Crate, Key, Language, Recipe, Repair, Support};
 use crate::launch::Limits;
@@ -39,7 +39,13 @@ pub fn lower(
             .optional("rate", rescue_rate, values::share)?
             .unwrap_or(DEFAULT_RESCUE_RATE),
         limits: reader.limits(&written.limits, Limits::default())?,
-        mode: written.mode.unwrap_or_default(),
+        matching: matching::lower(
+            reader,
+            Matching::default(),
+            written.mode,
+            &written.strict,
+            &written.tolerance,
+        )?,
         free: items(&written.free).to_vec(),
         rules: Vec::new(),
         scenarios: Vec::new(),
@@ -182,7 +188,7 @@ fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> R
         let content = match lang::files::is_code(path) {
             true if recipe.language.needs_utf8() => reader.text("provided", path)?.into_bytes(),
             true => decode::source(&reader.bytes("provided", path)?),
-            false => reader.bytes("provided", path)?,
+            false => reader.bytes("provided", path)?.to_vec(),
         };
         recipe.provided.push((name.into_owned(), content.into()));
     }

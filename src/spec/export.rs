@@ -170,7 +170,9 @@ fn file_names(exercise: &mut written::Exercise) -> Vec<&mut String> {
     for scenario in exercise.scenarios.iter_mut().flatten() {
         names.extend(all(&mut scenario.referee));
         scalars.extend(scenario.figure.iter_mut().chain(&mut scenario.driver));
-        scalars.extend(&mut scenario.io);
+        scalars.extend(scenario.io.iter_mut().chain(&mut scenario.output_file));
+        let runs = scenario.runs.iter_mut().flatten();
+        scalars.extend(runs.flat_map(|run| &mut run.output_file));
         scalars.extend(
             scenario
                 .files

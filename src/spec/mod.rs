@@ -4,11 +4,14 @@
 
 pub mod append;
 mod bounds;
+mod cases;
 mod exercise;
 mod export;
+mod files;
 mod fingerprint;
 mod folder;
 mod language_name;
+mod matching;
 mod position;
 mod reader;
 mod recorded;
@@ -23,15 +26,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use cases::typeable;
 pub use export::Export;
+pub use files::ExpectedFile;
 pub use folder::{SpecFolder, bundled_names};
 pub use recorded::{RecordedRun, RecordedScenario};
-pub use scenario::typeable;
 pub use values::Domain;
 pub use written::{Many, Settings, items, schema};
 pub use yaml::typed as parse_yaml;
 
-use crate::dialogue::{Dialogue, Mode, Pattern, Template, as_seen};
+use crate::dialogue::{Dialogue, Matching, Pattern, Template, as_seen};
 use crate::error::Result;
 use crate::lang::syntax::{Construct, Token};
 use crate::lang::{Driver, Recipe};
@@ -93,7 +97,7 @@ pub struct Exercise {
     pub rescue_rate: f64,
     pub limits: Limits,
     /// How its scenarios compare output, unless they say otherwise.
-    pub mode: Mode,
+    pub matching: Matching,
     /// Passages of the reference that a right answer may write otherwise.
     pub free: Vec<String>,
     pub rules: Vec<Rule>,
@@ -171,7 +175,7 @@ pub enum Scope {
 #[derive(Debug)]
 pub struct Scenario {
     pub check: Check,
-    pub mode: Mode,
+    pub matching: Matching,
     pub limits: Limits,
     pub seed: Option<u64>,
     pub rand: Vec<u32>,
@@ -179,8 +183,8 @@ pub struct Scenario {
     /// The name of each of `files`, with the path that it was read from.
     pub file_paths: Vec<(String, String)>,
     pub exit: Option<i32>,
-    /// Each file that the program must write, with its expected text.
-    pub writes: Vec<(String, Pattern)>,
+    /// The files that the program must write.
+    pub writes: Vec<ExpectedFile>,
     pub driver: Option<Driver>,
     pub play: Play,
 }
@@ -196,6 +200,9 @@ pub enum Play {
 pub struct Case {
     pub name: String,
     pub args: Vec<String>,
+    /// Beside the scenario's own, those whose names hold this case's values.
+    pub files: Files,
+    pub writes: Vec<ExpectedFile>,
     pub script: Script,
 }
 
@@ -208,7 +215,14 @@ pub enum Script {
         output: Pattern,
         bytes: Option<Arc<[u8]>>,
     },
-    Figure(String),
+    Figure(Figure),
+}
+
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub picture: String,
+    /// The lines to type.
+    pub typed: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -419,9 +433,17 @@ impl Rule {
 }
 
 impl Scenario {
+    /// Those that the spec lists. None when they are drawn, or a script plays.
+    pub fn cases(&self) -> &[Case] {
+        match &self.play {
+            Play::Cases(cases) => cases,
+            _ => &[],
+        }
+    }
+
     /// What to expect of a student when the reference printed this.
     pub fn expecting(&self, output: &str) -> Pattern {
-        if self.mode == Mode::Exact {
+        if self.matching.is_exact() {
             Pattern::of_text(output)
         } else {
             Pattern::of_text(&as_seen(output))
@@ -448,13 +470,30 @@ impl Scenario {
     }
 }
 
+impl Case {
+    /// With no files of its own.
+    pub fn new(name: String, args: Vec<String>, script: Script) -> Self {
+        Self {
+            name,
+            args,
+            files: Files::new(),
+            writes: Vec::new(),
+            script,
+        }
+    }
+}
+
 impl Script {
     /// How many times the program speaks: once at first, and once after each typed line.
     pub fn turn_count(&self) -> usize {
-        if let Self::Dialogue(dialogue) = self {
-            dialogue.steps.len() + 1
-        } else {
-            1
+        match self {
+            Self::Dialogue(dialogue) => dialogue.steps.len() + 1,
+            Self::Figure(figure) => figure.typed.len() + 1,
+            Self::Piped { .. } => 1,
         }
+    }
+
+    pub fn ends_waiting(&self) -> bool {
+        matches!(self, Self::Dialogue(dialogue) if dialogue.ends_waiting)
     }
 }

@@ -1,8 +1,9 @@
 //! What the validation of every part of a spec shares: its files, and the place of a mistake.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::position::{self, Step};
 use super::written::{self, Common, Scalar};
@@ -18,7 +19,8 @@ pub struct Reader<'a> {
     source: &'a str,
     /// The way to the mapping being read.
     trail: Vec<Step>,
-    files_read: Rc<RefCell<BTreeSet<String>>>,
+    /// A table of cases may name one file many times.
+    files_read: Rc<RefCell<BTreeMap<String, Arc<[u8]>>>>,
     warnings: Rc<RefCell<Vec<Error>>>,
     mentions_default_name: Rc<Cell<bool>>,
     /// Takes in every file that is read.
@@ -154,11 +156,19 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    pub fn bytes(&self, key: &str, name: &str) -> Result<Vec<u8>> {
+    pub fn bytes(&self, key: &str, name: &str) -> Result<Arc<[u8]>> {
         let unreadable =
             |cause: std::io::Error| message!("cannot-read", path = name, cause = cause.to_string());
-        let bytes = self.blame(key, self.folder.read(name).map_err(unreadable))?;
-        self.files_read.borrow_mut().insert(name.to_owned());
+        let known = self.files_read.borrow().get(name).cloned();
+        let bytes = match known {
+            Some(bytes) => bytes,
+            None => self
+                .blame(key, self.folder.read(name).map_err(unreadable))?
+                .into(),
+        };
+        self.files_read
+            .borrow_mut()
+            .insert(name.to_owned(), bytes.clone());
         self.absorb(name.as_bytes());
         self.absorb(&bytes);
         Ok(bytes)
@@ -171,7 +181,7 @@ impl<'a> Reader<'a> {
 
     /// The names of all the files that were read.
     pub fn files_read(&self) -> BTreeSet<String> {
-        self.files_read.borrow().clone()
+        self.files_read.borrow().keys().cloned().collect()
     }
 
     /// Whether anything read since the last call holds "./program".

@@ -1,19 +1,14 @@
-//! Validates a scenario, and expands its tables and files into cases.
-
-use std::sync::Arc;
+//! Validates a scenario.
 
 use super::reader::Reader;
 use super::script::Scripts;
 use super::written::{self, Credit, items};
-use super::{Case, Check, Domain, Exercise, Generator, Play, Referee, Scenario, Script};
-use crate::decode;
-use crate::dialogue::{Dialogue, Mode, Pattern, Template, Typed, Variables};
+use super::{Check, Domain, Exercise, Generator, Play, Referee, Scenario, cases, files, matching};
+use crate::dialogue::{Matching, Template, Variables};
 use crate::error::Result;
 use crate::lang::Driver;
-use crate::launch::{MAX_PINNED, check_line};
-use crate::messages::{Message, message};
-
-const MAX_CASES: usize = 10_000;
+use crate::launch::MAX_PINNED;
+use crate::messages::message;
 
 pub fn lower(
     reader: &Reader,
@@ -38,65 +33,85 @@ pub fn lower(
         "exit",
         message!("spec-bad-choice", value = exit, valid = "0..255"),
     )?;
-    let files = written.files.iter().flatten().map(|(name, path)| {
-        Ok((
-            reader.inner_name("files", name)?,
-            reader.bytes("files", path)?.into(),
-        ))
-    });
-    let writes = written.writes.iter().flatten().map(|(name, path)| {
-        Ok((
-            reader.inner_name("writes", name)?,
-            Pattern::of_text(&reader.text("writes", path)?),
-        ))
-    });
     let driver = written.driver.as_ref().map(|name| {
         reader.text("driver", name).map(|source| Driver {
             name: name.0.clone(),
             source,
         })
     });
-    let mode = written.mode.unwrap_or(exercise.mode);
-    let file_paths = written.files.iter().flatten();
-    let file_paths = file_paths.map(|(name, path)| (name.clone(), path.0.clone()));
+    let (strict, tolerance) = (&written.strict, &written.tolerance);
+    let matching = Matching {
+        any_order: written.order.is_some(),
+        ..matching::lower(reader, exercise.matching, written.mode, strict, tolerance)?
+    };
+    let file_paths = files::shared(&written.files);
     Ok(Scenario {
-        play: play(reader, written, &check, mode)?,
+        play: play(reader, written, &check, matching)?,
         check,
-        mode,
-        file_paths: file_paths.collect(),
+        matching,
         limits: reader.limits(&written.limits, exercise.limits)?,
         seed: written.seed,
         rand,
-        files: files.collect::<Result<_>>()?,
+        files: files::given(reader, &file_paths)?,
+        file_paths,
         exit: written.exit,
-        writes: writes.collect::<Result<_>>()?,
+        writes: files::expected(reader, &files::shared(&written.writes))?,
         driver: driver.transpose()?,
     })
 }
 
-fn play(reader: &Reader, written: &written::Scenario, check: &Check, mode: Mode) -> Result<Play> {
+fn play(
+    reader: &Reader,
+    written: &written::Scenario,
+    check: &Check,
+    matching: Matching,
+) -> Result<Play> {
     let key = reader.one_of(&[
         ("dialogue", written.dialogue.is_some()),
         ("io", written.io.is_some()),
         ("output", written.output.is_some()),
+        ("output_file", written.output_file.is_some()),
         ("figure", written.figure.is_some()),
         ("referee", written.referee.is_some()),
         ("generate", written.generate.is_some()),
         ("runs", written.runs.is_some()),
     ])?;
-    let has_table = matches!(key, "dialogue" | "output");
+    let has_input = matches!(key, "output" | "output_file" | "figure");
+    let has_table = has_input || key == "dialogue";
+    let is_piped = matches!(key, "output" | "output_file" | "io" | "runs")
+        || written
+            .generate
+            .as_ref()
+            .is_some_and(|one| one.pipe.is_some());
     reader.exclude(
         key,
         &[
-            ("input", written.input.is_some() && key != "output"),
+            ("input", written.input.is_some() && !has_input),
             ("cases", written.cases.is_some() && !has_table),
             ("each", written.each.is_some() && !has_table),
             ("checks", written.checks.is_some() && key != "referee"),
             ("settings", written.settings.is_some() && key != "referee"),
             ("exit", written.exit.is_some() && key == "referee"),
             ("writes", written.writes.is_some() && key == "referee"),
+            ("order", written.order.is_some() && !is_piped),
+            (
+                "ends",
+                written.ends.is_some() && !matches!(key, "dialogue" | "runs"),
+            ),
+            ("strict", written.strict.is_some() && key == "figure"),
+            ("tolerance", written.tolerance.is_some() && key == "figure"),
         ],
     )?;
+    if written.ends.is_some() {
+        let keys = [
+            ("exit", written.exit.is_some()),
+            ("writes", written.writes.is_some()),
+        ];
+        reader.exclude("ends: waiting", &keys)?;
+    }
+    if !has_table {
+        files::refuse_values(reader, written)?;
+    }
     let args = items(&written.args).to_vec();
     reader.require(
         !args.concat().contains('\0'),
@@ -109,244 +124,13 @@ fn play(reader: &Reader, written: &written::Scenario, check: &Check, mode: Mode)
     if written.referee.is_some() {
         return referee(reader, written, check, args).map(Play::Referee);
     }
-    Ok(Play::Cases(if let Some(pattern) = &written.io {
-        io_cases(reader, pattern, &args, mode)?
-    } else if let Some(runs) = &written.runs {
-        let fits = (1..=MAX_CASES).contains(&runs.len());
-        reader.require(
-            fits,
-            "runs",
-            message!("spec-too-many-cases", most = MAX_CASES),
-        )?;
-        runs.iter()
-            .zip(1..)
-            .map(|(run, number)| run_case(&reader.item("runs", number - 1), written, run, number))
-            .collect::<Result<_>>()?
-    } else if let Some(file) = &written.figure {
-        let figure = reader.text("figure", file)?;
-        reader.require(
-            !figure.trim().is_empty(),
-            "figure",
-            message!("spec-empty-file"),
-        )?;
-        vec![Case {
-            name: String::new(),
-            args,
-            script: Script::Figure(figure),
-        }]
-    } else {
-        table_cases(reader, written, key, &args)?
-    }))
-}
-
-fn table_cases(
-    reader: &Reader,
-    written: &written::Scenario,
-    key: &str,
-    args: &[String],
-) -> Result<Vec<Case>> {
-    let source = written
-        .dialogue
-        .as_deref()
-        .or(written.output.as_deref())
-        .unwrap_or_default();
-    let template = reader.blame(key, Template::parse(source))?;
-    let case = |row: Variables| {
-        let dialogue = reader.blame(key, template.fill(&row).and_then(typeable))?;
-        let script = if written.dialogue.is_some() {
-            Script::Dialogue(dialogue)
-        } else {
-            reader.require(
-                dialogue.steps.is_empty(),
-                key,
-                message!("dialogue-input-not-allowed"),
-            )?;
-            let input = reader.blame(
-                "input",
-                Template::text(written.input.as_deref().unwrap_or_default(), &row),
-            )?;
-            Script::Piped {
-                input: input.as_bytes().into(),
-                output: dialogue.opening,
-                bytes: None,
-            }
-        };
-        let args: Vec<_> = args
-            .iter()
-            .map(|arg| reader.blame("args", Template::text(arg, &row)))
-            .collect::<Result<_>>()?;
-        reader.require(
-            !args.concat().contains('\0'),
-            "args",
-            message!("typed-control-character"),
-        )?;
-        // Not the whole row, which would give away the expected answer and tell like failures apart.
-        Ok(Case {
-            name: row.values().next().cloned().unwrap_or_default(),
-            args,
-            script,
-        })
-    };
-    rows(reader, written)?.into_iter().map(case).collect()
-}
-
-/// A run reads as a scenario of one case.
-fn run_case(
-    reader: &Reader,
-    scenario: &written::Scenario,
-    run: &written::Run,
-    number: usize,
-) -> Result<Case> {
-    let written::Run {
-        name,
-        args,
-        dialogue,
-        input,
-        output,
-    } = run.clone();
-    let key = reader.one_of(&[
-        ("dialogue", dialogue.is_some()),
-        ("output", output.is_some()),
-    ])?;
-    reader.exclude(key, &[("input", input.is_some() && key != "output")])?;
-    let args = args.or(scenario.args.clone());
-    let alone = written::Scenario {
-        dialogue,
-        input,
-        output,
-        ..written::Scenario::default()
-    };
-    let case = table_cases(reader, &alone, key, items(&args))?.remove(0);
-    Ok(Case {
-        name: name.map_or(number.to_string(), |name| name.0),
-        ..case
-    })
-}
-
-/// Refuses a dialogue that a terminal could not deliver as written.
-pub fn typeable(dialogue: Dialogue) -> Result<Dialogue, Message> {
-    for (typed, _) in &dialogue.steps {
-        if let Typed::Line(line) = typed {
-            check_line(line)?;
-        }
+    if let Some(pattern) = &written.io {
+        return cases::of_files(reader, pattern, &args, matching).map(Play::Cases);
     }
-    Ok(dialogue)
-}
-
-fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variables>> {
-    let plain = |row: &written::Settings| {
-        row.iter()
-            .map(|(name, value)| (name.clone(), value.0.clone()))
-            .collect()
-    };
-    let mut rows: Vec<Variables> = written
-        .cases
-        .as_ref()
-        .map_or(vec![Variables::new()], |rows| {
-            rows.iter().map(plain).collect()
-        });
-    // In `{v: 3,5}` YAML ends the value at the comma, and takes the rest for a name without a value.
-    let texts = [&written.dialogue, &written.output, &written.input]
-        .into_iter()
-        .flatten()
-        .map(|text| &text.0);
-    let texts: Vec<_> = texts.chain(items(&written.args)).collect();
-    let is_used = |name: &str| {
-        texts.iter().any(|text| {
-            text.split("{{")
-                .skip(1)
-                .any(|hole| hole.trim_start().starts_with(name))
-        })
-    };
-    for (index, row) in rows.iter().enumerate() {
-        if let Some((name, _)) = row
-            .iter()
-            .find(|(name, value)| value.is_empty() && !is_used(name))
-        {
-            let cause = message!("spec-stray-name", name = name);
-            return Err(reader.item("cases", index).error(name, cause));
-        }
+    if let Some(runs) = &written.runs {
+        return cases::of_runs(reader, written, runs, matching).map(Play::Cases);
     }
-    reader.require(!rows.is_empty(), "cases", message!("spec-empty-list"))?;
-    reader.require(
-        rows.len() <= MAX_CASES,
-        "cases",
-        message!("spec-too-many-cases", most = MAX_CASES),
-    )?;
-    for (name, values) in written.each.iter().flatten() {
-        let domain = reader.under("each").blame(name, Domain::parse(&values.0))?;
-        let fits = domain.count().saturating_mul(rows.len() as u128) <= MAX_CASES as u128;
-        reader.require(
-            fits,
-            "each",
-            message!("spec-too-many-cases", most = MAX_CASES),
-        )?;
-        let extend = |row: &Variables, index| {
-            row.clone()
-                .into_iter()
-                .chain([(name.clone(), domain.value(index))])
-                .collect()
-        };
-        rows = rows
-            .iter()
-            .flat_map(|row| (0..domain.count()).map(|index| extend(row, index)))
-            .collect();
-    }
-    Ok(rows)
-}
-
-fn io_cases(reader: &Reader, pattern: &str, args: &[String], mode: Mode) -> Result<Vec<Case>> {
-    let names = reader.blame("io", reader.folder.matching(pattern))?;
-    reader.require(
-        !names.is_empty(),
-        "io",
-        message!("spec-no-match", value = pattern),
-    )?;
-    reader.require(
-        names.len() <= MAX_CASES,
-        "io",
-        message!("spec-too-many-cases", most = MAX_CASES),
-    )?;
-    let case = |name: &String| {
-        let stem = stem_of(name);
-        let input = test_file(reader, name, mode)?;
-        let bytes = test_file(reader, &expected_output_of(name), mode)?;
-        let script = Script::Piped {
-            input,
-            output: Pattern::of_text(&String::from_utf8_lossy(&bytes)),
-            bytes: Some(bytes),
-        };
-        Ok(Case {
-            name: stem.rsplit('/').next().unwrap_or(stem).to_owned(),
-            args: args.to_vec(),
-            script,
-        })
-    };
-    names.iter().map(case).collect()
-}
-
-fn stem_of(path: &str) -> &str {
-    path.rsplit_once('.')
-        .filter(|(_, extension)| !extension.contains('/'))
-        .map_or(path, |(stem, _)| stem)
-}
-
-/// The file that goes with an input file of `io`.
-fn expected_output_of(input: &str) -> String {
-    format!("{}.out", stem_of(input))
-}
-
-/// A `.in` or a `.out` file. Exact matching compares bytes, so under it they need not be text.
-fn test_file(reader: &Reader, name: &str, mode: Mode) -> Result<Arc<[u8]>> {
-    let bytes = reader.bytes("io", name)?;
-    match decode::text(&bytes) {
-        Some(text) => Ok(text.as_bytes().into()),
-        None if mode == Mode::Tolerant => {
-            Err(reader.error("io", message!("spec-test-not-utf8", name = name)))
-        }
-        None if decode::has_binary_controls(&bytes) => Ok(bytes.into()),
-        None => Ok(decode::without_crlf(&bytes).into()),
-    }
+    cases::of_table(reader, written, matching).map(Play::Cases)
 }
 
 fn referee(
@@ -395,11 +179,7 @@ fn generator(reader: &Reader, written: &written::Generate, args: &[String]) -> R
         ("pipe", written.pipe.is_some()),
     ])?;
     let count = written.count.unwrap_or(20);
-    reader.require(
-        (1..=MAX_CASES).contains(&count),
-        "count",
-        message!("spec-too-many-cases", most = MAX_CASES),
-    )?;
+    cases::require_count(reader, "count", count)?;
     let domain = |(name, values): (&String, &written::Many)| {
         let domain = Domain::parse(&values.0);
         Ok((name.clone(), reader.under("values").blame(name, domain)?))

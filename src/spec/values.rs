@@ -35,6 +35,15 @@ pub fn share(text: &str) -> Result<f64, Message> {
         .ok_or_else(|| message!("spec-bad-share", value = text))
 }
 
+/// `1e-6`, `0.01` or `1%`.
+pub fn tolerance(text: &str) -> Result<f64, Message> {
+    let tolerance = match text.trim().strip_suffix('%') {
+        Some(percent) => number(percent).map(|percent| percent / 100.0),
+        None => number(text),
+    };
+    tolerance.ok_or_else(|| message!("spec-bad-tolerance", value = text))
+}
+
 pub fn visibility(text: &str) -> Result<Visibility, Message> {
     match &*text.to_lowercase() {
         "false" => Ok(Visibility::Visible),

@@ -135,6 +135,10 @@ mapping! {
         /// How output is compared, for all scenarios.
         #[serde(rename = "match")]
         pub mode: Option<Mode>,
+        /// What tolerant matching must not ignore, for all scenarios: any of `case`, `accents`, `spaces`.
+        pub strict: Option<Many>,
+        /// How far a number may be from the expected one, for all scenarios, such as `1e-6`.
+        pub tolerance: Option<Scalar>,
         /// The limits of each run, for all scenarios.
         pub limits: Option<Limits>,
         /// Checks on the source.
@@ -207,10 +211,12 @@ mapping! {
         pub dialogue: Option<Scalar>,
         /// A pattern of `.in` files: each is piped in, and the `.out` beside it is expected.
         pub io: Option<Scalar>,
-        /// Text to pipe in, for use with `output`.
+        /// Text to pipe in for `output` or `output_file`, or to type for `figure`.
         pub input: Option<Scalar>,
         /// The standard output expected of a piped run.
         pub output: Option<Scalar>,
+        /// A file holding that output, as plain text.
+        pub output_file: Option<Scalar>,
         /// A file holding the figure to print.
         pub figure: Option<Scalar>,
         /// A Rhai script that plays and judges, or several to be run as one.
@@ -246,6 +252,14 @@ mapping! {
         /// How output is compared.
         #[serde(rename = "match")]
         pub mode: Option<Mode>,
+        /// What tolerant matching must not ignore: any of `case`, `accents`, `spaces`.
+        pub strict: Option<Many>,
+        /// Two numbers match when they differ by at most this times the larger of 1 and the expected one's size.
+        pub tolerance: Option<Scalar>,
+        /// `any` lets the lines of a piped output come in any order.
+        pub order: Option<Order>,
+        /// `waiting` says that the program must still be waiting for input where the dialogue stops.
+        pub ends: Option<Ends>,
         /// The limits of each run.
         pub limits: Option<Limits>,
     }
@@ -263,6 +277,8 @@ mapping! {
         pub input: Option<Scalar>,
         /// The standard output expected of a piped run.
         pub output: Option<Scalar>,
+        /// A file holding that output, as plain text.
+        pub output_file: Option<Scalar>,
     }
 }
 
@@ -275,6 +291,18 @@ mapping! {
 pub enum Credit {
     PerCase,
     AllOrNothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Order {
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Ends {
+    Waiting,
 }
 
 mapping! {

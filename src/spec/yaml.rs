@@ -39,20 +39,23 @@ pub fn typed<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
 fn read<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
     serde_yaml::from_str(source).map_err(|error| {
         let number = error.location().map(|at| at.line());
-        let line = number
-            .and_then(|number| source.lines().nth(number.checked_sub(1)?))
-            .unwrap_or_default();
+        let nth = |back| {
+            number?
+                .checked_sub(back)
+                .and_then(|index| source.lines().nth(index))
+        };
+        let [line, above] = [1, 2].map(|back| nth(back).unwrap_or_default());
         let place = number.map_or(label.to_owned(), |number| format!("{label}:{number}"));
         let complaint = error.to_string();
         Error::spec(
             place,
-            advise(&complaint, line).unwrap_or_else(|| explain(&complaint)),
+            advise(&complaint, line, above).unwrap_or_else(|| explain(&complaint)),
         )
     })
 }
 
 /// The slips of someone new to YAML, each with its remedy. `line` is the one complained of.
-fn advise(complaint: &str, line: &str) -> Option<Message> {
+fn advise(complaint: &str, line: &str, above: &str) -> Option<Message> {
     let says = |words: &[&str]| words.iter().any(|words| complaint.contains(words));
     let margin = &line[..line.len() - line.trim_start().len()];
     let key = line
@@ -62,6 +65,8 @@ fn advise(complaint: &str, line: &str) -> Option<Message> {
         .trim_start_matches([' ', '-']);
     let code = match () {
         () if margin.contains(|c| c != ' ') => "spec-yaml-margin",
+        () if line.starts_with("```") => "spec-yaml-fence",
+        () if [line, above].iter().any(|line| line.contains(":\u{a0}")) => "spec-yaml-no-break",
         () if says(&["language: unknown variant"]) => "spec-other-language",
         () if says(&[
             "expected a string",

@@ -141,7 +141,7 @@ fn originals<'a>(bench: &Bench, marker: &Marker, exercise: &'a Exercise) -> Vec<
         return Vec::new();
     };
     let original = |name: String| {
-        let text = sources.text(&name)?.replace("\r\n", "\n");
+        let text = sources.text(&name)?;
         let free = exercise
             .free
             .iter()

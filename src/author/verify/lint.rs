@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Bench, Proof, Verdict};
+use super::{Bench, Proof, Verdict, tolerance};
 use crate::author::mutate::find_passage;
 use crate::dialogue::{Pattern, tokens};
 use crate::messages::{Text, message};
@@ -25,6 +25,12 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
         let named = |check: &Check| format!("{} > {}", exercise.id, check.id);
         for check in unfailing(exercise, &code) {
             proofs.push(Verdict::Failed.since(message!("lint-cannot-fail", check = named(check))));
+        }
+        for scenario in &exercise.scenarios {
+            for warning in tolerance::warnings(&named(&scenario.check), scenario, scenario.cases())
+            {
+                proofs.push(Verdict::Warning.since(warning));
+            }
         }
         for passage in &exercise.free {
             if code
@@ -95,6 +101,7 @@ fn takes_anything(scenario: &Scenario) -> bool {
     match &scenario.play {
         _ if scenario.exit.is_some() || !scenario.writes.is_empty() => false,
         Play::Cases(cases) => cases.iter().all(|case| match &case.script {
+            _ if !case.writes.is_empty() || case.script.ends_waiting() => false,
             Script::Dialogue(dialogue) => {
                 is_open(&dialogue.opening) && dialogue.steps.iter().all(|(_, reply)| is_open(reply))
             }

@@ -3,6 +3,7 @@
 mod lint;
 mod proof;
 mod right;
+mod tolerance;
 mod wrong;
 
 use std::path::PathBuf;

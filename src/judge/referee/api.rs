@@ -126,11 +126,11 @@ fn register_verdicts(engine: &mut Engine, host: &Shared) {
             let dialogue = Template::parse(text)
                 .and_then(|template| template.fill(&Variables::new()))
                 .and_then(typeable);
-            let case = Case {
-                name: String::new(),
-                args: setup.args.clone(),
-                script: Script::Dialogue(dialogue.map_err(refusal)?),
-            };
+            let case = Case::new(
+                String::new(),
+                setup.args.clone(),
+                Script::Dialogue(dialogue.map_err(refusal)?),
+            );
             host.dialogues.push((check, case, setup));
             Ok(())
         },

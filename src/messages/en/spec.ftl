@@ -57,3 +57,5 @@ spec-too-many-aliases = the aliases up to here stand for more than { $mib } MiB.
 spec-file-not-utf8 = { $name } is not in UTF-8. Save it again with that encoding.
 spec-test-not-utf8 = { $name } is not in UTF-8. Save it again with that encoding or, if its very bytes are meant, add `match: exact`.
 unknown-scenario = there is no scenario `{ $id }`. The visible ones are: { $known }.
+spec-yaml-fence = this line of backquotes is Markdown, pasted with the spec. Remove it.
+spec-yaml-no-break = on this line or the one above, a colon is followed by a no-break space. Use a plain one.

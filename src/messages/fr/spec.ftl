@@ -57,3 +57,5 @@ spec-too-many-aliases = les alias, jusqu'ici, représentent plus de { $mib } Mio
 spec-file-not-utf8 = { $name } n'est pas en UTF-8. Enregistrez-le de nouveau avec cet encodage.
 spec-test-not-utf8 = { $name } n'est pas en UTF-8. Enregistrez-le de nouveau avec cet encodage ou, si ses octets comptent tels quels, ajoutez `match: exact`.
 unknown-scenario = il n'y a pas de scénario `{ $id }`. Les scénarios visibles sont : { $known }.
+spec-yaml-fence = cette ligne d'accents graves est du Markdown, collé avec le sujet. Supprimez-la.
+spec-yaml-no-break = sur cette ligne ou la précédente, un deux-points est suivi d'une espace insécable. Utilisez une espace ordinaire.

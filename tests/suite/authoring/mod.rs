@@ -9,6 +9,7 @@ mod new;
 mod record;
 mod spec_errors;
 mod students;
+mod tolerance;
 mod verify;
 
 use serde_json::Value;

@@ -152,6 +152,10 @@ fn play_and_record_lay_out_a_scenarios_files() {
         desk.bareme(words).assert().success().stdout(printed);
     }
     assert!(desk.read("lab/assignment.yaml").contains("in.txt: new.txt"));
+    desk.write("mute.c", crate::programs::c_program(""))
+        .bareme("check lab mute.c")
+        .assert()
+        .stdout(predicates::str::contains("--seed 1 --scenario recorded-3"));
     desk.check("lab lab/reference").assert_status("passed");
     desk.bareme("play lab lab/reference --scenario third")
         .assert()

@@ -45,6 +45,7 @@ fn nombre_secret_is_sound() {
 fn the_examples_are_sound() {
     assert_sound("../examples/python", 1);
     assert_sound("../examples/makefile", 1);
+    assert_sound("../examples/filter", 5);
 }
 
 #[test]

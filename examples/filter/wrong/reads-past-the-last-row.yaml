@@ -1,0 +1,2 @@
+fails: [blur, memory]
+replace: {"row < image->height": "row <= image->height"}

@@ -1,0 +1,2 @@
+fails: [colours, blur]
+replace: {"(sum + count / 2) / count": "sum / count"}
