@@ -39,14 +39,15 @@ fn main() {
     single_submissions(&bench);
     dialogue(&bench);
     after_compiling(&bench);
+    mutation(&bench);
     classes(&bench, !args.no_large);
 }
 
 fn row(work: &str, seconds: f64, remark: &str) {
-    println!("{work:<46} {:>10.1} ms  {remark}", seconds * 1000.0);
+    println!("{work:<46} {:>10.2} ms  {remark}", seconds * 1000.0);
 }
 
-fn against(ours: f64, check50: Option<f64>, target: u32) -> String {
+fn against(ours: f64, check50: Option<f64>, target: f64) -> String {
     check50.map_or(String::new(), |theirs| {
         format!(
             "{:.1} times faster than check50's {theirs:.2} s (target {target})",
@@ -62,10 +63,10 @@ fn single_submissions(bench: &Bench) {
             "devine, the sheet's three dialogues",
             &*three_dialogues,
             "devine",
-            15,
+            15.0,
         ),
-        ("devine, full spec", "devine", "devine", 10),
-        ("cm1, full spec", "cm1", "cm1", 10),
+        ("devine, full spec", "devine", "devine", 14.0),
+        ("cm1, full spec", "cm1", "cm1", 17.0),
     ] {
         let ours = median_of(|| {
             time(
@@ -84,15 +85,23 @@ fn single_submissions(bench: &Bench) {
 /// The difference between many dialogues and one leaves out the grader's own start.
 fn dialogue(bench: &Bench) {
     let program = bench.compiled("devine/devine.c");
-    let [one, many] = [1, DIALOGUES + 1].map(|count| {
-        let spec = bench.ten_turn_dialogues(count);
-        median_of(|| time(bench.bareme(&["check", &spec, "--exe"]).arg(&program)))
+    let [forked, fresh] = ["", "forks"].map(|without| {
+        let [one, many] = [1, DIALOGUES + 1].map(|count| {
+            let mut check = bench.bareme(&["check", &bench.ten_turn_dialogues(count), "--exe"]);
+            check.arg(&program).env("BAREME_DISABLE", without);
+            median_of(|| time(&mut check))
+        });
+        (many - one) / DIALOGUES as f64
     });
-    row(
-        "one ten-turn dialogue, sandbox included",
-        (many - one) / DIALOGUES as f64,
-        "(target 4 ms)",
-    );
+    let remark = format!("{:.2} times a fresh start (target 0.33)", forked / fresh);
+    row("one more ten-turn dialogue, forked", forked, &remark);
+    row("  started afresh, sandbox included", fresh, "");
+}
+
+fn mutation(bench: &Bench) {
+    let mut verify = bench.bareme(&["verify", "cm1", "--mutate"]);
+    let seconds = time(verify.current_dir(env!("CARGO_MANIFEST_DIR"))).seconds;
+    row("verify cm1 --mutate", seconds, "");
 }
 
 fn after_compiling(bench: &Bench) {
@@ -168,17 +177,21 @@ fn classes(bench: &Bench, with_large: bool) {
                 .collect(),
         )
     });
-    row("120 cm1 submissions", first, &against(first, theirs, 3));
+    row("120 cm1 submissions", first, &against(first, theirs, 4.5));
     row(
         "  their five plain gcc calls alone",
         plain,
-        &format!("grading takes {:.2} times this (target 2)", first / plain),
+        &format!("grading takes {:.2} times this (target 1.5)", first / plain),
     );
     row(
         "  with exo5's sanitized build",
         all,
         &format!("grading takes {:.2} times this", first / all),
     );
+
+    let faulty = grade(&bench.faulty_class(CLASS), &bench.fresh_folder()).seconds;
+    let remark = format!("{:.2} times the right ones", faulty / first);
+    row("120 mostly faulty cm1 submissions", faulty, &remark);
 
     let again = median_of(|| grade(&class, &caches[0]));
     row(
@@ -192,7 +205,7 @@ fn classes(bench: &Bench, with_large: bool) {
     if with_large {
         let large = grade(&bench.class(LARGE_CLASS).0, &bench.fresh_folder());
         let remark = format!(
-            "{:.1} times the 120 (target 11); the grader peaks at {} MB (target 300)",
+            "{:.1} times the 120 (target 10.5); the grader peaks at {} MB (target 100)",
             large.seconds / first,
             large.peak_kib / 1000
         );

@@ -1,6 +1,7 @@
-//! What is timed: right submissions, each with sources of its own, and caches that start empty.
+//! What is timed: submissions, each with sources of its own, and caches that start empty.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -95,6 +96,28 @@ impl Bench {
         (class, students)
     }
 
+    /// Each exercise is right one time in four, and otherwise one of the known-wrong solutions.
+    pub fn faulty_class(&self, size: usize) -> PathBuf {
+        let (class, students) = self.class(size);
+        let faults = known_faults();
+        for (number, student) in students.iter().enumerate() {
+            for exercise in 1..=5 {
+                if (number + exercise) % 4 == 0 {
+                    continue;
+                }
+                let id = format!("exo{exercise}");
+                let own: Vec<_> = faults.iter().filter(|fault| fault.exercise == id).collect();
+                let path = student.join(format!("{id}.c"));
+                let mut text = fs::read_to_string(&path).expect("cannot read the copy");
+                for (from, to) in &own[number / 4 % own.len()].replace {
+                    text = text.replace(from, to);
+                }
+                fs::write(path, text).expect("cannot write the fault");
+            }
+        }
+        class
+    }
+
     pub fn compiled(&self, source: &str) -> PathBuf {
         let program = self.fresh_folder().join("program");
         time(
@@ -135,6 +158,31 @@ impl Bench {
         fs::write(&path, text).expect("cannot write the spec");
         path.to_string_lossy().into_owned()
     }
+}
+
+#[derive(serde::Deserialize)]
+struct Fault {
+    exercise: String,
+    #[serde(default)]
+    replace: BTreeMap<String, String>,
+}
+
+/// Those of `reference/wrong/cm1` that are edits of the reference.
+fn known_faults() -> Vec<Fault> {
+    let entries = walkdir::WalkDir::new(Path::new(ROOT).join("reference/wrong/cm1"));
+    let mut faults: Vec<Fault> = Vec::new();
+    for entry in entries.sort_by_file_name().into_iter().flatten() {
+        if entry
+            .path()
+            .extension()
+            .is_some_and(|extension| extension == "yaml")
+        {
+            let text = fs::read_to_string(entry.path()).expect("cannot read a fault");
+            faults.push(serde_yaml::from_str(&text).expect("a bad fault"));
+        }
+    }
+    faults.retain(|fault| !fault.replace.is_empty());
+    faults
 }
 
 fn sheet_dialogues() -> Vec<serde_json::Value> {
