@@ -15,8 +15,12 @@ use crate::messages::message;
 use crate::source::{Refusal, Step, extension_of};
 
 const MAX_LOCAL_CRATES: usize = 8;
-/// Debian 12's, and the oldest that the bundled assignment was marked with.
+/// Debian 12's, and the oldest that was tried.
 const OLDEST_RUSTC: Version = Version::new(1, 63, 0);
+/// Ubuntu 24.04's. Before it, methods that beginners use today were missing, or had other names.
+const SETTLED_RUSTC: Version = Version::new(1, 75, 0);
+/// What is unstable in this one is taken to be unstable for the student too.
+const RECENT_RUSTC: Version = Version::new(1, 95, 0);
 const FIRST_WITH_EDITION_2024: Version = Version::new(1, 85, 0);
 
 impl Project<'_> {
@@ -104,8 +108,7 @@ impl Project<'_> {
         } else {
             OLDEST_RUSTC
         };
-        let number = self.compiler.version.split([' ', '-']).nth(1);
-        match number.and_then(|number| number.parse::<Version>().ok()) {
+        match self.rustc_version() {
             Some(found) if found < needed => Err(Error::grader(message!(
                 "rustc-too-old",
                 found = found.to_string(),
@@ -113,6 +116,31 @@ impl Project<'_> {
             ))),
             _ => Ok(()),
         }
+    }
+
+    /// A build that failed for want of something that a later Rust may have is not held against anyone.
+    pub(super) fn require_rustc_after(&self, errors: &str) -> Result<()> {
+        let has = |code: &str| {
+            let start = format!("error[{code}]");
+            errors.lines().any(|line| line.starts_with(&start))
+        };
+        let Some(found) = self.rustc_version() else {
+            return Ok(());
+        };
+        let is_unstable = has("E0658") && found < RECENT_RUSTC;
+        let is_unknown = (has("E0599") || has("E0425")) && found < SETTLED_RUSTC;
+        if is_unstable || is_unknown {
+            let found = found.to_string();
+            return Err(Error::grader(message!(
+                "rustc-maybe-too-old",
+                found = found
+            )));
+        }
+        Ok(())
+    }
+
+    fn rustc_version(&self) -> Option<Version> {
+        self.compiler.version.split([' ', '-']).nth(1)?.parse().ok()
     }
 
     fn registry_library(&mut self, dependency: &Dependency, any_version: &str) -> Step<Library> {
@@ -193,11 +221,11 @@ impl Project<'_> {
             ]
             .concat(),
         )?;
-        Ok(if report.succeeded() {
-            Ok(output)
-        } else {
-            Err(self.refusal(&report, false))
-        })
+        if report.succeeded() {
+            return Ok(Ok(output));
+        }
+        self.require_rustc_after(&report.text)?;
+        Ok(Err(self.refusal(&report, false)))
     }
 
     /// Edition 2024 reserves `gen`, which a course's library may have named a function long before.

@@ -120,6 +120,7 @@ impl Project<'_> {
             } else if wants_older_crate && self.steps_back < OLDER_SERIES {
                 self.steps_back += 1;
             } else {
+                self.require_rustc_after(&best.text)?;
                 return Ok(Err(self.refusal(&best, package.is_none())));
             }
             closest = Some(best);

@@ -23,3 +23,4 @@ doctor-addresses-remedy = A program that prints or uses an address, or reads mem
 scratch-unusable = no scratch folder can be made in { $path } ({ $cause }). Set TMPDIR to a folder that exists and that you can write to.
 scratch-misnamed = programs cannot be run from { $path }, whose path holds a space or a colon. Set TMPDIR to another folder.
 rustc-too-old = this work needs Rust { $needed } or later, and this machine has { $found }. Install a newer one from https://rustup.rs
+rustc-maybe-too-old = this work does not build with Rust { $found }, and may use something that came later. Install a newer one from https://rustup.rs

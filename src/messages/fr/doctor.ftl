@@ -23,3 +23,4 @@ doctor-addresses-remedy = Un programme qui affiche ou utilise une adresse, ou li
 scratch-unusable = impossible de créer un dossier de travail dans { $path } ({ $cause }). Indiquez dans TMPDIR un dossier qui existe et où vous pouvez écrire.
 scratch-misnamed = impossible de lancer des programmes depuis { $path }, dont le chemin contient une espace ou un deux-points. Indiquez un autre dossier dans TMPDIR.
 rustc-too-old = ce travail demande Rust { $needed } ou plus, et cette machine a la version { $found }. Installez-en une plus récente depuis https://rustup.rs
+rustc-maybe-too-old = ce travail ne compile pas avec Rust { $found }, et utilise peut-être une nouveauté. Installez une version plus récente depuis https://rustup.rs
