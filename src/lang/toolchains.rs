@@ -25,6 +25,7 @@ pub struct Toolchains {
     /// Where built crates are kept, if anywhere.
     cache: Option<PathBuf>,
     proofs: Mutex<HashMap<String, Proof>>,
+    identities: Mutex<HashMap<String, Option<String>>>,
 }
 
 impl Toolchains {
@@ -35,6 +36,7 @@ impl Toolchains {
             rust: OnceLock::new(),
             cache,
             proofs: Mutex::default(),
+            identities: Mutex::default(),
         }
     }
 
@@ -44,7 +46,7 @@ impl Toolchains {
 
     pub(super) fn c(&self) -> Result<&c::Compiler> {
         self.c
-            .get_or_init(c::Compiler::find)
+            .get_or_init(|| c::Compiler::find(self.sandbox()))
             .as_ref()
             .map_err(Error::clone)
     }
@@ -84,6 +86,19 @@ impl Toolchains {
                 &["-c", MACHINE_PROBE],
             )?
             .or_grader_fault(&shell)
+    }
+
+    /// What identifies some tools, looked at once for a whole class.
+    pub(super) fn identified_once(
+        &self,
+        tools: String,
+        identify: impl FnOnce() -> Option<String>,
+    ) -> Option<String> {
+        let mut known = self
+            .identities
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        known.entry(tools).or_insert_with(identify).clone()
     }
 
     /// The answer to a question about the machine or the spec, which is the same for a whole class.

@@ -38,25 +38,26 @@ const SCRATCH: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
 });
 
 /// The system's paths, opened once for all runs.
-pub struct SystemFiles(Vec<(PathFd, BitFlags<AccessFs>)>);
+pub struct SystemFiles {
+    rules: Vec<(PathFd, BitFlags<AccessFs>)>,
+    pub folders: Vec<PathBuf>,
+}
 
 impl SystemFiles {
     pub fn open() -> Self {
-        let wanted = SYSTEM
-            .iter()
-            .map(|path| (path, READ))
-            .chain(DEVICES.iter().map(|path| (path, DEVICE)));
         // Where `/bin` and `/lib` are links into `/usr`, their targets are in the list already.
-        let distinct =
-            wanted.filter(|(path, _)| !(Path::new(path).is_symlink() && is_covered(path)));
-        let runtimes = runtimes().map(|path| (path, READ));
-        Self(
-            distinct
-                .map(|(path, access)| (PathBuf::from(path), access))
-                .chain(runtimes)
+        let distinct = SYSTEM
+            .iter()
+            .filter(|path| !(Path::new(path).is_symlink() && is_covered(path)));
+        let readable: Vec<_> = distinct.map(PathBuf::from).chain(runtimes()).collect();
+        let devices = DEVICES.iter().map(|path| (Path::new(path), DEVICE));
+        let wanted = readable.iter().map(|path| (&**path, READ)).chain(devices);
+        Self {
+            rules: wanted
                 .filter_map(|(path, access)| Some((PathFd::new(path).ok()?, access)))
                 .collect(),
-        )
+            folders: readable.into_iter().filter(|path| path.is_dir()).collect(),
+        }
     }
 
     pub fn ruleset(
@@ -83,7 +84,7 @@ impl SystemFiles {
                 .map_err(io::Error::other)?;
         }
         let mut ruleset = ruleset.create().map_err(io::Error::other)?;
-        for (path, access) in self.0.iter().chain(&own) {
+        for (path, access) in self.rules.iter().chain(&own) {
             ruleset = ruleset
                 .add_rule(PathBeneath::new(path.as_fd(), *access & known))
                 .map_err(io::Error::other)?;

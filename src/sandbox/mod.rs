@@ -138,6 +138,11 @@ impl Sandbox {
         &self.kernel
     }
 
+    /// Those that every process may read.
+    pub fn system_folders(&self) -> &[PathBuf] {
+        &self.system_files.folders
+    }
+
     pub fn level(&self) -> Level {
         match (self.confined, self.kernel.landlock > 0, self.kernel.seccomp) {
             (true, true, true) => Level::Full,

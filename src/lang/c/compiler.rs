@@ -1,10 +1,11 @@
 //! Finds the C compiler, and the flags that make gcc and clang, old and new, accept the same programs.
 
+use super::division::{self, Handlers};
 use crate::error::{Error, Result};
 use crate::lang::Checking;
 use crate::lang::tool::{Output, Tool};
 use crate::messages::message;
-use crate::sandbox::Exit;
+use crate::sandbox::{Exit, Sandbox};
 
 /// Warnings under gcc 12 that later compilers made errors.
 const ONCE_WARNINGS: &[&str] = &[
@@ -32,10 +33,11 @@ pub struct Compiler {
     is_clang: bool,
     major: u32,
     has_gold: bool,
+    handlers: Option<Handlers>,
 }
 
 impl Compiler {
-    pub fn find() -> Result<Self> {
+    pub fn find(sandbox: &Sandbox) -> Result<Self> {
         let chosen = std::env::var("CC").ok().filter(|name| !name.is_empty());
         let names = chosen
             .as_deref()
@@ -59,8 +61,13 @@ impl Compiler {
             .and_then(|major| major.parse().ok())
             .unwrap_or(0);
         let has_gold = path.with_file_name("ld.gold").is_file();
+        let (mut tool, handlers) = (Tool::new(path), Handlers::write(sandbox)?);
+        if let Some(Handlers(folder)) = &handlers {
+            tool.readable.push(folder.path().to_owned());
+        }
         Ok(Self {
-            tool: Tool::new(path),
+            tool,
+            handlers,
             version,
             is_clang,
             major,
@@ -76,6 +83,11 @@ impl Compiler {
         traps: bool,
     ) -> Vec<String> {
         let mut flags = vec!["-pipe", "-fno-pie", "-fcommon", "-fdiagnostics-color=never"];
+        // What AArch64 does otherwise than x86-64.
+        flags.extend(["-fsigned-char", "-ffp-contract=off"]);
+        if division::NEEDS_CHECK {
+            flags.push(division::CHECK);
+        }
         flags.push(if self.is_clang {
             "-ferror-limit=5"
         } else {
@@ -95,12 +107,13 @@ impl Compiler {
         } else {
             "-fsanitize=bounds-strict"
         };
-        match checking {
-            None | Some(Checking::Addresses) if traps => {
-                flags.extend([bounds, "-fsanitize-undefined-trap-on-error"])
+        if traps {
+            flags.push(bounds);
+            if checking == Some(Checking::Crashes) || division::NEEDS_CHECK {
+                flags.push("-fno-sanitize-recover=all");
+            } else {
+                flags.push("-fsanitize-undefined-trap-on-error");
             }
-            Some(Checking::Crashes) if traps => flags.extend([bounds, "-fno-sanitize-recover=all"]),
-            _ => {}
         }
         if checking.is_some() {
             // A common symbol gets no guard zone.
@@ -153,12 +166,16 @@ impl Compiler {
             .iter()
             .filter(|flag| is_for_linker(flag) || *flag == "-pthread" || flag.starts_with("-f"));
         let fixed = ["-no-pie", "-Wl,--as-needed"];
-        ours.iter()
+        let handlers = self
+            .handlers
+            .iter()
+            .flat_map(|handlers| handlers.to_link(checking));
+        let flags = ours
+            .iter()
             .copied()
             .chain(needed.map(String::as_str))
-            .chain(fixed)
-            .map(str::to_owned)
-            .collect()
+            .chain(fixed);
+        handlers.chain(flags.map(str::to_owned)).collect()
     }
 
     /// What halves a link, which is half of a small build: a faster linker, and fewer libraries to read.

@@ -1,6 +1,7 @@
 //! C, compiled by gcc or clang.
 
 mod compiler;
+mod division;
 mod grammar;
 mod hints;
 mod includes;

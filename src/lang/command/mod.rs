@@ -1,5 +1,7 @@
 //! Any other language: the spec's own commands build and start the program.
 
+mod installed;
+
 use std::path::{Path, PathBuf};
 
 use super::syntax::Grammar;
@@ -54,8 +56,22 @@ impl Language for ByCommands {
         tools.try_machine().map(|()| "sh".to_owned())
     }
 
-    fn tools_identity(&self, _tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
-        None
+    fn tools_identity(&self, tools: &Toolchains, recipe: &Recipe) -> Option<String> {
+        let commands = recipe.commands.as_ref()?;
+        tools.identified_once(format!("{commands:?}"), || {
+            let built_by = programs_named(commands.build.as_deref().unwrap_or_default());
+            let run_by = commands.run.first().map(String::as_str);
+            let is_installed = |name: &&str| name.starts_with('/') || !name.contains('/');
+            let mut folders = tools.sandbox().system_folders().to_vec();
+            for name in built_by.chain(run_by.filter(is_installed)) {
+                folders.extend(
+                    find(tools, name)
+                        .iter()
+                        .flat_map(|path| installation_of(path)),
+                );
+            }
+            installed::fingerprint(&folders, &commands.readable)
+        })
     }
 
     /// Only the reference can try commands that we know nothing of.

@@ -130,22 +130,51 @@ fn crates_are_found_when_each_has_its_own_folder() {
     assert!(!cache.into_iter().flatten().any(is_shared_folder));
 }
 
+/// The installed rustc, but for the version that it gives.
+fn check_with_rustc(desk: &Desk, version: &str) -> Report {
+    let sysroot = desk
+        .command("rustc")
+        .args(["--print", "sysroot"])
+        .output()
+        .unwrap()
+        .stdout;
+    let sysroot = std::path::PathBuf::from(String::from_utf8(sysroot).unwrap().trim());
+    let script = format!(
+        "#!/bin/sh\ncase $1 in --version) echo rustc {version};; --print) echo /nowhere;; *) exec '{}' \"$@\";; esac",
+        sysroot.join("bin/rustc").display()
+    );
+    desk.write("old/bin/rustc", script);
+    std::fs::set_permissions(desk.path("old/bin/rustc"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = desk.bareme("check spec work --no-cache --no-sandbox");
+    command.env("PATH", desk.path("old/bin"));
+    Report::of(command)
+}
+
 #[test]
-fn a_rustc_too_old_for_the_edition_is_the_machines_fault() {
+fn a_rustc_that_may_be_too_old_for_the_work_is_the_machines_fault() {
     let desk = rust_desk_with_a_library();
-    let old = "#!/bin/sh\ncase $1 in --version) echo 'rustc 1.75.0 (82e1608df 2023-12-21)';; *) echo /nowhere;; esac";
+    check_with_rustc(&desk, "1.63.0").assert_status("passed");
+    for file in ["work/src/main.rs", "work/src/lib.rs"] {
+        desk.write(file, "pub fn main() { 8u8.of_later_days(); }");
+        check_with_rustc(&desk, "1.63.0").assert_status("error");
+        check_with_rustc(&desk, "1.75.0").assert_status("failed");
+    }
     desk.write(
         "work/Cargo.toml",
         "[package]\nname = \"words\"\nedition = \"2024\"",
-    )
-    .write("old/bin/rustc", old);
-    std::fs::set_permissions(desk.path("old/bin/rustc"), PermissionsExt::from_mode(0o755)).unwrap();
-    let mut command = desk.bareme("check spec work");
-    command.env("PATH", desk.path("old/bin"));
-    command
-        .assert()
-        .code(3)
-        .stdout(contains("needs Rust 1.85.0"));
+    );
+    let report = check_with_rustc(&desk, "1.75.0");
+    assert_eq!(
+        report.assert_status("error").finding("rustc-too-old")["args"]["needed"],
+        "1.85.0"
+    );
+}
+
+#[test]
+fn char_and_division_by_zero_are_those_of_x86() {
+    let folder = repository().join("tests/hosts");
+    let words = format!("verify '{}' --seeds 1", folder.display());
+    Desk::new().bareme(&words).assert().success();
 }
 
 #[test]

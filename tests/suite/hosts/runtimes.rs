@@ -1,12 +1,12 @@
 //! Runtimes with files, threads and timers of their own.
 
-use crate::programs::{c_program, play_c, scenario, with_spec};
-use crate::support::Report;
+use crate::programs::{c_program, play_c, printed, scenario, with_spec};
+use crate::support::Desk;
 
 #[track_caller]
 fn assert_passes_without_remark(keys: &str, file: &str, source: &str, dialogue: &str) {
     let desk = with_spec(&format!("source: {file}, {keys}, {}", scenario(dialogue)));
-    let report: Report = desk
+    let report = desk
         .write(&format!("work/{file}"), source)
         .check("spec work");
     report.assert_status("passed");
@@ -75,4 +75,24 @@ fn a_timed_wait_ends_at_its_deadline_on_the_programs_clock() {
     let source = r#"fn main() { let (_sender, receiver) = std::sync::mpsc::channel::<()>();
         println!("{:?}", receiver.recv_timeout(std::time::Duration::from_secs(10))); }"#;
     assert_passes_without_remark("language: rust", "main.rs", source, "Err(Timeout)");
+}
+
+#[test]
+fn results_of_own_commands_are_cached_until_what_they_can_read_changes() {
+    let desk = Desk::new();
+    let library = desk.path("library");
+    // The id of the shell's child is the kernel's, so it tells one run from the next.
+    let spec = format!(
+        "version: 1\nexercises: [{{id: ex, points: 1, source: m.sh, run: sh m.sh, readable: [{library:?}], {}}}]",
+        scenario("{{...}}")
+    );
+    desk.write("spec/assignment.yaml", spec)
+        .write("work/m.sh", "true & echo $!")
+        .write("library/a/b/c/helper", "one");
+    let run = || printed(&desk.check("spec work"), "it");
+    // Once more, should a package be installed on the machine meanwhile.
+    assert!(run() == run() || run() == run());
+    let before = run();
+    desk.write("library/a/b/c/helper", "two");
+    assert_ne!(run(), before);
 }

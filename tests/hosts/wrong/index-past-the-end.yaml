@@ -1,0 +1,3 @@
+fails: [digits, memory]
+replace:
+  "digits[3]": "digits[2]"
