@@ -57,6 +57,7 @@ mod messages;
 mod outcome;
 mod output;
 mod pipeline;
+mod reading;
 mod report;
 mod run;
 mod sandbox;

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Objection};
 use super::trial::Trial;
 use crate::dialogue::{Change, Comparison, Pattern, as_seen, is_misspelling, tokens};
 use crate::outcome::Evidence;
@@ -124,6 +124,19 @@ fn expected_tokens(comparison: &Comparison) -> impl Iterator<Item = &String> {
             .iter()
             .flat_map(|change| &change.expected),
     )
+}
+
+/// Whether behaviours would take charge of all these objections.
+pub fn answer_for(trial: &Trial, objections: &[Objection]) -> bool {
+    let exercise = trial.setting.exercise;
+    let vocabulary = trial.vocabulary.get_or_init(|| vocabulary(exercise));
+    let is_claimed = |comparison: &Comparison| {
+        let owners = Claims(&exercise.behaviours).charged(comparison, vocabulary);
+        !exercise.behaviours.is_empty() && !owners.contains(&Owner::Scenario)
+    };
+    objections
+        .iter()
+        .all(|objection| objection.comparison.as_ref().is_some_and(is_claimed))
 }
 
 /// Moves out of an attempt the objections that behaviours answer for.

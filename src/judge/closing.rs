@@ -24,6 +24,10 @@ const PURPOSES: &[&str] = &[
     "continue",
     "close",
 ];
+/// What people type to turn down an offer to start again, or to leave a menu: the likeliest first.
+pub const REFUSALS: &[&str] = &[
+    "n", "non", "no", "N", "", "0", "q", "2", "3", "-1", "quitter", "quit",
+];
 const MAX_REQUEST_WORDS: usize = 20;
 const MAX_BARE_WORDS: usize = 8;
 

@@ -14,6 +14,7 @@ mod ledger;
 mod loops;
 mod memory;
 mod pause;
+mod question;
 mod referee;
 mod remarks;
 mod rules;
@@ -106,6 +107,8 @@ fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario, drivers: &Drivers) ->
             }
         }
         Play::Generated(generator) => generated::play(trial, scenario, generator, &program)?,
+        Play::Questions(questions) => question::play(trial, scenario, questions, &program)?,
+        Play::Model(model) => referee::model::play(trial, scenario, model, &program)?,
         Play::Referee(referee) => referee::play(trial, scenario, referee, &program)?,
     }
     Ok(Ok(()))

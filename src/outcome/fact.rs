@@ -74,6 +74,18 @@ facts! {
         WrongFileOrder { name: String },
         WrongFileBytes { name: String, offset: usize, expected: usize, actual: usize },
         FileNotWritten { name: String },
+        AnswerWrong { found: String, expected: String },
+        AnswerTooCoarse { found: String, expected: String },
+        AnswerOtherForm { found: String, example: String },
+        AnswerAbsent { expected: String },
+        AnswerEstimated,
+        ReplyWrong { found: String, expected: String },
+        ReplyDenies { expected: String },
+        ReplyAbsent { expected: String },
+        DrawOutside { found: i64, low: i64, high: i64 },
+        DrawConstant,
+        DrawMissesLow { found: i64, low: i64, runs: u64 },
+        DrawMissesHigh { found: i64, high: i64, runs: u64 },
     }
     WantsInput {
         WantsInput { turn: usize },
@@ -141,6 +153,10 @@ facts! {
         ArchiveUnsupported { name: String, format: String },
         ArchiveTooDeep { name: String, most: usize },
         ArchiveTooLarge { name: String, mib: u64 },
+        AnswerAmongOthers { expected: String },
+        ReplyAmbiguous { found: Vec<String>, expected: String },
+        ReplyUnknown { expected: String },
+        DrawUnclear,
         CrateNotAllowed { name: String, allowed: Vec<String> },
     }
     NotRun {

@@ -30,6 +30,7 @@ pub struct Observed {
     pub library_loaded: bool,
     pub allocation_failed: bool,
     pub rand_without_srand: bool,
+    pub rand_calls: u64,
 }
 
 pub struct Seeding {
@@ -125,6 +126,7 @@ impl Seeding {
             library_loaded,
             allocation_failed,
             rand_without_srand: rand && !srand,
+            rand_calls: u64::from_ne_bytes(fields[2]),
         })
     }
 }

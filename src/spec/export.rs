@@ -169,6 +169,7 @@ fn file_names(exercise: &mut written::Exercise) -> Vec<&mut String> {
     );
     for scenario in exercise.scenarios.iter_mut().flatten() {
         names.extend(all(&mut scenario.referee));
+        scalars.extend(scenario.model.iter_mut().map(|model| &mut model.script));
         scalars.extend(scenario.figure.iter_mut().chain(&mut scenario.driver));
         scalars.extend(scenario.io.iter_mut().chain(&mut scenario.output_file));
         let runs = scenario.runs.iter_mut().flatten();

@@ -12,7 +12,9 @@ mod fingerprint;
 mod folder;
 mod language_name;
 mod matching;
+mod model;
 mod position;
+mod question;
 mod reader;
 mod recorded;
 mod rules;
@@ -30,9 +32,11 @@ pub use cases::typeable;
 pub use export::Export;
 pub use files::ExpectedFile;
 pub use folder::{SpecFolder, bundled_names};
+pub use model::Model;
+pub use question::{Expectation, Question};
 pub use recorded::{RecordedRun, RecordedScenario};
 pub use values::Domain;
-pub use written::{Many, Settings, items, schema};
+pub use written::{Many, items, schema};
 pub use yaml::typed as parse_yaml;
 
 use crate::dialogue::{Dialogue, Matching, Pattern, Template, as_seen};
@@ -193,6 +197,8 @@ pub struct Scenario {
 pub enum Play {
     Cases(Vec<Case>),
     Generated(Generator),
+    Questions(Vec<Question>),
+    Model(Model),
     Referee(Referee),
 }
 
@@ -237,6 +243,8 @@ pub struct Generator {
 #[derive(Debug)]
 pub struct Referee {
     pub scripts: script::Scripts,
+    pub words: Arc<crate::reading::words::WordLists>,
+    pub reasons: Arc<indexmap::IndexMap<String, Text>>,
     pub checks: Vec<Check>,
     pub args: Vec<String>,
 }

@@ -4,6 +4,7 @@ use super::reader::Reader;
 use super::script::Scripts;
 use super::written::{self, Credit, items};
 use super::{Check, Domain, Exercise, Generator, Play, Referee, Scenario, cases, files, matching};
+use super::{model, question};
 use crate::dialogue::{Matching, Template, Variables};
 use crate::error::Result;
 use crate::lang::Driver;
@@ -73,10 +74,15 @@ fn play(
         ("output_file", written.output_file.is_some()),
         ("figure", written.figure.is_some()),
         ("referee", written.referee.is_some()),
+        ("answer", written.answer.is_some()),
+        ("reply", written.reply.is_some()),
+        ("draw", written.draw.is_some()),
+        ("model", written.model.is_some()),
         ("generate", written.generate.is_some()),
         ("runs", written.runs.is_some()),
     ])?;
-    let has_input = matches!(key, "output" | "output_file" | "figure");
+    let is_question = matches!(key, "answer" | "reply" | "draw");
+    let has_input = is_question || matches!(key, "output" | "output_file" | "figure");
     let has_table = has_input || key == "dialogue";
     let is_piped = matches!(key, "output" | "output_file" | "io" | "runs")
         || written
@@ -90,7 +96,15 @@ fn play(
             ("cases", written.cases.is_some() && !has_table),
             ("each", written.each.is_some() && !has_table),
             ("checks", written.checks.is_some() && key != "referee"),
-            ("settings", written.settings.is_some() && key != "referee"),
+            (
+                "settings",
+                written.settings.is_some() && !matches!(key, "referee" | "model"),
+            ),
+            (
+                "words",
+                written.words.is_some() && !matches!(key, "referee" | "reply"),
+            ),
+            ("reasons", written.reasons.is_some() && key != "referee"),
             ("exit", written.exit.is_some() && key == "referee"),
             ("writes", written.writes.is_some() && key == "referee"),
             ("order", written.order.is_some() && !is_piped),
@@ -98,8 +112,14 @@ fn play(
                 "ends",
                 written.ends.is_some() && !matches!(key, "dialogue" | "runs"),
             ),
-            ("strict", written.strict.is_some() && key == "figure"),
-            ("tolerance", written.tolerance.is_some() && key == "figure"),
+            (
+                "strict",
+                written.strict.is_some() && (key == "figure" || is_question),
+            ),
+            (
+                "tolerance",
+                written.tolerance.is_some() && (key == "figure" || is_question),
+            ),
         ],
     )?;
     if written.ends.is_some() {
@@ -109,7 +129,7 @@ fn play(
         ];
         reader.exclude("ends: waiting", &keys)?;
     }
-    if !has_table {
+    if !has_table || is_question {
         files::refuse_values(reader, written)?;
     }
     let args = items(&written.args).to_vec();
@@ -120,6 +140,14 @@ fn play(
     )?;
     if let Some(generate) = &written.generate {
         return generator(reader, generate, &args).map(Play::Generated);
+    }
+    if is_question {
+        return question::lower(reader, written, &cases::rows(reader, written)?)
+            .map(Play::Questions);
+    }
+    if let Some(model) = &written.model {
+        let settings = written.settings.clone().unwrap_or_default();
+        return model::lower(reader, model, settings, args).map(Play::Model);
     }
     if written.referee.is_some() {
         return referee(reader, written, check, args).map(Play::Referee);
@@ -162,6 +190,8 @@ fn referee(
     let settings = written.settings.clone().unwrap_or_default();
     Ok(Referee {
         scripts: Scripts::load(names, settings, |name| reader.text("referee", name))?,
+        words: question::word_lists(reader, &written.words)?.into(),
+        reasons: written.reasons.clone().unwrap_or_default().into(),
         checks: written
             .checks
             .iter()

@@ -62,6 +62,18 @@ impl Scripts {
         Ok(scripts)
     }
 
+    pub fn require_function(&self, name: &str, count: usize) -> Result<()> {
+        let script = self.compile(&mut Engine::new_raw())?;
+        if script
+            .iter_functions()
+            .any(|found| found.name == name && found.params.len() == count)
+        {
+            return Ok(());
+        }
+        let cause = message!("referee-needs-function", name = name, count = count);
+        Err(Error::spec(self.name(), cause))
+    }
+
     /// The name of the first file.
     pub fn name(&self) -> &str {
         self.files.first().map_or("", |(name, _)| name)
@@ -93,11 +105,15 @@ impl Scripts {
         engine.set_module_resolver(importer);
         // Rhai's functions see no outer name, constants included. It marks this hook as volatile.
         #[allow(deprecated)]
-        engine.on_var(move |name, _, context| {
-            let constant = constants.get(name);
-            Ok(constant
-                .filter(|_| !context.scope().contains(name))
-                .cloned())
+        engine.on_var(move |name, _, mut context| {
+            if let Some(value) = constants.get(name)
+                && !context.scope().contains(name)
+            {
+                context
+                    .scope_mut()
+                    .push_constant_dynamic(name, value.clone());
+            }
+            Ok(None)
         });
         Ok(main)
     }
@@ -176,7 +192,10 @@ impl Scripts {
     }
 
     fn error_at(&self, import: Option<&str>, position: Position, cause: &str) -> Error {
-        let mut line = position.line().unwrap_or(1);
+        let cause = message!("referee-error", cause = cause);
+        let Some(mut line) = position.line() else {
+            return Error::spec(import.unwrap_or(self.name()), cause);
+        };
         let mut file = import.unwrap_or_default();
         if import.is_none() {
             for (index, (name, source)) in self.files.iter().enumerate() {
@@ -188,8 +207,7 @@ impl Scripts {
                 line -= length;
             }
         }
-        let place = format!("{file}:{line}");
-        Error::spec(place, message!("referee-error", cause = cause))
+        Error::spec(format!("{file}:{line}"), cause)
     }
 }
 

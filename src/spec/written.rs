@@ -225,6 +225,18 @@ mapping! {
         pub checks: Option<Vec<RefereeCheck>>,
         /// Values that the referee reads with `setting`.
         pub settings: Option<Settings>,
+        /// The referee's messages, by name. `{{fact}}` is filled in by the script.
+        pub reasons: Option<IndexMap<String, Text>>,
+        /// Named lists of phrases, for `reply` or for the referee.
+        pub words: Option<IndexMap<String, Many>>,
+        /// The list of `words` that the reply must belong to.
+        pub reply: Option<Scalar>,
+        /// A number that the output must state, in any words.
+        pub answer: Option<Answer>,
+        /// The bounds of a whole number that the program draws at random and shows.
+        pub draw: Option<Draw>,
+        /// A script that gives the reply to each input, from which games are played.
+        pub model: Option<Model>,
         /// Draws inputs, and expects what the reference prints for them.
         pub generate: Option<Generate>,
         /// Several dialogues or piped runs, which count as the cases of one check.
@@ -284,6 +296,56 @@ mapping! {
 
 mapping! {
     check RefereeCheck {}
+}
+
+mapping! {
+    struct Answer {
+        /// Such as `42`, `1.5`, `25%` or `3/8`.
+        pub value: Scalar,
+        /// The forms accepted. By default, all that suit the value.
+        #[serde(rename = "as")]
+        pub forms: Option<Vec<crate::reading::answer::Form>>,
+        /// The fewest decimals of a rounded value: 2 by default below one, else 1.
+        pub decimals: Option<u8>,
+        /// The numbers of the question, which the output may repeat.
+        pub given: Option<Many>,
+        /// Words that label this value, where the output holds other results too.
+        pub about: Option<Many>,
+        /// `false` refuses a rounded value that comes from calls of `rand()`.
+        pub estimate: Option<bool>,
+    }
+}
+
+mapping! {
+    struct Draw {
+        /// The lowest value that can be drawn.
+        pub from: Scalar,
+        /// The highest value that can be drawn.
+        pub to: Scalar,
+    }
+}
+
+mapping! {
+    struct Model {
+        /// The Rhai script, with the functions `begin`, `step` and `pick`.
+        pub script: Scalar,
+        /// Games of your own.
+        pub games: Option<Vec<Game>>,
+        /// How many random games to play: 10 by default, or none with `games`.
+        pub random: Option<usize>,
+        /// The most inputs of a random game. 20 by default.
+        pub turns: Option<usize>,
+    }
+}
+
+mapping! {
+    struct Game {
+        /// What the script's `this` holds when `begin` is called.
+        pub with: Option<Settings>,
+        /// The lines to type.
+        #[serde(rename = "type")]
+        pub typed: Many,
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

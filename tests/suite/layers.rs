@@ -9,8 +9,8 @@ use crate::support::repository;
 /// A module may import those before it, and no other.
 #[rustfmt::skip]
 const ORDER: &[&str] = &[
-    "decode", "messages", "error", "output", "outcome", "launch", "source", "dialogue", "sandbox", "run", "lang",
-    "spec", "submission", "judge", "explain", "marking", "cache", "grade", "report", "author", "pipeline", "class",
+    "decode", "messages", "error", "output", "outcome", "launch", "source", "dialogue", "reading", "sandbox", "run",
+    "lang", "spec", "submission", "judge", "explain", "marking", "cache", "grade", "report", "author", "pipeline", "class",
     "web", "api", "cli", "main", "lib",
 ];
 

@@ -123,7 +123,8 @@ fn imports_and_constants_work_and_travel_with_an_export() {
         const NAMES = ["a", "b"];
         fn name(n) { [n].map(|at| NAMES[at])[0] }
         fn shadowed(SIZE) { SIZE }
-        if sizes::area() == 18 && shadowed(1) == 1 { pass(name(0)); pass(name(1)); }"#,
+        fn copied() { let state = #{ left: SIZE }; state.left -= 1; state.left }
+        if sizes::area() == 18 && shadowed(1) == 1 && copied() == 2 { pass(name(0)); pass(name(1)); }"#,
     );
     desk.write(
         "spec/lib/sizes.rhai",

@@ -1,5 +1,5 @@
-# One cell is a wall from the west and not from the north. The walk stops there, short of the exit.
+# One cell is a wall from the west and not from the north.
 exercise: exo5
-fails: [walls, frame, turns]
+fails: [walls]
 replace:
   '== PLEINE)': '== PLEINE && !(l == 2 && c == 4 && colonne == 4))'

@@ -87,6 +87,7 @@ fn unfailing<'a>(exercise: &'a Exercise, code: &[String]) -> Vec<&'a Check> {
         .filter(|scenario| scenario.driver.is_none())
         .any(|scenario| match &scenario.play {
             Play::Referee(referee) => referee.scripts.mention("expect_dialogue"),
+            Play::Questions(_) => false,
             _ => true,
         });
     for behaviour in &exercise.behaviours {
@@ -111,7 +112,7 @@ fn takes_anything(scenario: &Scenario) -> bool {
         Play::Referee(referee) => !["fail", "review", "expect_dialogue"]
             .iter()
             .any(|call| referee.scripts.mention(call)),
-        Play::Generated(_) => false,
+        Play::Generated(_) | Play::Questions(_) | Play::Model(_) => false,
     }
 }
 

@@ -1,16 +1,17 @@
 //! The runs and decisions of one referee, within the bounds that keep a script from exhausting the grader.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::io;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-
 use crate::error::{Error, Result};
+use crate::judge::closing;
 use crate::launch::{Program, Setup};
 use crate::outcome::{Finding, Status};
 use crate::run::{Conversation, Launcher, Record, State, Turn};
-use crate::spec::{Case, Referee, Scenario, Settings};
+use crate::spec::{Case, Scenario};
 
 pub const MAX_RUNS: usize = 5000;
 pub const MAX_TURNS: usize = 200_000;
@@ -18,6 +19,8 @@ pub const MAX_TURNS: usize = 200_000;
 const MAX_LIVE: usize = 8;
 /// What all the runs of one referee may print together.
 const TOTAL_OUTPUT: usize = 24 << 20;
+
+pub type Shared = Rc<RefCell<Host>>;
 
 pub struct Decision {
     pub check: usize,
@@ -39,8 +42,14 @@ pub struct Host {
     program: Program,
     pub setup: Setup,
     pub checks: Vec<String>,
-    pub settings: Settings,
-    pub random: ChaCha8Rng,
+    /// Runs in which the script was only looking for the way to play.
+    pub probes: HashSet<usize>,
+    /// The conditions of each run.
+    pub setups: Vec<Setup>,
+    /// Set once the script may have misunderstood the program.
+    pub is_in_doubt: bool,
+    /// The answers that may still turn out to decline what the program offers at its end.
+    pub refusals: &'static [&'static str],
     live: Vec<(usize, Box<dyn Conversation>)>,
     /// One place a run, filled when it is over.
     records: Vec<Option<Record>>,
@@ -60,7 +69,6 @@ impl Host {
         program: Program,
         setup: Setup,
         scenario: &Scenario,
-        referee: &Referee,
         limit_hits_left: usize,
     ) -> Self {
         Self {
@@ -71,8 +79,10 @@ impl Host {
                 .iter()
                 .map(|check| check.id.clone())
                 .collect(),
-            settings: referee.scripts.settings.clone(),
-            random: ChaCha8Rng::seed_from_u64(setup.seed),
+            probes: HashSet::new(),
+            setups: Vec::new(),
+            is_in_doubt: false,
+            refusals: closing::REFUSALS,
             live: Vec::new(),
             records: Vec::new(),
             limit_hits_left,
@@ -83,17 +93,6 @@ impl Host {
             dialogues: Vec::new(),
             interruption: None,
             setup,
-        }
-    }
-
-    /// The scenario's own seed for 0, and an unrelated one, short enough to retype, for any other.
-    pub fn nth_seed(&self, nth: u64) -> u64 {
-        let mut random = ChaCha8Rng::seed_from_u64(self.setup.seed);
-        random.set_stream(nth);
-        if nth == 0 {
-            self.setup.seed
-        } else {
-            random.random_range(0..1_000_000_000)
         }
     }
 
@@ -111,6 +110,7 @@ impl Host {
         self.needs_seed |= setup.seed != self.setup.seed || !setup.rand.is_empty();
         setup.limits.output = setup.limits.output.min(self.output_left);
         let run = self.records.len();
+        self.setups.push(setup.clone());
         self.live
             .push((run, self.launcher.converse(&self.program, setup)?));
         self.records.push(None);
@@ -150,6 +150,11 @@ impl Host {
             self.records[run] = Some(record);
         }
         Ok(())
+    }
+
+    pub fn has_objected(&self, check: usize) -> bool {
+        let mut decisions = self.decisions.iter();
+        decisions.any(|decision| decision.check == check && decision.status > Status::Passed)
     }
 
     pub fn is_live(&self, run: usize) -> bool {

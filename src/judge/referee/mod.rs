@@ -1,14 +1,20 @@
 //! Scenarios that a teacher's Rhai script plays and judges. The script only records its runs and
 //! decisions; they are entered in the ledger here, once it has ended without an error of its own.
 
-mod api;
 mod host;
+pub mod model;
+mod reading;
+mod reasons;
+mod runs;
 mod text;
+mod verdicts;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::Engine;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rhai::{Dynamic, Engine};
 
 use super::trial::{LIMIT_HITS, Trial};
 use super::{case, symptoms};
@@ -18,8 +24,10 @@ use crate::messages::message;
 use crate::outcome::Evidence;
 use crate::outcome::{Fact, Finding, Status};
 use crate::run::{Record, State};
+use crate::spec::script::{self, Scripts};
 use crate::spec::{Referee, Scenario};
 use host::{Decision, Host, Interruption};
+use text::Fallible;
 
 pub fn play<'a>(
     trial: &mut Trial<'a>,
@@ -31,16 +39,19 @@ pub fn play<'a>(
         args: referee.args.clone(),
         ..trial.setup(scenario)
     };
+    let mut engine = engine(&referee.scripts, ChaCha8Rng::seed_from_u64(setup.seed));
     let host = Host::new(
         trial.setting.launcher.clone(),
         program.clone(),
         setup,
         scenario,
-        referee,
         LIMIT_HITS - trial.limit_hits,
     );
     let host = Rc::new(RefCell::new(host));
-    let mut engine = engine(&host);
+    runs::register(&mut engine, &host);
+    verdicts::register(&mut engine, &host, &referee.reasons);
+    reasons::register(&mut engine, &referee.reasons);
+    reading::register(&mut engine, &referee.words);
     let script = referee.scripts.compile(&mut engine)?;
     let ended = engine.run_ast(&script);
 
@@ -53,16 +64,21 @@ pub fn play<'a>(
     };
     let (records, needs_seed) = (host.finish_all()?, host.needs_seed);
     let mut deaths = Vec::new();
-    for record in &records {
-        deaths.push(trial.observe(scenario, record, needs_seed)?);
-    }
-    // A crash that the script overlooks still costs.
     let blamed: Vec<_> = host
         .decisions
         .iter()
         .filter(|decision| decision.status > Status::Passed)
         .filter_map(|decision| decision.run)
         .collect();
+    for (run, record) in records.iter().enumerate() {
+        // What was typed in a probe may have been no valid input, so only the script can blame it.
+        if host.probes.contains(&run) && !blamed.iter().any(|(blamed, _)| *blamed == run) {
+            deaths.push(None);
+        } else {
+            deaths.push(trial.observe(scenario, record, needs_seed)?);
+        }
+    }
+    // A crash that the script overlooks still costs.
     let answerable = host.decisions.iter().find(|decision| {
         decision.status > Status::Passed
             && decision.run.is_some_and(|(run, _)| deaths[run].is_some())
@@ -92,10 +108,33 @@ pub fn play<'a>(
             setup,
         )?;
     }
-    close_undecided(trial, scenario, referee, was_cut_short, records.first())
+    // If only probes hit the limits, nothing is proved against the program.
+    let fate = if trial.limit_hits > 0 {
+        Status::Failed
+    } else {
+        Status::Review
+    };
+    close_undecided(
+        trial,
+        scenario,
+        referee,
+        was_cut_short.then_some(fate),
+        records.first(),
+    )
 }
 
-fn engine(host: &Rc<RefCell<Host>>) -> Engine {
+/// The seed itself for 0, and an unrelated one, short enough to retype, for any other.
+pub fn nth_seed(seed: u64, nth: u64) -> u64 {
+    if nth == 0 {
+        return seed;
+    }
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(nth);
+    random.random_range(0..1_000_000_000)
+}
+
+/// What referees and models can both call.
+fn engine(scripts: &Scripts, random: ChaCha8Rng) -> Engine {
     let mut engine = Engine::new();
     // Standard output belongs to the report.
     engine
@@ -104,7 +143,20 @@ fn engine(host: &Rc<RefCell<Host>>) -> Engine {
     engine
         .register_fn("sleep", |_: i64| {})
         .register_fn("sleep", |_: f64| {});
-    api::register(&mut engine, host);
+    let random = RefCell::new(random);
+    engine.register_fn("draw", move |low: i64, high: i64| -> Fallible<i64> {
+        if low > high {
+            return Err("draw: the range is empty".into());
+        }
+        Ok(random.borrow_mut().random_range(low..=high))
+    });
+    let settings = scripts.settings.clone();
+    engine.register_fn("setting", move |name: &str| -> Fallible<Dynamic> {
+        match settings.get(name) {
+            Some(value) => Ok(script::setting(value)),
+            None => Err(format!("the scenario has no setting `{name}`").into()),
+        }
+    });
     text::register(&mut engine);
     engine
 }
@@ -161,7 +213,7 @@ fn close_undecided(
     trial: &mut Trial,
     scenario: &Scenario,
     referee: &Referee,
-    was_cut_short: bool,
+    cut_short: Option<Status>,
     first: Option<&Record>,
 ) -> Result<()> {
     let checks = scenario.checks();
@@ -171,25 +223,18 @@ fn close_undecided(
         .max()
         .unwrap_or_default();
     for check in &checks {
-        match (trial.ledger.status(check), worst) {
-            (Status::Skipped, _) if was_cut_short => {
-                trial
-                    .ledger
-                    .conclude(check, Status::Failed, Fact::NotRunLimits.into())
-            }
-            (Status::Skipped, Status::Failed | Status::Review) => {
-                trial
-                    .ledger
-                    .conclude(check, worst, Fact::NotRunEarlierFailure.into())
-            }
-            (Status::Skipped, _) => {
-                return Err(Error::spec(
-                    referee.scripts.name(),
-                    message!("referee-undecided", check = check.id),
-                ));
-            }
-            _ => {}
+        if trial.ledger.status(check) != Status::Skipped {
+            continue;
         }
+        let (status, fact) = match (cut_short, worst) {
+            (Some(status), _) => (status, Fact::NotRunLimits),
+            (None, Status::Failed | Status::Review) => (worst, Fact::NotRunEarlierFailure),
+            (None, _) => {
+                let cause = message!("referee-undecided", check = check.id);
+                return Err(Error::spec(referee.scripts.name(), cause));
+            }
+        };
+        trial.ledger.conclude(check, status, fact.into());
     }
     let verdict = trial.ledger.of(checks[0]);
     if verdict.status == Status::Passed && verdict.evidence.is_none() {

@@ -69,7 +69,7 @@ fn with_ascii_classes(source: &str) -> String {
         .join(r"\\")
 }
 
-fn array<T: Into<Dynamic>>(items: impl IntoIterator<Item = T>) -> Array {
+pub fn array<T: Into<Dynamic>>(items: impl IntoIterator<Item = T>) -> Array {
     items.into_iter().map(Into::into).collect()
 }
 

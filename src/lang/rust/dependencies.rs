@@ -14,6 +14,9 @@ use crate::lang::tool::PRODUCTS;
 use crate::messages::message;
 use crate::source::{Refusal, Step, extension_of};
 
+/// Keywords that have no use yet, each with the edition that reserved it.
+const RESERVED_SINCE: [(&str, &str); 2] = [("try", "2018"), ("gen", "2024")];
+
 const MAX_LOCAL_CRATES: usize = 8;
 /// Debian 12's, and the oldest that was tried.
 const OLDEST_RUSTC: Version = Version::new(1, 63, 0);
@@ -72,9 +75,7 @@ impl Project<'_> {
         for dependency in dependencies {
             let files = match self.recipe.crates.get(&dependency.package) {
                 Some(Crate::StandIn(source)) => {
-                    if edition == "2024" && source.contains("r#gen") {
-                        self.unreserve_gen()?;
-                    }
+                    self.unreserve(source, edition)?;
                     self.admit(self.compiler.crates.stand_in(
                         self.sandbox,
                         &dependency.package,
@@ -228,8 +229,18 @@ impl Project<'_> {
         Ok(Err(self.refusal(&report, false)))
     }
 
-    /// Edition 2024 reserves `gen`, which a course's library may have named a function long before.
-    fn unreserve_gen(&self) -> Result<()> {
+    /// A library may have used a name long before an edition reserved it. A stand-in that writes such a
+    /// name as `r#name` asks that students may go on writing it bare.
+    fn unreserve(&self, stand_in: &str, edition: &str) -> Result<()> {
+        for (word, since) in RESERVED_SINCE {
+            if edition >= since && stand_in.contains(&format!("r#{word}")) {
+                self.make_raw(word)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn make_raw(&self, word: &str) -> Result<()> {
         for name in self
             .sources
             .files
@@ -239,7 +250,7 @@ impl Project<'_> {
         {
             let mut text = self.sources.text(name).unwrap_or_default();
             for pair in RustGrammar.tokens(&text).windows(2).rev() {
-                if pair[1].text == "gen" && !matches!(&*pair[0].text, "." | "#") {
+                if pair[1].text == word && !matches!(&*pair[0].text, "." | "#") {
                     text.insert_str(pair[1].range.start, "r#");
                 }
             }
