@@ -1,11 +1,12 @@
 //! Finds the C compiler, and the flags that make gcc and clang, old and new, accept the same programs.
 
 use super::division::{self, Handlers};
+use super::linker::Gold;
 use crate::error::{Error, Result};
 use crate::lang::Checking;
 use crate::lang::tool::{Output, Tool};
 use crate::messages::message;
-use crate::sandbox::{Exit, Sandbox};
+use crate::sandbox::{Exit, Folder, Sandbox};
 
 /// Warnings under gcc 12 that later compilers made errors.
 const ONCE_WARNINGS: &[&str] = &[
@@ -32,7 +33,7 @@ pub struct Compiler {
     pub version: String,
     is_clang: bool,
     major: u32,
-    has_gold: bool,
+    gold: Option<Gold>,
     handlers: Option<Handlers>,
 }
 
@@ -60,18 +61,17 @@ impl Compiler {
             .next()
             .and_then(|major| major.parse().ok())
             .unwrap_or(0);
-        let has_gold = path.with_file_name("ld.gold").is_file();
         let (mut tool, handlers) = (Tool::new(path), Handlers::write(sandbox)?);
         if let Some(Handlers(folder)) = &handlers {
             tool.readable.push(folder.path().to_owned());
         }
         Ok(Self {
+            gold: Gold::beside(&tool),
             tool,
             handlers,
             version,
             is_clang,
             major,
-            has_gold,
         })
     }
 
@@ -178,14 +178,29 @@ impl Compiler {
         handlers.chain(flags.map(str::to_owned)).collect()
     }
 
-    /// What halves a link, which is half of a small build: a faster linker, and fewer libraries to read.
-    pub(super) fn quick_link_flags(&self, args: &[String], with_math: bool) -> Vec<String> {
+    /// Links are half of a small build. When this one fails, the usual one may still succeed.
+    pub(super) fn link_quickly(
+        &self,
+        sandbox: &Sandbox,
+        folder: &Folder,
+        args: &[String],
+        with_math: bool,
+    ) -> Result<bool> {
+        let args = [args, &self.quick_link_flags(args, with_math)].concat();
+        match &self.gold {
+            Some(gold) => gold.link(&self.tool, sandbox, folder, &args),
+            None => Ok(self.tool.run(sandbox, folder, &args)?.succeeded()),
+        }
+    }
+
+    /// A faster linker, and fewer libraries to read.
+    fn quick_link_flags(&self, args: &[String], with_math: bool) -> Vec<String> {
         // Such flags have the compiler add libraries of its own.
         let is_plain = !args
             .iter()
             .any(|flag| flag.starts_with("-f") || flag == "-pthread");
         let flags = [
-            (self.has_gold, "-fuse-ld=gold"),
+            (self.gold.is_some(), "-fuse-ld=gold"),
             (!self.is_clang, "-fno-use-linker-plugin"),
             (with_math, MATH_LIBRARY),
             (is_plain, "-nodefaultlibs"),

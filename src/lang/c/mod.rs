@@ -6,6 +6,7 @@ mod grammar;
 mod hints;
 mod includes;
 mod link_errors;
+mod linker;
 mod pointers;
 mod preprocess;
 mod project;

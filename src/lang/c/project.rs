@@ -242,9 +242,12 @@ impl<'a> Project<'a> {
         args.extend(self.compiler.link_flags(&self.flags, checking));
         let mut files = self.sources.files.iter();
         let mentions_math = files.any(|(_, text)| text.windows(6).any(|at| at == b"math.h"));
-        let quick = self.compiler.quick_link_flags(&args, mentions_math);
+        let sandbox = self.tools.sandbox();
         // The usual link has the last word, so that the quick one changes no verdict and no message.
-        if !self.run(folder, &[&args[..], &quick].concat())?.succeeded() {
+        if !self
+            .compiler
+            .link_quickly(sandbox, folder, &args, mentions_math)?
+        {
             args.push(MATH_LIBRARY.to_owned());
             or_refuse!(self.run(folder, &args)?.into_result());
         }
