@@ -37,12 +37,13 @@ pub fn compare_figure(expected: &str, output: &str) -> FigureMatch {
             lines
                 .iter_mut()
                 .for_each(|line| line.truncate(width + SLACK));
-            (
-                capture_diff_slices(Algorithm::Myers, &expected, &lines),
-                lines,
-            )
+            (aligned(&expected, &lines), lines)
         });
     let (ops, actual) = candidates
+        .enumerate()
+        // Marks in the margin would only deform a figure that is mostly wrong anyway.
+        .filter(|(shift, (ops, _))| *shift == 0 || 2 * wrong_lines(ops) <= expected.len())
+        .map(|(_, candidate)| candidate)
         .min_by_key(|(ops, _)| wrong_lines(ops))
         .unwrap_or_default();
 
@@ -58,13 +59,40 @@ pub fn compare_figure(expected: &str, output: &str) -> FigureMatch {
     let is_slip = (wrong_lines == 1 && expected.len() > 1) || recurring;
     FigureMatch {
         lines: expected.len(),
-        wrong_lines,
+        wrong_lines: wrong_lines.min(expected.len().max(actual.len())),
         is_slip,
         diff: Diff {
             spaces: true,
             ..Diff::new(left, right)
         },
     }
+}
+
+/// Row against row, unless a missing or an extra line explains more.
+fn aligned(expected: &[Line], printed: &[Line]) -> Vec<DiffOp> {
+    let shortest = capture_diff_slices(Algorithm::Myers, expected, printed);
+    if expected.len() != printed.len() {
+        return shortest;
+    }
+    let mut by_rows = Vec::new();
+    for (row, (old, new)) in expected.iter().zip(printed).enumerate() {
+        let (old_index, new_index) = (row, row);
+        by_rows.push(if old == new {
+            DiffOp::Equal {
+                old_index,
+                new_index,
+                len: 1,
+            }
+        } else {
+            DiffOp::Replace {
+                old_index,
+                old_len: 1,
+                new_index,
+                new_len: 1,
+            }
+        });
+    }
+    std::cmp::min_by_key(by_rows, shortest, |ops| wrong_lines(ops))
 }
 
 fn wrong_lines(ops: &[DiffOp]) -> usize {

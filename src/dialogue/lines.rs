@@ -1,6 +1,6 @@
 //! Pairs printed lines with expected ones, in whatever order they come. Each counts once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::hole::Part;
 use super::matcher;
@@ -11,6 +11,12 @@ use super::screen::as_seen;
 
 /// The search ends after this many lines have found no partner: no report shows more.
 const MAX_MISSING: usize = 10;
+
+/// It also ends after this many comparisons, and a few more for each line. That is enough for 1,000
+/// lines that each have a wildcard.
+const MAX_COMPARISONS: usize = 500_000;
+/// A longer output is not searched for another order, unless the spec allows one.
+const MAX_REORDERED: usize = 2000;
 
 /// The lines that are left when all that can be paired are.
 #[derive(Default)]
@@ -56,7 +62,7 @@ impl Pattern {
         let printed = output.split_inclusive('\n');
         let count = printed.filter(|line| counts(line, matching)).count();
         let lines = self.lines(matching);
-        count > 1
+        (2..=MAX_REORDERED).contains(&count)
             && count == lines.len()
             && !lines.iter().any(Self::accepts_anything)
             && self.unpaired_lines(output, matching).is_empty()
@@ -80,10 +86,11 @@ impl Pattern {
             .into_iter()
             .partition(Self::accepts_anything);
 
-        if pair_when_sorted(&expected, &printed, matching) {
-            return Unpaired::default();
+        if matching.tolerance.is_some() {
+            sort_alike(&mut expected, &mut printed, matching);
+        } else {
+            remove_equal_lines(&mut expected, &mut printed, matching);
         }
-        remove_equal_lines(&mut expected, &mut printed, matching);
         let mut unpaired = Pairing::new(&expected, &printed, matching).leftovers();
         // A line that is only `{{...}}` takes all the others.
         if !open.is_empty() {
@@ -97,26 +104,13 @@ fn counts(line: &str, matching: Matching) -> bool {
     !line.is_empty() && (matching.is_exact() || !line.trim().is_empty())
 }
 
-/// Lines whose numbers are all a little off are never equal, but they sort alike.
-fn pair_when_sorted(expected: &[Pattern], printed: &[PrintedLine], matching: Matching) -> bool {
-    if matching.tolerance.is_none() || expected.len() != printed.len() {
-        return false;
-    }
-    let mut wanted = Vec::new();
-    for line in expected {
-        match line.literal() {
-            Some(text) => wanted.push((sort_key(&Row::of_output(&text, matching)), line)),
-            None => return false,
-        }
-    }
-    let mut got: Vec<_> = printed
-        .iter()
-        .map(|line| (sort_key(&line.row), line))
-        .collect();
-    wanted.sort_by(|a, b| a.0.cmp(&b.0));
-    got.sort_by(|a, b| a.0.cmp(&b.0));
-    let mut pairs = wanted.iter().zip(&got);
-    pairs.all(|((_, line), (_, printed))| matcher::fits(&line.0, &printed.row, matching))
+/// Lines whose numbers are all a little off are never equal, but they sort next to their partners.
+fn sort_alike(expected: &mut [Pattern], printed: &mut [PrintedLine], matching: Matching) {
+    expected.sort_by_cached_key(|line| {
+        let row = Row::of_output(&line.text(), matching);
+        (line.literal().is_none(), sort_key(&row))
+    });
+    printed.sort_by_cached_key(|line| sort_key(&line.row));
 }
 
 /// A line's words, then its numbers as integers that are in the same order.
@@ -161,6 +155,9 @@ struct Pairing<'a> {
     matching: Matching,
     /// For each printed line, the expected line that has it.
     owners: Vec<Option<usize>>,
+    /// The printed lines that none has.
+    free: VecDeque<usize>,
+    comparisons_left: usize,
 }
 
 impl<'a> Pairing<'a> {
@@ -170,32 +167,31 @@ impl<'a> Pairing<'a> {
             printed,
             matching,
             owners: vec![None; printed.len()],
+            free: (0..printed.len()).collect(),
+            comparisons_left: MAX_COMPARISONS + 4 * printed.len(),
         }
     }
 
     fn leftovers(mut self) -> Unpaired {
         let mut unpaired = Unpaired::default();
-        // Lines that a search has passed through in vain lead nowhere until a pair changes.
-        let mut tried = vec![false; self.printed.len()];
         for (line, pattern) in self.expected.iter().enumerate() {
             if unpaired.missing.len() == MAX_MISSING {
                 break;
             }
-            if self.find_partner(line, &mut tried) {
-                tried.fill(false);
-            } else {
+            if !self.find_partner(line) {
                 unpaired.missing.push(pattern.clone());
             }
         }
-        for (line, owner) in self.printed.iter().zip(&self.owners) {
-            if owner.is_none() {
-                unpaired.extra.push(line.text.to_owned());
-            }
-        }
+        let extra = self.free.iter().map(|&index| self.printed[index].text);
+        unpaired.extra = extra.map(str::to_owned).collect();
         unpaired
     }
 
-    fn fits(&self, line: usize, index: usize) -> bool {
+    fn fits(&mut self, line: usize, index: usize) -> bool {
+        if self.comparisons_left == 0 {
+            return false;
+        }
+        self.comparisons_left -= 1;
         matcher::fits(
             &self.expected[line].0,
             &self.printed[index].row,
@@ -203,15 +199,21 @@ impl<'a> Pairing<'a> {
         )
     }
 
+    fn take_free(&mut self, line: usize) -> Option<usize> {
+        let place = (0..self.free.len()).find(|&place| self.fits(line, self.free[place]))?;
+        self.free.remove(place)
+    }
+
     /// Takes a free printed line, or one whose owner can move to another.
-    fn find_partner(&mut self, line: usize, tried: &mut [bool]) -> bool {
+    fn find_partner(&mut self, line: usize) -> bool {
         // Each step is an expected line, with the printed line that it would give up and the step
         // that wants that one.
         let mut steps: Vec<(usize, Option<(usize, usize)>)> = vec![(line, None)];
+        let mut tried = HashSet::new();
         let mut current = 0;
-        while let Some(&(line, _)) = steps.get(current) {
-            let is_free = |index: &usize| self.owners[*index].is_none() && self.fits(line, *index);
-            if let Some(index) = (0..self.printed.len()).find(is_free) {
+        while current < steps.len() && self.comparisons_left > 0 {
+            let line = steps[current].0;
+            if let Some(index) = self.take_free(line) {
                 let mut link = Some((index, current));
                 while let Some((index, step)) = link {
                     self.owners[index] = Some(steps[step].0);
@@ -219,12 +221,12 @@ impl<'a> Pairing<'a> {
                 }
                 return true;
             }
-            for (index, was_tried) in tried.iter_mut().enumerate() {
+            for index in 0..self.printed.len() {
                 if let Some(owner) = self.owners[index]
-                    && !*was_tried
+                    && !tried.contains(&index)
                     && self.fits(line, index)
                 {
-                    *was_tried = true;
+                    tried.insert(index);
                     steps.push((owner, Some((index, current))));
                 }
             }

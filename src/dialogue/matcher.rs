@@ -5,7 +5,7 @@ use super::expression::Expression;
 use super::hole::{Part, Value};
 use super::matching::Matching;
 use super::row::{Cell, Cut, PlacedNumber, Row};
-use super::words::may_be_accented;
+use super::words::{is_one_foreign_byte, is_word_char, may_be_accented};
 
 pub fn fits(parts: &[Part], printed: &Row, matching: Matching) -> bool {
     let matcher = Matcher { printed, matching };
@@ -88,6 +88,13 @@ impl Matcher<'_> {
                 (number_end, after_number) = (number.end, self.skip_number(number, &places));
             }
             for place in places.drain(..) {
+                // One unreadable byte has stood for the whole of an `œ` or of an `…`.
+                if wanted.continues_character(index)
+                    && place.at > 0
+                    && self.printed.is_unreadable(place.at - 1)
+                {
+                    next.push(place);
+                }
                 self.step(cell, index == 0, place, &mut next);
             }
             if index + 1 == number_end {
@@ -130,6 +137,11 @@ impl Matcher<'_> {
     /// Adds to `next` the places that one wanted cell leads to.
     fn step(&self, wanted: &Cell, leads: bool, mut place: Place, next: &mut Vec<Place>) {
         let printed = self.printed;
+        // Such a sign parts two tokens, where the byte that stands for it joins them.
+        let is_separator = || {
+            matches!(wanted.c, '\'' | ' ')
+                || (!is_word_char(wanted.c) && is_one_foreign_byte(wanted.original))
+        };
         let is_tolerant = !self.matching.is_exact();
         loop {
             let at = place.at;
@@ -150,7 +162,7 @@ impl Matcher<'_> {
                     || (is_unreadable && may_be_accented(wanted.c, self.matching.strict));
                 if is_placed_alike && is_alike {
                     next.push(Place::glued(at + 1));
-                } else if is_unreadable && matches!(wanted.c, '\'' | ' ') {
+                } else if is_unreadable && is_separator() {
                     next.push(Place::spaced(at + 1));
                 }
             }

@@ -5,12 +5,14 @@ mod expression;
 mod figure;
 mod hole;
 mod lines;
+mod marks;
 mod matcher;
 mod matching;
 mod numbers;
 mod pattern;
 mod row;
 mod screen;
+mod side;
 mod syntax;
 mod words;
 

@@ -18,6 +18,8 @@ pub struct Cell {
     pub starts_token: bool,
     /// Space that has no cell stands before it.
     pub after_space: bool,
+    /// The character that it was folded from, and where that lies.
+    pub original: char,
     offset: usize,
 }
 
@@ -94,6 +96,12 @@ impl Row {
 
     pub fn previous(&self, at: usize) -> Option<&Cell> {
         self.cells.get(at.checked_sub(1)?)
+    }
+
+    /// Whether this cell comes from the same character as the one before, as the `e` of `œ` does.
+    pub fn continues_character(&self, at: usize) -> bool {
+        let pair = self.previous(at).zip(self.cells.get(at));
+        pair.is_some_and(|(before, cell)| before.offset == cell.offset)
     }
 
     pub fn is_end_of_line(&self, at: usize) -> bool {
@@ -195,6 +203,7 @@ impl Cell {
             c,
             starts_token: true,
             after_space: false,
+            original: c,
             offset,
         }
     }
@@ -229,6 +238,7 @@ fn tolerant_cells(text: &str, matching: Matching) -> Vec<Cell> {
                     c,
                     starts_token: leads || original == '…',
                     after_space: leads && spaced,
+                    original,
                     offset: range.start + at,
                 });
             });

@@ -29,6 +29,65 @@ fn forgives_what_a_teacher_would_not_mark() {
 }
 
 #[test]
+fn a_windows_byte_stands_for_any_character_that_it_can_spell() {
+    for text in ["2.10 €", "20°C, 3 m²", "« cœur » 2×3", "Attendez… £5"] {
+        let saved = encoding_rs::WINDOWS_1252.encode(text).0;
+        let output = String::from_utf8_lossy(&saved);
+        assert!(fits(text, &output), "{text:?} refused {output:?}");
+    }
+    for (expected, output) in [
+        ("2 $", "2 \u{fffd}"),
+        ("a → b", "a \u{fffd} b"),
+        ("2 €", "2"),
+    ] {
+        assert!(!fits(expected, output), "{expected:?} took {output:?}");
+    }
+}
+
+#[test]
+fn marks_follow_lines_and_spare_what_a_wildcard_takes() {
+    for (expected, output, marks) in [
+        ("{{*}}3.5", "Résultat : 3", ["3.5", "3"]),
+        ("3.5 {{*}}", "3 est le résultat", ["3.5", "3"]),
+        ("{{...}}erreur{{...}}", "Résultat : inf", ["erreur", ""]),
+        ("et: 2\nrat: 1", "et: 1", ["2rat: 1", "1"]),
+        (
+            "a: 1\nb: 2\nc: 1\nd",
+            "c: 1\na: 1\nb: 2\nd",
+            ["c: 1", "c: 1"],
+        ),
+        ("un\ndeux", "un deux", ["\n", ""]),
+    ] {
+        assert_eq!(marked(expected, output, Mode::Tolerant.into()), marks);
+    }
+    let diff = pattern("  a\n  b")
+        .compare("\n  a\n  c", Mode::Tolerant)
+        .diff;
+    assert_eq!(diff.actual[0].text, "  a\n  ");
+}
+
+#[test]
+fn a_figure_that_is_mostly_wrong_is_shown_as_it_was_printed() {
+    let found = compare_figure("  #\n ###\n#####", "#####\n ###\n  #");
+    let shown: String = found
+        .diff
+        .actual
+        .into_iter()
+        .map(|span| span.text)
+        .collect();
+    assert_eq!(found.wrong_lines, 2);
+    assert_eq!(shown, "#####\n ###\n  #\n");
+    let found = compare_figure("#", "  #\n ###\n#####");
+    assert!(
+        found
+            .diff
+            .actual
+            .iter()
+            .all(|span| !span.text.contains('←'))
+    );
+}
+
+#[test]
 fn never_forgives_a_word_a_number_or_a_line() {
     for (expected, output) in [
         ("il reste 9 essais", "il reste 9essais"),
@@ -310,6 +369,18 @@ fn lines_in_any_order_each_count_once() {
     };
     assert!(pattern("0.1\n0.2\n-0.5\n").matches("0.3\n-0.52\n0.2\n", close));
     assert!(!pattern("0.1\n0.2\n").matches("0.3\n0.3\n", close));
+}
+
+#[test]
+fn long_outputs_are_paired_within_the_bound() {
+    let close = Matching {
+        tolerance: Some(1e-3),
+        ..ANY_ORDER
+    };
+    let expected: String = (0..3000).map(|n| format!("{n}.0001\n")).collect();
+    let printed: String = (0..3000).rev().map(|n| format!("{n}\n")).collect();
+    assert!(pattern(&expected).matches(&printed, close));
+    assert!(!pattern(&expected).matches(&printed.replace("2500", "7"), close));
 }
 
 #[test]

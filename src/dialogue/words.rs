@@ -60,7 +60,14 @@ pub fn may_be_accented(letter: char, strict: Strict) -> bool {
         letter.is_alphabetic() && !letter.is_ascii()
     } else {
         "aeiouycn".contains(letter.to_ascii_lowercase())
+            || (letter.is_alphanumeric() && is_one_foreign_byte(letter))
     }
+}
+
+/// Whether a source saved on Windows spells this character with one byte that is not UTF-8.
+pub fn is_one_foreign_byte(c: char) -> bool {
+    let (_, _, is_unmappable) = encoding_rs::WINDOWS_1252.encode(c.encode_utf8(&mut [0; 4]));
+    !c.is_ascii() && !is_unmappable
 }
 
 pub fn is_word_char(c: char) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::remarks::after_prompt;
 use super::{closing, fault, files};
 use crate::decode;
 use crate::dialogue::{Comparison, Dialogue, Matching, Pattern, as_seen, compare_figure};
@@ -157,13 +158,22 @@ impl Attempt {
     }
 
     /// The figure may follow the last line typed, or the first, or take in the prompts too.
-    pub fn compare_figure(&mut self, figure: &Figure, turns: usize, ending: Ending) {
-        let last = figure.typed.len().min(turns - 1);
+    pub fn compare_figure(
+        &mut self,
+        figure: &Figure,
+        turns: usize,
+        ending: Ending,
+        may_flush_late: bool,
+    ) {
+        let last = figure.typed.len();
         let mut outputs = Vec::new();
         for first in BTreeSet::from([0, last.min(1), last]).into_iter().rev() {
             let printed = self.record.turns[first..turns].iter();
             let output: String = printed.map(|turn| &*turn.output).collect();
             let answer = closing::without_prompt(&output, ending == Ending::AfterEnter);
+            if may_flush_late && first > 0 {
+                outputs.extend(after_prompt(&output).map(str::to_owned));
+            }
             outputs.push(output);
             outputs.extend(answer);
         }
@@ -223,8 +233,10 @@ impl Attempt {
                         last,
                     );
                 }
-                for expected in scenario.writes.iter().chain(&case.writes) {
-                    if let Some(fault) = files::fault_in(&self.record, expected, scenario.matching)
+                let wanted: Vec<_> = scenario.writes.iter().chain(&case.writes).collect();
+                for expected in &wanted {
+                    if let Some(fault) =
+                        files::fault_in(&self.record, expected, &wanted, scenario.matching)
                     {
                         self.object(fault, last);
                     }

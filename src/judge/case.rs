@@ -142,8 +142,8 @@ pub fn play<'a>(
         Script::Piped { output, bytes, .. } if complete_turns > 0 => {
             attempt.compare_piped(output, bytes.as_deref(), scenario.matching)
         }
-        Script::Figure(figure) if complete_turns > 0 => {
-            attempt.compare_figure(figure, complete_turns, ending)
+        Script::Figure(figure) if complete_turns > figure.typed.len() => {
+            attempt.compare_figure(figure, complete_turns, ending, trial.may_flush_late)
         }
         _ => {}
     }

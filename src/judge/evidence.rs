@@ -11,6 +11,7 @@ const MAX_TURNS: usize = 80;
 /// Turns kept at the start of a transcript whose middle is left out.
 const FIRST_TURNS: usize = 4;
 const ENTRY_LIMIT: usize = 1200;
+const LINE_LIMIT: usize = 160;
 const TRANSCRIPT_LIMIT: usize = 5000;
 
 impl Evidence {
@@ -102,7 +103,17 @@ pub fn transcript(turns: &[Turn]) -> Vec<Entry> {
     spoken
         .map(|(from, text)| Entry {
             from,
-            text: excerpt(&text, ENTRY_LIMIT),
+            text: shortened(&text),
         })
         .collect()
+}
+
+/// A loop that prints for ever may never end its line.
+fn shortened(text: &str) -> String {
+    if text.len() <= ENTRY_LIMIT {
+        return text.to_owned();
+    }
+    let lines = text.split_inclusive('\n');
+    let lines = lines.map(|line| excerpt(line, LINE_LIMIT));
+    excerpt(&lines.collect::<String>(), ENTRY_LIMIT)
 }

@@ -1,5 +1,7 @@
 //! Holds the files that a program wrote against those that it had to, and tells two runs of bytes apart.
 
+use std::collections::HashSet;
+
 use crate::dialogue::Matching;
 use crate::outcome::{Diff, Fact, Finding, Span};
 use crate::run::Record;
@@ -8,10 +10,19 @@ use crate::spec::ExpectedFile;
 /// Bytes shown on each side of the first difference.
 const AROUND: usize = 8;
 
-pub fn fault_in(record: &Record, expected: &ExpectedFile, matching: Matching) -> Option<Finding> {
+/// `wanted` is all that the program had to write.
+pub fn fault_in(
+    record: &Record,
+    expected: &ExpectedFile,
+    wanted: &[&ExpectedFile],
+    matching: Matching,
+) -> Option<Finding> {
     let name = expected.name.clone();
     let Some(bytes) = record.folder.as_ref().and_then(|folder| folder.read(&name)) else {
-        return Some(Fact::FileNotWritten { name }.into());
+        return Some(match other_file(record, wanted) {
+            Some(found) => Fact::FileMisnamed { name, found }.into(),
+            None => Fact::FileNotWritten { name }.into(),
+        });
     };
     if bytes == *expected.bytes {
         return None;
@@ -43,6 +54,19 @@ pub fn fault_in(record: &Record, expected: &ExpectedFile, matching: Matching) ->
         Fact::WrongFile { name }
     };
     Some(fact.with_diff(pattern.compare(&text, matching).diff))
+}
+
+/// A file that the program made, and that nobody asked for.
+fn other_file(record: &Record, wanted: &[&ExpectedFile]) -> Option<String> {
+    let given = record.setup.files.iter().chain(&record.program.files);
+    let mut known: HashSet<_> = given.map(|(name, _)| name).collect();
+    known.extend(wanted.iter().map(|file| &file.name));
+    let entries = record.folder.as_ref()?.path().read_dir().ok()?.flatten();
+    let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+    let names = files.map(|entry| entry.file_name().to_string_lossy().into_owned());
+    names
+        .filter(|name| !name.starts_with('.') && !known.contains(name))
+        .min()
 }
 
 /// Its offset, with the bytes around it in hexadecimal.

@@ -23,10 +23,27 @@ pub fn on(attempt: &Attempt, fits: impl Fn(&str) -> bool) -> Vec<Finding> {
         };
         remarks.push(fact.with_detail(&excerpt(&errors, ERRORS_SHOWN)));
     }
+    if let Some(turn) = record.turns.first()
+        && !fits(&turn.output)
+        && after_prompt(&turn.output).any(&fits)
+    {
+        remarks.push(Fact::HintPrompt.into());
+    }
     if let Some(diff) = &objection.finding.diff
         && diff.marked()[1].contains(char::REPLACEMENT_CHARACTER)
     {
         remarks.push(Fact::HintNotUtf8.into());
     }
     remarks
+}
+
+/// What is left of a text that opens with a prompt: with the space after that, and without.
+pub fn after_prompt(text: &str) -> impl Iterator<Item = &str> {
+    let first_line = text.lines().next().unwrap_or_default();
+    let ends = first_line.match_indices(['?', ':', '>']).take(4);
+    let ends = ends.filter(|(at, _)| text[..*at].contains(char::is_alphabetic));
+    ends.flat_map(|(at, _)| {
+        let rest = &text[at + 1..];
+        [Some(rest), rest.strip_prefix(' ')].into_iter().flatten()
+    })
 }

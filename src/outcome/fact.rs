@@ -71,6 +71,7 @@ facts! {
         WrongLines,
         WrongOutputBytes { offset: usize, expected: usize, actual: usize },
         WrongFile { name: String },
+        FileMisnamed { name: String, found: String },
         WrongFileOrder { name: String },
         WrongFileBytes { name: String, offset: usize, expected: usize, actual: usize },
         FileNotWritten { name: String },
@@ -166,6 +167,7 @@ facts! {
         NotRunEarlierFailure,
     }
     Note {
+        HintPrompt,
         SourceNotUtf8 { name: String },
         GradedUnderOtherName { found: String, name: String },
         CompilerWarning { text: String },

@@ -1,17 +1,23 @@
-//! Faults that show in a spec without running anything.
+//! Faults that show in a spec without judging a solution.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::{Bench, Proof, Verdict, tolerance};
 use crate::author::mutate::find_passage;
 use crate::dialogue::{Pattern, tokens};
+use crate::grade::Marker;
+use crate::judge;
 use crate::messages::{Text, message};
 use crate::outcome::tidy;
+use crate::run::Record;
 use crate::spec::{Assignment, Check, Exercise, Play, Scenario, Scope, Script};
 
 pub fn lint(bench: &Bench) -> Vec<Proof> {
     let assignment = bench.assignment;
     let mut proofs = Vec::from_iter(total(assignment));
+    // It builds the reference, which only a generated scenario needs.
+    let marker = OnceCell::new();
     for exercise in bench.exercises().unwrap_or_default() {
         let sources = bench
             .reference
@@ -27,8 +33,8 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
             proofs.push(Verdict::Failed.since(message!("lint-cannot-fail", check = named(check))));
         }
         for scenario in &exercise.scenarios {
-            for warning in tolerance::warnings(&named(&scenario.check), scenario, scenario.cases())
-            {
+            let drawn = drawn_runs(bench, &marker, exercise, scenario).unwrap_or_default();
+            for warning in tolerance::warnings(&named(&scenario.check), scenario, &drawn) {
                 proofs.push(Verdict::Warning.since(warning));
             }
         }
@@ -55,6 +61,21 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
         proofs.push(Verdict::Passed.since(message!("lint-clean")));
     }
     proofs
+}
+
+/// `None` too when the reference fails, which another proof reports.
+fn drawn_runs<'a>(
+    bench: &'a Bench,
+    marker: &OnceCell<Option<Marker<'a>>>,
+    exercise: &Exercise,
+    scenario: &Scenario,
+) -> Option<Vec<(String, Record)>> {
+    let Play::Generated(generator) = &scenario.play else {
+        return None;
+    };
+    let marker = marker.get_or_init(|| bench.marker(bench.assignment).ok());
+    let marker = marker.as_ref()?;
+    judge::reference_runs(marker.setting(exercise), scenario, generator).ok()
 }
 
 fn total(assignment: &Assignment) -> Option<Proof> {

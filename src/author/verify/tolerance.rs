@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::dialogue::{Matching, Pattern, Strict, Typed, numbers};
+use crate::decode;
+use crate::dialogue::{Matching, Pattern, Strict, Typed, as_seen, numbers};
 use crate::messages::{Message, message};
+use crate::run::{Input, Record};
 use crate::spec::{Case, Scenario, Script};
 
 /// Cases and lines past these say nothing new.
@@ -18,14 +20,18 @@ const ASPECTS: [(&str, Tighten); 3] = [
     ("spaces", |strict| strict.spaces = true),
 ];
 
-/// `check` names the scenario to the teacher.
-pub fn warnings(check: &str, scenario: &Scenario, cases: &[Case]) -> Vec<Message> {
+/// `check` names the scenario to the teacher. `drawn` are the reference's runs, if it is generated.
+pub fn warnings(check: &str, scenario: &Scenario, drawn: &[(String, Record)]) -> Vec<Message> {
     let matching = Matching {
         any_order: false,
         ..scenario.matching
     };
-    let cases = cases.iter().take(MAX_CASES);
-    let cases: Vec<_> = cases.map(|case| Texts::of(scenario, case)).collect();
+    let listed = scenario
+        .cases()
+        .iter()
+        .map(|case| Texts::of(scenario, case));
+    let drawn = drawn.iter().map(|(_, record)| Texts::of_run(record));
+    let cases: Vec<_> = listed.chain(drawn).take(MAX_CASES).collect();
     let mut warnings = Vec::new();
     for (aspect, tighten) in ASPECTS {
         let mut tight = matching;
@@ -69,13 +75,13 @@ impl Texts {
     fn of(scenario: &Scenario, case: &Case) -> Self {
         let mut given = case.args.clone();
         for (_, content) in scenario.files.iter().chain(&case.files) {
-            given.extend(crate::decode::readable_text(content));
+            given.extend(decode::readable_text(content));
         }
         let writes = scenario.writes.iter().chain(&case.writes);
         let mut expected: Vec<&Pattern> = writes.flat_map(|file| &file.text).collect();
         match &case.script {
             Script::Piped { input, output, .. } => {
-                given.extend(crate::decode::readable_text(input));
+                given.extend(decode::readable_text(input));
                 expected.push(output);
             }
             Script::Dialogue(dialogue) => {
@@ -92,6 +98,22 @@ impl Texts {
             Script::Figure(_) => {}
         }
         let expected: Vec<_> = expected.into_iter().map(Pattern::text).collect();
+        Self {
+            given: first_lines(&given),
+            expected: first_lines(&expected),
+        }
+    }
+
+    fn of_run(record: &Record) -> Self {
+        let (mut given, mut expected) = (record.setup.args.clone(), Vec::new());
+        for turn in &record.turns {
+            match &turn.input {
+                Some(Input::Line(line)) => given.push(line.clone()),
+                Some(Input::Piped(input)) => given.extend(decode::readable_text(input)),
+                _ => continue,
+            }
+            expected.push(as_seen(&turn.output));
+        }
         Self {
             given: first_lines(&given),
             expected: first_lines(&expected),

@@ -15,3 +15,5 @@ spec-bad-tolerance = `{ $value }` is not a tolerance, such as 1e-6, 0.01 or 1%.
 lint-forgives-echo = { $check } expects “{ $expected }” for “{ $given }”, and a program that leaves that text as it is would pass. If the difference is the point, add `strict: [{ $aspect }]`.
 lint-forgives-picture = { $check } expects a picture, whose spacing tolerant matching ignores. Use `figure`, or add `strict: [spaces]`.
 lint-forgives-number = The tolerance of { $check } accepts { $wrong } for { $number }.
+file-misnamed = The program did not write the file { $name }. It wrote { $found }.
+hint-prompt = The output is right but for the words that open it. This exercise expects no prompt and no label there.

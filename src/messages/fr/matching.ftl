@@ -15,3 +15,5 @@ spec-bad-tolerance = `{ $value }` n'est pas une tolérance, comme 1e-6, 0.01 ou 
 lint-forgives-echo = { $check } attend « { $expected } » pour « { $given } », et un programme qui laisse ce texte tel quel réussirait. Si la différence compte, ajoutez `strict: [{ $aspect }]`.
 lint-forgives-picture = { $check } attend un dessin, dont la comparaison tolérante ignore les espaces. Utilisez `figure`, ou ajoutez `strict: [spaces]`.
 lint-forgives-number = La tolérance de { $check } accepte { $wrong } pour { $number }.
+file-misnamed = Le programme n'a pas écrit le fichier { $name }. Il a écrit { $found }.
+hint-prompt = La sortie est juste, sauf les mots qui l'ouvrent. Cet exercice n'attend là ni invite ni libellé.

@@ -161,3 +161,27 @@ fn watch_regrades_on_each_save_and_outlives_a_broken_spec() {
     terminal.send_control('c').unwrap();
     terminal.exp_eof().unwrap();
 }
+
+#[test]
+fn a_pack_holds_the_files_that_its_visible_cases_name() {
+    let table = "each: {n: [9, 10]}, input: '{{n}}', output_file: '../outputs/{{n}}.txt'";
+    let drawn = "generate: {count: 3, values: {n: 1..20}, pipe: '{{n}}'}";
+    let desk = lab(&spec(
+        "strict: [case, spaces]\ntolerance: 0",
+        &[
+            &format!("{{id: table, {table}}}"),
+            &format!("{{id: drawn, {drawn}, order: any}}"),
+            "{id: secret, hidden: true, input: '11', output_file: secret.txt}",
+        ],
+    ));
+    desk.write("outputs/9.txt", "Number? small")
+        .write("outputs/10.txt", "Number? big")
+        .write("lab/secret.txt", "Number? big");
+    desk.bareme("export student lab --out pack")
+        .assert()
+        .success();
+    std::fs::remove_dir_all(desk.path("outputs")).unwrap();
+    desk.check("pack/.bareme lab/reference")
+        .assert_status("passed");
+    assert!(!desk.path("pack/.bareme/secret.txt").exists());
+}

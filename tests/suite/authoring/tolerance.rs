@@ -27,3 +27,14 @@ fn each_warning_goes_with_its_remedy() {
         assert_eq!(warnings(&format!("{scenario}, {remedy}")), "", "{scenario}");
     }
 }
+
+#[test]
+fn a_generated_scenario_is_judged_by_what_the_reference_prints() {
+    let drawn = "{id: a, generate: {values: {word: [BIG, 7]}, type: '{{word}}'}}";
+    let desk = lab(&spec("", &[drawn]));
+    desk.write(
+        "lab/reference/size.c",
+        crate::programs::c_program("getchar(); puts(\"big\");"),
+    );
+    assert!(codes(&verify(&desk, "lab"), "warning").contains(&"lint-forgives-echo"));
+}
