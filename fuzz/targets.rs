@@ -5,12 +5,13 @@ use std::io::Write;
 use std::sync::LazyLock;
 
 use crate::class::Intake;
-use crate::class::table::{self, Table};
+use crate::class::table::Table;
 use crate::dialogue::{
     Matching, Mode, Pattern, Strict, Template, Variables, as_seen, compare_figure, escape, numbers,
 };
 use crate::lang;
 use crate::outcome::Moment;
+use crate::outcome::decision::number;
 use crate::spec::{Assignment, SpecFolder};
 
 type Target = fn(&[u8]);
@@ -145,7 +146,7 @@ fn table(data: &[u8]) {
         assert!(row.line >= line);
         line = row.line;
         for cell in &row.cells {
-            assert!(table::number(cell).is_none_or(|number| number >= 0.0));
+            assert!(number(cell).is_none_or(|number| number >= 0.0));
             Moment::parse(cell);
         }
     }

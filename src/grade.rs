@@ -19,7 +19,7 @@ use crate::outcome::{
 use crate::run::{Launcher, Runner};
 use crate::sandbox::Level;
 use crate::source::{Refusal, Sources, Step};
-use crate::spec::{Assignment, Exercise};
+use crate::spec::{Assignment, Exercise, Rubric};
 use crate::submission::Submission;
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -58,6 +58,7 @@ pub struct Marker<'a> {
     grader: &'a Grader,
     pub assignment: &'a Assignment,
     pub exercises: Vec<&'a Exercise>,
+    rubrics: Vec<&'a Rubric>,
     pub options: Options,
     /// By exercise, where the spec has one.
     references: HashMap<&'a str, Reference<'a>>,
@@ -146,6 +147,11 @@ impl Grader {
             assignment,
             references,
             exercises,
+            rubrics: assignment
+                .rubrics
+                .iter()
+                .filter(|rubric| ids.is_empty() || ids.contains(&rubric.exercise))
+                .collect(),
             options,
         })
     }
@@ -306,7 +312,8 @@ impl Marker<'_> {
         Some(hasher.finalize())
     }
 
-    pub fn outcome(&self, exercises: Vec<ExerciseOutcome>) -> Outcome {
+    pub fn outcome(&self, mut exercises: Vec<ExerciseOutcome>) -> Outcome {
+        marking::rubric::list(&self.rubrics, &mut exercises);
         let sandbox = self.grader.containment();
         let mut findings = Vec::<Finding>::new();
         if sandbox != Containment::Full {

@@ -64,6 +64,7 @@ mod sandbox;
 mod source;
 mod spec;
 mod submission;
+mod web;
 
 pub use api::{Check, Report};
 #[doc(hidden)]

@@ -22,13 +22,16 @@ pub fn of(
     submission: &Submission,
     aside: impl FnOnce() -> Submission,
 ) -> BTreeMap<String, Vec<Candidate>> {
-    let lacks_a_file = |(exercise, outcome): &(&&Exercise, &ExerciseOutcome)| {
+    let lacks_a_file = |(_, outcome): &(&&Exercise, &ExerciseOutcome)| {
         matches!(outcome.mark.status, Status::Missing | Status::Review)
             && outcome.files.is_empty()
             && outcome.counts()
-            && !exercise.sources.is_empty()
     };
-    let pairs = marker.exercises.iter().zip(&result.exercises);
+    let outcome_of = |id: &str| result.exercises.iter().find(|one| one.id == id);
+    let pairs = marker
+        .exercises
+        .iter()
+        .filter_map(|one| Some((one, outcome_of(&one.id)?)));
     let open: Vec<_> = pairs.filter(lacks_a_file).collect();
     if open.is_empty() {
         return BTreeMap::new();
@@ -111,9 +114,14 @@ fn grade(
     trial.files.retain(|other| !is_rival(other));
     trial.files.push(chosen);
     trial.files.sort_by(|a, b| a.path.cmp(&b.path));
+    // As part of an outcome, it gets its rubric's criteria.
+    let outcome = marker.outcome(vec![marker.grade_exercise(exercise, &trial)]);
     Some(Candidate {
         path: file.path.clone(),
         work: work(marker, exercise, &trial)?,
-        result: marker.grade_exercise(exercise, &trial),
+        result: outcome
+            .exercises
+            .into_iter()
+            .find(|one| one.id == exercise.id)?,
     })
 }

@@ -10,10 +10,11 @@ use super::roll::Roll;
 use super::{candidates, likeness};
 use crate::error::{Error, Result};
 use crate::grade::Marker;
-use crate::outcome::class::{Column, Heading, Shard, Source, Student, Work};
-use crate::outcome::{FORMAT_VERSION, excerpt};
+use crate::marking::{rubric, total};
+use crate::outcome::class::{CheckScheme, Column, Final, Heading, Shard, Source, Student, Work};
+use crate::outcome::{FORMAT_VERSION, excerpt, tidy};
 use crate::source::extension_of;
-use crate::spec::{Assignment, Exercise, Given};
+use crate::spec::{Assignment, Check, Exercise, Given};
 use crate::submission::Submission;
 
 /// What is kept of one exercise's sources, to be shown and exported.
@@ -26,25 +27,6 @@ pub fn heading(
     seed: u64,
     shard: Option<Shard>,
 ) -> Heading {
-    let column = |exercise: &Exercise| {
-        let extension = exercise
-            .recipe
-            .language
-            .extensions()
-            .first()
-            .unwrap_or(&"txt");
-        let given = exercise.given().zip(1..);
-        let given = given.map(|(code, number)| Source {
-            name: format!("given{number}.{extension}"),
-            text: with_holes_filled(code),
-        });
-        Column {
-            id: exercise.id.clone(),
-            max: exercise.points,
-            bonus: exercise.bonus,
-            given: given.collect(),
-        }
-    };
     let digest =
         |parts: Vec<String>| blake3::hash(parts.join("\0").as_bytes()).to_hex()[..16].to_owned();
     Heading {
@@ -67,8 +49,65 @@ pub fn heading(
                 .collect(),
         ),
         shard,
-        exercises: assignment.exercises.iter().map(column).collect(),
+        exercises: columns(assignment),
+        late: assignment.late,
+        scale: assignment.scale,
         ignored: intake.ignored.clone(),
+    }
+}
+
+fn columns(assignment: &Assignment) -> Vec<Column> {
+    let mut columns: Vec<_> = assignment.exercises.iter().map(column).collect();
+    for rubric in &assignment.rubrics {
+        if rubric.stands_alone {
+            let column = Column {
+                id: rubric.exercise.clone(),
+                bonus: rubric.bonus,
+                ..Column::default()
+            };
+            columns.insert(rubric.place, column);
+        }
+        let column = &mut columns[rubric.place];
+        column.max = tidy(column.max + rubric.points());
+        for criterion in &rubric.criteria {
+            let (id, max) = (criterion.id.clone(), tidy(criterion.points));
+            column.checks.push(CheckScheme {
+                id,
+                max,
+                cap: None,
+                by_hand: true,
+            });
+        }
+    }
+    columns
+}
+
+fn column(exercise: &Exercise) -> Column {
+    let extension = exercise
+        .recipe
+        .language
+        .extensions()
+        .first()
+        .unwrap_or(&"txt");
+    let given = exercise.given().zip(1..).map(|(code, number)| Source {
+        name: format!("given{number}.{extension}"),
+        text: with_holes_filled(code),
+    });
+    let checks = exercise.checks();
+    let unit = exercise.points / checks.iter().map(|check| check.weight).sum::<f64>();
+    let scheme = |check: &Check| CheckScheme {
+        id: check.id.clone(),
+        max: tidy(check.weight * unit),
+        cap: check.cap,
+        by_hand: false,
+    };
+    Column {
+        id: exercise.id.clone(),
+        max: exercise.points,
+        bonus: exercise.bonus,
+        given: given.collect(),
+        sources: exercise.sources.clone(),
+        checks: checks.into_iter().map(scheme).collect(),
     }
 }
 
@@ -86,11 +125,11 @@ fn with_holes_filled(given: &Given) -> String {
 pub fn grade(
     marker: &Marker,
     intake: &Intake,
-    shard: Option<Shard>,
+    heading: &Heading,
     pool: &ThreadPool,
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Roll> {
-    let Shard { index, count } = shard.unwrap_or(Shard { index: 1, count: 1 });
+    let Shard { index, count } = heading.shard.unwrap_or(Shard { index: 1, count: 1 });
     let queue: Vec<_> = intake
         .hand_ins
         .iter()
@@ -107,7 +146,7 @@ pub fn grade(
     // further students, and hold all their files.
     let worked = pool.broadcast(|_| {
         while let Some(hand_in) = queue.get(taken.fetch_add(1, Ordering::Relaxed)) {
-            let student = grade_one(marker, intake, hand_in);
+            let student = grade_one(marker, intake, heading, hand_in);
             roll.lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .add(&student)?;
@@ -122,11 +161,11 @@ pub fn grade(
     Ok(roll)
 }
 
-fn grade_one(marker: &Marker, intake: &Intake, hand_in: &HandIn) -> Student {
+fn grade_one(marker: &Marker, intake: &Intake, heading: &Heading, hand_in: &HandIn) -> Student {
     // An editor may have mangled the code, or the text may be a mere note: neither is a firm zero.
     let typed = intake.load_online_text(hand_in);
     let typed = typed.map(|text| (marker.grade(&text), text));
-    let (result, submission) = typed
+    let (mut result, submission) = typed
         .filter(|(result, _)| result.mark.score > 0.0)
         .unwrap_or_else(|| {
             let submission = intake.load(hand_in);
@@ -134,12 +173,26 @@ fn grade_one(marker: &Marker, intake: &Intake, hand_in: &HandIn) -> Student {
         });
     let work =
         |exercise: &&Exercise| Some((exercise.id.clone(), work(marker, exercise, &submission)?));
+    let mut candidates =
+        candidates::of(marker, &result, &submission, || intake.load_aside(hand_in));
+    let picks = candidates.values_mut().flatten().map(|one| &mut one.result);
+    for exercise in result.exercises.iter_mut().chain(picks) {
+        if let Some(column) = heading.column(&exercise.id) {
+            rubric::open(exercise, column);
+        }
+    }
+    result.mark = total(&result.exercises);
     Student {
         identity: hand_in.identity.clone(),
-        mark: result.mark,
-        candidates: candidates::of(marker, &result, &submission, || intake.load_aside(hand_in)),
+        mark: Final {
+            mark: result.mark,
+            ..Final::default()
+        },
+        candidates,
         result,
         overrides: Vec::new(),
+        members: Vec::new(),
+        unopened: (!submission.problems.is_empty()).then(|| intake.digest(hand_in)),
         work: marker.exercises.iter().filter_map(work).collect(),
     }
 }

@@ -11,19 +11,21 @@ use super::results::RESULTS;
 use super::roll::Roll;
 use crate::error::{Error, Result};
 use crate::messages::message;
-use crate::outcome::FORMAT_VERSION;
-use crate::outcome::class::{Heading, Shard};
+use crate::outcome::class::{CheckScheme, Heading, Shard};
+use crate::outcome::{AdjustmentKind, FORMAT_VERSION};
 
 #[derive(Deserialize)]
-struct Results {
+pub struct Results {
     #[serde(flatten)]
-    heading: Heading,
-    students: Roll,
+    pub heading: Heading,
+    /// The code of the language that it was written in.
+    pub lang: Option<String>,
+    pub students: Roll,
 }
 
 /// Each path is a `results.json` or its folder. That of a whole class counts as shard 1 of 1.
 pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Heading, Roll)> {
-    let (heading, shard, mut roll) = read(first)?;
+    let (mut heading, shard, mut roll) = read(first)?;
     let mut seen = BTreeSet::from([shard.index]);
     for path in others {
         let (other_heading, other_shard, students) = read(path)?;
@@ -64,33 +66,80 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Heading, Roll)> {
         )));
     }
     roll.sort();
+    complete(&mut heading, &roll)?;
     Ok((heading, roll))
 }
 
 fn read(path: &Path) -> Result<(Heading, Shard, Roll)> {
+    let Results {
+        mut heading,
+        students,
+        ..
+    } = read_results(path)?;
+    let shard = heading.shard.take().unwrap_or(Shard { index: 1, count: 1 });
+    Ok((heading, shard, students))
+}
+
+/// From a `results.json` or its folder.
+pub fn read_results(path: &Path) -> Result<Results> {
     let path = &if path.is_dir() {
         path.join(RESULTS)
     } else {
         path.to_owned()
     };
+    let shown = path.to_string_lossy();
     let file = File::open(path).map_err(|cause| Error::unreadable(path, cause))?;
-    let Results {
-        mut heading,
-        students,
-    } = serde_json::from_reader(BufReader::new(file)).map_err(|cause| {
+    let results: Results = serde_json::from_reader(BufReader::new(file)).map_err(|cause| {
         Error::call(message!(
             "merge-not-results",
-            path = path.to_string_lossy(),
+            path = shown,
             cause = cause.to_string()
         ))
     })?;
-    if heading.version > FORMAT_VERSION {
+    let version = results.heading.version;
+    if version > FORMAT_VERSION {
         return Err(Error::call(message!(
             "merge-newer",
-            path = path.to_string_lossy(),
-            version = heading.version
+            path = shown,
+            version = version
         )));
     }
-    let shard = heading.shard.take().unwrap_or(Shard { index: 1, count: 1 });
-    Ok((heading, shard, students))
+    Ok(results)
+}
+
+/// Results of the first release do not list the spec's checks, which their students still show.
+pub fn complete(heading: &mut Heading, roll: &Roll) -> Result<()> {
+    if heading
+        .exercises
+        .iter()
+        .any(|column| !column.checks.is_empty())
+    {
+        return Ok(());
+    }
+    for student in roll.students() {
+        for (column, exercise) in heading.exercises.iter_mut().zip(student?.result.exercises) {
+            for check in &exercise.checks {
+                if column.check(&check.id).is_none() {
+                    column.checks.push(CheckScheme {
+                        id: check.id.clone(),
+                        max: check.mark.max,
+                        cap: None,
+                        by_hand: false,
+                    });
+                }
+            }
+            for cap in exercise
+                .adjustments
+                .iter()
+                .filter(|one| one.kind == AdjustmentKind::Cap)
+            {
+                let causes = column
+                    .checks
+                    .iter_mut()
+                    .filter(|check| cap.cause.contains(&check.id));
+                causes.for_each(|check| check.cap = Some(cap.rate));
+            }
+        }
+    }
+    Ok(())
 }

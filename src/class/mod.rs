@@ -3,10 +3,13 @@
 
 mod alarms;
 mod candidates;
+mod commit_time;
+mod desk;
 mod intake;
 mod likeness;
 mod marking;
 mod merge;
+mod notices;
 mod out_folder;
 mod overrides;
 mod overview;
@@ -14,23 +17,26 @@ mod plagiarism;
 mod publish;
 mod results;
 mod roll;
+mod row;
 pub mod table;
+mod teacher;
 mod workbook;
 mod worksheet;
 
+pub use desk::{Desk, Edit};
 pub use intake::Intake;
 pub use marking::{grade, heading};
 pub use merge::merge;
 pub use out_folder::OutFolder;
-use overrides::Overrides;
-pub use publish::{Teacher, publish, publish_shard};
+pub use publish::{publish, publish_shard};
 pub use results::{Fault, RESULTS};
 pub use roll::Roll;
-use worksheet::Worksheet;
+pub use teacher::{Settled, Teacher, carry_decisions};
 
 use std::collections::BTreeSet;
 
 use crate::dialogue::fold;
+use crate::outcome::class::Identity;
 
 /// A name without its case, accents, punctuation or order: `DUPONT, Élodie` is `elodie dupont`.
 /// Apostrophes join, since a file name may have lost them.
@@ -48,6 +54,19 @@ fn words_of(name: &str) -> BTreeSet<String> {
 struct Slugs(BTreeSet<String>);
 
 impl Slugs {
+    /// One for each student, in order.
+    fn of_class(class: &[&Identity]) -> Vec<String> {
+        let mut slugs = Self::default();
+        let slug = |who: &&Identity| {
+            if who.id == who.name {
+                slugs.next(&who.id)
+            } else {
+                slugs.next(&format!("{} {}", who.name, who.id))
+            }
+        };
+        class.iter().map(slug).collect()
+    }
+
     fn next(&mut self, text: &str) -> String {
         let folded = fold(text);
         let words = folded

@@ -1,13 +1,14 @@
 //! Gathers, one student at a time, what is to be said of the class as a whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::Slugs;
 use super::alarms::Alarms;
+use super::row;
+use super::teacher::{Settled, Teacher};
 use crate::messages::Lang;
-use crate::outcome::class::{Cause, Heading, LookAlike, Overview, PassRate, Row, Student, Symptom};
+use crate::outcome::class::{Cause, Heading, LookAlike, Overview, PassRate, Row, Symptom};
 use crate::outcome::{ExerciseOutcome, Finding, Kind, Status};
 
 /// A group of look-alikes is common past this many students and a quarter of the class.
@@ -15,9 +16,14 @@ const MOST_COPIES: usize = 5;
 
 pub struct Tally {
     lang: Lang,
-    slugs: Slugs,
     alarms: Alarms,
     rows: Vec<Row>,
+    /// Of each student's work.
+    digests: Vec<String>,
+    /// What the grader says of a submission as a whole, or of the machine.
+    remarks: IndexSet<String>,
+    /// The ids of the checks failed or under review, by student and exercise.
+    failed: HashMap<(usize, String), Vec<String>>,
     checks: IndexMap<(String, String), PassRate>,
     /// Each with its students, by exercise and a digest of what makes two findings alike.
     symptoms: IndexMap<(String, blake3::Hash), (Symptom, Vec<usize>)>,
@@ -30,71 +36,44 @@ impl Tally {
         let (checks, symptoms) = (IndexMap::new(), IndexMap::new());
         Self {
             lang,
-            slugs: Slugs::default(),
             alarms: Alarms::default(),
             rows: Vec::new(),
+            digests: Vec::new(),
+            remarks: IndexSet::new(),
+            failed: HashMap::new(),
             checks,
             symptoms,
             shapes: BTreeMap::new(),
         }
     }
 
-    /// Returns the student's slug.
-    pub fn add(&mut self, student: &Student) -> String {
-        let (place, who, exercises) = (
-            self.rows.len(),
-            &student.identity,
-            &student.result.exercises,
-        );
-        for exercise in exercises.iter().filter(|exercise| exercise.counts()) {
+    pub fn add(&mut self, settled: &Settled, slug: &str) {
+        let (place, student) = (self.rows.len(), &settled.student);
+        for exercise in student
+            .result
+            .exercises
+            .iter()
+            .filter(|exercise| exercise.counts())
+        {
             self.alarms.count(exercise);
             self.count_checks(exercise);
             self.count_causes(exercise, place);
         }
-        for (exercise, work) in &student.work {
+        for (exercise, work) in &settled.marked.work {
             if let Some(shape) = &work.shape {
-                self.shapes
-                    .entry((exercise.clone(), shape.clone()))
-                    .or_default()
-                    .push(place);
+                let key = (exercise.clone(), shape.clone());
+                self.shapes.entry(key).or_default().push(place);
             }
         }
-        let slug = self.slugs.next(&if who.id == who.name {
-            who.id.clone()
-        } else {
-            format!("{} {}", who.name, who.id)
-        });
-        let comments = student
-            .overrides
-            .iter()
-            .filter(|one| !one.comment.is_empty())
-            .map(|one| match &one.exercise {
-                Some(exercise) => {
-                    crate::messages::say!(
-                        self.lang,
-                        "located",
-                        place = exercise,
-                        cause = one.comment
-                    )
-                }
-                None => one.comment.clone(),
-            });
-        self.rows.push(Row {
-            identity: who.clone(),
-            slug: slug.clone(),
-            total: student.standing(),
-            exercises: exercises
-                .iter()
-                .map(|exercise| student.standing_in(exercise))
-                .collect(),
-            comments: comments.collect(),
-            reviews: reviews(student, self.lang),
-        });
-        slug
+        let remarks = student.result.findings.iter();
+        self.remarks
+            .extend(remarks.map(|finding| finding.say(self.lang)));
+        self.digests.push(student.digest(None));
+        self.rows.push(row::of(settled, slug, self.lang));
     }
 
     fn count_checks(&mut self, exercise: &ExerciseOutcome) {
-        for check in &exercise.checks {
+        for check in exercise.checks.iter().filter(|check| !check.is_by_hand()) {
             let rate = self
                 .checks
                 .entry((exercise.id.clone(), check.id.clone()))
@@ -117,9 +96,11 @@ impl Tally {
         let is_cause = |finding: &&Finding| match finding.kind {
             Kind::Note => {
                 matches!(exercise.mark.status, Status::Failed | Status::Missing)
-                    && finding.fact.is_hint()
+                    && (finding.fact.is_hint() || is_repair(finding))
             }
-            Kind::NotRun | Kind::Unclear => false,
+            Kind::NotRun => false,
+            // Files that could not be opened or chosen have only their reason in common.
+            Kind::Unclear => finding.blame.is_none() && !exercise.files.is_empty(),
             _ => true,
         };
         let of_exercise = exercise
@@ -130,7 +111,13 @@ impl Tally {
         let failed = exercise
             .checks
             .iter()
-            .filter(|check| check.mark.status == Status::Failed);
+            .filter(|check| matches!(check.mark.status, Status::Failed | Status::Review));
+        let ids = failed
+            .clone()
+            .filter(|check| !check.is_by_hand())
+            .map(|check| check.id.clone());
+        self.failed
+            .insert((student, exercise.id.clone()), ids.collect());
         let of_checks =
             failed.filter_map(|check| Some((Some(check), check.findings.iter().find(is_cause)?)));
         for (check, finding) in of_exercise.chain(of_checks) {
@@ -144,6 +131,7 @@ impl Tally {
                 }
                 .say(self.lang),
                 diff: finding.diff.clone(),
+                is_review: finding.kind == Kind::Unclear,
             };
             // Where it lies in the source differs from one student to the next.
             let alike = check.map(|check| {
@@ -157,9 +145,19 @@ impl Tally {
                     .pattern(),
                 )
             });
+            let what = if is_repair(finding) {
+                Finding {
+                    file: None,
+                    line: None,
+                    ..finding.clone()
+                }
+                .cause()
+            } else {
+                finding.fact.message().code
+            };
             let key = (
                 exercise.id.clone(),
-                blake3::hash(format!("{:?}", (finding.fact.message().code, alike)).as_bytes()),
+                blake3::hash(format!("{:?}", (what, alike)).as_bytes()),
             );
             let (_, students) = self
                 .symptoms
@@ -171,13 +169,29 @@ impl Tally {
         }
     }
 
-    /// `teams` lists the students who hand in the same work by right.
-    pub fn finish(self, heading: &Heading, teams: &[Vec<usize>], notices: Vec<String>) -> Overview {
+    pub fn finish(self, heading: &Heading, teacher: &Teacher) -> Overview {
+        let mut notices = Vec::from_iter(self.remarks);
+        notices.extend(super::notices::of_inputs(
+            heading, &self.rows, teacher, self.lang,
+        ));
+        let failed_by_all = |exercise: &String, students: &[usize]| {
+            let fails = |student: &usize, id: &String| {
+                self.failed
+                    .get(&(*student, exercise.clone()))
+                    .is_some_and(|ids| ids.contains(id))
+            };
+            let checks = self.checks.iter().filter(|((of, _), _)| of == exercise);
+            checks
+                .filter(|((_, id), _)| students.iter().all(|student| fails(student, id)))
+                .map(|((_, id), rate)| (id.clone(), rate.check.clone()))
+                .collect()
+        };
         let order = |id: &String| heading.exercises.iter().position(|column| column.id == *id);
         let mut checks: Vec<_> = self
             .checks
-            .into_values()
+            .values()
             .filter(|rate| rate.judged > 0)
+            .cloned()
             .collect();
         checks.sort_by_key(|rate| order(&rate.exercise));
         // One mistake often fails several checks, and then always for the same students.
@@ -188,7 +202,8 @@ impl Tally {
                 .or_default()
                 .push(symptom);
         }
-        let cause = |((exercise, students), symptoms)| Cause {
+        let cause = |((exercise, students), symptoms): ((String, Vec<usize>), _)| Cause {
+            checks: failed_by_all(&exercise, &students),
             exercise,
             students,
             symptoms,
@@ -201,6 +216,19 @@ impl Tally {
             )
         });
 
+        let is_review = |cause: &Cause| cause.symptoms.iter().all(|symptom| symptom.is_review);
+        let (review_causes, causes) = causes.into_iter().partition(is_review);
+
+        // A group whose members hand in different work is a classroom, where a copy is still a copy.
+        let mut teams = teacher
+            .worksheet
+            .as_ref()
+            .map(|sheet| sheet.groups())
+            .unwrap_or_default();
+        teams.retain(|team| {
+            team.iter()
+                .all(|&one| self.digests[one] == self.digests[team[0]])
+        });
         let is_one_team = |students: &Vec<usize>| {
             let holds_all = |team: &Vec<usize>| students.iter().all(|one| team.contains(one));
             teams.iter().any(holds_all)
@@ -227,6 +255,7 @@ impl Tally {
             rows: self.rows,
             checks,
             causes,
+            review_causes,
             look_alikes,
             notices,
         }
@@ -239,28 +268,6 @@ fn speaks_for_itself(finding: &Finding) -> bool {
         || !matches!(finding.kind, Kind::WrongOutput | Kind::SourceRule)
 }
 
-fn reviews(student: &Student, lang: Lang) -> Vec<(Vec<String>, String)> {
-    let mut reasons: IndexMap<String, Vec<String>> = IndexMap::new();
-    let is_open =
-        |exercise: &&ExerciseOutcome| student.standing_in(exercise).mark.status.is_pending();
-    for exercise in student.result.exercises.iter().filter(is_open) {
-        let pending = exercise
-            .checks
-            .iter()
-            .filter(|check| check.mark.status.is_pending());
-        let findings = exercise
-            .findings
-            .iter()
-            .chain(pending.flat_map(|check| &check.findings));
-        let reason = findings
-            .min_by_key(|finding| (finding.kind != Kind::Unclear, finding.kind >= Kind::NotRun));
-        reasons
-            .entry(reason.map(|finding| finding.say(lang)).unwrap_or_default())
-            .or_default()
-            .push(exercise.id.clone());
-    }
-    reasons
-        .into_iter()
-        .map(|(reason, exercises)| (exercises, reason))
-        .collect()
+fn is_repair(finding: &Finding) -> bool {
+    finding.kind == Kind::Note && finding.fact.message().code == "repair"
 }

@@ -1,11 +1,12 @@
 //! Lays the sources out for JPlag (a folder a submission) and for Dolos (an `info.csv` of files).
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Slugs;
-use crate::outcome::class::{Heading, Source, Student};
+use crate::outcome::class::{Heading, Identity, Source, Work};
 use crate::report::class::spreadsheet_text;
 use crate::source::extension_of;
 
@@ -38,16 +39,18 @@ impl Export {
         Ok(Self { exercises })
     }
 
-    pub fn add(&mut self, student: &Student, slug: &str) -> io::Result<()> {
+    pub fn add(
+        &mut self,
+        who: &Identity,
+        work: &BTreeMap<String, Work>,
+        slug: &str,
+    ) -> io::Result<()> {
         for (id, folder, list, has_given) in &mut self.exercises {
-            let Some(work) = student.work.get(id) else {
+            let Some(work) = work.get(id) else {
                 continue;
             };
             for name in write_sources(&folder.join(slug), &work.sources)? {
-                let mut row = vec![
-                    format!("{slug}/{name}"),
-                    spreadsheet_text(&student.identity.name),
-                ];
+                let mut row = vec![format!("{slug}/{name}"), spreadsheet_text(&who.name)];
                 if *has_given {
                     row.push("false".to_owned());
                 }

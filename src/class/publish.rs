@@ -1,57 +1,21 @@
-//! Applies the overrides and writes every output, in one pass over the students.
+//! Applies the decisions and writes every output, in one pass over the students.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
+use super::Slugs;
 use super::out_folder::{OutFolder, PAGES, SOURCES, seal};
 use super::overview::Tally;
 use super::plagiarism::Export;
 use super::results::{Fault, ResultsFile};
 use super::roll::Roll;
-use super::{Overrides, Worksheet};
+use super::teacher::{Teacher, WORKSHEET};
+use super::worksheet::Participant;
 use crate::error::{Error, Result};
 use crate::messages::{Lang, say};
-use crate::outcome::class::{Heading, Identity, Overview};
+use crate::outcome::class::{Heading, Overview};
 use crate::report::class::{self as report, Feedback};
 use crate::report::html;
-
-const WORKSHEET: &str = "worksheet.csv";
-
-/// The teacher's own files, checked against the class.
-pub struct Teacher {
-    pub overrides_path: PathBuf,
-    overrides: Overrides,
-    worksheet: Option<Worksheet>,
-}
-
-impl Teacher {
-    /// Where a path is not given, the output folder's file is used: an earlier worksheet must not keep stale marks.
-    pub fn read(
-        [overrides, worksheet]: [Option<&Path>; 2],
-        out: &OutFolder,
-        heading: &Heading,
-        class: &[&Identity],
-    ) -> Result<Self> {
-        let found = |given: Option<&Path>, name| {
-            given
-                .map(PathBuf::from)
-                .or(Some(out.path(name)).filter(|path| path.exists()))
-        };
-        let overrides = found(overrides, "overrides.csv");
-        Ok(Self {
-            overrides: overrides
-                .as_ref()
-                .map(|path| Overrides::read(path, heading, class))
-                .transpose()?
-                .unwrap_or_default(),
-            overrides_path: overrides.unwrap_or(out.path("overrides.csv")),
-            worksheet: found(worksheet, WORKSHEET)
-                .map(|path| Worksheet::read(&path, class))
-                .transpose()?,
-        })
-    }
-}
 
 /// A shard needs only what `merge` reads.
 pub fn publish_shard(out: &OutFolder, heading: &Heading, roll: &Roll, lang: Lang) -> Result<Fault> {
@@ -88,14 +52,21 @@ fn write_all(
     let mut export = Export::new(&out.draft_folder(SOURCES)?, heading)?;
     let (pages, mut tally) = (out.draft_folder(PAGES)?, Tally::new(lang));
     let worksheet = teacher.worksheet.as_ref();
-    let (mut notes, mut digests) = (Vec::new(), Vec::new());
+    let slugs = Slugs::of_class(&roll.identities());
     for (place, student) in roll.students().enumerate() {
-        let mut student = student?;
-        student.apply(teacher.overrides.of(&student.identity));
-        let slug = tally.add(&student);
+        let mut settled = teacher.settle(heading, place, student?);
+        let slug = &slugs[place];
+        tally.add(&settled, slug);
+        let subject = html::Subject {
+            heading,
+            student: &settled.student,
+            marked: &settled.marked,
+            members: &settled.members,
+        };
+        let neighbours = [place.checked_sub(1), Some(place + 1)].map(|at| slugs.get(at?).cloned());
         fs::write(
             pages.join(format!("{slug}.html")),
-            html::for_teacher(&student, lang),
+            html::for_teacher(subject, neighbours, lang),
         )?;
         let own_row = worksheet
             .and_then(|sheet| {
@@ -104,40 +75,16 @@ fn write_all(
                     .find(|one| one.group.is_empty())
             })
             .map(|one| (&*one.number, &*one.name));
-        feedback.add(&student, &slug, own_row, lang)?;
-        digests.push(blake3::hash(&serde_json::to_vec(&student.work)?));
-        export.add(&student, &slug)?;
-        results.add(&mut student)?;
-        // A zero for a misnamed file is one that a teacher may want to undo.
-        let misnamed = student.result.exercises.iter().flat_map(|exercise| {
-            let is_open = student.standing_in(exercise).automatic.is_none();
-            exercise.findings.iter().filter(move |_| is_open)
-        });
-        let who = report::called(&student.identity.name, &student.identity.id);
-        for finding in misnamed {
-            if let crate::outcome::Fact::HintMisnamed { found, name } = &finding.fact {
-                notes.push(say!(
-                    lang,
-                    "class-misnamed",
-                    student = who,
-                    found = found,
-                    name = name
-                ));
-            }
-        }
-        for note in student.result.findings {
-            notes.extend(Some(note.message).filter(|note| !notes.contains(note)));
-        }
+        feedback.add(subject, slug, own_row, lang)?;
+        export.add(&settled.student.identity, &settled.marked.work, slug)?;
+        results.add(&mut settled.student)?;
     }
     export.finish()?;
     seal(feedback.finish()?)?;
     let fault = results.finish()?;
+    teacher.draft_memory(out)?;
 
-    notes.extend(notices(heading, &roll.identities(), worksheet, lang));
-    // A group whose members hand in different work is a classroom, where a copy is still a copy.
-    let mut teams = worksheet.map(Worksheet::groups).unwrap_or_default();
-    teams.retain(|team| team.iter().all(|&one| digests[one] == digests[team[0]]));
-    let overview = tally.finish(heading, &teams, notes);
+    let overview = tally.finish(heading, teacher);
     out.write("grades.csv", |file| {
         report::grades_csv(file, heading, &overview, lang)
     })?;
@@ -153,8 +100,14 @@ fn write_all(
         })?;
     }
     if let Some(worksheet) = worksheet {
-        let verdict =
-            |student: usize| report::gradebook_entry(heading, &overview.rows[student], lang);
+        let verdict = |student: usize, participant: &Participant| {
+            let team = &overview.rows[student];
+            let own = team
+                .members
+                .iter()
+                .find(|row| row.identity.id == participant.number);
+            report::gradebook_entry(heading, own.unwrap_or(team), participant.maximum, lang)
+        };
         out.write(WORKSHEET, |file| worksheet.write(file, verdict))?;
     }
     out.commit()?;
@@ -163,49 +116,4 @@ fn write_all(
         writeln!(blank, "\u{feff}{}", say!(lang, "overrides-header")).ok();
     }
     Ok((overview, fault))
-}
-
-fn notices(
-    heading: &Heading,
-    class: &[&Identity],
-    worksheet: Option<&Worksheet>,
-    lang: Lang,
-) -> Vec<String> {
-    let mut lists = vec![("class-ignored", heading.ignored.clone())];
-    let those = |is_meant: &dyn Fn(usize, &Identity) -> bool| -> Vec<String> {
-        let meant = class
-            .iter()
-            .enumerate()
-            .filter(|(place, who)| is_meant(*place, who));
-        meant
-            .map(|(_, who)| report::called(&who.name, &who.id))
-            .collect()
-    };
-    let rows_of = |place| {
-        worksheet
-            .into_iter()
-            .flat_map(move |sheet| sheet.participants_of(place))
-    };
-    let has_no_group_number = |place, who: &Identity| match who.moodle {
-        Some(_) => who.id.parse::<u64>().is_err(),
-        None => rows_of(place).any(|row| !row.group.is_empty()),
-    };
-    lists.push((
-        "class-last-attempt",
-        those(&|_, who| who.earlier_attempts > 0),
-    ));
-    lists.push(("class-no-group-number", those(&has_no_group_number)));
-    if let Some(worksheet) = worksheet {
-        let unlisted = those(&|place, _| rows_of(place).next().is_none());
-        lists.push(("class-only-submitted", unlisted));
-        let absent = worksheet
-            .without_submission()
-            .map(|one| report::called(&one.name, &one.number));
-        lists.push(("class-only-listed", absent.collect()));
-    }
-    lists
-        .into_iter()
-        .filter(|(_, names)| !names.is_empty())
-        .map(|(code, names)| say!(lang, code, names = names))
-        .collect()
 }

@@ -24,7 +24,11 @@ impl ResultsFile {
     pub fn new(out: &OutFolder, heading: &Heading, lang: Lang) -> io::Result<Self> {
         let (mut file, mut opening) = (out.draft_file(RESULTS)?, serde_json::to_string(heading)?);
         opening.pop();
-        write!(file, "{opening},\"students\":[")?;
+        write!(
+            file,
+            "{opening},\"lang\":\"{}\",\"students\":[",
+            lang.code()
+        )?;
         Ok(Self {
             file,
             lang,

@@ -46,12 +46,19 @@ impl Roll {
         self.places.iter().map(|(who, ..)| who).collect()
     }
 
+    pub fn student(&self, place: usize) -> io::Result<Student> {
+        let (_, at, length) = self.places.get(place).ok_or(io::ErrorKind::NotFound)?;
+        let mut bytes = vec![0; *length as usize];
+        self.file.read_exact_at(&mut bytes, *at)?;
+        Ok(serde_json::from_slice(&bytes)?)
+    }
+
     pub fn students(&self) -> impl Iterator<Item = io::Result<Student>> {
-        self.places.iter().map(|&(_, at, length)| {
-            let mut bytes = vec![0; length as usize];
-            self.file.read_exact_at(&mut bytes, at)?;
-            Ok(serde_json::from_slice(&bytes)?)
-        })
+        (0..self.places.len()).map(|place| self.student(place))
+    }
+
+    pub fn place_of(&self, id: &str) -> Option<usize> {
+        self.places.iter().position(|(who, ..)| who.id == id)
     }
 }
 

@@ -41,17 +41,6 @@ pub fn is_named(cell: &str, names: Names) -> bool {
     )
 }
 
-/// `7,5` or `7.5`, and nothing more exotic.
-pub fn number(text: &str) -> Option<f64> {
-    let is_plain = text
-        .chars()
-        .all(|c| c.is_ascii_digit() || matches!(c, ',' | '.'));
-    text.replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|number: &f64| is_plain && number.is_finite())
-}
-
 impl Row {
     /// Trimmed, and empty where there is no such column.
     pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {

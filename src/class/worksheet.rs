@@ -12,13 +12,19 @@ use super::words_of;
 use crate::dialogue::fold;
 use crate::error::Result;
 use crate::messages::{Lang, message};
-use crate::outcome::class::Identity;
+use crate::outcome::Moment;
+use crate::outcome::class::{Heading, Identity};
+use crate::outcome::decision::number;
 
 const IDENTIFIER: Names = &["identifier", "identifiant"];
 const GRADE: Names = &["grade", "note"];
 const MAXIMUM: Names = &["maximum grade", "note maximale"];
 const NAME: Names = &["full name", "nom complet"];
 const GROUP: Names = &["group", "groupe"];
+const HANDED_IN: Names = &[
+    "last modified (submission)",
+    "derniere modification (travail remis)",
+];
 const COMMENT: Names = &[
     "feedback comments",
     "feedback par commentaires",
@@ -33,19 +39,23 @@ pub struct Worksheet {
     participants: Vec<Participant>,
 }
 
+#[derive(Debug)]
 pub struct Participant {
     pub number: String,
     /// Empty under blind marking.
     pub name: String,
     /// Empty unless the work is handed in by teams.
     pub group: String,
-    maximum: f64,
+    pub maximum: f64,
+    pub handed_in: Option<Moment>,
     /// The place in the class of the submission that is theirs.
     student: Option<usize>,
+    /// That submission is their group's.
+    pub is_member: bool,
 }
 
 impl Worksheet {
-    pub fn read(path: &Path, class: &[&Identity]) -> Result<Self> {
+    pub fn read(path: &Path, heading: &Heading, class: &[&Identity]) -> Result<Self> {
         let no_header = || table::fault(path, None, message!("worksheet-no-header"));
         let table = Table::read(path, &[IDENTIFIER, GRADE])?.ok_or_else(no_header)?;
         let (identifier, name, group) = (
@@ -56,6 +66,7 @@ impl Worksheet {
         let maximum = table
             .column(MAXIMUM)?
             .ok_or_else(|| table.fault(&table.header, message!("worksheet-no-maximum")))?;
+        let handed_in = table.column(HANDED_IN)?;
         let participant = |row: &Row| {
             if row
                 .cells
@@ -65,9 +76,25 @@ impl Worksheet {
             {
                 return Err(table.fault(row, message!("table-extra-cells")));
             }
+            let date = row.cell(handed_in);
+            let handed_in = Moment::parse(date);
+            if heading.late.is_some() && handed_in.is_none() && date.contains(char::is_numeric) {
+                return Err(table.fault(row, message!("bad-date", value = date)));
+            }
             let value = row.cell(maximum);
-            let maximum = table::number(value).filter(|maximum| *maximum > 0.0);
+            let maximum = number(value).filter(|maximum| *maximum > 0.0);
+            if let Some((scale, maximum)) = heading.scale.zip(maximum)
+                && scale.highest() > maximum
+            {
+                let too_low = message!(
+                    "worksheet-below-scale",
+                    value = value,
+                    highest = scale.highest()
+                );
+                return Err(table.fault(row, too_low));
+            }
             Ok(Participant {
+                handed_in,
                 number: row
                     .cell(identifier)
                     .trim_start_matches(|c: char| !c.is_ascii_digit())
@@ -78,6 +105,7 @@ impl Worksheet {
                     table.fault(row, message!("worksheet-bad-maximum", value = value))
                 })?,
                 student: None,
+                is_member: false,
             })
         };
         let mut participants = table
@@ -105,6 +133,12 @@ impl Worksheet {
             .filter(move |participant| participant.student == Some(student))
     }
 
+    /// The members of teams, each with the place of the team in the class.
+    pub fn members(&self) -> impl Iterator<Item = (usize, &Participant)> {
+        let members = self.participants.iter().filter(|one| one.is_member);
+        members.filter_map(|one| Some((one.student?, one)))
+    }
+
     pub fn without_submission(&self) -> impl Iterator<Item = &Participant> {
         self.participants
             .iter()
@@ -121,11 +155,11 @@ impl Worksheet {
         several.map(Vec::from_iter).collect()
     }
 
-    /// `verdict` gives a student's share of the maximum and comment, or nothing while a review is open.
+    /// `verdict` gives a participant's grade and comment, or nothing while a review is open.
     pub fn write(
         &self,
         out: &mut dyn Write,
-        verdict: impl Fn(usize) -> Option<(f64, String)>,
+        verdict: impl Fn(usize, &Participant) -> Option<(f64, String)>,
     ) -> io::Result<()> {
         let Table {
             separator,
@@ -149,12 +183,15 @@ impl Worksheet {
         for (row, participant) in rows.iter().zip(&self.participants) {
             let mut cells = row.cells.clone();
             cells.resize(header.cells.len(), String::new());
-            match participant.student.map(&verdict) {
+            match participant
+                .student
+                .map(|student| verdict(student, participant))
+            {
                 None => {}
                 Some(None) => cells[self.grade].clear(),
-                Some(Some((share, comment))) => {
+                Some(Some((grade, comment))) => {
                     // Moodle reads a dot in every language, and a comma only in some.
-                    cells[self.grade] = Lang::En.points(share * participant.maximum);
+                    cells[self.grade] = Lang::En.points(grade);
                     self.comment
                         .into_iter()
                         .for_each(|column| cells[column] = as_html(&comment));
@@ -247,6 +284,7 @@ fn join(participants: &mut [Participant], class: &[&Identity]) {
         let is_only_one = |student: &usize| {
             class[*student].moodle.is_none() && !words.is_empty() && listed[&words].is_some()
         };
+        participant.is_member = by_group.contains_key(&participant.group);
         participant.student = (by_group.get(&participant.group).copied())
             .or_else(|| by_number.get(&*participant.number)?.filter(agrees))
             .or_else(|| by_name.get(&words)?.filter(is_only_one));

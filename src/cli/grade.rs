@@ -46,9 +46,9 @@ pub struct OutputArgs {
     /// Moodle's grading worksheet, to be filled in as DIR/worksheet.csv
     #[arg(long, value_name = "FILE")]
     worksheet: Option<PathBuf>,
-    /// Your own marks and comments [default: DIR/overrides.csv]
+    /// Your own marks and comments; repeat it for several files [default: DIR/overrides.csv]
     #[arg(long, value_name = "FILE")]
-    overrides: Option<PathBuf>,
+    overrides: Vec<PathBuf>,
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {
@@ -86,14 +86,14 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         let marker = grader.marker(&assignment, &[], options)?;
         let pool = workers(args.jobs.map(|jobs| jobs.get().min(MAX_JOBS)))?;
         let bar = progress_bar();
-        class::grade(&marker, &intake, args.shard, &pool, &|done, total| {
+        class::grade(&marker, &intake, &heading, &pool, &|done, total| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         })
     };
     let Some(Shard { index, count }) = args.shard else {
         let teacher = args.outputs.teacher(&out, &heading, &intake.identities())?;
-        return conclude(&out, &heading, &grade()?, &teacher, lang);
+        return conclude(&out, &heading, &grade()?, teacher, lang);
     };
     let roll = grade()?;
     let fault = class::publish_shard(&out, &heading, &roll, lang)?;
@@ -125,12 +125,8 @@ impl OutputArgs {
         heading: &Heading,
         class: &[&Identity],
     ) -> Result<Teacher> {
-        Teacher::read(
-            [self.overrides.as_deref(), self.worksheet.as_deref()],
-            out,
-            heading,
-            class,
-        )
+        let (folder, worksheet) = (out.path(""), self.worksheet.as_deref());
+        Teacher::read(&folder, &self.overrides, worksheet, heading, class)
     }
 }
 
@@ -138,10 +134,11 @@ pub fn conclude(
     out: &OutFolder,
     heading: &Heading,
     roll: &Roll,
-    teacher: &Teacher,
+    mut teacher: Teacher,
     lang: Lang,
 ) -> Result<Exit> {
-    let (overview, fault) = class::publish(out, heading, roll, teacher, lang)?;
+    teacher.recall(heading, roll)?;
+    let (overview, fault) = class::publish(out, heading, roll, &teacher, lang)?;
     print(&report::class::summary(
         heading,
         &overview,

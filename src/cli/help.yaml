@@ -21,6 +21,10 @@ examples:
       - {en: Half of the class, fr: La moitié de la classe}
   merge:
     - [bareme merge part1 part2 --out results, {en: Join two halves, fr: Réunir deux moitiés}]
+  review:
+    - [bareme review results, {en: Open the desk, fr: Ouvrir le bureau de correction}]
+    - - bareme review results --marker alpha
+      - {en: As one of several markers, fr: Comme l'un de plusieurs correcteurs}
   verify:
     - [bareme verify lab1, {en: Before handing out an assignment, fr: Avant de distribuer un sujet}]
     - [bareme verify lab1 --mutate, {en: Find the faults that it would miss, fr: Trouver les fautes qu'il laisserait passer}]
@@ -95,13 +99,20 @@ french:
 
   # grade, merge
   "Grade a whole class: marks, feedback and a report": "Corriger toute une classe : notes, retours et rapport"
-  A Moodle or Canvas download, or a folder that holds a folder or an archive for each student: >-
-    Un téléchargement Moodle ou Canvas, ou un dossier contenant un dossier ou une archive par étudiant
+  A Moodle, Canvas, Blackboard or Brightspace download, or a folder that holds a folder or an archive for each student: >-
+    Un téléchargement Moodle, Canvas, Blackboard ou Brightspace, ou un dossier contenant un dossier ou une archive par étudiant
   The folder of results: Le dossier des résultats
   Moodle's grading worksheet, to be filled in as DIR/worksheet.csv: >-
     Le formulaire d'évaluation de Moodle, à remplir sous le nom DIR/worksheet.csv
-  "Your own marks and comments [default: DIR/overrides.csv]": >-
-    Vos propres notes et commentaires [par défaut : DIR/overrides.csv]
+  "Your own marks and comments; repeat it for several files [default: DIR/overrides.csv]": >-
+    Vos propres notes et commentaires ; répétez l'option pour plusieurs fichiers [par défaut : DIR/overrides.csv]
+  "Mark a graded class in the browser: rubric, comments on lines, reviews and lateness": >-
+    Corriger une classe dans le navigateur : grille, commentaires sur les lignes, cas à revoir et retards
+  The folder of results that `bareme grade` wrote: Le dossier de résultats qu'a écrit `bareme grade`
+  The port on this machine; 0 means any free one: Le port sur cette machine ; 0 en prend un libre
+  "The name that your decisions are kept under [default: your login]": >-
+    Le nom sous lequel vos décisions sont gardées [par défaut : votre identifiant]
+  Print the address, and start no browser: Afficher l'adresse, sans lancer de navigateur
   "How many programs to run at once [default: one a core]": >-
     Combien de programmes lancer à la fois [par défaut : un par cœur]
   Grade only part I of N, for `bareme merge` to join: >-

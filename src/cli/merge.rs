@@ -24,6 +24,9 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     };
     let (heading, roll) = class::merge(first, others)?;
     let out = OutFolder::open(&args.outputs.out)?;
+    for folder in args.shards.iter().filter(|path| path.is_dir()) {
+        class::carry_decisions(folder, &args.outputs.out)?;
+    }
     let teacher = args.outputs.teacher(&out, &heading, &roll.identities())?;
-    conclude(&out, &heading, &roll, &teacher, lang)
+    conclude(&out, &heading, &roll, teacher, lang)
 }

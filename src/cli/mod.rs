@@ -15,6 +15,7 @@ mod new;
 mod pack;
 mod play;
 mod record;
+mod review;
 mod schema;
 mod verify;
 mod watch;
@@ -54,6 +55,7 @@ enum Command {
     Play(play::Args),
     Grade(grade::Args),
     Merge(merge::Args),
+    Review(review::Args),
     Verify(verify::Args),
     New(new::Args),
     Record(record::Args),
@@ -135,6 +137,7 @@ pub fn main() -> ExitCode {
         Command::Play(args) => play::run(&args, lang),
         Command::Grade(args) => grade::run(&args, lang),
         Command::Merge(args) => merge::run(&args, lang),
+        Command::Review(args) => review::run(&args, lang),
         Command::Verify(args) => verify::run(&args, lang),
         Command::New(args) => new::run(&args, lang),
         Command::Record(args) => record::run(&args, lang),

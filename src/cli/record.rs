@@ -42,15 +42,12 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let folder = on_disk(&args.assignment)?;
     let assignment = Assignment::draft(folder.clone(), &folder.spec_text()?)?;
     let exercise = assignment.select_one(args.game.exercise.as_slice())?;
-    let index = assignment
-        .exercises
-        .iter()
-        .position(|other| other.id == exercise.id)
-        .unwrap_or_default();
+    let index = assignment.place_of(&exercise.id).unwrap_or_default();
     let mut scenario = blank_scenario(args, exercise)?;
     // A bad id is better found before the game than after it.
     let preview = append::preview(&assignment, index, &scenario)?;
-    let Some(record) = play(args, &preview, &preview.exercises[index], lang)? else {
+    let previewed = preview.select_one(std::slice::from_ref(&exercise.id))?;
+    let Some(record) = play(args, &preview, previewed, lang)? else {
         warn(&say!(lang, "record-nothing"));
         return Ok(Exit::NotPassed);
     };

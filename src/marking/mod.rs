@@ -1,7 +1,17 @@
-//! Turns verdicts into points: weights, then caps and rescues. Nothing here runs or reads anything.
+//! Turns verdicts into points: weights, then caps and rescues, then people's decisions, lateness and
+//! the scale. Only [`store`] reads or writes anything.
 
+mod draft;
+mod history;
+pub mod rubric;
+mod settle;
+pub mod store;
 #[cfg(test)]
 mod tests;
+
+pub use draft::Draft;
+pub use history::{Action, Change, EVERYONE, History};
+pub use settle::settle;
 
 use crate::messages::Text;
 use crate::outcome::{
@@ -46,11 +56,9 @@ pub fn mark(scheme: &Scheme, mut verdicts: Verdicts) -> ExerciseOutcome {
             check.weight * (scheme.points / total_weight),
         ));
     }
-    let mut mark = Mark::default();
-    for check in &checks {
-        add(&mut mark, check.mark);
-    }
-    let adjustments = apply_ceilings(&mut mark, scheme, &checks, &verdicts.repairs);
+    let caps: Vec<_> = scheme.checks.iter().map(|check| check.cap).collect();
+    let rescue = (!verdicts.repairs.is_empty()).then_some((&*verdicts.repairs, scheme.rescue_rate));
+    let (mut mark, adjustments) = add_up(&checks, &caps, rescue);
     mark.status = verdicts.refused.unwrap_or(mark.status);
     for check in &mut checks {
         check.mark = tidied(check.mark);
@@ -164,13 +172,17 @@ fn mark_check(check: &Check, verdict: Verdict, worth: f64) -> CheckOutcome {
     }
 }
 
-/// Lowers a mark to the lowest of its ceilings, and returns them all. They do not multiply.
-fn apply_ceilings(
-    mark: &mut Mark,
-    scheme: &Scheme,
+/// The sum of the checks under the lowest of its ceilings, and all of those. They do not multiply.
+/// `caps` has each check's; `rescue` has the repairs, and the share of its points that the program keeps.
+fn add_up(
     checks: &[CheckOutcome],
-    repairs: &[String],
-) -> Vec<Adjustment> {
+    caps: &[Option<f64>],
+    rescue: Option<(&[String], f64)>,
+) -> (Mark, Vec<Adjustment>) {
+    let mut mark = Mark::default();
+    for check in checks {
+        add(&mut mark, check.mark);
+    }
     let ceiling = |kind, cause, rate: f64, of: f64| Adjustment {
         kind,
         cause,
@@ -182,13 +194,18 @@ fn apply_ceilings(
     // The score if every pending check goes against the student, and if none does.
     let (mut at_worst, mut at_best) = (earned, earned + mark.pending);
     let mut adjustments = Vec::new();
-    if !repairs.is_empty() {
-        at_worst *= scheme.rescue_rate;
-        at_best *= scheme.rescue_rate;
+    if let Some((_, rate)) = rescue {
+        at_worst *= rate;
+        at_best *= rate;
     }
-    for (check, outcome) in scheme.checks.iter().zip(checks) {
-        let Some(rate) = check.cap else { continue };
-        let cap = ceiling(AdjustmentKind::Cap, vec![check.id.clone()], rate, mark.max);
+    for (cap, outcome) in caps.iter().zip(checks) {
+        let Some(rate) = *cap else { continue };
+        let cap = ceiling(
+            AdjustmentKind::Cap,
+            vec![outcome.id.clone()],
+            rate,
+            mark.max,
+        );
         if outcome.mark.status.is_pending() {
             at_worst = at_worst.min(cap.limit);
         } else if found_fault(outcome) {
@@ -197,11 +214,11 @@ fn apply_ceilings(
             adjustments.push(cap);
         }
     }
-    if !repairs.is_empty() {
+    if let Some((repairs, rate)) = rescue {
         adjustments.push(ceiling(
             AdjustmentKind::Rescue,
             repairs.to_vec(),
-            scheme.rescue_rate,
+            rate,
             earned,
         ));
     }
@@ -214,7 +231,7 @@ fn apply_ceilings(
         mark.status = mark.status.max(Status::Failed);
     }
     (mark.score, mark.pending) = (at_worst, at_best - at_worst);
-    adjustments
+    (mark, adjustments)
 }
 
 /// A check that another failure kept from running has found nothing that calls for its cap.

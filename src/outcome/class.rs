@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ExerciseOutcome, Mark, Moment, Outcome, Status, tidy};
+use super::decision::{Decision, Late, Scale};
+use super::{ExerciseOutcome, Mark, Moment, Outcome, tidy};
 use crate::messages::Text;
 
 /// What `results.json` says beside its students.
@@ -22,6 +23,10 @@ pub struct Heading {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     pub exercises: Vec<Column>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late: Option<Late>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Scale>,
     /// What lay among the submissions and was nobody's.
     #[serde(default)]
     pub ignored: Vec<String>,
@@ -35,7 +40,7 @@ pub struct Shard {
 }
 
 /// An exercise, as the spec sets it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Column {
     pub id: String,
     #[serde(serialize_with = "super::points")]
@@ -45,6 +50,23 @@ pub struct Column {
     /// The code that every student was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub given: Vec<Source>,
+    /// The names or patterns of its files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<String>,
+    #[serde(default)]
+    pub checks: Vec<CheckScheme>,
+}
+
+/// A check or a criterion, as the spec sets it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckScheme {
+    pub id: String,
+    #[serde(serialize_with = "super::points")]
+    pub max: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cap: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_hand: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,10 +115,15 @@ pub struct Student {
     /// The grader's own result, which no override changes.
     pub result: Outcome,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub overrides: Vec<Override>,
-    /// The mark once the overrides are applied.
+    pub overrides: Vec<Decision>,
     #[serde(rename = "final", default)]
-    pub mark: Mark,
+    pub mark: Final,
+    /// Those of a team, from the worksheet.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Member>,
+    /// A digest of what was handed in, where some of it could not be opened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unopened: Option<String>,
     /// By exercise.
     #[serde(default)]
     pub work: BTreeMap<String, Work>,
@@ -122,15 +149,41 @@ pub struct Work {
     pub shape: Option<String>,
 }
 
-/// The teacher's word on an exercise or, without one, on the whole submission.
+/// The mark once decisions and lateness are applied.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Final {
+    #[serde(flatten)]
+    pub mark: Mark,
+    /// On the spec's scale.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grade: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub days_late: Option<u64>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Override {
-    pub exercise: Option<String>,
-    pub score: Option<f64>,
-    pub comment: String,
+pub struct Member {
+    pub id: String,
+    pub name: String,
+    #[serde(rename = "final")]
+    pub mark: Final,
+}
+
+impl Column {
+    pub fn is_only_a_rubric(&self) -> bool {
+        !self.checks.is_empty() && self.checks.iter().all(|check| check.by_hand)
+    }
+
+    pub fn check(&self, id: &str) -> Option<&CheckScheme> {
+        self.checks.iter().find(|check| check.id == id)
+    }
 }
 
 impl Heading {
+    pub fn column(&self, id: &str) -> Option<&Column> {
+        self.exercises.iter().find(|column| column.id == id)
+    }
+
     pub fn max(&self) -> f64 {
         tidy(
             self.exercises
@@ -143,69 +196,39 @@ impl Heading {
 }
 
 impl Student {
-    pub fn override_of(&self, exercise: Option<&str>) -> Option<&Override> {
-        self.overrides
+    pub fn candidate(&self, exercise: &str, path: &str) -> Option<&Candidate> {
+        self.candidates
+            .get(exercise)?
             .iter()
-            .find(|one| one.exercise.as_deref() == exercise)
+            .find(|candidate| candidate.path == path)
     }
 
-    pub fn standing_in(&self, exercise: &ExerciseOutcome) -> Standing {
-        let score = self
-            .override_of(Some(&exercise.id))
-            .and_then(|one| one.score);
-        let mark = score.map_or(exercise.mark, |score| settled(exercise.mark, score));
-        Standing {
-            mark,
-            automatic: score.map(|_| exercise.mark),
-        }
-    }
-
-    pub fn standing(&self) -> Standing {
-        let is_overridden = self.overrides.iter().any(|one| one.score.is_some());
-        Standing {
-            mark: self.mark,
-            automatic: is_overridden.then_some(self.result.mark),
-        }
-    }
-
-    pub fn apply(&mut self, overrides: Vec<Override>) {
-        self.overrides = overrides;
-        let marks: Vec<_> = self
-            .result
-            .exercises
-            .iter()
-            .map(|one| self.standing_in(one).mark)
-            .collect();
-        let counted = self.result.exercises.iter().zip(&marks);
-        let counted =
-            counted.filter(|(exercise, mark)| !(exercise.bonus && mark.status == Status::Missing));
-        let sum = Mark {
-            status: counted
-                .map(|(_, mark)| mark.status)
-                .max()
-                .unwrap_or_default(),
-            score: tidy(marks.iter().map(|mark| mark.score).sum()),
-            max: self.result.mark.max,
-            pending: tidy(marks.iter().map(|mark| mark.pending).sum()),
+    /// Changes with the work that a decision on this exercise, or on the total, judges.
+    pub fn digest(&self, exercise: Option<&str>) -> String {
+        // A rubric with no program of its own judges all the others.
+        let has_program = |outcome: &ExerciseOutcome| {
+            outcome.checks.is_empty() || !outcome.checks.iter().all(|check| check.is_by_hand())
         };
-        self.mark = self
-            .override_of(None)
-            .and_then(|one| one.score)
-            .map_or(sum, |score| settled(sum, score));
-    }
-}
-
-fn settled(mark: Mark, score: f64) -> Mark {
-    let status = if score >= mark.max {
-        Status::Passed
-    } else {
-        Status::Failed
-    };
-    Mark {
-        status,
-        score,
-        max: mark.max,
-        pending: 0.0,
+        let exercises = &self.result.exercises;
+        let only = exercise.filter(|id| {
+            exercises
+                .iter()
+                .any(|one| one.id == *id && has_program(one))
+        });
+        let is_judged = |id: &String| only.is_none_or(|only| only == id);
+        let graded = self.work.iter().filter(|(id, _)| is_judged(id));
+        let candidates = self.candidates.iter().filter(|(id, _)| is_judged(id));
+        let candidates = candidates.flat_map(|(_, all)| all).map(|one| &one.work);
+        let mut hasher = blake3::Hasher::new();
+        for work in graded.map(|(_, work)| work).chain(candidates) {
+            for source in &work.sources {
+                hasher.update(source.text.as_bytes()).update(&[0]);
+            }
+        }
+        if only.is_none_or(|id| !self.work.contains_key(id)) {
+            hasher.update(self.unopened.as_deref().unwrap_or_default().as_bytes());
+        }
+        hasher.finalize().to_hex()[..16].to_owned()
     }
 }
 
@@ -218,7 +241,7 @@ pub struct Standing {
 
 impl Standing {
     /// What a gradebook gets: nothing while a review is open, and never more than the maximum.
-    pub fn grade(&self) -> Option<f64> {
+    pub fn points(&self) -> Option<f64> {
         (!self.mark.status.is_pending()).then(|| self.mark.score.min(self.mark.max))
     }
 }
@@ -232,6 +255,8 @@ pub struct Overview {
     pub checks: Vec<PassRate>,
     /// The most common first.
     pub causes: Vec<Cause>,
+    /// Why programs could not be judged, likewise.
+    pub review_causes: Vec<Cause>,
     pub look_alikes: Vec<LookAlike>,
     /// What the teacher should know of the inputs.
     pub notices: Vec<String>,
@@ -247,6 +272,25 @@ pub struct Row {
     pub comments: Vec<String>,
     /// Each open review: the exercises, and the reason.
     pub reviews: Vec<(Vec<String>, String)>,
+    /// Zeros that a person may want to undo, by picking a file.
+    pub strays: Vec<String>,
+    /// Whether it needs a person now, or would without the decisions already made.
+    pub is_queued: bool,
+    /// On the spec's scale.
+    pub grade: Option<f64>,
+    pub days_late: Option<u64>,
+    /// The members of a team who have a decision of their own.
+    pub members: Vec<Row>,
+}
+
+impl Row {
+    pub fn is_open(&self) -> bool {
+        self.total.points().is_none() || self.members.iter().any(Self::is_open)
+    }
+
+    pub fn needs_a_person(&self) -> bool {
+        self.is_open() || !self.strays.is_empty()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -264,6 +308,8 @@ pub struct Cause {
     pub students: Vec<usize>,
     /// All that is found in just these students' work, as it is told to the first of them.
     pub symptoms: Vec<Symptom>,
+    /// The id and name of each check that none of them passes.
+    pub checks: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -272,6 +318,7 @@ pub struct Symptom {
     pub check: Option<String>,
     pub sentence: String,
     pub diff: Option<super::Diff>,
+    pub is_review: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -288,7 +335,7 @@ impl Overview {
         let mut grades: Vec<_> = self
             .rows
             .iter()
-            .filter_map(|row| row.total.grade())
+            .filter_map(|row| row.total.points())
             .collect();
         grades.sort_by(f64::total_cmp);
         grades
@@ -302,6 +349,6 @@ impl Overview {
     }
 
     pub fn awaiting_review(&self) -> impl Iterator<Item = &Row> {
-        self.rows.iter().filter(|row| row.total.grade().is_none())
+        self.rows.iter().filter(|row| row.is_open())
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Kind;
-use crate::messages::{Args, Message, Text};
+use crate::messages::{Args, Lang, Message, Text};
 
 /// Declares the facts in groups, one for each [`Kind`].
 macro_rules! facts {
@@ -87,6 +87,7 @@ facts! {
         DrawConstant,
         DrawMissesLow { found: i64, low: i64, runs: u64 },
         DrawMissesHigh { found: i64, high: i64, runs: u64 },
+        FailedByTeacher,
     }
     WantsInput {
         WantsInput { turn: usize },
@@ -182,6 +183,7 @@ facts! {
         HiddenDetails,
         SandboxIncomplete,
         WaitingWatched,
+        ByHand,
         HintMisnamed { found: String, name: String },
         HintUtf16 { name: String },
         HintNoBreakSpace,
@@ -225,6 +227,25 @@ impl Fact {
             }
         };
         Message { code, args }
+    }
+
+    /// With the spec's names for constructs in the reader's language. Keywords and calls are code.
+    pub(super) fn in_language(&self, lang: Lang) -> Self {
+        let word = |name: &String| match &**name {
+            "loop" | "recursion" | "array" | "function" | "global" => {
+                crate::messages::say!(lang, format!("construct-name-{name}"))
+            }
+            _ => name.clone(),
+        };
+        match self {
+            Self::ConstructMissing { constructs } => Self::ConstructMissing {
+                constructs: constructs.iter().map(word).collect(),
+            },
+            Self::ConstructForbidden { construct } => Self::ConstructForbidden {
+                construct: word(construct),
+            },
+            _ => self.clone(),
+        }
     }
 
     /// The words of a referee or a teacher, which stand in for a message of ours.
@@ -317,7 +338,7 @@ impl Fact {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::messages::{Lang, message};
+    use crate::messages::message;
 
     #[test]
     fn every_fact_is_worded_with_no_blank_left() {

@@ -173,7 +173,7 @@ impl Finding {
     pub fn say(&self, lang: Lang) -> String {
         let cause = match self.fact.text() {
             Some(text) => text.get(lang).to_owned(),
-            None => self.fact.message().say(lang),
+            None => self.fact.in_language(lang).message().say(lang),
         };
         match (&self.file, self.line) {
             (Some(file), Some(line)) => say!(

@@ -1,6 +1,7 @@
 //! The result model. Every report and `results.json` are views of it.
 
 pub mod class;
+pub mod decision;
 mod evidence;
 mod fact;
 mod finding;
@@ -196,6 +197,13 @@ pub struct Cases {
 }
 
 impl CheckOutcome {
+    /// Whether it is a criterion of a rubric.
+    pub fn is_by_hand(&self) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| finding.fact == Fact::ByHand)
+    }
+
     pub fn name(&self, lang: Lang) -> &str {
         self.title
             .as_ref()

@@ -39,16 +39,12 @@ pub struct Story<'a> {
 
 pub fn tell<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Story<'a> {
     let lang = context.lang;
+    let automatic = || exercise.checks.iter().filter(|check| !check.is_by_hand());
     let never_ran = exercise.findings.iter().any(Finding::costs)
-        && exercise
-            .checks
-            .iter()
+        && automatic()
             .flat_map(|check| &check.findings)
             .all(|finding| finding.kind == Kind::NotRun)
-        && exercise
-            .checks
-            .iter()
-            .all(|check| check.mark.status > Status::Passed);
+        && automatic().all(|check| check.mark.status > Status::Passed);
     let (first, last): (Vec<_>, Vec<_>) = exercise
         .findings
         .iter()

@@ -63,8 +63,11 @@ impl<'a> Export<'a> {
 
     pub fn remove_hidden_checks(&mut self) {
         let exercises = self.written.exercises.iter_mut();
+        let exercises = exercises.filter(|one| !super::policy::stands_alone(one));
         for (written, exercise) in exercises.zip(&self.assignment.exercises) {
             if exercise.checks().into_iter().any(is_hidden) {
+                // The points that stay are the visible checks' alone.
+                written.rubric = None;
                 remove_hidden(written, exercise);
                 self.written.points = None;
             }

@@ -6,7 +6,7 @@ use super::written;
 
 /// The keys of an exercise or a check that no verdict depends on.
 const MARKING_KEYS: &[&str] = &[
-    "title", "points", "bonus", "weight", "cap", "hint", "credit", "free", "rate",
+    "title", "points", "bonus", "rubric", "weight", "cap", "hint", "credit", "free", "rate",
 ];
 /// The keys under which checks, and so more of those, stand. Under any other, names are the teacher's own.
 const NESTING_KEYS: &[&str] = &[

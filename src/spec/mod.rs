@@ -13,6 +13,7 @@ mod folder;
 mod language_name;
 mod matching;
 mod model;
+mod policy;
 mod position;
 mod question;
 mod reader;
@@ -33,6 +34,7 @@ pub use export::Export;
 pub use files::ExpectedFile;
 pub use folder::{SpecFolder, bundled_names};
 pub use model::Model;
+pub use policy::Rubric;
 pub use question::{Expectation, Question};
 pub use recorded::{RecordedRun, RecordedScenario};
 pub use values::Domain;
@@ -46,6 +48,7 @@ use crate::lang::{Driver, Recipe};
 use crate::launch::{Files, Limits, Setup};
 use crate::messages::{Text, message};
 use crate::outcome::Visibility;
+use crate::outcome::decision::{Late, Scale};
 use reader::Reader;
 
 pub const FILE_NAME: &str = "assignment.yaml";
@@ -57,7 +60,11 @@ pub const MEMORY_CHECK: &str = "memory";
 pub struct Assignment {
     pub id: String,
     pub title: Text,
+    /// Those that have a program.
     pub exercises: Vec<Exercise>,
+    pub rubrics: Vec<Rubric>,
+    pub late: Option<Late>,
+    pub scale: Option<Scale>,
     /// The total that the sheet announces.
     pub announced_points: Option<f64>,
     pub folder: SpecFolder,
@@ -293,8 +300,18 @@ impl Assignment {
         let exercises = written
             .exercises
             .iter()
+            .filter(|exercise| !policy::stands_alone(exercise))
             .map(|exercise| exercise::lower(&reader, exercise, &written));
-        let exercises = exercises.collect::<Result<_>>()?;
+        let mut exercises = exercises.collect::<Result<Vec<_>>>()?;
+        let rubrics = policy::rubrics(&reader, &written, &mut exercises)?;
+        let late = written
+            .late
+            .as_ref()
+            .map(|late| policy::late(&reader.under("late"), late));
+        let scale = written
+            .scale
+            .as_ref()
+            .map(|scale| policy::scale(&reader.under("scale"), scale));
         let announced_points = reader.optional("points", &written.points, values::points)?;
         let text = |value: &Option<written::Scalar>| value.as_deref().map(str::to_owned);
         let mut archive = None;
@@ -327,6 +344,9 @@ impl Assignment {
             id,
             title,
             exercises,
+            rubrics,
+            late: late.transpose()?,
+            scale: scale.transpose()?,
             announced_points,
             has_title: written.title.is_some(),
             folders,
@@ -338,9 +358,14 @@ impl Assignment {
         })
     }
 
+    /// Where an exercise stands in the spec, among those that are only a rubric too.
+    pub fn place_of(&self, id: &str) -> Option<usize> {
+        self.written.exercises.iter().position(|one| *one.id == *id)
+    }
+
     /// All exercises, or those named.
     pub fn select(&self, ids: &[String]) -> Result<Vec<&Exercise>> {
-        let known: Vec<_> = self.exercises.iter().map(|exercise| &exercise.id).collect();
+        let known: Vec<_> = self.written.exercises.iter().map(|one| &one.id.0).collect();
         if let Some(unknown) = ids.iter().find(|id| !known.contains(id)) {
             return Err(crate::Error::call(message!(
                 "unknown-exercise",

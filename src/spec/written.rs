@@ -87,8 +87,45 @@ mapping! {
         pub starter: Option<Scalar>,
         /// The archive that `bareme pack` writes.
         pub archive: Option<Archive>,
+        /// What lateness costs, under `bareme grade`.
+        pub late: Option<Late>,
+        /// The school's own marks, which the worksheet gets.
+        pub scale: Option<Scale>,
         /// The programs to hand in.
         pub exercises: Vec<Exercise>,
+    }
+}
+
+mapping! {
+    struct Late {
+        /// Such as `2026-03-02T23:59`, on the course's clock.
+        pub due: Scalar,
+        /// The share of the points earned that each day begun takes, such as `10%`.
+        pub per_day: Scalar,
+        /// The most that lateness takes. 100% by default.
+        pub at_most: Option<Scalar>,
+    }
+}
+
+mapping! {
+    struct Scale {
+        /// The grade for no points. 0 by default.
+        pub from: Option<Scalar>,
+        /// The grade for full marks.
+        pub to: Scalar,
+        /// Grades are rounded to the nearest multiple of this. 0.01 by default.
+        pub step: Option<Scalar>,
+    }
+}
+
+mapping! {
+    struct Criterion {
+        /// A short name, unique within the exercise.
+        pub id: Scalar,
+        /// The sentence that markers and students read.
+        pub title: Option<Text>,
+        /// Its share of the exercise, against the other weights. 1 by default.
+        pub weight: Option<Scalar>,
     }
 }
 
@@ -147,6 +184,8 @@ mapping! {
         pub scenarios: Option<Vec<Scenario>>,
         /// Checks that each take charge of one kind of mistake across all dialogues.
         pub behaviours: Option<Vec<Behaviour>>,
+        /// Criteria that a person marks. An exercise may have nothing else.
+        pub rubric: Option<Vec<Criterion>>,
         /// Passages of the reference that a right answer may write otherwise, for `verify --mutate`.
         pub free: Option<Many>,
     }

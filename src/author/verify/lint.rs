@@ -84,7 +84,9 @@ fn total(assignment: &Assignment) -> Option<Proof> {
         .exercises
         .iter()
         .filter(|exercise| !exercise.bonus);
-    let sum = tidy(counted.map(|exercise| exercise.points).sum());
+    let rubrics = assignment.rubrics.iter().filter(|rubric| !rubric.bonus);
+    let points = counted.map(|exercise| exercise.points);
+    let sum = tidy(points.chain(rubrics.map(|rubric| rubric.points())).sum());
     (sum != tidy(announced))
         .then(|| Verdict::Failed.since(message!("lint-points", sum = sum, announced = announced)))
 }

@@ -12,6 +12,9 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
+use super::commit_time;
 use crate::dialogue::fold;
 use crate::error::{Error, Result};
 use crate::messages::message;
@@ -24,6 +27,8 @@ use listing::{Item, Place};
 
 /// How many hand-ins are opened to tell whether the layout was understood.
 const SAMPLE: usize = 15;
+/// How many bytes of a file tell it from another.
+const DIGESTED: u64 = 1 << 20;
 /// The name under which online text is kept when it is not graded.
 pub const ONLINE_TEXT: &str = "online-text.txt";
 
@@ -50,6 +55,24 @@ pub struct HandIn {
     typed: Option<Place>,
     /// Blackboard's, which has the student's name.
     receipt: Option<Place>,
+}
+
+impl HandIn {
+    /// Where it lies on the disk, if it is a folder with a file in it.
+    fn folder(&self) -> Option<&Path> {
+        self.items
+            .iter()
+            .find_map(|item| match &item.place {
+                Place::Disk(file) => file.ancestors().nth(item.path.split('/').count()),
+                _ => None,
+            })
+            // A student who is a file lies in the class's folder, whose commits are the teacher's.
+            .filter(|folder| {
+                folder
+                    .file_name()
+                    .is_some_and(|name| name.to_string_lossy().nfc().eq(self.identity.id.chars()))
+            })
+    }
 }
 
 /// A class as it is being sorted out.
@@ -92,6 +115,14 @@ impl<'a> Intake<'a> {
             unpacked,
         };
         intake.read_receipts(&mut hand_ins);
+        if assignment.late.is_some() {
+            for hand_in in hand_ins
+                .iter_mut()
+                .filter(|one| one.identity.handed_in.is_none())
+            {
+                hand_in.identity.handed_in = hand_in.folder().and_then(commit_time::of);
+            }
+        }
         hand_ins.sort_by_cached_key(|hand_in| fold(&hand_in.identity.name));
         intake.hand_ins = hand_ins;
         intake.is_doubtful = intake.doubt_layout(&shown)?;
@@ -143,10 +174,9 @@ impl<'a> Intake<'a> {
     }
 
     fn lacks_everything(&self, submission: &Submission) -> bool {
-        let exercises = self.assignment.exercises.iter();
-        let mut with_sources = exercises.filter(|one| !one.sources.is_empty()).peekable();
-        with_sources.peek().is_some()
-            && with_sources.all(|exercise| {
+        let exercises = &self.assignment.exercises;
+        !exercises.is_empty()
+            && exercises.iter().all(|exercise| {
                 let found = submission.sources(exercise, self.assignment, false);
                 found.is_err_and(|refusal| refusal.status == Status::Missing)
             })
@@ -195,6 +225,24 @@ impl<'a> Intake<'a> {
         let mut collector = self.collect(&hand_in.earlier);
         self.add_online_text(&mut collector, hand_in, ONLINE_TEXT);
         collector.finish()
+    }
+
+    /// Tells one hand-in that cannot be opened from another.
+    pub fn digest(&self, hand_in: &HandIn) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for Item { place, .. } in &hand_in.items {
+            let read = match *place {
+                Place::Disk(ref path) => File::open(path)
+                    .and_then(|file| io::copy(&mut file.take(DIGESTED), &mut hasher)),
+                Place::Unpacked { at, kept, .. } => io::copy(
+                    &mut Slice::new(&self.unpacked, at, kept.min(DIGESTED)),
+                    &mut hasher,
+                ),
+                _ => continue,
+            };
+            hasher.update(&read.unwrap_or(0).to_le_bytes());
+        }
+        hasher.finalize().to_hex()[..16].to_owned()
     }
 
     /// A name for the only file that the assignment requires, if it requires only one.

@@ -6,7 +6,6 @@ page-overridden = The teacher has set or changed this mark. The automatic mark w
 index-students = Students
 index-review = To review
 index-review-none = Nothing awaits review.
-index-review-how = These marks stay empty until you settle them. Add a line to the overrides file, then run the command again.
 index-histogram = Marks
 index-causes = Failures by cause
 index-causes-none = Nothing failed.
@@ -17,7 +16,6 @@ index-look-alikes = Look-alikes
 index-look-alikes-none = No two submissions are alike.
 index-look-alikes-how = The same code but for names, comments and layout, given code aside. Short programs can be alike by chance, and no mark is changed.
 index-common = shared by much of the class: probably the natural answer
-index-search = Search by name, number or status
 index-late = late
 index-automatic = automatic: { $mark }
 cause-gist = Found { $actual } instead of { $expected }
@@ -45,7 +43,6 @@ overrides-header = student,exercise,mark,comment
 
 class-graded = { $students }: mean { $mean }, median { $median }, out of { $max }.
 class-graded-none = { $students }, and no mark is final yet.
-class-to-review = { $students } to review. Settle them in { $path }:
 class-common-causes = Most common failures:
 class-look-alikes = { $count ->
     [one] One group of look-alikes is listed in the report.
@@ -57,7 +54,6 @@ class-shard-written = Shard { $index } of { $count }: { $students } in { $path }
 class-ignored = Not a submission, so not graded: { $names }
 class-only-submitted = Handed in, but on no row of the worksheet under that name and number: { $names }
 class-only-listed = On the worksheet with no submission, and left as they are: { $names }
-class-misnamed = { $student } has no { $name }, and gets no points for it, but handed in { $found }.
 submission-empty = The submission is empty, or holds no file that can be graded.
 
 ## Errors
@@ -78,10 +74,8 @@ worksheet-no-header = no row names the columns Identifier and Grade (or Identifi
 worksheet-no-maximum = there is no “Maximum grade” column. Set the activity to be graded in points, not on a scale, and download the worksheet again.
 worksheet-bad-maximum = “{ $value }” is not a maximum grade.
 overrides-no-header = the header is missing. Begin with this line: student,exercise,mark,comment
-overrides-unknown-column = the column “{ $name }” is unknown. The columns are student, exercise, mark and comment.
 overrides-unknown-student = no submission has the id or the name “{ $student }”. The mark of a student who handed nothing in goes straight into the worksheet.
 overrides-namesakes = several students are named “{ $student }”. Give one of their ids: { $ids }.
-overrides-bad-mark = “{ $value }” is not a mark from 0 to { $max }.
 overrides-twice = this student and exercise are already on line { $line }. Keep one line.
 merge-not-results = { $path } is not a results.json of `bareme grade`: { $cause }
 merge-newer = { $path } has format { $version }, from a later release. Update bareme.

@@ -6,7 +6,6 @@ page-overridden = L'enseignant a fixé ou modifié cette note. La note automatiq
 index-students = Étudiants
 index-review = À revoir
 index-review-none = Rien n'est à revoir.
-index-review-how = Ces notes restent vides tant que vous n'avez pas tranché. Ajoutez une ligne au fichier des ajustements, puis relancez la commande.
 index-histogram = Notes
 index-causes = Échecs par cause
 index-causes-none = Aucun échec.
@@ -17,7 +16,6 @@ index-look-alikes = Ressemblances
 index-look-alikes-none = Aucun rendu ne ressemble à un autre.
 index-look-alikes-how = Le même code, aux noms, aux commentaires et à la mise en page près, code fourni mis à part. Des programmes courts peuvent se ressembler par hasard, et aucune note n'est changée.
 index-common = commun à une bonne part de la classe : sans doute la réponse naturelle
-index-search = Chercher un nom, un numéro ou un état
 index-late = en retard
 index-automatic = automatique : { $mark }
 cause-gist = Trouvé { $actual } au lieu de { $expected }
@@ -45,7 +43,6 @@ overrides-header = étudiant;exercice;note;commentaire
 
 class-graded = { $students } : moyenne { $mean }, médiane { $median }, sur { $max }.
 class-graded-none = { $students }, et aucune note n'est encore définitive.
-class-to-review = { $students } à revoir. Tranchez dans { $path } :
 class-common-causes = Échecs les plus fréquents :
 class-look-alikes = { $count ->
     [one] Un groupe de rendus qui se ressemblent figure dans le rapport.
@@ -57,7 +54,6 @@ class-shard-written = Part { $index } sur { $count } : { $students } dans { $pat
 class-ignored = Ceci n'est pas un rendu, et n'a pas été corrigé : { $names }
 class-only-submitted = Ont rendu, mais ne figurent pas sous ce nom et ce numéro dans le formulaire d'évaluation : { $names }
 class-only-listed = Dans le formulaire d'évaluation mais sans rendu, et laissés tels quels : { $names }
-class-misnamed = { $student } n'a pas de { $name }, et n'en a donc pas les points, mais a rendu { $found }.
 submission-empty = Le rendu est vide, ou ne contient aucun fichier à corriger.
 
 ## Errors
@@ -78,10 +74,8 @@ worksheet-no-header = aucune ligne ne nomme les colonnes Identifiant et Note (ou
 worksheet-no-maximum = il n'y a pas de colonne « Note maximale ». Réglez l'activité pour une note en points, sans barème, et téléchargez de nouveau le formulaire.
 worksheet-bad-maximum = « { $value } » n'est pas une note maximale.
 overrides-no-header = l'en-tête manque. Commencez par cette ligne : étudiant;exercice;note;commentaire
-overrides-unknown-column = la colonne « { $name } » est inconnue. Les colonnes sont étudiant, exercice, note et commentaire.
 overrides-unknown-student = aucun rendu n'a pour identifiant ou pour nom « { $student } ». La note d'un étudiant qui n'a rien rendu s'écrit directement dans le formulaire d'évaluation.
 overrides-namesakes = plusieurs étudiants s'appellent « { $student } ». Donnez l'un de leurs identifiants : { $ids }.
-overrides-bad-mark = « { $value } » n'est pas une note de 0 à { $max }.
 overrides-twice = cet étudiant et cet exercice sont déjà à la ligne { $line }. Ne gardez qu'une ligne.
 merge-not-results = { $path } n'est pas un results.json de `bareme grade` : { $cause }
 merge-newer = { $path } est au format { $version }, d'une version ultérieure. Mettez bareme à jour.

@@ -21,10 +21,11 @@ pub fn canvas_csv(
     let mut writer = csv::Writer::from_writer(out);
     let title = spreadsheet_text(heading.title.get(lang));
     writer.write_record(["Student", "ID", "Section", &title])?;
-    writer.write_record(["Points Possible", "", "", &Lang::En.points(heading.max())])?;
+    let max = heading.scale.map_or(heading.max(), |scale| scale.highest());
+    writer.write_record(["Points Possible", "", "", &Lang::En.points(max)])?;
     for row in overview.rows.iter().filter(|row| is_in_canvas(row)) {
         // An empty cell would erase the mark that Canvas has, so a review gets no row.
-        if let Some(grade) = row.total.grade() {
+        if let Some(grade) = row.grade.or(row.total.points()) {
             let name = spreadsheet_text(&row.identity.name);
             writer.write_record([&name, &row.identity.id, "", &Lang::En.points(grade)])?;
         }

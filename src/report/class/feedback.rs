@@ -7,7 +7,6 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::messages::Lang;
-use crate::outcome::class::Student;
 use crate::report::html;
 
 pub struct Feedback<W: Write + Seek> {
@@ -26,12 +25,12 @@ impl<W: Write + Seek> Feedback<W> {
     /// `participant` is the number and name of the student's own row of the worksheet.
     pub fn add(
         &mut self,
-        student: &Student,
+        subject: html::Subject,
         slug: &str,
         participant: Option<(&str, &str)>,
         lang: Lang,
     ) -> io::Result<()> {
-        let (who, page) = (&student.identity, html::for_student(student, lang));
+        let (who, page) = (&subject.student.identity, html::for_student(subject, lang));
         // Moodle passes over what starts with a dot, and `results.json` may have been edited.
         let is_plain = |prefix: &&String| {
             !prefix.starts_with(['.', '~', '/'])

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 
 use crate::messages::{Lang, say};
-use crate::outcome::class::{Heading, Overview, Row};
+use crate::outcome::class::{Heading, Overview, Row, Standing};
 use crate::outcome::{Status, excerpt};
 use crate::report::{safe, story};
 
@@ -20,44 +20,53 @@ enum Cell {
 fn table(heading: &Heading, overview: &Overview, lang: Lang) -> Vec<Vec<Cell>> {
     let label = |name: &str| say!(lang, format!("column-{name}"));
     let exercises = heading.exercises.iter().map(|column| column.id.clone());
-    let totals = ["mark", "max", "automatic", "pending", "status", "comment"].map(label);
-    let header = ["id", "name"]
-        .map(label)
-        .into_iter()
-        .chain(exercises)
-        .chain(totals);
-    let line = |row: &Row| {
-        let (mark, automatic) = (
-            row.total.mark,
-            row.total.automatic.unwrap_or(row.total.mark),
-        );
-        let automatic =
-            (!automatic.status.is_pending()).then_some(automatic.score.min(automatic.max));
-        let mut cells = vec![
-            Cell::Text(row.identity.id.clone()),
-            Cell::Text(row.identity.name.clone()),
-        ];
-        cells.extend(
-            row.exercises
-                .iter()
-                .map(|standing| Cell::Points(standing.grade())),
-        );
-        cells.extend(
-            [
-                row.total.grade(),
-                Some(mark.max),
-                automatic,
-                Some(mark.pending),
-            ]
-            .map(Cell::Points),
-        );
-        cells.extend([super::status(mark.status, lang), row.comments.join(" ")].map(Cell::Text));
-        cells
+    let mut header = vec![label("id"), label("name")];
+    header.extend(exercises);
+    header.extend(["mark", "max", "automatic", "pending", "status", "comment"].map(label));
+    if heading.late.is_some() {
+        header.push(label("late"));
+    }
+    if heading.scale.is_some() {
+        header.push(label("grade"));
+    }
+    let mut table = vec![header.into_iter().map(Cell::Text).collect()];
+    for row in &overview.rows {
+        table.push(line(heading, row, row.identity.id.clone(), lang));
+        for member in &row.members {
+            let id = format!("{}/{}", row.identity.id, member.identity.id);
+            table.push(line(heading, member, id, lang));
+        }
+    }
+    table
+}
+
+fn line(heading: &Heading, row: &Row, id: String, lang: Lang) -> Vec<Cell> {
+    let mark = row.total.mark;
+    let automatic = Standing {
+        mark: row.total.automatic.unwrap_or(mark),
+        automatic: None,
     };
-    [header.map(Cell::Text).collect()]
-        .into_iter()
-        .chain(overview.rows.iter().map(line))
-        .collect()
+    let mut cells = vec![Cell::Text(id), Cell::Text(row.identity.name.clone())];
+    cells.extend(
+        row.exercises
+            .iter()
+            .map(|standing| Cell::Points(standing.points())),
+    );
+    let totals = [
+        row.total.points(),
+        Some(mark.max),
+        automatic.points(),
+        Some(mark.pending),
+    ];
+    cells.extend(totals.map(Cell::Points));
+    cells.extend([super::status(mark.status, lang), row.comments.join(" ")].map(Cell::Text));
+    if heading.late.is_some() {
+        cells.push(Cell::Points(row.days_late.map(|days| days as f64)));
+    }
+    if heading.scale.is_some() {
+        cells.push(Cell::Points(row.grade));
+    }
+    cells
 }
 
 /// Text that a spreadsheet will not take for a formula.
@@ -132,9 +141,14 @@ fn workbook(table: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
     workbook.save_to_buffer()
 }
 
-/// The share of the maximum that a student earns, and a comment that holds no text of theirs.
-pub fn gradebook_entry(heading: &Heading, row: &Row, lang: Lang) -> Option<(f64, String)> {
-    let (grade, max) = (row.total.grade()?, row.total.mark.max);
+/// The grade on the spec's scale or else out of `maximum`, and a comment that holds no text of theirs.
+pub fn gradebook_entry(
+    heading: &Heading,
+    row: &Row,
+    maximum: f64,
+    lang: Lang,
+) -> Option<(f64, String)> {
+    let (points, max) = (row.total.points()?, row.total.mark.max);
     let exercises = heading.exercises.iter().zip(&row.exercises);
     let attempted = exercises
         .filter(|(column, standing)| !(column.bonus && standing.mark.status == Status::Missing));
@@ -143,7 +157,7 @@ pub fn gradebook_entry(heading: &Heading, row: &Row, lang: Lang) -> Option<(f64,
             Some(format!(
                 "{} {}/{}",
                 column.id,
-                lang.points(standing.grade()?),
+                lang.points(standing.points()?),
                 lang.points(standing.mark.max)
             ))
         })
@@ -156,7 +170,8 @@ pub fn gradebook_entry(heading: &Heading, row: &Row, lang: Lang) -> Option<(f64,
         .sum::<f64>()
         - row.total.mark.score)
         .abs()
-        < 1e-6;
+        < 1e-6
+        || row.days_late.is_some();
     let mut comment = say!(lang, "mark", mark = story::points(row.total.mark, lang));
     if adds_up && parts.len() > 1 {
         comment += &format!(" ({})", parts.join(" · "));
@@ -166,5 +181,6 @@ pub fn gradebook_entry(heading: &Heading, row: &Row, lang: Lang) -> Option<(f64,
         .chain(row.comments.iter().cloned())
         .collect::<Vec<_>>()
         .join(" ");
-    Some((if max > 0.0 { grade / max } else { 0.0 }, comment))
+    let share = if max > 0.0 { points / max } else { 0.0 };
+    Some((row.grade.unwrap_or(share * maximum), comment))
 }

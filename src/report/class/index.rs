@@ -2,10 +2,10 @@
 
 use askama::Template;
 
-use super::{headline, students, telling};
-use crate::messages::{Lang, say};
-use crate::outcome::class::{Cause, Heading, Overview, PassRate, Row, Standing, Symptom};
-use crate::report::html::{Piece, label};
+use super::{Link, Table, headline, notices, own_reviews, rubrics, students, telling};
+use crate::messages::Lang;
+use crate::outcome::class::{Cause, Heading, Overview, PassRate, Row, Symptom};
+use crate::report::html::{Piece, Sentence, label};
 use crate::report::safe::line;
 use crate::report::story::Block;
 
@@ -102,29 +102,14 @@ impl Index<'_> {
             .collect()
     }
 
-    fn points(&self, standing: &Standing) -> String {
-        if standing.mark.status.is_pending() {
-            "?".to_owned()
-        } else {
-            self.lang.points(standing.grade().unwrap_or(0.0))
+    fn table(&self) -> Table<'_> {
+        let rows = self.overview.rows.iter();
+        let rows = rows.map(|row| (Link::to(format!("students/{}.html", row.slug), row), row));
+        Table {
+            lang: self.lang,
+            heading: self.heading,
+            rows: rows.collect(),
         }
-    }
-
-    fn automatic(&self, standing: &Standing) -> Option<String> {
-        let points = self.points(&Standing {
-            mark: standing.automatic?,
-            automatic: None,
-        });
-        Some(say!(self.lang, "index-automatic", mark = points))
-    }
-
-    fn status(&self, row: &Row) -> String {
-        let late = row.identity.late.then(|| label(&self.lang, "index-late"));
-        [super::status(row.total.mark.status, self.lang)]
-            .into_iter()
-            .chain(late)
-            .collect::<Vec<_>>()
-            .join(", ")
     }
 
     fn label(&self, code: &str) -> String {

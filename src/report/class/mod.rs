@@ -5,16 +5,18 @@ mod feedback;
 mod grades;
 mod index;
 mod summary;
+mod table;
 
 pub use canvas::{canvas_csv, is_in_canvas};
 pub use feedback::Feedback;
 pub use grades::{gradebook_entry, grades_csv, grades_xlsx, spreadsheet_text};
 pub use index::index;
 pub use summary::summary;
+pub use table::{Link, Table};
 
 use super::{safe, story};
 use crate::messages::{Lang, say};
-use crate::outcome::class::{Cause, Heading, Overview, Symptom};
+use crate::outcome::class::{Cause, Heading, Overview, Row, Symptom};
 use crate::outcome::{Diff, Status};
 
 const GIST_LIMIT: usize = 24;
@@ -28,6 +30,32 @@ pub fn called(name: &str, id: &str) -> String {
     }
 }
 
+/// What the teacher should know of the inputs, with the zeros that picking a file may undo.
+fn notices(overview: &Overview) -> Vec<String> {
+    let mut notices = Vec::new();
+    for row in &overview.rows {
+        let who = called(&row.identity.name, &row.identity.id);
+        notices.extend(row.strays.iter().map(|stray| format!("{who} {stray}")));
+    }
+    notices.extend_from_slice(&overview.notices);
+    notices
+}
+
+/// A row's open reviews, but for its rubric: everyone has one, and it would bury the rest.
+pub fn own_reviews(row: &Row, lang: Lang) -> impl Iterator<Item = &(Vec<String>, String)> {
+    let rubric = say!(lang, "review-rubric");
+    row.reviews
+        .iter()
+        .filter(move |(_, reason)| *reason != rubric)
+}
+
+/// How many students have a rubric left to mark, if any do.
+fn rubrics(overview: &Overview, lang: Lang) -> Option<String> {
+    let has_one = |row: &&Row| own_reviews(row, lang).count() < row.reviews.len();
+    let count = overview.awaiting_review().filter(has_one).count();
+    (count > 0).then(|| say!(lang, "class-rubric", students = students(count, lang)))
+}
+
 /// A student who loses a point has not "failed", nor is one who skips an exercise "missing".
 fn status(status: Status, lang: Lang) -> String {
     match status {
@@ -38,11 +66,11 @@ fn status(status: Status, lang: Lang) -> String {
     }
 }
 
-fn students(count: usize, lang: Lang) -> String {
+pub fn students(count: usize, lang: Lang) -> String {
     say!(lang, "student-count", count = count)
 }
 
-fn headline(heading: &Heading, overview: &Overview, lang: Lang) -> String {
+pub fn headline(heading: &Heading, overview: &Overview, lang: Lang) -> String {
     let students = students(overview.rows.len(), lang);
     match overview.mean_and_median() {
         Some((mean, median)) => {
@@ -60,7 +88,7 @@ fn headline(heading: &Heading, overview: &Overview, lang: Lang) -> String {
 }
 
 /// The exercise, with the check where the sentence needs it, and the sentence.
-fn telling(cause: &Cause, symptom: &Symptom, lang: Lang) -> (String, String) {
+pub fn telling(cause: &Cause, symptom: &Symptom, lang: Lang) -> (String, String) {
     let check = symptom
         .check
         .as_ref()

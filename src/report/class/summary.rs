@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{called, headline, students, telling};
+use super::{called, headline, notices, own_reviews, rubrics, students, telling};
 use crate::messages::{Lang, say};
-use crate::outcome::class::{Cause, Heading, Overview};
+use crate::outcome::class::{Cause, Heading, Overview, Row};
 use crate::outcome::excerpt;
 use crate::report::safe;
 
@@ -30,7 +30,8 @@ pub fn summary(
     }
     paragraphs.push(vec![headline(heading, overview, lang)]);
 
-    let waiting: Vec<_> = overview.awaiting_review().collect();
+    let has_own = |row: &&Row| own_reviews(row, lang).next().is_some();
+    let waiting: Vec<_> = overview.awaiting_review().filter(has_own).collect();
     if !waiting.is_empty() {
         let path = overrides.to_string_lossy();
         let mut lines = vec![say!(
@@ -41,12 +42,18 @@ pub fn summary(
         )];
         for row in waiting.iter().take(MOST_REVIEWS) {
             let who = called(&row.identity.name, &row.identity.id);
-            lines.extend(row.reviews.iter().map(|(ids, reason)| {
-                match ids.len() == heading.exercises.len() {
-                    true => item(who.clone(), reason),
-                    false => item(format!("{who}, {}", ids.join(", ")), reason),
+            let programs = heading
+                .exercises
+                .iter()
+                .filter(|column| !column.is_only_a_rubric())
+                .count();
+            for (ids, reason) in own_reviews(row, lang) {
+                if ids.len() == programs {
+                    lines.push(item(who.clone(), reason));
+                } else {
+                    lines.push(item(format!("{who}, {}", ids.join(", ")), reason));
                 }
-            }));
+            }
         }
         let more = waiting.len().saturating_sub(MOST_REVIEWS);
         lines.extend(
@@ -72,13 +79,19 @@ pub fn summary(
         (!causes.is_empty()).then(|| [vec![say!(lang, "class-common-causes")], causes].concat()),
     );
 
-    let mut closing = overview.notices.clone();
+    let mut closing = notices(overview);
     let groups = overview
         .look_alikes
         .iter()
         .filter(|group| !group.is_common)
         .count();
     closing.extend((groups > 0).then(|| say!(lang, "class-look-alikes", count = groups)));
+    closing.extend(rubrics(overview, lang));
+    if overview.rows.iter().any(Row::needs_a_person) {
+        let folder = index.parent().unwrap_or(index).to_string_lossy();
+        let folder = shlex::try_quote(&folder).unwrap_or_default();
+        closing.push(say!(lang, "class-desk", path = folder));
+    }
     closing.push(say!(lang, "class-open", path = index.to_string_lossy()));
     paragraphs.push(closing);
 

@@ -1,257 +1,164 @@
-//! Pages that work offline. The templates escape every value, and the pages' policy forbids loading anything.
+//! Pages that work offline, and the parts of them that the desk shares. The templates escape every
+//! value, and the pages' policy forbids loading anything.
 
+mod decided;
+mod highlight;
+mod listing;
 mod piece;
+mod section;
+
+use std::fmt;
 
 use askama::Template;
 
-pub use piece::Piece;
+pub use decided::{doubt, lateness, summary};
+pub use listing::Listing;
+pub use piece::{Piece, Sentence};
+pub use section::{Reader, Section, Verdict};
 
-use super::story::{self, Block};
-use super::{Context, safe};
+use super::{Context, safe, story};
 use crate::messages::{Lang, say};
-use crate::outcome::class::{Source, Standing, Student};
-use crate::outcome::{CheckOutcome, ExerciseOutcome, Outcome};
+use crate::outcome::class::{Heading, Identity, Student};
+use crate::outcome::decision::Marked;
+use crate::outcome::{Outcome, Status};
+
+/// What a template has rendered, and so may go into another as it is.
+#[derive(Clone, Default)]
+pub struct Html(String);
+
+impl Html {
+    pub fn of(template: &impl Template) -> Self {
+        Self(template.render().unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Html {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl askama::filters::HtmlSafe for Html {}
+
+/// A student of a class, with what people have decided.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub heading: &'a Heading,
+    pub student: &'a Student,
+    pub marked: &'a Marked,
+    /// The members of a team who have a decision of their own.
+    pub members: &'a [(Identity, Marked)],
+}
+
+/// One submission's report.
+pub struct Report {
+    pub lang: Lang,
+    pub title: String,
+    pub subtitle: String,
+    pub verdict: Verdict,
+    /// On the spec's scale.
+    pub grade: Option<String>,
+    pub pieces: Vec<Piece>,
+    pub sections: Vec<Section>,
+}
 
 #[derive(Template)]
 #[template(path = "submission.html")]
-struct Page {
+struct Page<'a> {
     lang: Lang,
-    title: String,
-    subtitle: String,
-    /// Whether it lies among the class's pages.
-    links_back: bool,
-    verdict: Verdict,
-    pieces: Vec<Piece>,
-    exercises: Vec<Section>,
+    title: &'a str,
+    report: &'a Report,
+    /// Among a class's pages: the slugs of the previous student and of the next.
+    neighbours: Option<[Option<String>; 2]>,
 }
 
-struct Verdict {
-    status: &'static str,
-    symbol: &'static str,
-    word: String,
-    points: String,
-}
-
-struct Section {
-    id: String,
-    name: String,
-    verdict: Verdict,
-    opening: Vec<Piece>,
-    checks: Vec<Check>,
-    closing: Vec<Piece>,
-    /// Each file's name and lines.
-    sources: Vec<(String, Vec<String>)>,
-}
-
-struct Check {
-    name: String,
-    verdict: Verdict,
-    pieces: Vec<Piece>,
-    /// The whole run, folded away.
-    dialogue: Vec<Piece>,
-}
-
-/// One submission's report, as a page that needs no other file.
+/// As a page that needs no other file.
 pub fn render(outcome: &Outcome, context: &Context) -> String {
-    Page::new(outcome, None, context).to_string()
+    Report::new(outcome, None, Reader::Student, context).page(None)
 }
 
 /// All that is known of a student's work.
-pub fn for_teacher(student: &Student, lang: Lang) -> String {
-    let page = Page::new(
-        &student.result,
-        Some(student),
-        &Context { lang, play: None },
-    );
-    Page {
-        links_back: true,
-        ..page
-    }
-    .to_string()
+pub fn for_teacher(subject: Subject, neighbours: [Option<String>; 2], lang: Lang) -> String {
+    Report::of_student(subject, Reader::Teacher, lang).page(Some(neighbours))
 }
 
 /// The same, without what the spec hides.
-pub fn for_student(student: &Student, lang: Lang) -> String {
-    Page::new(
-        &student.result.for_student(),
-        Some(student),
-        &Context { lang, play: None },
-    )
-    .to_string()
+pub fn for_student(subject: Subject, lang: Lang) -> String {
+    Report::of_student(subject, Reader::Student, lang).page(None)
 }
 
-impl Page {
-    fn new(outcome: &Outcome, student: Option<&Student>, context: &Context) -> Self {
-        let lang = context.lang;
-        let standing = student.map_or(
-            Standing {
-                mark: outcome.mark,
-                automatic: None,
-            },
-            Student::standing,
-        );
-        let status = standing.mark.status;
-        let mut pieces = teachers_word(student, None, standing, lang);
-        pieces.extend(
-            status
-                .is_pending()
-                .then(|| Piece::Note(say!(lang, format!("mark-{}", status.name())))),
-        );
-        pieces.extend(
-            outcome
-                .findings
-                .iter()
-                .flat_map(|note| Piece::all(&story::blocks(note, lang), lang)),
-        );
-        let assignment = safe::line(outcome.title.get(lang));
-        let (title, subtitle) = match student.map(|student| &student.identity) {
-            Some(who) if who.id == who.name => (safe::line(&who.name), assignment),
-            Some(who) => (
-                safe::line(&who.name),
-                format!("{assignment} · {}", safe::line(&who.id)),
-            ),
-            None => (assignment, String::new()),
+impl Report {
+    pub fn of_student(subject: Subject, reader: Reader, lang: Lang) -> Self {
+        let (outcome, context) = (&subject.marked.outcome, &Context { lang, play: None });
+        let mut report = match reader {
+            Reader::Student => Self::new(&outcome.for_student(), Some(subject), reader, context),
+            _ => Self::new(outcome, Some(subject), reader, context),
         };
-        let exercises = outcome
-            .exercises
-            .iter()
-            .map(|one| Section::new(one, student, context))
-            .collect();
-        let verdict = Verdict::new(standing.mark, lang);
+        let who = &subject.student.identity;
+        report.subtitle = std::mem::replace(&mut report.title, safe::line(&who.name));
+        if who.id != who.name {
+            report.subtitle += &format!(" · {}", safe::line(&who.id));
+        }
+        if let Some((grade, scale)) = subject.marked.grade.zip(subject.heading.scale) {
+            report.grade = Some(say!(
+                lang,
+                "page-grade",
+                grade = grade,
+                from = scale.from,
+                to = scale.to
+            ));
+        }
+        report
+            .pieces
+            .splice(0..0, decided::of_total(subject, reader, lang));
+        report
+    }
+
+    pub fn new(
+        outcome: &Outcome,
+        subject: Option<Subject>,
+        reader: Reader,
+        context: &Context,
+    ) -> Self {
+        let (lang, status) = (context.lang, outcome.mark.status);
+        let mut pieces = Vec::new();
+        if status.is_pending() && reader == Reader::Student {
+            pieces.push(Piece::note(&say!(lang, format!("mark-{}", status.name()))));
+        }
+        for finding in &outcome.findings {
+            pieces.extend(Piece::all(&story::blocks(finding, lang), lang));
+        }
+        let mut exercises: Vec<_> = outcome.exercises.iter().collect();
+        if reader == Reader::Student {
+            // What to mend comes first, since a phone shows little else.
+            exercises.sort_by_key(|exercise| match exercise.mark.status {
+                _ if !exercise.counts() => 3,
+                Status::Failed if !exercise.files.is_empty() => 0,
+                Status::Passed | Status::Skipped => 2,
+                _ => 1,
+            });
+        }
+        let section = |exercise| Section::new(exercise, subject, reader, context);
         Self {
             lang,
-            title,
-            subtitle,
-            links_back: false,
-            verdict,
+            title: safe::line(outcome.title.get(lang)),
+            subtitle: String::new(),
+            verdict: Verdict::new(outcome.mark, lang),
+            grade: None,
             pieces,
-            exercises,
+            sections: exercises.into_iter().map(section).collect(),
         }
     }
-}
 
-impl Verdict {
-    fn new(mark: crate::outcome::Mark, lang: Lang) -> Self {
-        Self {
-            status: mark.status.name(),
-            symbol: story::symbol(mark.status),
-            word: story::status(mark.status, lang),
-            points: if mark.max > 0.0 {
-                story::points(mark, lang)
-            } else {
-                String::new()
-            },
+    fn page(&self, neighbours: Option<[Option<String>; 2]>) -> String {
+        Page {
+            lang: self.lang,
+            title: &self.title,
+            report: self,
+            neighbours,
         }
+        .to_string()
     }
-}
-
-impl Section {
-    fn new(exercise: &ExerciseOutcome, student: Option<&Student>, context: &Context) -> Self {
-        let lang = context.lang;
-        let automatic = Standing {
-            mark: exercise.mark,
-            automatic: None,
-        };
-        let standing = student.map_or(automatic, |student| student.standing_in(exercise));
-        let story = story::tell(exercise, context);
-        let mut opening = teachers_word(student, Some(&exercise.id), standing, lang);
-        let mut verdict = Verdict::new(standing.mark, lang);
-        if exercise.counts() || standing.automatic.is_some() {
-            opening.extend(Piece::all(&story.opening, lang));
-        } else {
-            opening.extend(
-                exercise
-                    .findings
-                    .iter()
-                    .map(|note| Piece::Note(safe::line(&note.say(lang)))),
-            );
-            (verdict.status, verdict.symbol) = ("skipped", "–");
-        }
-        let name = exercise.name(lang);
-        let work = student.and_then(|student| student.work.get(&exercise.id));
-        let listing = |Source { name, text }: &Source| {
-            (
-                safe::line(name),
-                text.trim_start_matches('\u{feff}')
-                    .lines()
-                    .map(safe::text)
-                    .collect(),
-            )
-        };
-        Self {
-            id: exercise.id.clone(),
-            name: safe::line(&if exercise.bonus {
-                say!(lang, "bonus-exercise", name = name)
-            } else {
-                name
-            }),
-            verdict,
-            opening,
-            checks: story
-                .checks
-                .iter()
-                .map(|(check, blocks)| Check::new(check, blocks, lang))
-                .collect(),
-            closing: Piece::all(&story.closing, lang),
-            sources: work
-                .iter()
-                .flat_map(|work| &work.sources)
-                .map(listing)
-                .collect(),
-        }
-    }
-}
-
-impl Check {
-    fn new(check: &CheckOutcome, blocks: &[Block], lang: Lang) -> Self {
-        let mut name = check.name(lang).to_owned();
-        if let Some(cases) = check
-            .cases
-            .as_ref()
-            .filter(|cases| cases.passed < cases.total)
-        {
-            name = say!(
-                lang,
-                "with-cases",
-                name = name,
-                passed = cases.passed,
-                total = cases.total
-            );
-        }
-        let whole = Block::Dialogue {
-            entries: &check.transcript,
-            cut: false,
-        };
-        Self {
-            name: safe::line(&name),
-            verdict: Verdict::new(check.mark, lang),
-            pieces: Piece::all(blocks, lang),
-            dialogue: if check.transcript.is_empty() {
-                Vec::new()
-            } else {
-                Piece::all(&[whole], lang)
-            },
-        }
-    }
-}
-
-fn teachers_word(
-    student: Option<&Student>,
-    exercise: Option<&str>,
-    standing: Standing,
-    lang: Lang,
-) -> Vec<Piece> {
-    let both = standing
-        .automatic
-        .map(|mark| say!(lang, "page-overridden", mark = story::points(mark, lang)));
-    let comment = student
-        .and_then(|student| student.override_of(exercise))
-        .map(|one| safe::text(&one.comment));
-    both.into_iter()
-        .chain(comment)
-        .filter(|text| !text.is_empty())
-        .map(Piece::Teacher)
-        .collect()
 }
 
 /// A message without blanks, for the templates.

@@ -84,7 +84,7 @@ fn a_mistake_names_its_line_and_loses_nothing() {
         ("99;one;1", "no submission has the id or the name “99”"),
         ("12;three;1", "there is no exercise “three”"),
         ("12;two;3", "“3” is not a mark from 0 to 2"),
-        ("12;two;-1", "“-1” is not a mark"),
+        ("12;two;50%", "“50%” is not a mark"),
         ("12;two;NaN", "“NaN” is not a mark"),
         (
             "11;one;2",

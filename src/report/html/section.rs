@@ -1,0 +1,362 @@
+//! One exercise on a page: what to mend first, then the rest, then the sources.
+
+use std::collections::HashSet;
+
+use askama::Template;
+
+use super::{Html, Listing, Piece, Subject, decided, label};
+use crate::messages::{Lang, say};
+use crate::outcome::{CheckOutcome, ExerciseOutcome, Finding, Mark, Status};
+use crate::report::story::{self, Block};
+use crate::report::{Context, rows, safe};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Student,
+    Teacher,
+    /// A teacher at the desk, who can change things.
+    Marker,
+}
+
+#[derive(Template)]
+#[template(path = "section.html")]
+pub struct Section {
+    lang: Lang,
+    pub id: String,
+    pub name: String,
+    pub verdict: Verdict,
+    opening: Vec<Piece>,
+    /// Those with something to say.
+    pub checks: Vec<Check>,
+    pub passed: Vec<Check>,
+    pub criteria: Vec<Check>,
+    closing: Vec<Piece>,
+    pub sources: Vec<Listing>,
+    pub candidates: Vec<Candidate>,
+    /// The desk's forms.
+    pub controls: Html,
+}
+
+#[derive(Template)]
+#[template(path = "check.html")]
+pub struct Check {
+    lang: Lang,
+    /// The spec's own, even for a hidden check. No student's page shows it.
+    pub id: String,
+    pub name: String,
+    pub verdict: Verdict,
+    pieces: Vec<Piece>,
+    /// The whole run, folded away.
+    dialogue: Option<Piece>,
+    pub controls: Html,
+}
+
+pub struct Candidate {
+    pub path: String,
+    heading: String,
+    sources: Vec<Listing>,
+    pub controls: Html,
+}
+
+pub struct Verdict {
+    pub status: &'static str,
+    pub symbol: &'static str,
+    pub word: String,
+    pub points: String,
+    pub max: f64,
+}
+
+impl askama::filters::HtmlSafe for Section {}
+impl askama::filters::HtmlSafe for Check {}
+
+impl Verdict {
+    pub fn new(mark: Mark, lang: Lang) -> Self {
+        Self {
+            status: mark.status.name(),
+            symbol: story::symbol(mark.status),
+            word: story::status(mark.status, lang),
+            points: if mark.max > 0.0 {
+                story::points(mark, lang)
+            } else {
+                String::new()
+            },
+            max: mark.max,
+        }
+    }
+}
+
+/// The sentence of each finding that lies on a line, with that line's anchor and number.
+type Links = Vec<(String, String, u32)>;
+
+impl Section {
+    pub fn new(
+        exercise: &ExerciseOutcome,
+        subject: Option<Subject>,
+        reader: Reader,
+        context: &Context,
+    ) -> Self {
+        let lang = context.lang;
+        let mut section = Self {
+            lang,
+            id: exercise.id.clone(),
+            name: rows::exercise_name(exercise, lang),
+            verdict: Verdict::new(rows::shown_mark(exercise), lang),
+            opening: Vec::new(),
+            checks: Vec::new(),
+            passed: Vec::new(),
+            criteria: Vec::new(),
+            closing: Vec::new(),
+            sources: Vec::new(),
+            candidates: Vec::new(),
+            controls: Html::default(),
+        };
+        let mut links = Links::new();
+        if let Some(subject) = subject {
+            section.list_sources(exercise, subject, reader);
+            links = section.mark_faults(exercise);
+            section.tell_decisions(exercise, subject, reader);
+        }
+        if exercise.counts() {
+            section.tell(exercise, subject, reader, &links, context);
+        } else {
+            let notes = exercise
+                .findings
+                .iter()
+                .map(|finding| Piece::note(&finding.say(lang)));
+            section.opening.extend(notes);
+        }
+        section
+    }
+
+    fn list_sources(&mut self, exercise: &ExerciseOutcome, subject: Subject, reader: Reader) {
+        let is_open = match reader {
+            Reader::Student => false,
+            Reader::Teacher => exercise.mark.status != Status::Passed,
+            Reader::Marker => true,
+        };
+        let work = subject.marked.work.get(&exercise.id);
+        if let Some(work) = work {
+            self.sources = Listing::all(&work.sources, &self.id, is_open);
+        }
+        if reader == Reader::Student && work.is_some() {
+            return;
+        }
+        let candidates = subject
+            .student
+            .candidates
+            .get(&exercise.id)
+            .into_iter()
+            .flatten();
+        for (index, candidate) in candidates.enumerate() {
+            let (path, mark) = (
+                &candidate.path,
+                story::points(candidate.result.mark, self.lang),
+            );
+            let heading = match reader {
+                Reader::Student => say!(self.lang, "page-not-graded", path = path),
+                _ => say!(self.lang, "page-candidate", path = path, mark = mark),
+            };
+            let anchor = format!("{}.c{index}", self.id);
+            self.candidates.push(Candidate {
+                path: path.clone(),
+                heading: safe::line(&heading),
+                sources: Listing::all(&candidate.work.sources, &anchor, is_open && work.is_none()),
+                controls: Html::default(),
+            });
+        }
+    }
+
+    fn mark_faults(&mut self, exercise: &ExerciseOutcome) -> Links {
+        let (mut links, mut told) = (Links::new(), HashSet::new());
+        for finding in exercise
+            .all_findings()
+            .filter(|finding| finding.blame.is_none())
+        {
+            let sentence = finding.say(self.lang);
+            let Some(line) = finding.line.filter(|_| told.insert(sentence.clone())) else {
+                continue;
+            };
+            let cause = Finding {
+                file: None,
+                line: None,
+                ..finding.clone()
+            }
+            .say(self.lang);
+            let note = if finding.costs() {
+                Piece::problem(&cause)
+            } else {
+                Piece::note(&cause)
+            };
+            let file = finding.file.as_deref();
+            if let Ok(anchor) = Listing::annotate(&mut self.sources, file, line, note, true) {
+                links.push((sentence, anchor, line));
+            }
+        }
+        links
+    }
+
+    fn tell_decisions(&mut self, exercise: &ExerciseOutcome, subject: Subject, reader: Reader) {
+        let (lang, id) = (self.lang, Some(&*exercise.id));
+        let automatic = automatic(subject, &exercise.id).map_or(exercise.mark, |one| one.mark);
+        self.opening = decided::at(subject, id, None, automatic, reader, lang);
+        for one in &subject.marked.applied {
+            let decision = &one.decision;
+            if decision.exercise.as_deref() != id || !decision.is_on_source() {
+                continue;
+            }
+            let note = || Piece::decision(&decided::words(decision, lang), &one.id, reader, lang);
+            let (file, line) = (decision.file.as_deref(), decision.line.unwrap_or(0));
+            match Listing::annotate(&mut self.sources, file, line, note(), false) {
+                Ok(_) if reader == Reader::Marker => {}
+                Ok(anchor) => {
+                    let mut piece = note();
+                    piece.link_to(anchor, say!(lang, "page-line", line = line));
+                    self.opening.push(piece);
+                }
+                Err(_) => {
+                    let words = decided::summary(
+                        &crate::outcome::decision::Decision {
+                            check: None,
+                            ..decision.clone()
+                        },
+                        lang,
+                    );
+                    self.opening
+                        .push(Piece::decision(&words, &one.id, reader, lang));
+                }
+            }
+        }
+    }
+
+    fn tell(
+        &mut self,
+        exercise: &ExerciseOutcome,
+        subject: Option<Subject>,
+        reader: Reader,
+        links: &Links,
+        context: &Context,
+    ) {
+        let lang = self.lang;
+        let mut automatic_part = exercise.clone();
+        automatic_part.checks.retain(|check| !check.is_by_hand());
+        // A hint names the mistake, where the checks only show its effects.
+        let is_cause = |finding: &mut Finding| finding.fact.is_hint() && !exercise.files.is_empty();
+        let hints: Vec<_> = automatic_part.findings.extract_if(.., is_cause).collect();
+        let story = story::tell(&automatic_part, context);
+        self.opening.extend(pieces(
+            &story.opening[..story.opening.len().min(1)],
+            links,
+            lang,
+        ));
+        for hint in &hints {
+            self.opening
+                .extend(pieces(&story::blocks(hint, lang), links, lang));
+        }
+        self.opening.extend(pieces(
+            story.opening.get(1..).unwrap_or_default(),
+            links,
+            lang,
+        ));
+        self.closing = pieces(&story.closing, links, lang);
+
+        for (place, outcome) in exercise.checks.iter().enumerate() {
+            let told = story.checks.iter().find(|(one, _)| one.id == outcome.id);
+            let mut check = Check::new(outcome, lang);
+            if let Some(subject) = subject {
+                check.tell_decisions(subject, &exercise.id, place, reader);
+            }
+            let is_decided = !check.pieces.is_empty();
+            if let Some((_, blocks)) = told {
+                check.pieces.extend(pieces(blocks, links, lang));
+            }
+            if outcome.is_by_hand() {
+                if subject.is_none() {
+                    check.pieces.extend(
+                        outcome
+                            .findings
+                            .iter()
+                            .map(|why| Piece::note(&why.say(lang))),
+                    );
+                }
+                self.criteria.push(check);
+            } else if outcome.mark.status == Status::Passed && check.pieces.is_empty() {
+                self.passed.push(check);
+            } else if told.is_some() || is_decided {
+                self.checks.push(check);
+            }
+        }
+    }
+
+    fn count_passed(&self) -> String {
+        say!(self.lang, "page-passed", count = self.passed.len())
+    }
+}
+
+fn automatic<'a>(subject: Subject<'a>, exercise: &str) -> Option<&'a ExerciseOutcome> {
+    subject
+        .student
+        .result
+        .exercises
+        .iter()
+        .find(|one| one.id == exercise)
+}
+
+fn pieces(blocks: &[Block], links: &Links, lang: Lang) -> Vec<Piece> {
+    let mut pieces = Piece::all(blocks, lang);
+    for (piece, block) in pieces.iter_mut().zip(blocks) {
+        if let Block::Problem(text) | Block::Note(text) = block
+            && let Some((_, anchor, line)) = links.iter().find(|link| text.contains(&link.0))
+        {
+            piece.link_to(anchor.clone(), say!(lang, "page-line", line = line));
+        }
+    }
+    pieces
+}
+
+impl Check {
+    fn new(check: &CheckOutcome, lang: Lang) -> Self {
+        let mut name = check.name(lang).to_owned();
+        if let Some(cases) = check
+            .cases
+            .as_ref()
+            .filter(|cases| cases.passed < cases.total)
+        {
+            name = say!(
+                lang,
+                "with-cases",
+                name = name,
+                passed = cases.passed,
+                total = cases.total
+            );
+        }
+        let whole = Block::Dialogue {
+            entries: &check.transcript,
+            cut: false,
+        };
+        Self {
+            lang,
+            id: check.id.clone(),
+            name: safe::line(&name),
+            verdict: Verdict::new(check.mark, lang),
+            pieces: Vec::new(),
+            dialogue: (!check.transcript.is_empty()).then(|| Piece::new(&whole, lang)),
+            controls: Html::default(),
+        }
+    }
+
+    /// By its place, since a student's page has renamed the hidden checks.
+    fn tell_decisions(&mut self, subject: Subject, exercise: &str, place: usize, reader: Reader) {
+        let Some(check) = automatic(subject, exercise).and_then(|one| one.checks.get(place)) else {
+            return;
+        };
+        self.id.clone_from(&check.id);
+        self.pieces = decided::at(
+            subject,
+            Some(exercise),
+            Some(&check.id),
+            check.mark,
+            reader,
+            self.lang,
+        );
+    }
+}

@@ -1,0 +1,122 @@
+//! Validates what is no verdict of the grader's: rubrics, lateness and the scale.
+
+use super::reader::Reader;
+use super::{Exercise, values, written};
+use crate::error::Result;
+use crate::messages::{Text, message};
+use crate::outcome::decision::{Late, Scale};
+use crate::outcome::{Moment, tidy};
+
+/// The part of an exercise that a person marks.
+#[derive(Debug)]
+pub struct Rubric {
+    pub exercise: String,
+    pub title: Option<Text>,
+    pub bonus: bool,
+    /// The exercise has no program, and so is not among the assignment's `exercises`.
+    pub stands_alone: bool,
+    /// The exercise's place in the spec.
+    pub place: usize,
+    pub criteria: Vec<Criterion>,
+}
+
+#[derive(Debug)]
+pub struct Criterion {
+    pub id: String,
+    pub title: Option<Text>,
+    pub points: f64,
+}
+
+impl Rubric {
+    pub fn points(&self) -> f64 {
+        self.criteria.iter().map(|criterion| criterion.points).sum()
+    }
+}
+
+/// Whether an exercise is a rubric and nothing else.
+pub fn stands_alone(written: &written::Exercise) -> bool {
+    written.rubric.is_some()
+        && written.source.is_none()
+        && written.scenarios.is_none()
+        && written.rules.is_none()
+}
+
+/// Takes each rubric's share out of its exercise's points, which then are those of the checks.
+pub fn rubrics(
+    reader: &Reader,
+    written: &written::Assignment,
+    exercises: &mut [Exercise],
+) -> Result<Vec<Rubric>> {
+    let mut rubrics = Vec::new();
+    for (place, written) in written.exercises.iter().enumerate() {
+        let Some(criteria) = &written.rubric else {
+            continue;
+        };
+        let reader = &reader.inside(&written.id);
+        let exercise = exercises.iter_mut().find(|one| one.id == *written.id);
+        let checks = exercise
+            .as_ref()
+            .map(|one| one.checks())
+            .unwrap_or_default();
+        let ids = checks.iter().map(|check| &*check.id);
+        reader.distinct_ids(ids.chain(criteria.iter().map(|criterion| &*criterion.id)))?;
+        let mut weights = Vec::new();
+        for criterion in criteria {
+            let weight = reader.inside(&criterion.id).optional(
+                "weight",
+                &criterion.weight,
+                values::points,
+            )?;
+            weights.push(weight.unwrap_or(1.0));
+        }
+        let by_hand: f64 = weights.iter().sum();
+        reader.require(by_hand > 0.0, "rubric", message!("spec-empty-rubric"))?;
+        let automatic: f64 = checks.iter().map(|check| check.weight).sum();
+        // A cap is a share of the checks' points, so it needs some.
+        let is_sound = checks.is_empty() || automatic > 0.0;
+        reader.require(is_sound, "rubric", message!("spec-nothing-to-earn"))?;
+        let unit = reader.blame("points", values::points(&written.points))? / (automatic + by_hand);
+        let criterion = |(written, weight): (&written::Criterion, f64)| Criterion {
+            id: written.id.0.clone(),
+            title: written.title.clone(),
+            points: weight * unit,
+        };
+        rubrics.push(Rubric {
+            exercise: written.id.0.clone(),
+            title: written.title.clone(),
+            bonus: written.bonus.unwrap_or(false),
+            stands_alone: exercise.is_none(),
+            place,
+            criteria: criteria.iter().zip(weights).map(criterion).collect(),
+        });
+        if let Some(exercise) = exercise {
+            exercise.points = tidy(automatic * unit);
+        }
+    }
+    Ok(rubrics)
+}
+
+pub fn late(reader: &Reader, written: &written::Late) -> Result<Late> {
+    let due =
+        Moment::parse(&written.due).ok_or_else(|| message!("bad-date", value = written.due.0));
+    Ok(Late {
+        due: reader.blame("due", due)?,
+        per_day: reader.blame("per_day", values::share(&written.per_day))?,
+        at_most: reader
+            .optional("at_most", &written.at_most, values::share)?
+            .unwrap_or(1.0),
+    })
+}
+
+pub fn scale(reader: &Reader, written: &written::Scale) -> Result<Scale> {
+    let from = reader
+        .optional("from", &written.from, values::points)?
+        .unwrap_or(0.0);
+    let to = reader.blame("to", values::points(&written.to))?;
+    let step = reader
+        .optional("step", &written.step, values::points)?
+        .unwrap_or(0.01);
+    let is_sound = (0.01..=(to - from).abs()).contains(&step);
+    reader.require(is_sound, "step", message!("spec-bad-scale"))?;
+    Ok(Scale { from, to, step })
+}

@@ -1,0 +1,133 @@
+//! `bareme review`: the desk's routes.
+
+mod alike;
+mod forms;
+mod lists;
+mod student;
+mod view;
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use hyper::StatusCode;
+
+use super::Server;
+use super::exchange::{Fields, Request, Response};
+use crate::class::Desk;
+use crate::error::{Blame, Error, Result};
+use crate::messages::message;
+use view::View;
+
+pub const BODY_LIMIT: usize = 1 << 20;
+/// The files in the folder are written again once marking has paused for this long.
+const PAUSE: Duration = Duration::from_secs(2);
+const DOWNLOADS: [&str; 5] = [
+    "worksheet.csv",
+    "canvas.csv",
+    "feedback.zip",
+    "grades.xlsx",
+    "grades.csv",
+];
+
+struct Shared {
+    desk: Mutex<Desk>,
+    /// Held while the outputs are written, which marking does not wait for.
+    publishing: Mutex<()>,
+}
+
+/// `warn` is told when the files in the folder cannot be brought up to date.
+pub fn run(server: Server, desk: Desk, warn: impl Fn(&Error) + Send + 'static) -> Result<()> {
+    let lang = desk.lang;
+    let shared = Arc::new(Shared {
+        desk: Mutex::new(desk),
+        publishing: Mutex::new(()),
+    });
+    let (wake, woken) = mpsc::channel();
+    let publisher = Arc::clone(&shared);
+    std::thread::spawn(move || publisher.publish_at_each_pause(&woken, warn));
+    wake.send(()).ok();
+    server.run(move |request| {
+        shared.route(&request, &wake).unwrap_or_else(|error| {
+            let status = match error.blame() {
+                Blame::Call if !request.is_post => StatusCode::NOT_FOUND,
+                Blame::Call => StatusCode::BAD_REQUEST,
+                _ => StatusCode::INTERNAL_SERVER_ERROR,
+            };
+            Response::text(status, error.say(lang))
+        })
+    })
+}
+
+impl Shared {
+    fn desk(&self) -> MutexGuard<'_, Desk> {
+        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn route(&self, request: &Request, wake: &Sender<()>) -> Result<Response> {
+        if let Some(asset) = Response::asset(&request.path) {
+            return Ok(asset);
+        }
+        if let Some(name) = DOWNLOADS
+            .into_iter()
+            .find(|name| request.path.strip_prefix('/') == Some(name))
+        {
+            return self.download(name);
+        }
+        let mut desk = self.desk();
+        desk.refresh()?;
+        wake.send(()).ok();
+        if request.is_post && request.path == "/decide" {
+            forms::apply(&mut desk, &request.query, &Fields::parse(&request.body))?;
+            return Ok(Response::text(StatusCode::NO_CONTENT, String::new()));
+        }
+        let view = View::new(&desk, &request.query);
+        let page = match &*request.path {
+            "/" => lists::queue(&view),
+            "/groups" => lists::groups(&view),
+            "/comments" => lists::comments(&view),
+            "/history" => lists::history(&view),
+            "/alike" => alike::pairs(&view),
+            "/compare" => alike::compare(&view, &request.query)?,
+            "/student" => student::page(&view, &request.query)?,
+            _ => return Err(Error::call(message!("web-no-page"))),
+        };
+        Ok(Response::page(page))
+    }
+
+    fn download(&self, name: &'static str) -> Result<Response> {
+        self.publish()?;
+        let path = self.desk().path(name);
+        let content = std::fs::read(&path).map_err(|cause| Error::unreadable(&path, cause))?;
+        Ok(Response {
+            download: Some(name),
+            ..Response::new("application/octet-stream", content)
+        })
+    }
+
+    /// Returns once the files hold every decision made before the call.
+    fn publish(&self) -> Result<()> {
+        let _publishing = self
+            .publishing
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let publication = {
+            let mut desk = self.desk();
+            desk.refresh()?;
+            desk.start_publication()
+        };
+        match publication.map(|publication| publication.write()) {
+            Some(written) => self.desk().end_publication(written),
+            None => Ok(()),
+        }
+    }
+
+    fn publish_at_each_pause(&self, woken: &Receiver<()>, warn: impl Fn(&Error)) {
+        while woken.recv().is_ok() {
+            while woken.recv_timeout(PAUSE).is_ok() {}
+            if let Err(error) = self.publish() {
+                warn(&error);
+            }
+        }
+    }
+}

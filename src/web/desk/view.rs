@@ -1,0 +1,199 @@
+//! How one marker sees the desk: their share of the class, with or without names. It travels in
+//! the address of every page.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use askama::Template;
+use regex::{Captures, Regex};
+
+use crate::class::Desk;
+use crate::dialogue::fold;
+use crate::error::{Error, Result};
+use crate::messages::{Lang, message, say};
+use crate::outcome::class::Row;
+use crate::outcome::decision::Amount;
+use crate::report::class::Link;
+use crate::report::html::{Html, label};
+use crate::web::exchange::Fields;
+
+const MOST_SHARES: u64 = 99;
+const PAGES: [(&str, &str); 5] = [
+    ("/", "desk-queue"),
+    ("/groups", "desk-groups"),
+    ("/alike", "index-look-alikes"),
+    ("/comments", "desk-comments"),
+    ("/history", "desk-history"),
+];
+
+pub struct View<'a> {
+    pub desk: &'a Desk,
+    pub lang: Lang,
+    pub token: &'a str,
+    pub hides_names: bool,
+    /// Which share, from 1, and of how many.
+    pub share: u64,
+    pub shares: u64,
+}
+
+#[derive(Template)]
+#[template(path = "desk/page.html")]
+struct Page<'a> {
+    lang: Lang,
+    title: &'a str,
+    view: &'a View<'a>,
+    path: &'a str,
+    content: Html,
+}
+
+/// Stands for a student in addresses. It hides the name, and no regrade changes it.
+pub fn key(row: &Row) -> String {
+    format!("{:016x}", number(row))
+}
+
+fn number(row: &Row) -> u64 {
+    let digest = blake3::hash(row.identity.id.as_bytes());
+    u64::from_be_bytes(std::array::from_fn(|at| digest.as_bytes()[at]))
+}
+
+/// The places of the students with these keys.
+pub fn places<'k>(desk: &Desk, keys: impl Iterator<Item = &'k str>) -> Result<Vec<usize>> {
+    let keys: HashSet<_> = keys.collect();
+    let rows = desk.overview.rows.iter().enumerate();
+    let places: Vec<_> = rows
+        .filter(|(_, row)| keys.contains(&*key(row)))
+        .map(|(place, _)| place)
+        .collect();
+    if places.is_empty() || places.len() != keys.len() {
+        return Err(Error::call(message!("desk-no-student")));
+    }
+    Ok(places)
+}
+
+impl<'a> View<'a> {
+    pub fn new(desk: &'a Desk, query: &'a Fields) -> Self {
+        let shares = query
+            .get("shares")
+            .parse()
+            .unwrap_or(1)
+            .clamp(1, MOST_SHARES);
+        Self {
+            desk,
+            lang: desk.lang,
+            token: query.get("token"),
+            hides_names: !query.get("anonymous").is_empty(),
+            share: query.get("share").parse().unwrap_or(1).clamp(1, shares),
+            shares,
+        }
+    }
+
+    /// `more` holds only our own words and keys.
+    pub fn href(&self, path: &str, more: &str) -> String {
+        let mut href = format!("{path}?token={}{more}", self.token);
+        if self.shares > 1 {
+            href += &format!("&share={}&shares={}", self.share, self.shares);
+        }
+        if self.hides_names {
+            href += "&anonymous=1";
+        }
+        href
+    }
+
+    pub fn link(&self, row: &Row) -> Link {
+        let href = self.href("/student", &format!("&student={}", key(row)));
+        if !self.hides_names {
+            return Link::to(href, row);
+        }
+        let name = say!(
+            self.lang,
+            "desk-anonymous",
+            code = key(row)[..5].to_uppercase()
+        );
+        Link {
+            href,
+            name,
+            id: None,
+        }
+    }
+
+    /// A student stays in the same share when others join the class.
+    pub fn is_in_share(&self, row: &Row) -> bool {
+        number(row) % self.shares + 1 == self.share
+    }
+
+    /// The students of the share. Without names, their order must not tell them either.
+    pub fn rows(&self) -> Vec<&'a Row> {
+        let rows = self.desk.overview.rows.iter();
+        let mut rows: Vec<_> = rows.filter(|row| self.is_in_share(row)).collect();
+        if self.hides_names {
+            rows.sort_by_cached_key(|row| number(row));
+        }
+        rows
+    }
+
+    pub fn label(&self, code: &str) -> String {
+        label(&self.lang, code)
+    }
+
+    pub fn written(&self, mark: &Amount) -> String {
+        mark.written(self.lang)
+    }
+
+    pub fn page(&self, path: &str, title: &str, content: &impl Template) -> String {
+        Page {
+            lang: self.lang,
+            title,
+            view: self,
+            path,
+            content: Html::of(content),
+        }
+        .to_string()
+    }
+
+    /// Blots these names out of a page's text, where names are hidden: students sign their files and
+    /// their comments. Fields are spared, or the blots would be saved.
+    pub fn without_names(&self, page: String, names: &[&str]) -> String {
+        static TEXT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r">([^<]+)(</textarea|)").expect("the pattern is a constant")
+        });
+        if !self.hides_names {
+            return page;
+        }
+        let blot = |found: &Captures| {
+            if found[2].is_empty() {
+                format!(">{}", self.blotted(&found[1], names))
+            } else {
+                found[0].to_owned()
+            }
+        };
+        TEXT.replace_all(&page, blot).into_owned()
+    }
+
+    pub fn blotted(&self, text: &str, names: &[&str]) -> String {
+        static WORD: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\p{L}{3,}").expect("the pattern is a constant"));
+        if !self.hides_names {
+            return text.to_owned();
+        }
+        let words = names.iter().flat_map(|name| WORD.find_iter(name));
+        let words: HashSet<_> = words.map(|word| fold(word.as_str())).collect();
+        let blot = |found: &Captures| {
+            let word = &found[0];
+            // Max's variable `max` stays.
+            let could_be_code = word.len() < 5 && !word.contains(char::is_uppercase);
+            if words.contains(&fold(word)) && !could_be_code {
+                "•••"
+            } else {
+                word
+            }
+            .to_owned()
+        };
+        WORD.replace_all(text, blot).into_owned()
+    }
+}
+
+impl Page<'_> {
+    fn is_at(&self, path: &str) -> bool {
+        self.path == path
+    }
+}

@@ -1,0 +1,7 @@
+//! The pages that bareme serves. Routes read forms and fill templates; the rules are elsewhere.
+
+pub mod desk;
+mod exchange;
+mod server;
+
+pub use server::Server;

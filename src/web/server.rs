@@ -1,0 +1,207 @@
+//! Listens, and turns away what no route should see: a missing token, a foreign site, a body that is
+//! too large or too slow.
+
+use std::convert::Infallible;
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use hyper::body::{Body, Bytes, Incoming};
+use hyper::http::request::Parts;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, StatusCode, header};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::sync::Semaphore;
+
+use super::exchange::{Fields, Request, Response};
+use crate::error::{Error, Result};
+use crate::messages::{Lang, message, say};
+
+const MOST_CONNECTIONS: usize = 512;
+const HEADERS_PATIENCE: Duration = Duration::from_secs(10);
+const BODY_PATIENCE: Duration = Duration::from_secs(30);
+const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
+const HEADERS: [(&str, &str); 5] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; \
+         form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    ("x-content-type-options", "nosniff"),
+    // Addresses hold the token.
+    ("referrer-policy", "same-origin"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+
+pub struct Server {
+    listener: TcpListener,
+    gate: Gate,
+}
+
+struct Gate {
+    address: SocketAddr,
+    /// It travels in every address, because a cookie would also go to the machine's other ports.
+    token: String,
+    body_limit: usize,
+    lang: Lang,
+}
+
+type Routes = Arc<dyn Fn(Request) -> Response + Send + Sync>;
+
+impl Server {
+    pub fn bind(address: SocketAddr, body_limit: usize, lang: Lang) -> Result<Self> {
+        let listener = TcpListener::bind(address).map_err(|cause| {
+            let (address, cause) = (address.to_string(), cause.to_string());
+            Error::call(message!(
+                "web-cannot-listen",
+                address = address,
+                cause = cause
+            ))
+        })?;
+        let mut secret = [0; 16];
+        getrandom::fill(&mut secret).map_err(|cause| io::Error::other(cause.to_string()))?;
+        let token = format!("{:032x}", u128::from_le_bytes(secret));
+        let gate = Gate {
+            address: listener.local_addr()?,
+            token,
+            body_limit,
+            lang,
+        };
+        Ok(Self { listener, gate })
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}/?token={}", self.gate.address, self.gate.token)
+    }
+
+    /// Returns only on an error. Each request has a thread of its own, so a route may block.
+    pub fn run(self, routes: impl Fn(Request) -> Response + Send + Sync + 'static) -> Result<()> {
+        let (gate, routes): (_, Routes) = (Arc::new(self.gate), Arc::new(routes));
+        self.listener.set_nonblocking(true)?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+            while let Ok(place) = Arc::clone(&places).acquire_owned().await {
+                let Ok((stream, _)) = listener.accept().await else {
+                    // Out of descriptors, most likely, until a connection ends.
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                    continue;
+                };
+                let (gate, routes) = (Arc::clone(&gate), Arc::clone(&routes));
+                tokio::spawn(async move {
+                    let service = service_fn(|request| async {
+                        Ok::<_, Infallible>(finish(gate.answer(request, &routes).await))
+                    });
+                    let mut builder = http1::Builder::new();
+                    builder
+                        .timer(TokioTimer::new())
+                        .header_read_timeout(HEADERS_PATIENCE);
+                    builder
+                        .serve_connection(TokioIo::new(stream), service)
+                        .await
+                        .ok();
+                    drop(place);
+                });
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Gate {
+    async fn answer(&self, request: hyper::Request<Incoming>, routes: &Routes) -> Response {
+        let lang = self.lang;
+        let (head, body) = request.into_parts();
+        let query = Fields::parse(head.uri.query().unwrap_or_default().as_bytes());
+        if !self.is_own_site(&head) {
+            return Response::text(StatusCode::FORBIDDEN, say!(lang, "web-foreign"));
+        }
+        // Hashes compare in constant time.
+        if blake3::hash(query.get("token").as_bytes()) != blake3::hash(self.token.as_bytes()) {
+            return Response::text(StatusCode::FORBIDDEN, say!(lang, "web-no-token"));
+        }
+        if ![Method::GET, Method::HEAD, Method::POST].contains(&head.method) {
+            return Response::text(StatusCode::METHOD_NOT_ALLOWED, String::new());
+        }
+        let body = match self.read(body).await {
+            Ok(body) => body,
+            Err(refusal) => return refusal,
+        };
+        let request = Request {
+            is_post: head.method == Method::POST,
+            path: head.uri.path().to_owned(),
+            query,
+            body,
+        };
+        let routes = Arc::clone(routes);
+        let answer = tokio::task::spawn_blocking(move || routes(request)).await;
+        answer.unwrap_or_else(|_| {
+            Response::text(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                say!(lang, "internal-error"),
+            )
+        })
+    }
+
+    /// Another site can point a name of its own at loopback, or send a form from its own pages.
+    fn is_own_site(&self, head: &Parts) -> bool {
+        let Some(host) = head
+            .headers
+            .get(header::HOST)
+            .and_then(|host| host.to_str().ok())
+        else {
+            return false;
+        };
+        let is_port = |(_, port): &(&str, &str)| port.parse::<u16>().is_ok();
+        let name = host
+            .rsplit_once(':')
+            .filter(is_port)
+            .map_or(host, |(name, _)| name);
+        let origin = head.headers.get(header::ORIGIN);
+        LOOPBACK_NAMES.contains(&name)
+            && origin.is_none_or(|origin| *origin == format!("http://{host}"))
+    }
+
+    async fn read(&self, body: Incoming) -> Result<Bytes, Response> {
+        let too_large = || {
+            let words = say!(self.lang, "web-too-large", mib = self.body_limit >> 20);
+            Response::text(StatusCode::PAYLOAD_TOO_LARGE, words)
+        };
+        if body.size_hint().lower() > self.body_limit as u64 {
+            return Err(too_large());
+        }
+        match tokio::time::timeout(BODY_PATIENCE, Limited::new(body, self.body_limit).collect())
+            .await
+        {
+            Ok(Ok(body)) => Ok(body.to_bytes()),
+            Ok(Err(cause)) if cause.is::<LengthLimitError>() => Err(too_large()),
+            _ => Err(Response::text(
+                StatusCode::REQUEST_TIMEOUT,
+                say!(self.lang, "web-too-slow"),
+            )),
+        }
+    }
+}
+
+fn finish(response: Response) -> hyper::Response<Full<Bytes>> {
+    let mut builder = hyper::Response::builder()
+        .status(response.status)
+        .header(header::CONTENT_TYPE, response.content_type);
+    for (name, value) in HEADERS {
+        builder = builder.header(name, value);
+    }
+    if let Some(name) = response.download {
+        builder = builder.header(
+            header::CONTENT_DISPOSITION,
+            format!("attachment; filename=\"{name}\""),
+        );
+    }
+    builder.body(Full::new(response.body)).unwrap_or_default()
+}
