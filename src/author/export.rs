@@ -9,6 +9,7 @@ use crate::grade::{Grader, Options};
 use crate::judge;
 use crate::launch::Files;
 use crate::messages::message;
+use crate::output;
 use crate::spec::{Assignment, Export, Play, SpecFolder};
 use crate::submission::Submission;
 
@@ -23,6 +24,14 @@ pub fn student_pack(grader: &Grader, assignment: &Assignment, seed: u64) -> Resu
     let mut files: Files = spec.into_files()?.into_iter().map(inside).collect();
     files.extend(starter(assignment)?);
     refuse_solutions(assignment, &files).map(|()| files)
+}
+
+/// The assignment that a students' pack holds.
+pub fn reopen(pack: &Files) -> Result<Assignment> {
+    let folder = tempfile::tempdir()?;
+    pack.iter()
+        .try_for_each(|(name, content)| output::replace(&folder.path().join(name), content))?;
+    Assignment::load(&folder.path().join(PACK_FOLDER))
 }
 
 /// The spec with every check, its generated scenarios frozen, and no solution: what a platform needs.

@@ -8,7 +8,7 @@ pub mod scaffold;
 pub mod transcript;
 pub mod verify;
 
-pub use export::{PACK_FOLDER, frozen_spec, student_pack};
+pub use export::{PACK_FOLDER, frozen_spec, reopen, starter, student_pack};
 pub use first_run::first_run;
 
 use crate::error::{Error, Result};

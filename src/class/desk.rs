@@ -7,6 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::gradebook::Gradebook;
 use super::merge::{Results, complete, read_results};
 use super::overview::Tally;
 use super::teacher::{OVERRIDES, Settled, Teacher};
@@ -139,6 +140,32 @@ impl Desk {
         Ok(self
             .teacher
             .settle(&self.heading, place, self.roll.student(place)?))
+    }
+
+    /// The names of the class's tables of marks.
+    pub fn gradebooks(&self) -> Vec<&'static str> {
+        let all = Gradebook::all(&self.overview, &self.teacher);
+        all.iter().map(Gradebook::name).collect()
+    }
+
+    /// As it is now, with no wait for the students' pages.
+    pub fn gradebook(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let mut all = Gradebook::all(&self.overview, &self.teacher).into_iter();
+        let Some(gradebook) = all.find(|one| one.name() == name) else {
+            return Ok(None);
+        };
+        let mut overview = Overview {
+            rows: self.overview.rows.clone(),
+            ..Overview::default()
+        };
+        if self.output_lang != self.lang {
+            for (place, row) in overview.rows.iter_mut().enumerate() {
+                *row = row::of(&self.student(place)?, &row.slug, self.output_lang);
+            }
+        }
+        let mut content = Vec::new();
+        gradebook.write(&mut content, &self.heading, &overview, self.output_lang)?;
+        Ok(Some(content))
     }
 
     /// A name that no other marker will give to anything.

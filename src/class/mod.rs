@@ -5,6 +5,7 @@ mod alarms;
 mod candidates;
 mod commit_time;
 mod desk;
+mod gradebook;
 mod intake;
 mod likeness;
 mod marking;

@@ -3,19 +3,24 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 
+use rayon::prelude::*;
+
 use super::Slugs;
+use super::gradebook::Gradebook;
 use super::out_folder::{OutFolder, PAGES, SOURCES, seal};
 use super::overview::Tally;
 use super::plagiarism::Export;
 use super::results::{Fault, ResultsFile};
 use super::roll::Roll;
-use super::teacher::{Teacher, WORKSHEET};
-use super::worksheet::Participant;
+use super::teacher::Teacher;
 use crate::error::{Error, Result};
 use crate::messages::{Lang, say};
 use crate::outcome::class::{Heading, Overview};
 use crate::report::class::{self as report, Feedback};
 use crate::report::html;
+
+/// How many students' pages are made side by side, and so held in memory.
+const BATCH: usize = 16;
 
 /// A shard needs only what `merge` reads.
 pub fn publish_shard(out: &OutFolder, heading: &Heading, roll: &Roll, lang: Lang) -> Result<Fault> {
@@ -53,31 +58,33 @@ fn write_all(
     let (pages, mut tally) = (out.draft_folder(PAGES)?, Tally::new(lang));
     let worksheet = teacher.worksheet.as_ref();
     let slugs = Slugs::of_class(&roll.identities());
-    for (place, student) in roll.students().enumerate() {
-        let mut settled = teacher.settle(heading, place, student?);
-        let slug = &slugs[place];
-        tally.add(&settled, slug);
-        let subject = html::Subject {
-            heading,
-            student: &settled.student,
-            marked: &settled.marked,
-            members: &settled.members,
-        };
+    let prepare = |place: usize| -> io::Result<_> {
+        let settled = teacher.settle(heading, place, roll.student(place)?);
         let neighbours = [place.checked_sub(1), Some(place + 1)].map(|at| slugs.get(at?).cloned());
-        fs::write(
-            pages.join(format!("{slug}.html")),
-            html::for_teacher(subject, neighbours, lang),
-        )?;
-        let own_row = worksheet
-            .and_then(|sheet| {
-                sheet
-                    .participants_of(place)
-                    .find(|one| one.group.is_empty())
-            })
-            .map(|one| (&*one.number, &*one.name));
-        feedback.add(subject, slug, own_row, lang)?;
-        export.add(&settled.student.identity, &settled.marked.work, slug)?;
-        results.add(&mut settled.student)?;
+        let page = html::for_teacher(settled.subject(heading), neighbours, lang);
+        fs::write(pages.join(format!("{}.html", slugs[place])), page)?;
+        Ok((
+            place,
+            html::for_student(settled.subject(heading), lang),
+            settled,
+        ))
+    };
+    for batch in Vec::from_iter(0..slugs.len()).chunks(BATCH) {
+        let prepared: io::Result<Vec<_>> = batch.par_iter().copied().map(prepare).collect();
+        for (place, page, mut settled) in prepared? {
+            let (who, slug) = (&settled.student.identity, &slugs[place]);
+            let own_row = worksheet
+                .and_then(|sheet| {
+                    sheet
+                        .participants_of(place)
+                        .find(|one| one.group.is_empty())
+                })
+                .map(|one| (&*one.number, &*one.name));
+            tally.add(&settled, slug);
+            feedback.add(who, &page, slug, own_row)?;
+            export.add(who, &settled.marked.work, slug)?;
+            results.add(&mut settled.student)?;
+        }
     }
     export.finish()?;
     seal(feedback.finish()?)?;
@@ -85,30 +92,13 @@ fn write_all(
     teacher.draft_memory(out)?;
 
     let overview = tally.finish(heading, teacher);
-    out.write("grades.csv", |file| {
-        report::grades_csv(file, heading, &overview, lang)
-    })?;
-    out.write("grades.xlsx", |file| {
-        report::grades_xlsx(file, heading, &overview, lang)
-    })?;
     out.write("index.html", |file| {
         file.write_all(report::index(heading, &overview, lang).as_bytes())
     })?;
-    if overview.rows.iter().any(report::is_in_canvas) {
-        out.write("canvas.csv", |file| {
-            report::canvas_csv(file, heading, &overview, lang)
+    for table in Gradebook::all(&overview, teacher) {
+        out.write(table.name(), |file| {
+            table.write(file, heading, &overview, lang)
         })?;
-    }
-    if let Some(worksheet) = worksheet {
-        let verdict = |student: usize, participant: &Participant| {
-            let team = &overview.rows[student];
-            let own = team
-                .members
-                .iter()
-                .find(|row| row.identity.id == participant.number);
-            report::gradebook_entry(heading, own.unwrap_or(team), participant.maximum, lang)
-        };
-        out.write(WORKSHEET, |file| worksheet.write(file, verdict))?;
     }
     out.commit()?;
     // Only ever created: what the teacher writes in it is not ours to replace.

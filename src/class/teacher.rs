@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::marking::{Action, History, settle, store};
 use crate::outcome::class::{Heading, Identity, Member, Student};
 use crate::outcome::decision::{Decision, Marked, Recorded};
+use crate::report::html::Subject;
 
 pub const WORKSHEET: &str = "worksheet.csv";
 pub const OVERRIDES: &str = "overrides.csv";
@@ -46,6 +47,17 @@ pub struct Settled {
     pub marked: Marked,
     /// The members of a team who have a decision of their own.
     pub members: Vec<(Identity, Marked)>,
+}
+
+impl Settled {
+    pub fn subject<'a>(&'a self, heading: &'a Heading) -> Subject<'a> {
+        Subject {
+            heading,
+            student: &self.student,
+            marked: &self.marked,
+            members: &self.members,
+        }
+    }
 }
 
 impl Teacher {

@@ -7,9 +7,7 @@ use super::{Exit, print, warn};
 use crate::author;
 use crate::error::{Error, Result};
 use crate::grade::{DEFAULT_SEED, Grader};
-use crate::launch::Files;
 use crate::messages::{Lang, message, say};
-use crate::output;
 use crate::pipeline::binary::Binary;
 use crate::pipeline::bundle::{Plan, Target};
 use crate::pipeline::{Threshold, install};
@@ -74,7 +72,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let spec = pack(&Grader::new(true)?, &assignment, seed)?;
     if let Some(threshold) = min_score {
         // Without its hidden checks, the assignment that the job grades may be worth less.
-        threshold.validate(&reopen(&spec)?.select(&[])?)?;
+        threshold.validate(&author::reopen(&spec)?.select(&[])?)?;
     }
     let entries = Plan {
         target,
@@ -101,11 +99,4 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         folder = out.to_string_lossy()
     ));
     Ok(Exit::Success)
-}
-
-fn reopen(pack: &Files) -> Result<Assignment> {
-    let folder = tempfile::tempdir()?;
-    pack.iter()
-        .try_for_each(|(name, content)| output::replace(&folder.path().join(name), content))?;
-    Assignment::load(&folder.path().join(author::PACK_FOLDER))
 }

@@ -25,6 +25,10 @@ examples:
     - [bareme review results, {en: Open the desk, fr: Ouvrir le bureau de correction}]
     - - bareme review results --marker alpha
       - {en: As one of several markers, fr: Comme l'un de plusieurs correcteurs}
+  serve:
+    - [bareme serve cm1 devine, {en: On this machine alone, fr: Sur cette machine seulement}]
+    - - bareme serve lab1 --listen 0.0.0.0
+      - {en: For the whole lab, fr: Pour toute la salle}
   verify:
     - [bareme verify lab1, {en: Before handing out an assignment, fr: Avant de distribuer un sujet}]
     - [bareme verify lab1 --mutate, {en: Find the faults that it would miss, fr: Trouver les fautes qu'il laisserait passer}]
@@ -112,6 +116,10 @@ french:
   The port on this machine; 0 means any free one: Le port sur cette machine ; 0 en prend un libre
   "The name that your decisions are kept under [default: your login]": >-
     Le nom sous lequel vos décisions sont gardées [par défaut : votre identifiant]
+  Give students a page on which to check their work, with nothing to install: >-
+    Offrir aux étudiants une page où vérifier leur travail, sans rien installer
+  The address to listen on; 0.0.0.0 lets other machines in: L'adresse d'écoute ; 0.0.0.0 laisse entrer les autres machines
+  The name under which a reverse proxy passes requests on: Le nom sous lequel un proxy inverse transmet les requêtes
   Print the address, and start no browser: Afficher l'adresse, sans lancer de navigateur
   "How many programs to run at once [default: one a core]": >-
     Combien de programmes lancer à la fois [par défaut : un par cœur]

@@ -17,6 +17,7 @@ mod play;
 mod record;
 mod review;
 mod schema;
+mod serve;
 mod verify;
 mod watch;
 mod wrong_call;
@@ -56,6 +57,7 @@ enum Command {
     Grade(grade::Args),
     Merge(merge::Args),
     Review(review::Args),
+    Serve(serve::Args),
     Verify(verify::Args),
     New(new::Args),
     Record(record::Args),
@@ -138,6 +140,7 @@ pub fn main() -> ExitCode {
         Command::Grade(args) => grade::run(&args, lang),
         Command::Merge(args) => merge::run(&args, lang),
         Command::Review(args) => review::run(&args, lang),
+        Command::Serve(args) => serve::run(&args, lang),
         Command::Verify(args) => verify::run(&args, lang),
         Command::New(args) => new::run(&args, lang),
         Command::Record(args) => record::run(&args, lang),

@@ -81,7 +81,12 @@ impl Draft<'_> {
         let max = check
             .map(|check| check.max)
             .or(column.map(|column| column.max));
-        let line = self.line.parse().ok().filter(|line| *line > 0);
+        let line = self
+            .line
+            .trim_end_matches(".0")
+            .parse()
+            .ok()
+            .filter(|line| *line > 0);
         if line.is_none() && !self.line.is_empty() {
             return Err(message!("decision-bad-line", value = self.line));
         }

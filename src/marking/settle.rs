@@ -174,8 +174,15 @@ fn decided(mut mark: Mark, decisions: &[&Decision]) -> Mark {
         };
         mark.status = status_of(mark);
     }
+    // A mark that is set for one member is not changed again by what the team gains or loses.
+    let is_own = decisions
+        .iter()
+        .any(|one| one.member.is_some() && one.mark.is_absolute());
     let (mut points, mut share) = (0.0, 0.0);
-    for decision in decisions {
+    for decision in decisions
+        .iter()
+        .filter(|one| !is_own || one.member.is_some())
+    {
         match decision.mark {
             Amount::Change(more) => points += more,
             Amount::Share(more) => share += more,
@@ -391,7 +398,7 @@ mod tests {
     #[test]
     fn a_member_s_mark_is_theirs_alone() {
         let (student, heading) = class();
-        let mut decisions = recorded(&["=3", "=8"]);
+        let mut decisions = recorded(&["=3", "=7", "=+1"]);
         decisions[1].decision.member = Some("7".into());
         let score = |member| {
             settle(&student, &heading, &decisions, member)

@@ -28,14 +28,16 @@ const MONTHS: [&[&str]; 12] = [
 const MINUTES_A_DAY: u64 = 24 * 60;
 
 /// The ways to write a date, each of which may be followed by a time.
-static FORMS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+static FORMS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     let weekday = r"(?:[a-z]+\.?,? )?";
     let time = r"(?:[t, ]+(?:at |a )?(?<hour>\d{1,2}?)(?: ?[:h._-] ?)?(?<minute>\d\d)(?:[:-]\d\d)? ?(?:(?<half>[ap])\.?m\.?)?)?";
     [
         r"(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)".to_owned(),
         format!(r"{weekday}(?<day>\d\d?)(?:er)?[ -](?<month>[a-z]+)\.?,?[ -](?<year>\d{{4}})"),
         format!(r"{weekday}(?<month>[a-z]+)\.? (?<day>\d\d?),? (?<year>\d{{4}})"),
-        r"(?<first>\d\d?)[-/.](?<second>\d\d?)[-/.](?<year>\d{4})".to_owned(),
+        // Those who write dots all put the day first.
+        r"(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4})".to_owned(),
+        r"(?<first>\d\d?)[-/](?<second>\d\d?)[-/](?<year>\d{4})".to_owned(),
     ]
     .map(|date| Regex::new(&format!("^{date}{time}$")).expect("the pattern is a constant"))
 });
@@ -137,6 +139,7 @@ mod tests {
             ("Sep 24, 2024 926 PM", "2024-09-24 21:26"),
             ("Oct 10, 2025 1222 PM", "2025-10-10 12:22"),
             ("24 juil. 2024 21 h 26", "2024-07-24 21:26"),
+            ("05.03.2026", "2026-03-05 23:59"),
             ("25/03/2026 10:00", "2026-03-25 10:00"),
         ] {
             let read = Moment::parse(written).map(|moment| moment.to_string());

@@ -53,12 +53,19 @@ impl Submission {
             return Err(unreadable(std::io::ErrorKind::InvalidInput.into()));
         }
         let submission = collector.finish();
-        let is_lone_file =
-            metadata.is_file() && submission.files.iter().any(|file| file.nesting == 0);
-        Ok(Self {
-            is_lone_file,
-            ..submission
+        Ok(if metadata.is_file() {
+            submission.of_one_file()
+        } else {
+            submission
         })
+    }
+
+    /// It came as one file, whose name is free if that is a source.
+    pub fn of_one_file(self) -> Self {
+        Self {
+            is_lone_file: self.files.iter().any(|file| file.nesting == 0),
+            ..self
+        }
     }
 }
 

@@ -1,13 +1,25 @@
 //! A request as a route sees it, and its answer.
 
-use hyper::StatusCode;
+use std::net::IpAddr;
+
 use hyper::body::Bytes;
+use hyper::{HeaderMap, StatusCode};
 
 pub struct Request {
     pub is_post: bool,
     pub path: String,
     pub query: Fields,
+    pub headers: HeaderMap,
+    pub peer: IpAddr,
     pub body: Bytes,
+}
+
+impl Request {
+    /// Empty when it is absent.
+    pub fn header(&self, name: &str) -> &str {
+        let value = self.headers.get(name).and_then(|value| value.to_str().ok());
+        value.unwrap_or_default()
+    }
 }
 
 /// Those of a query or of a form.
@@ -32,8 +44,7 @@ impl Fields {
 pub struct Response {
     pub status: StatusCode,
     pub content_type: &'static str,
-    /// The name to save it under. It must be our own.
-    pub download: Option<&'static str>,
+    pub headers: Vec<(&'static str, String)>,
     pub body: Bytes,
 }
 
@@ -42,7 +53,7 @@ impl Response {
         Self {
             status: StatusCode::OK,
             content_type,
-            download: None,
+            headers: Vec::new(),
             body: body.into(),
         }
     }
@@ -55,6 +66,20 @@ impl Response {
         Self {
             status,
             ..Self::new("text/plain; charset=utf-8", text)
+        }
+    }
+
+    pub fn download(name: &str, content: Vec<u8>) -> Self {
+        let plain = name.replace(
+            |c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c),
+            "_",
+        );
+        let encoded: String = form_urlencoded::byte_serialize(name.as_bytes()).collect();
+        let encoded = encoded.replace('+', "%20");
+        let disposition = format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{encoded}");
+        Self {
+            headers: vec![("content-disposition", disposition)],
+            ..Self::new("application/octet-stream", content)
         }
     }
 
@@ -71,6 +96,8 @@ impl Response {
         match path {
             "/desk.css" => Some(asset!("css", "page.css", "index.css", "desk/desk.css")),
             "/desk.js" => Some(asset!("javascript", "index.js", "desk/desk.js")),
+            "/serve.css" => Some(asset!("css", "page.css", "serve/serve.css")),
+            "/serve.js" => Some(asset!("javascript", "serve/serve.js")),
             _ => None,
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod desk;
 mod exchange;
+pub mod serve;
 mod server;
 
 pub use server::Server;

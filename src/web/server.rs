@@ -3,7 +3,7 @@
 
 use std::convert::Infallible;
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ use crate::messages::{Lang, message, say};
 const MOST_CONNECTIONS: usize = 512;
 const HEADERS_PATIENCE: Duration = Duration::from_secs(10);
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
-const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
+const SHORTEST_TOKEN: usize = 16;
 const HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
@@ -44,6 +44,8 @@ pub struct Server {
 
 struct Gate {
     address: SocketAddr,
+    /// Those that `Host` may give on loopback.
+    names: Vec<String>,
     /// It travels in every address, because a cookie would also go to the machine's other ports.
     token: String,
     body_limit: usize,
@@ -67,11 +69,35 @@ impl Server {
         let token = format!("{:032x}", u128::from_le_bytes(secret));
         let gate = Gate {
             address: listener.local_addr()?,
+            names: [
+                "localhost".to_owned(),
+                "127.0.0.1".to_owned(),
+                host_of(address),
+            ]
+            .into(),
             token,
             body_limit,
             lang,
         };
         Ok(Self { listener, gate })
+    }
+
+    /// The name of a reverse proxy that stands in front.
+    pub fn answer_to(&mut self, name: &str) {
+        self.gate.names.push(without_port(name).to_owned());
+    }
+
+    /// In place of the one that was drawn.
+    pub fn set_token(&mut self, token: &str) -> Result<()> {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+        if token.len() < SHORTEST_TOKEN || !token.chars().all(is_plain) {
+            return Err(Error::call(message!(
+                "web-bad-token",
+                fewest = SHORTEST_TOKEN
+            )));
+        }
+        token.clone_into(&mut self.gate.token);
+        Ok(())
     }
 
     pub fn url(&self) -> String {
@@ -89,7 +115,7 @@ impl Server {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
             while let Ok(place) = Arc::clone(&places).acquire_owned().await {
-                let Ok((stream, _)) = listener.accept().await else {
+                let Ok((stream, peer)) = listener.accept().await else {
                     // Out of descriptors, most likely, until a connection ends.
                     tokio::time::sleep(Duration::from_millis(100)).await;
                     continue;
@@ -97,7 +123,7 @@ impl Server {
                 let (gate, routes) = (Arc::clone(&gate), Arc::clone(&routes));
                 tokio::spawn(async move {
                     let service = service_fn(|request| async {
-                        Ok::<_, Infallible>(finish(gate.answer(request, &routes).await))
+                        Ok::<_, Infallible>(finish(gate.answer(request, peer.ip(), &routes).await))
                     });
                     let mut builder = http1::Builder::new();
                     builder
@@ -116,7 +142,12 @@ impl Server {
 }
 
 impl Gate {
-    async fn answer(&self, request: hyper::Request<Incoming>, routes: &Routes) -> Response {
+    async fn answer(
+        &self,
+        request: hyper::Request<Incoming>,
+        peer: IpAddr,
+        routes: &Routes,
+    ) -> Response {
         let lang = self.lang;
         let (head, body) = request.into_parts();
         let query = Fields::parse(head.uri.query().unwrap_or_default().as_bytes());
@@ -138,6 +169,8 @@ impl Gate {
             is_post: head.method == Method::POST,
             path: head.uri.path().to_owned(),
             query,
+            headers: head.headers,
+            peer,
             body,
         };
         let routes = Arc::clone(routes);
@@ -159,14 +192,12 @@ impl Gate {
         else {
             return false;
         };
-        let is_port = |(_, port): &(&str, &str)| port.parse::<u16>().is_ok();
-        let name = host
-            .rsplit_once(':')
-            .filter(is_port)
-            .map_or(host, |(name, _)| name);
+        // Off loopback the machine's names are unknown, and the token alone keeps such a site out.
+        let is_named = |name: &String| name.eq_ignore_ascii_case(without_port(host));
+        let is_our_host = !self.address.ip().is_loopback() || self.names.iter().any(is_named);
+        let origins = ["http", "https"].map(|scheme| format!("{scheme}://{host}"));
         let origin = head.headers.get(header::ORIGIN);
-        LOOPBACK_NAMES.contains(&name)
-            && origin.is_none_or(|origin| *origin == format!("http://{host}"))
+        is_our_host && origin.is_none_or(|origin| origins.iter().any(|own| origin == own))
     }
 
     async fn read(&self, body: Incoming) -> Result<Bytes, Response> {
@@ -190,6 +221,17 @@ impl Gate {
     }
 }
 
+fn host_of(address: SocketAddr) -> String {
+    without_port(&address.to_string()).to_owned()
+}
+
+fn without_port(host: &str) -> &str {
+    match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    }
+}
+
 fn finish(response: Response) -> hyper::Response<Full<Bytes>> {
     let mut builder = hyper::Response::builder()
         .status(response.status)
@@ -197,11 +239,8 @@ fn finish(response: Response) -> hyper::Response<Full<Bytes>> {
     for (name, value) in HEADERS {
         builder = builder.header(name, value);
     }
-    if let Some(name) = response.download {
-        builder = builder.header(
-            header::CONTENT_DISPOSITION,
-            format!("attachment; filename=\"{name}\""),
-        );
+    for (name, value) in response.headers {
+        builder = builder.header(name, value);
     }
     builder.body(Full::new(response.body)).unwrap_or_default()
 }

@@ -52,10 +52,10 @@ async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
-async function worksheet(page) {
+async function download(page, name) {
   await go(page, "To do");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("worksheet.csv").click()]);
-  return fs.readFileSync(await download.path(), "utf8");
+  const [file] = await Promise.all([page.waitForEvent("download"), page.getByText(name).click()]);
+  return fs.readFileSync(await file.path(), "utf8");
 }
 
 test("a rubric is marked from the keyboard, and survives a kill", async (t) => {
@@ -74,7 +74,7 @@ test("a rubric is marked from the keyboard, and survives a kill", async (t) => {
   t.after(again.kill);
   await page.goto(again.url);
   await page.getByText("1 of 9 done").waitFor();
-  assert.match(await worksheet(page), /N'Essai,15,16/);
+  assert.match(await download(page, "worksheet.csv"), /N'Essai,15,16/);
 });
 
 test("a refused mark says why and stays in its field, and undo steps back", async (t) => {
@@ -121,7 +121,7 @@ test("a comment on a line is reused, and changing it changes it for everyone", a
   await saved(page);
   await visit(page, "Alpha N'Essai");
   await shows(page, "8 / 16 (+ 6 pending)");
-  await worksheet(page);
+  await download(page, "feedback.zip");
   const feedback = await open(t, browser, course.feedback(out, "Alpha"));
   assert.ok(await feedback.locator(".row", { hasText: "total = total" }).getByText("Use +=. (-2)").isVisible());
 

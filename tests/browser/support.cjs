@@ -90,9 +90,12 @@ class Course {
     execFileSync(BAREME, words, { cwd: this.root, env: this.env });
   }
 
-  /** Returns the desk's address, and a function that kills it. */
-  async review(out, ...more) {
-    const words = ["review", out, "--no-open", "--marker", "me", ...more];
+  review(out, ...more) {
+    return this.start("review", out, "--no-open", "--marker", "me", ...more);
+  }
+
+  /** Returns the server's address, and a function that kills it. */
+  async start(...words) {
     const child = spawn(BAREME, words, { cwd: this.root, env: this.env, stdio: ["ignore", "pipe", "ignore"] });
     const [url] = await once(readline.createInterface(child.stdout), "line");
     const exited = once(child, "exit");
@@ -143,4 +146,4 @@ function overflows(page) {
   return page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
 }
 
-module.exports = { Course, MARKUP, launch, open, overflows, printed };
+module.exports = { Course, MARKUP, RIGHT, launch, open, overflows, printed };

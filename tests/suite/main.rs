@@ -19,4 +19,6 @@ mod references;
 mod runner;
 mod sandbox;
 mod seeds;
+mod serve;
 mod support;
+mod web;

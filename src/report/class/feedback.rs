@@ -6,8 +6,7 @@ use std::io::{self, Seek, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::messages::Lang;
-use crate::report::html;
+use crate::outcome::class::Identity;
 
 pub struct Feedback<W: Write + Seek> {
     zip: ZipWriter<W>,
@@ -25,12 +24,11 @@ impl<W: Write + Seek> Feedback<W> {
     /// `participant` is the number and name of the student's own row of the worksheet.
     pub fn add(
         &mut self,
-        subject: html::Subject,
+        who: &Identity,
+        page: &str,
         slug: &str,
         participant: Option<(&str, &str)>,
-        lang: Lang,
     ) -> io::Result<()> {
-        let (who, page) = (&subject.student.identity, html::for_student(subject, lang));
         // Moodle passes over what starts with a dot, and `results.json` may have been edited.
         let is_plain = |prefix: &&String| {
             !prefix.starts_with(['.', '~', '/'])

@@ -7,6 +7,7 @@ mod listing;
 mod piece;
 mod section;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use askama::Template;
@@ -18,7 +19,7 @@ pub use section::{Reader, Section, Verdict};
 
 use super::{Context, safe, story};
 use crate::messages::{Lang, say};
-use crate::outcome::class::{Heading, Identity, Student};
+use crate::outcome::class::{Heading, Identity, Source, Student};
 use crate::outcome::decision::Marked;
 use crate::outcome::{Outcome, Status};
 
@@ -50,6 +51,14 @@ pub struct Subject<'a> {
     pub members: &'a [(Identity, Marked)],
 }
 
+/// What a page knows beside the outcome.
+#[derive(Clone, Copy)]
+enum About<'a> {
+    Outcome,
+    Sources(&'a BTreeMap<String, Vec<Source>>),
+    Student(Subject<'a>),
+}
+
 /// One submission's report.
 pub struct Report {
     pub lang: Lang,
@@ -74,7 +83,7 @@ struct Page<'a> {
 
 /// As a page that needs no other file.
 pub fn render(outcome: &Outcome, context: &Context) -> String {
-    Report::new(outcome, None, Reader::Student, context).page(None)
+    Report::new(outcome, About::Outcome, Reader::Student, context).page(None)
 }
 
 /// All that is known of a student's work.
@@ -91,8 +100,13 @@ impl Report {
     pub fn of_student(subject: Subject, reader: Reader, lang: Lang) -> Self {
         let (outcome, context) = (&subject.marked.outcome, &Context { lang, play: None });
         let mut report = match reader {
-            Reader::Student => Self::new(&outcome.for_student(), Some(subject), reader, context),
-            _ => Self::new(outcome, Some(subject), reader, context),
+            Reader::Student => Self::new(
+                &outcome.for_student(),
+                About::Student(subject),
+                reader,
+                context,
+            ),
+            _ => Self::new(outcome, About::Student(subject), reader, context),
         };
         let who = &subject.student.identity;
         report.subtitle = std::mem::replace(&mut report.title, safe::line(&who.name));
@@ -114,12 +128,21 @@ impl Report {
         report
     }
 
-    pub fn new(
+    /// For a student, with the files that were graded, by exercise.
+    pub fn with_sources(
         outcome: &Outcome,
-        subject: Option<Subject>,
-        reader: Reader,
-        context: &Context,
+        sources: &BTreeMap<String, Vec<Source>>,
+        lang: Lang,
     ) -> Self {
+        Self::new(
+            outcome,
+            About::Sources(sources),
+            Reader::Student,
+            &Context { lang, play: None },
+        )
+    }
+
+    fn new(outcome: &Outcome, about: About, reader: Reader, context: &Context) -> Self {
         let (lang, status) = (context.lang, outcome.mark.status);
         let mut pieces = Vec::new();
         if status.is_pending() && reader == Reader::Student {
@@ -138,7 +161,7 @@ impl Report {
                 _ => 1,
             });
         }
-        let section = |exercise| Section::new(exercise, subject, reader, context);
+        let section = |exercise| Section::new(exercise, about, reader, context);
         Self {
             lang,
             title: safe::line(outcome.title.get(lang)),

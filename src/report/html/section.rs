@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use askama::Template;
 
-use super::{Html, Listing, Piece, Subject, decided, label};
+use super::{About, Html, Listing, Piece, Subject, decided, label};
 use crate::messages::{Lang, say};
 use crate::outcome::{CheckOutcome, ExerciseOutcome, Finding, Mark, Status};
 use crate::report::story::{self, Block};
@@ -89,9 +89,9 @@ impl Verdict {
 type Links = Vec<(String, String, u32)>;
 
 impl Section {
-    pub fn new(
+    pub(super) fn new(
         exercise: &ExerciseOutcome,
-        subject: Option<Subject>,
+        about: About,
         reader: Reader,
         context: &Context,
     ) -> Self {
@@ -110,10 +110,20 @@ impl Section {
             candidates: Vec::new(),
             controls: Html::default(),
         };
-        let mut links = Links::new();
+        let mut subject = None;
+        match about {
+            About::Outcome => {}
+            About::Sources(all) => {
+                let sources = all.get(&exercise.id).map(Vec::as_slice).unwrap_or_default();
+                section.sources = Listing::all(sources, &exercise.id, false);
+            }
+            About::Student(student) => {
+                section.list_sources(exercise, student, reader);
+                subject = Some(student);
+            }
+        }
+        let links = section.mark_faults(exercise);
         if let Some(subject) = subject {
-            section.list_sources(exercise, subject, reader);
-            links = section.mark_faults(exercise);
             section.tell_decisions(exercise, subject, reader);
         }
         if exercise.counts() {

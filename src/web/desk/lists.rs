@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::DOWNLOADS;
+use super::FEEDBACK;
 use super::view::{View, key};
 use crate::marking::{Action, EVERYONE};
 use crate::messages::say;
@@ -57,10 +57,7 @@ pub fn queue(view: &View) -> String {
             .map(|row| (view.link(row), reasons(view, row)))
             .collect(),
         more: (more > 0).then(|| say!(lang, "class-and-more", count = more)),
-        downloads: DOWNLOADS
-            .into_iter()
-            .filter(|name| desk.path(name).exists())
-            .collect(),
+        downloads: [desk.gradebooks(), vec![FEEDBACK]].concat(),
         table: Table {
             lang,
             heading: &desk.heading,

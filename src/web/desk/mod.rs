@@ -22,13 +22,7 @@ use view::View;
 pub const BODY_LIMIT: usize = 1 << 20;
 /// The files in the folder are written again once marking has paused for this long.
 const PAUSE: Duration = Duration::from_secs(2);
-const DOWNLOADS: [&str; 5] = [
-    "worksheet.csv",
-    "canvas.csv",
-    "feedback.zip",
-    "grades.xlsx",
-    "grades.csv",
-];
+const FEEDBACK: &str = "feedback.zip";
 
 struct Shared {
     desk: Mutex<Desk>,
@@ -68,11 +62,9 @@ impl Shared {
         if let Some(asset) = Response::asset(&request.path) {
             return Ok(asset);
         }
-        if let Some(name) = DOWNLOADS
-            .into_iter()
-            .find(|name| request.path.strip_prefix('/') == Some(name))
-        {
-            return self.download(name);
+        let name = request.path.trim_start_matches('/');
+        if name == FEEDBACK {
+            return self.feedback();
         }
         let mut desk = self.desk();
         desk.refresh()?;
@@ -80,6 +72,9 @@ impl Shared {
         if request.is_post && request.path == "/decide" {
             forms::apply(&mut desk, &request.query, &Fields::parse(&request.body))?;
             return Ok(Response::text(StatusCode::NO_CONTENT, String::new()));
+        }
+        if let Some(content) = desk.gradebook(name)? {
+            return Ok(Response::download(name, content));
         }
         let view = View::new(&desk, &request.query);
         let page = match &*request.path {
@@ -95,14 +90,11 @@ impl Shared {
         Ok(Response::page(page))
     }
 
-    fn download(&self, name: &'static str) -> Result<Response> {
+    fn feedback(&self) -> Result<Response> {
         self.publish()?;
-        let path = self.desk().path(name);
+        let path = self.desk().path(FEEDBACK);
         let content = std::fs::read(&path).map_err(|cause| Error::unreadable(&path, cause))?;
-        Ok(Response {
-            download: Some(name),
-            ..Response::new("application/octet-stream", content)
-        })
+        Ok(Response::download(FEEDBACK, content))
     }
 
     /// Returns once the files hold every decision made before the call.

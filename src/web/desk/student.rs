@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::messages::say;
 use crate::outcome::class::{Column, Row};
 use crate::outcome::decision::{Decision, Recorded};
-use crate::report::html::{Html, Piece, Reader, Report, Section, Subject, doubt};
+use crate::report::html::{Html, Piece, Reader, Report, Section, doubt};
 use crate::report::safe;
 use crate::web::exchange::Fields;
 
@@ -145,18 +145,8 @@ pub fn page(view: &View, query: &Fields) -> Result<String> {
     let (desk, lang) = (view.desk, view.lang);
     let place = places(desk, query.all("student"))?[0];
     let (row, settled) = (&desk.overview.rows[place], desk.student(place)?);
-    let Settled {
-        student,
-        marked,
-        members,
-    } = &settled;
-    let subject = Subject {
-        heading: &desk.heading,
-        student,
-        marked,
-        members,
-    };
-    let mut report = Report::of_student(subject, Reader::Marker, lang);
+    let student = &settled.student;
+    let mut report = Report::of_student(settled.subject(&desk.heading), Reader::Marker, lang);
     if view.hides_names {
         (report.title, report.subtitle) = (view.link(row).name, String::new());
     }

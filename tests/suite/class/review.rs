@@ -1,78 +1,31 @@
 //! `bareme review` over HTTP: its guards, and what it saves. `tests/browser` drives its pages.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, Stdio};
-
 use regex::Regex;
 
 use super::fixtures::*;
 use crate::support::{BAREME, Desk};
+use crate::web::Server;
 
-/// Dropping it kills it, as `kill -9` does.
-struct Review {
-    child: Child,
-    host: String,
-    token: String,
-}
+struct Review(Server);
 
 impl Review {
     fn start(desk: &Desk, folder: &str, marker: &str) -> Self {
-        let mut command = desk.command(BAREME);
-        command.args([
-            "review",
-            folder,
-            "--port",
-            "0",
-            "--no-open",
-            "--marker",
-            marker,
-        ]);
-        let mut child = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let mut line = String::new();
-        BufReader::new(child.stdout.take().unwrap())
-            .read_line(&mut line)
-            .unwrap();
-        let form = Regex::new(r"^http://(127\.0\.0\.1:\d+)/\?token=(\w{32})\n$").unwrap();
-        let (_, [host, token]) = form.captures(&line).unwrap().extract();
-        Self {
-            child,
-            host: host.into(),
-            token: token.into(),
-        }
+        let words = ["review", folder, "--no-open", "--marker", marker];
+        Self(Server::start(desk.command(BAREME).args(words)))
     }
 
-    /// The status and the whole answer.
-    fn send(&self, request: &str) -> (u16, String) {
-        let mut stream = TcpStream::connect(&self.host).unwrap();
-        let request = request.replacen("\r\n", "\r\nConnection: close\r\n", 1);
-        stream.write_all(request.as_bytes()).unwrap();
-        let mut answer = Vec::new();
-        stream.read_to_end(&mut answer).unwrap();
-        let answer = String::from_utf8_lossy(&answer).into_owned();
-        (answer[9..12].parse().unwrap(), answer)
-    }
-
+    #[track_caller]
     fn get(&self, path: &str) -> String {
-        let Self { host, token, .. } = self;
-        let joint = if path.contains('?') { '&' } else { '?' };
-        let (status, page) = self.send(&format!(
-            "GET {path}{joint}token={token} HTTP/1.1\r\nHost: {host}\r\n\r\n"
-        ));
-        assert_eq!(status, 200, "{page}");
-        page
+        self.0.get(path).text()
     }
 
     fn post(&self, form: &str) -> (u16, String) {
-        let (Self { host, token, .. }, length) = (self, form.len());
-        self.send(&format!(
-            "POST /decide?token={token} HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}\r\n\
-            Content-Length: {length}\r\n\r\n{form}"
-        ))
+        let answer = self.0.post(
+            "/decide",
+            "application/x-www-form-urlencoded",
+            form.as_bytes(),
+        );
+        (answer.status, answer.text())
     }
 
     fn key(&self, name: &str) -> String {
@@ -91,13 +44,6 @@ impl Review {
     }
 }
 
-impl Drop for Review {
-    fn drop(&mut self) {
-        self.child.kill().unwrap();
-        self.child.wait().unwrap();
-    }
-}
-
 fn graded() -> Desk {
     let desk = desk_with_class();
     grade(&desk, "class.zip").success();
@@ -108,12 +54,8 @@ fn graded() -> Desk {
 fn it_needs_its_token_and_refuses_other_sites() {
     let desk = graded();
     let review = Review::start(&desk, "out", "me");
-    let Review { host, token, .. } = &review;
-    let status = |start: &str, headers: &str| {
-        review
-            .send(&format!("{start} HTTP/1.1\r\n{headers}\r\n\r\n"))
-            .0
-    };
+    let server @ Server { host, token, .. } = &review.0;
+    let status = |start: &str, headers: &str| server.send(start, headers, b"").status;
     let (own, home) = (format!("Host: {host}"), format!("GET /?token={token}"));
     assert_eq!(status(&home, &own), 200);
     for start in [
@@ -139,7 +81,7 @@ fn it_needs_its_token_and_refuses_other_sites() {
     );
     let large = format!("{own}\r\nContent-Length: 2000000");
     assert_eq!(status(&format!("POST /decide?token={token}"), &large), 413);
-    let page = review.get("/");
+    let page = server.get("/").head;
     assert!(
         page.contains("content-security-policy: default-src 'none'") && !page.contains("unsafe-")
     );
@@ -165,6 +107,7 @@ fn a_decision_survives_a_kill_and_a_regrade_and_can_be_undone() {
     assert_eq!(review.post("do=undo").0, 204);
     assert!(review.get("/grades.csv").contains("\"Test Beta\",8,1,9,"));
     assert!(desk.read("out/decisions/me.jsonl").starts_with(&before));
+    review.get("/feedback.zip");
     drop(review);
     desk.bareme("merge out --out again").assert().success();
     assert_eq!(desk.read("again/grades.csv"), desk.read("out/grades.csv"));
@@ -203,7 +146,7 @@ fn a_resubmission_reopens_a_decision_while_the_desk_is_open() {
     grade(desk.write("class/a/one.c", TWO), "class").success();
     let review = Review::start(&desk, "out", "me");
     review.decide("a", "do=mark&exercise=one&mark=2");
-    review.get("/grades.csv");
+    review.get("/feedback.zip");
     grade(desk.write("class/a/one.c", ONE), "class").success();
     assert_eq!(marks(&desk), ["a|a|?"]);
     assert!(
@@ -221,6 +164,7 @@ fn the_desk_takes_over_from_an_overrides_file_and_keeps_the_class_s_language() {
     let review = Review::start(&desk, "out", "me");
     review.decide("Test Beta", "do=mark&mark=5");
     assert!(review.get("/grades.csv").contains("\"Identifiant\";"));
+    review.get("/feedback.zip");
     drop(review);
     let expected = ["12|Test Beta|5", "13|Test Gamma|4"];
     assert_eq!(marks(&desk)[1..], expected);

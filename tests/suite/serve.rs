@@ -1,0 +1,278 @@
+//! `bareme serve` over HTTP. `tests/browser` drives its page.
+
+use std::io::Write;
+
+use predicates::str::contains;
+use serde_json::Value;
+
+use crate::support::{BAREME, Desk, edited, reference};
+use crate::web::{Answer, Server};
+
+const SPEC: &str = r#"
+version: 1
+id: lab
+starter: starter
+reference: reference
+archive: {name: "{{name}}_LAB.zip", folder: LAB}
+exercises:
+  - id: double
+    points: 4
+    language: c
+    source: double.c
+    scenarios:
+      - {id: small, dialogue: "[[2]]\n4\n"}
+      - {id: secret, dialogue: "[[1234]]\n2468\n", hidden: true}
+  - {id: other, points: 1, language: c, source: other.c, scenarios: [{id: says, dialogue: "hi\n"}]}
+"#;
+const DOUBLE: &str =
+    "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n";
+
+fn lab() -> Desk {
+    let desk = Desk::new();
+    desk.write("spec/assignment.yaml", SPEC)
+        .write(
+            "spec/reference/double.c",
+            format!("/* THE REFERENCE */\n{DOUBLE}"),
+        )
+        .write("spec/starter/double.c", "/* Yours to write. */\n");
+    desk
+}
+
+fn serve(desk: &Desk, words: &str) -> Server {
+    Server::start(desk.command(BAREME).arg("serve").args(words.split(' ')))
+}
+
+/// Each part is a field's name, a file's name or nothing, and its content.
+fn upload(server: &Server, path: &str, parts: &[(&str, &str, &[u8])]) -> Answer {
+    let mut body = Vec::new();
+    for (field, file, content) in parts {
+        write!(
+            body,
+            "--EDGE\r\nContent-Disposition: form-data; name=\"{field}\""
+        )
+        .unwrap();
+        if !file.is_empty() {
+            write!(body, "; filename=\"{file}\"").unwrap();
+        }
+        body.extend([b"\r\n\r\n", *content, b"\r\n"].concat());
+    }
+    body.extend(b"--EDGE--\r\n");
+    server.post(path, "multipart/form-data; boundary=EDGE", &body)
+}
+
+#[track_caller]
+fn report(server: &Server, id: &str, parts: &[(&str, &str, &[u8])]) -> Value {
+    let answer = upload(server, &format!("/check/{id}?format=json"), parts);
+    assert_eq!(answer.status, 200, "{}", answer.text());
+    serde_json::from_slice(&answer.body).unwrap()
+}
+
+fn names_in(zip: Vec<u8>) -> Vec<String> {
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(zip)).unwrap();
+    (0..zip.len())
+        .map(|at| zip.by_index(at).unwrap().name().unwrap().into_owned())
+        .collect()
+}
+
+#[test]
+fn it_answers_with_what_check_prints() {
+    let desk = Desk::new();
+    let wrong = edited(&reference("cm1/exo3.c"), "voyelle", "voyele");
+    desk.write("work/exo1.c", reference("cm1/exo1.c"))
+        .write("work/sub/exo3.c", &wrong);
+    let right = reference("cm1/exo1.c");
+    let parts = [
+        ("work", "exo1.c", right.as_bytes()),
+        ("work", "sub/exo3.c", wrong.as_bytes()),
+    ];
+    assert_eq!(
+        report(&serve(&desk, "cm1 devine"), "cm1", &parts),
+        desk.check("cm1 work").json
+    );
+}
+
+#[test]
+fn hidden_checks_are_not_run_and_no_work_is_kept() {
+    let desk = lab();
+    let server = serve(&desk, "spec");
+    // It would not survive the hidden check.
+    let source = edited(DOUBLE, "2 * n", "n > 9 ? *(volatile int *) 0 : 2 * n") + "/* UNIQUE */";
+    let result = report(&server, "lab", &[("work", "double.c", source.as_bytes())]);
+    assert_eq!(result["exercises"][0]["status"], "passed");
+    assert!(!result.to_string().contains("hidden") && !result.to_string().contains("secret"));
+
+    let stealing = format!("#include {:?}\n", desk.path("spec/reference/double.c"));
+    let result = report(&server, "lab", &[("work", "double.c", stealing.as_bytes())]);
+    assert_eq!(result["score"], 0);
+    assert!(!result.to_string().contains("THE REFERENCE"));
+
+    for entry in walkdir::WalkDir::new(desk.path("..")) {
+        let path = entry.unwrap().into_path();
+        let content = std::fs::read(&path).unwrap_or_default();
+        assert!(
+            !String::from_utf8_lossy(&content).contains("UNIQUE"),
+            "{path:?}"
+        );
+        assert!(!path.ends_with("bareme/results"), "{path:?}");
+    }
+}
+
+#[test]
+fn pasted_code_is_checked_for_its_exercise_and_a_form_gets_a_page() {
+    let desk = lab();
+    let server = serve(&desk, "spec");
+    let parts = [("for", "", &b"double"[..]), ("code", "", DOUBLE.as_bytes())];
+    assert_eq!(report(&server, "lab", &parts)["status"], "passed");
+    let page = upload(&server, "/check/lab?lang=fr", &parts).text();
+    assert!(page.contains("2 / 2") && page.contains("lang=\"fr\""));
+}
+
+#[test]
+fn the_starter_code_and_the_archive_to_hand_in_are_downloads() {
+    let desk = lab();
+    let server = serve(&desk, "spec");
+    assert_eq!(names_in(server.get("/starter/lab").body), ["double.c"]);
+    let work = ("work", "tp/double.c", DOUBLE.as_bytes());
+    let packed = upload(
+        &server,
+        "/pack/lab",
+        &[work, ("name", "", "Zoé \"Test\"".as_bytes())],
+    );
+    assert!(
+        packed
+            .head
+            .contains("filename*=UTF-8''Zo%C3%A9-%22Test%22_LAB.zip"),
+        "{}",
+        packed.head
+    );
+    // Sent back, the archive is both checked and packed as its files are.
+    let again = ("work", "mine.zip", &packed.body[..]);
+    assert_eq!(report(&server, "lab", &[again])["score"], 2);
+    assert_eq!(
+        names_in(upload(&server, "/pack/lab", &[again, ("name", "", b"Z")]).body),
+        ["LAB/double.c"]
+    );
+    let nameless = upload(&server, "/pack/lab", &[work]);
+    assert!(nameless.status == 400 && nameless.text().contains("your name"));
+}
+
+#[test]
+fn what_is_wrong_or_too_much_is_refused_with_its_reason() {
+    let desk = lab();
+    let server = serve(&desk, "spec");
+    let refusal = |answer: Answer| (answer.status, answer.text());
+    let work = [("work", "notes.txt", &b"notes"[..])];
+    let (own, token) = (format!("Host: {}", server.host), &server.token);
+    let large = format!("{own}\r\nContent-Length: 9000000");
+    for (status, words, answer) in [
+        (403, "token", server.send("POST /check/lab", &own, b"")),
+        (
+            413,
+            "8 MiB",
+            server.send(&format!("POST /check/lab?token={token}"), &large, b""),
+        ),
+        (404, "no such page", upload(&server, "/check/absent", &work)),
+        (
+            400,
+            "multipart",
+            server.post("/check/lab?format=json", "text/plain", b"code"),
+        ),
+        (
+            400,
+            "No file",
+            upload(&server, "/check/lab?format=json", &[]),
+        ),
+        (
+            400,
+            "“pdf”",
+            upload(&server, "/check/lab?format=pdf", &work),
+        ),
+    ] {
+        let (found, text) = refusal(answer);
+        assert!(found == status && text.contains(words), "{found} {text}");
+    }
+    let ask = |browser: &str| {
+        upload(
+            &server,
+            &format!("/check/lab?format=json&browser={browser}"),
+            &work,
+        )
+    };
+    // The limit is 12 a minute, and a loaded machine may take longer than that over 13.
+    let refused = (0..200)
+        .map(|_| ask("a"))
+        .find(|answer| answer.status != 200)
+        .unwrap();
+    assert!(refused.status == 429 && refused.head.contains("retry-after"));
+    assert_eq!(ask("b").status, 200);
+}
+
+#[test]
+fn an_upload_that_stalls_holds_nobody_up() {
+    let desk = lab();
+    let server = serve(&desk, "spec");
+    let stall = |_| {
+        let (mut stream, Server { host, token, .. }) = (server.connect(), &server);
+        write!(
+            stream,
+            "POST /check/lab?token={token} HTTP/1.1\r\nHost: {host}\r\nContent-Length: 99\r\n\r\n-"
+        )
+        .unwrap();
+        stream
+    };
+    let stalled: Vec<_> = (0..20).map(stall).collect();
+    assert_eq!(
+        report(&server, "lab", &[("work", "double.c", DOUBLE.as_bytes())])["score"],
+        2
+    );
+    for stream in stalled {
+        stream.set_nonblocking(true).unwrap();
+        assert!(
+            stream.peek(&mut [0]).is_err(),
+            "it was answered only after they timed out"
+        );
+    }
+}
+
+#[test]
+fn a_proxy_s_name_and_a_lasting_token_can_be_given() {
+    let desk = lab();
+    let mut command = desk.command(BAREME);
+    command.args(["serve", "spec", "--host", "check.example.org"]);
+    let server = Server::start(command.env("BAREME_TOKEN", "the-class-of-2026"));
+    let status = |headers| {
+        server
+            .send("GET /?token=the-class-of-2026", headers, b"")
+            .status
+    };
+    assert_eq!(
+        status("Host: check.example.org\r\nOrigin: https://check.example.org"),
+        200
+    );
+    assert_eq!(
+        status("Host: check.example.org\r\nOrigin: https://example.org"),
+        403
+    );
+    assert_eq!(status("Host: example.org"), 403);
+    let short = desk
+        .bareme("serve spec --port 0")
+        .env("BAREME_TOKEN", "abc")
+        .assert();
+    short.code(2).stderr(contains("16"));
+}
+
+#[test]
+fn other_machines_are_let_in_only_with_the_full_sandbox() {
+    let desk = lab();
+    // The address is one kept for documentation, which no machine has.
+    for words in ["--listen 192.0.2.1", "--host check.example.org"] {
+        let mut command = desk.bareme(&format!("serve spec --port 0 {words}"));
+        command
+            .env("BAREME_DISABLE", "landlock")
+            .timeout(std::time::Duration::from_secs(60));
+        command
+            .assert()
+            .code(3)
+            .stderr(contains("cannot fully confine"));
+    }
+}
