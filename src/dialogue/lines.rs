@@ -174,12 +174,16 @@ impl<'a> Pairing<'a> {
 
     fn leftovers(mut self) -> Unpaired {
         let mut unpaired = Unpaired::default();
-        for (line, pattern) in self.expected.iter().enumerate() {
-            if unpaired.missing.len() == MAX_MISSING {
-                break;
+        let mut waiting = Vec::new();
+        for line in 0..self.expected.len() {
+            match self.take_free(line) {
+                Some(index) => self.owners[index] = Some(line),
+                None => waiting.push(line),
             }
-            if !self.find_partner(line) {
-                unpaired.missing.push(pattern.clone());
+        }
+        for line in waiting {
+            if unpaired.missing.len() < MAX_MISSING && !self.find_partner(line) {
+                unpaired.missing.push(self.expected[line].clone());
             }
         }
         let extra = self.free.iter().map(|&index| self.printed[index].text);

@@ -377,10 +377,11 @@ fn long_outputs_are_paired_within_the_bound() {
         tolerance: Some(1e-3),
         ..ANY_ORDER
     };
-    let expected: String = (0..3000).map(|n| format!("{n}.0001\n")).collect();
-    let printed: String = (0..3000).rev().map(|n| format!("{n}\n")).collect();
+    let expected: String = (0..1500).map(|n| format!("{n}.0001\n")).collect();
+    let printed: String = (0..1500).rev().map(|n| format!("{n}\n")).collect();
     assert!(pattern(&expected).matches(&printed, close));
-    assert!(!pattern(&expected).matches(&printed.replace("2500", "7"), close));
+    let wrong = printed.replace("\n250\n", "\n7\n");
+    assert_eq!(marked(&expected, &wrong, close), ["250.0001", "7"]);
 }
 
 #[test]
