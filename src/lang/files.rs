@@ -16,18 +16,27 @@ pub fn is_code(path: &str) -> bool {
     of_file(path).is_some() || is_header(path) || is_makefile(path)
 }
 
-/// The words of a command that could be the names of files.
-pub fn names_in_command(command: &str) -> impl Iterator<Item = &str> {
-    let words = command.split(|c: char| !c.is_alphanumeric() && !"._-+".contains(c));
-    words.filter(|word| word.contains('.'))
+/// A file that code asks for.
+pub struct Mention {
+    pub name: String,
+    /// False for `<time.h>`, which is likelier the system's than the student's `Time.h`.
+    pub is_own: bool,
 }
 
-/// Those by which a file of code asks for others: in a directive, or anywhere in a Makefile.
-pub fn names_in_code<'a>(path: &str, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
-    let is_makefile = is_makefile(path);
+/// In a command, or on a line of code.
+pub fn mentions_in_line(line: &str) -> impl Iterator<Item = Mention> {
+    let is_own = !(line.trim_start().starts_with('#') && line.contains('<'));
+    let words = line.split(|c: char| !c.is_alphanumeric() && !"._-+".contains(c));
+    let names = words.filter(|word| word.contains('.')).map(str::to_owned);
+    names.map(move |name| Mention { name, is_own })
+}
+
+/// In a directive, or anywhere in a Makefile but its comments.
+pub fn mentions_in_code(path: &str, content: &[u8]) -> Vec<Mention> {
+    let (text, is_makefile) = (String::from_utf8_lossy(content), is_makefile(path));
     let lines = text.lines();
-    let lines = lines.filter(move |line| line.trim_start().starts_with('#') != is_makefile);
-    lines.flat_map(names_in_command)
+    let lines = lines.filter(|line| line.trim_start().starts_with('#') != is_makefile);
+    lines.flat_map(mentions_in_line).collect()
 }
 
 /// What to put under a second name of a file. A header is not copied, or `#pragma once` would see two.

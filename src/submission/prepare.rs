@@ -4,7 +4,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::decode;
-use crate::lang::files::{alias_of, is_code, is_header, names_in_code, names_in_command};
+use crate::lang::files::{
+    Mention, alias_of, is_code, is_header, mentions_in_code, mentions_in_line,
+};
 use crate::outcome::{Fact, Status};
 use crate::source::{Refusal, Sources, extension_of, folder_of, name_of};
 use crate::spec::Exercise;
@@ -66,10 +68,6 @@ fn folded_name(path: &str) -> String {
 /// The spellings of each name, in lower case, that the spec or the code asks for. A header has a say
 /// only once something has asked for it.
 fn names_in_use(sources: &Sources, exercise: &Exercise) -> HashMap<String, BTreeSet<String>> {
-    let in_code = |path: &str, content: &[u8]| -> Vec<String> {
-        let text = String::from_utf8_lossy(content);
-        names_in_code(path, &text).map(str::to_owned).collect()
-    };
     let mut unread = Vec::new();
     let mut headers: HashMap<String, Vec<_>> = HashMap::new();
     for (path, content) in sources.files.iter().chain(&exercise.recipe.provided) {
@@ -79,24 +77,27 @@ fn names_in_use(sources: &Sources, exercise: &Exercise) -> HashMap<String, BTree
                 .or_default()
                 .push((path, content));
         } else if is_code(path) || sources.units.contains(path) {
-            unread.extend(in_code(path, content));
+            unread.extend(mentions_in_code(path, content));
         }
     }
     for driver in exercise.scenarios.iter().flat_map(|one| &one.driver) {
-        unread.extend(in_code(&driver.name, driver.source.as_bytes()));
+        unread.extend(mentions_in_code(&driver.name, driver.source.as_bytes()));
     }
     let commands = exercise.recipe.commands.iter();
     let commands = commands.flat_map(|commands| commands.run.iter().chain(&commands.build));
     for command in commands.chain(&exercise.recipe.flags) {
-        unread.extend(names_in_command(command).map(str::to_owned));
+        unread.extend(mentions_in_line(command));
     }
 
     let mut named: HashMap<String, BTreeSet<String>> = HashMap::new();
-    while let Some(name) = unread.pop() {
+    while let Some(Mention { name, is_own }) = unread.pop() {
         for (path, content) in headers.remove(&folded_name(&name)).unwrap_or_default() {
-            unread.extend(in_code(path, content));
+            unread.extend(mentions_in_code(path, content));
         }
-        named.entry(folded_name(&name)).or_default().insert(name);
+        let spellings = named.entry(folded_name(&name)).or_default();
+        if is_own && !exercise.recipe.provides(&name) {
+            spellings.insert(name);
+        }
     }
     named
 }
