@@ -39,7 +39,7 @@ pub use question::{Expectation, Question};
 pub use recorded::{RecordedRun, RecordedScenario};
 pub use values::Domain;
 pub use written::{Many, items, schema};
-pub use yaml::typed as parse_yaml;
+pub use yaml::{folded_dialogues, typed as parse_yaml};
 
 use crate::dialogue::{Dialogue, Matching, Pattern, Template, as_seen};
 use crate::error::Result;

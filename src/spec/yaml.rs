@@ -1,6 +1,7 @@
 //! Parses the YAML, and rewords the parser's complaints for a teacher.
 
 use regex::Regex;
+use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde::de::DeserializeOwned;
 use serde_yaml::Value;
 
@@ -36,6 +37,21 @@ pub fn typed<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
     read::<Value>(source, label).and_then(|_| read(source, label))
 }
 
+/// The lines of the dialogues that are in a `>` block. YAML joins their lines, and nothing shows it
+/// once the spec is read.
+pub fn folded_dialogues(source: &str) -> Vec<usize> {
+    let (mut lines, mut key_line) = (Vec::new(), None);
+    for (event, span) in Parser::new_from_str(source).map_while(Result::ok) {
+        let previous = key_line.take();
+        match event {
+            Event::Scalar(_, ScalarStyle::Folded, ..) => lines.extend(previous),
+            Event::Scalar(text, ..) if text == "dialogue" => key_line = Some(span.start.line()),
+            _ => {}
+        }
+    }
+    lines
+}
+
 fn read<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
     serde_yaml::from_str(source).map_err(|error| {
         let number = error.location().map(|at| at.line());
@@ -45,24 +61,32 @@ fn read<T: DeserializeOwned>(source: &str, label: &str) -> Result<T> {
                 .and_then(|index| source.lines().nth(index))
         };
         let [line, above] = [1, 2].map(|back| nth(back).unwrap_or_default());
+        let column = error.location().map_or(0, |at| at.column());
+        let before: String = line.chars().take(column).collect();
         let place = number.map_or(label.to_owned(), |number| format!("{label}:{number}"));
         let complaint = error.to_string();
         Error::spec(
             place,
-            advise(&complaint, line, above).unwrap_or_else(|| explain(&complaint)),
+            advise(&complaint, [above, line], &before).unwrap_or_else(|| explain(&complaint)),
         )
     })
 }
 
-/// The slips of someone new to YAML, each with its remedy. `line` is the one complained of.
-fn advise(complaint: &str, line: &str, above: &str) -> Option<Message> {
+/// The slips of someone new to YAML, each with its remedy. `line` is the one complained of, and
+/// `before` is its text up to the mistake.
+fn advise(complaint: &str, [above, line]: [&str; 2], before: &str) -> Option<Message> {
     let says = |words: &[&str]| words.iter().any(|words| complaint.contains(words));
     let margin = &line[..line.len() - line.trim_start().len()];
-    let key = line
-        .split(':')
-        .next()
-        .unwrap_or_default()
-        .trim_start_matches([' ', '-']);
+    // The parser names the key where it got that far. Else it is the last one before the mistake.
+    let path = complaint.split_once(": ").map(|(path, _)| path);
+    let key = match path.filter(|path| !path.contains(' ')) {
+        Some(path) => path.rsplit('.').next(),
+        None => before
+            .rsplit(':')
+            .nth(1)
+            .and_then(|head| head.rsplit([' ', '{', ',']).next()),
+    };
+    let key = key.unwrap_or_default();
     let code = match () {
         () if margin.contains(|c| c != ' ') => "spec-yaml-margin",
         () if line.starts_with("```") => "spec-yaml-fence",

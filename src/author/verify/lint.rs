@@ -139,20 +139,8 @@ fn takes_anything(scenario: &Scenario) -> bool {
     }
 }
 
-/// YAML joins the lines of a `>` block, and nothing shows it once the spec is read.
 fn folded_dialogues(assignment: &Assignment) -> Option<Proof> {
-    let text = assignment.folder.spec_text().ok()?;
-    let is_folded = |line: &str| {
-        line.trim_start()
-            .strip_prefix("dialogue:")
-            .is_some_and(|value| value.trim_start().starts_with('>'))
-    };
-    let lines: Vec<_> = text
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| is_folded(line))
-        .map(|(_, at)| at)
-        .collect();
+    let lines = crate::spec::folded_dialogues(&assignment.folder.spec_text().ok()?);
     (!lines.is_empty()).then(|| Verdict::Warning.since(message!("lint-folded", lines = lines)))
 }
 

@@ -142,6 +142,11 @@ fn mistakes_of_structure_are_named() {
             "indentation",
         ),
         (spec("title:\u{a0}Sizes", &[BIG]), "no-break space"),
+        (
+            spec("", &["{id: s, dialogue: [[5]]}"]),
+            "value of `dialogue` in quotes",
+        ),
+        (spec("", &["{id: s, io: *.in}"]), "value of `io` in quotes"),
         (dialogue("[[5"), "never closed"),
         (dialogue("{{n}}"), "{{n}} is not a name"),
         (dialogue("[[{{*}}]]"), "wildcard"),
