@@ -13,6 +13,7 @@ const PRELOADED: &[&str] = &[
     "entropy.c",
     "processes.c",
     "memory.c",
+    "blocks.c",
     "moves.c",
 ];
 

@@ -69,7 +69,7 @@ mod tests {
     }
 
     #[test]
-    fn nothing_is_guessed() {
+    fn no_other_encoding_is_tried() {
         assert_eq!(text(b"\xe9"), None);
         assert_eq!(text(b"4\0\n\0"), None);
         assert_eq!(text(b"50%\r100%\n").as_deref(), Some("50%\r100%\n"));

@@ -70,6 +70,7 @@ struct Reference<'a> {
     recipe: &'a Recipe,
     sources: Sources,
     built: OnceLock<Step<Build<'a>>>,
+    runs: judge::ReferenceRuns,
 }
 
 impl<'a> Reference<'a> {
@@ -91,6 +92,10 @@ impl<'a> Reference<'a> {
 impl judge::Reference for Reference<'_> {
     fn build(&self) -> Option<&Build<'_>> {
         self.built().as_ref().ok()?.as_ref().ok()
+    }
+
+    fn runs(&self) -> &judge::ReferenceRuns {
+        &self.runs
     }
 }
 
@@ -134,6 +139,7 @@ impl Grader {
                 recipe: &exercise.recipe,
                 sources,
                 built: OnceLock::new(),
+                runs: Default::default(),
             });
             if exercise.needs_reference() {
                 require_usable(exercise, reference.as_ref())?;

@@ -41,6 +41,10 @@ pub struct Program {
     pub files: Files,
     pub address_sanitizer: bool,
     pub crash_signs: Vec<CrashSign>,
+    /// New blocks of the heap hold a pattern, and not what chance left there.
+    pub fills_heap: bool,
+    /// Each run tells which blocks it never freed.
+    pub watches_heap: bool,
     /// Its runtime reserves far more address space than it uses.
     pub reserves_memory: bool,
 }

@@ -20,13 +20,29 @@
         (__typeof__(&function))found;                                                                                  \
     })
 
+#define SITES 64
+#define SITE_DEPTH 6
+
+/* A place in the program that allocates: how many of its blocks are not freed, and the calls that lead there. */
+struct site {
+    uint32_t blocks, calls[SITE_DEPTH];
+};
+
+/* Its other half is src/run/heap.rs. */
+struct heap {
+    uint32_t fills, is_watched; /* written by the grader */
+    struct site sites[SITES];
+};
+
 /* Shared with the grader and with the program's children, so that all see one clock. */
 struct page {
     uint64_t loaded, failed_allocations, rand_calls, srand_calls;  /* read by the grader */
     uint64_t lines_typed, seed, pinned_count, asleep, is_template; /* written by the grader */
     uint64_t root_pid, elapsed, clock_reads, draws;
     uint32_t pinned[MAX_PINNED];
+    struct heap heap;
 };
+_Static_assert(sizeof(struct page) <= 4096, "it must fit the smallest page");
 
 INTERNAL extern struct page *page;
 
@@ -46,3 +62,8 @@ INTERNAL void fork_runs(int page_fd);
 INTERNAL uint64_t clock_nanos(clockid_t id);
 INTERNAL void advance(int64_t seconds, int64_t nanos);
 INTERNAL long timed_futex(const long arguments[6]);
+/* Only the first process is watched, since its children share the page. */
+INTERNAL void start_watching_blocks(void), stop_watching_blocks(void);
+/* Returns the block. */
+INTERNAL void *watch_block(void *block, void *caller, void *frame);
+INTERNAL void forget_block(void *block);

@@ -39,6 +39,7 @@ pid_t fork(void) {
     pid_t child;
     do child = __fork();
     while (child < 0 && errno == EINTR);
+    if (child == 0) stop_watching_blocks();
     return child;
 }
 

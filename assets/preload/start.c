@@ -20,7 +20,10 @@ __attribute__((constructor)) static void start(void) {
     if (mapped == -1) return;
     page = (struct page *)mapped;
     fork_runs(PAGE_FD);
-    if (COUNT(loaded) == 0) page->root_pid = (uint64_t)raw(SYS_getpid, 0, 0, 0, 0, 0, 0);
+    if (COUNT(loaded) == 0) {
+        page->root_pid = (uint64_t)raw(SYS_getpid, 0, 0, 0, 0, 0, 0);
+        if (page->heap.is_watched) start_watching_blocks();
+    }
     /* Some programs take an address as their seed: it must vary with ours. */
     sbrk((intptr_t)(derive(HEAP) % 1024) * 4096);
     /* At the default 8 MiB each, a few dozen threads would fill the address-space limit. */

@@ -8,9 +8,12 @@ wrong: wrong
 exercises:
   - id: gcd
     points: 10
+    language: c
     source: main.c
     build: make
     run: ./gcd
+    memory_checks: 75%
+    warnings: 90%
     scenarios:
       - id: files
         title: One divisor for each pair

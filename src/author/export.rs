@@ -7,6 +7,7 @@ use crate::decode;
 use crate::error::{Error, Result};
 use crate::grade::{Grader, Options};
 use crate::judge;
+use crate::lang::functions::{Expected, Suite};
 use crate::launch::Files;
 use crate::messages::message;
 use crate::output;
@@ -91,6 +92,22 @@ fn frozen<'a>(grader: &Grader, assignment: &'a Assignment, seed: u64) -> Result<
     let mut spec = Export::new(assignment);
     for exercise in &assignment.exercises {
         for scenario in &exercise.scenarios {
+            if let Play::Functions(suite @ Suite::Calls(calls)) = &scenario.play
+                && scenario.needs_reference()
+            {
+                let mut frozen = Vec::new();
+                for (case, call) in calls.iter().enumerate() {
+                    let value =
+                        || judge::reference_value(marker.setting(exercise), scenario, suite, case);
+                    frozen.push((
+                        call,
+                        matches!(call.expected, Expected::Reference)
+                            .then(value)
+                            .transpose()?,
+                    ));
+                }
+                spec.freeze_calls(&exercise.id, &scenario.check.id, frozen);
+            }
             let Play::Generated(generator) = &scenario.play else {
                 continue;
             };

@@ -16,9 +16,9 @@ pub fn out_of_memory(record: &Record) -> Finding {
     Fact::LimitMemory { mib }.into()
 }
 
-pub fn explain<'a>(
-    trial: &mut Trial<'a>,
-    driver: Option<&'a Driver>,
+pub fn explain(
+    trial: &mut Trial,
+    driver: Option<&Driver>,
     record: &Record,
 ) -> Result<Option<Finding>> {
     if !record.died() {
@@ -47,11 +47,7 @@ pub fn explain<'a>(
 }
 
 /// A signal says little, so the run is repeated in a build that watches itself.
-fn crash<'a>(
-    trial: &mut Trial<'a>,
-    driver: Option<&'a Driver>,
-    record: &Record,
-) -> Result<Finding> {
+fn crash(trial: &mut Trial, driver: Option<&Driver>, record: &Record) -> Result<Finding> {
     let plain = trial.build.project.crash(record);
     let is_signal = matches!(record.state, State::Killed(_));
     if !is_signal || trial.setting.fail_fast || trial.crash_reruns >= MAX_RERUNS {

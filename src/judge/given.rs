@@ -97,6 +97,10 @@ fn defines(given: &Given, name: &str) -> bool {
 fn items<'a, 't>(tokens: &'a [&'t Token]) -> Vec<&'a [&'t Token]> {
     let (mut items, mut start, mut depth) = (Vec::new(), 0, 0usize);
     for (at, token) in tokens.iter().enumerate() {
+        if depth == 0 && token.ends_blocks && start < at {
+            items.push(&tokens[start..at]);
+            start = at;
+        }
         match &*token.text {
             "{" | "(" | "[" => depth += 1,
             "}" | ")" | "]" => depth = depth.saturating_sub(1),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::outcome::{Evidence, Finding, Kind, Status, Verdict, Visibility, excerpt};
+use crate::outcome::{Evidence, Fact, Finding, Kind, Status, Verdict, Visibility, excerpt};
 use crate::source::Step;
 use crate::spec::Check;
 
@@ -62,7 +62,7 @@ impl Verdict {
             if self.findings.len() - costly < MAX_NOTES {
                 self.findings.push(finding);
             }
-        } else if costly < MAX_FINDINGS || matches!(finding.kind, Kind::Unclear | Kind::NotRun) {
+        } else if costly < MAX_FINDINGS || self.must_be_told(&finding) {
             let evidence = evidence();
             finding.command = evidence
                 .as_ref()
@@ -77,6 +77,13 @@ impl Verdict {
             }
             self.findings.insert(costly, finding);
         }
+    }
+
+    /// Past the first few findings: a missing function, or a failure of a kind not yet shown.
+    fn must_be_told(&self, finding: &Finding) -> bool {
+        matches!(finding.kind, Kind::Unclear | Kind::NotRun)
+            || matches!(finding.fact, Fact::FunctionMissing { .. })
+            || self.findings.iter().all(|known| known.kind != finding.kind)
     }
 
     /// Decides the check as a whole.

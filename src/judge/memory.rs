@@ -17,19 +17,10 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Step<()> {
     if !trial.build.has_source() {
         return stop(Status::Skipped, Fact::SkippedNoSource);
     }
-    if trial.setting.exercise.scenarios.is_empty() {
-        return stop(Status::Skipped, Fact::SkippedNoRun);
-    }
     if runs.is_empty() || trial.is_over() {
-        let scenarios = trial.setting.exercise.scenarios.iter();
-        let statuses = scenarios
-            .flat_map(|scenario| scenario.checks())
-            .map(|check| trial.ledger.status(check));
-        return match statuses.max() {
-            Some(status) if status > Status::Passed => stop(status, Fact::NotRunEarlierFailure),
-            _ if trial.is_over() => stop(Status::Failed, Fact::NotRunEarlierFailure),
-            _ => stop(Status::Skipped, Fact::SkippedNoRun),
-        };
+        return Ok(Err(trial
+            .why_nothing_ran()
+            .unwrap_or(Refusal::new(Status::Skipped, Fact::SkippedNoRun))));
     }
     if trial.build.project.may_use_pointers() {
         // What a student can be shown comes first.
@@ -50,10 +41,11 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Step<()> {
                 Some(Evidence::of(
                     &record,
                     Some(usize::MAX),
-                    run.driver.is_none(),
+                    run.subject.driver.is_none(),
                 ))
             };
-            let finding = report.finding.counted_as(Kind::MemoryError);
+            let mut finding = report.finding.counted_as(Kind::MemoryError);
+            finding.case.clone_from(&run.subject.case);
             trial
                 .ledger
                 .of(check)
@@ -66,8 +58,8 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Step<()> {
 }
 
 /// The machine is blamed for a sanitizer that does not start only if it fails a right program too.
-fn repeat<'a>(trial: &mut Trial<'a>, run: &PlayedRun<'a>) -> Step<Record> {
-    let mut checked = trial.checked(Checking::Addresses, run.driver)?;
+fn repeat(trial: &mut Trial, run: &PlayedRun) -> Step<Record> {
+    let mut checked = trial.checked(Checking::Addresses, run.subject.driver.as_ref())?;
     if let Checked::Built(program) = &checked {
         let record = trial
             .setting

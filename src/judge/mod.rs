@@ -8,8 +8,10 @@ mod drivers;
 mod evidence;
 mod fault;
 mod files;
+mod functions;
 mod generated;
 mod given;
+mod leaks;
 mod ledger;
 mod loops;
 mod memory;
@@ -23,6 +25,7 @@ mod symptoms;
 mod tests;
 mod trial;
 
+pub use functions::{ReferenceRuns, reference_value};
 pub use generated::reference_runs;
 
 use std::sync::Arc;
@@ -53,6 +56,8 @@ pub struct Setting<'a> {
 pub trait Reference: Sync {
     /// Built when first asked for. `None` if it does not build.
     fn build(&self) -> Option<&Build<'_>>;
+
+    fn runs(&self) -> &ReferenceRuns;
 }
 
 pub fn judge(setting: Setting, build: &Build) -> Verdicts {
@@ -74,7 +79,14 @@ pub fn judge(setting: Setting, build: &Build) -> Verdicts {
         let judged = memory::judge(&mut trial, check);
         trial.ledger.conclude_if_stopped([check], judged);
     }
+    if let Some(check) = &exercise.leak_check {
+        let judged = leaks::conclude(&mut trial, check);
+        trial.ledger.conclude_if_stopped([check], judged);
+    }
     let mut findings = build.findings.clone();
+    if let Some(check) = &exercise.warning_check {
+        rules::judge_warnings(check, build, &mut findings, &mut trial.ledger);
+    }
     findings.extend(symptoms::hints(&trial));
     Verdicts {
         refused: None,
@@ -95,6 +107,9 @@ pub fn cause_of_death(setting: Setting, build: &Build, record: &Record) -> Resul
 }
 
 fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario, drivers: &Drivers) -> Step<()> {
+    if let Play::Functions(suite) = &scenario.play {
+        return functions::play(trial, scenario, suite);
+    }
     let program = match program_for(trial, scenario, drivers)? {
         Ok(program) => program,
         Err(refusal) => return Ok(Err(refusal)),
@@ -106,6 +121,7 @@ fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario, drivers: &Drivers) ->
                 case::play_and_record(trial, scenario, &scenario.check, &program, case, setup)?;
             }
         }
+        Play::Functions(_) => {}
         Play::Generated(generator) => generated::play(trial, scenario, generator, &program)?,
         Play::Questions(questions) => question::play(trial, scenario, questions, &program)?,
         Play::Model(model) => referee::model::play(trial, scenario, model, &program)?,

@@ -3,9 +3,9 @@
 use super::{Ledger, given};
 use crate::lang::Build;
 use crate::lang::syntax::{Construct, Grammar, Preprocessed, Usage};
-use crate::outcome::{Fact, Finding, Status};
+use crate::outcome::{Fact, Finding, Kind, Status};
 use crate::source::{Refusal, Step};
-use crate::spec::{Exercise, Rule, RuleKind};
+use crate::spec::{Check, Exercise, Rule, RuleKind};
 
 /// The student's code as the compiler sees it.
 struct Code<'a> {
@@ -57,15 +57,35 @@ pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Step<()
     Ok(Ok(()))
 }
 
+/// Moves the warnings about the student's own files from `findings` to the check, where they cost.
+pub fn judge_warnings(
+    check: &Check,
+    build: &Build,
+    findings: &mut Vec<Finding>,
+    ledger: &mut Ledger,
+) {
+    if !build.has_source() {
+        return ledger.conclude(check, Status::Skipped, Fact::SkippedNoSource.into());
+    }
+    ledger.of(check).pass();
+    let is_own_warning = |finding: &mut Finding| {
+        matches!(finding.fact, Fact::CompilerWarning { .. })
+            && build
+                .code
+                .iter()
+                .any(|(name, _)| Some(name) == finding.file.as_ref())
+    };
+    for warning in findings.extract_if(.., is_own_warning) {
+        ledger.conclude(check, Status::Failed, warning.counted_as(Kind::SourceRule));
+    }
+}
+
 fn breaches(rule: &Rule, exercise: &Exercise, code: &Code, usage: &Usage) -> Vec<Finding> {
     let mut breaches = Vec::new();
     match &rule.kind {
         RuleKind::Require(constructs) => {
             // A driver may call any function, whether or not the student's `main` does.
-            let has_driver = exercise
-                .scenarios
-                .iter()
-                .any(|scenario| scenario.driver.is_some());
+            let has_driver = exercise.recipe.has_drivers;
             if !constructs
                 .iter()
                 .any(|construct| usage.is_reached(construct, has_driver))

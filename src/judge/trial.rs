@@ -5,22 +5,31 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::{Ledger, Setting, fault, loops};
+use super::{Ledger, Setting, fault, leaks, loops};
 use crate::error::{Error, Result};
 use crate::lang::{Build, Checked, Checking, Driver, Symptoms};
 use crate::launch::Setup;
 use crate::messages::message;
-use crate::outcome::{Evidence, Fact, Finding, Kind};
+use crate::outcome::{Evidence, Fact, Finding, Kind, Status};
 use crate::run::{Input, Record};
+use crate::source::Refusal;
 use crate::spec::Scenario;
 
 /// After this many runs have hit a limit, the rest are not run.
 pub const LIMIT_HITS: usize = 3;
 
+/// What a run calls the student's code through, if not their own `main`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Subject {
+    pub driver: Option<Driver>,
+    /// The name of a function test.
+    pub case: Option<String>,
+}
+
 /// All that tells one run from another, and that is needed to repeat it.
 #[derive(PartialEq, Eq, Hash)]
-pub struct PlayedRun<'a> {
-    pub driver: Option<&'a Driver>,
+pub struct PlayedRun {
+    pub subject: Subject,
     pub setup: Setup,
     pub inputs: Vec<Input>,
 }
@@ -32,17 +41,19 @@ pub struct Trial<'a> {
     pub limit_hits: usize,
     pub crash_reruns: usize,
     pub has_examined_a_loop: bool,
+    /// Whether a run has ended whose leaks, had it any, would be known.
+    pub has_watched_heap: bool,
     pub may_flush_late: bool,
     pub symptoms: Symptoms,
     /// Causes that a rerun has shown, in any language.
     pub hints: Vec<Finding>,
     /// Each distinct run that did not die, for the memory check, with the least hidden scenario that played it.
-    pub runs: IndexMap<PlayedRun<'a>, &'a Scenario>,
+    pub runs: IndexMap<PlayedRun, &'a Scenario>,
     /// For each behaviour, by index: one more for each turn that tested it, and one less for each turn
     /// that should have, but failed for another reason.
     pub behaviours_tested: HashMap<usize, isize>,
     pub vocabulary: OnceCell<HashSet<String>>,
-    checked: HashMap<(Checking, Option<&'a Driver>), Checked>,
+    checked: HashMap<(Checking, Option<Driver>), Checked>,
 }
 
 impl<'a> Trial<'a> {
@@ -54,6 +65,7 @@ impl<'a> Trial<'a> {
             limit_hits: 0,
             crash_reruns: 0,
             has_examined_a_loop: false,
+            has_watched_heap: false,
             may_flush_late: setting.exercise.recipe.language.may_flush_late(&build.code),
             symptoms: Symptoms::default(),
             hints: Vec::new(),
@@ -65,7 +77,24 @@ impl<'a> Trial<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.limit_hits >= LIMIT_HITS || (self.setting.fail_fast && self.ledger.has_failure())
+        self.limit_hits >= LIMIT_HITS || self.has_failed_fast()
+    }
+
+    pub fn has_failed_fast(&self) -> bool {
+        self.setting.fail_fast && self.ledger.has_failure()
+    }
+
+    /// For a check that draws on runs and got none: the fate of the scenarios, if that is the reason.
+    pub fn why_nothing_ran(&self) -> Option<Refusal> {
+        let checks = self
+            .setting
+            .exercise
+            .scenarios
+            .iter()
+            .flat_map(Scenario::checks);
+        let worst = checks.map(|check| self.ledger.status(check)).max()?;
+        (worst > Status::Passed || self.is_over())
+            .then(|| Refusal::new(worst.max(Status::Failed), Fact::NotRunEarlierFailure))
     }
 
     pub fn setup(&self, scenario: &Scenario) -> Setup {
@@ -78,12 +107,13 @@ impl<'a> Trial<'a> {
         }
     }
 
-    pub fn checked(&mut self, checking: Checking, driver: Option<&'a Driver>) -> Result<Checked> {
-        if let Some(known) = self.checked.get(&(checking, driver)) {
+    pub fn checked(&mut self, checking: Checking, driver: Option<&Driver>) -> Result<Checked> {
+        if let Some(known) = self.checked.get(&(checking, driver.cloned())) {
             return Ok(known.clone());
         }
         let built = self.build.project.checked(checking, driver)?;
-        self.checked.insert((checking, driver), built.clone());
+        self.checked
+            .insert((checking, driver.cloned()), built.clone());
         Ok(built)
     }
 
@@ -94,7 +124,14 @@ impl<'a> Trial<'a> {
         record: &Record,
         needs_seed: bool,
     ) -> Result<Option<Finding>> {
-        let fault = fault::explain(self, scenario.driver.as_ref(), record)?;
+        let subject = Subject {
+            driver: scenario.driver.clone(),
+            case: None,
+        };
+        let fault = self.observe_memory(scenario, &subject, record)?;
+        if leaks::would_count(self, record) {
+            leaks::observe(self, scenario, &subject, record);
+        }
         let never_started = fault
             .as_ref()
             .is_some_and(|fault| fault.kind == Kind::MemoryLimit);
@@ -111,7 +148,17 @@ impl<'a> Trial<'a> {
         if scenario.check.visibility.is_visible() {
             loops::examine(self, record)?;
         }
+        Ok(fault)
+    }
 
+    /// The part of [`Self::observe`] that any run needs: why it died, and what it means for the memory check.
+    pub fn observe_memory(
+        &mut self,
+        scenario: &'a Scenario,
+        subject: &Subject,
+        record: &Record,
+    ) -> Result<Option<Finding>> {
+        let fault = fault::explain(self, subject.driver.as_ref(), record)?;
         let Some(check) = &self.setting.exercise.memory_check else {
             return Ok(fault);
         };
@@ -121,22 +168,27 @@ impl<'a> Trial<'a> {
                     Some(Evidence::of(
                         record,
                         Some(usize::MAX),
-                        scenario.driver.is_none(),
+                        subject.driver.is_none(),
                     ))
                 };
-                self.ledger
-                    .of(check)
-                    .object_from(&scenario.check, fault.clone(), evidence);
+                self.ledger.of(check).object_from(
+                    &scenario.check,
+                    Finding {
+                        case: subject.case.clone(),
+                        ..fault.clone()
+                    },
+                    evidence,
+                );
             }
             Some(_) => {}
-            None => self.keep_run(scenario, record),
+            None => self.keep_run(scenario, subject, record),
         }
         Ok(fault)
     }
 
-    fn keep_run(&mut self, scenario: &'a Scenario, record: &Record) {
+    fn keep_run(&mut self, scenario: &'a Scenario, subject: &Subject, record: &Record) {
         let run = PlayedRun {
-            driver: scenario.driver.as_ref(),
+            subject: subject.clone(),
             setup: record.setup.clone(),
             inputs: record.inputs(),
         };

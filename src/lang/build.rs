@@ -1,6 +1,7 @@
 //! A program that built, and what can then be asked of it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::syntax::Preprocessed;
 use super::tool::native;
@@ -17,7 +18,9 @@ use crate::source::{Refusal, Step};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Driver {
     pub name: String,
-    pub source: String,
+    pub source: Arc<str>,
+    /// Made from function tests, by [`super::Language::harness`].
+    pub is_harness: bool,
 }
 
 pub struct Build<'a> {
@@ -100,6 +103,11 @@ pub trait Project: Send + Sync {
 
     /// Why a run crashed, as far as that run shows.
     fn crash(&self, record: &Record) -> Finding;
+
+    /// The blocks that a run never freed, by the line that allocated them.
+    fn leaks(&self, _record: &Record) -> Vec<Finding> {
+        Vec::new()
+    }
 
     /// The code once macros are expanded, in a language that has them.
     fn preprocessed(&self) -> Step<Option<Preprocessed>> {

@@ -109,6 +109,11 @@ pub fn explain(record: &Record, own_file: impl Fn(&str) -> Option<String>) -> Fi
 /// For [`explain`]: a runtime may name a file by less than its path.
 pub fn among(code: &[(String, String)]) -> impl Fn(&str) -> Option<String> {
     move |file| {
+        let file = file
+            .rsplit("../")
+            .next()
+            .unwrap_or(file)
+            .trim_start_matches("./");
         let mut names = code.iter().map(|(name, _)| name);
         let is_meant = |name: &&String| *name == file || name.ends_with(&format!("/{file}"));
         names.find(is_meant).cloned()
@@ -124,6 +129,7 @@ fn account<'a>(record: &Record, words: &'a str) -> Account<'a> {
     };
     match record.state {
         _ if has(PANIC) => panic(words),
+        _ if has(SANITIZERS[0]) && words.contains("AddressSanitizer: ABRT") => abort(words),
         State::Killed(libc::SIGABRT) => abort(words),
         State::Killed(libc::SIGSEGV | libc::SIGBUS) => unplaced(Fact::CrashSegfault),
         State::Killed(libc::SIGFPE) => unplaced(Fact::CrashDivision),
@@ -170,22 +176,46 @@ fn panic(words: &str) -> Account<'_> {
 /// The C library writes "name: file:line: function: Assertion `expression' failed."
 fn abort(words: &str) -> Account<'_> {
     let assertion = words.lines().rev().find_map(|line| {
-        let (lead, rest) = line.split_once(": Assertion `")?;
-        let at = lead.rsplit(": ").nth(1).and_then(place);
+        let (lead, rest) = line
+            .split_once(": Assertion `")
+            .or(line.split_once(": Assertion '"))?;
+        // A function's name may hold colons in C++, and the program's own name may be missing.
+        let at = lead
+            .split(": ")
+            .filter_map(place)
+            .find(|(_, line)| line.parse::<u32>().is_ok());
         Some((rest.strip_suffix("' failed.")?, at))
     });
     let (fact, at) = match assertion {
+        // The C++ library checks its own containers so.
+        Some((_, Some((file, _)))) if file.contains("/c++/") => {
+            (Fact::MemoryOutsideContainer, None)
+        }
         Some((expression, at)) => {
             let expression = expression.to_owned();
             (Fact::CrashAssertion { expression }, at)
         }
         None if words.contains("has overflowed its stack") => (Fact::CrashStackOverflow, None),
-        None => (Fact::CrashAbort, None),
+        None => (uncaught_exception(words).unwrap_or(Fact::CrashAbort), None),
     };
     Account {
         fact,
         places: Vec::from_iter(at),
     }
+}
+
+fn uncaught_exception(words: &str) -> Option<Fact> {
+    let (kind, rest) = words
+        .split_once("terminate called after throwing an instance of '")?
+        .1
+        .split_once('\'')?;
+    let what = rest
+        .lines()
+        .nth(1)
+        .and_then(|line| line.trim().strip_prefix("what():"));
+    Some(said(Some(&what.map_or(kind.to_owned(), |what| {
+        format!("{kind}: {}", what.trim())
+    }))))
 }
 
 fn traceback(words: &str) -> Account<'_> {
@@ -194,13 +224,19 @@ fn traceback(words: &str) -> Account<'_> {
         Some((file, rest.split([',', '\n']).next()?))
     });
     let after_frames = words.rsplit(TRACEBACK.words).next().unwrap_or_default();
+    let cause = after_frames
+        .lines()
+        .skip(1)
+        .find(|line| !line.starts_with(' '));
+    let statement = after_frames.lines().nth(1).unwrap_or_default();
+    let fact = match statement.split_once("assert ") {
+        Some((_, expression)) if cause == Some("AssertionError") => Fact::CrashAssertion {
+            expression: expression.to_owned(),
+        },
+        _ => said(cause),
+    };
     Account {
-        fact: said(
-            after_frames
-                .lines()
-                .skip(1)
-                .find(|line| !line.starts_with(' ')),
-        ),
+        fact,
         places: frames.collect(),
     }
 }

@@ -1,8 +1,9 @@
 //! Reads what compilers print: where the first error is, and which warnings are worth showing.
 
+use super::Driver;
 use crate::outcome::{Fact, Finding};
 
-const MAX_WARNINGS: usize = 5;
+pub const MAX_WARNINGS: usize = 5;
 const MAX_LINES: usize = 25;
 
 /// `file:line:column: rest`, where the column is optional.
@@ -21,6 +22,8 @@ pub fn c_warnings(output: &str) -> Vec<Finding> {
         .filter_map(place)
         .filter_map(|(file, line, rest)| Some((file, line, rest.strip_prefix("warning: ")?)));
     let mut warnings: Vec<_> = warnings.collect();
+    // A class that is all in its header is compiled as if it were a source.
+    warnings.retain(|(_, _, text)| !text.starts_with("#pragma once in main file"));
     // Those that point at a bug come before those about style.
     warnings.sort_by_key(|(_, _, text)| {
         ["-Wunused", "-Wpedantic", "-Wdeclaration-after", "-Wc99"]
@@ -94,13 +97,46 @@ pub fn failure(shown: &str, place: Option<(&str, u32, &str)>) -> Finding {
     }
 }
 
+/// Why a driver does not build with a student's code.
+pub fn misfit(output: &str, driver: &Driver) -> Fact {
+    /// How gcc, clang, their linkers and rustc say that a name is unknown: the words before it, and after.
+    const UNKNOWN_NAME: &[(&str, &str)] = &[
+        ("implicit declaration of function '", "'"),
+        ("call to undeclared function '", "'"),
+        ("undefined reference to `", "'"),
+        ("no member named '", "'"),
+        ("use of undeclared identifier '", "'"),
+        ("error: '", "' was not declared"),
+        ("cannot find function `", "`"),
+        ("no method named `", "`"),
+        ("no function or associated item named `", "`"),
+    ];
+    let cause = first_error(output);
+    let unknown = UNKNOWN_NAME
+        .iter()
+        .find_map(|(before, after)| Some(cause.split_once(before)?.1.split_once(after)?.0));
+    match unknown.and_then(|name| name.split('(').next()?.rsplit("::").next()) {
+        Some(name) if driver.is_harness => Fact::FunctionMissing {
+            name: name.to_owned(),
+        },
+        _ => Fact::DriverMismatch {
+            cause: cause.to_owned(),
+        },
+    }
+}
+
 /// The gist alone, which gives away none of a driver's source.
 pub fn first_error(output: &str) -> &str {
     let gist = |line| {
-        ["undefined reference", "multiple definition", "error"]
-            .iter()
-            .find_map(|start| str::find(line, start))
-            .map(|at| &line[at..])
+        [
+            "undefined reference",
+            "multiple definition",
+            "error:",
+            "error[",
+        ]
+        .iter()
+        .find_map(|start| str::find(line, start))
+        .map(|at| &line[at..])
     };
     output.lines().find_map(gist).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use super::{NAMED, c};
+use super::{NAMED, c, of_file};
 use crate::launch::Files;
 use crate::source::{File, extension_of};
 
@@ -77,7 +77,12 @@ fn by_makefile(solution: &[File]) -> Option<Draft<'_>> {
     };
     let run = format!("run: ./{}", make_target(solution)?);
     Some(Draft {
-        keys: vec!["build: make".to_owned(), run],
+        language: of_file(&main.path).map(|language| language.name()),
+        keys: vec![
+            "build: make".to_owned(),
+            run,
+            "memory_checks: true".to_owned(),
+        ],
         ..Draft::of(main)
     })
 }
@@ -91,11 +96,15 @@ fn scripts(solution: &[File]) -> Vec<Draft<'_>> {
             .collect();
         for script in &scripts {
             if scripts.len() == 1 || !is_imported(script, &scripts) {
-                drafts.push(Draft {
-                    is_alone: scripts.len() == 1,
-                    keys: vec![format!("run: {interpreter} {{{{source}}}}")],
-                    ..Draft::of(script)
-                });
+                let mut draft = Draft::of(script);
+                draft.is_alone = scripts.len() == 1;
+                draft.language = of_file(&script.path).map(|language| language.name());
+                if draft.language.is_none() {
+                    draft
+                        .keys
+                        .push(format!("run: {interpreter} {{{{source}}}}"));
+                }
+                drafts.push(draft);
             }
         }
     }

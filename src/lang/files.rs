@@ -4,11 +4,11 @@ use super::of_file;
 use crate::source::{extension_of, name_of};
 
 pub fn is_header(path: &str) -> bool {
-    matches!(&*extension_of(path), "h" | "hh" | "hpp")
+    super::c::CPP.is_header(path)
 }
 
-fn is_makefile(path: &str) -> bool {
-    name_of(path).eq_ignore_ascii_case("Makefile")
+pub fn is_makefile(path: &str) -> bool {
+    name_of(path).to_lowercase().ends_with("makefile") || extension_of(path) == "mk"
 }
 
 /// Whether a build reads it as code. Any other file may be data, whose bytes count.

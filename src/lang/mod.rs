@@ -19,6 +19,8 @@ mod crash;
 mod diagnostics;
 mod draft;
 pub mod files;
+pub mod functions;
+mod python;
 mod recipe;
 mod rust;
 pub mod syntax;
@@ -33,10 +35,11 @@ pub use toolchains::Toolchains;
 use crate::error::Result;
 use crate::launch::Files;
 use crate::source::{File, Sources, Step, extension_of};
+use functions::{Suite, TestFile};
 use syntax::Grammar;
 
 /// The languages that a spec can name.
-pub static NAMED: [&dyn Language; 2] = [&c::C, &rust::Rust];
+pub static NAMED: [&dyn Language; 4] = [&c::C, &c::CPP, &rust::Rust, &python::Python];
 /// Of the files that may be a whole program, in these languages and in others that courses use.
 pub const SOURCE_EXTENSIONS: &[&str] = &["c", "rs", "py", "cpp", "java"];
 /// Any other, which the spec's own commands build and start.
@@ -95,6 +98,26 @@ pub trait Language: Sync {
         recipe: &'a Recipe,
         sources: Sources,
     ) -> Step<Build<'a>>;
+
+    /// The same language, when the spec's own commands build and start the program.
+    fn with_commands(&self) -> &'static dyn Language {
+        BY_COMMANDS
+    }
+
+    /// Finds the tests in a teacher's file. `None` if it cannot be read.
+    fn test_file(&self, _source: String) -> Option<TestFile> {
+        None
+    }
+
+    /// The source of a [`Driver`] that can run any of these cases.
+    fn harness(&self, _suite: &Suite, _cases: &[usize]) -> String {
+        String::new()
+    }
+
+    /// What `raises` must say, in a language with one way to fail.
+    fn only_exception(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Whether a prompt can stay in a buffer while the program waits. `code` is empty if unknown.
     fn may_flush_late(&self, _code: &[(String, String)]) -> bool {

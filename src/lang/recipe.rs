@@ -23,6 +23,10 @@ pub struct Recipe {
     pub commands: Option<Commands>,
     /// Whether an index out of bounds stops the program.
     pub traps: bool,
+    /// Whether a leak must be traced to its line.
+    pub finds_leaks: bool,
+    /// Whether a driver or a function test may call what the program itself never does.
+    pub has_drivers: bool,
     /// False when the exercise asks only for functions, which drivers call.
     pub needs_main: bool,
     /// What the program is told that it is called.
@@ -65,6 +69,11 @@ pub enum Key {
     Commands,
     Driver,
     Rand,
+    LeakChecks,
+    Warnings,
+    /// `calls` and `tests`.
+    Functions,
+    Raises,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +95,8 @@ impl Recipe {
             repairs: Vec::new(),
             commands: None,
             traps: false,
+            finds_leaks: false,
+            has_drivers: false,
             needs_main: true,
             program_name: "program".to_owned(),
         }

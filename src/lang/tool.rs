@@ -284,3 +284,10 @@ pub fn contents(folder: &Folder) -> Files {
     }
     files
 }
+
+/// The system's copy first: a version manager's stand-in needs the home folder, which is closed.
+pub fn find(name: &str) -> Result<PathBuf> {
+    let found =
+        which::which_in(name, Some(SYSTEM_PATH), Path::new("/")).or_else(|_| which::which(name));
+    found.map_err(|_| Error::grader(message!("no-command", name = name)))
+}

@@ -9,7 +9,7 @@ use super::{Build, Recipe, c, rust};
 use crate::error::{Error, Result};
 use crate::outcome::{Fact, Finding, Status};
 use crate::run::Runner;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Folder, Sandbox};
 use crate::source::{Sources, Step, name_of};
 
 /// Starts two processes and fills a mebibyte, as any build does.
@@ -20,7 +20,9 @@ type Proof = Arc<OnceLock<Result<bool>>>;
 /// Each compiler is looked for when first needed.
 pub struct Toolchains {
     pub(super) runner: Runner,
-    c: OnceLock<Result<c::Compiler>>,
+    /// For C, then C++.
+    c: [OnceLock<Result<c::Compiler>>; 2],
+    compiler_stand_in: OnceLock<Result<Folder>>,
     rust: OnceLock<Result<rust::Compiler>>,
     /// Where built crates are kept, if anywhere.
     cache: Option<PathBuf>,
@@ -32,7 +34,8 @@ impl Toolchains {
     pub fn new(runner: Runner, cache: Option<PathBuf>) -> Self {
         Self {
             runner,
-            c: OnceLock::new(),
+            c: Default::default(),
+            compiler_stand_in: OnceLock::new(),
             rust: OnceLock::new(),
             cache,
             proofs: Mutex::default(),
@@ -44,11 +47,25 @@ impl Toolchains {
         self.runner.sandbox()
     }
 
-    pub(super) fn c(&self) -> Result<&c::Compiler> {
-        self.c
-            .get_or_init(|| c::Compiler::find(self.sandbox()))
+    pub(super) fn c(&self, dialect: &c::Dialect) -> Result<&c::Compiler> {
+        self.c[usize::from(dialect.is_cpp)]
+            .get_or_init(|| c::Compiler::find(dialect.as_static(), self.sandbox()))
             .as_ref()
             .map_err(Error::clone)
+    }
+
+    /// Written once: a script that is still open for writing, in any thread's child, cannot be run.
+    pub(super) fn compiler_stand_in(&self) -> Result<PathBuf> {
+        let written = self.compiler_stand_in.get_or_init(|| {
+            let folder = self.sandbox().folder()?;
+            folder.write_executable("compiler", c::STAND_IN.as_bytes())?;
+            Ok(folder)
+        });
+        Ok(written
+            .as_ref()
+            .map_err(Error::clone)?
+            .path()
+            .join("compiler"))
     }
 
     pub(super) fn rust(&self) -> Result<&rust::Compiler> {

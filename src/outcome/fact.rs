@@ -53,6 +53,7 @@ facts! {
         BuildLimit { seconds: u64, mib: u64 },
         BuildLeftNoProgram { name: String },
         DriverMismatch { cause: String },
+        FunctionMissing { name: String },
     }
     SourceRule {
         GivenChanged,
@@ -66,6 +67,13 @@ facts! {
     WrongOutput {
         WrongOutput { turn: usize },
         WrongReply { turn: usize, input: String },
+        WrongValue { call: String, expected: String, actual: String },
+        WrongLongValue { call: String },
+        WrongException { call: String, expected: String, actual: String },
+        NoException { call: String, expected: String, actual: String },
+        PanicExpected { message: String },
+        AssertionFalse { expression: String },
+        ComparisonFalse { expression: String, left: String, right: String },
         WrongFigure { lines: usize },
         WrongOrder { turn: usize },
         WrongLines,
@@ -95,6 +103,7 @@ facts! {
     }
     EndedEarly {
         EndedEarly { turn: usize },
+        EndedInCall,
         EndedNotWaiting { turn: usize },
     }
     ExitStatus {
@@ -117,6 +126,9 @@ facts! {
         MemoryOutsideArray,
         MemoryOutsideVariable { name: String },
         MemoryOutsideBlock,
+        MemoryOutsideContainer,
+        Leak { blocks: u32 },
+        LeakHere { blocks: u32 },
         MemoryAfterFree,
         MemoryAfterScope,
         MemoryBadFree,
@@ -294,6 +306,17 @@ impl Fact {
             | Self::EndedEarly { .. } => code,
             _ => json!([code, args, self.text()]).to_string(),
         }
+    }
+
+    /// Whether its sentence says which function test it comes from.
+    pub fn names_its_call(&self) -> bool {
+        matches!(
+            self,
+            Self::WrongValue { .. }
+                | Self::WrongLongValue { .. }
+                | Self::WrongException { .. }
+                | Self::NoException { .. }
+        )
     }
 
     /// Whether a referee gave this objection a code, and so calls all that bear it one mistake.

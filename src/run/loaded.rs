@@ -121,6 +121,7 @@ impl Runner {
             return Ok(None);
         };
         let mut seeding = loaded.seeding.reuse(setup.seed, &setup.rand)?;
+        seeding.set_heap_for(program)?;
         for &length in &loaded.template.early_draws {
             seeding.draw(length);
         }

@@ -4,6 +4,7 @@
 mod batch;
 mod echo;
 mod executable;
+mod heap;
 mod launcher;
 mod loaded;
 mod output;
@@ -228,6 +229,7 @@ impl Runner {
             folder.write(name, content)?;
         }
         let seeding = Seeding::new(setup.seed, &setup.rand)?;
+        seeding.set_heap_for(program)?;
         let process = self.execute(
             program,
             &setup,
@@ -303,7 +305,7 @@ impl Runner {
             ("MALLOC_ARENA_MAX", "1"),
             (
                 "ASAN_OPTIONS",
-                "detect_leaks=0:verify_asan_link_order=0:symbolize=0:color=never:handle_abort=1",
+                "detect_leaks=0:verify_asan_link_order=0:symbolize=0:color=never:handle_abort=1:max_malloc_fill_size=16777216",
             ),
             // The leak checker needs `ptrace`, and would fail a right program.
             ("LSAN_OPTIONS", "detect_leaks=0"),

@@ -11,7 +11,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
-use crate::launch::MAX_PINNED;
+use super::heap::{self, Unfreed};
+use crate::launch::{MAX_PINNED, Program};
 use crate::sandbox::{Notice, Process};
 
 // Positions of the 64-bit fields of `struct page`.
@@ -22,15 +23,18 @@ const ASLEEP: usize = 7;
 const IS_TEMPLATE: usize = 8;
 /// Where the 32-bit pinned draws start.
 const PINNED: usize = 13;
+/// In bytes.
+const HEAP: u64 = (8 * PINNED + 4 * MAX_PINNED) as u64;
 
 /// What the preloaded library saw the program do.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Observed {
     /// False for a static executable, whose clock and `rand()` are then its own.
     pub library_loaded: bool,
     pub allocation_failed: bool,
     pub rand_without_srand: bool,
     pub rand_calls: u64,
+    pub unfreed: Vec<Unfreed>,
 }
 
 pub struct Seeding {
@@ -83,6 +87,10 @@ impl Seeding {
         })
     }
 
+    pub fn set_heap_for(&self, program: &Program) -> io::Result<()> {
+        self.page.write_all_at(&heap::settings(program), HEAP)
+    }
+
     pub fn page(&self) -> BorrowedFd<'_> {
         self.page.as_fd()
     }
@@ -122,7 +130,10 @@ impl Seeding {
         let mut fields = [[0; 8]; 4];
         self.page.read_exact_at(fields.as_flattened_mut(), 0)?;
         let [library_loaded, allocation_failed, rand, srand] = fields.map(|count| count != [0; 8]);
+        let mut sites = [0; heap::SIZE];
+        self.page.read_exact_at(&mut sites, HEAP)?;
         Ok(Observed {
+            unfreed: heap::unfreed(&sites),
             library_loaded,
             allocation_failed,
             rand_without_srand: rand && !srand,

@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use super::reader::Reader;
 use super::written::{self, items};
 use super::{
-    Behaviour, Check, Exercise, MEMORY_CHECK, Scope, fingerprint, matching, rules, scenario, values,
+    Behaviour, Check, Exercise, Scenario, Scope, fingerprint, matching, rules, scenario, values,
 };
 use crate::decode;
 use crate::dialogue::{Matching, tokens};
 use crate::error::Result;
 use crate::lang::{self, Commands, Crate, Key, Language, Recipe, Repair, Support};
 use crate::launch::Limits;
-use crate::messages::message;
+use crate::messages::{Message, message};
 use crate::source::{is_pattern, name_of};
 
+const DEFAULT_CAP: f64 = 0.75;
 const DEFAULT_RESCUE_RATE: f64 = 0.5;
 
 pub fn lower(
@@ -50,7 +51,27 @@ pub fn lower(
         rules: Vec::new(),
         scenarios: Vec::new(),
         behaviours: Vec::new(),
-        memory_check: memory_check(reader, written)?,
+        memory_check: capping_check(
+            reader,
+            "memory_checks",
+            &written.memory_checks,
+            "memory",
+            message!("memory-check"),
+        )?,
+        leak_check: capping_check(
+            reader,
+            "leak_checks",
+            &written.leak_checks,
+            "leaks",
+            message!("leak-check"),
+        )?,
+        warning_check: capping_check(
+            reader,
+            "warnings",
+            &written.warnings,
+            "warnings",
+            message!("warning-check"),
+        )?,
         fingerprint: blake3::hash(&[]),
         checks_fingerprint: blake3::hash(&[]),
     };
@@ -77,17 +98,22 @@ pub fn lower(
         let keys = [
             ("rand", Key::Rand, one.rand.is_some()),
             ("driver", Key::Driver, one.driver.is_some()),
+            ("calls", Key::Functions, one.calls.is_some()),
+            ("tests", Key::Functions, one.tests.is_some()),
         ];
         require_support(reader, exercise.recipe.language, &exercise.sources, &keys)?;
-        exercise
-            .scenarios
-            .push(scenario::lower(reader, one, &exercise)?);
+        let scenario = scenario::lower(reader, one, &exercise)?;
+        let has_answers = !scenario.needs_reference() || assignment.reference.is_some();
+        reader.require(has_answers, "calls", message!("spec-call-needs-reference"))?;
+        exercise.scenarios.push(scenario);
     }
     reader.distinct_ids(exercise.checks().iter().map(|check| &*check.id))?;
 
-    let mut scenarios = exercise.scenarios.iter();
+    let scenarios = &exercise.scenarios;
+    exercise.recipe.has_drivers = scenarios.iter().any(Scenario::calls_functions);
     exercise.recipe.needs_main =
-        exercise.scenarios.is_empty() || scenarios.any(|scenario| scenario.driver.is_none());
+        scenarios.is_empty() || !scenarios.iter().all(Scenario::calls_functions);
+    exercise.recipe.finds_leaks = exercise.leak_check.is_some();
     // A file of any name would give each student's program another. And until programs were named
     // after their source, a spec had to expect "./program".
     let expects_default_name = reader.take_mention_of_default_name();
@@ -152,7 +178,8 @@ fn require_support(
 
 fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> Result<Recipe> {
     let language = match (written.language, &written.run) {
-        (_, Some(_)) => lang::BY_COMMANDS,
+        (Some(name), Some(_)) => name.0.with_commands(),
+        (None, Some(_)) => lang::BY_COMMANDS,
         (Some(name), None) => name.0,
         (None, None) => {
             let cause = message!("spec-needs-one", keys = ["language", "run"]);
@@ -166,6 +193,12 @@ fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> R
             Key::MemoryChecks,
             written.memory_checks.is_some(),
         ),
+        (
+            "leak_checks",
+            Key::LeakChecks,
+            written.leak_checks.is_some(),
+        ),
+        ("warnings", Key::Warnings, written.warnings.is_some()),
         ("crates", Key::Crates, written.crates.is_some()),
         ("flags", Key::Flags, written.flags.is_some()),
         ("build", Key::Commands, written.build.is_some()),
@@ -238,27 +271,30 @@ fn crates(reader: &Reader, written: &written::Exercise) -> Result<BTreeMap<Strin
     Ok(crates)
 }
 
-fn memory_check(reader: &Reader, written: &written::Exercise) -> Result<Option<Check>> {
-    let cap = match written
-        .memory_checks
-        .as_deref()
-        .map(str::to_lowercase)
-        .as_deref()
-    {
-        None | Some("false" | "indexes") => return Ok(None),
-        Some("true") => 0.75,
+/// The check that a key such as `leak_checks` adds. It earns nothing, and caps when it fails.
+fn capping_check(
+    reader: &Reader,
+    key: &str,
+    value: &Option<written::Scalar>,
+    id: &str,
+    title: Message,
+) -> Result<Option<Check>> {
+    let cap = match value.as_deref().map(str::to_lowercase).as_deref() {
+        None | Some("false") => return Ok(None),
+        Some("indexes") if key == "memory_checks" => return Ok(None),
+        Some("true") => DEFAULT_CAP,
         Some(share) => {
             let unknown = message!(
                 "spec-bad-choice",
                 value = share,
-                valid = ["true", "false", "indexes", "75%"]
+                valid = ["true", "false", "75%"]
             );
-            reader.blame("memory_checks", values::share(share).or(Err(unknown)))?
+            reader.blame(key, values::share(share).or(Err(unknown)))?
         }
     };
     Ok(Some(Check {
-        id: MEMORY_CHECK.to_owned(),
-        title: Some(message!("memory-check").into()),
+        id: id.to_owned(),
+        title: Some(title.into()),
         cap: Some(cap),
         ..Check::default()
     }))

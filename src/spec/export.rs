@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::written::{self, Many, Scalar};
-use super::{Assignment, Check, Exercise, FILE_NAME, RecordedRun};
+use super::{Assignment, Check, Exercise, FILE_NAME, RecordedRun, functions};
 use crate::error::{Error, Result};
+use crate::lang::functions::Call;
 use crate::launch::Files;
 use crate::outcome::tidy;
 
@@ -59,6 +60,16 @@ impl<'a> Export<'a> {
         scenario.runs = Some(runs.into_iter().map(named).collect());
         scenario.seed = Some(seed);
         (scenario.generate, scenario.args) = (None, None);
+    }
+
+    /// Writes out each call, with what the reference returns where the spec left that to it.
+    pub fn freeze_calls(&mut self, exercise: &str, id: &str, calls: Vec<(&Call, Option<String>)>) {
+        if let Some(scenario) = self.scenario(exercise, id) {
+            let frozen = calls
+                .into_iter()
+                .map(|(call, value)| functions::frozen(call, value));
+            (scenario.calls, scenario.cases, scenario.each) = (Some(frozen.collect()), None, None);
+        }
     }
 
     pub fn remove_hidden_checks(&mut self) {
@@ -124,7 +135,11 @@ fn remove_hidden(written: &mut written::Exercise, exercise: &Exercise) {
             .map(|scenario| stays(scenario.checks())),
     );
     if written.scenarios.is_none() {
-        (written.behaviours, written.memory_checks) = (None, None);
+        (
+            written.behaviours,
+            written.memory_checks,
+            written.leak_checks,
+        ) = (None, None, None);
     }
     keep(
         &mut written.behaviours,
@@ -140,6 +155,7 @@ fn remove_hidden(written: &mut written::Exercise, exercise: &Exercise) {
             written.behaviours,
             written.memory_checks,
         ) = (None, None, None, None);
+        (written.leak_checks, written.warnings) = (None, None);
     }
     let total: f64 = exercise.checks().iter().map(|check| check.weight).sum();
     written.points = Scalar(tidy(exercise.points * weight / total).to_string());
@@ -175,6 +191,7 @@ fn file_names(exercise: &mut written::Exercise) -> Vec<&mut String> {
         scalars.extend(scenario.model.iter_mut().map(|model| &mut model.script));
         scalars.extend(scenario.figure.iter_mut().chain(&mut scenario.driver));
         scalars.extend(scenario.io.iter_mut().chain(&mut scenario.output_file));
+        scalars.extend(&mut scenario.tests);
         let runs = scenario.runs.iter_mut().flatten();
         scalars.extend(runs.flat_map(|run| &mut run.output_file));
         scalars.extend(

@@ -10,6 +10,7 @@ mod export;
 mod files;
 mod fingerprint;
 mod folder;
+mod functions;
 mod language_name;
 mod matching;
 mod model;
@@ -43,6 +44,7 @@ pub use yaml::{folded_dialogues, typed as parse_yaml};
 
 use crate::dialogue::{Dialogue, Matching, Pattern, Template, as_seen};
 use crate::error::Result;
+use crate::lang::functions::{Expected, Suite};
 use crate::lang::syntax::{Construct, Token};
 use crate::lang::{Driver, Recipe};
 use crate::launch::{Files, Limits, Setup};
@@ -53,8 +55,6 @@ use reader::Reader;
 
 pub const FILE_NAME: &str = "assignment.yaml";
 pub const VERSION: &str = "1";
-/// The id of the check that `memory_checks` adds.
-pub const MEMORY_CHECK: &str = "memory";
 
 #[derive(Debug)]
 pub struct Assignment {
@@ -115,6 +115,8 @@ pub struct Exercise {
     pub scenarios: Vec<Scenario>,
     pub behaviours: Vec<Behaviour>,
     pub memory_check: Option<Check>,
+    pub leak_check: Option<Check>,
+    pub warning_check: Option<Check>,
     /// Changes with anything in the spec that can change this exercise's result.
     pub fingerprint: blake3::Hash,
     /// The same for its verdicts, which points, weights and titles do not change.
@@ -203,6 +205,7 @@ pub struct Scenario {
 #[derive(Debug)]
 pub enum Play {
     Cases(Vec<Case>),
+    Functions(Suite),
     Generated(Generator),
     Questions(Vec<Question>),
     Model(Model),
@@ -404,9 +407,14 @@ impl Assignment {
 impl Exercise {
     /// Whether it expects what the reference does.
     pub fn needs_reference(&self) -> bool {
-        self.scenarios
-            .iter()
-            .any(|scenario| matches!(scenario.play, Play::Generated(_)))
+        self.scenarios.iter().any(Scenario::needs_reference)
+    }
+
+    /// Those that one key adds, and that we word.
+    pub fn built_in_checks(&self) -> impl Iterator<Item = &Check> {
+        [&self.memory_check, &self.leak_check, &self.warning_check]
+            .into_iter()
+            .flatten()
     }
 
     /// Every check, in the order of the report.
@@ -417,7 +425,7 @@ impl Exercise {
         rules
             .chain(scenarios)
             .chain(behaviours)
-            .chain(&self.memory_check)
+            .chain(self.built_in_checks())
             .collect()
     }
 
@@ -466,6 +474,20 @@ impl Rule {
 }
 
 impl Scenario {
+    pub fn needs_reference(&self) -> bool {
+        match &self.play {
+            Play::Functions(Suite::Calls(calls)) => calls
+                .iter()
+                .any(|call| matches!(call.expected, Expected::Reference)),
+            play => matches!(play, Play::Generated(_)),
+        }
+    }
+
+    /// Whether the student's own `main` has no part in it.
+    pub fn calls_functions(&self) -> bool {
+        self.driver.is_some() || matches!(self.play, Play::Functions(_))
+    }
+
     /// Those that the spec lists. None when they are drawn, or a script plays.
     pub fn cases(&self) -> &[Case] {
         match &self.play {

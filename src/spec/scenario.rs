@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::script::Scripts;
 use super::written::{self, Credit, items};
 use super::{Check, Domain, Exercise, Generator, Play, Referee, Scenario, cases, files, matching};
-use super::{model, question};
+use super::{functions, model, question};
 use crate::dialogue::{Matching, Template, Variables};
 use crate::error::Result;
 use crate::lang::Driver;
@@ -37,7 +37,8 @@ pub fn lower(
     let driver = written.driver.as_ref().map(|name| {
         reader.text("driver", name).map(|source| Driver {
             name: name.0.clone(),
-            source,
+            source: source.into(),
+            is_harness: false,
         })
     });
     let (strict, tolerance) = (&written.strict, &written.tolerance);
@@ -47,7 +48,7 @@ pub fn lower(
     };
     let file_paths = files::shared(&written.files);
     Ok(Scenario {
-        play: play(reader, written, &check, matching)?,
+        play: play(reader, written, exercise, &check, matching)?,
         check,
         matching,
         limits: reader.limits(&written.limits, exercise.limits)?,
@@ -64,6 +65,7 @@ pub fn lower(
 fn play(
     reader: &Reader,
     written: &written::Scenario,
+    exercise: &Exercise,
     check: &Check,
     matching: Matching,
 ) -> Result<Play> {
@@ -80,10 +82,12 @@ fn play(
         ("model", written.model.is_some()),
         ("generate", written.generate.is_some()),
         ("runs", written.runs.is_some()),
+        ("calls", written.calls.is_some()),
+        ("tests", written.tests.is_some()),
     ])?;
     let is_question = matches!(key, "answer" | "reply" | "draw");
     let has_input = is_question || matches!(key, "output" | "output_file" | "figure");
-    let has_table = has_input || key == "dialogue";
+    let has_table = has_input || matches!(key, "dialogue" | "calls");
     let is_piped = matches!(key, "output" | "output_file" | "io" | "runs")
         || written
             .generate
@@ -122,6 +126,18 @@ fn play(
             ),
         ],
     )?;
+    if let Some(suite) = functions::lower(reader, written, exercise)? {
+        let keys = [
+            ("driver", written.driver.is_some()),
+            ("args", written.args.is_some()),
+            ("exit", written.exit.is_some()),
+            ("writes", written.writes.is_some()),
+            ("strict", written.strict.is_some()),
+        ];
+        reader.exclude(key, &keys)?;
+        files::refuse_values(reader, written)?;
+        return Ok(Play::Functions(suite));
+    }
     if written.ends.is_some() {
         let keys = [
             ("exit", written.exit.is_some()),

@@ -166,9 +166,13 @@ mapping! {
         pub readable: Option<Many>,
         /// Repairs to try when a C program does not build.
         pub rescue: Option<Rescue>,
-        /// Catches out-of-bounds accesses in C. Its value is the cap when one is found, `true` for 75%,
+        /// Catches out-of-bounds accesses in C and C++. Its value is the cap when one is found, `true` for 75%,
         /// or `indexes` to make a bad index a crash, with no check of its own.
         pub memory_checks: Option<Scalar>,
+        /// Catches blocks that C or C++ never frees. Its value is the cap when one is found, or `true` for 75%.
+        pub leak_checks: Option<Scalar>,
+        /// The cap when the compiler warns of the student's code, or `true` for 75%.
+        pub warnings: Option<Scalar>,
         /// How output is compared, for all scenarios.
         #[serde(rename = "match")]
         pub mode: Option<Mode>,
@@ -276,6 +280,10 @@ mapping! {
         pub draw: Option<Draw>,
         /// A script that gives the reply to each input, from which games are played.
         pub model: Option<Model>,
+        /// Calls of the student's functions, each a case.
+        pub calls: Option<Vec<Call>>,
+        /// A file of tests in the language's own style, each a case.
+        pub tests: Option<Scalar>,
         /// Draws inputs, and expects what the reference prints for them.
         pub generate: Option<Generate>,
         /// Several dialogues or piped runs, which count as the cases of one check.
@@ -330,6 +338,19 @@ mapping! {
         pub output: Option<Scalar>,
         /// A file holding that output, as plain text.
         pub output_file: Option<Scalar>,
+    }
+}
+
+mapping! {
+    struct Call {
+        /// Statements that come first.
+        pub setup: Option<Scalar>,
+        /// An expression that calls the student's code.
+        pub call: Scalar,
+        /// Its value, as source text. By default, whatever the reference returns.
+        pub returns: Option<Scalar>,
+        /// The exception that it must raise instead, or `panic`.
+        pub raises: Option<Scalar>,
     }
 }
 

@@ -53,6 +53,31 @@ fn main() { println!(\"{}\", square(stdin().lines().next().unwrap().unwrap().par
     calls: "parse()",
 };
 
+const CPP: Sample = Sample {
+    keys: "language: cpp",
+    bad_keys: "language: cpp, flags: [-std=c++71]",
+    file: "m.cpp",
+    ..C
+};
+
+const MAKE: Sample = Sample {
+    keys: "language: c, source: m.c, build: make m, run: ./m",
+    bad_keys: "language: c, source: m.c, build: make m CFLAGS=-std=c71, run: ./m",
+    ..C
+};
+
+const PYTHON: Sample = Sample {
+    keys: "language: python",
+    bad_keys: "language: python, flags: [--opt-level=2]",
+    file: "m.py",
+    source: "import sys\ndef square(n): n = n * n; return n\nprint(square(int(input())))\n",
+    unbuilt: "n *",
+    crashes: "[0][n]",
+    asserts: "9; assert n == 2",
+    driver: Some("print(square(4))"),
+    calls: "int()",
+};
+
 const COMMANDS: Sample = Sample {
     keys: "source: m.rs, build: 'rustc --edition=2021 m.rs', run: ./m",
     bad_keys: "source: m.rs, build: 'rustc --opt-level=2 m.rs', run: ./m",
@@ -167,6 +192,25 @@ fn a_rule_reads_the_code(sample: &Sample) {
     }
 }
 
+fn a_function_is_called_alone(sample: &Sample) {
+    let calls =
+        "scenarios: [{id: has, calls: [{call: 'square(3)', returns: '9'}, {call: 'square(5)'}]}]";
+    let keys = format!("{}, {calls}", sample.keys);
+    if sample.driver.is_none() {
+        let desk = sample.desk(&keys, "n * n");
+        desk.bareme("check spec work").assert().code(2);
+        return;
+    }
+    let check = |body| sample.desk(&keys, body).check("spec work");
+    check("n * n").assert_status("passed");
+    let said = check("n * 3").finding("wrong-value")["message"].to_string();
+    assert!(
+        said.contains("`square(5)` returns 15 instead of 25"),
+        "{said}"
+    );
+    sample.assert_on_its_line(check(sample.crashes).finding("crash"));
+}
+
 fn a_mutant_is_made_and_killed(sample: &Sample) {
     let desk = sample.desk(&format!("{}, {SQUARES}", sample.keys), "n * n");
     let report = Report::of(desk.bareme("verify spec --mutate --seeds 1"));
@@ -183,7 +227,8 @@ macro_rules! conform {
             conform!(@tests $sample;
                 a_right_program_passes_and_a_wrong_one_does_not a_failed_build_is_the_students
                 a_bad_flag_is_the_specs a_bad_driver_is_the_specs a_crash_has_its_line
-                a_failed_assertion_is_quoted a_rule_reads_the_code a_mutant_is_made_and_killed);
+                a_failed_assertion_is_quoted a_rule_reads_the_code a_function_is_called_alone
+                a_mutant_is_made_and_killed);
         })*
     };
     (@tests $sample:expr; $($test:ident)*) => {
@@ -196,6 +241,9 @@ macro_rules! conform {
 
 conform! {
     c: super::C,
+    cpp: super::CPP,
+    make: super::MAKE,
+    python: super::PYTHON,
     rust: super::RUST,
     commands: super::COMMANDS,
 }

@@ -39,7 +39,8 @@ fn a_module_imports_only_what_comes_before_it() {
     let mut backwards = Vec::new();
     for (module, name, text) in sources() {
         for found in import.captures_iter(&text) {
-            if rank(&found[1]) > rank(&module) {
+            // The module that a Rust harness adds to the student's crate.
+            if &found[1] != "bareme" && rank(&found[1]) > rank(&module) {
                 backwards.push(format!("{name} imports {}", &found[1]));
             }
         }

@@ -70,7 +70,7 @@ fn a_students_escapes_never_reach_the_reader() {
 }
 
 #[test]
-fn cases_that_fail_alike_are_shown_once() {
+fn cases_that_fail_alike_are_shown_once_in_each_check() {
     let desk = Desk::new();
     let text = text_of(
         desk.write(
@@ -79,10 +79,9 @@ fn cases_that_fail_alike_are_shown_once() {
         ),
         "check cm1 --exercise exo3",
     );
-    assert_eq!(text.matches("expected │").count(), 1, "{text}");
+    assert_eq!(text.matches("expected │").count(), 4, "{text}");
     assert!(
-        text.contains("The same in 25 other cases")
-            && text.contains("Same cause as in “Capital letters”"),
+        text.contains("The same in 25 other cases") && !text.contains("Same cause"),
         "{text}"
     );
 }

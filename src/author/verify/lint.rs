@@ -107,7 +107,7 @@ fn unfailing<'a>(exercise: &'a Exercise, code: &[String]) -> Vec<&'a Check> {
     let compares_text = exercise
         .scenarios
         .iter()
-        .filter(|scenario| scenario.driver.is_none())
+        .filter(|scenario| !scenario.calls_functions())
         .any(|scenario| match &scenario.play {
             Play::Referee(referee) => referee.scripts.mention("expect_dialogue"),
             Play::Questions(_) => false,
@@ -135,7 +135,7 @@ fn takes_anything(scenario: &Scenario) -> bool {
         Play::Referee(referee) => !["fail", "review", "expect_dialogue"]
             .iter()
             .any(|call| referee.scripts.mention(call)),
-        Play::Generated(_) | Play::Questions(_) | Play::Model(_) => false,
+        Play::Generated(_) | Play::Questions(_) | Play::Model(_) | Play::Functions(_) => false,
     }
 }
 
@@ -150,13 +150,8 @@ fn translations(assignment: &Assignment) -> Option<Proof> {
     let mut texts = vec![("title".to_owned(), &title)];
     for exercise in &assignment.exercises {
         texts.push((format!("{} > title", exercise.id), &exercise.title));
-        // The memory check is worded by us, in both languages.
-        let is_teachers = |check: &&Check| {
-            exercise
-                .memory_check
-                .as_ref()
-                .is_none_or(|ours| ours.id != check.id)
-        };
+        let is_teachers =
+            |check: &&Check| exercise.built_in_checks().all(|ours| ours.id != check.id);
         for check in exercise.checks().into_iter().filter(is_teachers) {
             let place = |key| format!("{} > {} > {key}", exercise.id, check.id);
             texts.extend([(place("title"), &check.title), (place("hint"), &check.hint)]);

@@ -105,18 +105,14 @@ pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
     let Some(exercise) = bench.exercises()?.into_iter().find(has_sanitizers) else {
         return Ok(Vec::new());
     };
-    let driver = exercise
-        .scenarios
-        .iter()
-        .find_map(|scenario| scenario.driver.as_ref());
     let checked = match bench
         .grader
         .build(bench.assignment, exercise, &bench.reference)?
     {
-        Ok(build) => build.project.checked(Checking::Crashes, driver)?,
+        Ok(build) => build.project.why_unchecked(Checking::Crashes)?,
         Err(_) => Checked::Unavailable,
     };
-    if !matches!(checked, Checked::Built(_)) {
+    if matches!(checked, Checked::Unavailable) {
         return Ok(vec![Verdict::Skipped.since(message!("sanitizers-absent"))]);
     }
     let variant = bench.variant(|exercise| {
@@ -125,8 +121,15 @@ pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
             .recipe
             .flags
             .extend(flags.iter().map(|flag| (*flag).to_owned()));
+        if flags.is_empty() {
+            return;
+        }
         // A trap would hide what the sanitizer has to say.
-        (exercise.memory_check, exercise.recipe.traps) = (None, false);
+        (
+            exercise.memory_check,
+            exercise.leak_check,
+            exercise.recipe.traps,
+        ) = (None, None, false);
     })?;
     let mut marker = bench.marker(&variant)?;
     marker.exercises.retain(has_sanitizers);

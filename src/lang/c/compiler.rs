@@ -1,5 +1,6 @@
 //! Finds the C compiler, and the flags that make gcc and clang, old and new, accept the same programs.
 
+use super::Dialect;
 use super::division::{self, Handlers};
 use super::linker::Gold;
 use crate::error::{Error, Result};
@@ -26,8 +27,8 @@ const REFUSED_BY_GCC: &[&str] = &[
 const UNICODE_SPACE: &str = "treating Unicode character as whitespace";
 pub const MATH_LIBRARY: &str = "-lm";
 
-#[derive(Debug)]
 pub struct Compiler {
+    dialect: &'static Dialect,
     pub(super) tool: Tool,
     /// The first line of `--version`.
     pub version: String,
@@ -38,12 +39,20 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    pub fn find(sandbox: &Sandbox) -> Result<Self> {
-        let chosen = std::env::var("CC").ok().filter(|name| !name.is_empty());
+    pub fn find(dialect: &'static Dialect, sandbox: &Sandbox) -> Result<Self> {
+        let chosen = std::env::var(dialect.compiler_variable)
+            .ok()
+            .filter(|name| !name.is_empty());
         let names = chosen
             .as_deref()
-            .map_or(vec!["gcc", "cc", "clang"], |name| vec![name]);
-        let missing = || Error::grader(message!("no-c-compiler", names = names));
+            .map_or(dialect.compilers.to_vec(), |name| vec![name]);
+        let missing = || {
+            Error::grader(message!(
+                "no-c-compiler",
+                names = names,
+                variable = dialect.compiler_variable
+            ))
+        };
         let path = std::path::absolute(
             names
                 .iter()
@@ -69,6 +78,7 @@ impl Compiler {
             gold: Gold::beside(&tool),
             tool,
             handlers,
+            dialect,
             version,
             is_clang,
             major,
@@ -97,8 +107,9 @@ impl Compiler {
             .iter()
             .any(|flag| flag == "-ansi" || flag.starts_with("-std="))
         {
-            flags.push("-std=gnu17");
+            flags.push(self.dialect.standard);
         }
+        flags.extend(self.dialect.flags);
         if self.major >= if self.is_clang { 8 } else { 12 } {
             flags.push("-ftrivial-auto-var-init=pattern");
         }
@@ -144,7 +155,7 @@ impl Compiler {
                     ]
                     .map(str::to_owned),
                 );
-            } else if self.major >= 14 {
+            } else if self.major >= 14 && !self.dialect.is_cpp {
                 flags.push("-fpermissive".to_owned());
             }
         }
@@ -196,9 +207,10 @@ impl Compiler {
     /// A faster linker, and fewer libraries to read.
     fn quick_link_flags(&self, args: &[String], with_math: bool) -> Vec<String> {
         // Such flags have the compiler add libraries of its own.
-        let is_plain = !args
-            .iter()
-            .any(|flag| flag.starts_with("-f") || flag == "-pthread");
+        let is_plain = !self.dialect.is_cpp
+            && !args
+                .iter()
+                .any(|flag| flag.starts_with("-f") || flag == "-pthread");
         let flags = [
             (self.gold.is_some(), "-fuse-ld=gold"),
             (!self.is_clang, "-fno-use-linker-plugin"),

@@ -32,39 +32,7 @@ impl Grammar for CGrammar {
         let source = &with_implicit_int(source, &self.tokens(source));
         let mut labels = HashSet::new();
         walk(&parse(source, self)?, |here, above| {
-            let node = here.node;
-            let function = outline.function_at(node);
-            for name in constructs(node, source, function.is_none()) {
-                outline.construct(node, name);
-            }
-            let label = || {
-                node.child_by_field_name("label")
-                    .map(|label| text_of(label, source))
-            };
-            match node.kind() {
-                "function_definition" => {
-                    let name = declared_name(node).map_or("", |name| text_of(name, source));
-                    let function = Function {
-                        owner: String::new(),
-                        name: name.to_owned(),
-                    };
-                    outline.define(node, function);
-                }
-                "labeled_statement" => _ = labels.insert((function, label())),
-                "goto_statement" if labels.contains(&(function, label())) => {
-                    outline.construct(node, "loop")
-                }
-                "identifier" => read_name(here, above, source, outline),
-                // `int f(int) asm("abs")` is `abs` under another name.
-                "string_literal" if here.field == "assembly_code" => {
-                    let words =
-                        text_of(node, source).split(|c: char| !c.is_alphanumeric() && c != '_');
-                    for word in words {
-                        outline.mention(node, word, Callee::Library, false);
-                    }
-                }
-                _ => {}
-            }
+            visit(here, above, source, &mut labels, outline)
         });
         Some(())
     }
@@ -114,6 +82,44 @@ impl Grammar for CGrammar {
         }
         words.sort();
         words.join(" ") + "*".repeat(stars).as_str()
+    }
+}
+
+/// `labels` holds those seen so far, each with its function.
+pub fn visit<'s>(
+    here: Ancestor,
+    above: &[Ancestor],
+    source: &'s str,
+    labels: &mut HashSet<(Option<usize>, Option<&'s str>)>,
+    outline: &mut Outline,
+) {
+    let node = here.node;
+    let function = outline.function_at(node);
+    for name in constructs(node, source, function.is_none()) {
+        outline.construct(node, name);
+    }
+    let label = || {
+        node.child_by_field_name("label")
+            .map(|label| text_of(label, source))
+    };
+    match node.kind() {
+        "function_definition" => {
+            let name = declared_name(node).map_or("", |name| text_of(name, source));
+            outline.define(node, Function::new("", name));
+        }
+        "labeled_statement" => _ = labels.insert((function, label())),
+        "goto_statement" if labels.contains(&(function, label())) => {
+            outline.construct(node, "loop")
+        }
+        "identifier" => read_name(here, above, source, outline),
+        // `int f(int) asm("abs")` is `abs` under another name.
+        "string_literal" if here.field == "assembly_code" => {
+            let words = text_of(node, source).split(|c: char| !c.is_alphanumeric() && c != '_');
+            for word in words {
+                outline.mention(node, word, Callee::Library, false);
+            }
+        }
+        _ => {}
     }
 }
 
@@ -169,11 +175,12 @@ fn constructs(node: Node, source: &str, at_top_level: bool) -> &'static [&'stati
 }
 
 fn declares_variable(declaration: Node) -> bool {
-    !descendants(declaration).any(|node| matches!(node.kind(), "function_declarator" | "const"))
+    !descendants(declaration)
+        .any(|node| matches!(node.kind(), "function_declarator" | "const" | "constexpr"))
 }
 
 /// The name at the heart of a definition's declarators.
-fn declared_name(definition: Node) -> Option<Node> {
+pub fn declared_name(definition: Node) -> Option<Node> {
     let mut node = definition.child_by_field_name("declarator")?;
     while node.kind().ends_with("_declarator") {
         node = node
@@ -207,7 +214,7 @@ fn read_name(here: Ancestor, above: &[Ancestor], source: &str, outline: &mut Out
     }
 }
 
-fn end_of_scope(above: &[Ancestor]) -> usize {
+pub fn end_of_scope(above: &[Ancestor]) -> usize {
     let mut is_parameter = false;
     for Ancestor { node, .. } in above.iter().rev().take(DECLARATION_DEPTH) {
         match node.kind() {
@@ -215,7 +222,13 @@ fn end_of_scope(above: &[Ancestor]) -> usize {
             "declaration" | "field_declaration" | "type_definition" if is_parameter => {
                 return node.end_byte();
             }
-            "compound_statement" | "for_statement" | "function_definition" | "translation_unit" => {
+            "compound_statement"
+            | "for_statement"
+            | "for_range_loop"
+            | "lambda_expression"
+            | "catch_clause"
+            | "function_definition"
+            | "translation_unit" => {
                 return node.end_byte();
             }
             _ => {}

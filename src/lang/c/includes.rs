@@ -31,3 +31,34 @@ pub fn stands_alone(source: &str, recipe: &Recipe) -> bool {
     is_provided(source)
         && provided.all(|(_, content)| is_provided(&String::from_utf8_lossy(content)))
 }
+
+/// The name, without its folders, of the file that a line includes.
+pub fn named_in_line(line: &str) -> Option<&str> {
+    let path = line
+        .trim_start()
+        .strip_prefix('#')?
+        .trim_start()
+        .strip_prefix("include")?;
+    path.trim_start()
+        .get(1..)?
+        .split(['"', '>'])
+        .next()
+        .map(name_of)
+}
+
+/// Adds a file's name to those included, then the names of all that it includes in turn.
+pub fn add_with_its_own(path: &str, files: &[(&str, &[u8])], included: &mut HashSet<String>) {
+    let mut pending = vec![name_of(path).to_owned()];
+    while let Some(name) = pending.pop() {
+        if let Some((_, content)) = files.iter().find(|(path, _)| name_of(path) == name)
+            && included.insert(name)
+        {
+            pending.extend(
+                String::from_utf8_lossy(content)
+                    .lines()
+                    .filter_map(named_in_line)
+                    .map(str::to_owned),
+            );
+        }
+    }
+}

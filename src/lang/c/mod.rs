@@ -1,12 +1,18 @@
-//! C, compiled by gcc or clang.
+//! C and C++, compiled by gcc or clang.
 
 mod compiler;
+mod cpp_grammar;
+mod dialect;
 mod division;
+mod drivers;
 mod grammar;
+mod harness;
 mod hints;
 mod includes;
 mod link_errors;
 mod linker;
+mod make;
+mod places;
 mod pointers;
 mod preprocess;
 mod project;
@@ -14,36 +20,39 @@ mod rescue;
 pub(super) mod sanitizer;
 
 pub use compiler::Compiler;
+pub use cpp_grammar::CppGrammar;
+pub use dialect::{C, CPP, Dialect};
 pub use grammar::CGrammar;
+pub use make::STAND_IN;
 
+use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
 use super::{Build, Draft, Key, Language, Recipe, Role, Support, Toolchains};
 use crate::error::{Error, Result};
 use crate::launch::Files;
 use crate::messages::message;
-use crate::source::{File, Sources, Step, extension_of, folder_of};
+use crate::source::{File, Sources, Step, folder_of};
 use project::Project;
 
-pub struct C;
-
-impl Language for C {
+impl Language for Dialect {
     fn name(&self) -> &'static str {
-        "c"
+        self.name
     }
 
     fn extensions(&self) -> &'static [&'static str] {
-        &["c"]
+        self.extensions
     }
 
     fn support(&self, key: Key, _sources: &[String]) -> Support {
         match key {
             Key::Crates | Key::Commands => Support::Refused,
+            Key::Raises if !self.is_cpp => Support::Refused,
             _ => Support::Honoured,
         }
     }
 
     fn grammar(&self) -> Option<&'static dyn Grammar> {
-        Some(&CGrammar)
+        Some(self.grammar)
     }
 
     fn is_program(&self, file: &File) -> bool {
@@ -53,7 +62,7 @@ impl Language for C {
     fn anchors<'f>(&self, units: &[&File], around: &[&'f File]) -> Vec<&'f File> {
         let included = includes::named_by(units);
         let mut headers = around.to_vec();
-        headers.retain(|file| is_header(&file.path) && included.contains(file.name()));
+        headers.retain(|file| self.is_header(&file.path) && included.contains(file.name()));
         let is_beside = |header: &&File| {
             let mut folders = units.iter().map(|unit| folder_of(&unit.path));
             folders.any(|folder| header.path.starts_with(folder))
@@ -68,8 +77,8 @@ impl Language for C {
         let included = includes::named_by(units);
         let mut parts = Vec::new();
         for &file in near {
-            let is_code = extension_of(&file.path) == "c";
-            if is_header(&file.path) || (is_code && included.contains(file.name())) {
+            let is_code = self.is_unit(&file.path);
+            if self.is_header(&file.path) || (is_code && included.contains(file.name())) {
                 parts.push((file, Role::Needed));
             } else if is_code && !defines_main(&file.text()) {
                 parts.push((file, Role::Companion));
@@ -79,24 +88,26 @@ impl Language for C {
     }
 
     fn probe(&self, tools: &Toolchains) -> Result<String> {
-        let compiler = tools.c()?;
-        if let Err(output) = Project::of_right_program(tools, &Recipe::plain(&C))? {
+        let compiler = tools.c(self)?;
+        if let Err(output) =
+            Project::of_right_program(tools, &Recipe::plain(self.as_static()), self.as_static())?
+        {
             output.or_grader_fault(&compiler.tool)?;
         }
         Ok(compiler.version.clone())
     }
 
     fn tools_identity(&self, tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
-        let compiler = tools.c().ok()?;
+        let compiler = tools.c(self).ok()?;
         Some(compiler.tool.identity(&compiler.version))
     }
 
     fn try_recipe(&self, tools: &Toolchains, recipe: &Recipe) -> Result<()> {
         let with_flags = Recipe {
             flags: recipe.flags.clone(),
-            ..Recipe::plain(&C)
+            ..Recipe::plain(self.as_static())
         };
-        if let Err(output) = Project::of_right_program(tools, &with_flags)? {
+        if let Err(output) = Project::of_right_program(tools, &with_flags, self.as_static())? {
             self.probe(tools)?;
             let cause = output.text.trim();
             return Err(Error::spec(
@@ -104,7 +115,7 @@ impl Language for C {
                 message!("spec-bad-flags", cause = cause),
             ));
         }
-        Project::try_provided(tools, recipe)
+        Project::try_provided(tools, recipe, self.as_static())
     }
 
     fn build<'a>(
@@ -113,7 +124,23 @@ impl Language for C {
         recipe: &'a Recipe,
         sources: Sources,
     ) -> Step<Build<'a>> {
-        rescue::build(tools, recipe, &sources)
+        rescue::build(tools, recipe, self.as_static(), &sources)
+    }
+
+    fn with_commands(&self) -> &'static dyn Language {
+        if self.is_cpp {
+            &make::MAKE_CPP
+        } else {
+            &make::MAKE_C
+        }
+    }
+
+    fn test_file(&self, source: String) -> Option<TestFile> {
+        harness::test_file(source, self.grammar)
+    }
+
+    fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
+        harness::cases(suite, cases, self)
     }
 
     fn complete_draft(&self, draft: &mut Draft, _solution: &[File], _stand_ins: &Files) {
@@ -131,8 +158,4 @@ impl Language for C {
 
 pub fn defines_main(source: &str) -> bool {
     find_sequence(&CGrammar.tokens(source), &["main", "("]).is_some()
-}
-
-fn is_header(path: &str) -> bool {
-    extension_of(path) == "h"
 }

@@ -47,7 +47,7 @@ impl Project<'_> {
                     "-o",
                     &output,
                     "-x",
-                    "c",
+                    self.dialect.compiler_language,
                     &argument(unit),
                 ]
                 .map(str::to_owned),

@@ -1,11 +1,11 @@
-//! Compiles and links C: the program itself, under a driver, and with sanitizers.
+//! Compiles and links C or C++: the program itself, under a driver, and with sanitizers.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use super::compiler::{self, Compiler, MATH_LIBRARY, is_c90_flag};
-use super::{C, hints, includes, is_header, pointers, sanitizer};
+use super::places::{self, Places};
+use super::{Dialect, hints, includes, pointers, sanitizer};
 use crate::error::{Error, Result};
 use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{Output, PRODUCTS, argument, lay_out, make_executable, native};
@@ -18,7 +18,7 @@ use crate::messages::message;
 use crate::outcome::{Fact, Finding};
 use crate::run::{Record, State};
 use crate::sandbox::{Folder, is_disabled};
-use crate::source::{Refusal, Sources, Step, extension_of, folder_of};
+use crate::source::{Refusal, Sources, Step, folder_of, name_of};
 
 const WINDOWS_HEADERS: &[(&str, &str)] = &[
     (
@@ -40,20 +40,19 @@ const MAX_HEADER_FOLDERS: usize = 50;
 const MAX_COMPANIONS: usize = 50;
 
 /// A product, or what the compiler said instead.
-type Compiled<T> = Result<Result<T, Output>>;
-/// A file of the student's and a line of it.
-pub(super) type Place = Option<(String, u32)>;
+pub(super) type Compiled<T> = Result<Result<T, Output>>;
 
 pub struct Project<'a> {
     pub(super) tools: &'a Toolchains,
     pub(super) recipe: &'a Recipe,
+    pub(super) dialect: &'static Dialect,
     compiler: &'a Compiler,
-    sources: Sources,
-    needs_windows_headers: bool,
+    pub(super) sources: Sources,
+    pub(super) needs_windows_headers: bool,
     /// Where the student's code is compiled. No driver ever comes here, since that code can read it all.
     pub(super) folder: Folder,
     /// One for each build under a driver.
-    driver_folders: Mutex<Vec<Folder>>,
+    pub(super) driver_folders: Mutex<Vec<Folder>>,
     /// The spec's flags after any repair, and the folders of headers.
     flags: Vec<String>,
     /// The files that are compiled: the student's, then the teacher's.
@@ -62,7 +61,7 @@ pub struct Project<'a> {
     /// For each way of checking, once it is asked for.
     checked_objects: [OnceLock<Result<Option<Vec<String>>>>; 2],
     products: AtomicUsize,
-    pub(super) places: Mutex<HashMap<Vec<String>, Place>>,
+    pub(super) places: Places,
     /// The student's own files, with their text.
     pub code: Vec<(String, String)>,
     /// What the compiler said of a build that succeeded.
@@ -74,10 +73,11 @@ impl<'a> Project<'a> {
     pub fn build(
         tools: &'a Toolchains,
         recipe: &'a Recipe,
+        dialect: &'static Dialect,
         sources: Sources,
         repairs: &[Repair],
     ) -> Compiled<(Self, Program)> {
-        let mut project = Self::new(tools, recipe, sources, repairs)?;
+        let mut project = Self::new(tools, recipe, dialect, sources, repairs)?;
         let program = or_refuse!(project.first_build()?);
         project.code = project.own_code();
         Ok(Ok((project, program)))
@@ -86,18 +86,43 @@ impl<'a> Project<'a> {
     pub fn of_right_program(
         tools: &'a Toolchains,
         recipe: &'a Recipe,
+        dialect: &'static Dialect,
     ) -> Compiled<(Self, Program)> {
+        let name = format!("right.{}", dialect.extensions[0]);
         let sources = Sources {
-            units: vec!["right.c".to_owned()],
-            files: vec![("right.c".to_owned(), RIGHT_PROGRAM.as_bytes().into())],
+            units: vec![name.clone()],
+            files: vec![(name.clone(), RIGHT_PROGRAM.as_bytes().into())],
             ..Sources::default()
         };
-        Self::build(tools, recipe, sources, &[])
+        Self::build(tools, recipe, dialect, sources, &[])
+    }
+
+    /// For files that a Makefile has already built: one that does not compile here is left out.
+    pub fn of_units(
+        tools: &'a Toolchains,
+        recipe: &'a Recipe,
+        dialect: &'static Dialect,
+        mut sources: Sources,
+        units: Vec<String>,
+        flags: Vec<String>,
+    ) -> Result<Self> {
+        let names = sources.files.iter().map(|(name, _)| name.clone());
+        sources.companions = names.filter(|name| dialect.is_unit(name)).collect();
+        let mut project = Self::new(tools, recipe, dialect, sources, &[])?;
+        project.flags.extend(flags);
+        project.units.clear();
+        project.add_those_that_compile(units.into_iter().filter(|unit| dialect.is_unit(unit)))?;
+        project.code = project.own_code();
+        Ok(project)
     }
 
     /// Compiles the teacher's files that need none of the student's.
-    pub fn try_provided(tools: &'a Toolchains, recipe: &'a Recipe) -> Result<()> {
-        let project = Self::new(tools, recipe, Sources::default(), &[])?;
+    pub fn try_provided(
+        tools: &'a Toolchains,
+        recipe: &'a Recipe,
+        dialect: &'static Dialect,
+    ) -> Result<()> {
+        let project = Self::new(tools, recipe, dialect, Sources::default(), &[])?;
         for (name, content) in &recipe.provided {
             if project.units.contains(name)
                 && includes::stands_alone(&String::from_utf8_lossy(content), recipe)
@@ -116,34 +141,36 @@ impl<'a> Project<'a> {
     fn new(
         tools: &'a Toolchains,
         recipe: &'a Recipe,
+        dialect: &'static Dialect,
         sources: Sources,
         repairs: &[Repair],
     ) -> Result<Self> {
         let needs_windows_headers = repairs.contains(&Repair::Windows);
         let mut units = sources.units.clone();
         for (name, _) in &recipe.provided {
-            if !sources
-                .units
-                .iter()
-                .any(|unit| crate::source::name_of(unit) == name)
-            {
+            if !sources.units.iter().any(|unit| name_of(unit) == name) {
                 units.push(name.clone());
             }
         }
-        units.retain(|name| extension_of(name) == "c");
+        units.retain(|name| dialect.is_unit(name));
+        // A class may be all in its header.
+        if !sources.units.iter().any(|name| dialect.is_unit(name)) {
+            units.splice(0..0, sources.units.first().cloned());
+        }
         Ok(Self {
-            compiler: tools.c()?,
+            compiler: tools.c(dialect)?,
             folder: new_folder(tools, recipe, &sources, needs_windows_headers)?,
-            flags: flags(recipe, &sources, repairs),
+            flags: flags(recipe, dialect, &sources, repairs),
             driver_folders: Mutex::default(),
             objects: Vec::new(),
             checked_objects: Default::default(),
             products: AtomicUsize::new(0),
-            places: Mutex::default(),
+            places: Places::default(),
             code: Vec::new(),
             warnings: String::new(),
             tools,
             recipe,
+            dialect,
             sources,
             needs_windows_headers,
             units,
@@ -152,13 +179,18 @@ impl<'a> Project<'a> {
 
     fn first_build(&mut self) -> Compiled<Program> {
         or_refuse!(self.add_objects(&self.units.clone())?);
-        let mut linked = self.link_own_program()?;
-        // Other files join only when something is undefined: they may be mere drafts.
         let companions = self.sources.companions.clone();
+        // What functions without a `main` lack shows under a driver.
+        if !self.recipe.needs_main {
+            self.add_those_that_compile(companions.into_iter().take(MAX_COMPANIONS))?;
+            return Ok(Ok(Program::default()));
+        }
+        let mut linked = self.link(&self.folder, self.objects.clone(), None)?;
+        // Other files join only when something is undefined: they may be mere drafts.
         if linked.is_err() && (1..MAX_COMPANIONS).contains(&companions.len()) {
             or_refuse!(self.add_objects(&companions)?);
             self.units.extend(companions);
-            linked = self.link_own_program()?;
+            linked = self.link(&self.folder, self.objects.clone(), None)?;
         }
         Ok(linked.map_err(|output| Output {
             text: self.warnings.clone() + output.text.as_str(),
@@ -175,12 +207,13 @@ impl<'a> Project<'a> {
         Ok(Ok(()))
     }
 
-    fn link_own_program(&self) -> Compiled<Program> {
-        // What functions without a `main` lack shows under the driver.
-        if !self.recipe.needs_main && self.sources.companions.is_empty() {
-            return Ok(Ok(Program::default()));
+    fn add_those_that_compile(&mut self, units: impl Iterator<Item = String>) -> Result<()> {
+        for unit in units {
+            if self.add_objects(std::slice::from_ref(&unit))?.is_ok() {
+                self.units.push(unit);
+            }
         }
-        self.link(&self.folder, self.objects.clone(), None)
+        Ok(())
     }
 
     fn own_code(&self) -> Vec<(String, String)> {
@@ -192,7 +225,8 @@ impl<'a> Project<'a> {
             code.push((name.clone(), self.sources.text(name).unwrap_or_default()));
         }
         for (name, content) in &self.sources.files {
-            if !is_unit(name) && !is_draft(name) && !self.recipe.provides(name) {
+            let is_code = self.dialect.is_unit(name) || self.dialect.is_header(name);
+            if is_code && !is_unit(name) && !is_draft(name) && !self.recipe.provides(name) {
                 code.push((name.clone(), String::from_utf8_lossy(content).into_owned()));
             }
         }
@@ -223,7 +257,21 @@ impl<'a> Project<'a> {
     ) -> Compiled<(String, String)> {
         let object = self.product("o");
         let mut args = self.compile_flags(checking);
-        args.extend(["-c", "-o", &object, "-x", "c", &argument(unit)].map(str::to_owned));
+        args.extend(
+            [
+                "-c",
+                "-o",
+                &object,
+                "-x",
+                self.dialect.compiler_language,
+                &argument(unit),
+            ]
+            .map(str::to_owned),
+        );
+        if self.recipe.has_drivers {
+            // The linker can then drop a function that calls what is missing, if no driver needs it.
+            args.push("-ffunction-sections".to_owned());
+        }
         args.extend(extra.iter().map(|flag| (*flag).to_owned()));
         let output = self
             .compiler
@@ -231,7 +279,7 @@ impl<'a> Project<'a> {
         Ok(output.into_result().map(|said| (object, said)))
     }
 
-    fn link(
+    pub(super) fn link(
         &self,
         folder: &Folder,
         mut args: Vec<String>,
@@ -252,50 +300,12 @@ impl<'a> Project<'a> {
             or_refuse!(self.run(folder, &args)?.into_result());
         }
         let mut program = native(make_executable(folder, &executable)?, self.recipe);
+        (program.fills_heap, program.watches_heap) = (self.recipe.traps, true);
         for flag in args.iter().filter(|flag| flag.starts_with("-fsanitize=")) {
             program.address_sanitizer |= flag.contains("address");
             program.crash_signs = crash::SANITIZERS.to_vec();
         }
         Ok(Ok(program))
-    }
-
-    fn under_driver(
-        &self,
-        objects: &[String],
-        driver: &Driver,
-        checking: Option<Checking>,
-    ) -> Compiled<Program> {
-        let folder = new_folder(
-            self.tools,
-            self.recipe,
-            &self.sources,
-            self.needs_windows_headers,
-        )?;
-        for object in objects {
-            folder.write(object, &self.folder.read(object).unwrap_or_default())?;
-        }
-        let file = format!("{PRODUCTS}/driver.c");
-        folder.write(&file, driver.source.as_bytes())?;
-        let object = match self.compile(&folder, &file, checking, &["-Dmain=__wrap_main", "-w"])? {
-            Ok((object, _)) => object,
-            Err(output) if includes::stands_alone(&driver.source, self.recipe) => {
-                self.tools.try_machine()?;
-                let cause = diagnostics::first_error(&output.text);
-                return Err(Error::spec(
-                    &driver.name,
-                    message!("spec-bad-driver", cause = cause),
-                ));
-            }
-            Err(output) => return Ok(Err(output)),
-        };
-        let args = [objects, &[object, "-Wl,--wrap=main".to_owned()]].concat();
-        let linked = self.link(&folder, args, checking);
-        let mut kept = self
-            .driver_folders
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        kept.push(folder);
-        linked
     }
 
     /// `None` if the code does not compile so.
@@ -335,13 +345,15 @@ impl<'a> Project<'a> {
 
     /// Whether a right program can be built so on this machine, and then runs.
     fn has_sanitizer(&self, checking: Checking) -> Result<bool> {
-        self.tools
-            .proved_once(&format!("{checking:?} {:?}", self.recipe.flags), || {
+        self.tools.proved_once(
+            &format!("{checking:?} {} {:?}", self.dialect.name, self.recipe.flags),
+            || {
                 let recipe = Recipe {
                     flags: self.recipe.flags.clone(),
-                    ..Recipe::plain(&C)
+                    ..Recipe::plain(self.dialect)
                 };
-                let Ok((right, _)) = Project::of_right_program(self.tools, &recipe)? else {
+                let Ok((right, _)) = Project::of_right_program(self.tools, &recipe, self.dialect)?
+                else {
                     return Ok(false);
                 };
                 let Some(program) = right.build_checked(checking, None)? else {
@@ -352,7 +364,8 @@ impl<'a> Project<'a> {
                     .runner
                     .pipe(&program, Setup::default(), [].into())?;
                 Ok(record.state == State::Exited(0) && record.observed.library_loaded)
-            })
+            },
+        )
     }
 }
 
@@ -363,8 +376,7 @@ impl lang::Project for Project<'_> {
             Err(output) => output,
         };
         self.tools.try_machine()?;
-        let cause = diagnostics::first_error(&output.text).to_owned();
-        let mut refusal = Refusal::failed(Fact::DriverMismatch { cause });
+        let mut refusal = Refusal::failed(diagnostics::misfit(&output.text, driver));
         refusal.findings.extend(super::link_errors::left_out_file(
             &output.text,
             &self.sources,
@@ -384,7 +396,7 @@ impl lang::Project for Project<'_> {
     }
 
     fn why_unchecked(&self, checking: Checking) -> Result<Checked> {
-        if self.has_sanitizer(checking)? {
+        if !is_disabled("sanitizers") && self.has_sanitizer(checking)? {
             Ok(Checked::Refused)
         } else {
             Ok(Checked::Unavailable)
@@ -394,7 +406,8 @@ impl lang::Project for Project<'_> {
     fn may_use_pointers(&self) -> bool {
         // The compiler looked for common mistakes, such as a format that does not fit, and saw none.
         let is_above_suspicion = self.warnings.is_empty() && compiler::warns_of_all(&self.flags);
-        !is_above_suspicion
+        self.dialect.is_cpp
+            || !is_above_suspicion
             || self
                 .code
                 .iter()
@@ -416,6 +429,14 @@ impl lang::Project for Project<'_> {
         }
     }
 
+    fn leaks(&self, record: &Record) -> Vec<Finding> {
+        if self.recipe.finds_leaks {
+            places::leaks(self, record)
+        } else {
+            Vec::new()
+        }
+    }
+
     fn preprocessed(&self) -> Step<Option<Preprocessed>> {
         Ok(self.preprocess()?.map(Some))
     }
@@ -425,14 +446,18 @@ impl lang::Project for Project<'_> {
     }
 }
 
-fn new_folder(
+pub(super) fn new_folder(
     tools: &Toolchains,
     recipe: &Recipe,
     sources: &Sources,
     with_windows_headers: bool,
 ) -> Result<Folder> {
     let folder = lay_out(tools.sandbox(), &sources.files, &recipe.provided)?;
-    for (name, _) in recipe.provided.iter().filter(|(name, _)| is_header(name)) {
+    for (name, _) in recipe
+        .provided
+        .iter()
+        .filter(|(name, _)| lang::files::is_header(name))
+    {
         let forward = format!("#include \"../../{name}\"\n");
         folder.write(&format!("{PRODUCTS}/provided/{name}"), forward.as_bytes())?;
     }
@@ -444,7 +469,7 @@ fn new_folder(
     Ok(folder)
 }
 
-fn flags(recipe: &Recipe, sources: &Sources, repairs: &[Repair]) -> Vec<String> {
+fn flags(recipe: &Recipe, dialect: &Dialect, sources: &Sources, repairs: &[Repair]) -> Vec<String> {
     let mut flags = recipe.flags.clone();
     for flag in &mut flags {
         if repairs.contains(&Repair::C99) && is_c90_flag(flag) {
@@ -455,10 +480,19 @@ fn flags(recipe: &Recipe, sources: &Sources, repairs: &[Repair]) -> Vec<String> 
         flags.push(format!("-isystem{PRODUCTS}"));
         flags.push(format!("-include{PRODUCTS}/prelude.h"));
     }
+    if recipe.finds_leaks {
+        flags.extend(["-gdwarf-4", "-g1"].map(str::to_owned));
+    }
+    if recipe.has_drivers {
+        flags.push("-Wno-unused-function".to_owned());
+    }
     if !recipe.provided.is_empty() {
         flags.push(format!("-I{PRODUCTS}/provided"));
     }
-    let headers = sources.files.iter().filter(|(name, _)| is_header(name));
+    let headers = sources
+        .files
+        .iter()
+        .filter(|(name, _)| dialect.is_header(name));
     let mut folders: Vec<_> = headers.map(|(name, _)| folder_of(name)).collect();
     folders.dedup();
     folders.truncate(MAX_HEADER_FOLDERS);

@@ -2,7 +2,7 @@
 
 use super::compiler::is_c90_flag;
 use super::project::Project;
-use super::{CGrammar, link_errors};
+use super::{CGrammar, Dialect, link_errors};
 use crate::error::Result;
 use crate::lang::syntax::{Grammar, Token, find_sequence};
 use crate::lang::tool::Output;
@@ -15,8 +15,13 @@ const WINDOWS_HEADERS: &[&str] = &["conio", "windows", "Windows"];
 /// No-break spaces, wide and narrow, in UTF-8, then the one of Windows-1252.
 const PASTED_SPACES: &[&[u8]] = &[b"\xc2\xa0", b"\xe2\x80\xaf", b"\xa0"];
 
-pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: &Sources) -> Step<Build<'a>> {
-    let attempt = |repairs: &[Repair]| build_with(tools, recipe, sources, repairs);
+pub fn build<'a>(
+    tools: &'a Toolchains,
+    recipe: &'a Recipe,
+    dialect: &'static Dialect,
+    sources: &Sources,
+) -> Step<Build<'a>> {
+    let attempt = |repairs: &[Repair]| build_with(tools, recipe, dialect, sources, repairs);
     let strict = match attempt(&[])? {
         Ok(build) => return Ok(Ok(build)),
         Err(output) => output,
@@ -72,6 +77,7 @@ pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: &Sources) -
 fn build_with<'a>(
     tools: &'a Toolchains,
     recipe: &'a Recipe,
+    dialect: &'static Dialect,
     sources: &Sources,
     repairs: &[Repair],
 ) -> Result<Result<Build<'a>, Output>> {
@@ -81,7 +87,7 @@ fn build_with<'a>(
             *content = without_pasted_spaces(content).0.into();
         }
     }
-    let (project, program) = or_refuse!(Project::build(tools, recipe, sources, repairs)?);
+    let (project, program) = or_refuse!(Project::build(tools, recipe, dialect, sources, repairs)?);
     Ok(Ok(Build {
         findings: diagnostics::c_warnings(&project.warnings),
         repairs: repairs.to_vec(),

@@ -1,12 +1,10 @@
 //! Reads a sanitizer's report, and keeps the one sentence that a beginner can use.
 
-use std::sync::PoisonError;
-
 use super::CGrammar;
-use super::project::{Place, Project};
-use crate::lang::SanitizerReport;
+use super::places::{self, Place};
+use super::project::Project;
 use crate::lang::syntax::{Grammar, TokenKind};
-use crate::lang::tool::Tool;
+use crate::lang::{SanitizerReport, crash};
 use crate::outcome::Fact;
 use crate::run::Record;
 
@@ -80,7 +78,9 @@ pub fn parse(output: &str) -> Option<Diagnosis<'_>> {
         ("ABRT", _) => Fact::CrashAbort,
         ("stack-overflow", _) => Fact::CrashStackOverflow,
         ("heap-use-after-free", _) => Fact::MemoryAfterFree,
-        ("attempting", _) => Fact::MemoryBadFree,
+        ("attempting" | "alloc-dealloc-mismatch" | "new-delete-type-mismatch", _) => {
+            Fact::MemoryBadFree
+        }
         ("stack-use-after-scope" | "stack-use-after-return", _) => Fact::MemoryAfterScope,
         ("heap-buffer-overflow", _) => Fact::MemoryOutsideBlock,
         (kind, Some(name)) if kind.contains("-buffer-") && is_identifier(name) => {
@@ -126,10 +126,15 @@ pub fn read(project: &Project, record: &Record) -> Option<SanitizerReport> {
     let printed = record.turns.last().map_or("", |turn| &turn.output);
     let mut starts = vec!["AddressSanitizer:DEADLYSIGNAL".to_owned(), "=".repeat(65)];
     let finding = match parse(record.last_words())? {
-        Diagnosis::Address { fact, stack } => match source_line(project, record, &stack) {
-            Some((file, line)) => fact.at(&file, Some(line)),
-            None => fact.into(),
-        },
+        Diagnosis::Address { mut fact, stack } => {
+            if fact == Fact::CrashAbort {
+                fact = crash::explain(record, |_| None).fact;
+            }
+            match places::of(project, &record.program, &stack) {
+                Place::Own(file, line) => fact.at(&file, Some(line)),
+                _ => fact.into(),
+            }
+        }
         Diagnosis::Index {
             file,
             line,
@@ -160,35 +165,6 @@ pub fn read(project: &Project, record: &Record) -> Option<SanitizerReport> {
         finding,
         own_output: printed[..end.unwrap_or(printed.len())].to_owned(),
     })
-}
-
-/// The first of these addresses that is in the student's own code.
-fn source_line(project: &Project, record: &Record, addresses: &[u64]) -> Place {
-    let executable = &record.program.path;
-    let mut args = vec!["-e".to_owned(), executable.to_string_lossy().into_owned()];
-    args.extend(addresses.iter().map(|address| format!("{address:#x}")));
-    let look_up = |args: &Vec<String>| {
-        let mut tool = Tool::new(
-            which::which("addr2line")
-                .ok()
-                .filter(|_| !addresses.is_empty())?,
-        );
-        tool.readable.push(executable.clone());
-        let output = tool
-            .run(project.tools.sandbox(), &project.folder, args)
-            .ok()?;
-        output.text.lines().find_map(|line| {
-            let (file, number) = line.split(" (discriminator").next()?.rsplit_once(':')?;
-            let file = file.trim_start_matches("./");
-            let is_own = project.code.iter().any(|(name, _)| name == file);
-            is_own.then_some((file.to_owned(), number.parse().ok()?))
-        })
-    };
-    let mut places = project
-        .places
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner);
-    places.entry(args).or_insert_with_key(look_up).clone()
 }
 
 /// The array that is indexed at a column: gcc points at a bracket, and clang at the start of the expression.

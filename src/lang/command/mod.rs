@@ -10,7 +10,7 @@ use super::{
     Build, Commands, Key, Language, Project, Recipe, Support, Toolchains, crash, diagnostics,
 };
 use crate::error::{Error, Result};
-use crate::launch::{Program, SYSTEM_PATH};
+use crate::launch::Program;
 use crate::messages::message;
 use crate::outcome::{Fact, Finding};
 use crate::run::Record;
@@ -85,12 +85,14 @@ impl Language for ByCommands {
         recipe: &'a Recipe,
         sources: Sources,
     ) -> Step<Build<'a>> {
-        let Some(commands) = &recipe.commands else {
-            return Err(Error::grader(message!("internal-error")));
-        };
         let folder = lay_out(tools.sandbox(), &sources.files, &recipe.provided)?;
-        or_refuse!(run_build(tools, commands, &folder, &sources)?);
-        let program = or_refuse!(program(tools, commands, &folder, &sources)?);
+        let program = or_refuse!(build(
+            tools,
+            recipe,
+            &shell(tools, recipe),
+            &folder,
+            &sources
+        )?);
         let text = |name: &String| (name.clone(), sources.text(name).unwrap_or_default());
         let code = sources.units.iter().map(text).collect();
         let files = sources
@@ -121,38 +123,52 @@ impl Project for Built {
     }
 }
 
-fn run_build(
-    tools: &Toolchains,
-    commands: &Commands,
-    folder: &Folder,
-    sources: &Sources,
-) -> Step<()> {
-    let Some(command) = &commands.build else {
-        return Ok(Ok(()));
-    };
-    // The student chooses the file's name, so it reaches the shell as a parameter, never as code.
-    let script = command.replace(SOURCE, "\"$1\"");
+/// The shell that runs the build command, with leave to run each program that the command names.
+pub fn shell(tools: &Toolchains, recipe: &Recipe) -> Tool {
     let mut shell = Tool {
         reserves_memory: true,
         census_period: CLOSE_CENSUS,
         ..Tool::new("/bin/sh".into())
     };
-    shell.readable.extend_from_slice(&commands.readable);
-    let programs: Vec<_> = programs_named(command)
-        .map(|name| find(tools, name))
-        .collect();
-    for program in programs.iter().flatten() {
-        shell.readable.extend(installation_of(program));
-        shell
-            .search_folders
-            .extend(program.parent().map(Path::to_owned));
+    if let Some(commands) = &recipe.commands {
+        shell.readable.extend_from_slice(&commands.readable);
+        for program in programs_named(commands.build.as_deref().unwrap_or_default())
+            .flat_map(|name| find(tools, name))
+        {
+            shell.readable.extend(installation_of(&program));
+            shell
+                .search_folders
+                .extend(program.parent().map(Path::to_owned));
+        }
     }
+    shell
+}
+
+/// Runs the build command in a folder that holds the sources, and finds what `run` then starts.
+pub fn build(
+    tools: &Toolchains,
+    recipe: &Recipe,
+    shell: &Tool,
+    folder: &Folder,
+    sources: &Sources,
+) -> Step<Program> {
+    let commands = recipe
+        .commands
+        .as_ref()
+        .ok_or_else(|| Error::grader(message!("internal-error")))?;
+    let Some(command) = &commands.build else {
+        return program(tools, commands, folder, sources);
+    };
+    // The student chooses the file's name, so it reaches the shell as a parameter, never as code.
+    let script = command.replace(SOURCE, "\"$1\"");
     let args = ["-c", &script, "sh", &argument(sources.main())];
     let Err(output) = shell.run(tools.sandbox(), folder, &args)?.into_result() else {
-        return Ok(Ok(()));
+        return program(tools, commands, folder, sources);
     };
     if output.exit == Exit::Code(COMMAND_NOT_FOUND) {
-        programs.into_iter().collect::<Result<Vec<_>>>()?;
+        for name in programs_named(command) {
+            find(tools, name)?;
+        }
     }
     let failure = output
         .overrun()
@@ -217,12 +233,10 @@ fn program(
     Ok(Ok(program))
 }
 
-/// The system's copy first: a version manager's stand-in needs the home folder, which is closed.
 fn find(tools: &Toolchains, name: &str) -> Result<PathBuf> {
+    // rustup's stand-ins need the home folder, which is closed.
     if matches!(name, "rustc" | "cargo") {
         return Ok(tools.rust()?.tool.path.with_file_name(name));
     }
-    let found =
-        which::which_in(name, Some(SYSTEM_PATH), Path::new("/")).or_else(|_| which::which(name));
-    found.map_err(|_| Error::grader(message!("no-command", name = name)))
+    super::tool::find(name)
 }

@@ -120,11 +120,7 @@ impl<'t> Reader<'t> {
                 outline.call_implicitly(name);
             }
         }
-        let function = Function {
-            owner: owner.to_owned(),
-            name: name.to_owned(),
-        };
-        outline.define(node, function);
+        outline.define(node, Function::new(owner, name));
     }
 
     fn read_name(&self, here: Ancestor, above: &[Ancestor], outline: &mut Outline) {

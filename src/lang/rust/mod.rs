@@ -5,6 +5,7 @@ mod crates;
 mod dependencies;
 mod draft;
 mod grammar;
+mod harness;
 mod hints;
 mod manifest;
 mod project;
@@ -12,6 +13,7 @@ mod project;
 pub use compiler::Compiler;
 pub use grammar::RustGrammar;
 
+use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
 use super::{Build, Draft, Key, Language, Recipe, Support, Toolchains};
 use crate::error::{Error, Result};
@@ -34,7 +36,12 @@ impl Language for Rust {
 
     fn support(&self, key: Key, _sources: &[String]) -> Support {
         match key {
-            Key::Flags | Key::Crates | Key::Driver => Support::Honoured,
+            Key::Flags
+            | Key::Crates
+            | Key::Driver
+            | Key::Functions
+            | Key::Raises
+            | Key::Warnings => Support::Honoured,
             _ => Support::Refused,
         }
     }
@@ -53,7 +60,7 @@ impl Language for Rust {
             || folders.any(|folder| matches!(folder, "tests" | "examples" | "benches"));
         4 * u8::from(defines_main(&file.text()))
             + 2 * u8::from(!is_auxiliary)
-            + u8::from(file.path.ends_with("src/main.rs"))
+            + u8::from(file.path.ends_with("src/main.rs") || file.name() == "lib.rs")
     }
 
     fn anchors<'f>(&self, _units: &[&File], around: &[&'f File]) -> Vec<&'f File> {
@@ -108,6 +115,18 @@ impl Language for Rust {
             || code
                 .iter()
                 .any(|(_, text)| text.contains("print!") || text.contains("write!"))
+    }
+
+    fn test_file(&self, source: String) -> Option<TestFile> {
+        harness::test_file(source)
+    }
+
+    fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
+        harness::cases(suite, cases)
+    }
+
+    fn only_exception(&self) -> Option<&'static str> {
+        Some("panic")
     }
 
     fn complete_draft(&self, draft: &mut Draft, solution: &[File], stand_ins: &Files) {

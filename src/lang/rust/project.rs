@@ -36,6 +36,8 @@ pub struct Project<'a> {
     pub(super) sources: Sources,
     /// The root file, and the Rust files around it that are not other programs or the spec's.
     pub(super) code: Vec<(String, String)>,
+    /// What lets a harness name the package's library, or see into it.
+    library_import: String,
     pub(super) tool: Tool,
     /// What follows the root file's name in the call that builds the program.
     args: Vec<String>,
@@ -52,6 +54,7 @@ pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: Sources) ->
         folder: lay_out(tools.sandbox(), &sources.files, &recipe.provided)?,
         driver_folders: Mutex::default(),
         code: own_code(recipe, &sources),
+        library_import: library_import(package.as_ref(), &sources),
         tool: compiler.tool.clone(),
         sandbox: tools.sandbox(),
         args: Vec::new(),
@@ -68,6 +71,31 @@ pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: Sources) ->
         findings: diagnostics::rust_warnings(&said),
         ..Build::new(program, project.code.clone(), project)
     }))
+}
+
+fn library_import(package: Option<&Package>, sources: &Sources) -> String {
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    };
+    match package
+        .and_then(|package| package.library.as_ref())
+        .filter(|(name, _)| is_name(name))
+    {
+        Some((name, root)) if root != sources.main() => {
+            format!("extern crate {name} as bareme_library; use bareme_library::*;\n")
+        }
+        // A module of that name is likelier to be what a test means.
+        Some((name, _))
+            if sources
+                .text(sources.main())
+                .is_some_and(|text| text.contains(&format!("mod {name}"))) =>
+        {
+            String::new()
+        }
+        Some((name, _)) => format!("extern crate self as {name};\n"),
+        None => String::new(),
+    }
 }
 
 fn own_code(recipe: &Recipe, sources: &Sources) -> Vec<(String, String)> {
@@ -189,6 +217,9 @@ impl Project<'_> {
             all.push(format!("-Ldependency={}", crates.display()));
         }
         all.push(format!("-Ldependency={PRODUCTS}"));
+        if self.recipe.has_drivers {
+            all.push("-Adead_code".to_owned());
+        }
         all.extend(args.iter().chain(&self.recipe.flags).cloned());
         self.tool.run(self.sandbox, folder, &all)
     }
@@ -258,7 +289,12 @@ impl Project<'_> {
 
 impl lang::Project for Project<'_> {
     fn with_driver(&self, driver: &Driver) -> Step<Program> {
-        let folder = self.folder_with(&driver.source)?;
+        let import = if driver.is_harness {
+            &self.library_import
+        } else {
+            ""
+        };
+        let folder = self.folder_with(&format!("{import}{}", driver.source))?;
         let output = match self.compile(&folder, &["--cap-lints=allow"])? {
             Ok((program, _)) => {
                 let mut kept = self
@@ -271,6 +307,12 @@ impl lang::Project for Project<'_> {
             Err(output) => output,
         };
         self.tools.try_machine()?;
+        if driver.is_harness {
+            return Ok(Err(Refusal::failed(diagnostics::misfit(
+                &output.text,
+                driver,
+            ))));
+        }
         self.try_syntax(driver)?;
         let cause = diagnostics::first_error(&output.text).to_owned();
         // Students are seldom asked for a macro, so the driver is as likely to have misspelt one.

@@ -79,6 +79,7 @@ impl Usage {
                 place,
                 within,
                 callee: None,
+                arguments: None,
             });
         }
         Some(usage)
@@ -131,6 +132,7 @@ impl Usage {
             match callee {
                 Callee::Free => owner.is_empty(),
                 Callee::MethodOf(wanted) => owner == wanted,
+                Callee::MethodOrFree(wanted) => owner == wanted || owner.is_empty(),
                 Callee::AnyMethod if self.outline.linked_types.contains(owner) => true,
                 Callee::AnyMethod => {
                     !owner.is_empty() && namesakes.len() == 1 && !COMMON_METHODS.contains(&&**name)
@@ -138,11 +140,13 @@ impl Usage {
                 Callee::Library => false,
             }
         };
-        namesakes
+        // Among overloads, the one that takes as many arguments.
+        let meant = namesakes
             .iter()
             .copied()
             .take(MOST_NAMESAKES)
-            .find(is_meant)
+            .filter(is_meant);
+        meant.min_by_key(|&function| self.outline.functions[function].parameters != found.arguments)
     }
 
     /// The index of each use that calls a function which is still running, by one depth-first search.

@@ -101,9 +101,9 @@ fn replacements(site: Site, text: &str, pieces: &Regex) -> Option<(Fault, Vec<St
 
 fn other_operator(operator: &str) -> Option<&'static str> {
     #[rustfmt::skip]
-    const OPPOSITES: [(&str, &str); 10] = [
+    const OPPOSITES: [(&str, &str); 12] = [
         ("+", "-"), ("*", "/"), ("%", "/"), ("&&", "||"), ("&", "|"), ("<<", ">>"), ("++", "--"), ("+=", "-="),
-        ("*=", "/="), ("..", "..="),
+        ("*=", "/="), ("..", "..="), ("and", "or"), ("//", "*"),
     ];
     OPPOSITES
         .iter()

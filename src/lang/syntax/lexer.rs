@@ -8,6 +8,7 @@ use std::ops::Range;
 pub enum Lexicon {
     C,
     Rust,
+    Python,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub struct Token {
     pub range: Range<usize>,
     /// Part of a C preprocessor line.
     pub in_directive: bool,
+    /// It begins a line that is not indented, where that ends a block.
+    pub ends_blocks: bool,
 }
 
 /// Whether these texts follow one another somewhere, and where first.
@@ -67,6 +70,7 @@ pub fn lex(source: &str, lexicon: Lexicon) -> Vec<Token> {
                 line,
                 range: at..at + length,
                 in_directive,
+                ends_blocks: lexicon == Lexicon::Python && source[..at].ends_with('\n'),
             });
         }
         line += rest[..length].matches('\n').count() as u32;
@@ -89,6 +93,14 @@ fn next(rest: &str, first: char, lexicon: Lexicon) -> (usize, Option<TokenKind>)
         // Outside strings and comments, a byte that is not UTF-8 is a Windows no-break space.
         _ if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{fffd}') => {
             (first.len_utf8(), None)
+        }
+        '#' if lexicon == Lexicon::Python => (until(&|c| c == '\n'), None),
+        '/' if lexicon == Lexicon::Python => (1, Some(TokenKind::Punctuation)),
+        '"' | '\''
+            if lexicon == Lexicon::Python && rest.as_bytes().starts_with(&[first as u8; 3]) =>
+        {
+            let length = rest[3..].find(&rest[..3]).map_or(rest.len(), |end| end + 6);
+            (length, Some(TokenKind::Quoted))
         }
         '/' if rest.starts_with("//") => (until(&|c| c == '\n'), None),
         '/' if rest.starts_with("/*") => (block_comment(rest, lexicon), None),
@@ -133,7 +145,7 @@ fn quoted(rest: &str, quote: char, lexicon: Lexicon) -> usize {
     while let Some((at, c)) = chars.next() {
         match c {
             '\\' => _ = chars.next(),
-            '\n' if lexicon == Lexicon::C => return at,
+            '\n' if lexicon != Lexicon::Rust => return at,
             _ if c == quote => return at + 1,
             _ => {}
         }

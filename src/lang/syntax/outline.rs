@@ -12,6 +12,18 @@ pub struct Function {
     /// The type of which it is a method, if any.
     pub owner: String,
     pub name: String,
+    /// How many, in a language where that tells functions of one name apart.
+    pub parameters: Option<usize>,
+}
+
+impl Function {
+    pub fn new(owner: &str, name: &str) -> Self {
+        Self {
+            owner: owner.to_owned(),
+            name: name.to_owned(),
+            parameters: None,
+        }
+    }
 }
 
 /// Whose function a name stands for, as far as syntax tells.
@@ -20,6 +32,8 @@ pub enum Callee {
     /// The student's own of that name outside any type, or else a library's.
     Free,
     MethodOf(String),
+    /// Where a method is called by its bare name.
+    MethodOrFree(String),
     /// A method of a value whose type is not written there.
     AnyMethod,
     Library,
@@ -34,6 +48,7 @@ pub(super) struct Use {
     pub within: Option<usize>,
     /// For the use of a function: whose it is, and whether it is called and not only named.
     pub callee: Option<(Callee, bool)>,
+    pub arguments: Option<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -135,6 +150,13 @@ impl Outline {
         );
     }
 
+    /// For the call that was last mentioned.
+    pub fn count_arguments(&mut self, count: usize) {
+        if let Some(call) = self.uses.last_mut() {
+            call.arguments = Some(count);
+        }
+    }
+
     fn push(&mut self, node: Node, construct: Construct, callee: Option<(Callee, bool)>) {
         let within = self.function_at(node);
         self.uses.push(Use {
@@ -142,6 +164,7 @@ impl Outline {
             place: (self.source, line_of(node)),
             within,
             callee,
+            arguments: None,
         });
     }
 }

@@ -60,7 +60,7 @@ fn the_commands_of_the_tutorial_print_what_it_shows() {
             assert!(printed.contains(text.trim_end()), "{text}\n{printed}");
         }
     }
-    assert!(printed.contains("20 / 20"));
+    assert!(printed.contains("15 / 20"));
 }
 
 /// The mapping that a part of the schema stands for, alone or as a list's item.

@@ -49,6 +49,15 @@ fn the_examples_are_sound() {
 }
 
 #[test]
+fn the_examples_of_function_tests_are_sound() {
+    assert_sound("../examples/stack", 5);
+    assert_sound("../examples/matrix", 4);
+    assert_sound("../examples/intervals", 4);
+    assert_sound("../examples/polynomial", 3);
+    assert_sound("../examples/words", 4);
+}
+
+#[test]
 fn it_says_where_to_find_the_solutions() {
     let desk = Desk::new();
     desk.bareme("verify devine")

@@ -1,0 +1,2 @@
+fails: [overlap]
+replace: {"(start <= end).then_some": "(start < end).then_some"}

@@ -1,0 +1,2 @@
+fails: [merge]
+replace: {"last.end.max(next.end)": "next.end"}

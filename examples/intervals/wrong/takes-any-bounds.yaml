@@ -1,0 +1,2 @@
+fails: [new]
+replace: {"assert!(start <= end,": "assert!(start <= end + 1,"}

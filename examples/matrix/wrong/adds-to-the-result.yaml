@@ -1,0 +1,2 @@
+fails: [product]
+replace: {"column] = sum;": "column] += sum;"}

@@ -1,0 +1,2 @@
+fails: [norm]
+replace: {"return sqrt(sum);": "return sum;"}

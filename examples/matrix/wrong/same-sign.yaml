@@ -1,0 +1,2 @@
+fails: [determinant]
+replace: {"        sign = -sign;\n": ""}

@@ -1,0 +1,2 @@
+fails: [product]
+replace: {"            double sum = 0;": "            int sum = 0;"}

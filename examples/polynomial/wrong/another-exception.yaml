@@ -1,0 +1,2 @@
+fails: [degree]
+replace: {"std::domain_error": "std::runtime_error"}

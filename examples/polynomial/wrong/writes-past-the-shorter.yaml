@@ -1,0 +1,2 @@
+fails: [sum]
+replace: {"    sum.resize(std::max(terms.size(), other.terms.size()));\n": ""}

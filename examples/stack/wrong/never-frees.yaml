@@ -1,0 +1,3 @@
+fails: [leaks]
+score: 8
+replace: {"    free(popped);\n": ""}

@@ -1,0 +1,3 @@
+fails: [unit]
+score: 8
+replace: {"void stack_clear": "void stack_destroy"}

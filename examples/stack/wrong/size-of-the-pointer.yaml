@@ -1,0 +1,3 @@
+fails: [memory]
+score: 6
+replace: {"sizeof *pushed": "sizeof pushed"}

@@ -1,0 +1,2 @@
+fails: [length]
+replace: {"    if not words:\n        raise ValueError(\"no word\")\n": ""}

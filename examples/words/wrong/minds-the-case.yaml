@@ -1,0 +1,2 @@
+fails: [count]
+replace: {"text.lower().split()": "text.split()"}

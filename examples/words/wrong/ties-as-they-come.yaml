@@ -1,0 +1,2 @@
+fails: [top]
+replace: {"(-counts[word], word)": "-counts[word]"}

@@ -1,0 +1,71 @@
+//! What differs between C and C++.
+
+use super::{CGrammar, CppGrammar};
+use crate::lang::syntax::Grammar;
+use crate::source::extension_of;
+
+pub struct Dialect {
+    pub is_cpp: bool,
+    pub name: &'static str,
+    pub extensions: &'static [&'static str],
+    header_extensions: &'static [&'static str],
+    /// The variable that names its compiler, and the names to try otherwise.
+    pub compiler_variable: &'static str,
+    pub compilers: [&'static str; 3],
+    /// What follows `-x`.
+    pub compiler_language: &'static str,
+    /// Unless the spec names one.
+    pub standard: &'static str,
+    /// Flags of every build.
+    pub flags: &'static [&'static str],
+    pub grammar: &'static dyn Grammar,
+    /// How a function test shows a value.
+    pub harness: &'static str,
+}
+
+pub static C: Dialect = Dialect {
+    is_cpp: false,
+    name: "c",
+    extensions: &["c"],
+    header_extensions: &["h"],
+    compiler_variable: "CC",
+    compilers: ["gcc", "cc", "clang"],
+    compiler_language: "c",
+    standard: "-std=gnu17",
+    flags: &[],
+    grammar: &CGrammar,
+    harness: include_str!("../../../assets/harness/c.h"),
+};
+
+pub static CPP: Dialect = Dialect {
+    is_cpp: true,
+    name: "cpp",
+    extensions: &["cpp", "cc", "cxx"],
+    header_extensions: &["h", "hpp", "hh", "hxx", "tpp", "ipp", "inl"],
+    compiler_variable: "CXX",
+    compilers: ["g++", "c++", "clang++"],
+    compiler_language: "c++",
+    standard: "-std=gnu++17",
+    // The containers of both standard libraries then check their indexes.
+    flags: &[
+        "-D_GLIBCXX_ASSERTIONS",
+        "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",
+    ],
+    grammar: &CppGrammar,
+    harness: include_str!("../../../assets/harness/cpp.h"),
+};
+
+impl Dialect {
+    pub fn as_static(&self) -> &'static Self {
+        if self.is_cpp { &CPP } else { &C }
+    }
+
+    /// Whether a file is compiled, and not included.
+    pub fn is_unit(&self, path: &str) -> bool {
+        self.extensions.contains(&&*extension_of(path))
+    }
+
+    pub fn is_header(&self, path: &str) -> bool {
+        self.header_extensions.contains(&&*extension_of(path))
+    }
+}

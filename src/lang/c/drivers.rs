@@ -1,0 +1,131 @@
+//! Links the student's code under the teacher's: a driver, or the harness of function tests.
+
+use std::sync::PoisonError;
+
+use super::project::{Compiled, Project, new_folder};
+use super::{harness, includes};
+use crate::error::Error;
+use crate::lang::tool::PRODUCTS;
+use crate::lang::{Checking, Driver, diagnostics};
+use crate::launch::Program;
+use crate::messages::message;
+use crate::sandbox::Folder;
+use crate::source::name_of;
+
+impl Project<'_> {
+    pub(super) fn under_driver(
+        &self,
+        objects: &[String],
+        driver: &Driver,
+        checking: Option<Checking>,
+    ) -> Compiled<Program> {
+        let folder = new_folder(
+            self.tools,
+            self.recipe,
+            &self.sources,
+            self.needs_windows_headers,
+        )?;
+        for object in objects {
+            folder.write(object, &self.folder.read(object).unwrap_or_default())?;
+        }
+        let file = format!("{PRODUCTS}-driver");
+        let (source, others) = match objects {
+            [_root, others @ ..] if driver.is_harness => {
+                (self.with_own_code(&driver.source), others)
+            }
+            all => (driver.source.to_string(), all),
+        };
+        folder.write(&file, source.as_bytes())?;
+        let object = match self.compile_driver(&folder, &file, driver, checking)? {
+            Ok((object, _)) => object,
+            Err(output)
+                if !driver.is_harness && includes::stands_alone(&driver.source, self.recipe) =>
+            {
+                self.tools.try_machine()?;
+                let cause = diagnostics::first_error(&output.text);
+                return Err(Error::spec(
+                    &driver.name,
+                    message!("spec-bad-driver", cause = cause),
+                ));
+            }
+            Err(output) => return Ok(Err(output)),
+        };
+        // Of two functions of one name the first is taken, and so the driver's `main`.
+        let args = [
+            &[object],
+            others,
+            &["-Wl,-z,muldefs,--gc-sections".to_owned()],
+        ]
+        .concat();
+        let linked = self.link(&folder, args, checking);
+        let mut kept = self
+            .driver_folders
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        kept.push(folder);
+        linked
+    }
+
+    /// A harness's translation unit: the first of the student's files, the headers of the others, then the cases.
+    fn with_own_code(&self, cases: &str) -> String {
+        let stem = |path: &'_ str| name_of(path).split('.').next().map(str::to_owned);
+        let others: Vec<_> = self.units.iter().skip(1).map(|unit| stem(unit)).collect();
+        let all = self.recipe.provided.iter().chain(&self.sources.files);
+        let files: Vec<_> = all
+            .map(|(path, content)| (path.as_str(), &**content))
+            .collect();
+        let mut headers: Vec<_> = files.iter().map(|(path, _)| *path).collect();
+        headers.retain(|path| {
+            self.dialect.is_header(path)
+                && (others.contains(&stem(path))
+                    || self.sources.units.iter().any(|unit| unit == path))
+        });
+        harness::unit(
+            cases,
+            self.units.first().map(String::as_str),
+            &headers,
+            &files,
+            self.dialect,
+        )
+    }
+
+    fn compile_driver(
+        &self,
+        folder: &Folder,
+        file: &str,
+        driver: &Driver,
+        checking: Option<Checking>,
+    ) -> Compiled<(String, String)> {
+        let object = self.product("o");
+        let mut args = self.compile_flags(checking);
+        // The teacher's code is not held to the standard of the student's. A harness keeps some warnings, as errors.
+        args.retain(|flag| {
+            flag.starts_with("-Wno-") || !(flag.starts_with("-W") || flag.starts_with("-pedantic"))
+        });
+        if !driver.is_harness {
+            args.push("-w".to_owned());
+        } else if args.iter().any(|flag| {
+            ["++98", "++03", "++11", "++0x"]
+                .iter()
+                .any(|old| flag.ends_with(old))
+        }) {
+            args.push("-std=gnu++14".to_owned());
+        }
+        args.extend(
+            [
+                "-ffunction-sections",
+                "-c",
+                "-o",
+                &object,
+                "-x",
+                self.dialect.compiler_language,
+                file,
+            ]
+            .map(str::to_owned),
+        );
+        Ok(self
+            .run(folder, &args)?
+            .into_result()
+            .map(|said| (object, said)))
+    }
+}

@@ -1,0 +1,324 @@
+//! C and C++ projects that their own commands build, as a rule a Makefile. A script stands in for
+//! whichever compiler they name, to add flags and to learn which files were compiled, and how.
+
+use std::path::{Component, Path};
+use std::sync::{Arc, LazyLock};
+
+use regex::bytes::Regex;
+
+use super::project::Project;
+use super::{C, CPP, Dialect};
+use crate::error::Result;
+use crate::lang::files::is_makefile;
+use crate::lang::functions::{Suite, TestFile};
+use crate::lang::syntax::{Grammar, Preprocessed};
+use crate::lang::tool::{PRODUCTS, lay_out};
+use crate::lang::{
+    self, BY_COMMANDS, Build, Checked, Checking, Driver, Key, Language, Recipe, SanitizerReport,
+    Support, Symptoms, Toolchains, command, crash, diagnostics,
+};
+use crate::launch::Program;
+use crate::outcome::Finding;
+use crate::run::Record;
+use crate::source::{File, Sources, Step};
+
+pub static MAKE_C: Make = Make(&C);
+pub static MAKE_CPP: Make = Make(&CPP);
+pub const STAND_IN: &str = include_str!("../../../assets/compiler.sh");
+
+/// Make calls the first two when a Makefile names none.
+const USUAL_COMPILERS: &[&str] = &["cc", "g++", "gcc", "c++", "clang", "clang++"];
+/// A compiler's name, with any folder before it.
+static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)(^|[\s=@])(?:/[\w./-]*/)?((?:[\w-]+-linux-gnu-)?(?:gcc|g\+\+|clang\+\+|clang|cc|c\+\+|c89|c99|tcc)(?:-(?:mp-)?[0-9]+)?)(\s|$)")
+        .expect("the pattern is a tested constant")
+});
+
+pub struct Make(&'static Dialect);
+
+impl Language for Make {
+    fn name(&self) -> &'static str {
+        self.0.name
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        self.0.extensions
+    }
+
+    fn support(&self, key: Key, sources: &[String]) -> Support {
+        match key {
+            Key::Commands => Support::Honoured,
+            Key::Flags | Key::Rescue => Support::Refused,
+            _ => self.0.support(key, sources),
+        }
+    }
+
+    fn grammar(&self) -> Option<&'static dyn Grammar> {
+        self.0.grammar()
+    }
+
+    fn is_program(&self, file: &File) -> bool {
+        self.0.is_program(file)
+    }
+
+    fn anchors<'f>(&self, units: &[&File], around: &[&'f File]) -> Vec<&'f File> {
+        BY_COMMANDS.anchors(units, around)
+    }
+
+    fn probe(&self, tools: &Toolchains) -> Result<String> {
+        self.0.probe(tools)
+    }
+
+    fn tools_identity(&self, tools: &Toolchains, recipe: &Recipe) -> Option<String> {
+        Some(
+            BY_COMMANDS.tools_identity(tools, recipe)?
+                + self.0.tools_identity(tools, recipe)?.as_str(),
+        )
+    }
+
+    fn try_recipe(&self, tools: &Toolchains, _recipe: &Recipe) -> Result<()> {
+        self.probe(tools).map(drop)
+    }
+
+    fn build<'a>(
+        &self,
+        tools: &'a Toolchains,
+        recipe: &'a Recipe,
+        sources: Sources,
+    ) -> Step<Build<'a>> {
+        let (program, calls) = or_refuse!(make(tools, recipe, self.0, &sources, None)?);
+        let (units, flags) = read_calls(&calls, &sources, self.0);
+        let inner = Project::of_units(tools, recipe, self.0, sources.clone(), units, flags)?;
+        Ok(Ok(Build {
+            findings: diagnostics::c_warnings(&inner.warnings),
+            ..Build::new(program, inner.code.clone(), Made { inner, sources })
+        }))
+    }
+
+    fn test_file(&self, source: String) -> Option<TestFile> {
+        self.0.test_file(source)
+    }
+
+    fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
+        self.0.harness(suite, cases)
+    }
+}
+
+/// The program is the Makefile's. All else is done on the files that it compiled, with its flags.
+struct Made<'a> {
+    inner: Project<'a>,
+    sources: Sources,
+}
+
+impl lang::Project for Made<'_> {
+    fn with_driver(&self, driver: &Driver) -> Step<Program> {
+        self.inner.with_driver(driver)
+    }
+
+    fn checked(&self, checking: Checking, driver: Option<&Driver>) -> Result<Checked> {
+        let Project {
+            tools,
+            recipe,
+            dialect,
+            ..
+        } = self.inner;
+        if driver.is_some() || crate::sandbox::is_disabled("sanitizers") {
+            return self.inner.checked(checking, driver);
+        }
+        match make(tools, recipe, dialect, &self.sources, Some(checking))? {
+            Ok((program, _))
+                if program
+                    .files
+                    .iter()
+                    .any(|(_, file)| crash::has_address_sanitizer(file)) =>
+            {
+                Ok(Checked::Built(Program {
+                    address_sanitizer: true,
+                    crash_signs: crash::SANITIZERS.to_vec(),
+                    ..program
+                }))
+            }
+            _ => self.why_unchecked(checking),
+        }
+    }
+
+    fn why_unchecked(&self, checking: Checking) -> Result<Checked> {
+        self.inner.why_unchecked(checking)
+    }
+
+    fn sanitizer_report(&self, record: &Record) -> Option<SanitizerReport> {
+        self.inner.sanitizer_report(record)
+    }
+
+    fn crash(&self, record: &Record) -> Finding {
+        self.inner.crash(record)
+    }
+
+    fn leaks(&self, record: &Record) -> Vec<Finding> {
+        self.inner.leaks(record)
+    }
+
+    fn preprocessed(&self) -> Step<Option<Preprocessed>> {
+        self.inner.preprocessed()
+    }
+
+    fn hints(&self, symptoms: &Symptoms) -> Vec<Finding> {
+        self.inner.hints(symptoms)
+    }
+}
+
+/// Returns the program, with each call of a compiler: its folder within the project, then its arguments.
+fn make(
+    tools: &Toolchains,
+    recipe: &Recipe,
+    dialect: &Dialect,
+    sources: &Sources,
+    checking: Option<Checking>,
+) -> Step<(Program, Vec<Vec<String>>)> {
+    let mut names: Vec<String> = USUAL_COMPILERS
+        .iter()
+        .map(|name| (*name).to_owned())
+        .collect();
+    let mut files = [sources.files.clone(), recipe.provided.clone()];
+    for (_, content) in files
+        .iter_mut()
+        .flatten()
+        .filter(|(path, _)| is_makefile(path))
+    {
+        names.extend(
+            COMPILER
+                .captures_iter(content)
+                .map(|found| String::from_utf8_lossy(&found[2]).into_owned()),
+        );
+        // A full path would go round the stand-in.
+        *content = Arc::from(COMPILER.replace_all(content, &b"${1}${2}${3}"[..]));
+    }
+    let folder = lay_out(tools.sandbox(), &files[0], &files[1])?;
+    let (stand_ins, log) = (
+        folder.path().join(PRODUCTS).join("bin"),
+        format!("{PRODUCTS}/calls"),
+    );
+    std::fs::create_dir(&stand_ins)?;
+    let script = tools.compiler_stand_in()?;
+    for name in names {
+        std::os::unix::fs::symlink(&script, stand_ins.join(name)).ok();
+    }
+    let mut shell = command::shell(tools, recipe);
+    shell.readable.push(script);
+    shell.search_folders.insert(0, stand_ins);
+    shell.env = vec![
+        (
+            "BAREME_CALLS".to_owned(),
+            folder.path().join(&log).to_string_lossy().into_owned(),
+        ),
+        (
+            "BAREME_FLAGS".to_owned(),
+            added_flags(recipe, dialect, checking).join(" "),
+        ),
+    ];
+    let mut program = or_refuse!(command::build(tools, recipe, &shell, &folder, sources)?);
+    let is_native = program.path.is_relative()
+        && folder
+            .read(&program.path.to_string_lossy())
+            .is_some_and(|file| file.starts_with(b"\x7fELF"));
+    (program.fills_heap, program.watches_heap) = (recipe.traps, is_native);
+
+    let log = String::from_utf8_lossy(&folder.read(&log).unwrap_or_default())
+        .replace(&*folder.path().to_string_lossy(), ".");
+    let calls = log
+        .split("\0\0")
+        .map(|call| call.split('\0').map(str::to_owned).collect());
+    Ok(Ok((program, calls.collect())))
+}
+
+/// They follow the Makefile's own, and gcc and clang both know them.
+fn added_flags(
+    recipe: &Recipe,
+    dialect: &Dialect,
+    checking: Option<Checking>,
+) -> Vec<&'static str> {
+    let mut flags = dialect.flags.to_vec();
+    match checking {
+        Some(Checking::Crashes) if recipe.traps => {
+            flags.extend(["-fsanitize=bounds", "-fno-sanitize-recover=all"])
+        }
+        _ if recipe.traps => {
+            flags.extend(["-fsanitize=bounds", "-fsanitize-undefined-trap-on-error"])
+        }
+        _ => {}
+    }
+    if recipe.finds_leaks || checking.is_some() {
+        flags.extend(["-O0", "-gdwarf-4", "-U_FORTIFY_SOURCE"]);
+    }
+    if checking.is_some() {
+        flags.extend([
+            "-fsanitize=address",
+            "-U__SANITIZE_ADDRESS__",
+            "-fno-pie",
+            "-no-pie",
+            "-w",
+        ]);
+    }
+    flags
+}
+
+/// The files that were compiled, and the flags that decide what their code means and links with.
+fn read_calls(
+    calls: &[Vec<String>],
+    sources: &Sources,
+    dialect: &Dialect,
+) -> (Vec<String>, Vec<String>) {
+    let (mut units, mut flags) = (sources.units.clone(), Vec::new());
+    for (folder, args) in calls.iter().filter_map(|call| call.split_first()) {
+        let mut args = args.iter();
+        while let Some(arg) = args.next() {
+            let mut value = |flag: &str| match arg.strip_prefix(flag)? {
+                "" => args.next().map(String::as_str),
+                joined => Some(joined),
+            };
+            let flag = if let Some(path) = value("-I") {
+                format!("-I{}", inside(folder, path))
+            } else if let Some(definition) = value("-D") {
+                format!("-D{definition}")
+            } else if ["-std=", "-ansi", "-pthread", "-l", "-Wextra", "-pedantic"]
+                .iter()
+                .any(|start| arg.starts_with(start))
+            {
+                arg.replace("-errors", "")
+            } else {
+                let path = inside(folder, arg);
+                if dialect.is_unit(&path) && !units.contains(&path) {
+                    units.push(path);
+                }
+                continue;
+            };
+            if !flags.contains(&flag) {
+                flags.push(flag);
+            }
+        }
+    }
+    (units, flags)
+}
+
+/// A path as seen from the top of the project.
+fn inside(folder: &str, path: &str) -> String {
+    if path.starts_with('/') {
+        return path.to_owned();
+    }
+    let mut parts = Vec::new();
+    for part in Path::new(folder)
+        .components()
+        .chain(Path::new(path).components())
+    {
+        match part {
+            Component::Normal(name) => parts.push(name.to_string_lossy()),
+            Component::ParentDir => _ = parts.pop(),
+            _ => {}
+        }
+    }
+    if parts.is_empty() {
+        ".".to_owned()
+    } else {
+        parts.join("/")
+    }
+}

@@ -1,0 +1,293 @@
+//! Python, run by the system's `python3`. To build a program is to compile each of its files.
+
+mod grammar;
+mod harness;
+
+use std::path::PathBuf;
+
+pub use grammar::PythonGrammar;
+
+use super::functions::{Suite, TestFile};
+use super::syntax::Grammar;
+use super::tool::{Output, PRODUCTS, Tool, argument, installation_of, lay_out};
+use super::{
+    Build, Driver, Key, Language, Project, Recipe, Support, Toolchains, crash, diagnostics,
+};
+use crate::error::{Error, Result};
+use crate::launch::{Files, Program};
+use crate::messages::message;
+use crate::outcome::{Fact, Finding};
+use crate::run::Record;
+use crate::source::{File, Refusal, Sources, Step, extension_of, name_of};
+
+const RUNNER: &str = include_str!("../../../assets/harness/runner.py");
+/// Compiles the files that it is given, and runs none.
+const COMPILE: &str = "import sys
+if sys.version_info < (3, 9): sys.exit('Python 3.9 or later is needed')
+for name in sys.argv[1:]: compile(open(name, 'rb').read(), name, 'exec')";
+
+pub struct Python;
+
+impl Language for Python {
+    fn name(&self) -> &'static str {
+        "python"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["py"]
+    }
+
+    fn support(&self, key: Key, _sources: &[String]) -> Support {
+        match key {
+            Key::Flags | Key::Driver | Key::Functions | Key::Raises | Key::Warnings => {
+                Support::Honoured
+            }
+            Key::Rand => Support::Ignored,
+            _ => Support::Refused,
+        }
+    }
+
+    fn grammar(&self) -> Option<&'static dyn Grammar> {
+        Some(&PythonGrammar)
+    }
+
+    fn rank(&self, file: &File) -> u8 {
+        let is_test = file.name().starts_with("test") || file.name().starts_with("__init__");
+        let text = file.text();
+        4 * u8::from(!is_test)
+            + 2 * u8::from(text.contains("__main__") || file.name() == "main.py")
+            + u8::from(text.contains("input("))
+    }
+
+    fn anchors<'f>(&self, _units: &[&File], _around: &[&'f File]) -> Vec<&'f File> {
+        Vec::new()
+    }
+
+    fn probe(&self, tools: &Toolchains) -> Result<String> {
+        let interpreter = interpreter()?;
+        compile(tools, &Recipe::plain(&Python), &Sources::default(), &[])?
+            .or_grader_fault(&interpreter)?;
+        Ok(Tool::ask(&interpreter.path, &["--version"]).unwrap_or_default())
+    }
+
+    fn tools_identity(&self, _tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
+        Some(interpreter().ok()?.identity(""))
+    }
+
+    fn try_recipe(&self, tools: &Toolchains, recipe: &Recipe) -> Result<()> {
+        let mut provided: Vec<_> = recipe
+            .provided
+            .iter()
+            .map(|(name, _)| name.clone())
+            .collect();
+        provided.retain(|name| extension_of(name) == "py");
+        if let Err(output) = compile(tools, recipe, &Sources::default(), &[])?.into_result() {
+            self.probe(tools)?;
+            return Err(Error::spec(
+                "flags",
+                message!("spec-bad-flags", cause = output.text.trim()),
+            ));
+        }
+        if let Err(output) = compile(tools, recipe, &Sources::default(), &provided)?.into_result() {
+            return Err(Error::spec(
+                "provided",
+                message!("spec-bad-provided", cause = complaint(&output.text)),
+            ));
+        }
+        Ok(())
+    }
+
+    fn build<'a>(
+        &self,
+        tools: &'a Toolchains,
+        recipe: &'a Recipe,
+        sources: Sources,
+    ) -> Step<Build<'a>> {
+        let code = own_code(recipe, &sources);
+        let names: Vec<_> = code.iter().map(|(name, _)| argument(name)).collect();
+        let said = match compile(tools, recipe, &sources, &names)?.into_result() {
+            Ok(said) => said,
+            Err(output) => return Ok(Err(Refusal::failed(failure(&output)))),
+        };
+        let project = Script {
+            tools,
+            recipe,
+            interpreter: interpreter()?.path,
+            files: with_provided(recipe, &sources.files),
+            root: argument(sources.main()),
+            code: code.clone(),
+        };
+        Ok(Ok(Build {
+            findings: warnings(&said),
+            ..Build::new(project.program(&[&project.root]), code, project)
+        }))
+    }
+
+    fn test_file(&self, source: String) -> Option<TestFile> {
+        harness::test_file(source)
+    }
+
+    fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
+        harness::cases(suite, cases)
+    }
+
+    fn idle_function(&self, statements: usize) -> String {
+        format!("def padding():\n{}", "    return\n".repeat(statements))
+    }
+}
+
+struct Script<'a> {
+    tools: &'a Toolchains,
+    recipe: &'a Recipe,
+    interpreter: PathBuf,
+    files: Files,
+    root: String,
+    code: Vec<(String, String)>,
+}
+
+impl Script<'_> {
+    fn program(&self, words: &[&str]) -> Program {
+        let mut args = vec!["python3".to_owned(), "-B".to_owned()];
+        args.extend(self.recipe.flags.iter().cloned());
+        args.extend(words.iter().map(|word| (*word).to_owned()));
+        Program {
+            readable: installation_of(&self.interpreter),
+            path: self.interpreter.clone(),
+            args,
+            files: self.files.clone(),
+            crash_signs: vec![crash::TRACEBACK],
+            reserves_memory: true,
+            ..Program::default()
+        }
+    }
+}
+
+impl Project for Script<'_> {
+    fn with_driver(&self, driver: &Driver) -> Step<Program> {
+        let (runner, teachers) = (format!("{PRODUCTS}/runner.py"), format!("{PRODUCTS}/test"));
+        let mode = if driver.is_harness { "cases" } else { "driver" };
+        let mut program = self.program(&[&runner, &self.root, mode, &teachers]);
+        program.files.extend([
+            (runner.clone(), RUNNER.as_bytes().into()),
+            (teachers.clone(), driver.source.as_bytes().into()),
+        ]);
+        if !driver.is_harness {
+            let folder = lay_out(self.tools.sandbox(), &program.files, &Files::new())?;
+            let args = ["-I", "-S", &runner, &self.root, "link", &teachers].map(str::to_owned);
+            let linked = interpreter()?.run(self.tools.sandbox(), &folder, &args)?;
+            if let Err(output) = linked.into_result() {
+                self.tools.try_machine()?;
+                let cause = output.text.lines().last().unwrap_or_default().to_owned();
+                return Ok(Err(Refusal::failed(Fact::DriverMismatch { cause })));
+            }
+        }
+        Ok(Ok(program))
+    }
+
+    fn crash(&self, record: &Record) -> Finding {
+        crash::explain(record, crash::among(&self.code))
+    }
+}
+
+fn interpreter() -> Result<Tool> {
+    Ok(Tool {
+        reserves_memory: true,
+        ..Tool::new(super::tool::find("python3")?)
+    })
+}
+
+fn compile(
+    tools: &Toolchains,
+    recipe: &Recipe,
+    sources: &Sources,
+    names: &[String],
+) -> Result<Output> {
+    let mut files = sources.files.clone();
+    files.retain(|(name, _)| names.contains(&argument(name)));
+    let folder = lay_out(tools.sandbox(), &files, &recipe.provided)?;
+    // Isolated, so that no file of the student's can stand in for a module of the system's.
+    let args = [
+        &recipe.flags,
+        &["-I", "-S", "-c", COMPILE].map(str::to_owned)[..],
+        names,
+    ]
+    .concat();
+    interpreter()?.run(tools.sandbox(), &folder, &args)
+}
+
+/// The files that the spec asks for, and the modules that they lead to. Any other may be a draft.
+fn own_code(recipe: &Recipe, sources: &Sources) -> Vec<(String, String)> {
+    let mut modules = std::collections::HashMap::new();
+    for (path, _) in &sources.files {
+        if let Some(stem) = name_of(path).strip_suffix(".py")
+            && !sources.units.contains(path)
+            && !recipe.provides(path)
+        {
+            modules.entry(stem).or_insert(path);
+        }
+    }
+    let mut pending: Vec<_> = sources
+        .units
+        .iter()
+        .rev()
+        .filter(|unit| extension_of(unit) == "py")
+        .collect();
+    let mut code = Vec::new();
+    while let Some(name) = pending.pop() {
+        let text = sources.text(name).unwrap_or_default();
+        for line in text.lines().filter(|line| line.contains("import")) {
+            let words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+            pending.extend(words.filter_map(|word| modules.remove(word)));
+        }
+        code.push((name.clone(), text));
+    }
+    code
+}
+
+fn with_provided(recipe: &Recipe, own: &Files) -> Files {
+    let mut files = own.clone();
+    for (path, content) in &mut files {
+        if let Some((_, teachers)) = recipe
+            .provided
+            .iter()
+            .find(|(name, _)| name == name_of(path))
+        {
+            content.clone_from(teachers);
+        }
+    }
+    files.extend(recipe.provided.iter().cloned());
+    files
+}
+
+/// From the student's file on: the traceback before it is that of our own call.
+fn complaint(output: &str) -> &str {
+    output
+        .rfind(crash::TRACEBACK.words)
+        .map_or(output, |at| &output[at..])
+}
+
+fn failure(output: &Output) -> Finding {
+    let shown = complaint(&output.text);
+    let place = shown.strip_prefix(crash::TRACEBACK.words).and_then(|rest| {
+        let (file, rest) = rest.split_once("\", line ")?;
+        let line = rest.split([',', '\n']).next()?.parse().ok()?;
+        (!file.starts_with('<')).then_some((file.trim_start_matches("./"), line, ""))
+    });
+    output
+        .overrun()
+        .unwrap_or_else(|| diagnostics::failure(shown, place))
+}
+
+fn warnings(said: &str) -> Vec<Finding> {
+    let placed = said
+        .lines()
+        .filter_map(diagnostics::place)
+        .take(diagnostics::MAX_WARNINGS);
+    let warning = |(file, line, text): (&str, u32, &str)| {
+        Fact::CompilerWarning {
+            text: text.to_owned(),
+        }
+        .at(file, Some(line))
+    };
+    placed.map(warning).collect()
+}
