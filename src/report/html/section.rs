@@ -6,7 +6,8 @@ use askama::Template;
 
 use super::{About, Html, Listing, Piece, Subject, decided, label};
 use crate::messages::{Lang, say};
-use crate::outcome::{CheckOutcome, ExerciseOutcome, Finding, Mark, Status};
+use crate::outcome::decision::Decision;
+use crate::outcome::{CheckOutcome, ExerciseOutcome, Fact, Finding, Mark, Status};
 use crate::report::story::{self, Block};
 use crate::report::{Context, rows, safe};
 
@@ -198,7 +199,8 @@ impl Section {
                 Piece::note(&cause)
             };
             let file = finding.file.as_deref();
-            if let Ok(anchor) = Listing::annotate(&mut self.sources, file, line, note, true) {
+            let is_faulty = !matches!(finding.fact, Fact::CompilerWarning { .. });
+            if let Ok(anchor) = Listing::annotate(&mut self.sources, file, line, note, is_faulty) {
                 links.push((sentence, anchor, line));
             }
         }
@@ -225,7 +227,7 @@ impl Section {
                 }
                 Err(_) => {
                     let words = decided::summary(
-                        &crate::outcome::decision::Decision {
+                        &Decision {
                             check: None,
                             ..decision.clone()
                         },
@@ -253,20 +255,15 @@ impl Section {
         let is_cause = |finding: &mut Finding| finding.fact.is_hint() && !exercise.files.is_empty();
         let hints: Vec<_> = automatic_part.findings.extract_if(.., is_cause).collect();
         let story = story::tell(&automatic_part, context);
-        self.opening.extend(pieces(
-            &story.opening[..story.opening.len().min(1)],
-            links,
-            lang,
-        ));
+        // They follow the sentence that says what went wrong, and precede the compiler's own words.
+        let lead = usize::from(matches!(story.opening.first(), Some(Block::Problem(_))));
+        let (lead, rest) = story.opening.split_at(lead);
+        self.opening.extend(pieces(lead, links, lang));
         for hint in &hints {
             self.opening
                 .extend(pieces(&story::blocks(hint, lang), links, lang));
         }
-        self.opening.extend(pieces(
-            story.opening.get(1..).unwrap_or_default(),
-            links,
-            lang,
-        ));
+        self.opening.extend(pieces(rest, links, lang));
         self.closing = pieces(&story.closing, links, lang);
 
         for (place, outcome) in exercise.checks.iter().enumerate() {
@@ -280,6 +277,11 @@ impl Section {
                 check.pieces.extend(pieces(blocks, links, lang));
             }
             if outcome.is_by_hand() {
+                // Less than full marks on a criterion is no failure.
+                if outcome.mark.status == Status::Failed && outcome.mark.score > 0.0 {
+                    (check.verdict.status, check.verdict.symbol) = ("quiet", "•");
+                    check.verdict.word = say!(lang, "standing-graded");
+                }
                 if subject.is_none() {
                     check.pieces.extend(
                         outcome
@@ -295,6 +297,9 @@ impl Section {
                 self.checks.push(check);
             }
         }
+        // A check that passes with a remark is no place to start.
+        self.checks
+            .sort_by_key(|check| check.verdict.status == Status::Passed.name());
     }
 
     fn count_passed(&self) -> String {
