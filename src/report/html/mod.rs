@@ -1,6 +1,7 @@
 //! Pages that work offline, and the parts of them that the desk shares. The templates escape every
 //! value, and the pages' policy forbids loading anything.
 
+mod check;
 mod decided;
 mod highlight;
 mod listing;
@@ -12,16 +13,17 @@ use std::fmt;
 
 use askama::Template;
 
+pub use check::Verdict;
 pub use decided::{doubt, lateness, summary};
 pub use listing::Listing;
 pub use piece::{Piece, Sentence};
-pub use section::{Reader, Section, Verdict};
+pub use section::{Reader, Section};
 
 use super::{Context, safe, story};
 use crate::messages::{Lang, say};
 use crate::outcome::class::{Heading, Identity, Source, Student};
 use crate::outcome::decision::Marked;
-use crate::outcome::{Outcome, Status};
+use crate::outcome::{ExerciseOutcome, Outcome, Status};
 
 /// What a template has rendered, and so may go into another as it is.
 #[derive(Clone, Default)]
@@ -49,6 +51,17 @@ pub struct Subject<'a> {
     pub marked: &'a Marked,
     /// The members of a team who have a decision of their own.
     pub members: &'a [(Identity, Marked)],
+}
+
+impl<'a> Subject<'a> {
+    /// An exercise as the grader marked it.
+    fn automatic(self, id: &str) -> Option<&'a ExerciseOutcome> {
+        self.student
+            .result
+            .exercises
+            .iter()
+            .find(|one| one.id == id)
+    }
 }
 
 /// What a page knows beside the outcome.

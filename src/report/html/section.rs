@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use askama::Template;
 
-use super::{About, Html, Listing, Piece, Subject, decided, label};
+use super::check::{Check, Verdict};
+use super::{About, Html, Listing, Piece, Subject, decided};
 use crate::messages::{Lang, say};
 use crate::outcome::decision::Decision;
-use crate::outcome::{CheckOutcome, ExerciseOutcome, Fact, Finding, Mark, Status};
+use crate::outcome::{ExerciseOutcome, Fact, Finding, Status};
 use crate::report::story::{self, Block};
 use crate::report::{Context, rows, safe};
 
@@ -38,20 +39,6 @@ pub struct Section {
     pub controls: Html,
 }
 
-#[derive(Template)]
-#[template(path = "check.html")]
-pub struct Check {
-    lang: Lang,
-    /// The spec's own, even for a hidden check. No student's page shows it.
-    pub id: String,
-    pub name: String,
-    pub verdict: Verdict,
-    pieces: Vec<Piece>,
-    /// The whole run, folded away.
-    dialogue: Option<Piece>,
-    pub controls: Html,
-}
-
 pub struct Candidate {
     pub path: String,
     heading: String,
@@ -59,32 +46,7 @@ pub struct Candidate {
     pub controls: Html,
 }
 
-pub struct Verdict {
-    pub status: &'static str,
-    pub symbol: &'static str,
-    pub word: String,
-    pub points: String,
-    pub max: f64,
-}
-
 impl askama::filters::HtmlSafe for Section {}
-impl askama::filters::HtmlSafe for Check {}
-
-impl Verdict {
-    pub fn new(mark: Mark, lang: Lang) -> Self {
-        Self {
-            status: mark.status.name(),
-            symbol: story::symbol(mark.status),
-            word: story::status(mark.status, lang),
-            points: if mark.max > 0.0 {
-                story::points(mark, lang)
-            } else {
-                String::new()
-            },
-            max: mark.max,
-        }
-    }
-}
 
 /// The sentence of each finding that lies on a line, with that line's anchor and number.
 type Links = Vec<(String, String, u32)>;
@@ -209,7 +171,9 @@ impl Section {
 
     fn tell_decisions(&mut self, exercise: &ExerciseOutcome, subject: Subject, reader: Reader) {
         let (lang, id) = (self.lang, Some(&*exercise.id));
-        let automatic = automatic(subject, &exercise.id).map_or(exercise.mark, |one| one.mark);
+        let automatic = subject
+            .automatic(&exercise.id)
+            .map_or(exercise.mark, |one| one.mark);
         self.opening = decided::at(subject, id, None, automatic, reader, lang);
         for one in &subject.marked.applied {
             let decision = &one.decision;
@@ -307,15 +271,6 @@ impl Section {
     }
 }
 
-fn automatic<'a>(subject: Subject<'a>, exercise: &str) -> Option<&'a ExerciseOutcome> {
-    subject
-        .student
-        .result
-        .exercises
-        .iter()
-        .find(|one| one.id == exercise)
-}
-
 fn pieces(blocks: &[Block], links: &Links, lang: Lang) -> Vec<Piece> {
     let mut pieces = Piece::all(blocks, lang);
     for (piece, block) in pieces.iter_mut().zip(blocks) {
@@ -326,52 +281,4 @@ fn pieces(blocks: &[Block], links: &Links, lang: Lang) -> Vec<Piece> {
         }
     }
     pieces
-}
-
-impl Check {
-    fn new(check: &CheckOutcome, lang: Lang) -> Self {
-        let mut name = check.name(lang).to_owned();
-        if let Some(cases) = check
-            .cases
-            .as_ref()
-            .filter(|cases| cases.passed < cases.total)
-        {
-            name = say!(
-                lang,
-                "with-cases",
-                name = name,
-                passed = cases.passed,
-                total = cases.total
-            );
-        }
-        let whole = Block::Dialogue {
-            entries: &check.transcript,
-            cut: false,
-        };
-        Self {
-            lang,
-            id: check.id.clone(),
-            name: safe::line(&name),
-            verdict: Verdict::new(check.mark, lang),
-            pieces: Vec::new(),
-            dialogue: (!check.transcript.is_empty()).then(|| Piece::new(&whole, lang)),
-            controls: Html::default(),
-        }
-    }
-
-    /// By its place, since a student's page has renamed the hidden checks.
-    fn tell_decisions(&mut self, subject: Subject, exercise: &str, place: usize, reader: Reader) {
-        let Some(check) = automatic(subject, exercise).and_then(|one| one.checks.get(place)) else {
-            return;
-        };
-        self.id.clone_from(&check.id);
-        self.pieces = decided::at(
-            subject,
-            Some(exercise),
-            Some(&check.id),
-            check.mark,
-            reader,
-            self.lang,
-        );
-    }
 }

@@ -1,0 +1,106 @@
+//! One check or criterion on a page.
+
+use askama::Template;
+
+use super::{Html, Piece, Reader, Subject, decided, label};
+use crate::messages::{Lang, say};
+use crate::outcome::{CheckOutcome, Mark};
+use crate::report::safe;
+use crate::report::story::{self, Block};
+
+#[derive(Template)]
+#[template(path = "check.html")]
+pub struct Check {
+    lang: Lang,
+    /// The spec's own, even for a hidden check. No student's page shows it.
+    pub id: String,
+    pub name: String,
+    pub verdict: Verdict,
+    pub(super) pieces: Vec<Piece>,
+    /// The whole run, folded away.
+    dialogue: Option<Piece>,
+    pub controls: Html,
+}
+
+impl askama::filters::HtmlSafe for Check {}
+
+pub struct Verdict {
+    pub status: &'static str,
+    pub symbol: &'static str,
+    pub word: String,
+    pub points: String,
+    pub max: f64,
+}
+
+impl Verdict {
+    pub fn new(mark: Mark, lang: Lang) -> Self {
+        Self {
+            status: mark.status.name(),
+            symbol: story::symbol(mark.status),
+            word: story::status(mark.status, lang),
+            points: if mark.max > 0.0 {
+                story::points(mark, lang)
+            } else {
+                String::new()
+            },
+            max: mark.max,
+        }
+    }
+}
+
+impl Check {
+    pub(super) fn new(check: &CheckOutcome, lang: Lang) -> Self {
+        let mut name = check.name(lang).to_owned();
+        if let Some(cases) = check
+            .cases
+            .as_ref()
+            .filter(|cases| cases.passed < cases.total)
+        {
+            name = say!(
+                lang,
+                "with-cases",
+                name = name,
+                passed = cases.passed,
+                total = cases.total
+            );
+        }
+        let whole = Block::Dialogue {
+            entries: &check.transcript,
+            cut: false,
+        };
+        Self {
+            lang,
+            id: check.id.clone(),
+            name: safe::line(&name),
+            verdict: Verdict::new(check.mark, lang),
+            pieces: Vec::new(),
+            dialogue: (!check.transcript.is_empty()).then(|| Piece::new(&whole, lang)),
+            controls: Html::default(),
+        }
+    }
+
+    /// By its place, since a student's page has renamed the hidden checks.
+    pub(super) fn tell_decisions(
+        &mut self,
+        subject: Subject,
+        exercise: &str,
+        place: usize,
+        reader: Reader,
+    ) {
+        let Some(check) = subject
+            .automatic(exercise)
+            .and_then(|one| one.checks.get(place))
+        else {
+            return;
+        };
+        self.id.clone_from(&check.id);
+        self.pieces = decided::at(
+            subject,
+            Some(exercise),
+            Some(&check.id),
+            check.mark,
+            reader,
+            self.lang,
+        );
+    }
+}
