@@ -171,7 +171,7 @@ def run_call(case: Names, names: Names, tell: Tell) -> None:
     call = compile(case["call"].strip(), TEACHERS, "eval")
     try:
         value = eval(call, names)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if not case["raises"] or missing_name(error):
             raise
         tell("raised", type(error).__name__)
@@ -186,7 +186,7 @@ def is_raised_by_teacher(error: BaseException) -> bool:
     return traceback.extract_tb(error.__traceback__)[-1].filename == TEACHERS
 
 
-def missing_name(error: Exception) -> str | None:
+def missing_name(error: BaseException) -> str | None:
     """The function or method that the test could not find."""
     if not isinstance(error, (NameError, AttributeError)) or not is_raised_by_teacher(error):
         return None

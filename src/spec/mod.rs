@@ -11,6 +11,7 @@ mod files;
 mod fingerprint;
 mod folder;
 mod functions;
+mod kind;
 mod language_name;
 mod matching;
 mod model;

@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::script::Scripts;
 use super::written::{self, Credit, items};
 use super::{Check, Domain, Exercise, Generator, Play, Referee, Scenario, cases, files, matching};
-use super::{functions, model, question};
+use super::{functions, kind, model, question};
 use crate::dialogue::{Matching, Template, Variables};
 use crate::error::Result;
 use crate::lang::Driver;
@@ -69,84 +69,9 @@ fn play(
     check: &Check,
     matching: Matching,
 ) -> Result<Play> {
-    let key = reader.one_of(&[
-        ("dialogue", written.dialogue.is_some()),
-        ("io", written.io.is_some()),
-        ("output", written.output.is_some()),
-        ("output_file", written.output_file.is_some()),
-        ("figure", written.figure.is_some()),
-        ("referee", written.referee.is_some()),
-        ("answer", written.answer.is_some()),
-        ("reply", written.reply.is_some()),
-        ("draw", written.draw.is_some()),
-        ("model", written.model.is_some()),
-        ("generate", written.generate.is_some()),
-        ("runs", written.runs.is_some()),
-        ("calls", written.calls.is_some()),
-        ("tests", written.tests.is_some()),
-    ])?;
-    let is_question = matches!(key, "answer" | "reply" | "draw");
-    let has_input = is_question || matches!(key, "output" | "output_file" | "figure");
-    let has_table = has_input || matches!(key, "dialogue" | "calls");
-    let is_piped = matches!(key, "output" | "output_file" | "io" | "runs")
-        || written
-            .generate
-            .as_ref()
-            .is_some_and(|one| one.pipe.is_some());
-    reader.exclude(
-        key,
-        &[
-            ("input", written.input.is_some() && !has_input),
-            ("cases", written.cases.is_some() && !has_table),
-            ("each", written.each.is_some() && !has_table),
-            ("checks", written.checks.is_some() && key != "referee"),
-            (
-                "settings",
-                written.settings.is_some() && !matches!(key, "referee" | "model"),
-            ),
-            (
-                "words",
-                written.words.is_some() && !matches!(key, "referee" | "reply"),
-            ),
-            ("reasons", written.reasons.is_some() && key != "referee"),
-            ("exit", written.exit.is_some() && key == "referee"),
-            ("writes", written.writes.is_some() && key == "referee"),
-            ("order", written.order.is_some() && !is_piped),
-            (
-                "ends",
-                written.ends.is_some() && !matches!(key, "dialogue" | "runs"),
-            ),
-            (
-                "strict",
-                written.strict.is_some() && (key == "figure" || is_question),
-            ),
-            (
-                "tolerance",
-                written.tolerance.is_some() && (key == "figure" || is_question),
-            ),
-        ],
-    )?;
+    let key = kind::of(reader, written)?;
     if let Some(suite) = functions::lower(reader, written, exercise)? {
-        let keys = [
-            ("driver", written.driver.is_some()),
-            ("args", written.args.is_some()),
-            ("exit", written.exit.is_some()),
-            ("writes", written.writes.is_some()),
-            ("strict", written.strict.is_some()),
-        ];
-        reader.exclude(key, &keys)?;
-        files::refuse_values(reader, written)?;
         return Ok(Play::Functions(suite));
-    }
-    if written.ends.is_some() {
-        let keys = [
-            ("exit", written.exit.is_some()),
-            ("writes", written.writes.is_some()),
-        ];
-        reader.exclude("ends: waiting", &keys)?;
-    }
-    if !has_table || is_question {
-        files::refuse_values(reader, written)?;
     }
     let args = items(&written.args).to_vec();
     reader.require(
@@ -157,7 +82,7 @@ fn play(
     if let Some(generate) = &written.generate {
         return generator(reader, generate, &args).map(Play::Generated);
     }
-    if is_question {
+    if kind::is_question(key) {
         return question::lower(reader, written, &cases::rows(reader, written)?)
             .map(Play::Questions);
     }

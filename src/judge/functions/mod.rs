@@ -174,7 +174,16 @@ impl<'a> Case<'a> {
         let (expected, wanted) = match &call.expected {
             Expected::Raises(kind) => return Ok(self.objection_to_raise(kind, actual, answer)),
             Expected::Literal(text, value) => (text.trim().to_owned(), value.clone()),
-            Expected::Computed(_) => printed(answer.expected().unwrap_or_default().to_owned()),
+            Expected::Computed(_) => {
+                let own = printed(answer.expected().unwrap_or_default().to_owned());
+                // The student's type may be the only one that cannot be shown.
+                match own.1.is_unknown().then(|| self.reference_run(trial)) {
+                    Some(run) => run?
+                        .and_then(|run| run.answer.expected().map(str::to_owned))
+                        .map_or(own, printed),
+                    None => own,
+                }
+            }
             Expected::Reference => printed(reference::value(
                 trial.setting,
                 self.scenario,
