@@ -222,8 +222,16 @@ impl Marker<'_> {
             .collect();
         let exercise = self.assignment.select_one(&ids)?;
         let build = Build::ready_made(&self.grader.toolchains, &exercise.recipe, path)?;
-        let verdicts = judge::judge(self.setting(exercise), &build);
-        Ok(self.outcome(vec![marking::mark(&Scheme::of(exercise), verdicts)]))
+        Ok(self.outcome(vec![self.grade_build(exercise, &build)]))
+    }
+
+    pub fn grade_build(&self, exercise: &Exercise, build: &Build) -> ExerciseOutcome {
+        let verdicts = judge::judge(self.setting(exercise), build);
+        marking::mark(&Scheme::of(exercise), verdicts)
+    }
+
+    pub fn toolchains(&self) -> &Toolchains {
+        &self.grader.toolchains
     }
 
     pub fn grade_exercise(&self, exercise: &Exercise, submission: &Submission) -> ExerciseOutcome {

@@ -47,6 +47,8 @@ pub struct Program {
     pub watches_heap: bool,
     /// Its runtime reserves far more address space than it uses.
     pub reserves_memory: bool,
+    /// Which of its edits runs, in a program that holds several.
+    pub variant: u32,
 }
 
 /// How a program's runtime says that it crashed, when it ends with a status and not on a signal.

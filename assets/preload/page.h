@@ -38,6 +38,7 @@ struct heap {
 struct page {
     uint64_t loaded, failed_allocations, rand_calls, srand_calls;  /* read by the grader */
     uint64_t lines_typed, seed, pinned_count, asleep, is_template; /* written by the grader */
+    uint64_t variant;                                              /* likewise */
     uint64_t root_pid, elapsed, clock_reads, draws;
     uint32_t pinned[MAX_PINNED];
     struct heap heap;

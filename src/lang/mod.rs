@@ -26,11 +26,13 @@ mod rust;
 pub mod syntax;
 mod tool;
 mod toolchains;
+mod variants;
 
 pub use build::{Build, Checked, Checking, Driver, Project, SanitizerReport, Symptoms};
 pub use draft::{Draft, drafts};
 pub use recipe::{Commands, Crate, Key, Recipe, Repair, Support};
 pub use toolchains::Toolchains;
+pub use variants::{Merged, Variants};
 
 use crate::error::Result;
 use crate::launch::Files;

@@ -125,6 +125,7 @@ impl Runner {
         for &length in &loaded.template.early_draws {
             seeding.draw(length);
         }
+        seeding.set_variant(program.variant)?;
         let Some(process) = loaded.template.fork(pipes)? else {
             return Ok(None);
         };

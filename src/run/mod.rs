@@ -258,6 +258,7 @@ impl Runner {
         wiring: Wiring,
         start: impl Fn(&Command, &Wiring) -> io::Result<T>,
     ) -> io::Result<T> {
+        seeding.set_variant(program.variant)?;
         let readable = [&program.readable[..], &[self.support.path().to_owned()]].concat();
         let command = Command {
             program: &program.path,

@@ -21,8 +21,9 @@ const SEED: usize = 5;
 const PINNED_COUNT: usize = 6;
 const ASLEEP: usize = 7;
 const IS_TEMPLATE: usize = 8;
+const VARIANT: usize = 9;
 /// Where the 32-bit pinned draws start.
-const PINNED: usize = 13;
+const PINNED: usize = 14;
 /// In bytes.
 const HEAP: u64 = (8 * PINNED + 4 * MAX_PINNED) as u64;
 
@@ -99,6 +100,10 @@ impl Seeding {
     pub fn count_typed_line(&mut self) -> io::Result<()> {
         self.lines_typed += 1;
         self.set(LINES_TYPED, self.lines_typed)
+    }
+
+    pub fn set_variant(&self, variant: u32) -> io::Result<()> {
+        self.set(VARIANT, variant.into())
     }
 
     /// While the whole program sleeps, its timers run fast.

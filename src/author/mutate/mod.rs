@@ -1,5 +1,7 @@
 //! Makes small faults in the reference, one at a time, and sees which of them the spec lets through.
 
+mod screen;
+
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -58,6 +60,13 @@ struct Original<'a> {
     free: Vec<Range<usize>>,
 }
 
+struct Mutant<'a> {
+    original: &'a Original<'a>,
+    edit: Edit,
+    /// In a build that it shared with others.
+    has_failed: bool,
+}
+
 enum Fate {
     NotCompiled,
     Killed,
@@ -90,24 +99,22 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
         .flat_map(|exercise| originals(bench, &marker, exercise))
         .collect();
     let planned: Vec<_> = originals
-        .iter()
-        .flat_map(|original| {
-            original
-                .edits()
-                .into_iter()
-                .map(move |edit| (original, edit))
-        })
+        .par_iter()
+        .flat_map(|original| original.screened(&marker))
         .collect();
     let progress = ProgressBar::new(planned.len() as u64);
-    let fates = planned
-        .par_iter()
-        .with_max_len(1)
-        .map(|(original, edit)| original.fate(&marker, edit));
+    let fates = planned.par_iter().with_max_len(1).map(|mutant| {
+        if mutant.has_failed {
+            Fate::Killed
+        } else {
+            mutant.original.fate(&marker, &mutant.edit)
+        }
+    });
     let fates: Vec<_> = fates.inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
 
     let mut mutants = Mutants::default();
-    for ((original, edit), fate) in planned.iter().zip(fates) {
+    for (Mutant { original, edit, .. }, fate) in planned.iter().zip(fates) {
         match fate {
             Fate::NotCompiled => mutants.not_compiled += 1,
             Fate::Unjudged(outcome) => {
@@ -192,6 +199,20 @@ impl Original<'_> {
         let mut seen = HashSet::from([blake3::hash(self.text.as_bytes())]);
         edits.retain(|edit| seen.insert(blake3::hash(edit.applied_to(&self.text).as_bytes())));
         edits
+    }
+
+    fn screened(&self, marker: &Marker) -> Vec<Mutant<'_>> {
+        let edits = self.edits();
+        let fails: Vec<bool> = edits
+            .par_chunks(screen::BATCH)
+            .flat_map(|batch| screen::fail_at_once(marker, self, batch))
+            .collect();
+        let mutant = |(edit, has_failed)| Mutant {
+            original: self,
+            edit,
+            has_failed,
+        };
+        edits.into_iter().zip(fails).map(mutant).collect()
     }
 
     fn is_free(&self, edit: &Edit) -> bool {

@@ -3,7 +3,7 @@
 use predicates::str::contains;
 
 use super::{BIG, SMALL, codes, lab, spec, verify};
-use crate::support::{Desk, edited};
+use crate::support::{Desk, Report, edited};
 
 #[test]
 fn a_weak_spec_lists_its_survivors_as_diffs() {
@@ -69,4 +69,32 @@ fn a_referee_that_breaks_on_a_mutant_has_not_killed_it() {
         (report.exit, codes(&report, "failed")),
         (2, vec!["mutant-unjudged"])
     );
+}
+
+#[test]
+fn mutants_that_share_a_build_meet_the_same_fates() {
+    let desk = Desk::new();
+    desk.write(
+        "sum.c",
+        r#"#include <stdio.h>
+        #define LAST 4
+        static int sum(int n) { return n < 1 ? 0 : n + sum(n - 1); }
+        void show(const char *name, int values[], int (*f)(int)) { static int calls; printf("%s %d %d\n", name, f(values[1]), ++calls); }
+        int main(int count, char **words) {
+            int values[] = {7, LAST, 9}, *last = values + 2, i = 0;
+        again:
+            show("sum", values, sum);
+            if (++i < 2) goto again;
+            printf("%d\n", (int)(last - values));
+        }"#,
+    );
+    desk.bareme("new lab --from sum.c").assert().success();
+    let [shared, apart] = ["", "variants"].map(|without| {
+        let mut command = desk.bareme("verify lab --seeds 1 --mutate --min-killed 0");
+        command.env("BAREME_DISABLE", without);
+        Report::of(command).json["mutants"].clone()
+    });
+    assert_eq!(shared, apart);
+    assert!(shared["killed"].as_u64() > Some(20) && shared["not_compiled"].as_u64() > Some(0));
+    assert!(!shared["survivors"].as_array().unwrap().is_empty());
 }
