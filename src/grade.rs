@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::cache::Cache;
 use crate::error::{Error, Result};
+use crate::explain;
 use crate::judge::{self, Setting};
 use crate::lang::{Build, Recipe, Toolchains};
 use crate::marking::{self, Scheme};
@@ -32,6 +33,8 @@ pub struct Options {
     pub cache: bool,
     /// Stop an exercise at its first failure: its status is then right, and its score is not.
     pub fail_fast: bool,
+    /// Whether a failing program is searched for a small repair.
+    pub explain: bool,
 }
 
 impl Default for Options {
@@ -41,6 +44,7 @@ impl Default for Options {
             sandbox: true,
             cache: true,
             fail_fast: false,
+            explain: false,
         }
     }
 }
@@ -245,6 +249,9 @@ impl Marker<'_> {
         let folder = std::mem::take(&mut sources.folder);
         let notes = std::mem::take(&mut sources.notes);
         let mut verdicts = self.verdicts(exercise, sources);
+        for finding in &mut verdicts.findings {
+            finding.tell_at_most(self.assignment.explain);
+        }
         verdicts.findings.extend(notes);
         ExerciseOutcome {
             folder,
@@ -275,8 +282,14 @@ impl Marker<'_> {
     }
 
     fn build_and_judge(&self, exercise: &Exercise, sources: Sources) -> Step<Verdicts> {
-        let refusal = match self.grader.toolchains.build(&exercise.recipe, sources)? {
-            Ok(build) => return Ok(Ok(judge::judge(self.setting(exercise), &build))),
+        let (tools, setting) = (&self.grader.toolchains, self.setting(exercise));
+        let mut refusal = match tools.build(&exercise.recipe, sources.clone())? {
+            Ok(build) => {
+                let mut verdicts = judge::judge(setting, &build);
+                let searched = self.options.explain.then_some(&sources);
+                explain::explain(setting, tools, &build, searched, &mut verdicts);
+                return Ok(Ok(verdicts));
+            }
             Err(refusal) => refusal,
         };
         let reference = self.references.get(&*exercise.id);
@@ -285,8 +298,15 @@ impl Marker<'_> {
                 &exercise.id,
                 message!("spec-build-fails-reference", cause = cause),
             )),
-            None => Ok(Err(refusal)),
+            None => {
+                explain::explain_build(&sources, &mut refusal.findings);
+                Ok(Err(refusal))
+            }
         }
+    }
+
+    pub fn build<'s>(&'s self, exercise: &'s Exercise, sources: Sources) -> Step<Build<'s>> {
+        self.grader.toolchains.build(&exercise.recipe, sources)
     }
 
     pub fn setting<'s>(&'s self, exercise: &'s Exercise) -> Setting<'s> {
@@ -316,6 +336,7 @@ impl Marker<'_> {
             std::env::var_os("BAREME_DISABLE"),
             exercise.checks_fingerprint,
             self.options.seed,
+            self.options.explain,
         );
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{conditions:?}").as_bytes());

@@ -45,6 +45,7 @@ mod cli;
 mod decode;
 mod dialogue;
 mod error;
+mod explain;
 #[cfg(any(test, fuzzing))]
 #[path = "../fuzz/targets.rs"]
 mod fuzz;

@@ -9,7 +9,7 @@ use super::row;
 use super::teacher::{Settled, Teacher};
 use crate::messages::Lang;
 use crate::outcome::class::{Cause, Heading, LookAlike, Overview, PassRate, Row, Symptom};
-use crate::outcome::{ExerciseOutcome, Finding, Kind, Status};
+use crate::outcome::{Diff, ExerciseOutcome, Finding, Kind, Status};
 
 /// A group of look-alikes is common past this many students and a quarter of the class.
 const MOST_COPIES: usize = 5;
@@ -24,6 +24,8 @@ pub struct Tally {
     remarks: IndexSet<String>,
     /// The ids of the checks failed or under review, by student and exercise.
     failed: HashMap<(usize, String), Vec<String>>,
+    /// The points lost, by student and exercise.
+    lost: HashMap<(usize, String), f64>,
     checks: IndexMap<(String, String), PassRate>,
     /// Each with its students, by exercise and a digest of what makes two findings alike.
     symptoms: IndexMap<(String, blake3::Hash), (Symptom, Vec<usize>)>,
@@ -41,6 +43,7 @@ impl Tally {
             digests: Vec::new(),
             remarks: IndexSet::new(),
             failed: HashMap::new(),
+            lost: HashMap::new(),
             checks,
             symptoms,
             shapes: BTreeMap::new(),
@@ -96,7 +99,7 @@ impl Tally {
         let is_cause = |finding: &&Finding| match finding.kind {
             Kind::Note => {
                 matches!(exercise.mark.status, Status::Failed | Status::Missing)
-                    && (finding.fact.is_hint() || is_repair(finding))
+                    && (finding.fact.is_hint() || finding.fact.is_explanation())
             }
             Kind::NotRun => false,
             // Files that could not be opened or chosen have only their reason in common.
@@ -118,51 +121,36 @@ impl Tally {
             .map(|check| check.id.clone());
         self.failed
             .insert((student, exercise.id.clone()), ids.collect());
+        let lost = exercise.mark.max - exercise.mark.score;
+        self.lost.insert((student, exercise.id.clone()), lost);
         let of_checks =
             failed.filter_map(|check| Some((Some(check), check.findings.iter().find(is_cause)?)));
         for (check, finding) in of_exercise.chain(of_checks) {
             let check = check.filter(|_| !speaks_for_itself(finding));
-            let symptom = || Symptom {
+            // Where it lies in the source differs from one student to the next.
+            let anywhere = Finding {
+                file: None,
+                line: None,
+                ..finding.clone()
+            };
+            let sentence = match finding.fact.of_a_class() {
+                Some(shared) => shared.say(self.lang),
+                None => anywhere.say(self.lang),
+            };
+            let alike = check.map(|check| (&check.id, anywhere.pattern()));
+            let digest = blake3::hash(format!("{:?}", (&sentence, alike)).as_bytes());
+            let symptom = Symptom {
                 check: check.map(|check| check.name(self.lang).to_owned()),
-                sentence: Finding {
-                    file: None,
-                    line: None,
-                    ..finding.clone()
-                }
-                .say(self.lang),
+                sentence,
                 diff: finding.diff.clone(),
                 is_review: finding.kind == Kind::Unclear,
             };
-            // Where it lies in the source differs from one student to the next.
-            let alike = check.map(|check| {
-                (
-                    &check.id,
-                    Finding {
-                        file: None,
-                        line: None,
-                        ..finding.clone()
-                    }
-                    .pattern(),
-                )
-            });
-            let what = if is_repair(finding) {
-                Finding {
-                    file: None,
-                    line: None,
-                    ..finding.clone()
-                }
-                .cause()
-            } else {
-                finding.fact.message().code
-            };
-            let key = (
-                exercise.id.clone(),
-                blake3::hash(format!("{:?}", (what, alike)).as_bytes()),
-            );
-            let (_, students) = self
-                .symptoms
-                .entry(key)
-                .or_insert_with(|| (symptom(), Vec::new()));
+            let entry = self.symptoms.entry((exercise.id.clone(), digest));
+            let (shared, students) = entry.or_insert((symptom, Vec::new()));
+            // What is shown of a group must be true of all its members.
+            if shared.diff.as_ref().map(Diff::marked) != finding.diff.as_ref().map(Diff::marked) {
+                shared.diff = None;
+            }
             if students.last() != Some(&student) {
                 students.push(student);
             }
@@ -209,12 +197,12 @@ impl Tally {
             symptoms,
         };
         let mut causes: Vec<_> = causes.into_iter().map(cause).collect();
-        causes.sort_by_key(|cause| {
-            (
-                std::cmp::Reverse(cause.students.len()),
-                order(&cause.exercise),
-            )
-        });
+        let lost = |cause: &Cause| -> f64 {
+            let lost_by = |&student| self.lost.get(&(student, cause.exercise.clone()));
+            cause.students.iter().filter_map(lost_by).sum()
+        };
+        causes.sort_by_key(|cause| order(&cause.exercise));
+        causes.sort_by(|one, other| lost(other).total_cmp(&lost(one)));
 
         let is_review = |cause: &Cause| cause.symptoms.iter().all(|symptom| symptom.is_review);
         let (review_causes, causes) = causes.into_iter().partition(is_review);
@@ -266,8 +254,4 @@ impl Tally {
 fn speaks_for_itself(finding: &Finding) -> bool {
     finding.fact.is_named_objection()
         || !matches!(finding.kind, Kind::WrongOutput | Kind::SourceRule)
-}
-
-fn is_repair(finding: &Finding) -> bool {
-    finding.kind == Kind::Note && finding.fact.message().code == "repair"
 }

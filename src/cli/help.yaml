@@ -74,6 +74,7 @@ french:
   A folder, an archive or one source file: Un dossier, une archive ou un fichier source
   Fixes the clocks and every random draw: Fixe les horloges et tous les tirages
   Neither read nor keep results in the cache: Ne pas lire ni garder de résultats dans le cache
+  Do not search failing programs for a small repair: Ne pas chercher de petite réparation aux programmes qui échouent
   Let programs read and write anything that you can: Laisser les programmes lire et écrire tout ce que vous pouvez
   The exercise, if there are several: L'exercice, s'il y en a plusieurs
   "Lay out this scenario's files [default: those of all visible scenarios]": >-

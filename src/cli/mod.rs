@@ -81,6 +81,9 @@ struct GradingArgs {
     /// Neither read nor keep results in the cache
     #[arg(long)]
     no_cache: bool,
+    /// Do not search failing programs for a small repair
+    #[arg(long)]
+    no_explain: bool,
     /// Let programs read and write anything that you can
     #[arg(long)]
     no_sandbox: bool,
@@ -92,6 +95,7 @@ impl GradingArgs {
             seed: self.seed,
             sandbox: !self.no_sandbox,
             cache: !self.no_cache,
+            explain: !self.no_explain && !crate::sandbox::is_disabled("repair"),
             ..Options::default()
         }
     }

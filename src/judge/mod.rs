@@ -101,6 +101,18 @@ pub fn judge(setting: Setting, build: &Build) -> Verdicts {
     }
 }
 
+/// Whether a program passes the scenarios that run it by itself, and how many of its runs hit a limit.
+pub fn try_scenarios(setting: Setting, build: &Build) -> (bool, usize) {
+    let mut trial = Trial::new(setting, build);
+    let drivers = Drivers::new(setting, build);
+    let scenarios = setting.exercise.scenarios.iter();
+    let mut by_itself = scenarios.filter(|scenario| scenario.driver.is_none());
+    let passes = by_itself.all(|scenario| {
+        matches!(play(&mut trial, scenario, &drivers), Ok(Ok(()))) && !trial.ledger.has_failure()
+    });
+    (passes, trial.limit_hits)
+}
+
 /// Why a run that belongs to no scenario died, if it did.
 pub fn cause_of_death(setting: Setting, build: &Build, record: &Record) -> Result<Option<Finding>> {
     fault::explain(&mut Trial::new(setting, build), None, record)

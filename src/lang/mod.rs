@@ -21,6 +21,7 @@ mod draft;
 pub mod files;
 pub mod functions;
 mod python;
+pub mod mending;
 mod recipe;
 mod rust;
 pub mod syntax;
@@ -38,6 +39,7 @@ use crate::error::Result;
 use crate::launch::Files;
 use crate::source::{File, Sources, Step, extension_of};
 use functions::{Suite, TestFile};
+use mending::{Costs, KnownCause, Mender};
 use syntax::Grammar;
 
 /// The languages that a spec can name.
@@ -119,6 +121,19 @@ pub trait Language: Sync {
     /// What `raises` must say, in a language with one way to fail.
     fn only_exception(&self) -> Option<&'static str> {
         None
+    }
+
+    fn known_causes(&self) -> &'static [KnownCause] {
+        &[]
+    }
+
+    fn mender(&self) -> Option<&'static dyn Mender> {
+        None
+    }
+
+    /// What the search for a repair pays. By default, as for an interpreter.
+    fn costs(&self) -> Costs {
+        Costs { build: 30, run: 20 }
     }
 
     /// Whether a prompt can stay in a buffer while the program waits. `code` is empty if unknown.

@@ -11,7 +11,7 @@ use crate::launch::Files;
 use crate::source::name_of;
 
 /// How sources become a program.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recipe {
     pub language: &'static dyn Language,
     pub flags: Vec<String>,
@@ -34,14 +34,14 @@ pub struct Recipe {
 }
 
 /// The spec's own way to build and start a program.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Commands {
     pub build: Option<String>,
     pub run: Vec<String>,
     pub readable: Vec<PathBuf>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Crate {
     Registry(semver::VersionReq),
     /// The source of a crate that the teacher supplies.

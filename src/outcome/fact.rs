@@ -4,16 +4,16 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Kind;
+use super::{Kind, LineEdit, Telling};
 use crate::messages::{Args, Lang, Message, Text};
 
 /// Declares the facts in groups, one for each [`Kind`].
 macro_rules! facts {
-    ($($kind:ident { $($name:ident $({ $($field:ident: $type:ty),* })?,)* })*) => {
+    ($($kind:ident { $($name:ident $({ $($(#[$meta:meta])* $field:ident: $type:ty),* })?,)* })*) => {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(tag = "code", content = "args", rename_all = "kebab-case")]
         pub enum Fact {
-            $($($name $({ $($field: $type),* })?,)*)*
+            $($($name $({ $($(#[$meta])* $field: $type),* })?,)*)*
             /// A referee's objection or remark, in its own words.
             #[serde(skip)]
             Objection { kind: Kind, code: String, args: Args, text: Text },
@@ -185,6 +185,12 @@ facts! {
         GradedUnderOtherName { found: String, name: String },
         CompilerWarning { text: String },
         ClosingWait,
+        KnownCause { cause: String, name: String, other: String },
+        Repair {
+            shown: String, before: String, after: String, cause: String, has_input: bool, input: String,
+            students_get: Telling,
+            #[serde(default, skip_serializing_if = "Vec::is_empty")] edits: Vec<LineEdit>
+        },
         ChargedElsewhere,
         RefusedCall { call: String },
         ProvidedReplaced { name: String },

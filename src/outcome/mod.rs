@@ -8,6 +8,7 @@ mod finding;
 mod moment;
 mod placeholder;
 mod redact;
+mod repair;
 mod verdict;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -17,6 +18,7 @@ pub use fact::{Fact, UNNAMED_OBJECTION};
 pub use finding::{Finding, Kind};
 pub use moment::Moment;
 pub use placeholder::Placeholder;
+pub use repair::{LineEdit, NO_CAUSE, Telling, quoted};
 pub use verdict::{Evidence, Verdict, Verdicts};
 
 use crate::error::Blame;

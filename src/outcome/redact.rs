@@ -7,6 +7,8 @@ impl Outcome {
     pub fn for_student(&self) -> Self {
         let mut outcome = self.clone();
         for exercise in &mut outcome.exercises {
+            let findings = std::mem::take(&mut exercise.findings).into_iter();
+            exercise.findings = findings.filter_map(super::Finding::for_student).collect();
             let mut hidden_count = 0;
             for check in exercise
                 .checks

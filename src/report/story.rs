@@ -48,7 +48,7 @@ pub fn tell<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Story<'a> {
     let (first, last): (Vec<_>, Vec<_>) = exercise
         .findings
         .iter()
-        .partition(|finding| finding.costs() || never_ran);
+        .partition(|finding| finding.costs() || finding.fact.is_explanation() || never_ran);
     let mut told = HashMap::new();
     let checks = exercise
         .checks

@@ -68,6 +68,8 @@ pub struct Assignment {
     pub scale: Option<Scale>,
     /// The total that the sheet announces.
     pub announced_points: Option<f64>,
+    /// The most that students are told of a repair.
+    pub explain: crate::outcome::Telling,
     pub folder: SpecFolder,
     /// Whether `title` is the teacher's, and not merely the id.
     pub has_title: bool,
@@ -352,6 +354,7 @@ impl Assignment {
             late: late.transpose()?,
             scale: scale.transpose()?,
             announced_points,
+            explain: written.explain.unwrap_or_default(),
             has_title: written.title.is_some(),
             folders,
             archive,

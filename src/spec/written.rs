@@ -91,6 +91,8 @@ mapping! {
         pub late: Option<Late>,
         /// The school's own marks, which the worksheet gets.
         pub scale: Option<Scale>,
+        /// What students are told of a repair: nothing, its line (the default), or the fix.
+        pub explain: Option<crate::outcome::Telling>,
         /// The programs to hand in.
         pub exercises: Vec<Exercise>,
     }

@@ -125,6 +125,10 @@ impl Case {
             command.arg(format!("--as={}", mib << 20));
         }
         command
+            .env(
+                "BAREME_DISABLE",
+                std::env::var("BAREME_DISABLE").unwrap_or_default(),
+            )
             .args([&binary(), "check"])
             .args([self.assignment.as_deref().unwrap_or("spec"), "work"])
             .args(["--lang", "en", "--no-cache"])

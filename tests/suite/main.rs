@@ -7,6 +7,7 @@ mod class;
 mod conformance;
 mod crowded;
 mod diagnosis;
+mod explanations;
 mod forks;
 mod hosts;
 mod layers;

@@ -67,6 +67,9 @@ impl Desk {
         command
             .env("TMPDIR", self.scratch())
             .env("LC_ALL", "C.UTF-8");
+        // The search for a repair has tests of its own, and would slow every failing program.
+        let disabled = std::env::var("BAREME_DISABLE").unwrap_or_default();
+        command.env("BAREME_DISABLE", format!("repair,{disabled}"));
         for name in [
             "CLICOLOR_FORCE",
             "CLICOLOR",

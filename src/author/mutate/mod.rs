@@ -1,6 +1,7 @@
 //! Makes small faults in the reference, one at a time, and sees which of them the spec lets through.
 
 mod screen;
+mod witness;
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -49,6 +50,9 @@ pub struct Survivor {
     line: usize,
     fault: Fault,
     pub diff: String,
+    /// A scenario that would kill it, as an item of YAML.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<String>,
 }
 
 /// One file of an exercise's reference.
@@ -133,7 +137,12 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
             Fate::Survived if original.is_free(edit) => {
                 mutants.free_survivors.push(original.survivor(edit))
             }
-            Fate::Survived => mutants.survivors.push(original.survivor(edit)),
+            Fate::Survived => {
+                let mut survivor = original.survivor(edit);
+                let id = format!("line-{}-{}", survivor.line, mutants.survivors.len() + 1);
+                survivor.scenario = original.witness(&marker, edit, &id);
+                mutants.survivors.push(survivor);
+            }
         }
     }
     Ok(Mutants {
@@ -221,7 +230,7 @@ impl Original<'_> {
             .any(|free| free.start <= edit.range.start && edit.range.end <= free.end)
     }
 
-    fn fate(&self, marker: &Marker, edit: &Edit) -> Fate {
+    fn mutant(&self, edit: &Edit) -> Sources {
         let mut sources = self.sources.clone();
         for (_, content) in sources
             .files
@@ -230,7 +239,24 @@ impl Original<'_> {
         {
             *content = edit.applied_to(&self.text).as_bytes().into();
         }
-        let outcome = marker.grade_sources(self.exercise, sources);
+        sources
+    }
+
+    fn witness(&self, marker: &Marker, edit: &Edit, id: &str) -> Option<String> {
+        let mutant = marker.build(self.exercise, self.mutant(edit)).ok()?.ok()?;
+        let line = self.text[..edit.range.start].matches('\n').count();
+        let near = self.text.lines().nth(line)?;
+        witness::find(
+            marker.setting(self.exercise),
+            &mutant.program,
+            id,
+            near,
+            &self.text,
+        )
+    }
+
+    fn fate(&self, marker: &Marker, edit: &Edit) -> Fate {
+        let outcome = marker.grade_sources(self.exercise, self.mutant(edit));
         match outcome.mark.status {
             Status::Error => Fate::Unjudged(Box::new(outcome)),
             _ if outcome
@@ -260,6 +286,7 @@ impl Original<'_> {
             line,
             fault: edit.fault,
             diff,
+            scenario: None,
         }
     }
 }

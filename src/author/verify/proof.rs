@@ -111,6 +111,10 @@ impl Verification {
         }
         for survivor in self.mutants.iter().flat_map(|mutants| &mutants.survivors) {
             text += &format!("\n{}", indent(&safe::text(&survivor.diff), 4));
+            if let Some(scenario) = &survivor.scenario {
+                text += &indent(&say!(lang, "mutant-scenario"), 4);
+                text += &indent(&safe::text(scenario), 6);
+            }
         }
         let count = |status| {
             self.proofs

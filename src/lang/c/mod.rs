@@ -1,5 +1,6 @@
 //! C and C++, compiled by gcc or clang.
 
+mod causes;
 mod compiler;
 mod cpp_grammar;
 mod dialect;
@@ -13,6 +14,7 @@ mod link_errors;
 mod linker;
 mod make;
 mod places;
+mod mender;
 mod pointers;
 mod preprocess;
 mod project;
@@ -30,6 +32,7 @@ use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
 use super::{Build, Draft, Key, Language, Recipe, Role, Support, Toolchains};
 use crate::error::{Error, Result};
+use crate::lang::mending::{Costs, KnownCause, Mender};
 use crate::launch::Files;
 use crate::messages::message;
 use crate::source::{File, Sources, Step, folder_of};
@@ -142,6 +145,18 @@ impl Language for Dialect {
 
     fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
         harness::cases(suite, cases, self)
+    }
+
+    fn known_causes(&self) -> &'static [KnownCause] {
+        causes::CAUSES
+    }
+
+    fn mender(&self) -> Option<&'static dyn Mender> {
+        if self.is_cpp { None } else { Some(&mender::CMender) }
+    }
+
+    fn costs(&self) -> Costs {
+        Costs { build: if self.is_cpp { 250 } else { 40 }, run: 1 }
     }
 
     fn complete_draft(&self, draft: &mut Draft, _solution: &[File], _stand_ins: &Files) {

@@ -1,5 +1,6 @@
 //! Python, run by the system's `python3`. To build a program is to compile each of its files.
 
+mod causes;
 mod grammar;
 mod harness;
 
@@ -13,6 +14,7 @@ use super::tool::{Output, PRODUCTS, Tool, argument, installation_of, lay_out};
 use super::{
     Build, Driver, Key, Language, Project, Recipe, Support, Toolchains, crash, diagnostics,
 };
+use crate::lang::mending::KnownCause;
 use crate::error::{Error, Result};
 use crate::launch::{Files, Program};
 use crate::messages::message;
@@ -45,6 +47,10 @@ impl Language for Python {
             Key::Rand => Support::Ignored,
             _ => Support::Refused,
         }
+    }
+
+    fn known_causes(&self) -> &'static [KnownCause] {
+        causes::CAUSES
     }
 
     fn grammar(&self) -> Option<&'static dyn Grammar> {

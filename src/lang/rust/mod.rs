@@ -1,5 +1,6 @@
 //! Rust, compiled with one `rustc` call a crate.
 
+mod causes;
 mod compiler;
 mod crates;
 mod dependencies;
@@ -17,6 +18,7 @@ use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
 use super::{Build, Draft, Key, Language, Recipe, Support, Toolchains};
 use crate::error::{Error, Result};
+use crate::lang::mending::{Costs, KnownCause};
 use crate::launch::Files;
 use crate::messages::message;
 use crate::source::{File, Sources, Step};
@@ -127,6 +129,14 @@ impl Language for Rust {
 
     fn only_exception(&self) -> Option<&'static str> {
         Some("panic")
+    }
+
+    fn known_causes(&self) -> &'static [KnownCause] {
+        causes::CAUSES
+    }
+
+    fn costs(&self) -> Costs {
+        Costs { build: 150, run: 1 }
     }
 
     fn complete_draft(&self, draft: &mut Draft, solution: &[File], stand_ins: &Files) {

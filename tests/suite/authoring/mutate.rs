@@ -98,3 +98,22 @@ fn mutants_that_share_a_build_meet_the_same_fates() {
     assert!(shared["killed"].as_u64() > Some(20) && shared["not_compiled"].as_u64() > Some(0));
     assert!(!shared["survivors"].as_array().unwrap().is_empty());
 }
+
+#[test]
+fn a_survivor_comes_with_a_scenario_that_kills_it() {
+    let survivors = |scenarios: &[&str]| {
+        let report = verify(&lab(&spec("", scenarios)), "lab --mutate");
+        report.json["mutants"]["survivors"]
+            .as_array()
+            .unwrap()
+            .clone()
+    };
+    let is_nine =
+        |survivor: &serde_json::Value| survivor["diff"].as_str().unwrap().contains(">= 9");
+    let before = survivors(&[BIG]);
+    let item = before.iter().find(|one| is_nine(one)).unwrap()["scenario"]
+        .as_str()
+        .unwrap();
+    let [scenario]: [serde_json::Value; 1] = serde_yaml::from_str(item).unwrap();
+    assert!(!survivors(&[BIG, &scenario.to_string()]).iter().any(is_nine));
+}

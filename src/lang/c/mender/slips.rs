@@ -1,0 +1,343 @@
+//! The edits that undo what beginners in C get wrong, beyond swapping one token for its neighbour.
+
+use std::collections::BTreeMap;
+
+use tree_sitter::{Node, Tree};
+
+use super::{edit, named_children};
+use crate::lang::c::CGrammar;
+use crate::lang::mending::Change;
+use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
+
+/// Variables tried in the place of another.
+const MAX_SWAPS: usize = 4;
+
+/// The type of each variable that is only ever declared as a plain number.
+pub fn scalars<'s>(tree: &Tree, source: &'s str) -> BTreeMap<&'s str, &'s str> {
+    let (mut scalars, mut others) = (BTreeMap::new(), Vec::new());
+    let is_declaration =
+        |node: &Node| matches!(node.kind(), "declaration" | "parameter_declaration");
+    for declaration in descendants(tree.root_node()).filter(is_declaration) {
+        let kind = declaration.child_by_field_name("type");
+        let number =
+            kind.filter(|kind| matches!(kind.kind(), "primitive_type" | "sized_type_specifier"));
+        for mut declarator in
+            declaration.children_by_field_name("declarator", &mut declaration.walk())
+        {
+            if declarator.kind() == "init_declarator" {
+                declarator = declarator
+                    .child_by_field_name("declarator")
+                    .unwrap_or(declarator);
+            }
+            let name = descendants(declarator)
+                .take(10)
+                .find(|leaf| leaf.kind() == "identifier");
+            match (number, name) {
+                (Some(kind), Some(name)) if name == declarator => {
+                    scalars.insert(text_of(name, source), text_of(kind, source));
+                }
+                (_, name) => others.extend(name.map(|name| text_of(name, source))),
+            }
+        }
+    }
+    scalars.retain(|name, _| !others.contains(name));
+    scalars
+}
+
+struct Finder<'s> {
+    source: &'s str,
+    scalars: BTreeMap<&'s str, &'s str>,
+    changes: Vec<Change>,
+}
+
+fn search(
+    source: &str,
+    visit: impl Fn(&mut Finder, Ancestor, &[Ancestor]) -> Option<()>,
+) -> Vec<Change> {
+    let Some(tree) = parse(source, &CGrammar) else {
+        return Vec::new();
+    };
+    let mut finder = Finder {
+        source,
+        scalars: scalars(&tree, source),
+        changes: Vec::new(),
+    };
+    walk(&tree, |here, above| _ = visit(&mut finder, here, above));
+    finder.changes
+}
+
+pub fn classic(source: &str) -> Vec<Change> {
+    let mut changes = search(source, |finder, here, above| match here.node.kind() {
+        "assignment_expression" => finder.assignment(here.node, above),
+        "binary_expression" => finder.operation(here.node),
+        "expression_statement" => finder.empty_body(here),
+        "case_statement" => finder.case(here.node),
+        "call_expression" => finder.reading(here.node),
+        "declaration" => finder.declaration(here.node, above.last()?.node),
+        _ => None,
+    });
+    // Stable, so that those with a name come first in source order.
+    changes.sort_by_key(|change| change.cause.is_none());
+    changes
+}
+
+pub fn long_shots(source: &str) -> Vec<Change> {
+    search(source, |finder, here, above| finder.operand(here, above))
+}
+
+impl<'s> Finder<'s> {
+    fn text(&self, node: Node) -> &'s str {
+        text_of(node, self.source)
+    }
+
+    fn add(&mut self, edit: Edit, cause: Option<&'static str>) -> Option<()> {
+        let edits = vec![edit];
+        self.changes.push(Change { edits, cause });
+        None
+    }
+
+    fn replace(
+        &mut self,
+        node: Node,
+        text: impl Into<String>,
+        cause: Option<&'static str>,
+    ) -> Option<()> {
+        self.add(edit(node.byte_range(), text), cause)
+    }
+
+    fn append(&mut self, node: Node, text: &str, cause: Option<&'static str>) -> Option<()> {
+        self.add(edit(node.end_byte()..node.end_byte(), text), cause)
+    }
+
+    fn assignment(&mut self, node: Node, above: &[Ancestor]) -> Option<()> {
+        let operator = node.child_by_field_name("operator")?;
+        let is_tested = above.iter().any(|ancestor| ancestor.field == "condition");
+        match operator.kind() {
+            "=" if is_tested => self.replace(operator, "==", Some("assignment-in-condition")),
+            "=" => self.replace(operator, "+=", None),
+            _ => self.replace(operator, "=", None),
+        }
+    }
+
+    fn operation(&mut self, node: Node) -> Option<()> {
+        let (left, right) = (
+            node.child_by_field_name("left")?,
+            node.child_by_field_name("right")?,
+        );
+        let operator = node.child_by_field_name("operator")?;
+        let is_text = |node: Node| node.kind() == "string_literal";
+        let is_integer = |node: Node| {
+            self.scalars
+                .get(self.text(node))
+                .is_some_and(|kind| kind.contains("int"))
+        };
+        let are_integers =
+            is_integer(right) && (is_integer(left) || left.kind() == "number_literal");
+        let takes_remainder = are_integers || (is_integer(left) && !self.text(right).contains('.'));
+        match operator.kind() {
+            "==" | "!=" if is_text(left) || is_text(right) => {
+                let (left, right) = (self.text(left), self.text(right));
+                let compared = format!("strcmp({left}, {right}) {} 0", operator.kind());
+                self.replace(node, compared, Some("strings-compared"))
+            }
+            "==" | "!=" if self.text(right) == "'\\n'" || self.text(right) == "EOF" => {
+                let (joint, other) = (
+                    if operator.kind() == "==" { "||" } else { "&&" },
+                    if self.text(right) == "EOF" {
+                        "'\\n'"
+                    } else {
+                        "EOF"
+                    },
+                );
+                let again = self
+                    .text(left)
+                    .trim_start_matches('(')
+                    .split('=')
+                    .next()?
+                    .trim();
+                if again.contains(['(', ')']) {
+                    return None;
+                }
+                let both = format!(
+                    "({} {joint} {again} {} {other})",
+                    self.text(node),
+                    operator.kind()
+                );
+                self.replace(node, both, None)
+            }
+            "/" => {
+                self.add(
+                    edit(left.start_byte()..left.start_byte(), "(double) "),
+                    None,
+                );
+                if takes_remainder {
+                    self.replace(operator, "%", None);
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn empty_body(&mut self, here: Ancestor) -> Option<()> {
+        if self.text(here.node) == ";" && matches!(here.field, "consequence" | "body") {
+            self.replace(here.node, "", Some("empty-body"));
+        }
+        None
+    }
+
+    fn case(&mut self, node: Node) -> Option<()> {
+        let last = *named_children(node).last()?;
+        if last.kind() == "expression_statement" || last.kind() == "if_statement" {
+            self.append(last, " break;", Some("missing-break"));
+        }
+        None
+    }
+
+    /// The format of a `scanf`, and its `&`.
+    fn reading(&mut self, call: Node) -> Option<()> {
+        let arguments = named_children(call.child_by_field_name("arguments")?);
+        let format = *arguments
+            .first()
+            .filter(|format| format.kind() == "string_literal")?;
+        if self.text(call.child_by_field_name("function")?) != "scanf" {
+            return None;
+        }
+        for &target in &arguments[1..] {
+            if self.scalars.contains_key(self.text(target)) {
+                self.replace(
+                    target,
+                    format!("&{}", self.text(target)),
+                    Some("missing-ampersand"),
+                );
+            }
+        }
+        let written = self.text(format);
+        let mut bare = String::new();
+        for conversion in written.split('%').skip(1) {
+            let end = conversion.find(|c| "diufgcs]".contains(c))?;
+            bare += &format!("%{}", &conversion[..=end]);
+        }
+        let formats = [
+            (format!("\"{bare}\""), Some("text-in-scanf")),
+            (written.replace("%c", " %c"), None),
+            (written.replace("%s", "%[^\\n]"), Some("word-for-line")),
+        ];
+        for (other, cause) in formats {
+            if other.replace(' ', "") != written.replace(' ', "")
+                || (other != written && cause.is_none())
+            {
+                self.replace(format, other, cause);
+            } else if written.ends_with(" \"") && cause == Some("text-in-scanf") {
+                self.replace(format, other, None);
+            }
+        }
+        None
+    }
+
+    /// Local variables that may be read before they are set.
+    fn declaration(&mut self, node: Node, block: Node) -> Option<()> {
+        if block.kind() != "compound_statement" {
+            return None;
+        }
+        let is_text = self.text(node.child_by_field_name("type")?) == "char";
+        let declarators: Vec<_> = node
+            .children_by_field_name("declarator", &mut node.walk())
+            .collect();
+        for declarator in declarators {
+            if declarator.kind() == "array_declarator" {
+                let cause = if is_text {
+                    "unterminated-string"
+                } else {
+                    "unset-array"
+                };
+                self.append(declarator, " = {0}", Some(cause));
+            } else if declarator.kind() == "identifier" && !self.is_surely_set(declarator, block) {
+                self.append(declarator, " = 0", Some("unset-variable"));
+                self.append(declarator, " = 1", Some("unset-variable"));
+            }
+        }
+        None
+    }
+
+    /// Whether its first use takes its address, or assigns to it outside any branch.
+    fn is_surely_set(&self, declarator: Node, block: Node) -> bool {
+        let name = self.text(declarator);
+        let is_use =
+            |leaf: &Node| leaf.start_byte() >= declarator.end_byte() && self.text(*leaf) == name;
+        let Some(first) = descendants(block).find(is_use) else {
+            return true;
+        };
+        let before = self.source[..first.start_byte()].trim_end();
+        let after = self.source[first.end_byte()..].trim_start();
+        let statement = named_children(block)
+            .into_iter()
+            .find(|child| child.end_byte() >= first.end_byte());
+        let is_in_branch = statement.is_some_and(|statement| statement.kind() == "if_statement")
+            || (!before.ends_with('(')
+                && statement.is_some_and(|statement| statement.kind() != "expression_statement"));
+        let value = after
+            .strip_prefix('=')
+            .filter(|value| !value.starts_with('='));
+        let reads_itself = |value: &str| {
+            let value = value.split([';', ',']).next().unwrap_or_default();
+            value
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(|word| word == name)
+        };
+        (before.ends_with('&') && !before.ends_with("&&"))
+            || (!is_in_branch && value.is_some_and(|value| !reads_itself(value)))
+    }
+
+    /// A value that is one off, or the wrong variable.
+    fn operand(&mut self, here: Ancestor, above: &[Ancestor]) -> Option<()> {
+        let (node, parent) = (here.node, above.last()?.node);
+        let name = self.text(node);
+        let kind = self
+            .scalars
+            .get(name)
+            .copied()
+            .filter(|_| node.kind() == "identifier");
+        if here.field == "declarator" || !above.iter().any(|ancestor| ancestor.field == "body") {
+            return None;
+        }
+        let is_written = matches!(parent.kind(), "update_expression" | "pointer_expression")
+            || (parent.kind() == "assignment_expression" && here.field == "left");
+        let is_length = node.kind() == "call_expression" && name.starts_with("strlen");
+        if !is_written && (is_length || kind.is_some_and(|kind| kind.contains("int"))) {
+            let is_alone = !matches!(
+                parent.kind(),
+                "binary_expression" | "unary_expression" | "cast_expression"
+            );
+            for step in ["- 1", "+ 1"] {
+                self.replace(
+                    node,
+                    if is_alone {
+                        format!("{name} {step}")
+                    } else {
+                        format!("({name} {step})")
+                    },
+                    None,
+                );
+            }
+        }
+        let kind = kind?;
+        let function = above.get(1)?.node;
+        let mut others = Vec::new();
+        for leaf in descendants(function).take_while(|leaf| leaf.start_byte() < node.start_byte()) {
+            let other = self.text(leaf);
+            if leaf.kind() == "identifier"
+                && other != name
+                && self.scalars.get(other) == Some(&kind)
+            {
+                others.retain(|known| *known != other);
+                others.push(other);
+            }
+        }
+        // Those used last are the likeliest to have been meant.
+        for other in others.into_iter().rev().take(MAX_SWAPS) {
+            self.replace(node, other, None);
+        }
+        None
+    }
+}

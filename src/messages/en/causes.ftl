@@ -1,0 +1,77 @@
+repair = { $shown ->
+    [swap] the program passes everything if `{ $before }` becomes `{ $after }`.
+    [diff] the program passes everything with this change.
+    [lines] look at these lines: small changes to them are enough to pass everything.
+   *[line] look at this line: a small change to it is enough to pass everything.
+    }{ $has_input ->
+    [true] { " " }The input “{ $input }” shows the fault.
+   *[false] { "" }
+    }{ $cause ->
+    [none] { "" }
+   *[some] { " " }Cause: { known-cause }
+    }
+class-repair = One small change is enough: `{ $before }` becomes `{ $after }`.
+class-repair-other = A small change, on one line or a few, is enough to pass everything.
+
+known-cause = { $cause ->
+    [assignment-in-condition] `=` gives a value, and `==` compares. Write `==` in this condition.
+    [comparison-as-statement] `==` only compares, and changes nothing. Write `=` to give a value.
+    [empty-body] the `;` after the parenthesis ends this statement, so the block below does not depend on it. Remove that `;`.
+    [missing-semicolon] a `;` is missing at the end of this statement.
+    [missing-brace] the file ends inside a block: a closing brace is missing, here or above.
+    [missing-header] `{ $name }` comes from a header that is not included. Add `#include { $other }` at the top.
+    [misspelt-name] nothing is called `{ $name }`. Did you mean `{ $other }`?
+    [undeclared-name] `{ $name }` does not exist at this point. Check its spelling, or create it before this line and outside any inner block.
+    [undeclared-function] the function `{ $name }` is not known at this point. Check its spelling, include its header, or declare it above.
+    [missing-ampersand] scanf needs the address of the variable: put `&` before its name.
+    [format-mismatch] the format `{ $name }` does not fit a value of type `{ $other }`. An int takes %d, a long %ld, a string %s, and a float %f; to read a double, use %lf.
+    [format-lacks-value] the format has more `%` than there are values after it. Give one value for each.
+    [format-extra-value] a value after the format has no `%` to go with it. Add one for each value.
+    [strings-compared] `==` compares where two strings are, not what they hold. Use `strcmp(a, b) == 0`, from <string.h>.
+    [string-for-character] double quotes make a string. A single character goes between single quotes, as in 'a'.
+    [local-address] this refers to a local variable, which no longer exists once its block ends. Return the value itself, or let the caller provide the space.
+    [missing-return] the function can get here without returning a value. End each of its paths with `return`.
+    [missing-break] this `case` runs on into the next one. End it with `break;`.
+    [array-assigned] `=` cannot copy an array. Use strcpy for a string, or copy item by item.
+    [signed-overflow] `{ $name }` is too large for the type `{ $other }`. Use a wider type, such as `long long`.
+    [missing-argument] `{ $name }` is a null pointer when that argument is not given. Check `argc` first.
+    [file-not-open] the file was not opened: fopen returned NULL. Check its name, and test what fopen returns.
+    [null-pointer] `{ $name }` is a null pointer here. Make it point to something, or test it, before using it.
+    [unterminated-string] a string here is read past what was put in it. End it with '\0' after its last character.
+    [unset-variable] a variable declared here is read before it is given a value. Give it one.
+    [unset-array] an array declared here is read before it is filled. Give its items a value.
+    [text-in-scanf] scanf expects to read the text of its format too. Keep only the `%` conversions in it.
+    [word-for-line] `%s` reads one word, and stops at the first space. Read the whole line.
+    [endless-loop] this loop never ends. Check what should get the program out of it.
+    [endless-loop-with] this loop does not end: after 100,000 turns, { $name }. Check what should make its condition false.
+    [missing-newline] a line of the output is not ended. Print \n after it.
+    [unwanted-text] this prints words that are not in the expected output. Print only what is asked for.
+    [trailing-separator] this also prints its separator after the last item. Print it only between items.
+    [number-format] the number is not printed with the digits expected. Set them in the format, as in %02d or %.2f.
+    [parse-without-trim] the line that was read still ends in its newline, so it is not a number. Write `.trim().parse()`.
+    [string-never-cleared] read_line adds to the String, which still holds the earlier input. Call `.clear()` on it before each read.
+    [unsigned-underflow] this subtraction goes below what its type can hold; an unsigned one stops at 0. Compare first, or use a signed type.
+    [arithmetic-overflow] this result is too large for its type. Use a wider one, such as `i64` or `u64`.
+    [index-past-the-end] the index is { $name }, but there are only { $other } items. Indexes go from 0 to the length minus 1.
+    [division-by-zero] this divides by zero. Test the divisor first.
+    [unwrap-on-none] `unwrap` is called where there is no value. Handle `None` with `match` or `if let`.
+    [not-mutable] `{ $name }` is changed here, so it must be declared as `mut { $name }`.
+    [used-after-move] `{ $name }` was given away above, and can no longer be used. Lend it there with `&{ $name }`, or `.clone()` it.
+    [borrowed-twice] `{ $name }` is changed or moved while a reference to it is still in use. Finish with that reference first, or copy the value.
+    [semicolon-drops-value] this function must return a value, but the `;` after its last expression throws it away. Remove that `;`.
+    [type-mismatch] a value of type `{ $name }` is needed here, and this one is `{ $other }`. Rust converts nothing by itself: use `as` between numbers, `&` to lend, or `.to_string()`.
+    [mixed-arithmetic] `{ $name }` and `{ $other }` cannot be used in one operation. Convert one of them, as in `x as f64`.
+    [index-not-usize] an index must be a `usize`, and this one is `{ $name }`. Write `as usize` after it.
+    [text-for-number] text and a number are mixed here. input() gives text: convert it with int() or float(), or the number with str().
+    [none-used] a value here is None. That is what a function gives when it has no `return`, and so do sort() and append().
+    [not-a-number] “{ $name }” cannot be converted like this. Use split() for several numbers on a line, and float() for decimals.
+    [local-before-assignment] `{ $name }` is read before this function has given it a value. Set it first, or pass it as a parameter.
+    [index-out-of-range] this index is past the end. Indexes go from 0 to the length minus 1.
+    [missing-key] the dictionary has no key { $name }. Test it with `in` first, or use `.get`.
+    [endless-recursion] the function calls itself without end. Check the case that should stop it.
+    [missing-colon] a `:` is missing at the end of this line.
+    [wrong-indentation] this line is not indented as its block needs. Use four spaces for each level.
+   *[other] the mistake is on this line.
+    }
+
+mutant-scenario = This scenario kills it, if the exercise allows its input:

@@ -1,0 +1,77 @@
+repair = { $shown ->
+    [swap] le programme réussit tout si `{ $before }` devient `{ $after }`.
+    [diff] le programme réussit tout avec ce changement.
+    [lines] regardez ces lignes : de petits changements y suffisent pour tout réussir.
+   *[line] regardez cette ligne : un petit changement y suffit pour tout réussir.
+    }{ $has_input ->
+    [true] { " " }L'entrée « { $input } » montre l'erreur.
+   *[false] { "" }
+    }{ $cause ->
+    [none] { "" }
+   *[some] { " " }Cause : { known-cause }
+    }
+class-repair = Un petit changement suffit : `{ $before }` devient `{ $after }`.
+class-repair-other = Un petit changement, sur une ou quelques lignes, suffit pour tout réussir.
+
+known-cause = { $cause ->
+    [assignment-in-condition] `=` donne une valeur, et `==` compare. Écrivez `==` dans cette condition.
+    [comparison-as-statement] `==` ne fait que comparer, et ne change rien. Écrivez `=` pour donner une valeur.
+    [empty-body] le `;` après la parenthèse termine cette instruction : le bloc qui suit n'en dépend pas. Retirez ce `;`.
+    [missing-semicolon] il manque un `;` à la fin de cette instruction.
+    [missing-brace] le fichier se termine dans un bloc : il manque une accolade fermante, ici ou plus haut.
+    [missing-header] `{ $name }` vient d'un en-tête qui n'est pas inclus. Ajoutez `#include { $other }` en haut du fichier.
+    [misspelt-name] rien ne s'appelle `{ $name }`. Vouliez-vous écrire `{ $other }` ?
+    [undeclared-name] `{ $name }` n'existe pas à cet endroit. Vérifiez son orthographe, ou créez-le avant cette ligne, hors de tout bloc intérieur.
+    [undeclared-function] la fonction `{ $name }` n'est pas connue à cet endroit. Vérifiez son orthographe, incluez son en-tête, ou déclarez-la plus haut.
+    [missing-ampersand] scanf a besoin de l'adresse de la variable : mettez `&` devant son nom.
+    [format-mismatch] le format `{ $name }` ne convient pas à une valeur de type `{ $other }`. Un int prend %d, un long %ld, une chaîne %s et un float %f ; pour lire un double, utilisez %lf.
+    [format-lacks-value] le format a plus de `%` qu'il n'y a de valeurs après lui. Donnez une valeur pour chacun.
+    [format-extra-value] une valeur donnée après le format n'a pas de `%` qui lui corresponde. Ajoutez-en un par valeur.
+    [strings-compared] `==` compare les adresses de deux chaînes, pas leur contenu. Utilisez `strcmp(a, b) == 0`, de <string.h>.
+    [string-for-character] les guillemets font une chaîne. Un caractère seul s'écrit entre apostrophes, comme 'a'.
+    [local-address] ceci désigne une variable locale, qui n'existe plus à la fin de son bloc. Renvoyez la valeur elle-même, ou laissez l'appelant fournir la place.
+    [missing-return] la fonction peut arriver ici sans renvoyer de valeur. Terminez chacun de ses chemins par `return`.
+    [missing-break] ce `case` continue dans le suivant. Terminez-le par `break;`.
+    [array-assigned] `=` ne peut pas copier un tableau. Utilisez strcpy pour une chaîne, ou copiez case par case.
+    [signed-overflow] `{ $name }` dépasse ce que le type `{ $other }` peut contenir. Utilisez un type plus large, comme `long long`.
+    [missing-argument] `{ $name }` est un pointeur nul quand cet argument n'est pas donné. Vérifiez d'abord `argc`.
+    [file-not-open] le fichier n'a pas été ouvert : fopen a renvoyé NULL. Vérifiez son nom, et testez ce que renvoie fopen.
+    [null-pointer] `{ $name }` est ici un pointeur nul. Faites-le pointer sur quelque chose, ou testez-le, avant de l'utiliser.
+    [unterminated-string] une chaîne est lue ici au-delà de ce qui y a été mis. Terminez-la par '\0' après son dernier caractère.
+    [unset-variable] une variable déclarée ici est lue avant d'avoir reçu une valeur. Donnez-lui-en une.
+    [unset-array] un tableau déclaré ici est lu avant d'être rempli. Donnez une valeur à ses cases.
+    [text-in-scanf] scanf s'attend à lire aussi le texte de son format. N'y gardez que les conversions en `%`.
+    [word-for-line] `%s` lit un seul mot, et s'arrête au premier espace. Lisez la ligne entière.
+    [endless-loop] cette boucle ne se termine jamais. Vérifiez ce qui devrait en faire sortir.
+    [endless-loop-with] cette boucle ne se termine pas : après 100 000 tours, { $name }. Vérifiez ce qui devrait rendre sa condition fausse.
+    [missing-newline] une ligne de la sortie n'est pas terminée. Affichez \n à sa suite.
+    [unwanted-text] ceci affiche des mots qui ne sont pas dans la sortie attendue. N'affichez que ce qui est demandé.
+    [trailing-separator] ceci affiche aussi son séparateur après le dernier élément. Ne l'affichez qu'entre les éléments.
+    [number-format] le nombre n'est pas affiché avec les chiffres attendus. Réglez-les dans le format, comme dans %02d ou %.2f.
+    [parse-without-trim] la ligne lue se termine encore par son retour à la ligne, et n'est donc pas un nombre. Écrivez `.trim().parse()`.
+    [string-never-cleared] read_line ajoute à la String, qui contient encore la saisie précédente. Appelez `.clear()` dessus avant chaque lecture.
+    [unsigned-underflow] cette soustraction descend sous ce que son type peut contenir ; un type non signé s'arrête à 0. Comparez d'abord, ou utilisez un type signé.
+    [arithmetic-overflow] ce résultat est trop grand pour son type. Utilisez-en un plus large, comme `i64` ou `u64`.
+    [index-past-the-end] l'indice vaut { $name }, mais il n'y a que { $other } éléments. Les indices vont de 0 à la longueur moins 1.
+    [division-by-zero] ceci divise par zéro. Testez d'abord le diviseur.
+    [unwrap-on-none] `unwrap` est appelé alors qu'il n'y a pas de valeur. Traitez `None` avec `match` ou `if let`.
+    [not-mutable] `{ $name }` est modifié ici, et doit donc être déclaré `mut { $name }`.
+    [used-after-move] `{ $name }` a été cédé plus haut, et ne peut plus servir. Prêtez-le à cet endroit avec `&{ $name }`, ou copiez-le avec `.clone()`.
+    [borrowed-twice] `{ $name }` est modifié ou cédé alors qu'une référence vers lui sert encore. Finissez d'abord avec cette référence, ou copiez la valeur.
+    [semicolon-drops-value] cette fonction doit renvoyer une valeur, mais le `;` après sa dernière expression la jette. Retirez ce `;`.
+    [type-mismatch] il faut ici une valeur de type `{ $name }`, et celle-ci est de type `{ $other }`. Rust ne convertit rien tout seul : utilisez `as` entre nombres, `&` pour prêter, ou `.to_string()`.
+    [mixed-arithmetic] `{ $name }` et `{ $other }` ne peuvent pas servir dans une même opération. Convertissez l'un des deux, comme dans `x as f64`.
+    [index-not-usize] un indice doit être un `usize`, et celui-ci est de type `{ $name }`. Écrivez `as usize` après lui.
+    [text-for-number] du texte et un nombre sont mélangés ici. input() donne du texte : convertissez-le avec int() ou float(), ou le nombre avec str().
+    [none-used] une valeur vaut ici None. C'est ce que donne une fonction sans `return`, tout comme sort() et append().
+    [not-a-number] « { $name } » ne peut pas être converti ainsi. Utilisez split() pour plusieurs nombres sur une ligne, et float() pour les décimales.
+    [local-before-assignment] `{ $name }` est lu avant que cette fonction lui ait donné une valeur. Donnez-lui-en une d'abord, ou passez-le en paramètre.
+    [index-out-of-range] cet indice dépasse la fin. Les indices vont de 0 à la longueur moins 1.
+    [missing-key] le dictionnaire n'a pas de clé { $name }. Testez-la d'abord avec `in`, ou utilisez `.get`.
+    [endless-recursion] la fonction s'appelle elle-même sans fin. Vérifiez le cas qui devrait l'arrêter.
+    [missing-colon] il manque un `:` à la fin de cette ligne.
+    [wrong-indentation] cette ligne n'est pas indentée comme son bloc le demande. Utilisez quatre espaces par niveau.
+   *[other] l'erreur est sur cette ligne.
+    }
+
+mutant-scenario = Ce scénario le tue, si l'exercice admet cette entrée :
