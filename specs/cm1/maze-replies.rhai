@@ -12,7 +12,28 @@ fn open(seed) {
 }
 
 // Orders are typed without Enter to judge the rest of a program that takes Enter for an order.
-fn give(game, order) { if this.without_enter { game.press(order) } else { game.send(order) } }
+fn give(game, order) {
+    if this.in_lower_case { order = order.to_lower(); }
+    if this.without_enter { game.press(order) } else { game.send(order) }
+}
+
+// Whether some walk gets two different replies, or leads out.
+fn reacts() {
+    for order in ORDERS {
+        let game = this.open(0);
+        let first = this.signature(this.give(game, "N"));
+        for turn in 0..=SIZE { if this.signature(this.give(game, order)) != first || !game.waiting { return true; } }
+    }
+    false
+}
+
+// A maze that takes only small letters is played in them.
+fn probe_case(game) {
+    if this.reacts() { return; }
+    this.in_lower_case = true;
+    this.in_lower_case = this.reacts();
+    if this.in_lower_case { fail("presentation", "capitals-ignored", game); }
+}
 
 fn times_prompted(text) { if this.prompt == "" { 0 } else { shape(text).split(this.prompt).len - 1 } }
 

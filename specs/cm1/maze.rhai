@@ -187,7 +187,7 @@ fn judge_turns() {
 }
 
 let maze = #{ map: atlas(ORDERS), cells: #{}, exits: [], spans: [[500, 500], [500, 500]], runs: 0, known: #{} };
-maze += #{ has_left: false, without_enter: false };
+maze += #{ has_left: false, without_enter: false, in_lower_case: false };
 maze.cells[`${START}`] = #{ cell: START, kind: "moved" };
 let first = maze.open(0);
 if !first.waiting { return fail("moves", first); }
@@ -198,6 +198,7 @@ if lines(first.send("N")).len == 0 && first.waiting && maze.prompt != "" {
     return fail("moves", reason("no-reply") + #{ kind: "wants-input" }, first);
 }
 maze.probe_enter();
+maze.probe_case(first);
 maze.restart();
 maze.map_everything();
 // 300 turns overflow a counter kept in a char.

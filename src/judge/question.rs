@@ -216,7 +216,7 @@ fn judge_draws(
     }
     let place = match place_of_draw(&samples, low == high) {
         Ok(place) => place,
-        Err(fact) => return Ok(Some(fact)),
+        Err(fact) => return Ok(Some(*fact)),
     };
     let mut draws = Draws::new(low, high);
     while draws.wants_more() {
@@ -245,7 +245,7 @@ fn judge_draws(
 }
 
 /// Which of an output's integers is the draw: the one that changes with the seed, however often it is repeated.
-fn place_of_draw(samples: &[Vec<i64>], is_forced: bool) -> Result<usize, Fact> {
+fn place_of_draw(samples: &[Vec<i64>], is_forced: bool) -> Result<usize, Box<Fact>> {
     let count = samples.iter().map(Vec::len).min().unwrap_or(0);
     let column = |place: usize| samples.iter().map(move |sample| sample[place]);
     let varying: Vec<_> = (0..count)
@@ -255,7 +255,7 @@ fn place_of_draw(samples: &[Vec<i64>], is_forced: bool) -> Result<usize, Fact> {
     match varying.first() {
         Some(&first) if varying.iter().all(|&place| column(place).eq(column(first))) => Ok(first),
         None if count == 1 && is_forced => Ok(0),
-        None if count > 0 && are_alike && !is_forced => Err(Fact::DrawConstant),
-        _ => Err(Fact::DrawUnclear),
+        None if count > 0 && are_alike && !is_forced => Err(Fact::DrawConstant.into()),
+        _ => Err(Fact::DrawUnclear.into()),
     }
 }
