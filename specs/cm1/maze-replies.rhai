@@ -71,12 +71,15 @@ fn learn_refusals() {
 
 // What a turn means, for a program that is still waiting. Each new text has its presentation judged.
 fn read(text, game) {
-    if shape(text) in this.known { return this.known[shape(text)]; }
+    // Most programs repeat themselves to the letter.
+    let known = this.known[text] ?? this.known[shape(text)];
+    if known != () { return known; }
     let meaning = this.meaning(text);
     if meaning == () && this.refusals == () { this.learn_refusals(); }
     meaning = meaning ?? if this.refusals.contains(this.signature(text)) { "refused" } else { "moved" };
     if meaning != "out" { judge_presentation(this.fault_of_turn(text, meaning), text, game); }
     this.known[shape(text)] = meaning;
+    if this.known.len() < 20 { this.known[text] = meaning; }
     meaning
 }
 

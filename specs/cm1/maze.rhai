@@ -12,14 +12,14 @@ fn restart() {
     this.game?.stop();
     // A new seed each time, so that a grid drawn at random gives itself away.
     this.runs += 1;
-    this += #{ game: this.open(this.runs), at: START, orders: [] };
+    this += #{ game: this.open(this.runs), at: START, orders: "" };
 }
 
 // Gives one order, and returns "moved", "refused" or "out".
 fn order(order) {
     let game = this.game;
     this.said = this.give(game, order);
-    this.orders.push(order);
+    this.orders += order;
     // A crash is most likely on reading beyond the grid, so go on as if this were the way out.
     if game.crashed { object("frame", game); return "out"; }
     let meaning = if game.waiting { this.read(this.said, game) } else { this.meaning(this.said) };
@@ -41,7 +41,7 @@ fn order(order) {
 fn step(order) {
     let cell = this.at + STEPS[order];
     let met = #{ cell: cell, from: this.at, order: order, kind: this.order(order) };
-    met += #{ said: lines(this.said).get(0) ?? "", game: this.game, route: this.orders.extract(-40) };
+    met += #{ said: lines(this.said).get(0) ?? "", game: this.game, route: this.orders.sub_string(-40) };
     let known = this.cells[`${cell}`];
     if known == () {
         this.cells[`${cell}`] = met;
@@ -129,7 +129,7 @@ fn retell(met) {
     if met.from == () { return reason("start"); }
     let route = this.route_to(START, met);
     if this.replay(route).get(route.len - 1) != met.kind {
-        route = if met.route.len < 40 { met.route } else { ["…"] + met.route };
+        route = (if met.route.len < 40 { met.route } else { "…" + met.route }).to_chars();
         this.game = met.game;
     }
     reason(met.kind, #{ orders: route, reply: met.said })

@@ -1,8 +1,10 @@
 //! Gathers, one student at a time, what is to be said of the class as a whole.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::LazyLock;
 
 use indexmap::{IndexMap, IndexSet};
+use regex::Regex;
 
 use super::alarms::Alarms;
 use super::row;
@@ -13,6 +15,10 @@ use crate::outcome::{Diff, ExerciseOutcome, Finding, Kind, Status};
 
 /// A group of look-alikes is common past this many students and a quarter of the class.
 const MOST_COPIES: usize = 5;
+
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("[0-9]+(?:[.,][0-9]+)?|…").expect("the pattern is a tested constant")
+});
 
 pub struct Tally {
     lang: Lang,
@@ -138,16 +144,23 @@ impl Tally {
                 None => anywhere.say(self.lang),
             };
             let alike = check.map(|check| (&check.id, anywhere.pattern()));
-            let digest = blake3::hash(format!("{:?}", (&sentence, alike)).as_bytes());
+            // Two repairs that change different numbers are not one mistake.
+            let words = if finding.fact.is_explanation() {
+                sentence.clone()
+            } else {
+                NUMBER.replace_all(&sentence, "…").into_owned()
+            };
+            let digest = blake3::hash(format!("{:?}", (words, alike)).as_bytes());
             let symptom = Symptom {
                 check: check.map(|check| check.name(self.lang).to_owned()),
-                sentence,
+                sentence: sentence.clone(),
                 diff: finding.diff.clone(),
                 is_review: finding.kind == Kind::Unclear,
             };
             let entry = self.symptoms.entry((exercise.id.clone(), digest));
             let (shared, students) = entry.or_insert((symptom, Vec::new()));
             // What is shown of a group must be true of all its members.
+            shared.sentence = without_differing_numbers(&shared.sentence, &sentence);
             if shared.diff.as_ref().map(Diff::marked) != finding.diff.as_ref().map(Diff::marked) {
                 shared.diff = None;
             }
@@ -254,4 +267,14 @@ impl Tally {
 fn speaks_for_itself(finding: &Finding) -> bool {
     finding.fact.is_named_objection()
         || !matches!(finding.kind, Kind::WrongOutput | Kind::SourceRule)
+}
+
+/// Of two sentences that differ only in numbers, the one that holds for both.
+fn without_differing_numbers(one: &str, other: &str) -> String {
+    let mut others = NUMBER.find_iter(other);
+    let shared = NUMBER.replace_all(one, |own: &regex::Captures| match others.next() {
+        Some(theirs) if theirs.as_str() == &own[0] => own[0].to_owned(),
+        _ => "…".to_owned(),
+    });
+    shared.into_owned()
 }

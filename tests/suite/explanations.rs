@@ -60,11 +60,11 @@ fn a_class_is_grouped_by_repair_and_feedback_keeps_the_fix_back() {
         desk.read("out/index.html")
             .contains("One small change is enough")
     );
-    let feedback = walkdir::WalkDir::new(desk.path("out/feedback"))
-        .into_iter()
-        .flatten();
-    let pages: String = feedback
-        .filter_map(|file| std::fs::read_to_string(file.path()).ok())
-        .collect();
+    let archive = std::fs::File::open(desk.path("out/feedback.zip")).unwrap();
+    let mut archive = zip::ZipArchive::new(archive).unwrap();
+    let mut pages = String::new();
+    for index in 0..archive.len() {
+        pages += &std::io::read_to_string(archive.by_index(index).unwrap()).unwrap();
+    }
     assert!(pages.contains("look at this line") && !pages.contains("becomes"));
 }
