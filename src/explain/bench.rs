@@ -128,7 +128,7 @@ impl<'a> Bench<'a> {
         let (mut failing, mut passing) = (Vec::new(), Vec::new());
         for target in targets::find(self.setting, verdicts) {
             // Each new build would need the driver too. The last word on those is the judge's.
-            if target.scenario.driver.is_some() || self.hit_a_limit {
+            if target.scenario.calls_functions() || self.hit_a_limit {
                 continue;
             }
             let Some(record) = self.run(&build.program, &target) else {

@@ -354,7 +354,7 @@ fn try_edits(bench: &Bench, draft: &Draft, trace: Option<&Trace>) -> Progress {
         .exercise
         .scenarios
         .iter()
-        .any(|scenario| scenario.driver.is_some());
+        .any(|scenario| scenario.calls_functions());
     let mut switched = if is_blind && has_drivers {
         None
     } else {

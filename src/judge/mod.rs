@@ -106,7 +106,7 @@ pub fn try_scenarios(setting: Setting, build: &Build) -> (bool, usize) {
     let mut trial = Trial::new(setting, build);
     let drivers = Drivers::new(setting, build);
     let scenarios = setting.exercise.scenarios.iter();
-    let mut by_itself = scenarios.filter(|scenario| scenario.driver.is_none());
+    let mut by_itself = scenarios.filter(|scenario| !scenario.calls_functions());
     let passes = by_itself.all(|scenario| {
         matches!(play(&mut trial, scenario, &drivers), Ok(Ok(()))) && !trial.ledger.has_failure()
     });

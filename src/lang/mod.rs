@@ -20,8 +20,8 @@ mod diagnostics;
 mod draft;
 pub mod files;
 pub mod functions;
-mod python;
 pub mod mending;
+mod python;
 mod recipe;
 mod rust;
 pub mod syntax;
@@ -131,9 +131,12 @@ pub trait Language: Sync {
         None
     }
 
-    /// What the search for a repair pays. By default, as for an interpreter.
+    /// What the search for a repair pays. By default, as for tools that we do not know.
     fn costs(&self) -> Costs {
-        Costs { build: 30, run: 20 }
+        Costs {
+            build: 250,
+            run: 20,
+        }
     }
 
     /// Whether a prompt can stay in a buffer while the program waits. `code` is empty if unknown.

@@ -83,7 +83,7 @@ pub fn find(
 
 /// Whether a run of it can be written down with nothing else.
 fn is_plain(scenario: &Scenario) -> bool {
-    scenario.driver.is_none() && scenario.files.is_empty()
+    !scenario.calls_functions() && scenario.files.is_empty()
 }
 
 /// The numbers and characters of the line and then of the whole source, each with its neighbours.

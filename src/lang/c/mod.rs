@@ -13,8 +13,8 @@ mod includes;
 mod link_errors;
 mod linker;
 mod make;
-mod places;
 mod mender;
+mod places;
 mod pointers;
 mod preprocess;
 mod project;
@@ -152,11 +152,18 @@ impl Language for Dialect {
     }
 
     fn mender(&self) -> Option<&'static dyn Mender> {
-        if self.is_cpp { None } else { Some(&mender::CMender) }
+        if self.is_cpp {
+            None
+        } else {
+            Some(&mender::CMender)
+        }
     }
 
     fn costs(&self) -> Costs {
-        Costs { build: if self.is_cpp { 250 } else { 40 }, run: 1 }
+        Costs {
+            build: if self.is_cpp { 250 } else { 40 },
+            run: 1,
+        }
     }
 
     fn complete_draft(&self, draft: &mut Draft, _solution: &[File], _stand_ins: &Files) {

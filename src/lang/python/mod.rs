@@ -14,8 +14,8 @@ use super::tool::{Output, PRODUCTS, Tool, argument, installation_of, lay_out};
 use super::{
     Build, Driver, Key, Language, Project, Recipe, Support, Toolchains, crash, diagnostics,
 };
-use crate::lang::mending::KnownCause;
 use crate::error::{Error, Result};
+use crate::lang::mending::{Costs, KnownCause};
 use crate::launch::{Files, Program};
 use crate::messages::message;
 use crate::outcome::{Fact, Finding};
@@ -51,6 +51,10 @@ impl Language for Python {
 
     fn known_causes(&self) -> &'static [KnownCause] {
         causes::CAUSES
+    }
+
+    fn costs(&self) -> Costs {
+        Costs { build: 30, run: 20 }
     }
 
     fn grammar(&self) -> Option<&'static dyn Grammar> {
