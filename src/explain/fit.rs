@@ -8,7 +8,7 @@ use super::trace::{Chunk, Trace};
 use crate::dialogue::fold;
 use crate::lang::mending::{Change, Format, Print, Rewording};
 
-const MAX_ROUNDS: usize = 12;
+const MAX_ROUNDS: usize = 24;
 const MAX_PRINTS: usize = 24;
 /// Pieces of the expected text that are tried in the place of the student's.
 const MAX_PIECES: usize = 30;
@@ -321,6 +321,9 @@ impl Fitter<'_> {
             for at in (0..last).filter(|_| last > 1) {
                 offer("", &|new| new.formats[at] = format);
             }
+        }
+        for between in self.pieces.iter().filter(|_| last > 2) {
+            offer("", &|new| new.pieces[1..last].fill(between.clone()));
         }
         for (at, piece) in pieces.iter().enumerate() {
             if last > 0 && self.is_unwanted(piece) {

@@ -17,7 +17,7 @@ const MAX_VARIANTS: usize = 500;
 /// Builds of it, as edits that do not compile are taken out.
 const SWITCH_ATTEMPTS: usize = 3;
 /// Edits of one round that need a build of their own, where the others share one.
-const MAX_LONE_BUILDS: usize = 10;
+const MAX_LONE_BUILDS: usize = 14;
 const MAX_CAUSES: usize = 2;
 /// A change longer than this is shown as a diff alone, and not in the sentence.
 const MAX_SWAP: usize = 30;
@@ -153,6 +153,13 @@ fn seen_causes(
                 source,
             ));
         }
+    }
+    if let Some(place) = trace
+        .wrong_spacing(&bench.targets[0])
+        .filter(|_| causes.is_empty())
+    {
+        let line = line_at(source, trace.places[place].start);
+        causes.push(cause_at("wrong-spacing", "", "", bench.file, line, source));
     }
     causes
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::bench::{Bench, Flags};
+use super::targets::Target;
 use crate::lang::mending::TRACE_MARKS;
 
 /// Room for the marks of a loop that prints, until it is taken never to end.
@@ -83,6 +84,40 @@ impl Trace {
             trace.outputs.push(turns);
         }
         Some(trace)
+    }
+
+    /// Where the first target's output is right but for its spacing: the statement at which it starts to differ.
+    pub fn wrong_spacing(&self, first: &Target) -> Option<usize> {
+        let ([chunks], [(_, expected)]) = (&self.outputs.first()?[..], &first.expected[..]) else {
+            return None;
+        };
+        let output: String = chunks.iter().map(|chunk| chunk.text.as_str()).collect();
+        let bare = |text: &str| text.replace(char::is_whitespace, "");
+        if output == *expected || bare(&output) != bare(expected) || bare(expected).is_empty() {
+            return None;
+        }
+        let pairs = output.bytes().zip(expected.bytes());
+        let same = pairs
+            .take_while(|(printed, wanted)| printed == wanted)
+            .count();
+        // A space too many is the fault of its statement, and a missing one of the statement before.
+        let is_extra = output
+            .as_bytes()
+            .get(same)
+            .is_some_and(u8::is_ascii_whitespace);
+        let at = if is_extra {
+            same
+        } else {
+            same.saturating_sub(1)
+        };
+        let mut end = 0;
+        for chunk in chunks {
+            end += chunk.text.len();
+            if at < end {
+                return chunk.place;
+            }
+        }
+        None
     }
 
     /// False only for code inside a place that no failing run reaches.

@@ -47,6 +47,7 @@ known-cause = { $cause ->
     [missing-newline] a line of the output is not ended. Print \n after it.
     [unwanted-text] this prints words that are not in the expected output. Print only what is asked for.
     [trailing-separator] this also prints its separator after the last item. Print it only between items.
+    [wrong-spacing] the output is right but for its spaces and line ends, which first differ where this line prints.
     [number-format] the number is not printed with the digits expected. Set them in the format, as in %02d or %.2f.
     [parse-without-trim] the line that was read still ends in its newline, so it is not a number. Write `.trim().parse()`.
     [string-never-cleared] read_line adds to the String, which still holds the earlier input. Call `.clear()` on it before each read.

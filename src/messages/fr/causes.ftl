@@ -47,6 +47,7 @@ known-cause = { $cause ->
     [missing-newline] une ligne de la sortie n'est pas terminée. Affichez \n à sa suite.
     [unwanted-text] ceci affiche des mots qui ne sont pas dans la sortie attendue. N'affichez que ce qui est demandé.
     [trailing-separator] ceci affiche aussi son séparateur après le dernier élément. Ne l'affichez qu'entre les éléments.
+    [wrong-spacing] la sortie est juste aux espaces et fins de ligne près, qui commencent à différer là où cette ligne affiche.
     [number-format] le nombre n'est pas affiché avec les chiffres attendus. Réglez-les dans le format, comme dans %02d ou %.2f.
     [parse-without-trim] la ligne lue se termine encore par son retour à la ligne, et n'est donc pas un nombre. Écrivez `.trim().parse()`.
     [string-never-cleared] read_line ajoute à la String, qui contient encore la saisie précédente. Appelez `.clear()` dessus avant chaque lecture.

@@ -76,6 +76,15 @@ pub fn classic(source: &str) -> Vec<Change> {
         "declaration" => finder.declaration(here.node, above.last()?.node),
         _ => None,
     });
+    let zeros = changes.iter().flat_map(|change| &change.edits);
+    let edits: Vec<_> = zeros
+        .filter(|edit| edit.replacement == " = 0")
+        .cloned()
+        .collect();
+    if edits.len() > 1 {
+        let cause = Some("unset-variable");
+        changes.push(Change { edits, cause });
+    }
     // Stable, so that those with a name come first in source order.
     changes.sort_by_key(|change| change.cause.is_none());
     changes
