@@ -33,6 +33,9 @@ pub struct Args {
     /// Fixes the clocks and every random draw
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
+    /// Do not search failing programs for a small repair
+    #[arg(long)]
+    no_explain: bool,
 }
 
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
@@ -51,6 +54,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     }
     let options = Options {
         seed: args.seed,
+        explain: !args.no_explain && !crate::sandbox::is_disabled("repair"),
         ..Options::default()
     };
     let service = Service::new(grader, &assignments, options, lang, warn)?;

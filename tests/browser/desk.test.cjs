@@ -169,6 +169,15 @@ test("the file to grade is picked, a check is passed and an extension is given",
   await shows(page, "10 / 16 (+ 6 pending)");
 });
 
+test("a repair stands under its line, and the student is told only the line", async (t) => {
+  const { out, page } = await start(t);
+  await go(page, "Delta Exemple");
+  assert.match(await page.locator(".faulty").textContent(), /i < n.*passes everything if < becomes <=/);
+  const feedback = await open(t, browser, course.feedback(out, "Delta"));
+  assert.match(await feedback.locator(".faulty").textContent(), /i < n/);
+  assert.doesNotMatch(await feedback.locator("body").textContent(), /<=/);
+});
+
 test("look-alikes stand side by side", async (t) => {
   const { page } = await start(t);
   await go(page, "Look-alikes");

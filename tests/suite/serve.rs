@@ -118,6 +118,19 @@ fn hidden_checks_are_not_run_and_no_work_is_kept() {
 }
 
 #[test]
+fn a_slip_is_traced_to_its_line_and_its_fix_is_not_given() {
+    let desk = lab();
+    let mut command = desk.command(BAREME);
+    let server = Server::start(command.args(["serve", "spec"]).env_remove("BAREME_DISABLE"));
+    let slip = edited(DOUBLE, "2 * n", "3 * n");
+    let result = report(&server, "lab", &[("work", "double.c", slip.as_bytes())]);
+    let findings = result["exercises"][0]["findings"].as_array().unwrap();
+    let repair = findings.iter().find(|one| one["code"] == "repair").unwrap();
+    assert_eq!(repair["line"], 2);
+    assert!(repair["args"]["edits"].is_null());
+}
+
+#[test]
 fn pasted_code_is_checked_for_its_exercise_and_a_form_gets_a_page() {
     let desk = lab();
     let server = serve(&desk, "spec");

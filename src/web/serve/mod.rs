@@ -46,6 +46,7 @@ pub struct Service {
     options: Options,
     courses: Vec<Course>,
     queue: Queue<ThreadPool>,
+    cores: usize,
     lang: Lang,
     /// Told of the faults of the spec and of the machine, which students cannot mend.
     warn: fn(&str),
@@ -89,6 +90,7 @@ impl Service {
                 ..options
             },
             courses,
+            cores,
             queue: Queue::new(pools.collect::<Result<_>>()?, LIMITS),
             lang,
             warn,
@@ -198,7 +200,13 @@ impl Service {
         };
         let ids = request.query.all("exercise").chain(upload.only_exercise());
         let ids: Vec<_> = ids.map(str::to_owned).collect();
-        let marker = self.grader.marker(&course.assignment, &ids, self.options)?;
+        // The search for a repair costs more than the check, and changes no mark.
+        let explain = self.options.explain && self.queue.busy() <= self.cores;
+        let options = Options {
+            explain,
+            ..self.options
+        };
+        let marker = self.grader.marker(&course.assignment, &ids, options)?;
         let outcome = marker.grade(submission).for_student();
         if let Some(fault) = outcome.fault() {
             (self.warn)(&fault.say(self.lang));

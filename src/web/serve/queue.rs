@@ -116,6 +116,11 @@ impl<W> Queue<W> {
         })
     }
 
+    /// How many clients are being served.
+    pub fn busy(&self) -> usize {
+        self.state().served.iter().flatten().count()
+    }
+
     /// From 1, while the client waits.
     pub fn place(&self, client: &Client) -> Option<usize> {
         let ahead = self
@@ -252,7 +257,9 @@ mod tests {
                     refusals.push(queue.wait(client(2 * address - 1, "e"), now).err());
                 }
             }
+            let busy = queue.busy();
             drop(first);
+            assert_eq!(busy, 1);
             assert_eq!(
                 refusals,
                 [Refusal::Busy, Refusal::Full, Refusal::Full].map(Some)
