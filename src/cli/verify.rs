@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Exit, print};
-use crate::author::verify::{Request, Verdict, verify};
+use crate::author::verify::{ProofStatus, Request, verify};
 use crate::error::{Error, Result};
 use crate::grade::{DEFAULT_SEED, Grader, workers};
 use crate::messages::{Lang, message};
@@ -78,7 +78,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
             Format::Text => verification.text(lang),
             Format::Json => serde_json::to_string_pretty(&verification).unwrap_or_default() + "\n",
         })?;
-        let verdict = if verification.status == Verdict::Passed {
+        let verdict = if verification.status == ProofStatus::Passed {
             Exit::Success
         } else {
             Exit::NotPassed

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::bench::Bench;
 use super::trace::{Chunk, Trace};
+use super::workshop::Workshop;
 use crate::dialogue::fold;
 use crate::lang::mending::{Change, Format, Print, Rewording};
 
@@ -31,7 +31,7 @@ struct Wording {
 }
 
 struct Fitter<'a> {
-    bench: &'a Bench<'a>,
+    workshop: &'a Workshop<'a>,
     trace: &'a Trace,
     source: &'a str,
     prints: BTreeMap<usize, Print>,
@@ -45,16 +45,16 @@ struct Fitter<'a> {
 }
 
 /// With `only_sure`, it keeps to changes that are right whatever else is wrong with the program.
-pub fn fit(bench: &Bench, source: &str, trace: &Trace, only_sure: bool) -> Option<Fit> {
-    let mender = bench.mender?;
+pub fn fit(workshop: &Workshop, source: &str, trace: &Trace, only_sure: bool) -> Option<Fit> {
+    let mender = workshop.mender?;
     let chunks = || trace.outputs.iter().flatten().flatten();
     let mut prints = mender.prints(source);
     prints.retain(|print| chunks().any(|chunk| chunk.place == Some(print.place)));
     prints.truncate(MAX_PRINTS);
-    let texts = bench.targets.iter().flat_map(|target| &target.expected);
+    let texts = workshop.targets.iter().flat_map(|target| &target.expected);
     let texts: Vec<_> = texts.map(|(_, text)| text.as_str()).collect();
     let mut fitter = Fitter {
-        bench,
+        workshop,
         trace,
         source,
         prints: prints
@@ -72,7 +72,7 @@ pub fn fit(bench: &Bench, source: &str, trace: &Trace, only_sure: bool) -> Optio
         .all(|text| text.ends_with('\n') || text.is_empty())
         && chunks().any(|chunk| !chunk.text.is_empty())
         && !fitter.ever_ends_in_newline()
-        && !bench.hit_a_limit;
+        && !workshop.hit_a_limit;
     let mut distance = fitter.distance("");
     for _ in 0..MAX_ROUNDS {
         match fitter.improve(distance, only_sure) {
@@ -187,7 +187,7 @@ impl Fitter<'_> {
 
     fn distance(&mut self, ending: &str) -> usize {
         let mut total = 0;
-        for (target, turns) in self.bench.targets.iter().zip(&self.trace.outputs) {
+        for (target, turns) in self.workshop.targets.iter().zip(&self.trace.outputs) {
             let mut outputs: Vec<_> = turns.iter().map(|chunks| self.replayed(chunks)).collect();
             if let Some(last) = outputs.last_mut() {
                 *last += ending;
@@ -216,7 +216,7 @@ impl Fitter<'_> {
                 let nearer = self.distance("");
                 if nearer < distance
                     && self
-                        .bench
+                        .workshop
                         .mender?
                         .reworded(self.source, print, &wording.rewording)
                         .is_some()
@@ -355,7 +355,10 @@ impl Fitter<'_> {
         let mut steps: Vec<(String, Change)> = Vec::new();
         for (place, Wording { rewording, causes }) in &self.wordings {
             let print = &self.prints[place];
-            let edit = self.bench.mender?.reworded(self.source, print, rewording)?;
+            let edit = self
+                .workshop
+                .mender?
+                .reworded(self.source, print, rewording)?;
             let named = causes
                 .iter()
                 .all(|cause| *cause == causes[0] && !cause.is_empty());

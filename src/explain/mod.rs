@@ -1,20 +1,20 @@
 //! Turns failed verdicts into causes: those that the tools' own words give away, and a small repair
 //! that is seen to pass. An explanation is a note, and never changes a mark.
 
-mod bench;
 mod causes;
 mod fit;
 mod search;
 mod targets;
 mod trace;
+mod workshop;
 
 use crate::judge::Setting;
 use crate::lang::{Build, Toolchains};
 use crate::outcome::{Fact, Finding, Kind, Status, Telling, Verdicts};
 use crate::source::Sources;
 use crate::spec::Exercise;
-use bench::Bench;
 pub use causes::explain_build;
+use workshop::Workshop;
 
 /// The size of a beginner's file. A longer one is not searched.
 const MAX_SOURCE: usize = 30_000;
@@ -43,8 +43,8 @@ pub fn explain(
         && build.repairs.is_empty()
         && only_runs_went_wrong(exercise, verdicts)
     {
-        let bench = Bench::new(setting, tools, sources, file, build, verdicts);
-        let searched = search::search(&bench, source, build, students_get(exercise, verdicts));
+        let workshop = Workshop::new(setting, tools, sources, file, build, verdicts);
+        let searched = search::search(&workshop, source, build, students_get(exercise, verdicts));
         for finding in searched {
             let repeats = |known: &Finding| {
                 known.line == finding.line && !matches!(finding.fact, Fact::Repair { .. })

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::bench::{Bench, Flags};
 use super::causes::{cause_at, look_up};
 use super::fit::{Fit, fit};
 use super::trace::Trace;
+use super::workshop::{Flags, Workshop};
 use crate::lang::mending::{Change, FIRST_VARIANT_LINE, edited};
 use crate::lang::syntax::{self, Edit, Fault};
 use crate::lang::{self, Build};
@@ -40,32 +40,37 @@ enum Progress {
 }
 
 /// The repair, or failing that the causes that the search has seen for itself.
-pub fn search(bench: &Bench, source: &str, build: &Build, students_get: Telling) -> Vec<Finding> {
+pub fn search(
+    workshop: &Workshop,
+    source: &str,
+    build: &Build,
+    students_get: Telling,
+) -> Vec<Finding> {
     let mut draft = Draft {
         source: source.to_owned(),
-        distances: bench.distances.clone(),
+        distances: workshop.distances.clone(),
         steps: Vec::new(),
     };
     let mut causes = Vec::new();
-    while draft.steps.len() < MAX_STEPS && bench.has_budget() {
-        let trace = Trace::of(bench, &draft.source, &draft.distances);
+    while draft.steps.len() < MAX_STEPS && workshop.has_budget() {
+        let trace = Trace::of(workshop, &draft.source, &draft.distances);
         let mut progress = Progress::None;
         if let Some(trace) = &trace {
-            let sure = fit(bench, &draft.source, trace, true);
-            if draft.steps.is_empty() && bench.targets[0].is_visible() {
-                causes = seen_causes(bench, source, build, trace, sure.as_ref());
+            let sure = fit(workshop, &draft.source, trace, true);
+            if draft.steps.is_empty() && workshop.targets[0].is_visible() {
+                causes = seen_causes(workshop, source, build, trace, sure.as_ref());
             }
-            progress = reword(bench, &draft, trace, sure);
+            progress = reword(workshop, &draft, trace, sure);
         }
         if let Progress::None = progress {
-            progress = try_edits(bench, &draft, trace.as_ref());
+            progress = try_edits(workshop, &draft, trace.as_ref());
         }
         match progress {
             Progress::Repaired(repaired) => {
                 let repair = repair(
-                    bench,
+                    workshop,
                     source,
-                    &without_needless(bench, repaired),
+                    &without_needless(workshop, repaired),
                     students_get,
                 );
                 // What is wrong on other lines has just been shown to cost nothing.
@@ -75,13 +80,13 @@ pub fn search(bench: &Bench, source: &str, build: &Build, students_get: Telling)
                 return causes;
             }
             Progress::Nearer(nearer) => {
-                causes.extend(mended_cause(bench, source, &draft, &nearer));
+                causes.extend(mended_cause(workshop, source, &draft, &nearer));
                 draft = nearer;
             }
             Progress::None => break,
         }
     }
-    causes.extend(overflow(bench, source, build));
+    causes.extend(overflow(workshop, source, build));
     let mut lines = HashSet::new();
     causes.retain(|cause| lines.insert(cause.line));
     causes.truncate(MAX_CAUSES);
@@ -93,7 +98,7 @@ fn line_at(source: &str, at: usize) -> u32 {
 }
 
 fn seen_causes(
-    bench: &Bench,
+    workshop: &Workshop,
     source: &str,
     build: &Build,
     trace: &Trace,
@@ -104,7 +109,7 @@ fn seen_causes(
     end_of_line.extend(source.match_indices('\n').map(|(at, _)| at));
     for warning in &build.findings {
         if let (Fact::CompilerWarning { text }, Some(line)) = (&warning.fact, warning.line)
-            && warning.file.as_deref() == Some(bench.file)
+            && warning.file.as_deref() == Some(workshop.file)
             && trace.passes_by(
                 end_of_line
                     .get(line as usize)
@@ -112,17 +117,17 @@ fn seen_causes(
                     .unwrap_or(source.len()),
             )
         {
-            causes.extend(look_up(text, bench.file, line, source));
+            causes.extend(look_up(text, workshop.file, line, source));
         }
     }
-    if let Some((place, variables)) = trace.endless_loop.as_ref().filter(|_| bench.hit_a_limit) {
+    if let Some((place, variables)) = trace.endless_loop.as_ref().filter(|_| workshop.hit_a_limit) {
         let id = if variables.is_empty() {
             "endless-loop"
         } else {
             "endless-loop-with"
         };
         let line = line_at(source, trace.places[*place].start);
-        causes.push(cause_at(id, variables, "", bench.file, line, source));
+        causes.push(cause_at(id, variables, "", workshop.file, line, source));
     }
     // The filler of a local array is not UTF-8, so it shows when a string runs on into it.
     let mut chunks = trace.outputs[0].iter().flatten();
@@ -135,50 +140,62 @@ fn seen_causes(
             "unterminated-string",
             "",
             "",
-            bench.file,
+            workshop.file,
             line,
             source,
         ));
     }
     // A wording may have been drawn from any target.
-    let sure = sure.filter(|_| bench.targets.iter().all(|target| target.is_visible()));
+    let sure = sure.filter(|_| workshop.targets.iter().all(|target| target.is_visible()));
     for step in sure.iter().flat_map(|fit| &fit.steps) {
         if let (Some(id), Some(edit)) = (step.cause, step.edits.first()) {
             causes.push(cause_at(
                 id,
                 "",
                 "",
-                bench.file,
+                workshop.file,
                 line_at(source, edit.range.start),
                 source,
             ));
         }
     }
     if let Some(place) = trace
-        .wrong_spacing(&bench.targets[0])
+        .wrong_spacing(&workshop.targets[0])
         .filter(|_| causes.is_empty())
     {
         let line = line_at(source, trace.places[place].start);
-        causes.push(cause_at("wrong-spacing", "", "", bench.file, line, source));
+        causes.push(cause_at(
+            "wrong-spacing",
+            "",
+            "",
+            workshop.file,
+            line,
+            source,
+        ));
     }
     causes
 }
 
 /// The cause of a step that makes a visible case pass, even if no whole repair follows.
-fn mended_cause(bench: &Bench, source: &str, before: &Draft, after: &Draft) -> Option<Finding> {
+fn mended_cause(
+    workshop: &Workshop,
+    source: &str,
+    before: &Draft,
+    after: &Draft,
+) -> Option<Finding> {
     let is_mended = |at: usize| before.distances[at] > 0 && after.distances[at] == 0;
-    (0..bench.targets.len()).find(|&at| is_mended(at) && bench.targets[at].is_visible())?;
+    (0..workshop.targets.len()).find(|&at| is_mended(at) && workshop.targets[at].is_visible())?;
     let (step, base) = after.steps.last()?;
     let line = line_at(base, step.edits.first()?.range.start);
-    Some(cause_at(step.cause?, "", "", bench.file, line, source))
+    Some(cause_at(step.cause?, "", "", workshop.file, line, source))
 }
 
 /// A build of its own, made only if the failing run prints a number that could have wrapped round.
-fn overflow(bench: &Bench, source: &str, build: &Build) -> Option<Finding> {
-    let target = bench
+fn overflow(workshop: &Workshop, source: &str, build: &Build) -> Option<Finding> {
+    let target = workshop
         .targets
         .first()
-        .filter(|target| target.is_visible() && bench.mender.is_some())?;
+        .filter(|target| target.is_visible() && workshop.mender.is_some())?;
     let words = |record: &crate::run::Record| {
         let turns = record.turns.iter().map(|turn| turn.output.as_str());
         turns
@@ -186,10 +203,10 @@ fn overflow(bench: &Bench, source: &str, build: &Build) -> Option<Finding> {
             .collect::<Vec<_>>()
             .join("\n")
     };
-    let printed = crate::dialogue::numbers(&words(&bench.run(&build.program, target)?));
+    let printed = crate::dialogue::numbers(&words(&workshop.run(&build.program, target)?));
     printed.iter().find(|number| number.value.abs() >= 1e6)?;
-    let checked = bench.build(source, Flags::Overflow).ok()?;
-    let said = words(&bench.run(&checked.program, target)?);
+    let checked = workshop.build(source, Flags::Overflow).ok()?;
+    let said = words(&workshop.run(&checked.program, target)?);
     let (place, report) = said.split_once(": runtime error: ")?;
     let line = place.rsplit(':').nth(1)?.parse().ok()?;
     // Such an operand is the filler of a variable that was never set, which has its own hint.
@@ -198,7 +215,7 @@ fn overflow(bench: &Bench, source: &str, build: &Build) -> Option<Finding> {
         .any(|filler| report.contains(filler));
     look_up(
         report.lines().next().filter(|_| !is_unset)?,
-        bench.file,
+        workshop.file,
         line,
         source,
     )
@@ -216,23 +233,24 @@ impl Draft {
     }
 }
 
-fn reword(bench: &Bench, draft: &Draft, trace: &Trace, sure: Option<Fit>) -> Progress {
+fn reword(workshop: &Workshop, draft: &Draft, trace: &Trace, sure: Option<Fit>) -> Progress {
     let room = MAX_STEPS - draft.steps.len();
     let attempt = |fit: &Fit| {
         let reworded = draft.after(&fit.steps, Vec::new());
-        (fit.is_complete && fit.steps.len() <= room && bench.passes(&reworded.source))
+        (fit.is_complete && fit.steps.len() <= room && workshop.passes(&reworded.source))
             .then_some(reworded)
     };
     let repaired = sure.as_ref().and_then(attempt);
-    if let Some(repaired) = repaired.or_else(|| attempt(&fit(bench, &draft.source, trace, false)?))
+    if let Some(repaired) =
+        repaired.or_else(|| attempt(&fit(workshop, &draft.source, trace, false)?))
     {
         return Progress::Repaired(repaired);
     }
     // With these out of the way, a slip in the logic can show.
     if let Some(sure) = sure.filter(|sure| sure.steps.len() < room) {
         let mut nearer = draft.after(&sure.steps, Vec::new());
-        if let Ok(build) = bench.build(&nearer.source, Flags::Lenient)
-            && let Some(distances) = bench.distances_of(&build.program)
+        if let Ok(build) = workshop.build(&nearer.source, Flags::Lenient)
+            && let Some(distances) = workshop.distances_of(&build.program)
             && distances.iter().sum::<usize>() < draft.distances.iter().sum()
         {
             nearer.distances = distances;
@@ -243,11 +261,11 @@ fn reword(bench: &Bench, draft: &Draft, trace: &Trace, sure: Option<Fit>) -> Pro
 }
 
 /// The likeliest first: classic slips, comparisons, operators, constants, other variables, deletions.
-fn candidates(bench: &Bench, source: &str, trace: Option<&Trace>) -> Vec<Change> {
-    let language = bench.setting.exercise.recipe.language;
+fn candidates(workshop: &Workshop, source: &str, trace: Option<&Trace>) -> Vec<Change> {
+    let language = workshop.setting.exercise.recipe.language;
     let grammar = language
         .grammar()
-        .or_else(|| lang::of_file(bench.file)?.grammar());
+        .or_else(|| lang::of_file(workshop.file)?.grammar());
     let tokens = grammar
         .map(|grammar| syntax::edits(source, grammar))
         .unwrap_or_default();
@@ -258,7 +276,7 @@ fn candidates(bench: &Bench, source: &str, trace: Option<&Trace>) -> Vec<Change>
             cause: None,
         })
     };
-    let (named, unnamed): (Vec<_>, Vec<_>) = bench
+    let (named, unnamed): (Vec<_>, Vec<_>) = workshop
         .mender
         .iter()
         .flat_map(|mender| mender.slips(source))
@@ -269,7 +287,7 @@ fn candidates(bench: &Bench, source: &str, trace: Option<&Trace>) -> Vec<Change>
     changes.extend(of_kind(Fault::Operator));
     changes.extend(unnamed);
     changes.extend(
-        bench
+        workshop
             .mender
             .iter()
             .flat_map(|mender| mender.long_shots(source)),
@@ -278,7 +296,7 @@ fn candidates(bench: &Bench, source: &str, trace: Option<&Trace>) -> Vec<Change>
     changes.extend(everywhere(source, &tokens));
 
     let squeezed = |line: &str| line.replace(char::is_whitespace, "");
-    let given = bench
+    let given = workshop
         .setting
         .exercise
         .given()
@@ -320,11 +338,11 @@ fn everywhere(source: &str, edits: &[Edit]) -> Vec<Change> {
 
 /// One build for all the changes that can be switched on at run time, with their indexes.
 fn switched<'b>(
-    bench: &'b Bench,
+    workshop: &'b Workshop,
     source: &str,
     changes: &[Change],
 ) -> Option<(Build<'b>, HashSet<usize>)> {
-    let mender = bench.mender?;
+    let mender = workshop.mender?;
     let places = mender.places(source);
     let mut variants = Vec::new();
     for (number, change) in changes.iter().enumerate() {
@@ -341,7 +359,7 @@ fn switched<'b>(
         }
     }
     for _ in 0..SWITCH_ATTEMPTS {
-        match bench.build(&mender.switched(source, &variants), Flags::Lenient) {
+        match workshop.build(&mender.switched(source, &variants), Flags::Lenient) {
             Ok(build) => {
                 return Some((build, variants.iter().map(|(number, _)| *number).collect()));
             }
@@ -353,10 +371,10 @@ fn switched<'b>(
     None
 }
 
-fn try_edits(bench: &Bench, draft: &Draft, trace: Option<&Trace>) -> Progress {
-    let changes = candidates(bench, &draft.source, trace);
-    let is_blind = bench.targets.is_empty();
-    let has_drivers = bench
+fn try_edits(workshop: &Workshop, draft: &Draft, trace: Option<&Trace>) -> Progress {
+    let changes = candidates(workshop, &draft.source, trace);
+    let is_blind = workshop.targets.is_empty();
+    let has_drivers = workshop
         .setting
         .exercise
         .scenarios
@@ -365,7 +383,7 @@ fn try_edits(bench: &Bench, draft: &Draft, trace: Option<&Trace>) -> Progress {
     let mut switched = if is_blind && has_drivers {
         None
     } else {
-        switched(bench, &draft.source, &changes)
+        switched(workshop, &draft.source, &changes)
     };
     // With nothing to steer by and a build for each edit, the budget would buy too few.
     if is_blind && switched.is_none() && !has_drivers {
@@ -374,17 +392,17 @@ fn try_edits(bench: &Bench, draft: &Draft, trace: Option<&Trace>) -> Progress {
     let template = switched.as_ref().map(|(build, _)| build.program.clone());
     let (mut lone_builds, mut best) = (0, None::<Draft>);
     for (number, change) in changes.iter().enumerate() {
-        if !bench.has_budget() {
+        if !workshop.has_budget() {
             break;
         }
         let attempt = |build: &Build| {
             if is_blind {
-                bench.plays_well(build).then(Vec::new)
+                workshop.plays_well(build).then(Vec::new)
             } else {
-                bench.improvement(&build.program, &draft.distances)
+                workshop.improvement(&build.program, &draft.distances)
             }
         };
-        let distances = match (&mut switched, &template, bench.mender) {
+        let distances = match (&mut switched, &template, workshop.mender) {
             (Some((build, numbers)), Some(template), Some(mender)) if numbers.contains(&number) => {
                 build.program = mender.variant(template, number);
                 attempt(build)
@@ -393,7 +411,7 @@ fn try_edits(bench: &Bench, draft: &Draft, trace: Option<&Trace>) -> Progress {
             _ if is_blind && has_drivers => Some(Vec::new()),
             _ => {
                 lone_builds += 1;
-                let build = bench.build(&edited(&draft.source, &change.edits), Flags::Lenient);
+                let build = workshop.build(&edited(&draft.source, &change.edits), Flags::Lenient);
                 build.ok().and_then(|build| attempt(&build))
             }
         };
@@ -402,7 +420,7 @@ fn try_edits(bench: &Bench, draft: &Draft, trace: Option<&Trace>) -> Progress {
         };
         let next = draft.after(std::slice::from_ref(change), distances);
         if next.distances.iter().all(|&distance| distance == 0) {
-            if bench.passes(&next.source) {
+            if workshop.passes(&next.source) {
                 return Progress::Repaired(next);
             }
         } else if is_real_progress(&draft.distances, &next.distances, change)
@@ -429,7 +447,7 @@ fn is_real_progress(before: &[usize], after: &[usize], change: &Change) -> bool 
 }
 
 /// Undoes each earlier step that a later one has made needless.
-fn without_needless(bench: &Bench, mut draft: Draft) -> Draft {
+fn without_needless(workshop: &Workshop, mut draft: Draft) -> Draft {
     let lines_of = |(step, source): &(Change, String)| -> HashSet<u32> {
         let lines = step
             .edits
@@ -459,7 +477,7 @@ fn without_needless(bench: &Bench, mut draft: Draft) -> Draft {
             .zip(1..)
             .map(|((old, new), line)| if own.contains(&line) { old } else { new })
             .collect();
-        if bench.passes(&undone) {
+        if workshop.passes(&undone) {
             draft.source = undone;
             draft.steps.remove(at);
         }
@@ -467,7 +485,7 @@ fn without_needless(bench: &Bench, mut draft: Draft) -> Draft {
     draft
 }
 
-fn repair(bench: &Bench, source: &str, repaired: &Draft, students_get: Telling) -> Finding {
+fn repair(workshop: &Workshop, source: &str, repaired: &Draft, students_get: Telling) -> Finding {
     let (mut edits, mut diff) = (Vec::new(), String::new());
     for ((before, after), line) in source.lines().zip(repaired.source.lines()).zip(1..) {
         if before != after {
@@ -477,7 +495,7 @@ fn repair(bench: &Bench, source: &str, repaired: &Draft, students_get: Telling) 
                 after.trim_end()
             );
             edits.push(LineEdit {
-                file: bench.file.to_owned(),
+                file: workshop.file.to_owned(),
                 line,
                 before: before.to_owned(),
                 after: after.to_owned(),
@@ -497,7 +515,7 @@ fn repair(bench: &Bench, source: &str, repaired: &Draft, students_get: Telling) 
             }
         }
     }
-    let input = bench
+    let input = workshop
         .targets
         .first()
         .filter(|target| target.is_visible())
@@ -513,5 +531,5 @@ fn repair(bench: &Bench, source: &str, repaired: &Draft, students_get: Telling) 
         students_get,
         edits,
     };
-    fact.at(bench.file, line).with_detail(&diff)
+    fact.at(workshop.file, line).with_detail(&diff)
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::bench::{Bench, Flags};
 use super::targets::Target;
+use super::workshop::{Flags, Workshop};
 use crate::lang::mending::TRACE_MARKS;
 
 /// Room for the marks of a loop that prints, until it is taken never to end.
@@ -30,9 +30,11 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn of(bench: &Bench, source: &str, distances: &[usize]) -> Option<Self> {
-        let mender = bench.mender.filter(|_| !bench.targets.is_empty())?;
-        let build = bench.build(&mender.traced(source), Flags::Lenient).ok()?;
+    pub fn of(workshop: &Workshop, source: &str, distances: &[usize]) -> Option<Self> {
+        let mender = workshop.mender.filter(|_| !workshop.targets.is_empty())?;
+        let build = workshop
+            .build(&mender.traced(source), Flags::Lenient)
+            .ok()?;
         let prints: HashSet<_> = mender
             .prints(source)
             .iter()
@@ -44,13 +46,13 @@ impl Trace {
             outputs: Vec::new(),
             endless_loop: None,
         };
-        for (target, &distance) in bench.targets.iter().zip(distances) {
-            let most = if bench.hit_a_limit && distance > 0 {
+        for (target, &distance) in workshop.targets.iter().zip(distances) {
+            let most = if workshop.hit_a_limit && distance > 0 {
                 OUTPUT_OF_A_LOOP
             } else {
                 OUTPUT
             };
-            let record = bench.run_printing(&build.program, target, most)?;
+            let record = workshop.run_printing(&build.program, target, most)?;
             let mut turns = Vec::new();
             for turn in &record.turns {
                 let mut pieces = turn.output.split(TRACE_MARKS[0]);

@@ -279,16 +279,17 @@ fn capping_check(
     id: &str,
     title: Message,
 ) -> Result<Option<Check>> {
+    let takes_indexes = key == "memory_checks";
     let cap = match value.as_deref().map(str::to_lowercase).as_deref() {
         None | Some("false") => return Ok(None),
-        Some("indexes") if key == "memory_checks" => return Ok(None),
+        Some("indexes") if takes_indexes => return Ok(None),
         Some("true") => DEFAULT_CAP,
         Some(share) => {
-            let unknown = message!(
-                "spec-bad-choice",
-                value = share,
-                valid = ["true", "false", "75%"]
-            );
+            let mut valid = vec!["true", "false", "75%"];
+            if takes_indexes {
+                valid.push("indexes");
+            }
+            let unknown = message!("spec-bad-choice", value = share, valid = valid);
             reader.blame(key, values::share(share).or(Err(unknown)))?
         }
     };

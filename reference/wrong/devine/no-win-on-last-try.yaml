@@ -1,4 +1,4 @@
 # The tenth try cannot win.
-fails: [victory, first-or-last, random-games]
+fails: [victory, first-or-last]
 replace:
   'if (x == n)': 'if (x == n && nbEssais > 1)'

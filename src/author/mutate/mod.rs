@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::verify::{Bench, Proof, Verdict, change_limits};
+use super::verify::{Bench, Proof, ProofStatus, change_limits};
 use crate::error::Result;
 use crate::grade::Marker;
 use crate::lang::{
@@ -130,7 +130,7 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
                 );
                 mutants
                     .unjudged
-                    .push(Verdict::Failed.since(cause).shown_by(vec![*outcome]));
+                    .push(ProofStatus::Failed.since(cause).shown_by(vec![*outcome]));
                 mutants.survivors.push(survivor);
             }
             Fate::Killed => mutants.killed += 1,

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use super::{Bench, Proof, Verdict, tolerance};
+use super::{Bench, Proof, ProofStatus, tolerance};
 use crate::author::mutate::find_passage;
 use crate::dialogue::{Pattern, tokens};
 use crate::grade::Marker;
@@ -30,12 +30,14 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
             .collect();
         let named = |check: &Check| format!("{} > {}", exercise.id, check.id);
         for check in unfailing(exercise, &code) {
-            proofs.push(Verdict::Failed.since(message!("lint-cannot-fail", check = named(check))));
+            proofs.push(
+                ProofStatus::Failed.since(message!("lint-cannot-fail", check = named(check))),
+            );
         }
         for scenario in &exercise.scenarios {
             let drawn = drawn_runs(bench, &marker, exercise, scenario).unwrap_or_default();
             for warning in tolerance::warnings(&named(&scenario.check), scenario, &drawn) {
-                proofs.push(Verdict::Warning.since(warning));
+                proofs.push(ProofStatus::Warning.since(warning));
             }
         }
         for passage in &exercise.free {
@@ -48,17 +50,17 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
                     exercise = exercise.id,
                     passage = passage
                 );
-                proofs.push(Verdict::Warning.since(cause));
+                proofs.push(ProofStatus::Warning.since(cause));
             }
         }
     }
     for warning in &assignment.warnings {
-        proofs.push(Verdict::Warning.since(warning.message().clone()));
+        proofs.push(ProofStatus::Warning.since(warning.message().clone()));
     }
     proofs.extend(folded_dialogues(assignment));
     proofs.extend(translations(assignment));
     if proofs.is_empty() {
-        proofs.push(Verdict::Passed.since(message!("lint-clean")));
+        proofs.push(ProofStatus::Passed.since(message!("lint-clean")));
     }
     proofs
 }
@@ -87,8 +89,9 @@ fn total(assignment: &Assignment) -> Option<Proof> {
     let rubrics = assignment.rubrics.iter().filter(|rubric| !rubric.bonus);
     let points = counted.map(|exercise| exercise.points);
     let sum = tidy(points.chain(rubrics.map(|rubric| rubric.points())).sum());
-    (sum != tidy(announced))
-        .then(|| Verdict::Failed.since(message!("lint-points", sum = sum, announced = announced)))
+    (sum != tidy(announced)).then(|| {
+        ProofStatus::Failed.since(message!("lint-points", sum = sum, announced = announced))
+    })
 }
 
 /// The checks that no output can fail. `code` is the reference's.
@@ -141,7 +144,7 @@ fn takes_anything(scenario: &Scenario) -> bool {
 
 fn folded_dialogues(assignment: &Assignment) -> Option<Proof> {
     let lines = crate::spec::folded_dialogues(&assignment.folder.spec_text().ok()?);
-    (!lines.is_empty()).then(|| Verdict::Warning.since(message!("lint-folded", lines = lines)))
+    (!lines.is_empty()).then(|| ProofStatus::Warning.since(message!("lint-folded", lines = lines)))
 }
 
 /// A spec in one language is fine; one in two languages should be so throughout.
@@ -170,5 +173,5 @@ fn translations(assignment: &Assignment) -> Option<Proof> {
         .map(|(place, _)| place)
         .collect();
     (is_bilingual && !places.is_empty())
-        .then(|| Verdict::Warning.since(message!("lint-translation", places = places)))
+        .then(|| ProofStatus::Warning.since(message!("lint-translation", places = places)))
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-pub use proof::{Proof, Verdict, Verification};
+pub use proof::{Proof, ProofStatus, Verification};
 
 use super::mutate::{self, Mutants};
 use crate::error::{Error, Result};
@@ -47,7 +47,7 @@ pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Re
     };
     let (mut proofs, mut mutants) = (vec![right::reference(&bench)?], None);
     // Every other proof compares something with a reference that passes.
-    if proofs[0].status == Verdict::Passed {
+    if proofs[0].status == ProofStatus::Passed {
         let steps = [
             right::repeats,
             right::sanitized,
@@ -75,17 +75,19 @@ pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Re
             mutants = Some(found);
         }
     } else {
-        proofs.push(Verdict::Skipped.since(message!("verify-rest-skipped")));
+        proofs.push(ProofStatus::Skipped.since(message!("verify-rest-skipped")));
         proofs.extend(lint::lint(&bench));
     }
-    let has_failure = proofs.iter().any(|proof| proof.status == Verdict::Failed);
+    let has_failure = proofs
+        .iter()
+        .any(|proof| proof.status == ProofStatus::Failed);
     Ok(Verification {
         version: FORMAT_VERSION,
         assignment: assignment.id.clone(),
         status: if has_failure {
-            Verdict::Failed
+            ProofStatus::Failed
         } else {
-            Verdict::Passed
+            ProofStatus::Passed
         },
         seeds: request.seeds.clone(),
         proofs,
@@ -101,12 +103,12 @@ fn mutation_proof(mutants: &Mutants, least: u8) -> Proof {
         ..
     } = *mutants;
     let Some(percent) = (100 * killed).checked_div(total) else {
-        return Verdict::Skipped.since(message!("mutants-none"));
+        return ProofStatus::Skipped.since(message!("mutants-none"));
     };
     let (verdict, code) = match percent {
-        100 => (Verdict::Passed, "mutants-all-killed"),
-        _ if percent >= least.into() => (Verdict::Warning, "mutants-some-survive"),
-        _ => (Verdict::Failed, "mutants-too-many-survive"),
+        100 => (ProofStatus::Passed, "mutants-all-killed"),
+        _ if percent >= least.into() => (ProofStatus::Warning, "mutants-some-survive"),
+        _ => (ProofStatus::Failed, "mutants-too-many-survive"),
     };
     verdict.since(message!(
         code,

@@ -16,7 +16,7 @@ pub struct Verification {
     pub version: u32,
     pub assignment: String,
     /// `passed` or `failed`.
-    pub status: Verdict,
+    pub status: ProofStatus,
     pub seeds: Vec<u64>,
     pub proofs: Vec<Proof>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,7 +25,7 @@ pub struct Verification {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum ProofStatus {
     Passed,
     Skipped,
     Warning,
@@ -35,7 +35,7 @@ pub enum Verdict {
 /// One claim about a spec, and whether it holds.
 #[derive(Serialize)]
 pub struct Proof {
-    pub status: Verdict,
+    pub status: ProofStatus,
     pub code: String,
     pub args: Args,
     /// Empty until the verification is worded.
@@ -45,7 +45,7 @@ pub struct Proof {
     evidence: Vec<ExerciseOutcome>,
 }
 
-impl Verdict {
+impl ProofStatus {
     pub fn since(self, Message { code, args }: Message) -> Proof {
         Proof {
             status: self,
@@ -122,7 +122,7 @@ impl Verification {
                 .filter(|proof| proof.status == status)
                 .count()
         };
-        let conclusion = match (count(Verdict::Failed), count(Verdict::Warning)) {
+        let conclusion = match (count(ProofStatus::Failed), count(ProofStatus::Warning)) {
             (0, 0) => say!(lang, "verify-sound"),
             (0, warnings) => say!(lang, "verify-sound-but", count = warnings),
             (failures, _) => say!(lang, "verify-unsound", count = failures),

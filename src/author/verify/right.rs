@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Bench, Proof, Verdict, change_limits, not_passed};
+use super::{Bench, Proof, ProofStatus, change_limits, not_passed};
 use crate::error::Result;
 use crate::lang::{Checked, Checking};
 use crate::messages::message;
@@ -13,15 +13,15 @@ use crate::submission::Submission;
 pub fn reference(bench: &Bench) -> Result<Proof> {
     let unbuilt = bench.unbuilt()?;
     if !unbuilt.is_empty() {
-        return Ok(Verdict::Failed
+        return Ok(ProofStatus::Failed
             .since(message!("reference-unbuilt"))
             .shown_by(unbuilt));
     }
     Ok(match first_bad_seed(bench, &bench.reference, true)? {
-        Some((seed, evidence)) => Verdict::Failed
+        Some((seed, evidence)) => ProofStatus::Failed
             .since(message!("reference-loses", seed = seed.to_string()))
             .shown_by(evidence),
-        None => Verdict::Passed.since(message!(
+        None => ProofStatus::Passed.since(message!(
             "reference-earns",
             count = bench.request.seeds.len()
         )),
@@ -41,14 +41,14 @@ pub fn alternatives(bench: &Bench) -> Result<Vec<Proof>> {
         // One that answers no exercise at all is graded in full, to show what it lacks.
         Ok(
             match first_bad_seed(bench, &solution, !assignment.exercises.iter().any(answers))? {
-                Some((seed, evidence)) => Verdict::Failed
+                Some((seed, evidence)) => ProofStatus::Failed
                     .since(message!(
                         "alternative-loses",
                         name = name,
                         seed = seed.to_string()
                     ))
                     .shown_by(evidence),
-                None => Verdict::Passed.since(message!("alternative-earns", name = name)),
+                None => ProofStatus::Passed.since(message!("alternative-earns", name = name)),
             },
         )
     };
@@ -92,9 +92,9 @@ pub fn repeats(bench: &Bench) -> Result<Vec<Proof>> {
         changed.extend(checks.map(|(check, _)| format!("{} > {}", one.id, check.id)));
     }
     Ok(vec![if changed.is_empty() {
-        Verdict::Passed.since(message!("reference-repeats"))
+        ProofStatus::Passed.since(message!("reference-repeats"))
     } else {
-        Verdict::Failed.since(message!("reference-varies", checks = changed))
+        ProofStatus::Failed.since(message!("reference-varies", checks = changed))
     }])
 }
 
@@ -113,7 +113,9 @@ pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
         Err(_) => Checked::Unavailable,
     };
     if matches!(checked, Checked::Unavailable) {
-        return Ok(vec![Verdict::Skipped.since(message!("sanitizers-absent"))]);
+        return Ok(vec![
+            ProofStatus::Skipped.since(message!("sanitizers-absent")),
+        ]);
     }
     let variant = bench.variant(|exercise| {
         let flags = exercise.recipe.language.sanitizer_flags();
@@ -135,9 +137,9 @@ pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
     marker.exercises.retain(has_sanitizers);
     let evidence = not_passed(marker.grade(&bench.reference).exercises);
     Ok(vec![if evidence.is_empty() {
-        Verdict::Passed.since(message!("sanitizers-clean"))
+        ProofStatus::Passed.since(message!("sanitizers-clean"))
     } else {
-        Verdict::Failed
+        ProofStatus::Failed
             .since(message!("sanitizers-object"))
             .shown_by(evidence)
     }])
@@ -159,8 +161,8 @@ pub fn margin(bench: &Bench) -> Result<Vec<Proof>> {
         .map(|exercise| exercise.id)
         .collect();
     Ok(vec![if close.is_empty() {
-        Verdict::Passed.since(message!("limits-roomy"))
+        ProofStatus::Passed.since(message!("limits-roomy"))
     } else {
-        Verdict::Warning.since(message!("limits-close", exercises = close))
+        ProofStatus::Warning.since(message!("limits-close", exercises = close))
     }])
 }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::{Bench, Proof, Verdict};
+use super::{Bench, Proof, ProofStatus};
 use crate::author::export;
 use crate::decode;
 use crate::error::{Error, Result};
@@ -65,7 +65,7 @@ pub fn declared(bench: &Bench) -> Result<Vec<Proof>> {
         }
     }
     if entries.is_empty() {
-        return Ok(vec![Verdict::Skipped.since(message!("wrong-none"))]);
+        return Ok(vec![ProofStatus::Skipped.since(message!("wrong-none"))]);
     }
     let marker = bench.marker(bench.assignment)?;
     let proofs: Vec<_> = entries
@@ -79,7 +79,7 @@ pub fn declared(bench: &Bench) -> Result<Vec<Proof>> {
 fn prove(bench: &Bench, marker: &Marker, name: &str, entry: &Entry) -> Result<Option<Proof>> {
     let Some(path) = &entry.declaration else {
         return Ok(Some(
-            Verdict::Failed.since(message!("wrong-undeclared", name = name)),
+            ProofStatus::Failed.since(message!("wrong-undeclared", name = name)),
         ));
     };
     let fault = |cause| Error::spec(path.to_string_lossy(), cause);
@@ -211,7 +211,7 @@ fn compare(name: &str, declaration: &Declaration, outcome: ExerciseOutcome) -> P
         }
         _ => {
             let found = as_yaml(fails, review);
-            return Verdict::Passed.since(message!(
+            return ProofStatus::Passed.since(message!(
                 "wrong-caught",
                 name = name,
                 found = found,
@@ -220,7 +220,7 @@ fn compare(name: &str, declaration: &Declaration, outcome: ExerciseOutcome) -> P
             ));
         }
     };
-    Verdict::Failed.since(objection).shown_by(vec![outcome])
+    ProofStatus::Failed.since(objection).shown_by(vec![outcome])
 }
 
 /// As a declaration would write it, so that it can be pasted there.
@@ -280,7 +280,7 @@ fn earns_little(subject: &str, exercises: Vec<ExerciseOutcome>) -> Vec<Proof> {
         let (score, max) = (exercise.mark.score, exercise.mark.max);
         if exercise.mark.status == Status::Error {
             return Some(
-                Verdict::Failed
+                ProofStatus::Failed
                     .since(message!(format!("{subject}-error")))
                     .shown_by(vec![exercise]),
             );
@@ -298,12 +298,12 @@ fn earns_little(subject: &str, exercises: Vec<ExerciseOutcome>) -> Vec<Proof> {
             max = max,
             checks = checks
         );
-        (score > max * NEXT_TO_NOTHING + f64::EPSILON).then(|| Verdict::Failed.since(cause))
+        (score > max * NEXT_TO_NOTHING + f64::EPSILON).then(|| ProofStatus::Failed.since(cause))
     };
     let mut proofs: Vec<_> = exercises.into_iter().filter_map(objection).collect();
     if proofs.is_empty() {
         proofs.push(
-            Verdict::Passed.since(message!(format!("{subject}-earns-little"), score = total)),
+            ProofStatus::Passed.since(message!(format!("{subject}-earns-little"), score = total)),
         );
     }
     proofs

@@ -15,7 +15,7 @@ pub struct Check {
     /// The spec's own, even for a hidden check. No student's page shows it.
     pub id: String,
     pub name: String,
-    pub verdict: Verdict,
+    pub verdict: Badge,
     pub(super) pieces: Vec<Piece>,
     /// The whole run, folded away.
     dialogue: Option<Piece>,
@@ -24,7 +24,7 @@ pub struct Check {
 
 impl askama::filters::HtmlSafe for Check {}
 
-pub struct Verdict {
+pub struct Badge {
     pub status: &'static str,
     pub symbol: &'static str,
     pub word: String,
@@ -32,7 +32,7 @@ pub struct Verdict {
     pub max: f64,
 }
 
-impl Verdict {
+impl Badge {
     pub fn new(mark: Mark, lang: Lang) -> Self {
         Self {
             status: mark.status.name(),
@@ -72,7 +72,7 @@ impl Check {
             lang,
             id: check.id.clone(),
             name: safe::line(&name),
-            verdict: Verdict::new(check.mark, lang),
+            verdict: Badge::new(check.mark, lang),
             pieces: Vec::new(),
             dialogue: (!check.transcript.is_empty()).then(|| Piece::new(&whole, lang)),
             controls: Html::default(),

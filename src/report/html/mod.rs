@@ -13,7 +13,7 @@ use std::fmt;
 
 use askama::Template;
 
-pub use check::Verdict;
+pub use check::Badge;
 pub use decided::{doubt, lateness, summary};
 pub use listing::Listing;
 pub use piece::{Piece, Sentence};
@@ -77,7 +77,7 @@ pub struct Report {
     pub lang: Lang,
     pub title: String,
     pub subtitle: String,
-    pub verdict: Verdict,
+    pub verdict: Badge,
     /// On the spec's scale.
     pub grade: Option<String>,
     pub pieces: Vec<Piece>,
@@ -179,7 +179,7 @@ impl Report {
             lang,
             title: safe::line(outcome.title.get(lang)),
             subtitle: String::new(),
-            verdict: Verdict::new(outcome.mark, lang),
+            verdict: Badge::new(outcome.mark, lang),
             grade: None,
             pieces,
             sections: exercises.into_iter().map(section).collect(),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use askama::Template;
 
-use super::check::{Check, Verdict};
+use super::check::{Badge, Check};
 use super::{About, Html, Listing, Piece, Subject, decided};
 use crate::messages::{Lang, say};
 use crate::outcome::decision::Decision;
@@ -26,7 +26,7 @@ pub struct Section {
     lang: Lang,
     pub id: String,
     pub name: String,
-    pub verdict: Verdict,
+    pub verdict: Badge,
     opening: Vec<Piece>,
     /// Those with something to say.
     pub checks: Vec<Check>,
@@ -63,7 +63,7 @@ impl Section {
             lang,
             id: exercise.id.clone(),
             name: rows::exercise_name(exercise, lang),
-            verdict: Verdict::new(rows::shown_mark(exercise), lang),
+            verdict: Badge::new(rows::shown_mark(exercise), lang),
             opening: Vec::new(),
             checks: Vec::new(),
             passed: Vec::new(),

@@ -134,8 +134,8 @@ fn mistakes_of_structure_are_named() {
         (spec("", &[]), "weight is above zero"),
         (spec("", &["{id: s}"]), "one of these keys is needed"),
         (
-            spec("", &[BIG]).replace("language: c", "language: python"),
-            "run: python3",
+            spec("", &[BIG]).replace("language: c", "language: javascript"),
+            "run: node",
         ),
         (
             spec("", &["id: s\n        dialogue: |\n        hello"]),

@@ -55,7 +55,7 @@ impl Launcher for Meter {
     }
 }
 
-pub struct Bench<'a> {
+pub struct Workshop<'a> {
     pub setting: Setting<'a>,
     pub file: &'a str,
     pub mender: Option<&'static dyn Mender>,
@@ -81,7 +81,7 @@ pub enum Flags {
     Overflow,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Workshop<'a> {
     pub fn new(
         setting: Setting<'a>,
         tools: &'a Toolchains,
@@ -100,7 +100,7 @@ impl<'a> Bench<'a> {
                 .extend(flags.iter().map(|&flag| flag.to_owned()));
             recipe
         };
-        let mut bench = Self {
+        let mut workshop = Self {
             setting,
             file,
             mender,
@@ -119,9 +119,9 @@ impl<'a> Bench<'a> {
                 spent: AtomicUsize::new(0),
             }),
         };
-        bench.checking.traps = false;
-        bench.choose_targets(build, verdicts);
-        bench
+        workshop.checking.traps = false;
+        workshop.choose_targets(build, verdicts);
+        workshop
     }
 
     fn choose_targets(&mut self, build: &Build, verdicts: &Verdicts) {
