@@ -145,7 +145,8 @@ fn the_whole_c_corpus_gets_the_same_results_by_either_path() {
                 "grade {assignment} '{}' --out {out}",
                 corpus.display()
             ));
-            grade.env("BAREME_DISABLE", without).assert().success();
+            grade.env("BAREME_DISABLE", format!("repair,{without}"));
+            grade.assert().success();
             let results: Value =
                 serde_json::from_str(&desk.read(&format!("{out}/results.json"))).unwrap();
             results["students"].as_array().unwrap().clone()
