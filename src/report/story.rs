@@ -310,3 +310,18 @@ pub fn shows_spaces(span: &Span, all_count: bool) -> bool {
                 || span.text.ends_with(char::is_whitespace)
                 || span.text.contains("  ")))
 }
+
+/// A check's name, with how many of its cases passed if not all did.
+pub fn name_with_cases(check: &CheckOutcome, lang: Lang) -> String {
+    let name = check.name(lang);
+    match &check.cases {
+        Some(cases) if cases.passed < cases.total => say!(
+            lang,
+            "with-cases",
+            name = name,
+            passed = cases.passed,
+            total = cases.total
+        ),
+        _ => name.to_owned(),
+    }
+}

@@ -75,20 +75,7 @@ fn exercise_lines(exercise: &ExerciseOutcome, context: &Context) -> Vec<String> 
     let mut lines = vec![paint(BOLD, &with_points(&name, WIDTH, exercise.mark, lang))];
     lines.extend(indented(2, block_lines(&story.opening, lang)));
     for (check, blocks) in &story.checks {
-        let mut name = check.name(lang).to_owned();
-        if let Some(cases) = check
-            .cases
-            .as_ref()
-            .filter(|cases| cases.passed < cases.total)
-        {
-            name = say!(
-                lang,
-                "with-cases",
-                name = name,
-                passed = cases.passed,
-                total = cases.total
-            );
-        }
+        let name = story::name_with_cases(check, lang);
         let line = if check.mark.max > 0.0 {
             with_points(&name, WIDTH - 4, check.mark, lang)
         } else {

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::{Html, Piece, Reader, Subject, decided, label};
-use crate::messages::{Lang, say};
+use crate::messages::Lang;
 use crate::outcome::{CheckOutcome, Mark};
 use crate::report::safe;
 use crate::report::story::{self, Block};
@@ -50,20 +50,7 @@ impl Badge {
 
 impl Check {
     pub(super) fn new(check: &CheckOutcome, lang: Lang) -> Self {
-        let mut name = check.name(lang).to_owned();
-        if let Some(cases) = check
-            .cases
-            .as_ref()
-            .filter(|cases| cases.passed < cases.total)
-        {
-            name = say!(
-                lang,
-                "with-cases",
-                name = name,
-                passed = cases.passed,
-                total = cases.total
-            );
-        }
+        let name = story::name_with_cases(check, lang);
         let whole = Block::Dialogue {
             entries: &check.transcript,
             cut: false,
