@@ -5,6 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::workbook;
+use unicode_normalization::UnicodeNormalization;
+
 use crate::dialogue::fold;
 use crate::error::{Error, Result};
 use crate::messages::{Message, message};
@@ -33,7 +35,7 @@ pub type Names = &'static [&'static str];
 
 pub fn is_named(cell: &str, names: Names) -> bool {
     names.contains(
-        &&*fold(cell)
+        &&*fold(&String::from_iter(cell.nfkc()))
             .replace('_', " ")
             .split_whitespace()
             .collect::<Vec<_>>()

@@ -7,7 +7,7 @@ use super::{
     share_to_publish, to_hundredths,
 };
 use crate::messages::say;
-use crate::outcome::{Outcome, Status};
+use crate::outcome::{CheckOutcome, Outcome, Status};
 
 /// The default for the top level, `simple_format`, would render HTML.
 const PLAIN: &str = "text";
@@ -29,7 +29,8 @@ struct Results {
 struct Test {
     number: String,
     name: String,
-    status: &'static str,
+    /// None for a criterion that a person is yet to mark.
+    status: Option<&'static str>,
     score: Option<f64>,
     max_score: Option<f64>,
     output: String,
@@ -60,10 +61,10 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
             tests.push(Test {
                 number: format!("{major}.{minor}"),
                 name: format!("{} · {}", safe::line(&exercise.id), row.name),
-                status: if row.mark.status <= Status::Passed {
-                    "passed"
-                } else {
-                    "failed"
+                status: match row.mark.status {
+                    Status::Skipped if row.check.is_some_and(CheckOutcome::is_by_hand) => None,
+                    status if status <= Status::Passed => Some("passed"),
+                    _ => Some("failed"),
                 },
                 score: has_points.then(|| to_hundredths(row.mark.score)),
                 max_score: has_points.then(|| to_hundredths(row.mark.max)),

@@ -5,7 +5,9 @@ use anstyle::{AnsiColor, Style};
 use super::story::{self, Block};
 use super::{Context, safe};
 use crate::messages::{Lang, say};
-use crate::outcome::{Diff, Entry, ExerciseOutcome, Mark, Outcome, Span, Speaker, Status};
+use crate::outcome::{
+    CheckOutcome, Diff, Entry, ExerciseOutcome, Mark, Outcome, Span, Speaker, Status,
+};
 
 const WIDTH: usize = 72;
 /// Long lines of a diff are folded here, so that the marks stay under what they mark.
@@ -72,7 +74,14 @@ fn exercise_lines(exercise: &ExerciseOutcome, context: &Context) -> Vec<String> 
             .collect();
     }
     let story = story::tell(exercise, context);
-    let mut lines = vec![paint(BOLD, &with_points(&name, WIDTH, exercise.mark, lang))];
+    let awaits_teacher =
+        exercise.mark.max == 0.0 && exercise.checks.iter().any(CheckOutcome::is_by_hand);
+    let title = if awaits_teacher {
+        safe::line(&name)
+    } else {
+        with_points(&name, WIDTH, exercise.mark, lang)
+    };
+    let mut lines = vec![paint(BOLD, &title)];
     lines.extend(indented(2, block_lines(&story.opening, lang)));
     for (check, blocks) in &story.checks {
         let name = story::name_with_cases(check, lang);

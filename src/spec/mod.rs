@@ -265,7 +265,13 @@ pub struct Referee {
 impl Assignment {
     /// `name` is a bundled assignment, or the path of a spec or of its folder.
     pub fn load(name: &Path) -> Result<Self> {
-        Self::read(SpecFolder::find(name)?)
+        let mut assignment = Self::read(SpecFolder::find(name)?)?;
+        if matches!(assignment.folder, SpecFolder::Bundled(_)) && name.join(FILE_NAME).is_file() {
+            let name = name.to_string_lossy();
+            let warning = message!("bundled-hides-folder", name = name);
+            assignment.warnings.push(crate::Error::call(warning));
+        }
+        Ok(assignment)
     }
 
     pub fn read(folder: SpecFolder) -> Result<Self> {
@@ -507,6 +513,11 @@ impl Scenario {
         } else {
             Pattern::of_text(&as_seen(output))
         }
+    }
+
+    /// Whether a run means nothing unless its draws are the grader's.
+    pub fn needs_seed(&self, setup: &Setup) -> bool {
+        self.seed.is_some() || !setup.rand.is_empty()
     }
 
     /// The conditions of its runs, under the call's seed.

@@ -4,6 +4,7 @@ spec-unknown-key = unknown key `{ $key }`. Did you mean `{ $nearest }`? The keys
 spec-unknown-value = `{ $key }` cannot be `{ $value }`. Did you mean `{ $nearest }`? The choices are: { $valid }.
 spec-missing-key = the key `{ $key }` is missing.
 spec-repeated-key = the key `{ $key }` is given twice.
+bundled-hides-folder = this is the bundled `{ $name }`. For the folder of that name here, write `./{ $name }`.
 spec-needs-one = one of these keys is needed: { $keys }.
 spec-conflict = `{ $key }` cannot be used with `{ $other }`.
 spec-bad-id = the id `{ $id }` must be at most 80 letters, digits, dots, dashes and underscores.

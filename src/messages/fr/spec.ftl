@@ -4,6 +4,7 @@ spec-unknown-key = clé inconnue `{ $key }`. Vouliez-vous dire `{ $nearest }` ? 
 spec-unknown-value = `{ $key }` ne peut pas valoir `{ $value }`. Vouliez-vous dire `{ $nearest }` ? Les choix sont : { $valid }.
 spec-missing-key = il manque la clé `{ $key }`.
 spec-repeated-key = la clé `{ $key }` est donnée deux fois.
+bundled-hides-folder = il s'agit du sujet fourni `{ $name }`. Pour le dossier de ce nom, écrivez `./{ $name }`.
 spec-needs-one = il faut l'une de ces clés : { $keys }.
 spec-conflict = `{ $key }` ne peut pas s'employer avec `{ $other }`.
 spec-bad-id = l'identifiant `{ $id }` doit compter au plus 80 lettres, chiffres, points, tirets et tirets bas.

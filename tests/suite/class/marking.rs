@@ -35,6 +35,18 @@ fn a_rubric_is_skipped_by_check_and_verify_and_open_under_grade() {
     assert_eq!(report.json["max"], 10);
     assert_eq!(report.check("names")["status"], "skipped");
     desk.bareme("verify spec").assert().success();
+    let text = desk.bareme("check spec spec/right").assert();
+    text.stdout(contains("\nquality\n"));
+    let gradescope = desk
+        .bareme("check spec spec/right --format gradescope")
+        .output()
+        .unwrap();
+    let results: serde_json::Value = serde_json::from_slice(&gradescope.stdout).unwrap();
+    let criterion = results["tests"].as_array().unwrap().last().unwrap();
+    assert_eq!(
+        (&criterion["name"], criterion.get("status")),
+        (&"quality · structure".into(), None)
+    );
 
     grade(&desk, "class.zip")
         .success()
@@ -84,7 +96,8 @@ fn lateness_and_the_scale_reach_the_results_the_worksheet_and_the_feedback() {
         &desk,
         &format!("{LATE}scale: {{from: 1, to: 6, step: 0.1}}\n"),
     );
-    desk.write("sheet.csv", SHEET)
+    // As an East Asian keyboard types brackets.
+    desk.write("sheet.csv", edited(SHEET, "(submission)", "（submission）"))
         .write("out/overrides.csv", "student,exercise,mark\n11,one,-1\n");
     grade(&desk, "class.zip --worksheet sheet.csv")
         .success()
