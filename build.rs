@@ -15,6 +15,7 @@ const PRELOADED: &[&str] = &[
     "memory.c",
     "blocks.c",
     "moves.c",
+    "variants.c",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -39,7 +40,8 @@ fn build_library(output: &Path, sources: &[&str]) -> Result<(), Box<dyn Error>> 
     let compiler = cc::Build::new().cargo_metadata(false).try_get_compiler()?;
     let status = std::process::Command::new(compiler.path())
         .args(["-std=gnu11", "-O2", "-Wall", "-Wextra"])
-        .args(["-fno-stack-protector", "-fno-builtin", "-U_FORTIFY_SOURCE"])
+        .args(["-fno-stack-protector", "-fno-stack-clash-protection"])
+        .args(["-fno-builtin", "-U_FORTIFY_SOURCE"])
         .args(["-shared", "-fPIC", "-nostdlib", "-s"])
         .args(sources.iter().map(|name| format!("assets/preload/{name}")))
         // Fewer mappings and lookups at each start of a program.

@@ -47,8 +47,30 @@ pub struct Program {
     pub watches_heap: bool,
     /// Its runtime reserves far more address space than it uses.
     pub reserves_memory: bool,
-    /// Which of its edits runs, in a program that holds several.
-    pub variant: u32,
+    pub variant: Variant,
+}
+
+/// What goes in the blanks of a change.
+pub type Filling = [u8; 8];
+
+/// Which of its changes runs, in a program that holds several. By default, none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Variant {
+    pub slot: u32,
+    pub filling: Filling,
+}
+
+impl Variant {
+    /// All those that its input names, one after the other.
+    pub const SWEEP: Self = Self {
+        slot: u32::MAX,
+        filling: [0; 8],
+    };
+
+    /// As `struct variant` in `assets/preload/page.h`.
+    pub fn bytes(&self) -> impl Iterator<Item = u8> + use<> {
+        self.slot.to_ne_bytes().into_iter().chain(self.filling)
+    }
 }
 
 /// How a program's runtime says that it crashed, when it ends with a status and not on a signal.

@@ -19,7 +19,7 @@ ssize_t getrandom(void *buffer, size_t length, unsigned flags) {
 
 int getentropy(void *buffer, size_t length) { return getrandom(buffer, length, 0) < 0 ? -1 : 0; }
 
-/* Not one of the kernel's: see src/lang/c/variants.rs. */
+/* Not one of the kernel's: see src/lang/c/mender/switched.rs. */
 #define ASK_VARIANT -0xba2e
 
 long syscall(long number, ...) {
@@ -28,7 +28,7 @@ long syscall(long number, ...) {
     va_start(list, number);
     for (int i = 0; i < 6; i++) a[i] = va_arg(list, long);
     va_end(list);
-    if (number == ASK_VARIANT) return (long)page->variant;
+    if (number == ASK_VARIANT) return (long)variant_choice();
     if (number == SYS_getrandom) return getrandom((void *)a[0], (size_t)a[1], 0);
     if (number == SYS_futex && ((int)a[1] & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET && a[3]) return timed_futex(a);
     return raw(number, a[0], a[1], a[2], a[3], a[4], a[5]);

@@ -12,17 +12,20 @@
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
 #define GIVE(action) BPF_STMT(BPF_RET | BPF_K, action)
 #define UNLESS(value, skipped) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, skipped)
-#define ALLOW(name) UNLESS(SYS_##name, 1), GIVE(SECCOMP_RET_ALLOW)
+#define ONLY(value) UNLESS(value, 1), GIVE(SECCOMP_RET_ALLOW)
+#define ALLOW(name) ONLY(SYS_##name)
 
 /* Calls that leave nothing behind for the next run, and that cannot tell a fork from a fresh start. Any
  * other ends the run, which the grader then starts afresh. The sandbox's own filter holds as well. */
 static const struct sock_filter self_contained[] = {
     LOAD(nr),
-    ALLOW(read), ALLOW(write), ALLOW(writev), ALLOW(lseek), ALLOW(fstat), ALLOW(newfstatat),
+    ALLOW(lseek), ALLOW(fstat), ALLOW(newfstatat),
     ALLOW(brk), ALLOW(mmap), ALLOW(munmap), ALLOW(mremap), ALLOW(mprotect), ALLOW(madvise),
     ALLOW(getrandom), ALLOW(getpid), ALLOW(sched_yield), ALLOW(sigaltstack), ALLOW(exit_group),
     ALLOW(clone), /* It waits for the grader, who lets only the template's through. */
-    UNLESS(SYS_ioctl, 3), LOAD(args[1]), UNLESS(TCGETS, 1), GIVE(SECCOMP_RET_ALLOW),
+    UNLESS(SYS_read, 4), LOAD(args[0]), ONLY(0), GIVE(SECCOMP_RET_TRAP),
+    UNLESS(SYS_write, 6), LOAD(args[0]), ONLY(1), ONLY(2), GIVE(SECCOMP_RET_TRAP),
+    UNLESS(SYS_ioctl, 5), LOAD(args[0]), UNLESS(0, 3), LOAD(args[1]), ONLY(TCGETS),
     GIVE(SECCOMP_RET_TRAP),
 };
 

@@ -34,11 +34,17 @@ struct heap {
     struct site sites[SITES];
 };
 
+/* Which of its changes runs, in a program that holds several. */
+struct variant {
+    uint32_t slot;
+    uint8_t filling[8];
+};
+
 /* Shared with the grader and with the program's children, so that all see one clock. */
 struct page {
     uint64_t loaded, failed_allocations, rand_calls, srand_calls;  /* read by the grader */
     uint64_t lines_typed, seed, pinned_count, asleep, is_template; /* written by the grader */
-    uint64_t variant;                                              /* likewise */
+    struct variant variant;                                        /* likewise */
     uint64_t root_pid, elapsed, clock_reads, draws;
     uint32_t pinned[MAX_PINNED];
     struct heap heap;
@@ -59,6 +65,10 @@ enum { START_SECONDS, START_NANOS, PID, HEAP, FIRST_TICK, STACK = 1 << 19, FIRST
 
 /* In a template, returns once in each of its forks. */
 INTERNAL void fork_runs(int page_fd);
+/* Where a program that holds several changes can read which one to run. */
+INTERNAL void *variant_choice(void);
+/* What to call as the program's `main`. */
+INTERNAL void *main_or_sweep(void *main);
 /* Reads the program's clock, and moves it on. */
 INTERNAL uint64_t clock_nanos(clockid_t id);
 INTERNAL void advance(int64_t seconds, int64_t nanos);

@@ -37,7 +37,7 @@ __attribute__((constructor)) static void start(void) {
 int __libc_start_main(void *main, int count, char **words, void *init, void *fini, void *loader_fini, void *stack_end) {
     /* The stack moves with the seed as the heap does. */
     void *gap = __builtin_alloca(16 * (derive(STACK) % 2048));
-    int status = NEXT(__libc_start_main)(main, count, words, init, fini, loader_fini, stack_end);
+    int status = NEXT(__libc_start_main)(main_or_sweep(main), count, words, init, fini, loader_fini, stack_end);
     __asm__ volatile("" : : "r"(gap));
     return status;
 }

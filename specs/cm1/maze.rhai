@@ -153,6 +153,7 @@ fn judge_map() {
         if !this.has_left && !objected("frame") { this.replay(ORDERS); }
         return if !this.has_left { object("frame", this.with_map("no-exit", #{}, ()), this.game) };
     }
+    if failing_is_enough() { fail("moves", this.game); exit(); }
     let last_mapped = this.game;
     this.seek_exit();
     // Two games of one walk must be alike.

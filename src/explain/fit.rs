@@ -20,7 +20,8 @@ const SPACES: [&str; 3] = ["\n", " ", "\t"];
 pub struct Fit {
     /// The same change to several statements is one step.
     pub steps: Vec<Change>,
-    pub is_complete: bool,
+    /// How far the reworded output would still be from the expected one.
+    pub distance: usize,
 }
 
 #[derive(Clone)]
@@ -30,8 +31,8 @@ struct Wording {
     causes: Vec<&'static str>,
 }
 
-struct Fitter<'a> {
-    workshop: &'a Workshop<'a>,
+struct Fitter<'a, 'w> {
+    workshop: &'a Workshop<'w>,
     trace: &'a Trace,
     source: &'a str,
     prints: BTreeMap<usize, Print>,
@@ -84,13 +85,12 @@ pub fn fit(workshop: &Workshop, source: &str, trace: &Trace, only_sure: bool) ->
     let may_add_newline = (fitter.lacks_newline || !only_sure) && !fitter.ever_ends_in_newline();
     if may_add_newline && fitter.distance("\n") < distance {
         distance = fitter.distance("\n");
-        steps.push(Change {
-            edits: vec![mender.with_final_newline(source)?],
-            cause: Some("missing-newline"),
-        });
+        steps.push(Change::of(
+            vec![mender.with_final_newline(source)?],
+            Some("missing-newline"),
+        ));
     }
-    let is_complete = distance == 0;
-    (!steps.is_empty()).then_some(Fit { steps, is_complete })
+    (!steps.is_empty()).then_some(Fit { steps, distance })
 }
 
 /// The stretches between the numbers of the expected text, whole and line by line. None holds a digit,
@@ -155,7 +155,7 @@ fn formatted(value: &str, format: Format) -> String {
     changed.unwrap_or_else(|| value.to_owned())
 }
 
-impl Fitter<'_> {
+impl Fitter<'_, '_> {
     fn replayed(&self, chunks: &[Chunk]) -> String {
         let mut output = String::new();
         for (at, chunk) in chunks.iter().enumerate() {
@@ -175,8 +175,10 @@ impl Fitter<'_> {
                     let goes_on = chunks
                         .get(at + 1)
                         .is_some_and(|next| !next.text.starts_with('\n'));
+                    let (kept, separator) = rewording.ending();
+                    output += kept;
                     if goes_on || !rewording.separates {
-                        output += rewording.pieces.last().map_or("", String::as_str);
+                        output += separator;
                     }
                 }
                 _ => output += &chunk.text,
@@ -264,11 +266,7 @@ impl Fitter<'_> {
         only_sure: bool,
     ) -> Vec<Wording> {
         let current = current.cloned().unwrap_or_else(|| Wording {
-            rewording: Rewording {
-                pieces: print.pieces.clone(),
-                formats: vec![Format::Same; print.pieces.len() - 1],
-                ..Rewording::default()
-            },
+            rewording: Rewording::of(&print.pieces),
             causes: Vec::new(),
         });
         let mut neighbours = Vec::new();
@@ -293,10 +291,21 @@ impl Fitter<'_> {
             };
             offer(cause, &|new| new.pieces[last].push('\n'));
         }
-        if !pieces[last].is_empty()
-            && !pieces[last].contains(|c: char| c.is_alphanumeric() || c == '\n')
+        for space in SPACES
+            .iter()
+            .filter(|_| !pieces[last].ends_with(char::is_whitespace))
         {
-            let is_expected = self.expected.contains(&fold(&pieces[last]));
+            offer("", &|new| {
+                new.pieces[last] += space;
+                new.separates = true;
+            });
+        }
+        let (_, separator) = current.rewording.ending();
+        if !separator.is_empty() && !separator.contains(|c: char| c.is_alphanumeric() || c == '\n')
+        {
+            // A statement that prints only spaces may as well be padding.
+            let is_expected = self.expected.contains(&fold(separator))
+                && (last > 0 || !pieces[0].trim().is_empty());
             offer(
                 if is_expected {
                     "trailing-separator"
@@ -372,13 +381,7 @@ impl Fitter<'_> {
             };
             match steps.iter_mut().find(|(known, _)| *known == kind) {
                 Some((_, step)) => step.edits.push(edit),
-                None => steps.push((
-                    kind,
-                    Change {
-                        edits: vec![edit],
-                        cause,
-                    },
-                )),
+                None => steps.push((kind, Change::of(vec![edit], cause))),
             }
         }
         Some(steps.into_iter().map(|(_, step)| step).collect())

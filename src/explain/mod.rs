@@ -1,9 +1,16 @@
 //! Turns failed verdicts into causes: those that the tools' own words give away, and a small repair
 //! that is seen to pass. An explanation is a note, and never changes a mark.
 
+mod candidates;
 mod causes;
+mod draft;
 mod fit;
+mod meter;
+mod probes;
+mod round;
 mod search;
+mod signs;
+mod sweeps;
 mod targets;
 mod trace;
 mod workshop;

@@ -4,7 +4,7 @@ use crate::dialogue::{Matching, Pattern, Typed, as_seen, tokens};
 use crate::judge::{self, Setting};
 use crate::launch::Setup;
 use crate::outcome::{Status, Verdicts};
-use crate::run::{Input, Record, State};
+use crate::run::{Glimpse, Input, Record, State};
 use crate::spec::{Case, Play, Scenario, Script};
 
 /// Cases that are looked at, of which those known to fail come first.
@@ -15,13 +15,14 @@ const MAX_EXPECTED: usize = 20_000;
 /// What it counts for to crash, or to stop at the wrong time.
 const WRONG_ENDING: usize = 40;
 
+#[derive(Clone)]
 pub struct Target<'a> {
     pub scenario: &'a Scenario,
     pub setup: Setup,
     pub inputs: Vec<Input>,
     /// For each turn, with its text.
     pub expected: Vec<(Pattern, String)>,
-    ends_waiting: bool,
+    pub ends_waiting: bool,
 }
 
 pub fn find<'a>(setting: Setting<'a>, verdicts: &Verdicts) -> Vec<Target<'a>> {
@@ -101,7 +102,7 @@ impl<'a> Target<'a> {
         })
     }
 
-    fn of_record(scenario: &'a Scenario, reference: &Record) -> Self {
+    pub fn of_record(scenario: &'a Scenario, reference: &Record) -> Self {
         let turns = reference.turns.iter();
         Self {
             scenario,
@@ -110,7 +111,7 @@ impl<'a> Target<'a> {
             expected: turns
                 .map(|turn| with_text(&scenario.expecting(&turn.output)))
                 .collect(),
-            ends_waiting: false,
+            ends_waiting: reference.state == State::Waiting,
         }
     }
 
@@ -144,10 +145,20 @@ impl<'a> Target<'a> {
             .iter()
             .map(|turn| turn.output.as_str())
             .collect();
-        let ends_well = !record.died()
-            && record.turns.len() == self.expected.len()
-            && (record.state == State::Waiting) == self.ends_waiting;
-        self.distance_of_text(&outputs) + if ends_well { 0 } else { WRONG_ENDING }
+        self.distance_of_run(
+            &outputs,
+            (!record.died()).then_some(record.state == State::Waiting),
+        )
+    }
+
+    pub fn distance_of_glimpse(&self, glimpse: Glimpse) -> usize {
+        self.distance_of_run(&glimpse.turns(), glimpse.is_waiting)
+    }
+
+    fn distance_of_run(&self, outputs: &[impl AsRef<str>], is_waiting: Option<bool>) -> usize {
+        let ends_well =
+            outputs.len() == self.expected.len() && is_waiting == Some(self.ends_waiting);
+        self.distance_of_text(outputs) + if ends_well { 0 } else { WRONG_ENDING }
     }
 
     pub fn distance_of_text(&self, outputs: &[impl AsRef<str>]) -> usize {

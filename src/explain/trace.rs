@@ -32,9 +32,7 @@ pub struct Trace {
 impl Trace {
     pub fn of(workshop: &Workshop, source: &str, distances: &[usize]) -> Option<Self> {
         let mender = workshop.mender.filter(|_| !workshop.targets.is_empty())?;
-        let build = workshop
-            .build(&mender.traced(source), Flags::Lenient)
-            .ok()?;
+        let build = workshop.build(&mender.traced(source), Flags::Lenient)?;
         let prints: HashSet<_> = mender
             .prints(source)
             .iter()

@@ -1,59 +1,26 @@
 //! Builds and runs edited copies of a student's program, within a budget that counts work and not time.
 
-use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
+use super::draft::Draft;
+use super::meter::Meter;
+use super::probes;
 use super::targets::{self, Target};
 use crate::judge::{self, Setting};
-use crate::lang::mending::{Costs, Mender};
-use crate::lang::{Build, Recipe, Toolchains};
-use crate::launch::{Program, Setup};
+use crate::lang::mending::{Change, Costs, Mender};
+use crate::lang::{Build, Recipe, Toolchains, Variants};
+use crate::launch::Program;
 use crate::outcome::{Status, Verdicts};
-use crate::run::{Conversation, Launcher, Record};
-use crate::source::{Refusal, Sources};
+use crate::run::{Launcher, Record};
+use crate::source::Sources;
 use crate::spec::Play;
 
 /// In runs of a small native program.
 const BUDGET: usize = 2000;
 const COST_OF_A_LIMIT: usize = 200;
-/// A dialogue is several turns, each about as slow as a run.
-const RUNS_A_DIALOGUE: usize = 3;
-/// Most edits of a loop make it endless, so they get less time than the student did.
-const CPU: Duration = Duration::from_millis(250);
 /// Of the cases that fail, and of those that pass.
 const TARGETS_KEPT: usize = 6;
-
-/// Counts the work of each run, and shortens its time limit.
-struct Meter {
-    launcher: Arc<dyn Launcher>,
-    run: usize,
-    spent: AtomicUsize,
-}
-
-impl Meter {
-    fn spend(&self, work: usize) {
-        self.spent.fetch_add(work, Ordering::Relaxed);
-    }
-
-    fn hurried(&self, mut setup: Setup, runs: usize) -> Setup {
-        self.spend(runs * self.run);
-        setup.limits.cpu = setup.limits.cpu.min(CPU);
-        setup
-    }
-}
-
-impl Launcher for Meter {
-    fn converse(&self, program: &Program, setup: Setup) -> io::Result<Box<dyn Conversation>> {
-        self.launcher
-            .converse(program, self.hurried(setup, RUNS_A_DIALOGUE))
-    }
-
-    fn pipe(&self, program: &Program, setup: Setup, input: Arc<[u8]>) -> io::Result<Record> {
-        self.launcher.pipe(program, self.hurried(setup, 1), input)
-    }
-}
+const PROBES_A_MISS: usize = 6;
 
 pub struct Workshop<'a> {
     pub setting: Setting<'a>,
@@ -64,14 +31,14 @@ pub struct Workshop<'a> {
     /// How far the student's own program is from each.
     pub distances: Vec<usize>,
     pub hit_a_limit: bool,
+    probes: OnceLock<Vec<Target<'a>>>,
     tools: &'a Toolchains,
     sources: &'a Sources,
-    /// With no rescue, which would only hide an edit that does not build.
     strict: Recipe,
     lenient: Recipe,
     checking: Recipe,
     costs: Costs,
-    meter: Arc<Meter>,
+    meter: Meter,
 }
 
 #[derive(Clone, Copy)]
@@ -92,14 +59,7 @@ impl<'a> Workshop<'a> {
     ) -> Self {
         let language = setting.exercise.recipe.language;
         let (mender, costs) = (language.mender(), language.costs());
-        let with_flags = |flags: &[&str]| {
-            let mut recipe = setting.exercise.recipe.clone();
-            recipe.repairs.clear();
-            recipe
-                .flags
-                .extend(flags.iter().map(|&flag| flag.to_owned()));
-            recipe
-        };
+        let recipe = &setting.exercise.recipe;
         let mut workshop = Self {
             setting,
             file,
@@ -107,17 +67,14 @@ impl<'a> Workshop<'a> {
             targets: Vec::new(),
             distances: Vec::new(),
             hit_a_limit: false,
+            probes: OnceLock::new(),
             tools,
             sources,
-            strict: with_flags(&[]),
-            lenient: with_flags(mender.map_or(&[], |mender| mender.lenient_flags())),
-            checking: with_flags(mender.map_or(&[], |mender| mender.overflow_flags())),
+            strict: recipe.with_flags(&[]),
+            lenient: recipe.lenient(),
+            checking: recipe.with_flags(mender.map_or(&[], |mender| mender.overflow_flags())),
             costs,
-            meter: Arc::new(Meter {
-                launcher: setting.launcher.clone(),
-                run: costs.run,
-                spent: AtomicUsize::new(0),
-            }),
+            meter: Meter::new(setting.launcher.clone(), costs.run),
         };
         workshop.checking.traps = false;
         workshop.choose_targets(build, verdicts);
@@ -152,31 +109,37 @@ impl<'a> Workshop<'a> {
     }
 
     pub fn has_budget(&self) -> bool {
-        self.meter.spent.load(Ordering::Relaxed) < BUDGET
+        self.meter.spent() < BUDGET
     }
 
-    /// The compiler's words if it does not build.
-    pub fn build(&self, source: &str, flags: Flags) -> Result<Build<'_>, String> {
-        self.meter.spend(self.costs.build + source.len() / 500);
-        let mut sources = self.sources.clone();
-        for (name, content) in &mut sources.files {
-            if name == self.file {
-                *content = source.as_bytes().into();
-            }
-        }
+    pub fn spend(&self, runs: usize) {
+        self.meter.spend(runs);
+    }
+
+    pub fn build(&self, source: &str, flags: Flags) -> Option<Build<'_>> {
+        self.spend(self.costs.build + source.len() / 500);
         let recipe = match flags {
             Flags::Strict => &self.strict,
             Flags::Lenient => &self.lenient,
             Flags::Overflow => &self.checking,
         };
-        match self.tools.build(recipe, sources) {
-            Ok(Ok(build)) => Ok(build),
-            Ok(Err(Refusal { findings, .. })) => Err(findings
-                .into_iter()
-                .filter_map(|finding| finding.detail)
-                .collect()),
-            Err(_) => Err(String::new()),
-        }
+        let sources = self.sources.with_text(self.file, source);
+        recipe
+            .language
+            .build(self.tools, recipe, sources)
+            .ok()?
+            .ok()
+    }
+
+    pub fn variants(&self, source: &str, changes: &[Change]) -> Option<Variants<'_>> {
+        let sources = self.sources.with_text(self.file, source);
+        let variants = Variants::build(self.tools, &self.lenient, &sources, self.file, changes)?;
+        self.spend(self.costs.build + changes.len() / 4);
+        Some(variants)
+    }
+
+    pub fn probes(&self) -> &[Target<'a>] {
+        self.probes.get_or_init(|| probes::find(self))
     }
 
     pub fn run(&self, program: &Program, target: &Target) -> Option<Record> {
@@ -229,25 +192,49 @@ impl<'a> Workshop<'a> {
 
     /// For a failure that no target shows: whether a variant passes the scenarios that need no driver.
     pub fn plays_well(&self, build: &Build) -> bool {
-        let launcher: Arc<dyn Launcher> = self.meter.clone();
+        self.plays_well_under(build, self.meter.clone())
+    }
+
+    /// The runs that the judge makes of a program, up to its first failure, each expecting what it printed.
+    pub fn habits(&self, build: &Build) -> Vec<Target<'a>> {
+        let recorder = self.meter.recording();
+        self.plays_well_under(build, recorder.clone());
+        let scenario = self.setting.exercise.scenarios.first();
+        let as_target = |record: &Record| Some(Target::of_record(scenario?, record));
+        recorder.records().iter().filter_map(as_target).collect()
+    }
+
+    fn plays_well_under(&self, build: &Build, meter: Meter) -> bool {
+        let launcher: Arc<dyn Launcher> = Arc::new(meter);
         let (passes, limit_hits) =
             judge::try_scenarios(self.judging(&launcher, self.setting.seed), build);
         self.meter.spend(limit_hits * COST_OF_A_LIMIT);
         passes
     }
 
-    /// Whether a source passes every check, and again on fresh inputs where the spec draws any.
-    pub fn passes(&self, source: &str) -> bool {
-        let Ok(build) = self.build(source, Flags::Strict) else {
+    /// A draft that invents must also agree with the reference on most probes. A few may be no valid input.
+    pub fn is_repaired(&self, draft: &Draft) -> bool {
+        let Some(build) = self.build(&draft.source, Flags::Strict) else {
             return false;
         };
+        let probes = if draft.invents { self.probes() } else { &[] };
+        let agrees = |probe: &&Target| {
+            self.run(&build.program, probe)
+                .is_some_and(|record| probe.distance(&record) == 0)
+        };
+        let missed = probes.len() - probes.iter().filter(agrees).count();
+        missed <= probes.len() / PROBES_A_MISS && self.passes(&build)
+    }
+
+    /// Whether a program passes every check, and again on fresh inputs where the spec draws any.
+    fn passes(&self, build: &Build) -> bool {
         let mut scenarios = self.setting.exercise.scenarios.iter();
         let draws =
             scenarios.any(|scenario| matches!(scenario.play, Play::Generated(_) | Play::Model(_)));
-        let launcher: Arc<dyn Launcher> = self.meter.clone();
+        let launcher: Arc<dyn Launcher> = Arc::new(self.meter.clone());
         (0..=u64::from(draws)).all(|fresh| {
             let seed = self.setting.seed.wrapping_add(fresh);
-            let verdicts = judge::judge(self.judging(&launcher, seed), &build);
+            let verdicts = judge::judge(self.judging(&launcher, seed), build);
             let passes = verdicts
                 .checks
                 .values()

@@ -99,7 +99,7 @@ pub fn play<'a>(
         files: [&setup.files[..], &case.files].concat(),
         ..setup
     };
-    let needs_seed = scenario.seed.is_some() || !setup.rand.is_empty();
+    let needs_seed = scenario.needs_seed(&setup);
     let launcher = &**trial.setting.launcher;
     let fits = |text: &str| match &case.script {
         Script::Piped { output, .. } => output.matches(text, scenario.matching),

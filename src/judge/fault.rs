@@ -53,7 +53,7 @@ fn crash(trial: &mut Trial, driver: Option<&Driver>, record: &Record) -> Result<
     if !is_signal || trial.setting.fail_fast || trial.crash_reruns >= MAX_RERUNS {
         return Ok(plain);
     }
-    let Checked::Built(program) = trial.checked(Checking::Crashes, driver)? else {
+    let Checked::Built(program) = trial.programs.checked(Checking::Crashes, driver)? else {
         return Ok(plain);
     };
     trial.crash_reruns += 1;

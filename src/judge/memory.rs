@@ -59,7 +59,9 @@ pub fn judge(trial: &mut Trial, check: &Check) -> Step<()> {
 
 /// The machine is blamed for a sanitizer that does not start only if it fails a right program too.
 fn repeat(trial: &mut Trial, run: &PlayedRun) -> Step<Record> {
-    let mut checked = trial.checked(Checking::Addresses, run.subject.driver.as_ref())?;
+    let mut checked = trial
+        .programs
+        .checked(Checking::Addresses, run.subject.driver.as_ref())?;
     if let Checked::Built(program) = &checked {
         let record = trial
             .setting

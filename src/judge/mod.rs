@@ -4,7 +4,6 @@ mod attempt;
 mod behaviours;
 mod case;
 mod closing;
-mod drivers;
 mod evidence;
 mod fault;
 mod files;
@@ -16,6 +15,7 @@ mod ledger;
 mod loops;
 mod memory;
 mod pause;
+mod programs;
 mod question;
 mod referee;
 mod remarks;
@@ -37,8 +37,8 @@ use crate::outcome::{Fact, Finding, Verdicts};
 use crate::run::{Launcher, Record};
 use crate::source::{Refusal, Step};
 use crate::spec::{Exercise, Play, Scenario};
-use drivers::Drivers;
 use ledger::Ledger;
+use programs::Programs;
 use trial::Trial;
 
 /// What judging needs besides the student's work.
@@ -62,15 +62,15 @@ pub trait Reference: Sync {
 
 pub fn judge(setting: Setting, build: &Build) -> Verdicts {
     let exercise = setting.exercise;
-    let mut trial = Trial::new(setting, build);
+    let programs = Programs::new(setting, build);
+    let mut trial = Trial::new(&programs);
     let judged = rules::judge(exercise, build, &mut trial.ledger);
     let rules = exercise.rules.iter().flat_map(|rule| rule.checks());
     trial.ledger.conclude_if_stopped(rules, judged);
 
-    let drivers = Drivers::new(setting, build);
-    drivers.prepared_during(|| {
+    programs.prepared_during(|| {
         for scenario in &exercise.scenarios {
-            let played = play(&mut trial, scenario, &drivers);
+            let played = play(&mut trial, scenario);
             trial.ledger.conclude_if_stopped(scenario.checks(), played);
         }
     });
@@ -103,26 +103,30 @@ pub fn judge(setting: Setting, build: &Build) -> Verdicts {
 
 /// Whether a program passes the scenarios that run it by itself, and how many of its runs hit a limit.
 pub fn try_scenarios(setting: Setting, build: &Build) -> (bool, usize) {
-    let mut trial = Trial::new(setting, build);
-    let drivers = Drivers::new(setting, build);
+    let programs = Programs::new(setting, build);
+    let mut trial = Trial::new(&programs);
     let scenarios = setting.exercise.scenarios.iter();
     let mut by_itself = scenarios.filter(|scenario| !scenario.calls_functions());
     let passes = by_itself.all(|scenario| {
-        matches!(play(&mut trial, scenario, &drivers), Ok(Ok(()))) && !trial.ledger.has_failure()
+        matches!(play(&mut trial, scenario), Ok(Ok(()))) && !trial.ledger.has_failure()
     });
     (passes, trial.limit_hits)
 }
 
 /// Why a run that belongs to no scenario died, if it did.
 pub fn cause_of_death(setting: Setting, build: &Build, record: &Record) -> Result<Option<Finding>> {
-    fault::explain(&mut Trial::new(setting, build), None, record)
+    fault::explain(
+        &mut Trial::new(&Programs::new(setting, build)),
+        None,
+        record,
+    )
 }
 
-fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario, drivers: &Drivers) -> Step<()> {
+fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario) -> Step<()> {
     if let Play::Functions(suite) = &scenario.play {
         return functions::play(trial, scenario, suite);
     }
-    let program = match program_for(trial, scenario, drivers)? {
+    let program = match program_for(trial, scenario)? {
         Ok(program) => program,
         Err(refusal) => return Ok(Err(refusal)),
     };
@@ -142,10 +146,10 @@ fn play<'a>(trial: &mut Trial<'a>, scenario: &'a Scenario, drivers: &Drivers) ->
     Ok(Ok(()))
 }
 
-fn program_for(trial: &Trial, scenario: &Scenario, drivers: &Drivers) -> Step<Program> {
+fn program_for(trial: &Trial, scenario: &Scenario) -> Step<Program> {
     match &scenario.driver {
         _ if trial.is_over() => Ok(Err(Refusal::failed(Fact::NotRunLimits))),
-        Some(driver) => drivers.program(driver),
+        Some(driver) => trial.programs.under_driver(driver),
         None => Ok(Ok(trial.build.program.clone())),
     }
 }

@@ -101,7 +101,7 @@ fn ask<'a>(
     let mut setup = trial.setup(scenario);
     setup.seed = nth_seed(setup.seed, nth);
     setup.args = question.args.clone();
-    let needs_seed = scenario.seed.is_some() || !setup.rand.is_empty() || nth > 0;
+    let needs_seed = scenario.needs_seed(&setup) || nth > 0;
     let (record, ending) = run(trial, program, setup, &question.input)?;
     let death = trial.observe(scenario, &record, needs_seed)?;
     let mut said = String::new();

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::{Ledger, Setting, fault, leaks, loops};
+use super::{Ledger, Programs, Setting, fault, leaks, loops};
 use crate::error::{Error, Result};
-use crate::lang::{Build, Checked, Checking, Driver, Symptoms};
+use crate::lang::{Build, Driver, Symptoms};
 use crate::launch::Setup;
 use crate::messages::message;
 use crate::outcome::{Evidence, Fact, Finding, Kind, Status};
@@ -37,6 +37,7 @@ pub struct PlayedRun {
 pub struct Trial<'a> {
     pub setting: Setting<'a>,
     pub build: &'a Build<'a>,
+    pub programs: &'a Programs<'a>,
     pub ledger: Ledger,
     pub limit_hits: usize,
     pub crash_reruns: usize,
@@ -53,14 +54,15 @@ pub struct Trial<'a> {
     /// that should have, but failed for another reason.
     pub behaviours_tested: HashMap<usize, isize>,
     pub vocabulary: OnceCell<HashSet<String>>,
-    checked: HashMap<(Checking, Option<Driver>), Checked>,
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(setting: Setting<'a>, build: &'a Build<'a>) -> Self {
+    pub fn new(programs: &'a Programs<'a>) -> Self {
+        let (setting, build) = (programs.setting, programs.build);
         Self {
             setting,
             build,
+            programs,
             ledger: Ledger::default(),
             limit_hits: 0,
             crash_reruns: 0,
@@ -72,7 +74,6 @@ impl<'a> Trial<'a> {
             runs: IndexMap::new(),
             behaviours_tested: HashMap::new(),
             vocabulary: OnceCell::new(),
-            checked: HashMap::new(),
         }
     }
 
@@ -105,16 +106,6 @@ impl<'a> Trial<'a> {
         if self.hints.iter().all(|known| known.fact != fact) {
             self.hints.push(fact.into());
         }
-    }
-
-    pub fn checked(&mut self, checking: Checking, driver: Option<&Driver>) -> Result<Checked> {
-        if let Some(known) = self.checked.get(&(checking, driver.cloned())) {
-            return Ok(known.clone());
-        }
-        let built = self.build.project.checked(checking, driver)?;
-        self.checked
-            .insert((checking, driver.cloned()), built.clone());
-        Ok(built)
     }
 
     /// Takes note of a finished run, and returns its crash or the limit that it hit.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::syntax::Edit;
-use crate::launch::Program;
+use crate::launch::Filling;
 
 /// A mistake that the tools' own words give away. To add one, add a row to the language's table, its
 /// sentence under `known-cause` in each language's `causes.ftl`, and a case to `tests/cases/causes.toml`.
@@ -57,6 +57,32 @@ pub struct Change {
     pub edits: Vec<Edit>,
     /// The id of the known cause that it mends.
     pub cause: Option<&'static str>,
+    pub blanks: Option<Blanks>,
+}
+
+/// What can go in the blanks of a change. Only the language reads them.
+#[derive(Clone, Debug)]
+pub struct Blanks {
+    pub terms: Vec<String>,
+    /// The same for all the changes of a source.
+    pub constants: Vec<String>,
+    pub fillings: Vec<Filling>,
+}
+
+impl Change {
+    pub fn of(edits: Vec<Edit>, cause: Option<&'static str>) -> Self {
+        Self {
+            edits,
+            cause,
+            blanks: None,
+        }
+    }
+}
+
+impl From<Edit> for Change {
+    fn from(edit: Edit) -> Self {
+        Self::of(vec![edit], None)
+    }
 }
 
 /// A statement that prints fixed text around values.
@@ -79,6 +105,25 @@ pub struct Rewording {
     pub separates: bool,
 }
 
+impl Rewording {
+    pub fn of(pieces: &[String]) -> Self {
+        Self {
+            pieces: pieces.to_vec(),
+            formats: vec![Format::Same; pieces.len() - 1],
+            ..Self::default()
+        }
+    }
+
+    /// Its last piece: what is always printed of it, and the separator. Text with no value before it, such
+    /// as "* ", is an item and then its separator.
+    pub fn ending(&self) -> (&str, &str) {
+        let last = self.pieces.last().map_or("", String::as_str);
+        let is_item =
+            self.pieces.len() == 1 && last.trim_end() != last && !last.starts_with([',', ';', ' ']);
+        last.split_at(if is_item { last.trim_end().len() } else { 0 })
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Format {
     #[default]
@@ -91,7 +136,7 @@ pub enum Format {
 /// In the output of a traced program, these enclose the number of each place that it reaches. A loop
 /// that will not end adds a space and its variables.
 pub const TRACE_MARKS: [char; 2] = ['\u{1}', '\u{2}'];
-/// The code of variant `n` stands at this line plus `n`, so that a compiler's error names it.
+/// The code of change `n` stands at this line plus `n`, so that a compiler's error names it.
 pub const FIRST_VARIANT_LINE: usize = 1_000_000;
 
 /// Work is counted in runs of a small native program.
@@ -115,10 +160,14 @@ pub trait Mender: Sync {
     /// A source that prints [`TRACE_MARKS`] as it runs.
     fn traced(&self, source: &str) -> String;
 
-    /// One source for many edits, each inside a place. [`Self::variant`] picks one.
-    fn switched(&self, source: &str, edits: &[(usize, &Edit)]) -> String;
+    /// One source for many changes, of which [`super::Variants`] picks one for each run. `is_held` says
+    /// which to try, and then which it holds.
+    fn switched(&self, source: &str, changes: &[Change], is_held: &mut [bool]) -> String;
 
-    fn variant(&self, switched: &Program, number: usize) -> Program;
+    /// Changes that add a test, a value or a statement, the smallest first. `typed` is a sample of the input.
+    fn inventions(&self, source: &str, typed: &str) -> Vec<Change>;
+
+    fn filled(&self, change: &Change, filling: Filling) -> Change;
 
     /// For a traced or switched source, which is not held to the spec's warnings.
     fn lenient_flags(&self) -> &'static [&'static str];

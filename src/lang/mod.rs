@@ -33,7 +33,7 @@ pub use build::{Build, Checked, Checking, Driver, Project, SanitizerReport, Symp
 pub use draft::{Draft, drafts};
 pub use recipe::{Commands, Crate, Key, Recipe, Repair, Support};
 pub use toolchains::Toolchains;
-pub use variants::{Merged, Variants};
+pub use variants::Variants;
 
 use crate::error::Result;
 use crate::launch::Files;

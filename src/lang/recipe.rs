@@ -102,6 +102,25 @@ impl Recipe {
         }
     }
 
+    /// For edited copies of a program: with more flags, and no rescue to hide an edit that does not build.
+    pub fn with_flags(&self, flags: &[&str]) -> Self {
+        let mut recipe = self.clone();
+        recipe.repairs.clear();
+        recipe
+            .flags
+            .extend(flags.iter().map(|&flag| flag.to_owned()));
+        recipe
+    }
+
+    /// For a traced or switched source, which is not held to the spec's warnings.
+    pub fn lenient(&self) -> Self {
+        self.with_flags(
+            self.language
+                .mender()
+                .map_or(&[], |mender| mender.lenient_flags()),
+        )
+    }
+
     /// Whether one of the teacher's files has this name, in whichever folder.
     pub fn provides(&self, path: &str) -> bool {
         self.provided.iter().any(|(name, _)| name == name_of(path))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::tool::Tool;
 use super::{Build, Recipe, c, rust};
@@ -28,6 +28,8 @@ pub struct Toolchains {
     cache: Option<PathBuf>,
     proofs: Mutex<HashMap<String, Proof>>,
     identities: Mutex<HashMap<String, Option<String>>>,
+    /// Compiled files that are the same for a whole class.
+    objects: Mutex<HashMap<String, Arc<[u8]>>>,
 }
 
 impl Toolchains {
@@ -40,6 +42,7 @@ impl Toolchains {
             cache,
             proofs: Mutex::default(),
             identities: Mutex::default(),
+            objects: Mutex::default(),
         }
     }
 
@@ -103,6 +106,10 @@ impl Toolchains {
                 &["-c", MACHINE_PROBE],
             )?
             .or_grader_fault(&shell)
+    }
+
+    pub(super) fn shared_objects(&self) -> MutexGuard<'_, HashMap<String, Arc<[u8]>>> {
+        self.objects.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// What identifies some tools, looked at once for a whole class.

@@ -1,76 +1,80 @@
-//! Compiles once for many small edits of a program, one of which is chosen for each run.
+//! Compiles once for many small changes of a program, one of which is chosen for each run.
 
-use super::syntax::Edit;
+use super::mending::{Change, FIRST_VARIANT_LINE};
 use super::{Build, Project, Recipe, Toolchains, crash};
-use crate::error::Result;
-use crate::launch::Program;
+use crate::launch::{Program, Variant};
 use crate::outcome::Finding;
 use crate::run::Record;
 use crate::sandbox::is_disabled;
 use crate::source::Sources;
 
-pub struct Variants<'a> {
-    merged: Build<'a>,
-    /// Edits are counted from 1. One outside a function, say, is not held.
-    pub held: Vec<u32>,
-}
+/// Builds, as the changes that do not compile are taken out.
+const ATTEMPTS: usize = 4;
 
-pub enum Merged<'a> {
-    Built(Box<Variants<'a>>),
-    /// One of the edits may be to blame.
-    NotCompiled,
-    /// Not in this language, or not this source.
-    Impossible,
+pub struct Variants<'a> {
+    switched: Build<'a>,
+    /// One outside a function, say, is not held.
+    is_held: Vec<bool>,
 }
 
 impl<'a> Variants<'a> {
-    /// The edits are all of one `file` among the sources.
+    /// The changes are all of one `file` among the sources, and `recipe` is a [`Recipe::lenient`] one.
     pub fn build(
         tools: &'a Toolchains,
         recipe: &'a Recipe,
         sources: &Sources,
         file: &str,
-        edits: &[Edit],
-    ) -> Result<Merged<'a>> {
-        // Where a warning stops a build, only the edited source itself can tell whether it builds.
-        let is_strict = |flag: &String| flag.starts_with("-Werror") || flag == "-pedantic-errors";
-        if is_disabled("variants") || !recipe.needs_main || recipe.flags.iter().any(is_strict) {
-            return Ok(Merged::Impossible);
-        }
-        let merge = || {
-            recipe
-                .language
-                .grammar()?
-                .merge(&sources.text(file)?, edits)
-        };
-        let Some((text, held)) = merge().filter(|(_, held)| !held.is_empty()) else {
-            return Ok(Merged::Impossible);
-        };
-        let mut sources = sources.clone();
-        for (_, content) in sources.files.iter_mut().filter(|(name, _)| name == file) {
-            *content = text.as_bytes().into();
-        }
-        Ok(match recipe.language.build(tools, recipe, sources)? {
-            Ok(merged) if merged.repairs.is_empty() => {
-                Merged::Built(Box::new(Self { merged, held }))
+        changes: &[Change],
+    ) -> Option<Self> {
+        let mender = recipe
+            .language
+            .mender()
+            .filter(|_| recipe.needs_main && !is_disabled("variants"))?;
+        let source = sources.text(file)?;
+        let mut is_held = vec![true; changes.len()];
+        for _ in 0..ATTEMPTS {
+            let switched =
+                sources.with_text(file, &mender.switched(&source, changes, &mut is_held));
+            let count = is_held.iter().filter(|&&is_held| is_held).count();
+            let findings = match recipe.language.build(tools, recipe, switched).ok()? {
+                Ok(switched) => return Some(Self { switched, is_held }),
+                Err(refusal) => refusal.findings,
+            };
+            let errors: String = findings
+                .into_iter()
+                .filter_map(|finding| finding.detail)
+                .collect();
+            for (at, is_held) in is_held.iter_mut().enumerate() {
+                *is_held &= !errors.contains(&format!(":{}:", FIRST_VARIANT_LINE + at));
             }
-            _ => Merged::NotCompiled,
+            if is_held.iter().filter(|&&is_held| is_held).count() == count {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The variant for the change at this index, if it is held.
+    pub fn of(&self, at: usize) -> Option<Variant> {
+        self.is_held.get(at)?.then(|| Variant {
+            slot: at as u32 + 1,
+            ..Variant::default()
         })
     }
 
-    /// The program under one edit, or under none for 0. It has no source, so only its runs can be judged.
-    pub fn get(&self, number: u32) -> Build<'_> {
+    /// It has no source, so only its runs can be judged.
+    pub fn get(&self, variant: Variant) -> Build<'static> {
         let program = Program {
-            variant: number,
-            ..self.merged.program.clone()
+            variant,
+            ..self.switched.program.clone()
         };
-        Build::new(program, Vec::new(), Variant)
+        Build::new(program, Vec::new(), Sourceless)
     }
 }
 
-struct Variant;
+struct Sourceless;
 
-impl Project for Variant {
+impl Project for Sourceless {
     fn crash(&self, record: &Record) -> Finding {
         crash::explain(record, |_| None)
     }
@@ -79,41 +83,85 @@ impl Project for Variant {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lang::syntax::Fault;
+    use crate::lang::syntax::{Edit, Fault};
     use crate::launch::Setup;
-    use crate::run::Runner;
+    use crate::run::{Input, Runner, Sweep};
 
-    #[test]
-    fn one_build_runs_each_edit_that_is_inside_a_function() {
-        let source = "#include <stdio.h>\nint a = 1;\nint f(int n) { return n ? 2 + f(n - 1) : 0; }
-            int main(void) { printf(\"%d\", a + f(3)); }";
-        let edits = [("1", "5"), ("2", "10"), ("3", "4")].map(|(old, new)| {
-            let at = source.find(old).unwrap();
-            Edit {
+    const SOURCE: &str = "#include <stdio.h>\n#include <stdlib.h>\nint a = 1;
+        int f(int n) { return n ? 2 + f(n - 1) : 0; }
+        int main(void) { int n; scanf(\"%d\", &n); while (0) {} printf(\"%d\", a++ + f(n + 3)); getchar(); getchar(); }";
+
+    fn with_variants(edits: &[(&str, &str)], test: impl FnOnce(&Runner, &Variants)) {
+        let change = |&(old, new): &(&str, &str)| {
+            let at = SOURCE.find(old).unwrap();
+            Change::from(Edit {
                 fault: Fault::Constant,
                 range: at..at + 1,
                 replacement: new.to_owned(),
-            }
-        });
+            })
+        };
         let sources = Sources {
             units: vec!["m.c".to_owned()],
-            files: vec![("m.c".to_owned(), source.as_bytes().into())],
+            files: vec![("m.c".to_owned(), SOURCE.as_bytes().into())],
             ..Sources::default()
         };
         let tools = Toolchains::new(Runner::new(true).unwrap(), None);
-        let recipe = Recipe::plain(crate::lang::named("c").unwrap());
-        let Ok(Merged::Built(variants)) = Variants::build(&tools, &recipe, &sources, "m.c", &edits)
-        else {
-            panic!("it did not build");
-        };
-        assert_eq!(variants.held, [2, 3]);
-        let printed = [0, 2, 3, 0].map(|number| {
-            let record =
-                tools
-                    .runner
-                    .pipe(&variants.get(number).program, Setup::default(), [].into());
-            record.unwrap().turns.remove(0).output
+        let recipe = Recipe::plain(crate::lang::named("c").unwrap()).lenient();
+        let changes: Vec<_> = edits.iter().map(change).collect();
+        test(
+            &tools.runner,
+            &Variants::build(&tools, &recipe, &sources, "m.c", &changes).unwrap(),
+        );
+    }
+
+    #[test]
+    fn one_build_runs_each_edit_that_is_inside_a_function_and_compiles() {
+        with_variants(
+            &[("1", "5"), ("2", "10"), ("3", "nothing"), ("3", "4")],
+            |runner, variants| {
+                let printed = [0, 1, 2, 3].map(|at| {
+                    let program = variants.get(variants.of(at)?).program;
+                    let record = runner.pipe(&program, Setup::default(), b"0"[..].into());
+                    Some(record.unwrap().turns.remove(0).output)
+                });
+                assert_eq!(
+                    printed.each_ref().map(Option::as_deref),
+                    [None, Some("31"), None, Some("9")]
+                );
+            },
+        );
+    }
+
+    #[test]
+    fn a_sweep_outlives_each_way_to_end_and_starts_each_variant_anew() {
+        let edits = [
+            ("3", "4"),
+            ("3", "*(volatile int *)0"),
+            ("0) {}", "1"),
+            ("3", "-9"),
+            ("3", "(exit(0), 0)"),
+            ("3", "4"),
+        ];
+        with_variants(&edits, |runner, variants| {
+            let all: Vec<_> = (0..edits.len()).flat_map(|at| variants.of(at)).collect();
+            let sweep = Sweep {
+                setup: &Setup::default(),
+                inputs: &[Input::Line("1".to_owned())],
+                most_output: 100,
+                work: 1_000_000,
+            };
+            let swept = sweep
+                .run(runner, &variants.get(all[0]).program, &all)
+                .unwrap();
+            let seen = swept
+                .glimpses()
+                .map(|(glimpse, _)| (glimpse.is_waiting, glimpse.turns().join("|")));
+            let (right, died) = ((Some(true), "|11".to_owned()), (None, "|".to_owned()));
+            let left = (Some(false), "|".to_owned());
+            assert_eq!(
+                Vec::from_iter(seen),
+                [right.clone(), died.clone(), died.clone(), died, left, right]
+            );
         });
-        assert_eq!(printed, ["7", "31", "9", "7"]);
     }
 }

@@ -72,7 +72,7 @@ impl Runner {
             match event {
                 _ if output.is_flood() => break State::Flooded,
                 Event::Ended(exit) => break exit.into(),
-                Event::Call(read) => running.process.proceed(read),
+                Event::Call(call) => running.process.proceed(call),
                 Event::Nothing => {}
             }
         };

@@ -2,7 +2,7 @@
 //!
 //! A forked run may only compute, read its input and print. At any other system call it has strayed:
 //! it is dropped, and the program is started afresh from then on. So the two ways give the same
-//! result, and forks have nothing to share but a terminal and a page, which are wiped in between.
+//! result, and forks have nothing to share but a pipe and a page, which are wiped in between.
 
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -11,9 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
 use super::seed::Seeding;
-use super::terminal::Terminal;
+use super::terminal::Outlet;
 use super::{Origin, Runner, Running, executable};
-use crate::launch::{Limits, Program, Setup};
+use crate::launch::{Limits, Program, Setup, Variant};
 use crate::sandbox::{Folder, Template};
 
 /// A program, its sanitized builds and a driver or two.
@@ -30,8 +30,8 @@ struct Key {
 
 struct Loaded {
     template: Template,
-    terminal: Arc<Terminal>,
     seeding: Seeding,
+    outlet: Arc<Outlet>,
     _folder: Folder,
 }
 
@@ -77,25 +77,25 @@ pub struct Loan {
 }
 
 impl Loan {
-    pub fn terminal(&self) -> Arc<Terminal> {
-        self.loaded.terminal.clone()
+    pub fn outlet(&self) -> Arc<Outlet> {
+        self.loaded.outlet.clone()
     }
 
     /// For when the fork is gone.
-    pub fn give_back(self, has_strayed: bool) -> io::Result<()> {
-        self.loaded.terminal.wipe()?;
-        let kept = if has_strayed {
+    pub fn give_back(self, has_strayed: bool) {
+        self.loaded.outlet.wipe();
+        // What one variant of a program does tells nothing of the next.
+        let kept = if has_strayed && self.program.variant == Variant::default() {
             Kept::CannotFork
         } else {
             Kept::Ready(self.loaded)
         };
         self.runner.loaded.keep(self.key, kept);
-        Ok(())
     }
 }
 
 impl Runner {
-    /// `None` if this run has to be started afresh. Without `pipes`, it is under the loan's terminal.
+    /// `None` if this run has to be started afresh. Without `pipes`, the caller plays its terminal.
     pub(super) fn fork(
         &self,
         program: &Program,
@@ -103,7 +103,8 @@ impl Runner {
         pipes: Option<[BorrowedFd; 3]>,
     ) -> io::Result<Option<Running>> {
         let is_bare = program.files.is_empty() && setup.files.is_empty() && setup.args.is_empty();
-        if !self.sandbox.kernel().forks || program.reserves_memory || !is_bare {
+        let would_stray = program.reserves_memory || program.variant == Variant::SWEEP;
+        if !self.sandbox.kernel().forks || would_stray || !is_bare {
             return Ok(None);
         }
         let key = Key {
@@ -148,9 +149,9 @@ impl Runner {
         if !executable::runs_nothing_while_loading(&program.path) {
             return Ok(Kept::CannotFork);
         }
-        let (folder, terminal) = (self.sandbox.folder()?, Terminal::open()?);
+        let (folder, outlet) = (self.sandbox.folder()?, Outlet::open()?);
         let seeding = Seeding::for_template()?;
-        let wiring = terminal.wiring();
+        let wiring = outlet.wiring();
         let template = self.execute(
             program,
             setup,
@@ -161,10 +162,10 @@ impl Runner {
         )?;
         Ok(match template {
             // What a library says as it loads belongs in every run.
-            Some(template) if !terminal.has_unread_output()? => Kept::Ready(Box::new(Loaded {
+            Some(template) if !outlet.wipe() => Kept::Ready(Box::new(Loaded {
                 template,
-                terminal: Arc::new(terminal),
                 seeding,
+                outlet: Arc::new(outlet),
                 _folder: folder,
             })),
             _ => Kept::CannotFork,

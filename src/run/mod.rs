@@ -2,14 +2,17 @@
 //! It knows nothing of specs or marks.
 
 mod batch;
+mod console;
 mod echo;
 mod executable;
 mod heap;
 mod launcher;
 mod loaded;
 mod output;
+mod record;
 mod seed;
 mod session;
+mod sweep;
 mod terminal;
 mod waiting;
 
@@ -23,13 +26,15 @@ use regex::Regex;
 use rustix::event::PollFlags;
 
 pub use launcher::{Conversation, Launcher};
+pub use record::{Input, Record, State, Turn};
 pub use seed::Observed;
 pub use session::Session;
+pub use sweep::{Glimpse, Sweep};
 
 use crate::error::{Error, Result};
-use crate::launch::{Limits, Program, SYSTEM_PATH, Setup, check_line};
+use crate::launch::{Limits, Program, SYSTEM_PATH, Setup};
 use crate::messages::message;
-use crate::sandbox::{self, Command, Event, Exit, Folder, Limit, MIB, Process, Sandbox, Wiring};
+use crate::sandbox::{self, Command, Event, Folder, MIB, Process, Sandbox, Wiring};
 use loaded::{LoadedPrograms, Loan};
 use seed::Seeding;
 
@@ -43,138 +48,6 @@ const SILENT_COMMANDS: &[&str] = &[
 static THREAD_ID: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(thread '[^'\n]*') \([0-9]+\)").expect("the pattern is a tested constant")
 });
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Input {
-    /// Text, then Enter.
-    Line(String),
-    /// Text delivered without Enter.
-    Keys(String),
-    /// Ctrl-D.
-    End,
-    /// The whole of standard input, through a pipe.
-    Piped(Arc<[u8]>),
-}
-
-/// What was typed, if anything, and what the program printed until it next waited.
-#[derive(Clone, Debug, Default)]
-pub struct Turn {
-    pub input: Option<Input>,
-    pub output: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    Waiting,
-    Exited(i32),
-    Killed(i32),
-    Exceeded(Limit),
-    Flooded,
-}
-
-impl State {
-    /// Whether the program crashed or ran into a limit.
-    pub fn is_fault(self) -> bool {
-        !matches!(self, Self::Waiting | Self::Exited(_))
-    }
-}
-
-impl From<Exit> for State {
-    fn from(exit: Exit) -> Self {
-        match exit {
-            Exit::Code(code) => Self::Exited(code),
-            Exit::Signal(signal) => Self::Killed(signal),
-            Exit::Exceeded(limit) => Self::Exceeded(limit),
-        }
-    }
-}
-
-/// A finished run.
-#[derive(Debug)]
-pub struct Record {
-    pub program: Program,
-    pub setup: Setup,
-    pub turns: Vec<Turn>,
-    pub state: State,
-    /// Of a piped run: standard output as it was written, and standard error.
-    pub raw_output: Vec<u8>,
-    pub errors: String,
-    pub observed: Observed,
-    pub refused_call: Option<&'static str>,
-    /// The folder that it ran in, with whatever it wrote. Take it to remove it. A run that
-    /// touched no file may have none.
-    pub folder: Option<Folder>,
-}
-
-impl Record {
-    pub fn inputs(&self) -> Vec<Input> {
-        self.turns
-            .iter()
-            .filter_map(|turn| turn.input.clone())
-            .collect()
-    }
-
-    /// Its input as a person would type it, with no end. `None` if a terminal could not take it.
-    pub fn as_typed_lines(&self) -> Option<Vec<Input>> {
-        const MAX_LINES: usize = 2000;
-        let mut lines = Vec::new();
-        for input in self.inputs() {
-            match input {
-                Input::End => break,
-                Input::Piped(bytes) => {
-                    for line in std::str::from_utf8(&bytes).ok()?.lines() {
-                        check_line(line).ok()?;
-                        lines.push(Input::Line(line.to_owned()));
-                    }
-                }
-                typed => lines.push(typed),
-            }
-        }
-        (lines.len() <= MAX_LINES).then_some(lines)
-    }
-
-    /// Where a dying program explains itself.
-    pub fn last_words(&self) -> &str {
-        match self.turns.last() {
-            Some(Turn {
-                input: Some(Input::Piped(_)),
-                ..
-            })
-            | None => &self.errors,
-            Some(turn) => &turn.output,
-        }
-    }
-
-    /// Whether it was killed by a signal, or its runtime said that it crashed.
-    pub fn crashed(&self) -> bool {
-        let State::Exited(status) = self.state else {
-            return matches!(self.state, State::Killed(_));
-        };
-        let mut signs = self.program.crash_signs.iter();
-        self.died_loading()
-            || signs.any(|sign| sign.status == status && self.last_words().contains(sign.words))
-    }
-
-    /// Whether it crashed or was stopped, whatever its exit status says.
-    pub fn died(&self) -> bool {
-        self.state.is_fault() || self.crashed()
-    }
-
-    /// Whether it died before any of its own code ran, for want of room.
-    pub fn died_loading(&self) -> bool {
-        let says = |words| self.last_words().contains(words);
-        !self.observed.library_loaded
-            && match self.state {
-                State::Exited(127) => says("failed to map segment") || says("cannot allocate"),
-                state => state == State::Killed(libc::SIGSEGV),
-            }
-    }
-
-    pub fn hit_limit(&self) -> bool {
-        matches!(self.state, State::Exceeded(_) | State::Flooded)
-            || (self.observed.allocation_failed && self.died())
-    }
-}
 
 #[derive(Clone)]
 pub struct Runner {
@@ -364,7 +237,7 @@ impl Running {
         let event = self.process.next_event(watched, patience)?;
         self.seeding.set_asleep(self.process.is_asleep())?;
         match event {
-            Event::Call(notice) if !notice.is_read() => {
+            Event::Call(notice) if notice.is_getrandom() => {
                 self.seeding.answer_getrandom(&self.process, notice);
                 Ok(Event::Nothing)
             }
@@ -391,7 +264,7 @@ impl Running {
         let folder = match self.origin {
             Origin::Afresh(folder) => Some(folder),
             Origin::Forked(loan) => {
-                loan.give_back(self.process.has_strayed())?;
+                loan.give_back(self.process.has_strayed());
                 None
             }
         };

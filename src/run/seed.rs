@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 use super::heap::{self, Unfreed};
-use crate::launch::{MAX_PINNED, Program};
+use crate::launch::{MAX_PINNED, Program, Variant};
 use crate::sandbox::{Notice, Process};
 
 // Positions of the 64-bit fields of `struct page`.
@@ -23,7 +23,7 @@ const ASLEEP: usize = 7;
 const IS_TEMPLATE: usize = 8;
 const VARIANT: usize = 9;
 /// Where the 32-bit pinned draws start.
-const PINNED: usize = 14;
+const PINNED: usize = 15;
 /// In bytes.
 const HEAP: u64 = (8 * PINNED + 4 * MAX_PINNED) as u64;
 
@@ -102,8 +102,9 @@ impl Seeding {
         self.set(LINES_TYPED, self.lines_typed)
     }
 
-    pub fn set_variant(&self, variant: u32) -> io::Result<()> {
-        self.set(VARIANT, variant.into())
+    pub fn set_variant(&self, variant: Variant) -> io::Result<()> {
+        self.page
+            .write_all_at(&Vec::from_iter(variant.bytes()), 8 * VARIANT as u64)
     }
 
     /// While the whole program sleeps, its timers run fast.

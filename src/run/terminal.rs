@@ -8,10 +8,9 @@ use std::path::PathBuf;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
+use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::pty::{self, OpenptFlags};
-use rustix::termios::{
-    self, InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, Winsize,
-};
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, Winsize};
 
 use super::Input;
 use crate::sandbox::Wiring;
@@ -28,7 +27,7 @@ pub enum Reader {
 
 pub struct Terminal {
     pub ours: OwnedFd,
-    theirs: OwnedFd,
+    pub theirs: OwnedFd,
     path: PathBuf,
     /// Its device number.
     pub device: u64,
@@ -84,20 +83,6 @@ impl Terminal {
         is_readable(&self.theirs)
     }
 
-    pub fn has_unread_output(&self) -> io::Result<bool> {
-        is_readable(&self.ours)
-    }
-
-    /// Drops what a run has left unread, either way.
-    pub fn wipe(&self) -> io::Result<()> {
-        // First what is still on its way, which would otherwise arrive afterwards.
-        for queue in [QueueSelector::OFlush, QueueSelector::IFlush] {
-            termios::tcflush(&self.ours, queue)?;
-            termios::tcflush(&self.theirs, queue)?;
-        }
-        Ok(())
-    }
-
     pub fn enter(&self, input: &Input) -> io::Result<Reader> {
         let mut settings = termios::tcgetattr(&self.theirs)?;
         // The transcript records what is typed; a program that turns echo on would double it.
@@ -126,6 +111,37 @@ impl Terminal {
         } else {
             Ok(Reader::LineEditor)
         }
+    }
+}
+
+/// What the forks of one program print to, and the terminal that they take it for.
+pub struct Outlet {
+    pub terminal: Terminal,
+    pub ours: OwnedFd,
+    theirs: OwnedFd,
+}
+
+impl Outlet {
+    pub fn open() -> io::Result<Self> {
+        let (ours, theirs) = pipe_with(PipeFlags::CLOEXEC)?;
+        rustix::io::ioctl_fionbio(&ours, true)?;
+        Ok(Self {
+            terminal: Terminal::open()?,
+            ours,
+            theirs,
+        })
+    }
+
+    pub fn wiring(&self) -> Wiring<'_> {
+        let mut wiring = self.terminal.wiring();
+        wiring.stdio[1..].fill(self.theirs.as_fd());
+        wiring
+    }
+
+    /// Drops what has not been read, and tells whether there was any.
+    pub fn wipe(&self) -> bool {
+        let reads = std::iter::repeat_with(|| rustix::io::read(&self.ours, &mut [0; 4096]));
+        reads.take_while(|count| matches!(count, Ok(1..))).count() > 0
     }
 }
 

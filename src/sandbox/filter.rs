@@ -88,6 +88,10 @@ impl Filter {
             // Both wait for the grader's leave, which only the template gets.
             escapes &= !libc::CLONE_PARENT;
             filter.on(libc::SYS_seccomp, &[give(libc::SECCOMP_RET_USER_NOTIF)]);
+            // A fork prints to a pipe, which the grader passes off as its terminal.
+            for call in [libc::SYS_fstat, libc::SYS_newfstatat] {
+                filter.on(call, &argument_in(0, &[1, 2], watched, ALLOW));
+            }
         }
         let unless_escaping = jump(BPF_JSET, escapes as u32, 0, 1);
         filter.on(

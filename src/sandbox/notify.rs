@@ -28,6 +28,15 @@ impl Notice {
         READS.contains(&self.call)
     }
 
+    /// Only a fork's are noticed.
+    pub fn is_stat(&self) -> bool {
+        [libc::SYS_fstat, libc::SYS_newfstatat].contains(&self.call)
+    }
+
+    pub fn is_getrandom(&self) -> bool {
+        self.call == libc::SYS_getrandom
+    }
+
     pub(super) fn is_fork_of_template(&self) -> bool {
         let flags = libc::CLONE_PARENT | libc::SIGCHLD;
         self.call == libc::SYS_clone && self.arguments[0] == flags as u64
@@ -37,19 +46,27 @@ impl Notice {
         Task::new(self.thread)
     }
 
-    /// How many bytes a `getrandom` asks for.
+    /// How many bytes a `getrandom` or a `read` asks for.
     pub fn length(&self) -> usize {
-        self.arguments[1] as usize
+        self.arguments[self.buffer_argument() + 1] as usize
     }
 
-    /// Fills the buffer that is the call's first argument.
+    fn buffer_argument(&self) -> usize {
+        match self.call {
+            libc::SYS_getrandom => 0,
+            libc::SYS_newfstatat => 2,
+            _ => 1,
+        }
+    }
+
+    /// Copies these bytes to the start of the call's buffer.
     pub(super) fn fill(&self, bytes: &[u8]) -> bool {
         let ours = libc::iovec {
             iov_base: bytes.as_ptr().cast_mut().cast(),
             iov_len: bytes.len(),
         };
         let theirs = libc::iovec {
-            iov_base: self.arguments[0] as *mut _,
+            iov_base: self.arguments[self.buffer_argument()] as *mut _,
             iov_len: bytes.len(),
         };
         // SAFETY: our side is a live slice that is only read. The other address is in the child,
@@ -57,6 +74,15 @@ impl Notice {
         unsafe {
             libc::process_vm_writev(self.thread, &ours, 1, &theirs, 1, 0) == bytes.len() as isize
         }
+    }
+
+    /// Fills the buffer of a `stat` as for this file.
+    pub(super) fn fill_as_for(&self, file: BorrowedFd) -> bool {
+        let mut status = [0u8; size_of::<libc::stat>()];
+        // SAFETY: the buffer has the size of the structure that the kernel writes, at any alignment.
+        let result =
+            unsafe { libc::syscall(libc::SYS_fstat, file.as_raw_fd(), status.as_mut_ptr()) };
+        result == 0 && self.fill(&status)
     }
 }
 
@@ -116,7 +142,8 @@ impl Listener {
         }
     }
 
-    pub(super) fn answer(&self, notice: Notice, answer: Answer) {
+    /// False if the caller is no longer waiting. An interrupted one makes its call again.
+    pub(super) fn answer(&self, notice: Notice, answer: Answer) -> bool {
         let (val, error, flags) = match answer {
             Answer::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
             Answer::Return(value) => (value, 0, 0),
@@ -128,15 +155,14 @@ impl Listener {
             error,
             flags,
         };
-        // SAFETY: `response` is the structure that this request reads. It fails only if the caller
-        // is no longer waiting, and then nothing is owed.
+        // SAFETY: `response` is the structure that this request reads.
         unsafe {
             libc::ioctl(
                 self.0.as_raw_fd(),
                 libc::SECCOMP_IOCTL_NOTIF_SEND,
                 &mut response,
-            )
-        };
+            ) >= 0
+        }
     }
 }
 

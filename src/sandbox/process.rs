@@ -21,7 +21,7 @@ const IDLE_LIMIT: Duration = Duration::from_secs(3);
 const BACKSTOP_FACTOR: u32 = 60;
 
 pub enum Event {
-    /// A read of standard input or a `getrandom`, which the caller must answer.
+    /// A read of standard input, a `getrandom` or a fork's `stat` of its output, which the caller must answer.
     Call(Notice),
     /// A watched descriptor is ready, or the wait ran out.
     Nothing,
@@ -199,12 +199,12 @@ impl Process {
     }
 
     fn handle(&mut self, notice: Notice) -> Event {
-        if notice.is_read() || notice.call == libc::SYS_getrandom || self.role == Role::Template {
+        let is_for_caller = notice.is_read() || notice.is_stat() || notice.is_getrandom();
+        if is_for_caller || self.role == Role::Template {
             return Event::Call(notice);
         }
         if self.role == Role::Fork {
-            self.stop();
-            return Event::Ended(*self.exit.insert(Exit::Signal(libc::SIGSYS)));
+            return Event::Ended(self.abandon());
         }
         if let Some((_, name)) = syscalls::REPORTED
             .iter()
@@ -268,6 +268,12 @@ impl Process {
             && matches!(self.exit, Some(Exit::Signal(libc::SIGSYS | libc::SIGHUP)))
     }
 
+    /// Ends a fork as one that has strayed.
+    fn abandon(&mut self) -> Exit {
+        self.stop();
+        *self.exit.insert(Exit::Signal(libc::SIGSYS))
+    }
+
     /// Whether the program is known to be one thread of one process.
     pub fn is_alone(&self) -> bool {
         self.listener.is_some() && self.task_bound == 1
@@ -325,10 +331,26 @@ impl Process {
         self.answer(notice, answer);
     }
 
-    fn answer(&self, notice: Notice, answer: Answer) {
-        if let Some(listener) = &self.listener {
-            listener.answer(notice, answer);
+    /// Completes a fork's `read` with the first of these bytes, and returns how many it took.
+    pub fn complete_read(&mut self, read: Notice, bytes: &[u8]) -> usize {
+        let count = bytes.len().min(read.length());
+        if !read.fill(&bytes[..count]) {
+            self.abandon();
         }
+        count * usize::from(self.answer(read, Answer::Return(count as i64)))
+    }
+
+    /// Completes a fork's `stat` as if it were of this file.
+    pub fn complete_stat(&mut self, stat: Notice, file: BorrowedFd) {
+        if !stat.fill_as_for(file) {
+            self.abandon();
+        }
+        self.answer(stat, Answer::Return(0));
+    }
+
+    fn answer(&self, notice: Notice, answer: Answer) -> bool {
+        let listener = self.listener.as_ref();
+        listener.is_some_and(|listener| listener.answer(notice, answer))
     }
 
     /// Kills whatever is left, and waits until it is gone.

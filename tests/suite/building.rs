@@ -239,6 +239,27 @@ fn a_driver_calls_functions_in_c_and_in_rust() {
 }
 
 #[test]
+fn a_class_shares_a_driver_and_each_student_keeps_their_own_code() {
+    let desk = with_spec("language: c, scenarios: [{id: it, driver: driver.c, dialogue: \"9\"}]");
+    desk.write(
+        "spec/driver.c",
+        c_program("int square(int);\n// main\nprintf(\"%d\", square(3));"),
+    );
+    for (student, sign) in [("a", '*'), ("b", '+'), ("c", '*')] {
+        desk.write(
+            &format!("class/{student}/square.c"),
+            format!("int square(int n) {{ return n {sign} n; }} /* {student} */"),
+        );
+    }
+    desk.bareme("grade spec class --out out -j1")
+        .assert()
+        .success();
+    let results: serde_json::Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
+    let earns = [0, 1, 2].map(|at| results["students"][at]["final"]["score"] != 0);
+    assert_eq!(earns, [true, false, true]);
+}
+
+#[test]
 fn a_program_may_span_files_beside_drafts() {
     let desk = with_spec(&format!("language: c, {}", scenario("7")));
     desk.write(

@@ -115,6 +115,21 @@ fn a_run_that_strays_late_goes_on_as_if_it_had_started_afresh() {
 }
 
 #[test]
+fn a_fork_reads_and_prints_as_on_a_real_terminal() {
+    for code in [
+        // Only on a terminal does a line come out before what goes to standard error after it.
+        r#"puts("one"); fputs("two\n", stderr); printf("three? "); getchar(); puts("four");"#,
+        r#"char part[1]; for (int i = 0; i < 2; i++) printf("%zd\n", read(0, part, 1));"#,
+        r#"printf("%d %d %d\n", isatty(0), isatty(1), isatty(2)); getchar();"#,
+        r#"for (int i = 0; i < 20000; i++) puts("more than a pipe holds"); getchar();"#,
+        r#"printf("%zd\n", read(0, (char *)8, 1));"#,
+        r#"char line[9]; write(0, "back\n", 5); printf("%zd\n", read(1, line, 9));"#,
+    ] {
+        same_by_either_path(&three_runs(&[], code)).assert_status("passed");
+    }
+}
+
+#[test]
 fn limits_hold_for_each_fork() {
     for (code, finding) in [
         (

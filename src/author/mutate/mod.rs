@@ -117,7 +117,7 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
     let fates: Vec<_> = fates.inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
 
-    let mut mutants = Mutants::default();
+    let (mut mutants, mut unexcused) = (Mutants::default(), Vec::new());
     for (Mutant { original, edit, .. }, fate) in planned.iter().zip(fates) {
         match fate {
             Fate::NotCompiled => mutants.not_compiled += 1,
@@ -137,14 +137,19 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
             Fate::Survived if original.is_free(edit) => {
                 mutants.free_survivors.push(original.survivor(edit))
             }
-            Fate::Survived => {
-                let mut survivor = original.survivor(edit);
-                let id = format!("line-{}-{}", survivor.line, mutants.survivors.len() + 1);
-                survivor.scenario = original.witness(&marker, edit, &id);
-                mutants.survivors.push(survivor);
-            }
+            Fate::Survived => unexcused.push((original, edit)),
         }
     }
+    let with_witness = unexcused
+        .par_iter()
+        .enumerate()
+        .map(|(at, (original, edit))| {
+            let mut survivor = original.survivor(edit);
+            let id = format!("line-{}-{}", survivor.line, at + 1);
+            survivor.scenario = original.witness(&marker, edit, &id);
+            survivor
+        });
+    mutants.survivors.par_extend(with_witness);
     Ok(Mutants {
         total: mutants.killed + mutants.survivors.len(),
         free: mutants.free_survivors.len(),
@@ -212,10 +217,7 @@ impl Original<'_> {
 
     fn screened(&self, marker: &Marker) -> Vec<Mutant<'_>> {
         let edits = self.edits();
-        let fails: Vec<bool> = edits
-            .par_chunks(screen::BATCH)
-            .flat_map(|batch| screen::fail_at_once(marker, self, batch))
-            .collect();
+        let fails = screen::fail_at_once(marker, self, &edits).unwrap_or(vec![false; edits.len()]);
         let mutant = |(edit, has_failed)| Mutant {
             original: self,
             edit,
@@ -231,18 +233,15 @@ impl Original<'_> {
     }
 
     fn mutant(&self, edit: &Edit) -> Sources {
-        let mut sources = self.sources.clone();
-        for (_, content) in sources
-            .files
-            .iter_mut()
-            .filter(|(name, _)| *name == self.name)
-        {
-            *content = edit.applied_to(&self.text).as_bytes().into();
-        }
-        sources
+        self.sources
+            .with_text(&self.name, &edit.applied_to(&self.text))
     }
 
     fn witness(&self, marker: &Marker, edit: &Edit, id: &str) -> Option<String> {
+        self.exercise
+            .scenarios
+            .iter()
+            .find(|scenario| !scenario.cases().is_empty())?;
         let mutant = marker.build(self.exercise, self.mutant(edit)).ok()?.ok()?;
         let line = self.text[..edit.range.start].matches('\n').count();
         let near = self.text.lines().nth(line)?;

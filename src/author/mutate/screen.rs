@@ -1,47 +1,39 @@
 //! Most mutants fail a scenario, and need no build of their own to show it.
 
+use rayon::prelude::*;
+
 use crate::grade::Marker;
+use crate::lang::Variants;
+use crate::lang::mending::Change;
 use crate::lang::syntax::Edit;
-use crate::lang::{Merged, Variants};
+use crate::launch::Variant;
 use crate::outcome::Status;
 
 use super::Original;
 
-/// Enough to share the cost of a build, and few enough to spread over the cores.
-pub const BATCH: usize = 32;
-/// Fewer are as quickly built one by one.
-const SMALLEST_BATCH: usize = 4;
-
 /// For each edit, whether it was seen to fail. The others must still be graded in full.
-pub fn fail_at_once(marker: &Marker, original: &Original, edits: &[Edit]) -> Vec<bool> {
-    let mut fails = vec![false; edits.len()];
-    if edits.len() < SMALLEST_BATCH {
-        return fails;
-    }
+pub fn fail_at_once(marker: &Marker, original: &Original, edits: &[Edit]) -> Option<Vec<bool>> {
     let exercise = original.exercise;
-    let (tools, recipe) = (marker.toolchains(), &exercise.recipe);
-    match Variants::build(tools, recipe, &original.sources, &original.name, edits) {
-        Ok(Merged::Built(variants)) => {
-            let status = |number| {
-                marker
-                    .grade_build(exercise, &variants.get(number))
-                    .mark
-                    .status
-            };
-            // Unless the copies without an edit pass, a failure proves nothing.
-            if status(0) == Status::Passed {
-                for &number in &variants.held {
-                    let at = number as usize - 1;
-                    // A free mutant is likely to pass, and would then be played twice.
-                    fails[at] = !original.is_free(&edits[at]) && status(number) == Status::Failed;
-                }
-            }
-            fails
-        }
-        Ok(Merged::NotCompiled) => edits
-            .chunks(edits.len().div_ceil(2))
-            .flat_map(|half| fail_at_once(marker, original, half))
-            .collect(),
-        Ok(Merged::Impossible) | Err(_) => fails,
+    // Where a warning stops a build, only the edited source itself can tell whether it builds.
+    let is_strict = |flag: &String| flag.starts_with("-Werror") || flag == "-pedantic-errors";
+    if exercise.recipe.flags.iter().any(is_strict) {
+        return None;
     }
+    let (tools, recipe) = (marker.toolchains(), exercise.recipe.lenient());
+    let changes: Vec<_> = edits.iter().cloned().map(Change::from).collect();
+    let variants = Variants::build(tools, &recipe, &original.sources, &original.name, &changes)?;
+    let status = |variant| {
+        marker
+            .grade_build(exercise, &variants.get(variant))
+            .mark
+            .status
+    };
+    let fails = |(at, edit)| {
+        // A free mutant is likely to pass, and would then be played twice.
+        let variant = variants.of(at).filter(|_| !original.is_free(edit));
+        variant.is_some_and(|variant| status(variant) == Status::Failed)
+    };
+    // Unless the program without an edit passes, a failure proves nothing.
+    (status(Variant::default()) == Status::Passed)
+        .then(|| edits.par_iter().enumerate().map(fails).collect())
 }

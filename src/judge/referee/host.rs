@@ -88,7 +88,7 @@ impl Host {
             limit_hits_left,
             output_left: TOTAL_OUTPUT,
             turns_played: 0,
-            needs_seed: scenario.seed.is_some() || !setup.rand.is_empty(),
+            needs_seed: scenario.needs_seed(&setup),
             decisions: Vec::new(),
             dialogues: Vec::new(),
             interruption: None,

@@ -48,6 +48,8 @@ pub fn play<'a>(
         LIMIT_HITS - trial.limit_hits,
     );
     let host = Rc::new(RefCell::new(host));
+    let fail_fast = trial.setting.fail_fast;
+    engine.register_fn("failing_is_enough", move || fail_fast);
     runs::register(&mut engine, &host);
     verdicts::register(&mut engine, &host, &referee.reasons);
     reasons::register(&mut engine, &referee.reasons);

@@ -26,6 +26,7 @@ const REFUSED_BY_GCC: &[&str] = &[
 ];
 const UNICODE_SPACE: &str = "treating Unicode character as whitespace";
 pub const MATH_LIBRARY: &str = "-lm";
+pub const ALLOW_UNUSED_FUNCTIONS: &str = "-Wno-unused-function";
 
 pub struct Compiler {
     dialect: &'static Dialect,
@@ -261,7 +262,7 @@ fn is_strict(spec: &[String]) -> bool {
         .any(|flag| flag == "-Werror" || flag == "-pedantic-errors")
 }
 
-/// Whether a build under these flags has the whole of `-Wall`.
+/// Whether a build under these flags has all that `-Wall` can say of memory.
 pub fn warns_of_all(spec: &[String]) -> bool {
     let silences = |flag: &String| {
         ["-w", "-ffreestanding"].contains(&&**flag)
@@ -269,7 +270,8 @@ pub fn warns_of_all(spec: &[String]) -> bool {
                 .iter()
                 .any(|start| flag.starts_with(start))
     };
-    !is_strict(spec) && !spec.iter().any(silences)
+    let mut flags = spec.iter().filter(|flag| *flag != ALLOW_UNUSED_FUNCTIONS);
+    !is_strict(spec) && !flags.any(silences)
 }
 
 fn is_for_linker(flag: &str) -> bool {

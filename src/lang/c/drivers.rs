@@ -36,11 +36,21 @@ impl Project<'_> {
             all => (driver.source.to_string(), all),
         };
         folder.write(&file, source.as_bytes())?;
-        let object = match self.compile_driver(&folder, &file, driver, checking)? {
-            Ok((object, _)) => object,
-            Err(output)
-                if !driver.is_harness && includes::stands_alone(&driver.source, self.recipe) =>
-            {
+        let stands_alone =
+            !driver.is_harness && includes::stands_alone(&driver.source, self.recipe);
+        let compile = || self.compile_driver(&folder, &file, driver, checking);
+        // A student's header could stand in for the teacher's.
+        let mut files = self.sources.files.iter();
+        let has_only_units =
+            files.all(|(name, _)| self.dialect.is_unit(name) && !self.recipe.provides(name));
+        let compiled = if stands_alone && has_only_units {
+            self.once_for_all(&folder, (driver, checking), compile)?
+        } else {
+            compile()?
+        };
+        let object = match compiled {
+            Ok(object) => object,
+            Err(output) if stands_alone => {
                 self.tools.try_machine()?;
                 let cause = diagnostics::first_error(&output.text);
                 return Err(Error::spec(
@@ -64,6 +74,30 @@ impl Project<'_> {
             .unwrap_or_else(PoisonError::into_inner);
         kept.push(folder);
         linked
+    }
+
+    /// Puts in the folder an object that holds none of the student's code, and so serves the whole class.
+    fn once_for_all(
+        &self,
+        folder: &Folder,
+        what: (&Driver, Option<Checking>),
+        compile: impl FnOnce() -> Compiled<String>,
+    ) -> Compiled<String> {
+        let key = format!(
+            "{what:?} {:?} {:?}",
+            self.recipe,
+            self.compile_flags(what.1)
+        );
+        let known = self.tools.shared_objects().get(&key).cloned();
+        if let Some(content) = known {
+            let object = self.product("o");
+            folder.write(&object, &content)?;
+            return Ok(Ok(object));
+        }
+        let object = or_refuse!(compile()?);
+        let content = folder.read(&object).map(|content| (key, content.into()));
+        self.tools.shared_objects().extend(content);
+        Ok(Ok(object))
     }
 
     /// A harness's translation unit: the first of the student's files, the headers of the others, then the cases.
@@ -95,7 +129,7 @@ impl Project<'_> {
         file: &str,
         driver: &Driver,
         checking: Option<Checking>,
-    ) -> Compiled<(String, String)> {
+    ) -> Compiled<String> {
         let object = self.product("o");
         let mut args = self.compile_flags(checking);
         // The teacher's code is not held to the standard of the student's. A harness keeps some warnings, as errors.
@@ -123,9 +157,6 @@ impl Project<'_> {
             ]
             .map(str::to_owned),
         );
-        Ok(self
-            .run(folder, &args)?
-            .into_result()
-            .map(|said| (object, said)))
+        Ok(self.run(folder, &args)?.into_result().map(|_| object))
     }
 }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use tree_sitter::Node;
 
 use crate::lang::syntax::{
-    Ancestor, Callee, Edit, Function, Grammar, Lexicon, Outline, Site, Token, TokenKind,
-    descendants, parse, text_of, walk,
+    Ancestor, Callee, Function, Grammar, Lexicon, Outline, Site, Token, TokenKind, descendants,
+    parse, text_of, walk,
 };
 
 /// Words that leave a variable's type what it is.
@@ -58,10 +58,6 @@ impl Grammar for CGrammar {
             (_, "update_expression" | "assignment_expression") => Site::Step,
             _ => return None,
         })
-    }
-
-    fn merge(&self, source: &str, edits: &[Edit]) -> Option<(String, Vec<u32>)> {
-        super::variants::merge(source, edits)
     }
 
     fn string_syntax(&self) -> &'static str {

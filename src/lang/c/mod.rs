@@ -20,7 +20,6 @@ mod preprocess;
 mod project;
 mod rescue;
 pub(super) mod sanitizer;
-mod variants;
 
 pub use compiler::Compiler;
 pub use cpp_grammar::CppGrammar;

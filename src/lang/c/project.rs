@@ -484,7 +484,7 @@ fn flags(recipe: &Recipe, dialect: &Dialect, sources: &Sources, repairs: &[Repai
         flags.extend(["-gdwarf-4", "-g1"].map(str::to_owned));
     }
     if recipe.has_drivers {
-        flags.push("-Wno-unused-function".to_owned());
+        flags.push(compiler::ALLOW_UNUSED_FUNCTIONS.to_owned());
     }
     if !recipe.provided.is_empty() {
         flags.push(format!("-I{PRODUCTS}/provided"));

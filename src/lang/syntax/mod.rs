@@ -30,11 +30,6 @@ pub trait Grammar: Sync {
     /// A regular expression for the parts of a string literal that are not its words.
     fn string_syntax(&self) -> &'static str;
 
-    /// One source that holds several edits, with the numbers of those that it holds, counted from 1.
-    fn merge(&self, _source: &str, _edits: &[Edit]) -> Option<(String, Vec<u32>)> {
-        None
-    }
-
     /// One spelling for each type.
     fn canonical_type(&self, spelling: &str) -> String {
         let words: Vec<_> = self

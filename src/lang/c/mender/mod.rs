@@ -1,8 +1,15 @@
 //! Helps the search for a repair in C.
 
+mod blanks;
+mod inventions;
+mod long_shots;
 mod places;
 mod prints;
 mod slips;
+mod switched;
+mod traced;
+mod types;
+mod vocabulary;
 
 use std::ops::Range;
 
@@ -10,7 +17,7 @@ use tree_sitter::Node;
 
 use crate::lang::mending::{Change, Mender, Print, Rewording};
 use crate::lang::syntax::{Edit, Fault};
-use crate::launch::Program;
+use crate::launch::Filling;
 
 pub struct CMender;
 
@@ -20,7 +27,7 @@ impl Mender for CMender {
     }
 
     fn long_shots(&self, source: &str) -> Vec<Change> {
-        slips::long_shots(source)
+        [long_shots::find(source), types::changes(source)].concat()
     }
 
     fn places(&self, source: &str) -> Vec<Range<usize>> {
@@ -29,23 +36,24 @@ impl Mender for CMender {
     }
 
     fn traced(&self, source: &str) -> String {
-        places::traced(source)
+        traced::source(source)
     }
 
-    fn switched(&self, source: &str, edits: &[(usize, &Edit)]) -> String {
-        places::switched(source, edits)
+    fn switched(&self, source: &str, changes: &[Change], is_held: &mut [bool]) -> String {
+        switched::source(source, changes, is_held)
     }
 
-    fn variant(&self, switched: &Program, number: usize) -> Program {
-        // Its name is the one thing about a run that a beginner's program does not read.
-        Program {
-            args: vec![number.to_string()],
-            ..switched.clone()
-        }
+    fn inventions(&self, source: &str, typed: &str) -> Vec<Change> {
+        inventions::find(source, typed)
+    }
+
+    fn filled(&self, change: &Change, filling: Filling) -> Change {
+        blanks::filled(change, filling)
     }
 
     fn lenient_flags(&self) -> &'static [&'static str] {
-        &["-w"]
+        // A sweep would undo symbols that are bound on first use.
+        &["-w", "-Wl,-z,now"]
     }
 
     fn overflow_flags(&self) -> &'static [&'static str] {

@@ -1,49 +1,53 @@
-//! Rewrites a C source so that it tells where it goes, or holds many variants of itself at once.
+//! The stretches of a C source that can be wrapped, to trace them or to switch them.
 
 use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{edit, prints, slips};
+use super::slips;
 use crate::lang::c::CGrammar;
-use crate::lang::mending::{FIRST_VARIANT_LINE, edited};
-use crate::lang::syntax::{Edit, descendants, parse, text_of, walk};
+use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 
-/// Turns in a row after which a loop is taken never to end. This counts work, so that results repeat.
-const MAX_TURNS: usize = 100_000;
 const MAX_SHOWN_VARIABLES: usize = 4;
 
-const PRELUDE: &str = r#"#include <stdio.h>
-extern char *__progname;
-static int bareme_stop(void) { fflush(0); __builtin_trap(); return 0; }
-static int bareme_variant(void) {
-    static int number = -1;
-    if (number < 0) sscanf(__progname, "%d", &number);
-    return number;
-}
-static void bareme_at(int place, int prints) {
-    if (prints || !bareme_seen[place]) printf("\001%d\002", place);
-    if (!bareme_seen[place]) fflush(stdout);
-    bareme_seen[place] = 1;
-}
-#line 1
-"#;
-
 #[derive(PartialEq)]
-enum Shape {
+pub enum Shape {
     Statement,
     Expression,
+    Condition,
     /// That of `for (;;)` is empty.
     LoopCondition,
+    /// Nothing, where a statement could be.
+    Gap,
+    /// Nothing, where this variable's first value could be.
+    Unset(String),
 }
 
 pub struct Place {
     pub range: Range<usize>,
-    shape: Shape,
+    pub shape: Shape,
     /// Of a loop's condition: the plain variables that it tests.
-    variables: Vec<String>,
+    pub variables: Vec<String>,
 }
 
+impl Place {
+    pub fn code<'s>(&self, source: &'s str) -> &'s str {
+        match &source[self.range.clone()] {
+            "" if self.shape == Shape::LoopCondition => "1",
+            code => code,
+        }
+    }
+
+    pub fn holds(&self, edit: &Edit) -> bool {
+        // Without its `;`, a body would be the next statement.
+        let takes_all = edit.range == self.range && edit.replacement.is_empty();
+        self.range.start <= edit.range.start
+            && edit.range.end <= self.range.end
+            && !(takes_all && self.range.len() == 1)
+    }
+}
+
+/// In order. They do not overlap.
 pub fn find(source: &str) -> Vec<Place> {
     let mut places: Vec<Place> = Vec::new();
     let Some(tree) = parse(source, &CGrammar) else {
@@ -80,15 +84,15 @@ pub fn find(source: &str) -> Vec<Place> {
                 Shape::Expression
             }
             (
-                "while_statement" | "do_statement" | "if_statement",
+                "while_statement" | "do_statement" | "if_statement" | "switch_statement",
                 "condition",
                 "parenthesized_expression",
             ) => {
                 range = range.start + 1..range.end.saturating_sub(1).max(range.start + 1);
-                if parent.node.kind() == "if_statement" {
-                    Shape::Expression
-                } else {
-                    Shape::LoopCondition
+                match parent.node.kind() {
+                    "if_statement" => Shape::Condition,
+                    "switch_statement" => Shape::Expression,
+                    _ => Shape::LoopCondition,
                 }
             }
             ("init_declarator", "value", kind)
@@ -131,90 +135,50 @@ fn lacks_condition(head: Node, semicolon: Node) -> bool {
     head.child_by_field_name("condition").is_none() && last == Some(semicolon)
 }
 
-fn with_prelude(source: &str, places: usize, edits: &[Edit]) -> String {
-    let size = places + 1;
-    let body = edited(source, edits).replacen('\u{feff}', "", 1);
-    format!("static long bareme_turns[{size}];\nstatic char bareme_seen[{size}];\n{PRELUDE}{body}")
-}
-
-/// A loop's condition, which runs `last_words` and stops the program after too many turns.
-fn bounded(number: usize, condition: &str, last_words: &str) -> String {
-    let turns = format!("bareme_turns[{number}]");
-    format!(
-        "({condition}) ? (++{turns} < {MAX_TURNS} || ({last_words}, bareme_stop())) : ({turns} = 0)"
-    )
-}
-
-fn code_of<'s>(place: &Place, source: &'s str) -> &'s str {
-    match source.get(place.range.clone()) {
-        Some("") | None => "1",
-        Some(code) => code,
-    }
-}
-
-pub fn traced(source: &str) -> String {
-    let places = find(source);
-    let prints = prints::find(source);
-    let mut edits = Vec::new();
-    for (number, place) in places.iter().enumerate() {
-        let code = code_of(place, source);
-        let is_print = prints.iter().any(|print| print.place == number);
-        let mark = format!("bareme_at({number}, {})", u8::from(is_print));
-        let traced = match place.shape {
-            Shape::Statement => format!("{{ {mark}; {code} }}"),
-            Shape::Expression => format!("({mark}, ({code}))"),
-            Shape::LoopCondition => {
-                let labels: Vec<_> = place
-                    .variables
-                    .iter()
-                    .map(|name| format!("{name} = %.10g"))
-                    .collect();
-                let values: String = place
-                    .variables
-                    .iter()
-                    .map(|name| format!(", (double) {name}"))
-                    .collect();
-                let last_words = format!(
-                    r#"printf("\001{number} {}\002"{values})"#,
-                    labels.join(", ")
-                );
-                bounded(number, &format!("{mark}, ({code})"), &last_words)
-            }
+/// Where code could be added: between two statements, and after a variable that is given no value.
+pub fn openings(source: &str) -> Vec<Place> {
+    let mut openings = Vec::new();
+    let Some(tree) = parse(source, &CGrammar) else {
+        return openings;
+    };
+    walk(&tree, |here, above| {
+        let opening = |at: usize, shape| Place {
+            range: at..at,
+            shape,
+            variables: Vec::new(),
         };
-        edits.push(edit(place.range.clone(), traced));
-    }
-    with_prelude(source, places.len(), &edits)
-}
-
-pub fn switched(source: &str, variants: &[(usize, &Edit)]) -> String {
-    let places = find(source);
-    let mut edits = Vec::new();
-    for (number, place) in places.iter().enumerate() {
-        let Range { start, end } = place.range;
-        let mut code = String::new();
-        for (variant, change) in variants {
-            if start <= change.range.start && change.range.end <= end && start < end {
-                let (before, after) = (
-                    &source[start..change.range.start],
-                    &source[change.range.end..end],
-                );
-                let changed = format!("{before}{}{after}", change.replacement);
-                code += &format!("\n#line {}\n", FIRST_VARIANT_LINE + variant);
-                code += &match place.shape {
-                    Shape::Statement => {
-                        format!("if (bareme_variant() == {variant}) {{ {changed} }} else")
-                    }
-                    _ => format!("bareme_variant() == {variant} ? ({changed}) :"),
-                };
-            }
+        openings.extend(gap_after(here, above).map(|at| opening(at, Shape::Gap)));
+        if let [.., block, declaration] = above
+            && (block.node.kind(), declaration.node.kind()) == ("compound_statement", "declaration")
+            && matches!(
+                (here.field, here.node.kind()),
+                ("declarator", "identifier" | "array_declarator")
+            )
+            && !["static", "extern"]
+                .iter()
+                .any(|word| text_of(declaration.node, source).starts_with(word))
+            && let Some(name) = descendants(here.node).find(|leaf| leaf.kind() == "identifier")
+        {
+            openings.push(opening(
+                here.node.end_byte(),
+                Shape::Unset(text_of(name, source).to_owned()),
+            ));
         }
-        let own = code_of(place, source);
-        let switched = match place.shape {
-            Shape::Statement => format!("{{{code}\n#line 1\n{{ {own} }} }}"),
-            Shape::Expression => format!("({code}\n#line 1\n({own}))"),
-            Shape::LoopCondition => bounded(number, &format!("{code}\n#line 1\n({own})"), "0"),
-        };
-        edits.push(edit(place.range.clone(), switched));
-    }
-    with_prelude(source, places.len(), &edits)
+    });
+    openings
+}
+
+/// Where a statement could follow this node.
+pub fn gap_after(here: Ancestor, above: &[Ancestor]) -> Option<usize> {
+    let (node, block) = (here.node, above.last()?.node.kind());
+    let goes_on = match node.kind() {
+        "return_statement" | "break_statement" | "continue_statement" | "case_statement" => false,
+        "{" | "declaration" => node
+            .next_named_sibling()
+            .is_none_or(|next| next.kind() != "declaration"),
+        kind => kind.ends_with("_statement"),
+    };
+    let is_in_switch = above.iter().nth_back(1)?.node.kind() == "switch_statement";
+    (goes_on && (block == "case_statement" || (block == "compound_statement" && !is_in_switch)))
+        .then(|| node.end_byte())
 }

@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tree_sitter::Node;
 
-use super::{edit, named_children, places};
+use super::{blanks, edit, named_children, places};
 use crate::lang::c::CGrammar;
 use crate::lang::mending::{Format, Print, Rewording};
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 
-static CONVERSION: LazyLock<Regex> = LazyLock::new(|| {
+pub static CONVERSION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"%([-+ #0]*[0-9]*(?:\.[0-9]*)?)([hlLzjt]*[a-zA-Z%])")
         .expect("the pattern is a tested constant")
 });
@@ -201,6 +201,25 @@ pub fn reworded(source: &str, print: &Print, rewording: &Rewording) -> Option<Ed
     let statement = statements(source)
         .into_iter()
         .find(|statement| statement.range == range)?;
+    written(&statement, rewording)
+}
+
+/// Each statement that ends on a separator, with that printed only after a blank test.
+pub fn with_guarded_separator(source: &str) -> Vec<Edit> {
+    let guarded = |mut statement: Statement| {
+        statement.goes_on = Some(blanks::TEST.to_owned());
+        let is_separated = statement.pieces.last()?.ends_with(char::is_whitespace);
+        let rewording = Rewording {
+            separates: true,
+            ..Rewording::of(&statement.pieces)
+        };
+        written(&statement, &rewording).filter(|_| is_separated)
+    };
+    statements(source).into_iter().filter_map(guarded).collect()
+}
+
+fn written(statement: &Statement, rewording: &Rewording) -> Option<Edit> {
+    let range = statement.range.clone();
     let nothing = if statement.is_in_block { "" } else { "{}" };
     if rewording.is_dropped {
         return Some(edit(range, nothing));
@@ -215,7 +234,9 @@ pub fn reworded(source: &str, print: &Print, rewording: &Rewording) -> Option<Ed
         format += &escaped(piece);
         format += &reformatted(conversion, *wanted)?;
     }
-    let last = escaped(rewording.pieces.last()?);
+    let (kept, last) = rewording.ending();
+    format += &escaped(kept);
+    let last = escaped(last);
     let call = |format: &str| format!("printf(\"{format}\"{});", statement.values);
     if rewording.separates {
         let separator = format!("if ({}) printf(\"{last}\");", statement.goes_on.as_ref()?);

@@ -9,9 +9,6 @@ use crate::lang::c::CGrammar;
 use crate::lang::mending::Change;
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 
-/// Variables tried in the place of another.
-const MAX_SWAPS: usize = 4;
-
 /// The type of each variable that is only ever declared as a plain number.
 pub fn scalars<'s>(tree: &Tree, source: &'s str) -> BTreeMap<&'s str, &'s str> {
     let (mut scalars, mut others) = (BTreeMap::new(), Vec::new());
@@ -44,13 +41,13 @@ pub fn scalars<'s>(tree: &Tree, source: &'s str) -> BTreeMap<&'s str, &'s str> {
     scalars
 }
 
-struct Finder<'s> {
+pub struct Finder<'s> {
     source: &'s str,
-    scalars: BTreeMap<&'s str, &'s str>,
-    changes: Vec<Change>,
+    pub scalars: BTreeMap<&'s str, &'s str>,
+    pub changes: Vec<Change>,
 }
 
-fn search(
+pub fn search(
     source: &str,
     visit: impl Fn(&mut Finder, Ancestor, &[Ancestor]) -> Option<()>,
 ) -> Vec<Change> {
@@ -82,30 +79,24 @@ pub fn classic(source: &str) -> Vec<Change> {
         .cloned()
         .collect();
     if edits.len() > 1 {
-        let cause = Some("unset-variable");
-        changes.push(Change { edits, cause });
+        changes.push(Change::of(edits, Some("unset-variable")));
     }
     // Stable, so that those with a name come first in source order.
     changes.sort_by_key(|change| change.cause.is_none());
     changes
 }
 
-pub fn long_shots(source: &str) -> Vec<Change> {
-    search(source, |finder, here, above| finder.operand(here, above))
-}
-
 impl<'s> Finder<'s> {
-    fn text(&self, node: Node) -> &'s str {
+    pub fn text(&self, node: Node) -> &'s str {
         text_of(node, self.source)
     }
 
     fn add(&mut self, edit: Edit, cause: Option<&'static str>) -> Option<()> {
-        let edits = vec![edit];
-        self.changes.push(Change { edits, cause });
+        self.changes.push(Change::of(vec![edit], cause));
         None
     }
 
-    fn replace(
+    pub fn replace(
         &mut self,
         node: Node,
         text: impl Into<String>,
@@ -296,57 +287,5 @@ impl<'s> Finder<'s> {
         };
         (before.ends_with('&') && !before.ends_with("&&"))
             || (!is_in_branch && value.is_some_and(|value| !reads_itself(value)))
-    }
-
-    /// A value that is one off, or the wrong variable.
-    fn operand(&mut self, here: Ancestor, above: &[Ancestor]) -> Option<()> {
-        let (node, parent) = (here.node, above.last()?.node);
-        let name = self.text(node);
-        let kind = self
-            .scalars
-            .get(name)
-            .copied()
-            .filter(|_| node.kind() == "identifier");
-        if here.field == "declarator" || !above.iter().any(|ancestor| ancestor.field == "body") {
-            return None;
-        }
-        let is_written = matches!(parent.kind(), "update_expression" | "pointer_expression")
-            || (parent.kind() == "assignment_expression" && here.field == "left");
-        let is_length = node.kind() == "call_expression" && name.starts_with("strlen");
-        if !is_written && (is_length || kind.is_some_and(|kind| kind.contains("int"))) {
-            let is_alone = !matches!(
-                parent.kind(),
-                "binary_expression" | "unary_expression" | "cast_expression"
-            );
-            for step in ["- 1", "+ 1"] {
-                self.replace(
-                    node,
-                    if is_alone {
-                        format!("{name} {step}")
-                    } else {
-                        format!("({name} {step})")
-                    },
-                    None,
-                );
-            }
-        }
-        let kind = kind?;
-        let function = above.get(1)?.node;
-        let mut others = Vec::new();
-        for leaf in descendants(function).take_while(|leaf| leaf.start_byte() < node.start_byte()) {
-            let other = self.text(leaf);
-            if leaf.kind() == "identifier"
-                && other != name
-                && self.scalars.get(other) == Some(&kind)
-            {
-                others.retain(|known| *known != other);
-                others.push(other);
-            }
-        }
-        // Those used last are the likeliest to have been meant.
-        for other in others.into_iter().rev().take(MAX_SWAPS) {
-            self.replace(node, other, None);
-        }
-        None
     }
 }

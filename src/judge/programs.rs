@@ -1,23 +1,25 @@
-//! The student's code under each of the teacher's drivers, built once, by whichever thread asks first.
+//! The student's code under each of the teacher's drivers and under the sanitizer, built once, by
+//! whichever thread asks first.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Setting;
-use crate::error::Error;
-use crate::lang::{Build, Driver};
+use crate::error::{Error, Result};
+use crate::lang::{Build, Checked, Checking, Driver};
 use crate::launch::Program;
 use crate::messages::message;
 use crate::outcome::{Fact, Status};
 use crate::source::{Refusal, Step};
 
-pub struct Drivers<'a> {
-    setting: Setting<'a>,
-    build: &'a Build<'a>,
+pub struct Programs<'a> {
+    pub setting: Setting<'a>,
+    pub build: &'a Build<'a>,
     linked: BTreeMap<&'a Driver, OnceLock<Step<Program>>>,
+    checked: Mutex<HashMap<(Checking, Option<Driver>), Checked>>,
 }
 
-impl<'a> Drivers<'a> {
+impl<'a> Programs<'a> {
     pub fn new(setting: Setting<'a>, build: &'a Build<'a>) -> Self {
         let scenarios = setting.exercise.scenarios.iter();
         let drivers = scenarios.filter_map(|scenario| scenario.driver.as_ref());
@@ -25,14 +27,26 @@ impl<'a> Drivers<'a> {
             setting,
             build,
             linked: drivers.map(|driver| (driver, OnceLock::new())).collect(),
+            checked: Mutex::default(),
         }
     }
 
-    pub fn program(&self, driver: &Driver) -> Step<Program> {
+    pub fn under_driver(&self, driver: &Driver) -> Step<Program> {
         match self.linked.get(driver) {
             Some(known) => known.get_or_init(|| self.link(driver)).clone(),
             None => self.link(driver),
         }
+    }
+
+    pub fn checked(&self, checking: Checking, driver: Option<&Driver>) -> Result<Checked> {
+        let mut known = self.checked.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (checking, driver.cloned());
+        if let Some(checked) = known.get(&key) {
+            return Ok(checked.clone());
+        }
+        let built = self.build.project.checked(checking, driver)?;
+        known.insert(key, built.clone());
+        Ok(built)
     }
 
     /// Where the two do not go together, the reference tells which is at fault.
@@ -62,16 +76,24 @@ impl<'a> Drivers<'a> {
         ))
     }
 
-    /// Runs `work` while another thread gets the drivers ready for it.
+    /// Runs `work` while another thread builds what it is going to need.
     pub fn prepared_during<T>(&self, work: impl FnOnce() -> T) -> T {
+        let exercise = self.setting.exercise;
+        let will_be_checked = exercise.memory_check.is_some()
+            && exercise.recipe.needs_main
+            && !self.setting.fail_fast
+            && self.build.project.may_use_pointers();
         let prepare = || {
             for driver in self.linked.keys() {
-                self.program(driver).ok();
+                self.under_driver(driver).ok();
+            }
+            if will_be_checked {
+                self.checked(Checking::Addresses, None).ok();
             }
         };
         std::thread::scope(|scope| {
-            if !self.linked.is_empty() {
-                // If no thread can be had, `program` builds each when it is needed.
+            if will_be_checked || !self.linked.is_empty() {
+                // If no thread can be had, each is built when it is needed.
                 std::thread::Builder::new()
                     .spawn_scoped(scope, prepare)
                     .ok();

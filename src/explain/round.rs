@@ -1,0 +1,206 @@
+//! One round of the search: tries every change on a draft, and keeps those that do most.
+
+use super::candidates;
+use super::draft::{Draft, Progress};
+use super::trace::Trace;
+use super::workshop::{Flags, Workshop};
+use crate::lang::mending::{Change, edited};
+use crate::lang::syntax::Fault;
+use crate::lang::{Build, Variants};
+use crate::launch::Variant;
+
+/// Changes of one round that get a build of their own, where the others share one.
+const MAX_LONE_BUILDS: usize = 5;
+/// Changes of one sweep that seem to mend everything, and are then built and judged.
+const MAX_VERIFIED: usize = 3;
+
+struct Round<'a, 'w> {
+    workshop: &'a Workshop<'w>,
+    draft: &'a Draft,
+    /// The best slip, then the best invention.
+    leads: [Option<Draft>; 2],
+}
+
+/// In the last round, only a whole repair is of any use.
+pub fn try_edits(
+    workshop: &Workshop,
+    draft: &Draft,
+    trace: Option<&Trace>,
+    is_last: bool,
+) -> Progress {
+    if !workshop.has_budget() {
+        return Progress::Nearer(Vec::new());
+    }
+    let mut round = Round {
+        workshop,
+        draft,
+        leads: [None, None],
+    };
+    let slips = candidates::slips(workshop, &draft.source, trace);
+    let scenarios = &workshop.setting.exercise.scenarios;
+    let repaired = if workshop.targets.is_empty()
+        && scenarios.iter().any(|scenario| scenario.calls_functions())
+    {
+        round.judge_each(&slips)
+    } else {
+        round
+            .try_slips(&slips)
+            .or_else(|| round.invent(trace, is_last))
+    };
+    match repaired {
+        Some(repaired) => Progress::Repaired(repaired),
+        None => {
+            let mut leads = Vec::from_iter(round.leads.into_iter().flatten());
+            leads.sort_by_key(|lead| failures(&lead.distances));
+            Progress::Nearer(leads)
+        }
+    }
+}
+
+fn failures(distances: &[usize]) -> usize {
+    distances.iter().filter(|&&distance| distance > 0).count()
+}
+
+fn rank(distances: &[usize]) -> (usize, usize) {
+    (failures(distances), distances.iter().sum())
+}
+
+impl Round<'_, '_> {
+    /// Where only a driver shows the failure, nothing is shorter than a whole trial.
+    fn judge_each(&mut self, changes: &[Change]) -> Option<Draft> {
+        let mut affordable = changes.iter().take_while(|_| self.workshop.has_budget());
+        affordable.find_map(|change| self.consider(change, Vec::new(), false))
+    }
+
+    fn try_slips(&mut self, changes: &[Change]) -> Option<Draft> {
+        let workshop = self.workshop;
+        let Some(variants) = workshop.variants(&self.draft.source, changes) else {
+            // With nothing to steer by and a build for each edit, the budget would buy too few.
+            let mut changes = changes.iter().filter(|_| !workshop.targets.is_empty());
+            return changes.find_map(|change| self.build_alone(change));
+        };
+        let held = Vec::from_iter((0..changes.len()).flat_map(|at| variants.of(at)));
+        let repaired = match workshop.sweep(&variants, &held, &self.draft.distances, false) {
+            Some(swept) => self.choose(changes, &variants, swept, false),
+            None => {
+                let likeliest = workshop
+                    .targets
+                    .is_empty()
+                    .then(|| workshop.least_changes(&variants, &held));
+                let mut held = likeliest.flatten().unwrap_or(held).into_iter();
+                held.find_map(|variant| {
+                    self.run(&changes[variant.slot as usize - 1], &variants.get(variant))
+                })
+            }
+        };
+        repaired.or_else(|| {
+            let lone = (0..changes.len()).filter(|&at| variants.of(at).is_none());
+            let mut lone = Vec::from_iter(lone.map(|at| &changes[at]));
+            // What stands before the first function, such as a constant's definition, is seldom the slip.
+            lone.sort_by_key(|change| change.edits[0].fault != Fault::Statement);
+            lone.into_iter()
+                .take(MAX_LONE_BUILDS)
+                .find_map(|change| self.build_alone(change))
+        })
+    }
+
+    /// Among so many changes some fit a few tests by chance, so this takes a reference to check them by.
+    fn invent(&mut self, trace: Option<&Trace>, is_last: bool) -> Option<Draft> {
+        let workshop = self.workshop;
+        if workshop.mender.is_none() || !workshop.has_budget() || workshop.probes().is_empty() {
+            return None;
+        }
+        let changes = candidates::inventions(workshop, &self.draft.source, trace);
+        let variants = workshop.variants(&self.draft.source, &changes)?;
+        let mut all = Vec::new();
+        for (change, variant) in changes
+            .iter()
+            .enumerate()
+            .flat_map(|(at, change)| Some((change, variants.of(at)?)))
+        {
+            match &change.blanks {
+                Some(blanks) => all.extend(
+                    blanks
+                        .fillings
+                        .iter()
+                        .map(|&filling| Variant { filling, ..variant }),
+                ),
+                None => all.push(variant),
+            }
+        }
+        let swept = workshop.sweep(&variants, &all, &self.draft.distances, is_last)?;
+        self.choose(&changes, &variants, swept, true)
+    }
+
+    /// Of the variants that a sweep kept, those that agree most with the reference come first.
+    fn choose(
+        &mut self,
+        changes: &[Change],
+        variants: &Variants,
+        mut swept: Vec<(Variant, Vec<usize>)>,
+        invents: bool,
+    ) -> Option<Draft> {
+        let (workshop, before) = (self.workshop, &self.draft.distances);
+        swept.retain(|(variant, after)| {
+            is_real_progress(before, after, &changes[variant.slot as usize - 1])
+        });
+        let fewest = swept
+            .iter()
+            .map(|(_, distances)| failures(distances))
+            .min()?;
+        swept.retain(|(_, distances)| failures(distances) == fewest);
+        let misses = workshop.probes_missed(
+            variants,
+            &Vec::from_iter(swept.iter().map(|(variant, _)| *variant)),
+        );
+        let mut ranked = Vec::from_iter(swept.into_iter().zip(misses));
+        ranked.sort_by_key(|((_, distances), misses)| (*misses, rank(distances)));
+        let mender = workshop.mender?;
+        ranked
+            .into_iter()
+            .take(MAX_VERIFIED)
+            .find_map(|((variant, distances), _)| {
+                let change = mender.filled(&changes[variant.slot as usize - 1], variant.filling);
+                self.consider(&change, distances, invents)
+            })
+    }
+
+    fn build_alone(&mut self, change: &Change) -> Option<Draft> {
+        let workshop = Some(self.workshop).filter(|workshop| workshop.has_budget())?;
+        let build = workshop.build(&edited(&self.draft.source, &change.edits), Flags::Lenient)?;
+        self.run(change, &build)
+    }
+
+    fn run(&mut self, change: &Change, build: &Build) -> Option<Draft> {
+        let workshop = Some(self.workshop).filter(|workshop| workshop.has_budget())?;
+        let distances = if workshop.targets.is_empty() {
+            workshop.plays_well(build).then(Vec::new)?
+        } else {
+            workshop.improvement(&build.program, &self.draft.distances)?
+        };
+        self.consider(change, distances, false)
+    }
+
+    /// Returns a whole repair, and keeps the best of the rest.
+    fn consider(&mut self, change: &Change, distances: Vec<usize>, invents: bool) -> Option<Draft> {
+        let mut next = self.draft.after(std::slice::from_ref(change), distances);
+        next.invents |= invents;
+        if failures(&next.distances) == 0 {
+            return self.workshop.is_repaired(&next).then_some(next);
+        }
+        let lead = &mut self.leads[usize::from(invents)];
+        let is_best = lead
+            .as_ref()
+            .is_none_or(|lead| rank(&next.distances) < rank(&lead.distances));
+        if is_best && is_real_progress(&self.draft.distances, &next.distances, change) {
+            *lead = Some(next);
+        }
+        None
+    }
+}
+
+/// Some edit always brings an output a little nearer by chance, and three such would only fit the tests.
+fn is_real_progress(before: &[usize], after: &[usize], change: &Change) -> bool {
+    let (far, near): (usize, usize) = (before.iter().sum(), after.iter().sum());
+    failures(after) < failures(before) || 2 * near <= far || (change.cause.is_some() && near < far)
+}

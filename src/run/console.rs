@@ -1,0 +1,176 @@
+//! Carries a turn between the grader and a program: through a real terminal or, for a fork, without one.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustix::event::PollFlags;
+
+use super::output::Output;
+use super::terminal::{Outlet, Reader, Terminal};
+use super::waiting::Watcher;
+use super::{Input, Running, State};
+use crate::sandbox::{Event, Kernel, Notice, Process};
+
+/// How long a fork that has filled its pipe may have to wait.
+const PAUSE: Duration = Duration::from_millis(2);
+
+pub trait Console {
+    /// Types an input for a program that is waiting.
+    fn enter(&mut self, process: &Process, input: &Input) -> io::Result<Reader>;
+
+    /// Returns when the program waits for input, or has ended.
+    fn play_turn(&mut self, running: &mut Running, output: &mut Output) -> io::Result<State>;
+}
+
+/// The grader answers a fork's reads itself and has it print to a pipe, since a real terminal wakes a kernel
+/// thread for each line. A fork cannot change its terminal's mode, so text passes unchanged either way.
+pub struct Played {
+    outlet: Arc<Outlet>,
+    /// What is left of the last input. Nothing at all is the end of input.
+    unread: Option<Vec<u8>>,
+    /// The read that the program is suspended in.
+    read: Option<Notice>,
+}
+
+impl Console for Played {
+    fn enter(&mut self, _: &Process, input: &Input) -> io::Result<Reader> {
+        self.unread = Some(input.as_read());
+        Ok(Reader::Plain)
+    }
+
+    fn play_turn(&mut self, running: &mut Running, output: &mut Output) -> io::Result<State> {
+        let state = loop {
+            // As on a real terminal, a short reply waits until the turn ends.
+            let talkative =
+                (!output.bytes.is_empty()).then(|| (self.outlet.ours.as_fd(), PollFlags::IN));
+            let event = match self.read.take() {
+                Some(read) => Event::Call(read),
+                None => running.next_event(talkative.as_slice(), PAUSE)?,
+            };
+            let process = &mut running.process;
+            match (event, &mut self.unread) {
+                (Event::Ended(exit), _) => break exit.into(),
+                (Event::Call(stat), _) if stat.is_stat() => {
+                    process.complete_stat(stat, self.outlet.terminal.theirs.as_fd())
+                }
+                (Event::Call(read), Some(unread)) => {
+                    unread.drain(..process.complete_read(read, unread));
+                    self.unread.take_if(|unread| unread.is_empty());
+                }
+                (Event::Call(read), None) => {
+                    self.read = Some(read);
+                    break State::Waiting;
+                }
+                (Event::Nothing, _) => {
+                    output.drain(&self.outlet.ours, process.cpu())?;
+                    if output.is_flood() {
+                        break State::Flooded;
+                    }
+                }
+            }
+        };
+        output.drain(&self.outlet.ours, running.process.cpu())?;
+        Ok(state)
+    }
+}
+
+impl Played {
+    pub fn new(outlet: Arc<Outlet>) -> Self {
+        Self {
+            outlet,
+            unread: None,
+            read: None,
+        }
+    }
+}
+
+pub struct Real {
+    terminal: Terminal,
+    watcher: Watcher,
+    /// The read that the program is suspended in.
+    read: Option<Notice>,
+}
+
+impl Console for Real {
+    fn enter(&mut self, process: &Process, input: &Input) -> io::Result<Reader> {
+        let reader = self.terminal.enter(input)?;
+        if let Some(read) = self.read.take() {
+            process.proceed(read);
+        }
+        self.watcher.begin_turn();
+        Ok(reader)
+    }
+
+    fn play_turn(&mut self, running: &mut Running, output: &mut Output) -> io::Result<State> {
+        let state = self.run_until_still(running, output)?;
+        output.drain(&self.terminal.ours, running.process.cpu())?;
+        Ok(state)
+    }
+}
+
+impl Real {
+    pub fn new(terminal: Terminal, kernel: &Kernel) -> Self {
+        Self {
+            terminal,
+            watcher: Watcher::new(kernel),
+            read: None,
+        }
+    }
+
+    fn run_until_still(&mut self, running: &mut Running, output: &mut Output) -> io::Result<State> {
+        let mut last_look = Instant::now();
+        loop {
+            // A short reply waits in the terminal until the turn ends: waking for it would double a turn's cost.
+            let talkative =
+                (!output.bytes.is_empty()).then(|| (self.terminal.ours.as_fd(), PollFlags::IN));
+            match running.next_event(talkative.as_slice(), self.watcher.pause())? {
+                Event::Ended(exit) => return Ok(exit.into()),
+                Event::Call(notice) => {
+                    if self.waits_in(&running.process, &notice)? {
+                        self.read = Some(notice);
+                        return Ok(State::Waiting);
+                    }
+                    running.process.proceed(notice);
+                }
+                Event::Nothing => {
+                    output.drain(&self.terminal.ours, running.process.cpu())?;
+                    if output.is_flood() {
+                        return Ok(State::Flooded);
+                    }
+                    if last_look.elapsed() >= self.watcher.pause() {
+                        if self.is_found_waiting(&mut running.process, output)? {
+                            return Ok(State::Waiting);
+                        }
+                        last_look = Instant::now();
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether this read of descriptor 0 is the whole program waiting for the user.
+    fn waits_in(&mut self, process: &Process, read: &Notice) -> io::Result<bool> {
+        let is_terminal = read.task().has_terminal_at(0, self.terminal.device);
+        if !is_terminal || self.terminal.has_unread_input()? {
+            return Ok(false);
+        }
+        if process.is_alone() {
+            return Ok(true);
+        }
+        // Another task may not have finished printing.
+        self.watcher.look_soon();
+        Ok(false)
+    }
+
+    fn is_found_waiting(&mut self, process: &mut Process, output: &mut Output) -> io::Result<bool> {
+        if !self.watcher.is_waiting(process, &self.terminal)? {
+            return Ok(false);
+        }
+        // A task also sleeps while we owe it an answer, or room to print; and a dead one is still.
+        let printed = output.bytes.len();
+        output.drain(&self.terminal.ours, process.cpu())?;
+        Ok(output.bytes.len() == printed && !process.has_event()?)
+    }
+}
