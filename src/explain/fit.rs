@@ -372,12 +372,12 @@ impl Fitter<'_, '_> {
                 .iter()
                 .all(|cause| *cause == causes[0] && !cause.is_empty());
             let cause = causes.first().copied().filter(|_| named);
-            // Rewording text that has no name is one kind of change too, as long as it is only spacing.
+            // Rewording text that has no name is one kind of change too, if it is only spacing or ends up the same.
             let bare = |pieces: &[String]| pieces.concat().replace(char::is_whitespace, "");
             let kind = match cause {
                 Some(cause) => cause.to_owned(),
                 None if bare(&print.pieces) == bare(&rewording.pieces) => "spacing".to_owned(),
-                None => place.to_string(),
+                None => format!("{rewording:?}"),
             };
             match steps.iter_mut().find(|(known, _)| *known == kind) {
                 Some((_, step)) => step.edits.push(edit),

@@ -93,20 +93,29 @@ impl Search<'_, '_> {
                 return Some(reworded);
             }
         }
-        let sure = wordings
+        let mut wordings = wordings
             .into_iter()
-            .next()
-            .flatten()
-            .filter(|sure| sure.steps.len() < room);
-        if let Some(repaired) =
-            sure.and_then(|sure| self.follow(draft, &reworded(workshop, draft, &sure)?))
+            .map(|fit| fit.filter(|fit| fit.steps.len() < room));
+        let (sure, any) = (wordings.next().flatten(), wordings.next().flatten());
+        if let Some(repaired) = sure
+            .as_ref()
+            .and_then(|sure| self.follow(draft, &reworded(workshop, draft, sure)?))
         {
             return Some(repaired);
         }
-        match try_edits(workshop, draft, trace.as_ref(), room == 1) {
-            Progress::Repaired(repaired) => Some(repaired),
-            Progress::Nearer(leads) => leads.iter().find_map(|lead| self.follow(draft, lead)),
-        }
+        let leads = match try_edits(workshop, draft, trace.as_ref(), room == 1) {
+            Progress::Repaired(repaired) => return Some(repaired),
+            Progress::Nearer(leads) => leads,
+        };
+        leads
+            .iter()
+            .find_map(|lead| self.follow(draft, lead))
+            .or_else(|| {
+                let before = sure.map_or(draft.distances.iter().sum(), |sure| sure.distance);
+                let halving =
+                    any.filter(|any| 2 * any.distance <= before && workshop.has_budget())?;
+                self.descend(&reworded(workshop, draft, &halving)?)
+            })
     }
 
     fn follow(&mut self, before: &Draft, lead: &Draft) -> Option<Draft> {

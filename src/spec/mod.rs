@@ -265,18 +265,18 @@ pub struct Referee {
 impl Assignment {
     /// `name` is a bundled assignment, or the path of a spec or of its folder.
     pub fn load(name: &Path) -> Result<Self> {
-        let mut assignment = Self::read(SpecFolder::find(name)?)?;
-        if matches!(assignment.folder, SpecFolder::Bundled(_)) && name.join(FILE_NAME).is_file() {
-            let name = name.to_string_lossy();
-            let warning = message!("bundled-hides-folder", name = name);
-            assignment.warnings.push(crate::Error::call(warning));
-        }
-        Ok(assignment)
+        Self::read(SpecFolder::find(name)?)
     }
 
     pub fn read(folder: SpecFolder) -> Result<Self> {
         let source = folder.spec_text()?;
-        let assignment = Self::draft(folder, &source)?;
+        let mut assignment = Self::draft(folder, &source)?;
+        if let SpecFolder::Bundled(name) = &assignment.folder
+            && Path::new(name).join(FILE_NAME).is_file()
+        {
+            let warning = message!("bundled-hides-folder", name = name);
+            assignment.warnings.push(crate::Error::call(warning));
+        }
         let reader = Reader::new(&assignment.folder, &source);
         for exercise in &assignment.exercises {
             let checks = exercise.checks();

@@ -195,6 +195,6 @@ fn a_bundled_name_warns_of_the_folder_that_it_hides() {
     let desk = Desk::new();
     desk.write("devine/assignment.yaml", "version: 1\n")
         .write("work/a/notes.txt", "");
-    let grade = desk.bareme("grade devine work --out out").assert();
-    grade.stderr(contains("write `./devine`"));
+    let check = desk.bareme("check devine work").assert();
+    check.stderr(contains("write `./devine`"));
 }

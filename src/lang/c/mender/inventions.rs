@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::blanks::{ASSIGNMENT, TEST, Test, VALUE, Value, filling};
 use super::places::{self, Shape};
 use super::vocabulary::Vocabulary;
-use super::{edit, prints};
+use super::{edit, named_children, prints};
 use crate::lang::c::CGrammar;
 use crate::lang::mending::{Blanks, Change};
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
@@ -207,6 +207,22 @@ impl Inventor<'_> {
         {
             self.changes.push((Size::Statement, new(jump).into()));
             self.with_test(Size::GuardedStatement, new(&format!("if ({TEST}) {jump}")));
+        }
+        // What should be done anew at each turn is often done once, before the loop.
+        if let [.., block, turn, _] = above
+            && previous.kind() == "{"
+            && is_loop(turn.node)
+        {
+            let earlier = named_children(block.node)
+                .into_iter()
+                .take_while(|statement| *statement != turn.node);
+            let earlier = earlier.filter(|statement| statement.kind() == "expression_statement");
+            for text in earlier
+                .map(|statement| text_of(statement, self.source))
+                .filter(|text| !text.contains('\n'))
+            {
+                self.changes.push((Size::Statement, new(text).into()));
+            }
         }
         // What a loop does for each item is often forgotten for the last.
         for statement in descendants(previous)

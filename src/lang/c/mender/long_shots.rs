@@ -14,6 +14,7 @@ pub fn find(source: &str) -> Vec<Change> {
     search(source, |finder, here, above| match here.node.kind() {
         "binary_expression" => finder.other_operation(here.node),
         "compound_statement" => finder.neighbours(here.node),
+        "number_literal" => finder.other_size(here.node),
         "string_literal" => finder.string(here.node, above),
         _ => finder.operand(here, above),
     })
@@ -47,6 +48,16 @@ impl Finder<'_> {
             self.replace(operator, other, None);
         }
         None
+    }
+
+    /// A zero too few, or too many.
+    fn other_size(&mut self, node: Node) -> Option<()> {
+        let shorter = self
+            .text(node)
+            .strip_suffix('0')
+            .filter(|rest| rest.parse::<u32>().is_ok())?;
+        self.replace(node, format!("{shorter}00"), None);
+        self.replace(node, shorter, None)
     }
 
     /// A text that is no plain statement's to print, or a format of the wrong kind.

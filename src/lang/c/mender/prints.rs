@@ -98,7 +98,10 @@ fn statement(node: Node, above: &[Ancestor], source: &str) -> Option<Statement> 
 
 /// A loop's condition as its counter's next step will leave it.
 fn next_condition(enclosing: Node, print: Node, source: &str) -> Option<String> {
-    let condition = enclosing.child_by_field_name("condition")?;
+    let mut condition = enclosing.child_by_field_name("condition")?;
+    if condition.kind() == "parenthesized_expression" {
+        condition = condition.named_child(0)?;
+    }
     let is_tested = |name: &str| descendants(condition).any(|leaf| text_of(leaf, source) == name);
     let later = descendants(enclosing.child_by_field_name("body")?)
         .filter(|node| node.start_byte() >= print.end_byte());
@@ -148,6 +151,7 @@ fn unescaped(written: &str) -> Option<String> {
                 'n' => '\n',
                 't' => '\t',
                 'r' => '\r',
+                'b' => '\u{8}',
                 plain @ ('\\' | '"' | '\'') => plain,
                 _ => return None,
             },
@@ -164,6 +168,7 @@ fn escaped(text: &str) -> String {
         ("\n", "\\n"),
         ("\t", "\\t"),
         ("\r", "\\r"),
+        ("\u{8}", "\\b"),
         ("%", "%%"),
     ];
     let mut written = text.to_owned();

@@ -66,7 +66,7 @@ pub fn search(
 pub fn classic(source: &str) -> Vec<Change> {
     let mut changes = search(source, |finder, here, above| match here.node.kind() {
         "assignment_expression" => finder.assignment(here.node, above),
-        "binary_expression" => finder.operation(here.node),
+        "binary_expression" => finder.operation(here.node, above.last()?.node),
         "expression_statement" => finder.empty_body(here),
         "case_statement" => finder.case(here.node),
         "call_expression" => finder.reading(here.node),
@@ -119,7 +119,7 @@ impl<'s> Finder<'s> {
         }
     }
 
-    fn operation(&mut self, node: Node) -> Option<()> {
+    fn operation(&mut self, node: Node, parent: Node) -> Option<()> {
         let (left, right) = (
             node.child_by_field_name("left")?,
             node.child_by_field_name("right")?,
@@ -159,11 +159,21 @@ impl<'s> Finder<'s> {
                     return None;
                 }
                 let both = format!(
-                    "({} {joint} {again} {} {other})",
+                    "{} {joint} {again} {} {other}",
                     self.text(node),
                     operator.kind()
                 );
-                self.replace(node, both, None)
+                let outer = parent.child_by_field_name("operator");
+                let stands_alone = outer.is_none_or(|outer| outer.kind() == joint);
+                self.replace(
+                    node,
+                    if stands_alone {
+                        both
+                    } else {
+                        format!("({both})")
+                    },
+                    None,
+                )
             }
             "/" => {
                 self.add(
