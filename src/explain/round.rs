@@ -43,9 +43,7 @@ pub fn try_edits(
     {
         round.judge_each(&slips)
     } else {
-        round
-            .try_slips(&slips)
-            .or_else(|| round.invent(trace, is_last))
+        round.try_all(&slips, trace, is_last)
     };
     match repaired {
         Some(repaired) => Progress::Repaired(repaired),
@@ -55,6 +53,10 @@ pub fn try_edits(
             Progress::Nearer(leads)
         }
     }
+}
+
+fn change_of(changes: &[Change], variant: Variant) -> &Change {
+    &changes[variant.slot as usize - 1]
 }
 
 fn failures(distances: &[usize]) -> usize {
@@ -72,36 +74,42 @@ impl Round<'_, '_> {
         affordable.find_map(|change| self.consider(change, Vec::new(), false))
     }
 
-    fn try_slips(&mut self, changes: &[Change]) -> Option<Draft> {
+    fn try_all(&mut self, slips: &[Change], trace: Option<&Trace>, is_last: bool) -> Option<Draft> {
         let workshop = self.workshop;
-        let Some(variants) = workshop.variants(&self.draft.source, changes) else {
+        let Some(variants) = workshop.variants(&self.draft.source, slips) else {
             // With nothing to steer by and a build for each edit, the budget would buy too few.
-            let mut changes = changes.iter().filter(|_| !workshop.targets.is_empty());
-            return changes.find_map(|change| self.build_alone(change));
+            let mut slips = slips.iter().filter(|_| !workshop.targets.is_empty());
+            return slips.find_map(|slip| self.build_alone(slip));
         };
-        let held = Vec::from_iter((0..changes.len()).flat_map(|at| variants.of(at)));
-        let repaired = match workshop.sweep(&variants, &held, &self.draft.distances, false) {
-            Some(swept) => self.choose(changes, &variants, swept, false),
-            None => {
-                let likeliest = workshop
-                    .targets
-                    .is_empty()
-                    .then(|| workshop.least_changes(&variants, &held));
-                let mut held = likeliest.flatten().unwrap_or(held).into_iter();
-                held.find_map(|variant| {
-                    self.run(&changes[variant.slot as usize - 1], &variants.get(variant))
-                })
-            }
-        };
-        repaired.or_else(|| {
-            let lone = (0..changes.len()).filter(|&at| variants.of(at).is_none());
-            let mut lone = Vec::from_iter(lone.map(|at| &changes[at]));
-            // What stands before the first function, such as a constant's definition, is seldom the slip.
-            lone.sort_by_key(|change| change.edits[0].fault != Fault::Statement);
-            lone.into_iter()
-                .take(MAX_LONE_BUILDS)
-                .find_map(|change| self.build_alone(change))
-        })
+        let lone = (0..slips.len()).filter(|&at| variants.of(at).is_none());
+        let mut lone = Vec::from_iter(lone.map(|at| &slips[at]));
+        // What stands before the first function, such as a constant's definition, is seldom the slip.
+        lone.sort_by_key(|slip| {
+            (
+                slip.cause.is_none(),
+                slip.edits[0].fault != Fault::Statement,
+            )
+        });
+        lone.truncate(MAX_LONE_BUILDS);
+        let (named, unnamed) = lone.split_at(lone.partition_point(|slip| slip.cause.is_some()));
+        self.try_held(slips, &variants)
+            .or_else(|| named.iter().find_map(|slip| self.build_alone(slip)))
+            .or_else(|| self.invent(trace, is_last))
+            .or_else(|| unnamed.iter().find_map(|slip| self.build_alone(slip)))
+    }
+
+    fn try_held(&mut self, slips: &[Change], variants: &Variants) -> Option<Draft> {
+        let workshop = self.workshop;
+        let held = Vec::from_iter((0..slips.len()).flat_map(|at| variants.of(at)));
+        if let Some(swept) = workshop.sweep(variants, &held, &self.draft.distances, false) {
+            return self.choose(slips, variants, swept, false);
+        }
+        let likeliest = workshop
+            .targets
+            .is_empty()
+            .then(|| workshop.least_changes(variants, &held));
+        let mut held = likeliest.flatten().unwrap_or(held).into_iter();
+        held.find_map(|variant| self.run(change_of(slips, variant), &variants.get(variant)))
     }
 
     /// Among so many changes some fit a few tests by chance, so this takes a reference to check them by.
@@ -142,7 +150,7 @@ impl Round<'_, '_> {
     ) -> Option<Draft> {
         let (workshop, before) = (self.workshop, &self.draft.distances);
         swept.retain(|(variant, after)| {
-            is_real_progress(before, after, &changes[variant.slot as usize - 1])
+            is_real_progress(before, after, change_of(changes, *variant))
         });
         let fewest = swept
             .iter()
@@ -160,7 +168,7 @@ impl Round<'_, '_> {
             .into_iter()
             .take(MAX_VERIFIED)
             .find_map(|((variant, distances), _)| {
-                let change = mender.filled(&changes[variant.slot as usize - 1], variant.filling);
+                let change = mender.filled(change_of(changes, variant), variant.filling);
                 self.consider(&change, distances, invents)
             })
     }

@@ -9,7 +9,7 @@ use crate::sandbox::is_disabled;
 use crate::source::Sources;
 
 /// Builds, as the changes that do not compile are taken out.
-const ATTEMPTS: usize = 4;
+const ATTEMPTS: usize = 8;
 
 pub struct Variants<'a> {
     switched: Build<'a>,

@@ -10,6 +10,10 @@ const END_OF_TURN: char = '\u{1}';
 /// Far more than any work that is asked for takes.
 const CPU: Duration = Duration::from_secs(3);
 const MAX_OUTPUT: usize = 64 << 20;
+/// As in the library.
+const MAX_REQUEST: usize = 4 << 20;
+/// More than the work would pay for.
+const MAX_VARIANTS: usize = 150_000;
 
 pub struct Sweep<'a> {
     pub setup: &'a Setup,
@@ -48,9 +52,9 @@ impl Sweep<'_> {
         };
         let mut setup = self.setup.clone();
         (setup.limits.cpu, setup.limits.output) = (CPU, MAX_OUTPUT);
-        let record = launcher
-            .pipe(&program, setup, self.request(variants).into())
-            .ok()?;
+        let request = self.request(&variants[..variants.len().min(MAX_VARIANTS)]);
+        let request = Some(request).filter(|request| request.len() < MAX_REQUEST)?;
+        let record = launcher.pipe(&program, setup, request.into()).ok()?;
         (record.state == State::Exited(0)).then_some(Swept(record.raw_output))
     }
 

@@ -32,6 +32,7 @@ known-cause = { $cause ->
     [local-address] this refers to a local variable, which no longer exists once its block ends. Return the value itself, or let the caller provide the space.
     [missing-return] the function can get here without returning a value. End each of its paths with `return`.
     [missing-break] this `case` runs on into the next one. End it with `break;`.
+    [missing-else] this `if` tests what the one before it has just changed, so both can run. Write `else if`.
     [array-assigned] `=` cannot copy an array. Use strcpy for a string, or copy item by item.
     [signed-overflow] `{ $name }` is too large for the type `{ $other }`. Use a wider type, such as `long long`.
     [missing-argument] `{ $name }` is a null pointer when that argument is not given. Check `argc` first.

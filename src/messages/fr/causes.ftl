@@ -32,6 +32,7 @@ known-cause = { $cause ->
     [local-address] ceci désigne une variable locale, qui n'existe plus à la fin de son bloc. Renvoyez la valeur elle-même, ou laissez l'appelant fournir la place.
     [missing-return] la fonction peut arriver ici sans renvoyer de valeur. Terminez chacun de ses chemins par `return`.
     [missing-break] ce `case` continue dans le suivant. Terminez-le par `break;`.
+    [missing-else] ce `if` teste ce que le précédent vient de modifier : les deux peuvent s'exécuter. Écrivez `else if`.
     [array-assigned] `=` ne peut pas copier un tableau. Utilisez strcpy pour une chaîne, ou copiez case par case.
     [signed-overflow] `{ $name }` dépasse ce que le type `{ $other }` peut contenir. Utilisez un type plus large, comme `long long`.
     [missing-argument] `{ $name }` est un pointeur nul quand cet argument n'est pas donné. Vérifiez d'abord `argc`.

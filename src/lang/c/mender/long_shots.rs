@@ -112,7 +112,7 @@ impl Finder<'_> {
                     if descendants(pair[1].child_by_field_name("condition")?)
                         .any(|leaf| changed.contains(&self.text(leaf)))
                     {
-                        self.replace(pair[1].child(0)?, "else if", None);
+                        self.replace(pair[1].child(0)?, "else if", Some("missing-else"));
                     }
                 }
                 _ => {}
