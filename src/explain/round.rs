@@ -108,8 +108,10 @@ impl Round<'_, '_> {
             .targets
             .is_empty()
             .then(|| workshop.least_changes(variants, &held));
-        let mut held = likeliest.flatten().unwrap_or(held).into_iter();
-        held.find_map(|variant| self.run(change_of(slips, variant), &variants.get(variant)))
+        let mut held = likeliest.flatten().unwrap_or(held);
+        held.sort_by_key(|&variant| change_of(slips, variant).cause.is_none());
+        held.into_iter()
+            .find_map(|variant| self.run(change_of(slips, variant), &variants.get(variant)))
     }
 
     /// Among so many changes some fit a few tests by chance, so this takes a reference to check them by.

@@ -33,6 +33,8 @@ known-cause = { $cause ->
     [missing-return] the function can get here without returning a value. End each of its paths with `return`.
     [missing-break] this `case` runs on into the next one. End it with `break;`.
     [missing-else] this `if` tests what the one before it has just changed, so both can run. Write `else if`.
+    [integer-division] both sides of this `/` are whole numbers, so the decimals are lost. Put `(double)` before one of them.
+    [index-tested-late] the item is read before its index is tested. Put the tests of the index first.
     [array-assigned] `=` cannot copy an array. Use strcpy for a string, or copy item by item.
     [signed-overflow] `{ $name }` is too large for the type `{ $other }`. Use a wider type, such as `long long`.
     [missing-argument] `{ $name }` is a null pointer when that argument is not given. Check `argc` first.

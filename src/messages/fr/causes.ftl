@@ -33,6 +33,8 @@ known-cause = { $cause ->
     [missing-return] la fonction peut arriver ici sans renvoyer de valeur. Terminez chacun de ses chemins par `return`.
     [missing-break] ce `case` continue dans le suivant. Terminez-le par `break;`.
     [missing-else] ce `if` teste ce que le précédent vient de modifier : les deux peuvent s'exécuter. Écrivez `else if`.
+    [integer-division] les deux côtés de ce `/` sont des entiers : les décimales sont perdues. Mettez `(double)` devant l'un des deux.
+    [index-tested-late] la case est lue avant que son indice soit testé. Mettez d'abord les tests de l'indice.
     [array-assigned] `=` ne peut pas copier un tableau. Utilisez strcpy pour une chaîne, ou copiez case par case.
     [signed-overflow] `{ $name }` dépasse ce que le type `{ $other }` peut contenir. Utilisez un type plus large, comme `long long`.
     [missing-argument] `{ $name }` est un pointeur nul quand cet argument n'est pas donné. Vérifiez d'abord `argc`.

@@ -14,7 +14,7 @@ pub fn find(source: &str) -> Vec<Change> {
     search(source, |finder, here, above| match here.node.kind() {
         "binary_expression" => finder.other_operation(here.node),
         "compound_statement" => finder.neighbours(here.node),
-        "number_literal" => finder.other_size(here.node),
+        "number_literal" => finder.other_number(here.node),
         "string_literal" => finder.string(here.node, above),
         _ => finder.operand(here, above),
     })
@@ -32,7 +32,8 @@ impl Finder<'_> {
                 return self.replace(node, format!("{right} {} {left}", operator.kind()), None);
             }
             "<" | ">" => &["!=", "=="],
-            "<=" | ">=" => &["=="],
+            "<=" => &[">=", "=="],
+            ">=" => &["<=", "=="],
             "==" => &["<=", ">="],
             "!=" => &["<", ">"],
             "&&" | "||" => {
@@ -50,10 +51,14 @@ impl Finder<'_> {
         None
     }
 
-    /// A zero too few, or too many.
-    fn other_size(&mut self, node: Node) -> Option<()> {
-        let shorter = self
-            .text(node)
+    /// A step in the wrong direction, a zero too few, or one too many.
+    fn other_number(&mut self, node: Node) -> Option<()> {
+        let text = self.text(node);
+        if matches!(text, "1" | "-1") && node.prev_sibling().is_some_and(|sign| sign.kind() == "=")
+        {
+            self.replace(node, if text == "1" { "-1" } else { "1" }, None);
+        }
+        let shorter = text
             .strip_suffix('0')
             .filter(|rest| rest.parse::<u32>().is_ok())?;
         self.replace(node, format!("{shorter}00"), None);
@@ -155,11 +160,18 @@ impl Finder<'_> {
         }
         let kind = kind?;
         let function = above.get(1)?.node;
+        // `grid[y][y]` can pass a referee, as another grid, and is never what was meant.
+        let item = above
+            .iter()
+            .find(|outer| outer.node.kind() == "subscript_expression");
+        let indexes = item.into_iter().flat_map(|item| descendants(item.node));
+        let indexes = Vec::from_iter(indexes.map(|part| self.text(part)));
         let mut others = Vec::new();
         for leaf in descendants(function).take_while(|leaf| leaf.start_byte() < node.start_byte()) {
             let other = self.text(leaf);
             if leaf.kind() == "identifier"
                 && other != name
+                && !indexes.contains(&other)
                 && self.scalars.get(other) == Some(&kind)
             {
                 others.retain(|known| *known != other);

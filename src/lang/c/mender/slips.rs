@@ -86,6 +86,10 @@ pub fn classic(source: &str) -> Vec<Change> {
     changes
 }
 
+fn joint_of(node: Node<'_>) -> Option<&str> {
+    Some(node.child_by_field_name("operator")?.kind())
+}
+
 impl<'s> Finder<'s> {
     pub fn text(&self, node: Node) -> &'s str {
         text_of(node, self.source)
@@ -176,17 +180,54 @@ impl<'s> Finder<'s> {
                 )
             }
             "/" => {
+                let cause = self.is_whole(node).then_some("integer-division");
                 self.add(
                     edit(left.start_byte()..left.start_byte(), "(double) "),
-                    None,
+                    cause,
                 );
                 if takes_remainder {
                     self.replace(operator, "%", None);
                 }
                 None
             }
+            "&&" | "||" if joint_of(parent) != Some(operator.kind()) => self.index_first(node),
             _ => None,
         }
+    }
+
+    /// Whether nothing in it is known to have decimals.
+    fn is_whole(&self, node: Node) -> bool {
+        descendants(node).all(|part| {
+            let text = self.text(part);
+            let kind = self.scalars.get(text).unwrap_or(&text);
+            !(kind.contains("float") || kind.contains("double") || kind.contains('.'))
+        })
+    }
+
+    /// A chain of tests that reads an item before it looks at the index.
+    fn index_first(&mut self, chain: Node) -> Option<()> {
+        let (mut tests, mut rest) = (Vec::new(), chain);
+        while joint_of(rest) == joint_of(chain) {
+            tests.insert(0, rest.child_by_field_name("right")?);
+            rest = rest.child_by_field_name("left")?;
+        }
+        tests.insert(0, rest);
+        let mut sorted = tests.clone();
+        sorted.sort_by_key(|&test| self.text(test).contains('['));
+        // An edit keeps each line where it is, and a test that changes something must keep its turn.
+        let is_fixed =
+            |part: Node| matches!(part.kind(), "assignment_expression" | "update_expression");
+        if sorted == tests
+            || descendants(chain).any(is_fixed)
+            || tests.iter().any(|&test| self.text(test).contains('\n'))
+        {
+            return None;
+        }
+        let moves = tests.iter().zip(sorted);
+        let edits = moves.map(|(place, test)| edit(place.byte_range(), self.text(test)));
+        let change = Change::of(edits.collect(), Some("index-tested-late"));
+        self.changes.push(change);
+        None
     }
 
     fn empty_body(&mut self, here: Ancestor) -> Option<()> {
