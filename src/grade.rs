@@ -1,6 +1,6 @@
 //! Takes one submission through the stages: sources, a build, verdicts, and then marks.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -201,12 +201,17 @@ pub fn not_run(exercise: &Exercise, refusal: Refusal) -> ExerciseOutcome {
 
 impl Marker<'_> {
     pub fn grade(&self, submission: &Submission) -> Outcome {
-        let exercises = self.exercises.par_iter().with_max_len(1);
-        self.outcome(
-            exercises
-                .map(|exercise| self.grade_exercise(exercise, submission))
-                .collect(),
-        )
+        // A referee plays hundreds of turns: started last, it would leave the other cores idle.
+        let mut exercises = Vec::from_iter(self.exercises.iter().enumerate());
+        exercises.sort_by_key(|(_, exercise)| !exercise.has_referee());
+        let grade =
+            |(at, exercise): (_, &&Exercise)| (at, self.grade_exercise(exercise, submission));
+        let graded: BTreeMap<_, _> = exercises
+            .into_par_iter()
+            .with_max_len(1)
+            .map(grade)
+            .collect();
+        self.outcome(graded.into_values().collect())
     }
 
     /// Grades what lies at a path, or else a ready-built program, on every core.

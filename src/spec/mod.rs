@@ -420,6 +420,11 @@ impl Exercise {
         self.scenarios.iter().any(Scenario::needs_reference)
     }
 
+    pub fn has_referee(&self) -> bool {
+        let mut plays = self.scenarios.iter().map(|scenario| &scenario.play);
+        plays.any(|play| matches!(play, Play::Referee(_)))
+    }
+
     /// Those that one key adds, and that we word.
     pub fn built_in_checks(&self) -> impl Iterator<Item = &Check> {
         [&self.memory_check, &self.leak_check, &self.warning_check]

@@ -149,8 +149,16 @@ impl Inventor<'_> {
             && parent != "char_literal"
             && (self.vocabulary.is_constant(node) || terms.contains(&word))
         {
+            // `1 + 1` is no way to write a value, and a whole new test says it better.
+            let is_beside_constant = parent == "binary_expression"
+                && (above
+                    .last()
+                    .into_iter()
+                    .flat_map(|parent| named_children(parent.node)))
+                .any(|side| side != node && self.vocabulary.is_constant(side));
             let values = self.vocabulary.values_like(word, &terms).into_iter();
             let fillings = values
+                .filter(|value| value.term > 0 || !is_beside_constant)
                 .map(|value| filling(Test::default(), value, 0))
                 .collect();
             self.add(Size::Word, edit(node.byte_range(), VALUE), &terms, fillings);

@@ -160,18 +160,20 @@ impl Finder<'_> {
         }
         let kind = kind?;
         let function = above.get(1)?.node;
-        // `grid[y][y]` can pass a referee, as another grid, and is never what was meant.
+        // Neither `grid[y][y]` nor `a = a` is ever what was meant, though either may pass.
         let item = above
             .iter()
             .find(|outer| outer.node.kind() == "subscript_expression");
         let indexes = item.into_iter().flat_map(|item| descendants(item.node));
-        let indexes = Vec::from_iter(indexes.map(|part| self.text(part)));
+        let sides = named_children(parent).into_iter();
+        let sides = sides.filter(|_| parent.kind() == "assignment_expression");
+        let taken = Vec::from_iter(indexes.chain(sides).map(|part| self.text(part)));
         let mut others = Vec::new();
         for leaf in descendants(function).take_while(|leaf| leaf.start_byte() < node.start_byte()) {
             let other = self.text(leaf);
             if leaf.kind() == "identifier"
                 && other != name
-                && !indexes.contains(&other)
+                && !taken.contains(&other)
                 && self.scalars.get(other) == Some(&kind)
             {
                 others.retain(|known| *known != other);

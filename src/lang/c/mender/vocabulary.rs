@@ -53,8 +53,9 @@ impl<'s> Vocabulary<'s> {
                         "translation_unit",
                         "declaration",
                     ];
-                    let end = around(&scopes).map_or(0, |scope| scope.end_byte());
-                    vocabulary.declare(here.node, end, &mut arrays);
+                    if let Some(scope) = around(&scopes) {
+                        vocabulary.declare(here.node, scope, &mut arrays);
+                    }
                 }
                 "subscript_expression" if vocabulary.is_plain_item(here.node, &arrays) => {
                     let body = around(&["for_statement", "while_statement"])
@@ -92,7 +93,7 @@ impl<'s> Vocabulary<'s> {
         vocabulary
     }
 
-    fn declare(&mut self, declaration: Node, end: usize, arrays: &mut BTreeSet<&'s str>) {
+    fn declare(&mut self, declaration: Node, scope: Node, arrays: &mut BTreeSet<&'s str>) {
         let kind = declaration
             .child_by_field_name("type")
             .map_or("", |kind| text_of(kind, self.source));
@@ -115,8 +116,18 @@ impl<'s> Vocabulary<'s> {
                 declarator
             };
             let name = if let Some(name) = inner(bare, "identifier") {
-                self.terms
-                    .push((&self.source[name.clone()], declaration.end_byte()..end));
+                let (word, declared) = (&self.source[name.clone()], declaration.end_byte());
+                // Until its first use, a local with no initial value holds whatever the machine left there.
+                let is_unset = bare == declarator && scope.kind() == "compound_statement";
+                let mut uses =
+                    descendants(scope).filter(|leaf| text_of(*leaf, self.source) == word);
+                let first_use = uses.find(|leaf| leaf.start_byte() >= declared);
+                let start = match first_use {
+                    _ if !is_unset => declared,
+                    Some(first_use) => first_use.start_byte(),
+                    None => continue,
+                };
+                self.terms.push((word, start..scope.end_byte()));
                 name
             } else if let Some(name) =
                 inner(bare, "array_declarator").and_then(|_| inner(bare.child(0)?, "identifier"))
