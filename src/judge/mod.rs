@@ -64,11 +64,10 @@ pub fn judge(setting: Setting, build: &Build) -> Verdicts {
     let exercise = setting.exercise;
     let programs = Programs::new(setting, build);
     let mut trial = Trial::new(&programs);
-    let judged = rules::judge(exercise, build, &mut trial.ledger);
-    let rules = exercise.rules.iter().flat_map(|rule| rule.checks());
-    trial.ledger.conclude_if_stopped(rules, judged);
-
     programs.prepared_during(|| {
+        let judged = rules::judge(exercise, build, &mut trial.ledger);
+        let rules = exercise.rules.iter().flat_map(|rule| rule.checks());
+        trial.ledger.conclude_if_stopped(rules, judged);
         for scenario in &exercise.scenarios {
             let played = play(&mut trial, scenario);
             trial.ledger.conclude_if_stopped(scenario.checks(), played);
