@@ -23,6 +23,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use rustix::process::{Resource, getrlimit, setrlimit};
+
 pub use census::Task;
 pub use folder::Folder;
 pub use kernel::{Kernel, is_disabled};
@@ -122,6 +124,10 @@ impl Sandbox {
             .tempdir_in(parent)?;
         // Orphans then become our children, so a run can wait until its last process is gone.
         rustix::process::set_child_subreaper(Some(rustix::process::getpid())).ok();
+        // Each core keeps dozens of files open, and the usual allowance of 1,024 is too few for a large machine.
+        let mut open_files = getrlimit(Resource::Nofile);
+        open_files.current = open_files.maximum;
+        setrlimit(Resource::Nofile, open_files).ok();
         let kernel = Kernel::probe();
         Ok(Self {
             kernel,

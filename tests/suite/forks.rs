@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::programs::{c_program, check_without, printed, with_spec};
-use crate::support::{Desk, Report, repository};
+use crate::support::{BAREME, Desk, Report, repository};
 
 /// Three scenarios, `a`, `b` and `c`, which each type their own name and accept any output.
 fn three_runs(flags: &[&str], code: &str) -> Desk {
@@ -171,4 +171,13 @@ fn the_whole_c_corpus_gets_the_same_results_by_either_path() {
             assert_eq!(forked, fresh);
         }
     }
+}
+
+#[test]
+fn loaded_programs_do_not_exhaust_a_low_allowance_of_open_files() {
+    let desk = three_runs(&[], "getchar();");
+    let script = "ulimit -Sn 16; exec \"$0\" check spec work";
+    let mut check = desk.command("bash");
+    let output = check.args(["-c", script, BAREME]).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
 }
