@@ -69,6 +69,17 @@ pub fn quoted(line: u32, text: &str) -> String {
 }
 
 impl Finding {
+    /// A hint would only repeat the cause that a repair of its line names. It stays in the results, for the
+    /// students who are not shown that repair.
+    pub fn is_superseded_among(&self, findings: &[Self]) -> bool {
+        let names_the_cause = |other: &Self| {
+            matches!(other.fact, Fact::Repair { .. })
+                && other.fact.names_a_cause()
+                && (&other.file, other.line) == (&self.file, self.line)
+        };
+        self.fact.is_hint() && findings.iter().any(names_the_cause)
+    }
+
     /// Tells students no more of a repair than this.
     pub fn tell_at_most(&mut self, most: Telling) {
         if let Fact::Repair { students_get, .. } = &mut self.fact {

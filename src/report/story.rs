@@ -48,6 +48,7 @@ pub fn tell<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Story<'a> {
     let (first, last): (Vec<_>, Vec<_>) = exercise
         .findings
         .iter()
+        .filter(|finding| !finding.is_superseded_among(&exercise.findings))
         .partition(|finding| finding.costs() || finding.fact.is_explanation() || never_ran);
     let mut told = HashMap::new();
     let checks = exercise
