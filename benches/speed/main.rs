@@ -47,10 +47,10 @@ fn row(work: &str, seconds: f64, remark: &str) {
     println!("{work:<46} {:>10.2} ms  {remark}", seconds * 1000.0);
 }
 
-fn against(ours: f64, check50: Option<f64>, target: f64) -> String {
+fn against(ours: f64, check50: Option<f64>) -> String {
     check50.map_or(String::new(), |theirs| {
         format!(
-            "{:.1} times faster than check50's {theirs:.2} s (target {target})",
+            "{:.1} times faster than check50's {theirs:.2} s",
             theirs / ours
         )
     })
@@ -58,15 +58,14 @@ fn against(ours: f64, check50: Option<f64>, target: f64) -> String {
 
 fn single_submissions(bench: &Bench) {
     let three_dialogues = bench.sheet_dialogues_only();
-    for (work, spec, assignment, target) in [
+    for (work, spec, assignment) in [
         (
             "devine, the sheet's three dialogues",
             &*three_dialogues,
             "devine",
-            15.0,
         ),
-        ("devine, full spec", "devine", "devine", 14.0),
-        ("cm1, full spec", "cm1", "cm1", 17.0),
+        ("devine, full spec", "devine", "devine"),
+        ("cm1, full spec", "cm1", "cm1"),
     ] {
         let ours = median_of(|| {
             time(
@@ -78,7 +77,7 @@ fn single_submissions(bench: &Bench) {
         let theirs = bench.has_check50().then(|| {
             median_of(|| time(&mut bench.check50(assignment, &bench.submission(assignment))))
         });
-        row(work, ours, &against(ours, theirs, target));
+        row(work, ours, &against(ours, theirs));
     }
 }
 
@@ -93,7 +92,7 @@ fn dialogue(bench: &Bench) {
         });
         (many - one) / DIALOGUES as f64
     });
-    let remark = format!("{:.2} times a fresh start (target 0.33)", forked / fresh);
+    let remark = format!("{:.2} times a fresh start", forked / fresh);
     row("one more ten-turn dialogue, forked", forked, &remark);
     row("  started afresh, sandbox included", fresh, "");
 }
@@ -113,7 +112,7 @@ fn after_compiling(bench: &Bench) {
                 .arg(&program),
         )
     });
-    row("one maze, already compiled", maze, "(target 300 ms)");
+    row("one maze, already compiled", maze, "");
 
     let warm = bench.fresh_folder();
     let check = |spec: &str| {
@@ -129,7 +128,7 @@ fn after_compiling(bench: &Bench) {
     row(
         "one Rust build, crates cached",
         check(&bench.rust_build_only()),
-        "(target 500 ms)",
+        "",
     );
     row(
         "nombre-secret, full spec, crates cached",
@@ -177,11 +176,11 @@ fn classes(bench: &Bench, with_large: bool) {
                 .collect(),
         )
     });
-    row("120 cm1 submissions", first, &against(first, theirs, 4.5));
+    row("120 cm1 submissions", first, &against(first, theirs));
     row(
         "  their five plain gcc calls alone",
         plain,
-        &format!("grading takes {:.2} times this (target 1.5)", first / plain),
+        &format!("grading takes {:.2} times this", first / plain),
     );
     row(
         "  with exo5's sanitized build",
@@ -197,15 +196,12 @@ fn classes(bench: &Bench, with_large: bool) {
     row(
         "the same class again",
         again,
-        &format!(
-            "{:.0} times faster than its first run (target 20)",
-            first / again
-        ),
+        &format!("{:.0} times faster than its first run", first / again),
     );
     if with_large {
         let large = grade(&bench.class(LARGE_CLASS).0, &bench.fresh_folder());
         let remark = format!(
-            "{:.1} times the 120 (target 10.5); the grader peaks at {} MB (target 100)",
+            "{:.1} times the 120; the grader peaks at {} MB",
             large.seconds / first,
             large.peak_kib / 1000
         );
