@@ -377,8 +377,17 @@ impl Answer {
             && claim.is_result
             && ENDS_HERE.is_match(&claim.rest)
             && !NAMES_A_COUNT.is_match(&claim.label);
+        // 6 alone is a count, but "6/36 = 6" is false.
+        let is_said_to_equal = |&(right, its_line): &(&Claim, &Line)| {
+            let between = line
+                .text
+                .get(right.number.range.end..claim.number.range.start);
+            std::ptr::eq(line, its_line) && between.is_some_and(|text| text.trim() == "=")
+        };
         let is_a_share = match claim.form {
-            Form::Decimal if is_known => false,
+            Form::Decimal if is_known => {
+                ENDS_HERE.is_match(&claim.rest) && right.iter().any(is_said_to_equal)
+            }
             Form::Decimal => is_the_result || (claim.number.step < 1.0 && value <= 1.0),
             Form::Percent | Form::Fraction => true,
         };
