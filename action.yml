@@ -55,7 +55,7 @@ runs:
       working-directory: ${{ github.action_path }}
       # hashFiles() cannot see outside the workspace.
       run: |
-        digest=$({ ldd --version; find Cargo.* build.rs assets specs src templates -type f -print0 | sort -z | xargs -0 sha256sum; } | sha256sum)
+        digest=$({ ldd --version; find Cargo.* askama.toml build.rs specs src -type f -print0 | sort -z | xargs -0 sha256sum; } | sha256sum)
         echo "digest=${digest%% *}" >>"$GITHUB_OUTPUT"
 
     - id: cache

@@ -24,11 +24,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     build_library(&out.join("moves.so"), &["moves.c"])?;
 
     let mut hasher = DefaultHasher::new();
-    for folder in ["src", "assets"] {
-        hash_tree(Path::new(folder), &mut hasher)?;
-    }
+    hash_tree(Path::new("src"), &mut hasher)?;
     println!("cargo::rustc-env=BAREME_BUILD={:016x}", hasher.finish());
-    for folder in ["src", "assets", "specs"] {
+    for folder in ["src", "specs"] {
         println!("cargo::rerun-if-changed={folder}");
     }
     Ok(())
@@ -43,7 +41,7 @@ fn build_library(output: &Path, sources: &[&str]) -> Result<(), Box<dyn Error>> 
         .args(["-fno-stack-protector", "-fno-stack-clash-protection"])
         .args(["-fno-builtin", "-U_FORTIFY_SOURCE"])
         .args(["-shared", "-fPIC", "-nostdlib", "-s"])
-        .args(sources.iter().map(|name| format!("assets/preload/{name}")))
+        .args(sources.iter().map(|name| format!("src/run/preload/{name}")))
         // Fewer mappings and lookups at each start of a program.
         .arg("-Wl,-z,noseparate-code,-z,norelro,-Bsymbolic-functions")
         // `dlsym` is there before glibc 2.34.
@@ -53,7 +51,7 @@ fn build_library(output: &Path, sources: &[&str]) -> Result<(), Box<dyn Error>> 
     if status.success() {
         Ok(())
     } else {
-        Err("assets/preload did not compile".into())
+        Err("src/run/preload did not compile".into())
     }
 }
 

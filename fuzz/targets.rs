@@ -4,15 +4,15 @@
 use std::io::Write;
 use std::sync::LazyLock;
 
-use crate::class::Intake;
-use crate::class::table::Table;
-use crate::dialogue::{
+use crate::course::Intake;
+use crate::course::table::Table;
+use crate::lang;
+use crate::model::outcome::Moment;
+use crate::model::outcome::decision::number;
+use crate::spec::{Assignment, SpecFolder};
+use crate::text::dialogue::{
     Matching, Mode, Pattern, Strict, Template, Variables, as_seen, compare_figure, escape, numbers,
 };
-use crate::lang;
-use crate::outcome::Moment;
-use crate::outcome::decision::number;
-use crate::spec::{Assignment, SpecFolder};
 
 type Target = fn(&[u8]);
 

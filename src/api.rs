@@ -3,10 +3,10 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
-use crate::grade::{Grader, Options};
-use crate::messages::{Lang, message};
-use crate::outcome::{Outcome, Status};
+use crate::grade::{Machine, Options};
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Lang, message};
+use crate::model::outcome::{Outcome, Status};
 use crate::report::{self, Context, terminal};
 use crate::spec::Assignment;
 
@@ -84,9 +84,9 @@ impl Check {
     /// is not an error: it gives a [`Report`] that has not passed.
     pub fn run(&self) -> Result<Report, Error> {
         let assignment = Assignment::load(&self.assignment)?;
-        let grader = Grader::new(self.options.sandbox)?;
-        let marker = grader.marker(&assignment, &self.exercises, self.options)?;
-        let outcome = marker.grade_path(&self.submission, self.program.as_deref())?;
+        let machine = Machine::new(self.options.sandbox)?;
+        let grader = machine.grader(&assignment, &self.exercises, self.options)?;
+        let outcome = grader.grade_path(&self.submission, self.program.as_deref())?;
         if let Some(fault) = outcome.fault() {
             return Err(Error::grader(message!(
                 "not-judged",

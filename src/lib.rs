@@ -1,4 +1,4 @@
-//! An autograder for interactive C and Rust programs.
+//! An autograder for programming courses: it builds a student's program, tests it and explains what is wrong.
 //!
 //! The `bareme` command is the main way to use it. This library lets a Rust course run the same
 //! check from `cargo test`: set up a [`Check`], run it, and assert on its [`Report`].
@@ -29,6 +29,9 @@
 //! # }
 //! ```
 
+// The lower folders hold some items that only the command uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(not(all(
     target_os = "linux",
     any(target_arch = "x86_64", target_arch = "aarch64")
@@ -38,38 +41,29 @@ compile_error!(
 );
 
 mod api;
+#[cfg(feature = "cli")]
 mod author;
-mod cache;
-mod class;
+#[cfg(feature = "cli")]
 mod cli;
-mod decode;
-mod dialogue;
-mod error;
-mod explain;
-#[cfg(any(test, fuzzing))]
+#[cfg(feature = "cli")]
+mod course;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[path = "../fuzz/targets.rs"]
 mod fuzz;
 mod grade;
-mod judge;
 mod lang;
-mod launch;
-mod marking;
-mod messages;
-mod outcome;
-mod output;
-mod pipeline;
-mod reading;
+mod model;
 mod report;
 mod run;
-mod sandbox;
-mod source;
 mod spec;
-mod submission;
+mod text;
+#[cfg(feature = "cli")]
 mod web;
 
 pub use api::{Check, Report};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use error::Error;
-pub use messages::Lang;
-pub use outcome::Status;
+pub use model::error::Error;
+pub use model::messages::Lang;
+pub use model::outcome::Status;

@@ -3,23 +3,23 @@
 use std::sync::Arc;
 
 use super::transcript;
-use crate::decode;
-use crate::error::{Error, Result};
-use crate::grade::{Grader, Options};
-use crate::judge;
+use crate::grade::judge;
+use crate::grade::submission::Submission;
+use crate::grade::{Machine, Options};
 use crate::lang::functions::{Expected, Suite};
-use crate::launch::Files;
-use crate::messages::message;
-use crate::output;
+use crate::model::atomic_file;
+use crate::model::error::{Error, Result};
+use crate::model::launch::Files;
+use crate::model::messages::message;
 use crate::spec::{Assignment, Export, Play, SpecFolder};
-use crate::submission::Submission;
+use crate::text::decode;
 
 /// Where a student's folder keeps its spec. Being hidden, it is never taken for the student's work.
 pub const PACK_FOLDER: &str = ".bareme";
 
 /// What students may have: the spec under `.bareme/` without its hidden checks, and the starter code.
-pub fn student_pack(grader: &Grader, assignment: &Assignment, seed: u64) -> Result<Files> {
-    let mut spec = frozen(grader, assignment, seed)?;
+pub fn student_pack(machine: &Machine, assignment: &Assignment, seed: u64) -> Result<Files> {
+    let mut spec = frozen(machine, assignment, seed)?;
     spec.remove_hidden_checks();
     let inside = |(name, content)| (format!("{PACK_FOLDER}/{name}"), content);
     let mut files: Files = spec.into_files()?.into_iter().map(inside).collect();
@@ -31,13 +31,13 @@ pub fn student_pack(grader: &Grader, assignment: &Assignment, seed: u64) -> Resu
 pub fn reopen(pack: &Files) -> Result<Assignment> {
     let folder = tempfile::tempdir()?;
     pack.iter()
-        .try_for_each(|(name, content)| output::replace(&folder.path().join(name), content))?;
+        .try_for_each(|(name, content)| atomic_file::replace(&folder.path().join(name), content))?;
     Assignment::load(&folder.path().join(PACK_FOLDER))
 }
 
 /// The spec with every check, its generated scenarios frozen, and no solution: what a platform needs.
-pub fn frozen_spec(grader: &Grader, assignment: &Assignment, seed: u64) -> Result<Files> {
-    frozen(grader, assignment, seed)?.into_files()
+pub fn frozen_spec(machine: &Machine, assignment: &Assignment, seed: u64) -> Result<Files> {
+    frozen(machine, assignment, seed)?.into_files()
 }
 
 /// The files that students start from, named from their own folder.
@@ -83,12 +83,12 @@ pub fn starter(assignment: &Assignment) -> Result<Files> {
     }
 }
 
-fn frozen<'a>(grader: &Grader, assignment: &'a Assignment, seed: u64) -> Result<Export<'a>> {
+fn frozen<'a>(machine: &Machine, assignment: &'a Assignment, seed: u64) -> Result<Export<'a>> {
     let options = Options {
         seed,
         ..Options::default()
     };
-    let marker = grader.marker(assignment, &[], options)?;
+    let grader = machine.grader(assignment, &[], options)?;
     let mut spec = Export::new(assignment);
     for exercise in &assignment.exercises {
         for scenario in &exercise.scenarios {
@@ -98,7 +98,7 @@ fn frozen<'a>(grader: &Grader, assignment: &'a Assignment, seed: u64) -> Result<
                 let mut frozen = Vec::new();
                 for (case, call) in calls.iter().enumerate() {
                     let value =
-                        || judge::reference_value(marker.setting(exercise), scenario, suite, case);
+                        || judge::reference_value(grader.setting(exercise), scenario, suite, case);
                     frozen.push((
                         call,
                         matches!(call.expected, Expected::Reference)
@@ -113,7 +113,7 @@ fn frozen<'a>(grader: &Grader, assignment: &'a Assignment, seed: u64) -> Result<
             };
             let mut runs = Vec::new();
             for (name, record) in
-                judge::reference_runs(marker.setting(exercise), scenario, generator)?
+                judge::reference_runs(grader.setting(exercise), scenario, generator)?
             {
                 runs.push((name, transcript::as_run(&record, scenario.matching)));
             }

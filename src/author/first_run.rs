@@ -1,8 +1,8 @@
 //! Finds a first dialogue for a solution that has none.
 
-use crate::error::Result;
 use crate::grade::DEFAULT_SEED;
-use crate::launch::{Limits, Program, Setup};
+use crate::model::error::Result;
+use crate::model::launch::{Limits, Program, Setup};
 use crate::run::{Input, Launcher, Record, Runner, State};
 
 /// Plays a program to its end: with the teacher's lines, or else with the first trial input that gets there.

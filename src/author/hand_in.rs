@@ -5,13 +5,13 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
-use crate::launch::Files;
-use crate::messages::message;
-use crate::output::archive::{Entry, tarred, zipped};
-use crate::source::folder_of;
+use crate::author::archive::{Entry, tarred, zipped};
+use crate::grade::submission::Submission;
+use crate::model::error::{Error, Result};
+use crate::model::launch::Files;
+use crate::model::messages::message;
+use crate::model::source::folder_of;
 use crate::spec::Assignment;
-use crate::submission::Submission;
 
 const NAME: &str = "{{name}}";
 

@@ -1,9 +1,11 @@
 //! A teacher's tools for writing an assignment and proving it sound.
 
+pub mod archive;
 mod export;
 mod first_run;
 pub mod hand_in;
 pub mod mutate;
+pub mod platform;
 pub mod scaffold;
 pub mod transcript;
 pub mod verify;
@@ -11,10 +13,10 @@ pub mod verify;
 pub use export::{PACK_FOLDER, frozen_spec, reopen, starter, student_pack};
 pub use first_run::first_run;
 
-use crate::error::{Error, Result};
-use crate::messages::message;
+use crate::grade::submission::Submission;
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
 use crate::spec::Assignment;
-use crate::submission::Submission;
 
 /// The teacher's solution, for a command that cannot do without it.
 pub fn reference(assignment: &Assignment) -> Result<Submission> {

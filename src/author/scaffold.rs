@@ -1,12 +1,12 @@
 //! Drafts an assignment from a solution: its programs, and how each builds.
 
-use crate::error::{Error, Result};
+use crate::grade::submission::Submission;
 use crate::lang;
-use crate::launch::Files;
-use crate::messages::{Lang, message, say};
-use crate::source::{File, extension_of};
+use crate::model::error::{Error, Result};
+use crate::model::launch::Files;
+use crate::model::messages::{Lang, message, say};
+use crate::model::source::{File, extension_of};
 use crate::spec::{self, FILE_NAME, SpecFolder, bundled_names};
-use crate::submission::Submission;
 
 const SCHEMA_FILE: &str = "assignment.schema.json";
 const POINTS: usize = 20;

@@ -1,8 +1,8 @@
 //! Writes a finished run in the syntax of a spec.
 
-use crate::dialogue::{Matching, as_seen, escape};
 use crate::run::{Input, Record};
 use crate::spec::RecordedRun;
+use crate::text::dialogue::{Matching, as_seen, escape};
 
 /// The run that a student's program must repeat.
 pub fn as_run(record: &Record, matching: Matching) -> RecordedRun {

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 
 use super::{print, warn};
-use crate::dialogue::as_seen;
-use crate::error::{Error, Result};
-use crate::grade::{DEFAULT_SEED, Grader};
-use crate::judge::{self, Setting};
+use crate::grade::judge::{self, Setting};
+use crate::grade::submission::Submission;
+use crate::grade::{DEFAULT_SEED, Machine};
 use crate::lang::Build;
-use crate::launch::{Files, Program, Setup, check_line};
-use crate::messages::{Lang, message, say};
+use crate::model::error::{Error, Result};
+use crate::model::launch::{Files, Program, Setup, check_line};
+use crate::model::messages::{Lang, message, say};
 use crate::report::{safe, story, terminal};
 use crate::run::{Input, Record, Runner, State};
 use crate::spec::{Assignment, Exercise};
-use crate::submission::Submission;
+use crate::text::dialogue::as_seen;
 
 #[derive(clap::Args)]
 pub struct GameArgs {
@@ -61,13 +61,13 @@ pub fn first_of_each<'a, T: Clone + 'a>(
 
 /// `None` when it does not build, which the user has then been shown.
 pub fn build<'a>(
-    grader: &'a Grader,
+    machine: &'a Machine,
     assignment: &Assignment,
     exercise: &'a Exercise,
     submission: &Submission,
     lang: Lang,
 ) -> Result<Option<Build<'a>>> {
-    match grader.build(assignment, exercise, submission)? {
+    match machine.build(assignment, exercise, submission)? {
         Ok(build) => Ok(Some(build)),
         Err(refusal) => {
             let blocks: Vec<_> = refusal
@@ -82,14 +82,14 @@ pub fn build<'a>(
 
 /// Whether the program got to its end. If not, the user has been told why.
 pub fn ended_well(
-    grader: &Grader,
+    machine: &Machine,
     exercise: &Exercise,
     build: &Build,
     record: &Record,
     lang: Lang,
 ) -> Result<bool> {
     let setting = Setting {
-        launcher: &grader.launcher,
+        launcher: &machine.launcher,
         exercise,
         seed: record.setup.seed,
         reference: None,

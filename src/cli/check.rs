@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::destination::{self, Destination, DestinationParser};
 use super::{Exit, GradingArgs, warn, watch};
-use crate::error::Result;
-use crate::grade::Grader;
-use crate::messages::{Lang, say};
-use crate::outcome::{Containment, Status};
-use crate::pipeline::{Threshold, full_marks, host};
+use crate::author::platform::{Threshold, full_marks, host};
+use crate::grade::Machine;
+use crate::model::error::Result;
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::{Containment, Status};
 use crate::report::{self, Context, Format};
 use crate::spec::{Assignment, SpecFolder};
 
@@ -45,14 +45,14 @@ pub struct Args {
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let destinations = destination::complete(&args.format)?;
     let spec = SpecFolder::find(&args.assignment)?;
-    let grader = Grader::new(args.grading.options().sandbox)?;
-    if grader.containment() != Containment::Full && !args.grading.no_sandbox {
+    let machine = Machine::new(args.grading.options().sandbox)?;
+    if machine.containment() != Containment::Full && !args.grading.no_sandbox {
         warn(&say!(lang, "sandbox-warning"));
     }
     let mut check = || {
         let assignment = Assignment::read(spec.clone())?;
         super::warn_of_spec(&assignment, lang);
-        check(args, &grader, &assignment, &destinations, lang)
+        check(args, &machine, &assignment, &destinations, lang)
     };
     if !args.watch {
         return check();
@@ -73,15 +73,15 @@ impl Args {
 
 fn check(
     args: &Args,
-    grader: &Grader,
+    machine: &Machine,
     assignment: &Assignment,
     destinations: &[Destination],
     lang: Lang,
 ) -> Result<Exit> {
-    let marker = grader.marker(assignment, &args.exercise, args.grading.options())?;
+    let grader = machine.grader(assignment, &args.exercise, args.grading.options())?;
     args.min_score
-        .map_or(Ok(()), |threshold| threshold.validate(&marker.exercises))?;
-    let outcome = marker.grade_path(&args.path, args.exe.as_deref())?;
+        .map_or(Ok(()), |threshold| threshold.validate(&grader.exercises))?;
+    let outcome = grader.grade_path(&args.path, args.exe.as_deref())?;
     let shown = if args.reveal {
         outcome.clone()
     } else {
@@ -97,7 +97,7 @@ fn check(
         lang,
         play: args.exe.is_none().then(|| words.into()),
     };
-    let full_marks = full_marks(&marker.exercises);
+    let full_marks = full_marks(&grader.exercises);
     let host = host::describe(&shown, args.graded(), full_marks, args.reveal);
     // One file that cannot be written must not cost the other reports.
     let written: Vec<_> = destinations

@@ -5,8 +5,8 @@ use clap::{Arg, Command};
 use clap_complete::Shell;
 
 use super::{Exit, help, print};
-use crate::error::Result;
-use crate::messages::Lang;
+use crate::model::error::Result;
+use crate::model::messages::Lang;
 use crate::spec::bundled_names;
 
 /// Print the script that makes a shell complete bareme's commands

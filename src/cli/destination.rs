@@ -9,9 +9,9 @@ use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 use clap::{Arg, Command, ValueEnum};
 
 use super::print;
-use crate::error::{Error, Result};
-use crate::messages::message;
-use crate::output;
+use crate::model::atomic_file;
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
 use crate::report::{self, Format};
 
 #[derive(Clone, Debug)]
@@ -90,6 +90,6 @@ impl Destination {
         if file.starts_with("/dev") || fs::metadata(file).is_ok_and(|found| !found.is_file()) {
             return fs::write(file, report).map_err(|cause| Error::unwritable(file, cause));
         }
-        output::replace(file, report.as_bytes())
+        atomic_file::replace(file, report.as_bytes())
     }
 }

@@ -1,14 +1,14 @@
 //! `bareme doctor`
 
 use super::{Exit, print};
-use crate::error::Result;
-use crate::grade::{Grader, Options, workers};
+use crate::grade::submission::Collector;
+use crate::grade::{Machine, Options, workers};
 use crate::lang;
-use crate::messages::{Lang, say};
-use crate::outcome::Status;
+use crate::model::error::Result;
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::Status;
 use crate::report::{safe, story};
 use crate::spec::{Assignment, SpecFolder};
-use crate::submission::Collector;
 
 /// A right answer to an exercise with memory checks, which tries every stage for real. Without
 /// an array it would need no sanitizer.
@@ -19,19 +19,19 @@ const SOURCE: &str = "#include <stdio.h>\n#include <stdlib.h>
 int main(void) { int n[1]; return scanf(\"%d\", n) != 1 || printf(\"%d\", *n + rand()) < 0; }";
 
 pub fn run(lang: Lang) -> Result<Exit> {
-    let grader = Grader::new(true)?;
-    let sandbox = grader.runner.sandbox();
+    let machine = Machine::new(true)?;
+    let sandbox = machine.runner.sandbox();
     let kernel = sandbox.kernel();
     // Every other test would fail too, and suggest a remedy that is none.
     if let Err(cause) = sandbox.try_starting() {
         show("start", false, &cause.to_string(), lang)?;
         return Ok(Exit::GraderFault);
     }
-    let [runs, sanitizers] = probe(&grader)?;
+    let [runs, sanitizers] = probe(&machine)?;
 
     let mut items = Vec::new();
     for language in lang::NAMED {
-        let found = language.probe(&grader.toolchains);
+        let found = language.probe(&machine.toolchains);
         items.push((
             language.name(),
             found.is_ok(),
@@ -90,14 +90,14 @@ fn show(name: &str, present: bool, detail: &str, lang: Lang) -> Result<()> {
 }
 
 /// Whether a seeded dialogue passes, and whether the memory check could run.
-fn probe(grader: &Grader) -> Result<[bool; 2]> {
-    let folder = grader.runner.sandbox().folder()?;
+fn probe(machine: &Machine) -> Result<[bool; 2]> {
+    let folder = machine.runner.sandbox().folder()?;
     let assignment = Assignment::read(SpecFolder::Disk(
         folder.write("probe.yaml", SPEC.as_bytes())?,
     ))?;
     let mut collector = Collector::default();
     collector.add("probe.c", SOURCE.len() as u64, &mut SOURCE.as_bytes());
-    let marker = grader.marker(
+    let grader = machine.grader(
         &assignment,
         &[],
         Options {
@@ -105,7 +105,7 @@ fn probe(grader: &Grader) -> Result<[bool; 2]> {
             ..Options::default()
         },
     )?;
-    let outcome = workers(Some(1))?.install(|| marker.grade(&collector.finish()));
+    let outcome = workers(Some(1))?.install(|| grader.grade(&collector.finish()));
     let checks: Vec<_> = outcome
         .exercises
         .iter()

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use super::{Exit, print, warn};
 use crate::author;
-use crate::error::{Error, Result};
-use crate::grade::{DEFAULT_SEED, Grader};
-use crate::messages::{Lang, message, say};
-use crate::pipeline::binary::Binary;
-use crate::pipeline::bundle::{Plan, Target};
-use crate::pipeline::{Threshold, install};
+use crate::author::platform::binary::Binary;
+use crate::author::platform::bundle::{Plan, Target};
+use crate::author::platform::{Threshold, install};
+use crate::grade::{DEFAULT_SEED, Machine};
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Lang, message, say};
 use crate::report::safe;
 use crate::spec::Assignment;
 
@@ -69,7 +69,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     } else {
         author::frozen_spec
     };
-    let spec = pack(&Grader::new(true)?, &assignment, seed)?;
+    let spec = pack(&Machine::new(true)?, &assignment, seed)?;
     if let Some(threshold) = min_score {
         // Without its hidden checks, the assignment that the job grades may be worth less.
         threshold.validate(&author::reopen(&spec)?.select(&[])?)?;

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Exit, GradingArgs, print, warn};
-use crate::class::{self, Fault, Intake, OutFolder, Roll, Teacher};
-use crate::error::{Error, Result};
-use crate::grade::{Grader, workers};
-use crate::messages::{Lang, message, say};
-use crate::outcome::Containment;
-use crate::outcome::class::{Heading, Identity, Shard};
-use crate::report::{self, safe};
+use crate::course::{self, Fault, Intake, OutFolder, Spool, Teacher};
+use crate::grade::{Machine, workers};
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Lang, message, say};
+use crate::model::outcome::Containment;
+use crate::model::outcome::class::{Heading, Identity, Shard};
+use crate::report::safe;
 use crate::spec::Assignment;
 
 /// More threads than this only use up memory.
@@ -64,8 +64,8 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let (assignment, options) = (Assignment::load(&args.assignment)?, args.grading.options());
     super::warn_of_spec(&assignment, lang);
-    let grader = Grader::new(options.sandbox)?;
-    if options.sandbox && grader.containment() != Containment::Full {
+    let machine = Machine::new(options.sandbox)?;
+    if options.sandbox && machine.containment() != Containment::Full {
         return Err(Error::grader(message!("class-unconfined")));
     }
     let OutputArgs {
@@ -80,13 +80,13 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         .map(|path| &**path)
         .collect();
     let intake = Intake::open(&args.input, &own, &assignment)?;
-    let heading = class::heading(&assignment, &intake, options.seed, args.shard);
+    let heading = course::heading(&assignment, &intake, options.seed, args.shard);
     let out = OutFolder::open(out)?;
     let grade = || {
-        let marker = grader.marker(&assignment, &[], options)?;
+        let grader = machine.grader(&assignment, &[], options)?;
         let pool = workers(args.jobs.map(|jobs| jobs.get().min(MAX_JOBS)))?;
         let bar = progress_bar();
-        class::grade(&marker, &intake, &heading, &pool, &|done, total| {
+        course::grade(&grader, &intake, &heading, &pool, &|done, total| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         })
@@ -95,10 +95,10 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         let teacher = args.outputs.teacher(&out, &heading, &intake.identities())?;
         return conclude(&out, &heading, &grade()?, teacher, lang);
     };
-    let roll = grade()?;
-    let fault = class::publish_shard(&out, &heading, &roll, lang)?;
-    let students = say!(lang, "student-count", count = roll.identities().len());
-    let path = safe::line(&out.path(class::RESULTS).to_string_lossy());
+    let spool = grade()?;
+    let fault = course::publish_shard(&out, &heading, &spool, lang)?;
+    let students = say!(lang, "student-count", count = spool.identities().len());
+    let path = safe::line(&out.path(course::RESULTS).to_string_lossy());
     print(
         &(say!(
             lang,
@@ -133,13 +133,13 @@ impl OutputArgs {
 pub fn conclude(
     out: &OutFolder,
     heading: &Heading,
-    roll: &Roll,
+    spool: &Spool,
     mut teacher: Teacher,
     lang: Lang,
 ) -> Result<Exit> {
-    teacher.recall(heading, roll)?;
-    let (overview, fault) = class::publish(out, heading, roll, &teacher, lang)?;
-    print(&report::class::summary(
+    teacher.recall(heading, spool)?;
+    let (overview, fault) = course::publish(out, heading, spool, &teacher, lang)?;
+    print(&course::report::summary(
         heading,
         &overview,
         [&out.path("index.html"), &teacher.overrides_path],

@@ -8,7 +8,7 @@ use clap::{Arg, Command, CommandFactory, ValueEnum};
 use serde::Deserialize;
 
 use super::Cli;
-use crate::messages::{Lang, Text, say};
+use crate::model::messages::{Lang, Text, say};
 
 #[derive(Default, Deserialize)]
 struct Catalogue {

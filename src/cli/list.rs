@@ -1,8 +1,8 @@
 //! `bareme list`
 
 use super::{Exit, print};
-use crate::error::Result;
-use crate::messages::{Lang, say};
+use crate::model::error::Result;
+use crate::model::messages::{Lang, say};
 use crate::spec::{Assignment, Exercise, SpecFolder, bundled_names};
 
 pub fn run(lang: Lang) -> Result<Exit> {

@@ -6,9 +6,9 @@ use clap::Command;
 use clap_mangen::Man;
 
 use super::{Exit, help, print};
-use crate::error::Result;
-use crate::messages::Lang;
-use crate::output;
+use crate::model::atomic_file;
+use crate::model::error::Result;
+use crate::model::messages::Lang;
 
 /// Print the manual page
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         .chain(root.get_subcommands())
         .map(manual)
     {
-        output::replace_with(&out.join(page.get_filename()), |file| page.render(file))?;
+        atomic_file::replace_with(&out.join(page.get_filename()), |file| page.render(file))?;
     }
     Ok(Exit::Success)
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::grade::{OutputArgs, conclude};
-use crate::class::{self, OutFolder};
-use crate::error::Result;
-use crate::messages::Lang;
+use crate::course::{self, OutFolder};
+use crate::model::error::Result;
+use crate::model::messages::Lang;
 
 /// Join the shards of `bareme grade --shard` into a class's marks, feedback and report
 #[derive(clap::Args)]
@@ -22,11 +22,11 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let Some((first, others)) = args.shards.split_first() else {
         return Ok(Exit::WrongCallOrSpec);
     };
-    let (heading, roll) = class::merge(first, others)?;
+    let (heading, spool) = course::merge(first, others)?;
     let out = OutFolder::open(&args.outputs.out)?;
     for folder in args.shards.iter().filter(|path| path.is_dir()) {
-        class::carry_decisions(folder, &args.outputs.out)?;
+        course::carry_decisions(folder, &args.outputs.out)?;
     }
-    let teacher = args.outputs.teacher(&out, &heading, &roll.identities())?;
-    conclude(&out, &heading, &roll, teacher, lang)
+    let teacher = args.outputs.teacher(&out, &heading, &spool.identities())?;
+    conclude(&out, &heading, &spool, teacher, lang)
 }

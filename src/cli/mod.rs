@@ -27,10 +27,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Blame, Result};
 use crate::grade::{DEFAULT_SEED, Options};
-use crate::messages::{Lang, say};
-use crate::outcome::{Outcome, Status};
+use crate::model::error::{Blame, Result};
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::{Outcome, Status};
 use crate::report::safe;
 
 /// Builds a student's C or Rust program, plays scenarios against it and explains the difference.
@@ -95,7 +95,7 @@ impl GradingArgs {
             seed: self.seed,
             sandbox: !self.no_sandbox,
             cache: !self.no_cache,
-            explain: !self.no_explain && !crate::sandbox::is_disabled("repair"),
+            explain: !self.no_explain && !crate::run::sandbox::is_disabled("repair"),
             ..Options::default()
         }
     }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::{Exit, by_hand, print, warn};
 use crate::author::{self, scaffold, transcript};
-use crate::error::{Error, Result};
-use crate::grade::Grader;
-use crate::launch::check_line;
-use crate::messages::{Lang, message, say};
-use crate::output;
+use crate::grade::Machine;
+use crate::grade::submission::Submission;
+use crate::model::atomic_file;
+use crate::model::error::{Error, Result};
+use crate::model::launch::check_line;
+use crate::model::messages::{Lang, message, say};
 use crate::report::safe;
 use crate::spec::{Assignment, FILE_NAME, RecordedScenario, SpecFolder, append, bundled_names};
-use crate::submission::Submission;
 
 /// Make an assignment's folder from a solution
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let folder = scratch.path().join(title);
     files
         .iter()
-        .try_for_each(|(name, content)| output::replace(&folder.join(name), content))?;
+        .try_for_each(|(name, content)| atomic_file::replace(&folder.join(name), content))?;
     let Some(unplayed) = add_first_scenarios(&folder.join(FILE_NAME), &args.typed, lang)? else {
         warn(&say!(lang, "new-unbuilt"));
         return Ok(Exit::NotPassed);
@@ -95,7 +95,7 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
     let folder = SpecFolder::Disk(spec.to_owned());
     let mut text = folder.spec_text()?;
     let assignment = Assignment::draft(folder, &text)?;
-    let (grader, mut unplayed) = (Grader::new(true)?, Vec::new());
+    let (machine, mut unplayed) = (Machine::new(true)?, Vec::new());
     let blank = RecordedScenario {
         id: "first".to_owned(),
         ..RecordedScenario::default()
@@ -104,10 +104,10 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
         let preview = append::preview(&assignment, index, &blank)?;
         let exercise = &preview.exercises[index];
         let reference = author::reference(&preview)?;
-        let Some(build) = by_hand::build(&grader, &preview, exercise, &reference, lang)? else {
+        let Some(build) = by_hand::build(&machine, &preview, exercise, &reference, lang)? else {
             return Ok(None);
         };
-        let scenario = author::first_run(&grader.runner, &build.program, exercise.limits, typed)?
+        let scenario = author::first_run(&machine.runner, &build.program, exercise.limits, typed)?
             .map(|record| RecordedScenario {
                 seed: record.setup.seed,
                 run: transcript::as_run(&record, exercise.matching),
@@ -118,5 +118,5 @@ fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Opti
             None => unplayed.push(exercise.id.clone()),
         }
     }
-    output::replace(spec, text.as_bytes()).map(|()| Some(unplayed))
+    atomic_file::replace(spec, text.as_bytes()).map(|()| Some(unplayed))
 }

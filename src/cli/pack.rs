@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::{Exit, GradingArgs, print, warn};
 use crate::author::{PACK_FOLDER, hand_in};
-use crate::error::Result;
-use crate::grade::{Grader, workers};
-use crate::messages::{Lang, say};
-use crate::output;
+use crate::grade::submission::{Collector, Submission};
+use crate::grade::{Machine, workers};
+use crate::model::atomic_file;
+use crate::model::error::Result;
+use crate::model::messages::{Lang, say};
 use crate::report::{Context, safe, terminal};
 use crate::spec::Assignment;
-use crate::submission::{Collector, Submission};
 
 /// Check your work, and write the archive to hand in
 #[derive(clap::Args)]
@@ -46,10 +46,10 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     } else {
         received.finish()
     };
-    let grader = Grader::new(args.grading.options().sandbox)?;
-    let marker = grader.marker(&assignment, &[], args.grading.options())?;
+    let machine = Machine::new(args.grading.options().sandbox)?;
+    let grader = machine.grader(&assignment, &[], args.grading.options())?;
     let outcome = workers(None)?
-        .install(|| marker.grade(&received))
+        .install(|| grader.grade(&received))
         .for_student();
     print(&terminal::render(&outcome, &Context { lang, play: None }))?;
     if files.is_empty() {
@@ -58,7 +58,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     }
 
     let path = args.out.join(&name);
-    output::replace(&path, &archive)?;
+    atomic_file::replace(&path, &archive)?;
     let listing: String = files
         .iter()
         .map(|(name, _)| format!("  {}\n", safe::line(name)))

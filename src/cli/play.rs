@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::Exit;
 use super::by_hand::{self, GameArgs};
-use crate::error::Result;
-use crate::grade::Grader;
-use crate::messages::Lang;
+use crate::grade::Machine;
+use crate::grade::submission::Submission;
+use crate::model::error::Result;
+use crate::model::messages::Lang;
 use crate::spec::{Assignment, Scenario};
-use crate::submission::Submission;
 
 /// Play a program by hand, under the seed of a game that failed
 #[derive(clap::Args)]
@@ -28,9 +28,9 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let exercise = assignment.select_one(args.game.exercise.as_slice())?;
     let scenarios = exercise.select_scenarios(args.game.scenario.as_deref())?;
     let files = by_hand::first_of_each(scenarios.into_iter().flat_map(files_of));
-    let grader = Grader::new(true)?;
+    let machine = Machine::new(true)?;
     let Some(build) = by_hand::build(
-        &grader,
+        &machine,
         &assignment,
         exercise,
         &Submission::load(&args.path)?,
@@ -40,12 +40,12 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         return Ok(Exit::NotPassed);
     };
     let record = by_hand::play(
-        &grader.runner,
+        &machine.runner,
         &build.program,
         args.game.setup(exercise, files),
         lang,
     )?;
-    let ended_well = by_hand::ended_well(&grader, exercise, &build, &record, lang)?;
+    let ended_well = by_hand::ended_well(&machine, exercise, &build, &record, lang)?;
     Ok(if ended_well {
         Exit::Success
     } else {

@@ -7,14 +7,14 @@ use super::by_hand::{self, GameArgs};
 use super::verify::on_disk;
 use super::{Exit, print, warn};
 use crate::author::{self, transcript};
-use crate::dialogue::as_seen;
-use crate::error::{Error, Result};
-use crate::grade::Grader;
-use crate::messages::{Lang, message, say};
-use crate::output;
+use crate::grade::Machine;
+use crate::model::atomic_file;
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Lang, message, say};
 use crate::report::safe;
 use crate::run::{Input, Record, State};
 use crate::spec::{Assignment, Exercise, RecordedRun, RecordedScenario, SpecFolder, append};
+use crate::text::dialogue::as_seen;
 
 /// Play the reference solution, and add that dialogue to the spec as a scenario
 #[derive(clap::Args)]
@@ -108,18 +108,18 @@ fn play(
     exercise: &Exercise,
     lang: Lang,
 ) -> Result<Option<Record>> {
-    let grader = Grader::new(true)?;
+    let machine = Machine::new(true)?;
     let reference = author::reference(assignment)?;
-    let Some(build) = by_hand::build(&grader, assignment, exercise, &reference, lang)? else {
+    let Some(build) = by_hand::build(&machine, assignment, exercise, &reference, lang)? else {
         return Ok(None);
     };
     let files = exercise.scenarios.last().map(|new| new.files.clone());
     let setup = args.game.setup(exercise, files.unwrap_or_default());
     warn(&say!(lang, "record-start", exercise = exercise.id));
-    let mut record = by_hand::play(&grader.runner, &build.program, setup.clone(), lang)?;
+    let mut record = by_hand::play(&machine.runner, &build.program, setup.clone(), lang)?;
     if record.state == State::Waiting {
         // The user has pressed Ctrl-D, which the program has yet to hear.
-        record = grader.launcher.replay(
+        record = machine.launcher.replay(
             &build.program,
             setup,
             &[record.inputs(), vec![Input::End]].concat(),
@@ -129,7 +129,7 @@ fn play(
             &reply.map(|turn| as_seen(&turn.output)).unwrap_or_default(),
         ))?;
     }
-    Ok(by_hand::ended_well(&grader, exercise, &build, &record, lang)?.then_some(record))
+    Ok(by_hand::ended_well(&machine, exercise, &build, &record, lang)?.then_some(record))
 }
 
 /// The spec is read again: the teacher may have edited it during the game.
@@ -144,7 +144,7 @@ fn save(path: &Path, exercise: usize, scenario: &RecordedScenario) -> Result<()>
     );
     let edited = edited
         .ok_or_else(|| Error::spec(path.to_string_lossy(), message!("record-cannot-append")))?;
-    output::replace_with(&target, |writer| {
+    atomic_file::replace_with(&target, |writer| {
         // A spec with hidden checks may well be private.
         writer.get_ref().set_permissions(permissions)?;
         std::io::Write::write_all(writer, edited.as_bytes())

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use super::{Exit, print, warn};
-use crate::class::Desk;
-use crate::error::Result;
-use crate::messages::{Lang, say};
+use crate::course::Desk;
+use crate::model::error::Result;
+use crate::model::messages::{Lang, say};
 use crate::web::{Server, desk};
 
 /// Mark a graded class in the browser: rubric, comments on lines, reviews and lateness

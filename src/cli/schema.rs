@@ -1,8 +1,8 @@
 //! `bareme schema`
 
 use super::{Exit, print};
-use crate::error::Result;
-use crate::messages::Lang;
+use crate::model::error::Result;
+use crate::model::messages::Lang;
 use crate::spec;
 
 /// Print the JSON Schema of assignment.yaml, for an editor

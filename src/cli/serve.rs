@@ -4,10 +4,10 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use super::{Exit, print, warn};
-use crate::error::{Error, Result};
-use crate::grade::{DEFAULT_SEED, Grader, Options};
-use crate::messages::{Lang, message, say};
-use crate::outcome::Containment;
+use crate::grade::{DEFAULT_SEED, Machine, Options};
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Lang, message, say};
+use crate::model::outcome::Containment;
 use crate::spec::Assignment;
 use crate::web::Server;
 use crate::web::serve::{BODY_LIMIT, Service};
@@ -45,8 +45,8 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         super::warn_of_spec(&assignment, lang);
         assignments.push(assignment);
     }
-    let grader = Grader::new(true)?;
-    if grader.containment() != Containment::Full {
+    let machine = Machine::new(true)?;
+    if machine.containment() != Containment::Full {
         if !args.listen.is_loopback() || args.host.is_some() {
             return Err(Error::grader(message!("serve-unconfined")));
         }
@@ -54,10 +54,10 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     }
     let options = Options {
         seed: args.seed,
-        explain: !args.no_explain && !crate::sandbox::is_disabled("repair"),
+        explain: !args.no_explain && !crate::run::sandbox::is_disabled("repair"),
         ..Options::default()
     };
-    let service = Service::new(grader, &assignments, options, lang, warn)?;
+    let service = Service::new(machine, &assignments, options, lang, warn)?;
     let mut server = Server::bind(SocketAddr::new(args.listen, args.port), BODY_LIMIT, lang)?;
     if let Some(name) = &args.host {
         server.answer_to(name);

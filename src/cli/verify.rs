@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Exit, print};
 use crate::author::verify::{ProofStatus, Request, verify};
-use crate::error::{Error, Result};
-use crate::grade::{DEFAULT_SEED, Grader, workers};
-use crate::messages::{Lang, message};
+use crate::grade::{DEFAULT_SEED, Machine, workers};
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Lang, message};
 use crate::spec::{Assignment, FILE_NAME, SpecFolder, bundled_names};
 
 /// Prove that an assignment's spec passes right programs and fails wrong ones
@@ -68,11 +68,11 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
             .collect(),
         least_killed: args.mutate.then_some(args.min_killed),
     };
-    let (grader, workers) = (Grader::new(!args.no_sandbox)?, workers(args.jobs)?);
+    let (machine, workers) = (Machine::new(!args.no_sandbox)?, workers(args.jobs)?);
     let mut exit = Exit::Success;
     for name in &names {
         let assignment = Assignment::read(on_disk(name)?)?;
-        let mut verification = workers.install(|| verify(&grader, &assignment, &request))?;
+        let mut verification = workers.install(|| verify(&machine, &assignment, &request))?;
         verification.word(lang);
         print(&match args.format {
             Format::Text => verification.text(lang),

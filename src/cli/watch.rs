@@ -10,8 +10,8 @@ use std::time::Duration;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Exit, warn};
-use crate::error::Result;
-use crate::messages::{Lang, say};
+use crate::model::error::Result;
+use crate::model::messages::{Lang, say};
 
 const PERIOD: Duration = Duration::from_millis(200);
 const MAX_WATCHED: usize = 20_000;

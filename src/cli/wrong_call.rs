@@ -2,7 +2,7 @@
 
 use clap::error::{ContextKind, ErrorKind};
 
-use crate::messages::{Lang, say};
+use crate::model::messages::{Lang, say};
 
 /// `None` for help, the version, and whatever else clap is left to say.
 pub fn in_french(error: &clap::Error) -> Option<String> {

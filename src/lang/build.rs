@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::syntax::Preprocessed;
 use super::tool::native;
 use super::{Recipe, Repair, Toolchains, crash};
-use crate::error::{Error, Result};
-use crate::launch::Program;
-use crate::messages::message;
-use crate::outcome::{Fact, Finding, Status};
+use crate::model::error::{Error, Result};
+use crate::model::launch::Program;
+use crate::model::messages::message;
+use crate::model::outcome::{Fact, Finding, Status};
+use crate::model::source::{Refusal, Step};
 use crate::run::Record;
-use crate::sandbox::Folder;
-use crate::source::{Refusal, Step};
+use crate::run::sandbox::Folder;
 
 /// A teacher's `main`, which stands in for the student's.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

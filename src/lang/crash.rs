@@ -2,10 +2,10 @@
 //! believe is settled by the build, so that no program crashes merely by printing another's words.
 
 use super::c::sanitizer;
-use crate::dialogue::as_seen;
-use crate::launch::CrashSign;
-use crate::outcome::{Fact, Finding};
+use crate::model::launch::CrashSign;
+use crate::model::outcome::{Fact, Finding};
 use crate::run::{Record, State};
+use crate::text::dialogue::as_seen;
 
 const MAX_FILE_NAME: usize = 200;
 

@@ -1,7 +1,7 @@
 //! Reads what compilers print: where the first error is, and which warnings are worth showing.
 
 use super::Driver;
-use crate::outcome::{Fact, Finding};
+use crate::model::outcome::{Fact, Finding};
 
 pub const MAX_WARNINGS: usize = 5;
 const MAX_LINES: usize = 25;

@@ -3,8 +3,8 @@
 use regex::Regex;
 
 use super::{NAMED, c, of_file};
-use crate::launch::Files;
-use crate::source::{File, extension_of};
+use crate::model::launch::Files;
+use crate::model::source::{File, extension_of};
 
 /// What runs a script, by its extension.
 const INTERPRETERS: [(&str, &str); 5] = [

@@ -1,7 +1,7 @@
 //! What the files of a project are to one another, in the languages that we know.
 
 use super::of_file;
-use crate::source::{extension_of, name_of};
+use crate::model::source::{extension_of, name_of};
 
 pub fn is_header(path: &str) -> bool {
     super::c::CPP.is_header(path)

@@ -20,9 +20,9 @@ mod diagnostics;
 mod draft;
 pub mod files;
 pub mod functions;
-pub mod mending;
 mod python;
 mod recipe;
+pub mod repair;
 mod rust;
 pub mod syntax;
 mod tool;
@@ -35,11 +35,11 @@ pub use recipe::{Commands, Crate, Key, Recipe, Repair, Support};
 pub use toolchains::Toolchains;
 pub use variants::Variants;
 
-use crate::error::Result;
-use crate::launch::Files;
-use crate::source::{File, Sources, Step, extension_of};
+use crate::model::error::Result;
+use crate::model::launch::Files;
+use crate::model::source::{File, Sources, Step, extension_of};
 use functions::{Suite, TestFile};
-use mending::{Costs, KnownCause, Mender};
+use repair::{Costs, KnownCause, Repairer};
 use syntax::Grammar;
 
 /// The languages that a spec can name.
@@ -127,7 +127,7 @@ pub trait Language: Sync {
         &[]
     }
 
-    fn mender(&self) -> Option<&'static dyn Mender> {
+    fn repairer(&self) -> Option<&'static dyn Repairer> {
         None
     }
 

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Language;
-use crate::launch::Files;
-use crate::source::name_of;
+use crate::model::launch::Files;
+use crate::model::source::name_of;
 
 /// How sources become a program.
 #[derive(Clone, Debug)]
@@ -116,8 +116,8 @@ impl Recipe {
     pub fn lenient(&self) -> Self {
         self.with_flags(
             self.language
-                .mender()
-                .map_or(&[], |mender| mender.lenient_flags()),
+                .repairer()
+                .map_or(&[], |repairer| repairer.lenient_flags()),
         )
     }
 

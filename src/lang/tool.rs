@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Recipe;
-use crate::error::{Error, Result};
-use crate::launch::{Files, Program, SYSTEM_PATH};
-use crate::messages::message;
-use crate::outcome::{Fact, Finding};
-use crate::sandbox::{Command, Exit, Folder, Limits, MIB, Sandbox};
-use crate::source::name_of;
+use crate::model::error::{Error, Result};
+use crate::model::launch::{Files, Program, SYSTEM_PATH};
+use crate::model::messages::message;
+use crate::model::outcome::{Fact, Finding};
+use crate::model::source::name_of;
+use crate::run::sandbox::{Command, Exit, Folder, Limits, MIB, Sandbox};
 
 const CPU_SECONDS: u64 = 20;
 const MEMORY_MIB: u64 = 1024;

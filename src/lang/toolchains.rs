@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::tool::Tool;
 use super::{Build, Recipe, c, rust};
-use crate::error::{Error, Result};
-use crate::outcome::{Fact, Finding, Status};
+use crate::model::error::{Error, Result};
+use crate::model::outcome::{Fact, Finding, Status};
+use crate::model::source::{Sources, Step, name_of};
 use crate::run::Runner;
-use crate::sandbox::{Folder, Sandbox};
-use crate::source::{Sources, Step, name_of};
+use crate::run::sandbox::{Folder, Sandbox};
 
 /// Starts two processes and fills a mebibyte, as any build does.
 const MACHINE_PROBE: &str = "head -c 1048576 /dev/zero | cat > probe";

@@ -1,12 +1,12 @@
 //! Compiles once for many small changes of a program, one of which is chosen for each run.
 
-use super::mending::{Change, FIRST_VARIANT_LINE};
+use super::repair::{Change, FIRST_VARIANT_LINE};
 use super::{Build, Project, Recipe, Toolchains, crash};
-use crate::launch::{Program, Variant};
-use crate::outcome::Finding;
+use crate::model::launch::{Program, Variant};
+use crate::model::outcome::Finding;
+use crate::model::source::Sources;
 use crate::run::Record;
-use crate::sandbox::is_disabled;
-use crate::source::Sources;
+use crate::run::sandbox::is_disabled;
 
 /// Builds, as the changes that do not compile are taken out.
 const ATTEMPTS: usize = 8;
@@ -26,15 +26,15 @@ impl<'a> Variants<'a> {
         file: &str,
         changes: &[Change],
     ) -> Option<Self> {
-        let mender = recipe
+        let repairer = recipe
             .language
-            .mender()
+            .repairer()
             .filter(|_| recipe.needs_main && !is_disabled("variants"))?;
         let source = sources.text(file)?;
         let mut is_held = vec![true; changes.len()];
         for _ in 0..ATTEMPTS {
             let switched =
-                sources.with_text(file, &mender.switched(&source, changes, &mut is_held));
+                sources.with_text(file, &repairer.switched(&source, changes, &mut is_held));
             let count = is_held.iter().filter(|&&is_held| is_held).count();
             let findings = match recipe.language.build(tools, recipe, switched).ok()? {
                 Ok(switched) => return Some(Self { switched, is_held }),
@@ -84,7 +84,7 @@ impl Project for Sourceless {
 mod tests {
     use super::*;
     use crate::lang::syntax::{Edit, Fault};
-    use crate::launch::Setup;
+    use crate::model::launch::Setup;
     use crate::run::{Input, Runner, Sweep};
 
     const SOURCE: &str = "#include <stdio.h>\n#include <stdlib.h>\nint a = 1;
@@ -154,8 +154,8 @@ mod tests {
                 .run(runner, &variants.get(all[0]).program, &all)
                 .unwrap();
             let seen = swept
-                .glimpses()
-                .map(|(glimpse, _)| (glimpse.is_waiting, glimpse.turns().join("|")));
+                .runs()
+                .map(|(run, _)| (run.is_waiting, run.turns().join("|")));
             let (right, died) = ((Some(true), "|11".to_owned()), (None, "|".to_owned()));
             let left = (Some(false), "|".to_owned());
             assert_eq!(

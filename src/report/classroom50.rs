@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Context, Host, pretty, rows, share_to_publish};
-use crate::outcome::{ExerciseOutcome, Mark, Outcome, Status};
+use crate::model::outcome::{ExerciseOutcome, Mark, Outcome, Status};
 
 /// Whose work this is, as the platform's runner tells it.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -2,8 +2,8 @@
 
 use super::story::{self, Block};
 use super::{Context, Host, rows, safe, terminal, without_colour};
-use crate::messages::Lang;
-use crate::outcome::{CheckOutcome, ExerciseOutcome, Finding, Outcome, Status};
+use crate::model::messages::Lang;
+use crate::model::outcome::{CheckOutcome, ExerciseOutcome, Finding, Outcome, Status};
 
 /// GitHub shows no more than this of each level, for one step.
 const PER_LEVEL: usize = 10;
@@ -72,7 +72,7 @@ fn annotations<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Vec<Anno
         check
             .findings
             .iter()
-            .any(|found| found.fact != crate::outcome::Fact::ChargedElsewhere)
+            .any(|found| found.fact != crate::model::outcome::Fact::ChargedElsewhere)
     };
     for (check, blocks) in story
         .checks

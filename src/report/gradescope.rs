@@ -6,8 +6,8 @@ use super::{
     Context, Host, conclusion, graded_conclusion, pretty, rows, safe, share_confirmed,
     share_to_publish, to_hundredths,
 };
-use crate::messages::say;
-use crate::outcome::{CheckOutcome, Outcome, Status};
+use crate::model::messages::say;
+use crate::model::outcome::{CheckOutcome, Outcome, Status};
 
 /// The default for the top level, `simple_format`, would render HTML.
 const PLAIN: &str = "text";

@@ -6,8 +6,8 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::rows::{self, Row};
 use super::{Context, Host, safe, story};
-use crate::messages::Lang;
-use crate::outcome::{ExerciseOutcome, Outcome, Status};
+use crate::model::messages::Lang;
+use crate::model::outcome::{ExerciseOutcome, Outcome, Status};
 
 pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
     let mut report = Report::new(safe::line(outcome.title.get(context.lang)));

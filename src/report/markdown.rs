@@ -2,8 +2,8 @@
 
 use super::story::{self, Block};
 use super::{Context, conclusion, rows, safe, terminal};
-use crate::messages::{Lang, say};
-use crate::outcome::{ExerciseOutcome, Outcome};
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::{ExerciseOutcome, Outcome};
 
 /// At most `limit` bytes: the mark comes first, and the end is dropped a whole paragraph at a time.
 pub fn render(outcome: &Outcome, context: &Context, limit: usize) -> String {

@@ -1,6 +1,5 @@
 //! Writes an outcome for a reader or a program. Reports read outcomes and nothing else.
 
-pub mod class;
 mod classroom50;
 mod github;
 mod gradescope;
@@ -17,10 +16,11 @@ use std::collections::BTreeMap;
 
 pub use classroom50::Identity;
 
-use crate::messages::{Lang, say};
-use crate::outcome::{ExerciseOutcome, Outcome, Status};
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::{ExerciseOutcome, Outcome, Status};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     Text,
     Json,

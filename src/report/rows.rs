@@ -2,8 +2,8 @@
 
 use super::story::{self, Block};
 use super::{Context, safe, terminal};
-use crate::messages::{Lang, say};
-use crate::outcome::{CheckOutcome, ExerciseOutcome, Finding, Mark, Status, tidy};
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::{CheckOutcome, ExerciseOutcome, Finding, Mark, Status, tidy};
 
 pub struct Row<'a> {
     /// `None` for what concerns the whole exercise: a missing file, a failed build, a cap, warnings.

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::Context;
-use crate::messages::{Lang, say};
-use crate::outcome::{
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::{
     Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, ExerciseOutcome, Fact, Finding, Kind,
     Mark, Span, Speaker, Status,
 };

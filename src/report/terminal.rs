@@ -4,8 +4,8 @@ use anstyle::{AnsiColor, Style};
 
 use super::story::{self, Block};
 use super::{Context, safe};
-use crate::messages::{Lang, say};
-use crate::outcome::{
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::{
     CheckOutcome, Diff, Entry, ExerciseOutcome, Mark, Outcome, Span, Speaker, Status,
 };
 

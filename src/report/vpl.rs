@@ -2,8 +2,8 @@
 
 use super::story::{self, Block};
 use super::{Context, Host, graded_conclusion, rows, share_to_publish, terminal, to_hundredths};
-use crate::messages::Lang;
-use crate::outcome::Outcome;
+use crate::model::messages::Lang;
+use crate::model::outcome::Outcome;
 
 pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
     let lang = context.lang;

@@ -11,8 +11,8 @@ use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::output::Output;
 use super::{Input, Record, Runner, State, Turn};
-use crate::launch::{Program, Setup};
-use crate::sandbox::{Event, Wiring};
+use crate::model::launch::{Program, Setup};
+use crate::run::sandbox::{Event, Wiring};
 
 /// Standard error is not marked. Its end is kept, to explain a crash.
 const ERRORS_KEPT: usize = 32 * 1024;

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use rustix::event::PollFlags;
 
 use super::output::Output;
-use super::terminal::{Outlet, Reader, Terminal};
+use super::terminal::{ForkOutput, Reader, Terminal};
 use super::waiting::Watcher;
 use super::{Input, Running, State};
-use crate::sandbox::{Event, Kernel, Notice, Process};
+use crate::run::sandbox::{Event, Kernel, Notice, Process};
 
 /// How long a fork that has filled its pipe may have to wait.
 const PAUSE: Duration = Duration::from_millis(2);
@@ -27,7 +27,7 @@ pub trait Console {
 /// The grader answers a fork's reads itself and has it print to a pipe, since a real terminal wakes a kernel
 /// thread for each line. A fork cannot change its terminal's mode, so text passes unchanged either way.
 pub struct Played {
-    outlet: Arc<Outlet>,
+    fork_output: Arc<ForkOutput>,
     /// What is left of the last input. Nothing at all is the end of input.
     unread: Option<Vec<u8>>,
     /// The read that the program is suspended in.
@@ -44,7 +44,7 @@ impl Console for Played {
         let state = loop {
             // As on a real terminal, a short reply waits until the turn ends.
             let talkative =
-                (!output.bytes.is_empty()).then(|| (self.outlet.ours.as_fd(), PollFlags::IN));
+                (!output.bytes.is_empty()).then(|| (self.fork_output.ours.as_fd(), PollFlags::IN));
             let event = match self.read.take() {
                 Some(read) => Event::Call(read),
                 None => running.next_event(talkative.as_slice(), PAUSE)?,
@@ -53,7 +53,7 @@ impl Console for Played {
             match (event, &mut self.unread) {
                 (Event::Ended(exit), _) => break exit.into(),
                 (Event::Call(stat), _) if stat.is_stat() => {
-                    process.complete_stat(stat, self.outlet.terminal.theirs.as_fd())
+                    process.complete_stat(stat, self.fork_output.terminal.theirs.as_fd())
                 }
                 (Event::Call(read), Some(unread)) => {
                     unread.drain(..process.complete_read(read, unread));
@@ -64,22 +64,22 @@ impl Console for Played {
                     break State::Waiting;
                 }
                 (Event::Nothing, _) => {
-                    output.drain(&self.outlet.ours, process.cpu())?;
+                    output.drain(&self.fork_output.ours, process.cpu())?;
                     if output.is_flood() {
                         break State::Flooded;
                     }
                 }
             }
         };
-        output.drain(&self.outlet.ours, running.process.cpu())?;
+        output.drain(&self.fork_output.ours, running.process.cpu())?;
         Ok(state)
     }
 }
 
 impl Played {
-    pub fn new(outlet: Arc<Outlet>) -> Self {
+    pub fn new(fork_output: Arc<ForkOutput>) -> Self {
         Self {
-            outlet,
+            fork_output,
             unread: None,
             read: None,
         }

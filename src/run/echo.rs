@@ -1,7 +1,7 @@
 //! A line editor, such as Node's, prints what is typed in the terminal's stead. That is not output.
 
 use super::{Input, Turn};
-use crate::dialogue::as_seen;
+use crate::text::dialogue::as_seen;
 
 /// Drops the first line of a turn if it shows only what was typed, after the prompt or alone.
 pub fn remove(earlier_output: &str, turn: &mut Turn) {

@@ -1,6 +1,6 @@
-//! The part of the shared page that is about the heap: see `assets/preload/blocks.c`.
+//! The part of the shared page that is about the heap: see `run/preload/blocks.c`.
 
-use crate::launch::Program;
+use crate::model::launch::Program;
 
 const SITES: usize = 64;
 const SITE_DEPTH: usize = 6;

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::{Input, Record, Runner, Session, State, Turn};
-use crate::launch::{Program, Setup};
+use crate::model::launch::{Program, Setup};
 
 pub trait Launcher: Send + Sync {
     /// Starts a program under a terminal, and returns when it first waits for input, or ends.

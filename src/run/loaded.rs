@@ -11,10 +11,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
 use super::seed::Seeding;
-use super::terminal::Outlet;
+use super::terminal::ForkOutput;
 use super::{Origin, Runner, Running, executable};
-use crate::launch::{Limits, Program, Setup, Variant};
-use crate::sandbox::{Folder, Template};
+use crate::model::launch::{Limits, Program, Setup, Variant};
+use crate::run::sandbox::{Folder, Template};
 
 /// A program, its sanitized builds and a driver or two.
 const KEPT_PER_THREAD: usize = 4;
@@ -31,7 +31,7 @@ struct Key {
 struct Loaded {
     template: Template,
     seeding: Seeding,
-    outlet: Arc<Outlet>,
+    fork_output: Arc<ForkOutput>,
     _folder: Folder,
 }
 
@@ -69,21 +69,21 @@ impl LoadedPrograms {
 }
 
 /// A loaded program, for as long as one of its forks runs.
-pub struct Loan {
+pub struct Lease {
     key: Key,
     loaded: Box<Loaded>,
     pub runner: Runner,
     pub program: Program,
 }
 
-impl Loan {
-    pub fn outlet(&self) -> Arc<Outlet> {
-        self.loaded.outlet.clone()
+impl Lease {
+    pub fn fork_output(&self) -> Arc<ForkOutput> {
+        self.loaded.fork_output.clone()
     }
 
     /// For when the fork is gone.
     pub fn give_back(self, has_strayed: bool) {
-        self.loaded.outlet.wipe();
+        self.loaded.fork_output.wipe();
         // What one variant of a program does tells nothing of the next.
         let kept = if has_strayed && self.program.variant == Variant::default() {
             Kept::CannotFork
@@ -134,7 +134,7 @@ impl Runner {
             process,
             seeding,
             setup: setup.clone(),
-            origin: Origin::Forked(Box::new(Loan {
+            origin: Origin::Forked(Box::new(Lease {
                 key,
                 loaded,
                 runner: self.clone(),
@@ -149,9 +149,9 @@ impl Runner {
         if !executable::runs_nothing_while_loading(&program.path) {
             return Ok(Kept::CannotFork);
         }
-        let (folder, outlet) = (self.sandbox.folder()?, Outlet::open()?);
+        let (folder, fork_output) = (self.sandbox.folder()?, ForkOutput::open()?);
         let seeding = Seeding::for_template()?;
-        let wiring = outlet.wiring();
+        let wiring = fork_output.wiring();
         let template = self.execute(
             program,
             setup,
@@ -162,10 +162,10 @@ impl Runner {
         )?;
         Ok(match template {
             // What a library says as it loads belongs in every run.
-            Some(template) if !outlet.wipe() => Kept::Ready(Box::new(Loaded {
+            Some(template) if !fork_output.wipe() => Kept::Ready(Box::new(Loaded {
                 template,
                 seeding,
-                outlet: Arc::new(outlet),
+                fork_output: Arc::new(fork_output),
                 _folder: folder,
             })),
             _ => Kept::CannotFork,

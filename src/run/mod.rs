@@ -10,6 +10,7 @@ mod launcher;
 mod loaded;
 mod output;
 mod record;
+pub mod sandbox;
 mod seed;
 mod session;
 mod sweep;
@@ -29,13 +30,13 @@ pub use launcher::{Conversation, Launcher};
 pub use record::{Input, Record, State, Turn};
 pub use seed::Observed;
 pub use session::Session;
-pub use sweep::{Glimpse, Sweep};
+pub use sweep::{Sweep, SweptRun};
 
-use crate::error::{Error, Result};
-use crate::launch::{Limits, Program, SYSTEM_PATH, Setup};
-use crate::messages::message;
-use crate::sandbox::{self, Command, Event, Folder, MIB, Process, Sandbox, Wiring};
-use loaded::{LoadedPrograms, Loan};
+use crate::model::error::{Error, Result};
+use crate::model::launch::{Limits, Program, SYSTEM_PATH, Setup};
+use crate::model::messages::message;
+use loaded::{Lease, LoadedPrograms};
+use sandbox::{Command, Event, Folder, MIB, Process, Sandbox, Wiring};
 use seed::Seeding;
 
 const LIBRARY: &str = "preload.so";
@@ -214,7 +215,7 @@ fn sandbox_limits(program: &Program, limits: Limits) -> sandbox::Limits {
 
 enum Origin {
     Afresh(Folder),
-    Forked(Box<Loan>),
+    Forked(Box<Lease>),
 }
 
 /// What terminal and piped runs have in common. The process is dropped before its origin.
@@ -263,8 +264,8 @@ impl Running {
         let observed = self.seeding.observed()?;
         let folder = match self.origin {
             Origin::Afresh(folder) => Some(folder),
-            Origin::Forked(loan) => {
-                loan.give_back(self.process.has_strayed());
+            Origin::Forked(lease) => {
+                lease.give_back(self.process.has_strayed());
                 None
             }
         };

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustix::io::Errno;
 
 use super::State;
-use crate::sandbox::Limit;
+use crate::run::sandbox::Limit;
 
 /// What is kept of a turn that was cut off. Where it was cut depends on timing; its start does not.
 const KEPT_WHEN_CUT: usize = 2000;

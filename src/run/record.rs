@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Observed;
-use crate::launch::{Program, Setup, check_line};
-use crate::sandbox::{Exit, Folder, Limit};
+use crate::model::launch::{Program, Setup, check_line};
+use crate::run::sandbox::{Exit, Folder, Limit};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {

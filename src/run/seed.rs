@@ -1,4 +1,4 @@
-//! The grader's half of the preloaded library (`assets/preload/`): one page of numbers that both
+//! The grader's half of the preloaded library (`run/preload/`): one page of numbers that both
 //! can see, and the bytes that answer a raw `getrandom`.
 
 use std::fs::File;
@@ -12,8 +12,8 @@ use rand_chacha::ChaCha8Rng;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 use super::heap::{self, Unfreed};
-use crate::launch::{MAX_PINNED, Program, Variant};
-use crate::sandbox::{Notice, Process};
+use crate::model::launch::{MAX_PINNED, Program, Variant};
+use crate::run::sandbox::{Notice, Process};
 
 // Positions of the 64-bit fields of `struct page`.
 const LINES_TYPED: usize = 4;

@@ -7,7 +7,7 @@ use super::console::{Console, Played, Real};
 use super::output::Output;
 use super::terminal::{Reader, Terminal};
 use super::{Input, Origin, Record, Runner, Running, State, Turn, echo};
-use crate::launch::{Program, Setup};
+use crate::model::launch::{Program, Setup};
 
 pub struct Session {
     running: Running,
@@ -36,9 +36,9 @@ impl Runner {
         let forked = may_fork.then(|| self.fork(program, &setup, None));
         let (running, console): (_, Box<dyn Console + Send>) = if let Some(running) =
             forked.transpose()?.flatten()
-            && let Origin::Forked(loan) = &running.origin
+            && let Origin::Forked(lease) = &running.origin
         {
-            let console = Played::new(loan.outlet());
+            let console = Played::new(lease.fork_output());
             (running, Box::new(console))
         } else {
             let terminal = Terminal::open()?;
@@ -94,13 +94,13 @@ impl Session {
 
     /// Replaces a fork that strayed with a fresh start of the program, given the same inputs.
     fn restart_if_strayed(&mut self) -> io::Result<()> {
-        let (Origin::Forked(loan), true) =
+        let (Origin::Forked(lease), true) =
             (&self.running.origin, self.running.process.has_strayed())
         else {
             return Ok(());
         };
         let setup = self.running.setup.clone();
-        let mut fresh = loan.runner.open_session(&loan.program, setup, false)?;
+        let mut fresh = lease.runner.open_session(&lease.program, setup, false)?;
         for input in self.turns.iter().filter_map(|turn| turn.input.clone()) {
             fresh.send(input)?;
         }

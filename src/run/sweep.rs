@@ -1,10 +1,10 @@
 //! Plays one input against thousands of variants of a program, in one process. Its other half is
-//! `assets/preload/variants.c`. It costs a hundredth of real runs, and is only a lead as to what they would do.
+//! `run/preload/variants.c`. It costs a hundredth of real runs, and is only a lead as to what they would do.
 
 use std::time::Duration;
 
 use super::{Input, Launcher, State};
-use crate::launch::{Program, Setup, Variant};
+use crate::model::launch::{Program, Setup, Variant};
 
 const END_OF_TURN: char = '\u{1}';
 /// Far more than any work that is asked for takes.
@@ -28,7 +28,7 @@ pub struct Sweep<'a> {
 pub struct Swept(Vec<u8>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Glimpse<'a> {
+pub struct SweptRun<'a> {
     /// `None` if it crashed, or would not end.
     pub is_waiting: Option<bool>,
     output: &'a [u8],
@@ -80,7 +80,7 @@ impl Sweep<'_> {
 
 impl Swept {
     /// Each with the work that it took.
-    pub fn glimpses(&self) -> impl Iterator<Item = (Glimpse<'_>, usize)> {
+    pub fn runs(&self) -> impl Iterator<Item = (SweptRun<'_>, usize)> {
         let mut rest = &self.0[..];
         std::iter::from_fn(move || {
             let mut word =
@@ -88,12 +88,12 @@ impl Swept {
             let (ending, work, length) = (word()?, word()?, word()?);
             let is_waiting = [false, true].get(ending).copied();
             let output = rest.split_off(..length)?;
-            Some((Glimpse { is_waiting, output }, work))
+            Some((SweptRun { is_waiting, output }, work))
         })
     }
 }
 
-impl Glimpse<'_> {
+impl SweptRun<'_> {
     pub fn turns(&self) -> Vec<String> {
         let text = String::from_utf8_lossy(self.output);
         text.split(END_OF_TURN).map(str::to_owned).collect()

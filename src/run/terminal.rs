@@ -13,7 +13,7 @@ use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, Winsize};
 
 use super::Input;
-use crate::sandbox::Wiring;
+use crate::run::sandbox::Wiring;
 
 const CTRL_D: u8 = 4;
 
@@ -115,13 +115,13 @@ impl Terminal {
 }
 
 /// What the forks of one program print to, and the terminal that they take it for.
-pub struct Outlet {
+pub struct ForkOutput {
     pub terminal: Terminal,
     pub ours: OwnedFd,
     theirs: OwnedFd,
 }
 
-impl Outlet {
+impl ForkOutput {
     pub fn open() -> io::Result<Self> {
         let (ours, theirs) = pipe_with(PipeFlags::CLOEXEC)?;
         rustix::io::ioctl_fionbio(&ours, true)?;

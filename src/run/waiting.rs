@@ -7,7 +7,7 @@ use std::io;
 use std::time::Duration;
 
 use super::terminal::Terminal;
-use crate::sandbox::{Kernel, Process, Task};
+use crate::run::sandbox::{Kernel, Process, Task};
 
 const SHORTEST_PAUSE: Duration = Duration::from_micros(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(4);

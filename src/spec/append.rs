@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Assignment, RecordedScenario, parse_yaml, written};
-use crate::decode;
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::text::decode;
 
 /// A scenario as an item of a YAML list.
 pub fn as_item(scenario: &RecordedScenario) -> String {

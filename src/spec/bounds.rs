@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser};
 
-use crate::error::{Error, Result};
-use crate::messages::message;
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
 
 const MAX_DEPTH: usize = 32;
 /// What aliases may add to a document, in bytes of text.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::reader::Reader;
 use super::written::{self, items};
 use super::{Case, Domain, Figure, Script, files};
-use crate::decode;
-use crate::dialogue::{Dialogue, Matching, Pattern, Template, Typed, Variables};
-use crate::error::Result;
-use crate::launch::check_line;
-use crate::messages::{Message, message};
+use crate::model::error::Result;
+use crate::model::launch::check_line;
+use crate::model::messages::{Message, message};
+use crate::text::decode;
+use crate::text::dialogue::{Dialogue, Matching, Pattern, Template, Typed, Variables};
 
 const MAX_CASES: usize = 10_000;
 

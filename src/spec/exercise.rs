@@ -8,13 +8,13 @@ use super::written::{self, items};
 use super::{
     Behaviour, Check, Exercise, Scenario, Scope, fingerprint, matching, rules, scenario, values,
 };
-use crate::decode;
-use crate::dialogue::{Matching, tokens};
-use crate::error::Result;
 use crate::lang::{self, Commands, Crate, Key, Language, Recipe, Repair, Support};
-use crate::launch::Limits;
-use crate::messages::{Message, message};
-use crate::source::{is_pattern, name_of};
+use crate::model::error::Result;
+use crate::model::launch::Limits;
+use crate::model::messages::{Message, message};
+use crate::model::source::{is_pattern, name_of};
+use crate::text::decode;
+use crate::text::dialogue::{Matching, tokens};
 
 const DEFAULT_CAP: f64 = 0.75;
 const DEFAULT_RESCUE_RATE: f64 = 0.5;

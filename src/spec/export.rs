@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::written::{self, Many, Scalar};
 use super::{Assignment, Check, Exercise, FILE_NAME, RecordedRun, functions};
-use crate::error::{Error, Result};
 use crate::lang::functions::Call;
-use crate::launch::Files;
-use crate::outcome::tidy;
+use crate::model::error::{Error, Result};
+use crate::model::launch::Files;
+use crate::model::outcome::tidy;
 
 /// A copy of a spec, without its folders of solutions.
 pub struct Export<'a> {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::reader::Reader;
 use super::written::{self, Settings};
-use crate::decode;
-use crate::dialogue::{Pattern, Template, Variables};
-use crate::error::Result;
-use crate::launch::Files;
+use crate::model::error::Result;
+use crate::model::launch::Files;
+use crate::text::decode;
+use crate::text::dialogue::{Pattern, Template, Variables};
 
 #[derive(Clone, Debug)]
 pub struct ExpectedFile {

@@ -9,9 +9,9 @@ use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
 use super::FILE_NAME;
-use crate::decode;
-use crate::error::{Error, Result};
-use crate::messages::{Message, message};
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Message, message};
+use crate::text::decode;
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 const MAX_FILE_SIZE: u64 = 16 << 20;

@@ -4,11 +4,11 @@ use super::Exercise;
 use super::cases::{require_count, rows};
 use super::reader::Reader;
 use super::written::{self, Scalar};
-use crate::dialogue::Variables;
-use crate::error::Result;
 use crate::lang::functions::{Call, Expected, Suite, Value};
 use crate::lang::{Key, Support};
-use crate::messages::message;
+use crate::model::error::Result;
+use crate::model::messages::message;
+use crate::text::dialogue::Variables;
 
 /// `None` for a scenario of another kind.
 pub fn lower(

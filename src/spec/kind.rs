@@ -3,7 +3,7 @@
 use super::files;
 use super::reader::Reader;
 use super::written::Scenario;
-use crate::error::Result;
+use crate::model::error::Result;
 
 pub fn of(reader: &Reader, written: &Scenario) -> Result<&'static str> {
     let key = reader.one_of(&[

@@ -3,9 +3,9 @@
 use super::reader::Reader;
 use super::values;
 use super::written::{Many, Scalar};
-use crate::dialogue::{Matching, Mode, Strict};
-use crate::error::Result;
-use crate::messages::message;
+use crate::model::error::Result;
+use crate::model::messages::message;
+use crate::text::dialogue::{Matching, Mode, Strict};
 
 /// `match`, `strict` and `tolerance`, each of which replaces what was inherited.
 pub fn lower(

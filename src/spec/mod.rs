@@ -43,15 +43,15 @@ pub use values::Domain;
 pub use written::{Many, items, schema};
 pub use yaml::{folded_dialogues, typed as parse_yaml};
 
-use crate::dialogue::{Dialogue, Matching, Pattern, Template, as_seen};
-use crate::error::Result;
 use crate::lang::functions::{Expected, Suite};
 use crate::lang::syntax::{Construct, Token};
 use crate::lang::{Driver, Recipe};
-use crate::launch::{Files, Limits, Setup};
-use crate::messages::{Text, message};
-use crate::outcome::Visibility;
-use crate::outcome::decision::{Late, Scale};
+use crate::model::error::Result;
+use crate::model::launch::{Files, Limits, Setup};
+use crate::model::messages::{Text, message};
+use crate::model::outcome::Visibility;
+use crate::model::outcome::decision::{Late, Scale};
+use crate::text::dialogue::{Dialogue, Matching, Pattern, Template, as_seen};
 use reader::Reader;
 
 pub const FILE_NAME: &str = "assignment.yaml";
@@ -69,7 +69,7 @@ pub struct Assignment {
     /// The total that the sheet announces.
     pub announced_points: Option<f64>,
     /// The most that students are told of a repair.
-    pub explain: crate::outcome::Telling,
+    pub explain: crate::model::outcome::Telling,
     pub folder: SpecFolder,
     /// Whether `title` is the teacher's, and not merely the id.
     pub has_title: bool,
@@ -256,7 +256,7 @@ pub struct Generator {
 #[derive(Debug)]
 pub struct Referee {
     pub scripts: script::Scripts,
-    pub words: Arc<crate::reading::words::WordLists>,
+    pub words: Arc<crate::text::reading::words::WordLists>,
     pub reasons: Arc<indexmap::IndexMap<String, Text>>,
     pub checks: Vec<Check>,
     pub args: Vec<String>,

@@ -3,9 +3,9 @@
 use super::reader::Reader;
 use super::script::Scripts;
 use super::written::{self, Settings};
-use crate::error::Result;
-use crate::launch::check_line;
-use crate::messages::message;
+use crate::model::error::Result;
+use crate::model::launch::check_line;
+use crate::model::messages::message;
 
 const MAX_GAMES: usize = 1000;
 const MAX_TURNS: usize = 1000;

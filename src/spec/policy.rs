@@ -2,10 +2,10 @@
 
 use super::reader::Reader;
 use super::{Exercise, values, written};
-use crate::error::Result;
-use crate::messages::{Text, message};
-use crate::outcome::decision::{Late, Scale};
-use crate::outcome::{Moment, tidy};
+use crate::model::error::Result;
+use crate::model::messages::{Text, message};
+use crate::model::outcome::decision::{Late, Scale};
+use crate::model::outcome::{Moment, tidy};
 
 /// The part of an exercise that a person marks.
 #[derive(Debug)]

@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 
 use super::reader::Reader;
 use super::written::{self, Many, items};
-use crate::dialogue::{Template, Variables, numbers};
-use crate::error::Result;
-use crate::launch::check_line;
-use crate::messages::message;
-use crate::reading::answer::Answer;
-use crate::reading::words::WordLists;
+use crate::model::error::Result;
+use crate::model::launch::check_line;
+use crate::model::messages::message;
+use crate::text::dialogue::{Template, Variables, numbers};
+use crate::text::reading::answer::Answer;
+use crate::text::reading::words::WordLists;
 
 /// Each takes up to thousands of runs.
 const MAX_DRAWS: usize = 20;

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use super::position::{self, Step};
 use super::written::{self, Common, Scalar};
 use super::{Check, SpecFolder, values};
-use crate::decode;
-use crate::error::{Error, Result};
-use crate::launch::Limits;
-use crate::messages::{Message, message};
+use crate::model::error::{Error, Result};
+use crate::model::launch::Limits;
+use crate::model::messages::{Message, message};
+use crate::text::decode;
 
 #[derive(Clone)]
 pub struct Reader<'a> {

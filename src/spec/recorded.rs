@@ -1,7 +1,7 @@
 //! What was played against the reference, on its way into a spec.
 
 use super::written::{self, Many, Scalar};
-use crate::messages::Text;
+use crate::model::messages::Text;
 
 /// One run. Its texts are in the syntax of dialogues.
 #[derive(Clone, Debug, Default)]

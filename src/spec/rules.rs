@@ -3,9 +3,9 @@
 use super::reader::Reader;
 use super::written::{self, Many, items};
 use super::{Given, Hole, Rule, RuleKind};
-use crate::error::Result;
 use crate::lang::syntax::{Construct, Grammar, Token};
-use crate::messages::message;
+use crate::model::error::Result;
+use crate::model::messages::message;
 
 pub fn lower(reader: &Reader, written: &written::Rule, grammar: &dyn Grammar) -> Result<Rule> {
     let reader = &reader.inside(&written.id);

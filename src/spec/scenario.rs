@@ -5,11 +5,11 @@ use super::script::Scripts;
 use super::written::{self, Credit, items};
 use super::{Check, Domain, Exercise, Generator, Play, Referee, Scenario, cases, files, matching};
 use super::{functions, kind, model, question};
-use crate::dialogue::{Matching, Template, Variables};
-use crate::error::Result;
 use crate::lang::Driver;
-use crate::launch::MAX_PINNED;
-use crate::messages::message;
+use crate::model::error::Result;
+use crate::model::launch::MAX_PINNED;
+use crate::model::messages::message;
+use crate::text::dialogue::{Matching, Template, Variables};
 
 pub fn lower(
     reader: &Reader,

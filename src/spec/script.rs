@@ -8,8 +8,8 @@ use std::rc::Rc;
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Module, ModuleResolver, Position, Scope};
 
 use super::written::Settings;
-use crate::error::{Error, Result};
-use crate::messages::message;
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
 
 const MAX_OPERATIONS: u64 = 20_000_000;
 /// Above the largest output that a run can be allowed.

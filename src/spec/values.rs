@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::messages::{Message, message};
-use crate::outcome::Visibility;
-use crate::sandbox::MIB;
+use crate::model::messages::{Message, message};
+use crate::model::outcome::Visibility;
+use crate::run::sandbox::MIB;
 
 fn number(text: &str) -> Option<f64> {
     text.trim()

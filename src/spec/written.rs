@@ -14,9 +14,9 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::language_name::LanguageName;
-use crate::dialogue::Mode;
 use crate::lang::Repair;
-use crate::messages::Text;
+use crate::model::messages::Text;
+use crate::text::dialogue::Mode;
 
 /// Declares a mapping of the spec. `check` adds the keys that every check shares.
 macro_rules! mapping {
@@ -92,7 +92,7 @@ mapping! {
         /// The school's own marks, which the worksheet gets.
         pub scale: Option<Scale>,
         /// What students are told of a repair: nothing, its line (the default), or the fix.
-        pub explain: Option<crate::outcome::Telling>,
+        pub explain: Option<crate::model::outcome::Telling>,
         /// The programs to hand in.
         pub exercises: Vec<Exercise>,
     }
@@ -366,7 +366,7 @@ mapping! {
         pub value: Scalar,
         /// The forms accepted. By default, all that suit the value.
         #[serde(rename = "as")]
-        pub forms: Option<Vec<crate::reading::answer::Form>>,
+        pub forms: Option<Vec<crate::text::reading::answer::Form>>,
         /// The fewest decimals of a rounded value: 2 by default below one, else 1.
         pub decimals: Option<u8>,
         /// The numbers of the question, which the output may repeat.

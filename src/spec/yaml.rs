@@ -7,8 +7,8 @@ use serde_yaml::Value;
 
 use super::position::{self, Step};
 use super::{VERSION, bounds, written};
-use crate::error::{Error, Result};
-use crate::messages::{Message, message};
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Message, message};
 
 pub fn parse(source: &str, label: &str) -> Result<written::Assignment> {
     bounds::check(source, label)?;

@@ -89,15 +89,28 @@ impl Response {
             ($type:literal, $($name:literal),+) => {
                 Self::new(
                     concat!("text/", $type, "; charset=utf-8"),
-                    concat!($(include_str!(concat!("../../templates/", $name))),+),
+                    concat!($(include_str!($name)),+),
                 )
             };
         }
         match path {
-            "/desk.css" => Some(asset!("css", "page.css", "index.css", "desk/desk.css")),
-            "/desk.js" => Some(asset!("javascript", "index.js", "desk/desk.js")),
-            "/serve.css" => Some(asset!("css", "page.css", "serve/serve.css")),
-            "/serve.js" => Some(asset!("javascript", "serve/serve.js")),
+            "/desk.css" => Some(asset!(
+                "css",
+                "../report/html/templates/page.css",
+                "../course/report/templates/index.css",
+                "desk/templates/desk.css"
+            )),
+            "/desk.js" => Some(asset!(
+                "javascript",
+                "../course/report/templates/index.js",
+                "desk/templates/desk.js"
+            )),
+            "/serve.css" => Some(asset!(
+                "css",
+                "../report/html/templates/page.css",
+                "serve/templates/serve.css"
+            )),
+            "/serve.js" => Some(asset!("javascript", "serve/templates/serve.js")),
             _ => None,
         }
     }

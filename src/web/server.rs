@@ -17,8 +17,8 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::Semaphore;
 
 use super::exchange::{Fields, Request, Response};
-use crate::error::{Error, Result};
-use crate::messages::{Lang, message, say};
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Lang, message, say};
 
 const MOST_CONNECTIONS: usize = 512;
 const HEADERS_PATIENCE: Duration = Duration::from_secs(10);

@@ -7,11 +7,9 @@ use regex::Regex;
 use crate::support::repository;
 
 /// A module may import those before it, and no other.
-#[rustfmt::skip]
 const ORDER: &[&str] = &[
-    "decode", "messages", "error", "output", "outcome", "launch", "source", "dialogue", "reading", "sandbox", "run",
-    "lang", "spec", "submission", "judge", "explain", "marking", "cache", "grade", "report", "author", "pipeline", "class",
-    "web", "api", "cli", "main", "lib",
+    "model", "text", "run", "lang", "spec", "grade", "report", "api", "course", "author", "web",
+    "cli", "main", "lib",
 ];
 
 /// Each file of `src/`: its top module, its path and its text.
@@ -39,7 +37,7 @@ fn a_module_imports_only_what_comes_before_it() {
     let mut backwards = Vec::new();
     for (module, name, text) in sources() {
         for found in import.captures_iter(&text) {
-            // The module that a Rust harness adds to the student's crate.
+            // `bareme` is the module that a Rust harness adds to the student's crate.
             if &found[1] != "bareme" && rank(&found[1]) > rank(&module) {
                 backwards.push(format!("{name} imports {}", &found[1]));
             }
@@ -55,7 +53,8 @@ fn no_language_is_named_outside_lang() {
     for (module, file, text) in sources() {
         let code = text.split("#[cfg(test)]").next().unwrap();
         // The sandbox lists the system's folders, some of which bear such a name.
-        if !matches!(&*module, "lang" | "sandbox")
+        if module != "lang"
+            && !file.starts_with("run/sandbox/")
             && !file.ends_with("tests.rs")
             && name.is_match(code)
         {

@@ -10,16 +10,16 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::verify::{Bench, Proof, ProofStatus, change_limits};
-use crate::error::Result;
-use crate::grade::Marker;
+use super::verify::{Proof, ProofStatus, Verifier, change_limits};
+use crate::grade::Grader;
 use crate::lang::{
     self,
     syntax::{Edit, Fault, edits},
 };
-use crate::messages::message;
-use crate::outcome::{ExerciseOutcome, Kind, Status};
-use crate::source::Sources;
+use crate::model::error::Result;
+use crate::model::messages::message;
+use crate::model::outcome::{ExerciseOutcome, Kind, Status};
+use crate::model::source::Sources;
 use crate::spec::Exercise;
 
 /// An endless loop costs its limit, so mutants get only this fraction of the processor time...
@@ -79,14 +79,14 @@ enum Fate {
     Unjudged(Box<ExerciseOutcome>),
 }
 
-pub fn run(bench: &Bench) -> Result<Mutants> {
+pub fn run(verifier: &Verifier) -> Result<Mutants> {
     let hurried = |divisor: u32| {
-        bench.variant(|exercise| {
+        verifier.variant(|exercise| {
             change_limits(exercise, |limits| limits.cpu /= divisor);
             exercise.recipe.repairs.clear();
         })
     };
-    let has_room = bench
+    let has_room = verifier
         .shortfalls(&hurried(REFERENCE_CPU_DIVISOR)?)?
         .is_empty();
     let variant = if has_room {
@@ -94,24 +94,24 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
     } else {
         None
     };
-    let mut marker = bench.marker(variant.as_ref().unwrap_or(bench.assignment))?;
-    marker.options.fail_fast = true;
+    let mut grader = verifier.grader(variant.as_ref().unwrap_or(verifier.assignment))?;
+    grader.options.fail_fast = true;
 
-    let originals: Vec<_> = marker
+    let originals: Vec<_> = grader
         .exercises
         .par_iter()
-        .flat_map(|exercise| originals(bench, &marker, exercise))
+        .flat_map(|exercise| originals(verifier, &grader, exercise))
         .collect();
     let planned: Vec<_> = originals
         .par_iter()
-        .flat_map(|original| original.screened(&marker))
+        .flat_map(|original| original.screened(&grader))
         .collect();
     let progress = ProgressBar::new(planned.len() as u64);
     let fates = planned.par_iter().with_max_len(1).map(|mutant| {
         if mutant.has_failed {
             Fate::Killed
         } else {
-            mutant.original.fate(&marker, &mutant.edit)
+            mutant.original.fate(&grader, &mutant.edit)
         }
     });
     let fates: Vec<_> = fates.inspect(|_| progress.inc(1)).collect();
@@ -146,7 +146,7 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
         .map(|(at, (original, edit))| {
             let mut survivor = original.survivor(edit);
             let id = format!("line-{}-{}", survivor.line, at + 1);
-            survivor.scenario = original.witness(&marker, edit, &id);
+            survivor.scenario = original.witness(&grader, edit, &id);
             survivor
         });
     mutants.survivors.par_extend(with_witness);
@@ -157,8 +157,15 @@ pub fn run(bench: &Bench) -> Result<Mutants> {
     })
 }
 
-fn originals<'a>(bench: &Bench, marker: &Marker, exercise: &'a Exercise) -> Vec<Original<'a>> {
-    let Ok(sources) = bench.reference.sources(exercise, bench.assignment, true) else {
+fn originals<'a>(
+    verifier: &Verifier,
+    grader: &Grader,
+    exercise: &'a Exercise,
+) -> Vec<Original<'a>> {
+    let Ok(sources) = verifier
+        .reference
+        .sources(exercise, verifier.assignment, true)
+    else {
         return Vec::new();
     };
     let original = |name: String| {
@@ -176,7 +183,7 @@ fn originals<'a>(bench: &Bench, marker: &Marker, exercise: &'a Exercise) -> Vec<
             free,
         })
     };
-    marker
+    grader
         .grade_sources(exercise, sources.clone())
         .files
         .into_iter()
@@ -215,9 +222,9 @@ impl Original<'_> {
         edits
     }
 
-    fn screened(&self, marker: &Marker) -> Vec<Mutant<'_>> {
+    fn screened(&self, grader: &Grader) -> Vec<Mutant<'_>> {
         let edits = self.edits();
-        let fails = screen::fail_at_once(marker, self, &edits).unwrap_or(vec![false; edits.len()]);
+        let fails = screen::fail_at_once(grader, self, &edits).unwrap_or(vec![false; edits.len()]);
         let mutant = |(edit, has_failed)| Mutant {
             original: self,
             edit,
@@ -237,16 +244,16 @@ impl Original<'_> {
             .with_text(&self.name, &edit.applied_to(&self.text))
     }
 
-    fn witness(&self, marker: &Marker, edit: &Edit, id: &str) -> Option<String> {
+    fn witness(&self, grader: &Grader, edit: &Edit, id: &str) -> Option<String> {
         self.exercise
             .scenarios
             .iter()
             .find(|scenario| !scenario.cases().is_empty())?;
-        let mutant = marker.build(self.exercise, self.mutant(edit)).ok()?.ok()?;
+        let mutant = grader.build(self.exercise, self.mutant(edit)).ok()?.ok()?;
         let line = self.text[..edit.range.start].matches('\n').count();
         let near = self.text.lines().nth(line)?;
         witness::find(
-            marker.setting(self.exercise),
+            grader.setting(self.exercise),
             &mutant.program,
             id,
             near,
@@ -254,8 +261,8 @@ impl Original<'_> {
         )
     }
 
-    fn fate(&self, marker: &Marker, edit: &Edit) -> Fate {
-        let outcome = marker.grade_sources(self.exercise, self.mutant(edit));
+    fn fate(&self, grader: &Grader, edit: &Edit) -> Fate {
+        let outcome = grader.grade_sources(self.exercise, self.mutant(edit));
         match outcome.mark.status {
             Status::Error => Fate::Unjudged(Box::new(outcome)),
             _ if outcome

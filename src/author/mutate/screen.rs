@@ -2,28 +2,28 @@
 
 use rayon::prelude::*;
 
-use crate::grade::Marker;
+use crate::grade::Grader;
 use crate::lang::Variants;
-use crate::lang::mending::Change;
+use crate::lang::repair::Change;
 use crate::lang::syntax::Edit;
-use crate::launch::Variant;
-use crate::outcome::Status;
+use crate::model::launch::Variant;
+use crate::model::outcome::Status;
 
 use super::Original;
 
 /// For each edit, whether it was seen to fail. The others must still be graded in full.
-pub fn fail_at_once(marker: &Marker, original: &Original, edits: &[Edit]) -> Option<Vec<bool>> {
+pub fn fail_at_once(grader: &Grader, original: &Original, edits: &[Edit]) -> Option<Vec<bool>> {
     let exercise = original.exercise;
     // Where a warning stops a build, only the edited source itself can tell whether it builds.
     let is_strict = |flag: &String| flag.starts_with("-Werror") || flag == "-pedantic-errors";
     if exercise.recipe.flags.iter().any(is_strict) {
         return None;
     }
-    let (tools, recipe) = (marker.toolchains(), exercise.recipe.lenient());
+    let (tools, recipe) = (grader.toolchains(), exercise.recipe.lenient());
     let changes: Vec<_> = edits.iter().cloned().map(Change::from).collect();
     let variants = Variants::build(tools, &recipe, &original.sources, &original.name, &changes)?;
     let status = |variant| {
-        marker
+        grader
             .grade_build(exercise, &variants.get(variant))
             .mark
             .status

@@ -4,11 +4,11 @@
 use std::collections::HashSet;
 
 use crate::author::transcript;
-use crate::dialogue::{Typed, numbers};
-use crate::judge::Setting;
-use crate::launch::{Program, Setup, check_line};
+use crate::grade::judge::Setting;
+use crate::model::launch::{Program, Setup, check_line};
 use crate::run::{Input, State};
 use crate::spec::{Case, RecordedScenario, Scenario, Script, append};
+use crate::text::dialogue::{Typed, numbers};
 
 const MAX_INPUTS: usize = 400;
 const CASES_A_SCENARIO: usize = 4;

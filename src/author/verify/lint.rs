@@ -3,23 +3,23 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use super::{Bench, Proof, ProofStatus, tolerance};
+use super::{Proof, ProofStatus, Verifier, tolerance};
 use crate::author::mutate::find_passage;
-use crate::dialogue::{Pattern, tokens};
-use crate::grade::Marker;
-use crate::judge;
-use crate::messages::{Text, message};
-use crate::outcome::tidy;
+use crate::grade::Grader;
+use crate::grade::judge;
+use crate::model::messages::{Text, message};
+use crate::model::outcome::tidy;
 use crate::run::Record;
 use crate::spec::{Assignment, Check, Exercise, Play, Scenario, Scope, Script};
+use crate::text::dialogue::{Pattern, tokens};
 
-pub fn lint(bench: &Bench) -> Vec<Proof> {
-    let assignment = bench.assignment;
+pub fn lint(verifier: &Verifier) -> Vec<Proof> {
+    let assignment = verifier.assignment;
     let mut proofs = Vec::from_iter(total(assignment));
     // It builds the reference, which only a generated scenario needs.
-    let marker = OnceCell::new();
-    for exercise in bench.exercises().unwrap_or_default() {
-        let sources = bench
+    let grader = OnceCell::new();
+    for exercise in verifier.exercises().unwrap_or_default() {
+        let sources = verifier
             .reference
             .sources(exercise, assignment, true)
             .unwrap_or_default();
@@ -35,7 +35,7 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
             );
         }
         for scenario in &exercise.scenarios {
-            let drawn = drawn_runs(bench, &marker, exercise, scenario).unwrap_or_default();
+            let drawn = drawn_runs(verifier, &grader, exercise, scenario).unwrap_or_default();
             for warning in tolerance::warnings(&named(&scenario.check), scenario, &drawn) {
                 proofs.push(ProofStatus::Warning.since(warning));
             }
@@ -67,17 +67,17 @@ pub fn lint(bench: &Bench) -> Vec<Proof> {
 
 /// `None` too when the reference fails, which another proof reports.
 fn drawn_runs<'a>(
-    bench: &'a Bench,
-    marker: &OnceCell<Option<Marker<'a>>>,
+    verifier: &'a Verifier,
+    grader: &OnceCell<Option<Grader<'a>>>,
     exercise: &Exercise,
     scenario: &Scenario,
 ) -> Option<Vec<(String, Record)>> {
     let Play::Generated(generator) = &scenario.play else {
         return None;
     };
-    let marker = marker.get_or_init(|| bench.marker(bench.assignment).ok());
-    let marker = marker.as_ref()?;
-    judge::reference_runs(marker.setting(exercise), scenario, generator).ok()
+    let grader = grader.get_or_init(|| verifier.grader(verifier.assignment).ok());
+    let grader = grader.as_ref()?;
+    judge::reference_runs(grader.setting(exercise), scenario, generator).ok()
 }
 
 fn total(assignment: &Assignment) -> Option<Proof> {

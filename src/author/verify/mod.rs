@@ -13,13 +13,13 @@ use rayon::prelude::*;
 pub use proof::{Proof, ProofStatus, Verification};
 
 use super::mutate::{self, Mutants};
-use crate::error::{Error, Result};
-use crate::grade::{Grader, Marker, Options, not_run};
-use crate::launch::Limits;
-use crate::messages::message;
-use crate::outcome::{ExerciseOutcome, FORMAT_VERSION, Status};
+use crate::grade::submission::Submission;
+use crate::grade::{Grader, Machine, Options, not_run};
+use crate::model::error::{Error, Result};
+use crate::model::launch::Limits;
+use crate::model::messages::message;
+use crate::model::outcome::{ExerciseOutcome, FORMAT_VERSION, Status};
 use crate::spec::{Assignment, Exercise};
-use crate::submission::Submission;
 
 pub struct Request {
     /// None means all.
@@ -31,21 +31,25 @@ pub struct Request {
 }
 
 /// An assignment under examination, with its reference.
-pub struct Bench<'a> {
-    grader: &'a Grader,
+pub struct Verifier<'a> {
+    machine: &'a Machine,
     pub assignment: &'a Assignment,
     pub reference: Submission,
     request: &'a Request,
 }
 
-pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Result<Verification> {
-    let bench = Bench {
-        grader,
+pub fn verify(
+    machine: &Machine,
+    assignment: &Assignment,
+    request: &Request,
+) -> Result<Verification> {
+    let verifier = Verifier {
+        machine,
         assignment,
         reference: super::reference(assignment)?,
         request,
     };
-    let (mut proofs, mut mutants) = (vec![right::reference(&bench)?], None);
+    let (mut proofs, mut mutants) = (vec![right::reference(&verifier)?], None);
     // Every other proof compares something with a reference that passes.
     if proofs[0].status == ProofStatus::Passed {
         let steps = [
@@ -58,7 +62,7 @@ pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Re
         let found: Vec<_> = steps
             .par_iter()
             .with_max_len(1)
-            .map(|step| step(&bench))
+            .map(|step| step(&verifier))
             .collect();
         proofs.extend(
             found
@@ -67,16 +71,16 @@ pub fn verify(grader: &Grader, assignment: &Assignment, request: &Request) -> Re
                 .into_iter()
                 .flatten(),
         );
-        proofs.extend(lint::lint(&bench));
+        proofs.extend(lint::lint(&verifier));
         if let Some(least) = request.least_killed {
-            let mut found = mutate::run(&bench)?;
+            let mut found = mutate::run(&verifier)?;
             proofs.append(&mut found.unjudged);
             proofs.push(mutation_proof(&found, least));
             mutants = Some(found);
         }
     } else {
         proofs.push(ProofStatus::Skipped.since(message!("verify-rest-skipped")));
-        proofs.extend(lint::lint(&bench));
+        proofs.extend(lint::lint(&verifier));
     }
     let has_failure = proofs
         .iter()
@@ -120,15 +124,15 @@ fn mutation_proof(mutants: &Mutants, least: u8) -> Proof {
     ))
 }
 
-impl Bench<'_> {
+impl Verifier<'_> {
     pub fn exercises(&self) -> Result<Vec<&Exercise>> {
         self.assignment.select(&self.request.exercises)
     }
 
     /// Nothing comes from the cache: a proof is about what happens now.
-    pub fn marker<'a>(&'a self, assignment: &'a Assignment) -> Result<Marker<'a>> {
+    pub fn grader<'a>(&'a self, assignment: &'a Assignment) -> Result<Grader<'a>> {
         let seed = self.request.seeds.first().copied().unwrap_or_default();
-        self.grader.marker(
+        self.machine.grader(
             assignment,
             &self.request.exercises,
             Options {
@@ -149,7 +153,7 @@ impl Bench<'_> {
     /// The exercises in which the reference falls short, under some variant of the assignment.
     pub fn shortfalls(&self, assignment: &Assignment) -> Result<Vec<ExerciseOutcome>> {
         Ok(not_passed(
-            self.marker(assignment)?.grade(&self.reference).exercises,
+            self.grader(assignment)?.grade(&self.reference).exercises,
         ))
     }
 
@@ -157,7 +161,7 @@ impl Bench<'_> {
     fn unbuilt(&self) -> Result<Vec<ExerciseOutcome>> {
         let refusal = |exercise: &Exercise| {
             let built = self
-                .grader
+                .machine
                 .build(self.assignment, exercise, &self.reference)?;
             Ok(built.err().map(|refusal| not_run(exercise, refusal)))
         };

@@ -6,9 +6,9 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 use crate::author::mutate::Mutants;
-use crate::error::Blame;
-use crate::messages::{Args, Lang, Message, say};
-use crate::outcome::{ExerciseOutcome, Status};
+use crate::model::error::Blame;
+use crate::model::messages::{Args, Lang, Message, say};
+use crate::model::outcome::{ExerciseOutcome, Status};
 use crate::report::{Context, safe, story, terminal};
 
 #[derive(Serialize)]

@@ -2,37 +2,37 @@
 
 use rayon::prelude::*;
 
-use super::{Bench, Proof, ProofStatus, change_limits, not_passed};
-use crate::error::Result;
+use super::{Proof, ProofStatus, Verifier, change_limits, not_passed};
+use crate::grade::submission::Submission;
 use crate::lang::{Checked, Checking};
-use crate::messages::message;
-use crate::outcome::{ExerciseOutcome, Status};
+use crate::model::error::Result;
+use crate::model::messages::message;
+use crate::model::outcome::{ExerciseOutcome, Status};
 use crate::spec::Exercise;
-use crate::submission::Submission;
 
-pub fn reference(bench: &Bench) -> Result<Proof> {
-    let unbuilt = bench.unbuilt()?;
+pub fn reference(verifier: &Verifier) -> Result<Proof> {
+    let unbuilt = verifier.unbuilt()?;
     if !unbuilt.is_empty() {
         return Ok(ProofStatus::Failed
             .since(message!("reference-unbuilt"))
             .shown_by(unbuilt));
     }
-    Ok(match first_bad_seed(bench, &bench.reference, true)? {
+    Ok(match first_bad_seed(verifier, &verifier.reference, true)? {
         Some((seed, evidence)) => ProofStatus::Failed
             .since(message!("reference-loses", seed = seed.to_string()))
             .shown_by(evidence),
         None => ProofStatus::Passed.since(message!(
             "reference-earns",
-            count = bench.request.seeds.len()
+            count = verifier.request.seeds.len()
         )),
     })
 }
 
-pub fn alternatives(bench: &Bench) -> Result<Vec<Proof>> {
+pub fn alternatives(verifier: &Verifier) -> Result<Vec<Proof>> {
     let prove = |path: std::path::PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let solution = Submission::load(&path)?;
-        let assignment = bench.assignment;
+        let assignment = verifier.assignment;
         let answers = |exercise| {
             solution
                 .sources(exercise, assignment, assignment.exercises.len() == 1)
@@ -40,7 +40,11 @@ pub fn alternatives(bench: &Bench) -> Result<Vec<Proof>> {
         };
         // One that answers no exercise at all is graded in full, to show what it lacks.
         Ok(
-            match first_bad_seed(bench, &solution, !assignment.exercises.iter().any(answers))? {
+            match first_bad_seed(
+                verifier,
+                &solution,
+                !assignment.exercises.iter().any(answers),
+            )? {
                 Some((seed, evidence)) => ProofStatus::Failed
                     .since(message!(
                         "alternative-loses",
@@ -52,26 +56,26 @@ pub fn alternatives(bench: &Bench) -> Result<Vec<Proof>> {
             },
         )
     };
-    bench
-        .entries(bench.assignment.folders.alternatives.as_deref())?
+    verifier
+        .entries(verifier.assignment.folders.alternatives.as_deref())?
         .into_iter()
         .map(prove)
         .collect()
 }
 
 fn first_bad_seed(
-    bench: &Bench,
+    verifier: &Verifier,
     solution: &Submission,
     must_be_whole: bool,
 ) -> Result<Option<(u64, Vec<ExerciseOutcome>)>> {
     let shortfalls = |&seed: &u64| {
-        let mut marker = bench.marker(bench.assignment)?;
-        marker.options.seed = seed;
-        let mut exercises = not_passed(marker.grade(solution).exercises);
+        let mut grader = verifier.grader(verifier.assignment)?;
+        grader.options.seed = seed;
+        let mut exercises = not_passed(grader.grade(solution).exercises);
         exercises.retain(|exercise| must_be_whole || exercise.mark.status != Status::Missing);
         Ok((!exercises.is_empty()).then_some((seed, exercises)))
     };
-    bench
+    verifier
         .request
         .seeds
         .par_iter()
@@ -79,9 +83,9 @@ fn first_bad_seed(
         .transpose()
 }
 
-pub fn repeats(bench: &Bench) -> Result<Vec<Proof>> {
-    let marker = bench.marker(bench.assignment)?;
-    let [first, second] = [(); 2].map(|()| marker.grade(&bench.reference).exercises);
+pub fn repeats(verifier: &Verifier) -> Result<Vec<Proof>> {
+    let grader = verifier.grader(verifier.assignment)?;
+    let [first, second] = [(); 2].map(|()| grader.grade(&verifier.reference).exercises);
     let mut changed = Vec::new();
     for (one, other) in first.iter().zip(&second) {
         let checks = one
@@ -99,25 +103,26 @@ pub fn repeats(bench: &Bench) -> Result<Vec<Proof>> {
 }
 
 /// Every run of the spec, with undefined behaviour of any kind made a crash.
-pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
+pub fn sanitized(verifier: &Verifier) -> Result<Vec<Proof>> {
     let has_sanitizers =
         |exercise: &&Exercise| !exercise.recipe.language.sanitizer_flags().is_empty();
-    let Some(exercise) = bench.exercises()?.into_iter().find(has_sanitizers) else {
+    let Some(exercise) = verifier.exercises()?.into_iter().find(has_sanitizers) else {
         return Ok(Vec::new());
     };
-    let checked = match bench
-        .grader
-        .build(bench.assignment, exercise, &bench.reference)?
-    {
-        Ok(build) => build.project.why_unchecked(Checking::Crashes)?,
-        Err(_) => Checked::Unavailable,
-    };
+    let checked =
+        match verifier
+            .machine
+            .build(verifier.assignment, exercise, &verifier.reference)?
+        {
+            Ok(build) => build.project.why_unchecked(Checking::Crashes)?,
+            Err(_) => Checked::Unavailable,
+        };
     if matches!(checked, Checked::Unavailable) {
         return Ok(vec![
             ProofStatus::Skipped.since(message!("sanitizers-absent")),
         ]);
     }
-    let variant = bench.variant(|exercise| {
+    let variant = verifier.variant(|exercise| {
         let flags = exercise.recipe.language.sanitizer_flags();
         exercise
             .recipe
@@ -133,9 +138,9 @@ pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
             exercise.recipe.traps,
         ) = (None, None, false);
     })?;
-    let mut marker = bench.marker(&variant)?;
-    marker.exercises.retain(has_sanitizers);
-    let evidence = not_passed(marker.grade(&bench.reference).exercises);
+    let mut grader = verifier.grader(&variant)?;
+    grader.exercises.retain(has_sanitizers);
+    let evidence = not_passed(grader.grade(&verifier.reference).exercises);
     Ok(vec![if evidence.is_empty() {
         ProofStatus::Passed.since(message!("sanitizers-clean"))
     } else {
@@ -146,8 +151,8 @@ pub fn sanitized(bench: &Bench) -> Result<Vec<Proof>> {
 }
 
 /// A student's program is seldom as lean as the teacher's, and the next machine may be slower.
-pub fn margin(bench: &Bench) -> Result<Vec<Proof>> {
-    let halved = bench.variant(|exercise| {
+pub fn margin(verifier: &Verifier) -> Result<Vec<Proof>> {
+    let halved = verifier.variant(|exercise| {
         change_limits(exercise, |limits| {
             limits.cpu /= 2;
             limits.memory /= 2;
@@ -155,7 +160,7 @@ pub fn margin(bench: &Bench) -> Result<Vec<Proof>> {
         })
     })?;
     // The reference that generates expectations runs under the same limits, and is the first to meet them.
-    let close: Vec<_> = bench
+    let close: Vec<_> = verifier
         .shortfalls(&halved)?
         .into_iter()
         .map(|exercise| exercise.id)

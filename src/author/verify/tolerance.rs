@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::decode;
-use crate::dialogue::{Matching, Pattern, Strict, Typed, as_seen, numbers};
-use crate::messages::{Message, message};
+use crate::model::messages::{Message, message};
 use crate::run::{Input, Record};
 use crate::spec::{Case, Scenario, Script};
+use crate::text::decode;
+use crate::text::dialogue::{Matching, Pattern, Strict, Typed, as_seen, numbers};
 
 /// Cases and lines past these say nothing new.
 const MAX_CASES: usize = 50;

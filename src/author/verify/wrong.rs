@@ -7,16 +7,16 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::{Bench, Proof, ProofStatus};
+use super::{Proof, ProofStatus, Verifier};
 use crate::author::export;
-use crate::decode;
-use crate::error::{Error, Result};
-use crate::grade::Marker;
-use crate::messages::{Message, message};
-use crate::outcome::{ExerciseOutcome, Status};
-use crate::source::{Sources, extension_of};
+use crate::grade::Grader;
+use crate::grade::submission::{Collector, Submission};
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Message, message};
+use crate::model::outcome::{ExerciseOutcome, Status};
+use crate::model::source::{Sources, extension_of};
 use crate::spec::{self, Exercise, Many, items};
-use crate::submission::{Collector, Submission};
+use crate::text::decode;
 
 /// The share of an exercise that counts as next to nothing.
 const NEXT_TO_NOTHING: f64 = 0.1;
@@ -42,9 +42,9 @@ struct Entry {
     solution: Option<PathBuf>,
 }
 
-pub fn declared(bench: &Bench) -> Result<Vec<Proof>> {
+pub fn declared(verifier: &Verifier) -> Result<Vec<Proof>> {
     let mut entries = BTreeMap::<String, Entry>::new();
-    for path in bench.entries(bench.assignment.folders.wrong.as_deref())? {
+    for path in verifier.entries(verifier.assignment.folders.wrong.as_deref())? {
         let name = if path.is_dir() {
             path.file_name()
         } else {
@@ -67,16 +67,16 @@ pub fn declared(bench: &Bench) -> Result<Vec<Proof>> {
     if entries.is_empty() {
         return Ok(vec![ProofStatus::Skipped.since(message!("wrong-none"))]);
     }
-    let marker = bench.marker(bench.assignment)?;
+    let grader = verifier.grader(verifier.assignment)?;
     let proofs: Vec<_> = entries
         .par_iter()
-        .map(|(name, entry)| prove(bench, &marker, name, entry))
+        .map(|(name, entry)| prove(verifier, &grader, name, entry))
         .collect();
     proofs.into_iter().filter_map(Result::transpose).collect()
 }
 
 /// `None` when its exercise is not among those being verified.
-fn prove(bench: &Bench, marker: &Marker, name: &str, entry: &Entry) -> Result<Option<Proof>> {
+fn prove(verifier: &Verifier, grader: &Grader, name: &str, entry: &Entry) -> Result<Option<Proof>> {
     let Some(path) = &entry.declaration else {
         return Ok(Some(
             ProofStatus::Failed.since(message!("wrong-undeclared", name = name)),
@@ -84,8 +84,8 @@ fn prove(bench: &Bench, marker: &Marker, name: &str, entry: &Entry) -> Result<Op
     };
     let fault = |cause| Error::spec(path.to_string_lossy(), cause);
     let declaration = read(path)?;
-    let exercise = declared_exercise(bench, &declaration).map_err(fault)?;
-    if !marker
+    let exercise = declared_exercise(verifier, &declaration).map_err(fault)?;
+    if !grader
         .exercises
         .iter()
         .any(|selected| selected.id == exercise.id)
@@ -97,11 +97,11 @@ fn prove(bench: &Bench, marker: &Marker, name: &str, entry: &Entry) -> Result<Op
         .as_deref()
         .map(Submission::load)
         .transpose()?;
-    let sources =
-        solution
-            .as_ref()
-            .unwrap_or(&bench.reference)
-            .sources(exercise, bench.assignment, true);
+    let sources = solution.as_ref().unwrap_or(&verifier.reference).sources(
+        exercise,
+        verifier.assignment,
+        true,
+    );
     let mut sources =
         sources.map_err(|_| fault(message!("wrong-no-source", name = exercise.sources)))?;
     for (old, new) in declaration.replace.iter().flatten() {
@@ -110,7 +110,7 @@ fn prove(bench: &Bench, marker: &Marker, name: &str, entry: &Entry) -> Result<Op
     Ok(Some(compare(
         name,
         &declaration,
-        marker.grade_sources(exercise, sources),
+        grader.grade_sources(exercise, sources),
     )))
 }
 
@@ -124,10 +124,10 @@ fn read(path: &Path) -> Result<Declaration> {
 }
 
 fn declared_exercise<'a>(
-    bench: &'a Bench,
+    verifier: &'a Verifier,
     declaration: &Declaration,
 ) -> Result<&'a Exercise, Message> {
-    let exercise = bench
+    let exercise = verifier
         .assignment
         .select_one(declaration.exercise.as_slice())
         .map_err(|error| {
@@ -234,8 +234,8 @@ fn as_yaml<'a, List: IntoIterator<Item = &'a String>>(fails: List, review: List)
     }
 }
 
-pub fn starter(bench: &Bench) -> Result<Vec<Proof>> {
-    let files = export::starter(bench.assignment)?;
+pub fn starter(verifier: &Verifier) -> Result<Vec<Proof>> {
+    let files = export::starter(verifier.assignment)?;
     if files.is_empty() {
         return Ok(Vec::new());
     }
@@ -243,16 +243,18 @@ pub fn starter(bench: &Bench) -> Result<Vec<Proof>> {
     files
         .iter()
         .for_each(|(name, content)| collector.add(name, content.len() as u64, &mut &content[..]));
-    let outcome = bench.marker(bench.assignment)?.grade(&collector.finish());
+    let outcome = verifier
+        .grader(verifier.assignment)?
+        .grade(&collector.finish());
     Ok(earns_little("starter", outcome.exercises))
 }
 
-pub fn empty(bench: &Bench) -> Result<Vec<Proof>> {
-    let marker = bench.marker(bench.assignment)?;
+pub fn empty(verifier: &Verifier) -> Result<Vec<Proof>> {
+    let grader = verifier.grader(verifier.assignment)?;
     let grade = |exercise: &&Exercise| {
-        let mut sources = bench
+        let mut sources = verifier
             .reference
-            .sources(exercise, bench.assignment, true)
+            .sources(exercise, verifier.assignment, true)
             .ok()?;
         let main = sources.main().to_owned();
         for (name, content) in sources
@@ -266,11 +268,11 @@ pub fn empty(bench: &Bench) -> Result<Vec<Proof>> {
             };
             *content = program.as_bytes().into();
         }
-        Some(marker.grade_sources(exercise, sources))
+        Some(grader.grade_sources(exercise, sources))
     };
     Ok(earns_little(
         "empty",
-        marker.exercises.par_iter().filter_map(grade).collect(),
+        grader.exercises.par_iter().filter_map(grade).collect(),
     ))
 }
 

@@ -1,6 +1,6 @@
 //! The known causes of C and C++, in the words of gcc and of clang. The first row that fits is taken.
 
-use crate::lang::mending::KnownCause as Row;
+use crate::lang::repair::KnownCause as Row;
 
 #[rustfmt::skip]
 pub const CAUSES: &[Row] = &[

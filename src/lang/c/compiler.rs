@@ -3,11 +3,11 @@
 use super::Dialect;
 use super::division::{self, Handlers};
 use super::linker::Gold;
-use crate::error::{Error, Result};
 use crate::lang::Checking;
 use crate::lang::tool::{Output, Tool};
-use crate::messages::message;
-use crate::sandbox::{Exit, Folder, Sandbox};
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
+use crate::run::sandbox::{Exit, Folder, Sandbox};
 
 /// Warnings under gcc 12 that later compilers made errors.
 const ONCE_WARNINGS: &[&str] = &[

@@ -2,7 +2,7 @@
 
 use super::{CGrammar, CppGrammar};
 use crate::lang::syntax::Grammar;
-use crate::source::extension_of;
+use crate::model::source::extension_of;
 
 pub struct Dialect {
     pub is_cpp: bool,
@@ -34,7 +34,7 @@ pub static C: Dialect = Dialect {
     standard: "-std=gnu17",
     flags: &[],
     grammar: &CGrammar,
-    harness: include_str!("../../../assets/harness/c.h"),
+    harness: include_str!("assets/c.h"),
 };
 
 pub static CPP: Dialect = Dialect {
@@ -52,7 +52,7 @@ pub static CPP: Dialect = Dialect {
         "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",
     ],
     grammar: &CppGrammar,
-    harness: include_str!("../../../assets/harness/cpp.h"),
+    harness: include_str!("assets/cpp.h"),
 };
 
 impl Dialect {

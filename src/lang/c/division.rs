@@ -6,7 +6,7 @@
 use std::io;
 
 use crate::lang::Checking;
-use crate::sandbox::{Folder, Sandbox};
+use crate::run::sandbox::{Folder, Sandbox};
 
 pub const NEEDS_CHECK: bool = cfg!(target_arch = "aarch64");
 pub const CHECK: &str = "-fsanitize=integer-divide-by-zero";

@@ -4,13 +4,13 @@ use std::sync::PoisonError;
 
 use super::project::{Compiled, Project, new_folder};
 use super::{harness, includes};
-use crate::error::Error;
 use crate::lang::tool::PRODUCTS;
 use crate::lang::{Checking, Driver, diagnostics};
-use crate::launch::Program;
-use crate::messages::message;
-use crate::sandbox::Folder;
-use crate::source::name_of;
+use crate::model::error::Error;
+use crate::model::launch::Program;
+use crate::model::messages::message;
+use crate::model::source::name_of;
+use crate::run::sandbox::Folder;
 
 impl Project<'_> {
     pub(super) fn under_driver(

@@ -9,9 +9,9 @@ use crate::lang::functions::{
     Call, Comparison, Expected, Item, Suite, Test, TestFile, Value, rewrite_comparisons,
 };
 use crate::lang::syntax::{Grammar, parse, text_of};
-use crate::source::name_of;
+use crate::model::source::name_of;
 
-const CHANNEL: &str = include_str!("../../../assets/harness/channel.h");
+const CHANNEL: &str = include_str!("assets/channel.h");
 /// Whatever the student or a header has made of it.
 const OWN_ASSERT: &str = "#undef assert\n#define assert(...) BAREME_ASSERT(__VA_ARGS__)\n";
 /// A call that does not fit the student's function must not build. C compilers may only warn of it.

@@ -10,7 +10,7 @@ use crate::lang::syntax::{
     Grammar, Token, TokenKind, descendants, find_sequence, line_of, parse, text_of,
 };
 use crate::lang::{Symptoms, diagnostics};
-use crate::outcome::{Fact, Finding};
+use crate::model::outcome::{Fact, Finding};
 
 pub fn find(project: &Project, symptoms: &Symptoms) -> Vec<Finding> {
     let mut hints: Vec<Finding> = Vec::new();

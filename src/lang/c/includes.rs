@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::CGrammar;
 use crate::lang::Recipe;
 use crate::lang::syntax::{Grammar, TokenKind};
-use crate::source::{File, name_of};
+use crate::model::source::{File, name_of};
 
 /// The name, without its folders, of each file that is included in quotes.
 fn quoted_includes(source: &str) -> impl Iterator<Item = String> {

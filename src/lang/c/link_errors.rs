@@ -2,8 +2,8 @@
 
 use super::CGrammar;
 use crate::lang::syntax::{Grammar, Token};
-use crate::outcome::{Fact, Finding};
-use crate::source::Sources;
+use crate::model::outcome::{Fact, Finding};
+use crate::model::source::Sources;
 
 pub fn left_out_file(output: &str, sources: &Sources) -> Option<Finding> {
     let quoted = output.split_once("undefined reference to ")?.1.get(1..)?;

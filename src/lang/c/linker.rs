@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::error::Result;
 use crate::lang::tool::Tool;
-use crate::sandbox::{Folder, Sandbox};
+use crate::model::error::Result;
+use crate::run::sandbox::{Folder, Sandbox};
 
 /// A short link spends much of its time faulting its heap in, a small page at a time.
 const LARGE_PAGES: &str = "glibc.malloc.top_pad=16777216:glibc.malloc.hugetlb=1";

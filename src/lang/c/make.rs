@@ -8,7 +8,6 @@ use regex::bytes::Regex;
 
 use super::project::Project;
 use super::{C, CPP, Dialect};
-use crate::error::Result;
 use crate::lang::files::is_makefile;
 use crate::lang::functions::{Suite, TestFile};
 use crate::lang::syntax::{Grammar, Preprocessed};
@@ -17,14 +16,15 @@ use crate::lang::{
     self, BY_COMMANDS, Build, Checked, Checking, Driver, Key, Language, Recipe, SanitizerReport,
     Support, Symptoms, Toolchains, command, crash, diagnostics,
 };
-use crate::launch::Program;
-use crate::outcome::Finding;
+use crate::model::error::Result;
+use crate::model::launch::Program;
+use crate::model::outcome::Finding;
+use crate::model::source::{File, Sources, Step};
 use crate::run::Record;
-use crate::source::{File, Sources, Step};
 
 pub static MAKE_C: Make = Make(&C);
 pub static MAKE_CPP: Make = Make(&CPP);
-pub const STAND_IN: &str = include_str!("../../../assets/compiler.sh");
+pub const STAND_IN: &str = include_str!("assets/compiler.sh");
 
 /// Make calls the first two when a Makefile names none.
 const USUAL_COMPILERS: &[&str] = &["cc", "g++", "gcc", "c++", "clang", "clang++"];
@@ -122,7 +122,7 @@ impl lang::Project for Made<'_> {
             dialect,
             ..
         } = self.inner;
-        if driver.is_some() || crate::sandbox::is_disabled("sanitizers") {
+        if driver.is_some() || crate::run::sandbox::is_disabled("sanitizers") {
             return self.inner.checked(checking, driver);
         }
         match make(tools, recipe, dialect, &self.sources, Some(checking))? {

@@ -13,11 +13,11 @@ mod includes;
 mod link_errors;
 mod linker;
 mod make;
-mod mender;
 mod places;
 mod pointers;
 mod preprocess;
 mod project;
+mod repairer;
 mod rescue;
 pub(super) mod sanitizer;
 
@@ -30,11 +30,11 @@ pub use make::STAND_IN;
 use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
 use super::{Build, Draft, Key, Language, Recipe, Role, Support, Toolchains};
-use crate::error::{Error, Result};
-use crate::lang::mending::{Costs, KnownCause, Mender};
-use crate::launch::Files;
-use crate::messages::message;
-use crate::source::{File, Sources, Step, folder_of};
+use crate::lang::repair::{Costs, KnownCause, Repairer};
+use crate::model::error::{Error, Result};
+use crate::model::launch::Files;
+use crate::model::messages::message;
+use crate::model::source::{File, Sources, Step, folder_of};
 use project::Project;
 
 impl Language for Dialect {
@@ -150,11 +150,11 @@ impl Language for Dialect {
         causes::CAUSES
     }
 
-    fn mender(&self) -> Option<&'static dyn Mender> {
+    fn repairer(&self) -> Option<&'static dyn Repairer> {
         if self.is_cpp {
             None
         } else {
-            Some(&mender::CMender)
+            Some(&repairer::CMender)
         }
     }
 

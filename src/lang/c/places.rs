@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use super::project::Project;
 use crate::lang::crash;
 use crate::lang::tool::Tool;
-use crate::launch::Program;
-use crate::outcome::{Fact, Finding};
+use crate::model::launch::Program;
+use crate::model::outcome::{Fact, Finding};
 use crate::run::Record;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,8 +4,8 @@ use super::CGrammar;
 use super::project::Project;
 use crate::lang::syntax::{Grammar, Preprocessed, TokenKind};
 use crate::lang::tool::{PRODUCTS, argument};
-use crate::outcome::{Fact, Status};
-use crate::source::{Refusal, Step};
+use crate::model::outcome::{Fact, Status};
+use crate::model::source::{Refusal, Step};
 
 /// Of all that the preprocessor writes for a program, the system's headers included.
 const MAX_OUTPUT: u64 = 16 << 20;

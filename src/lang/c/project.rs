@@ -6,30 +6,24 @@ use std::sync::{Mutex, OnceLock};
 use super::compiler::{self, Compiler, MATH_LIBRARY, is_c90_flag};
 use super::places::{self, Places};
 use super::{Dialect, hints, includes, pointers, sanitizer};
-use crate::error::{Error, Result};
 use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{Output, PRODUCTS, argument, lay_out, make_executable, native};
 use crate::lang::{
     self, Checked, Checking, Driver, Recipe, Repair, SanitizerReport, Symptoms, Toolchains, crash,
     diagnostics,
 };
-use crate::launch::{Program, Setup};
-use crate::messages::message;
-use crate::outcome::{Fact, Finding};
+use crate::model::error::{Error, Result};
+use crate::model::launch::{Program, Setup};
+use crate::model::messages::message;
+use crate::model::outcome::{Fact, Finding};
+use crate::model::source::{Refusal, Sources, Step, folder_of, name_of};
+use crate::run::sandbox::{Folder, is_disabled};
 use crate::run::{Record, State};
-use crate::sandbox::{Folder, is_disabled};
-use crate::source::{Refusal, Sources, Step, folder_of, name_of};
 
 const WINDOWS_HEADERS: &[(&str, &str)] = &[
-    (
-        "prelude.h",
-        include_str!("../../../assets/windows/prelude.h"),
-    ),
-    ("conio.h", include_str!("../../../assets/windows/conio.h")),
-    (
-        "windows.h",
-        include_str!("../../../assets/windows/windows.h"),
-    ),
+    ("prelude.h", include_str!("assets/windows/prelude.h")),
+    ("conio.h", include_str!("assets/windows/conio.h")),
+    ("windows.h", include_str!("assets/windows/windows.h")),
     ("Windows.h", "#include <windows.h>\n"),
 ];
 const RIGHT_PROGRAM: &str = "#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";

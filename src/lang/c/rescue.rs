@@ -3,12 +3,12 @@
 use super::compiler::is_c90_flag;
 use super::project::Project;
 use super::{CGrammar, Dialect, link_errors};
-use crate::error::Result;
 use crate::lang::syntax::{Grammar, Token, find_sequence};
 use crate::lang::tool::Output;
 use crate::lang::{Build, Recipe, Repair, Toolchains, diagnostics};
-use crate::outcome::{Fact, Finding};
-use crate::source::{Refusal, Sources, Step};
+use crate::model::error::Result;
+use crate::model::outcome::{Fact, Finding};
+use crate::model::source::{Refusal, Sources, Step};
 
 const WINDOWS_FUNCTIONS: &[&str] = &["scanf_s", "printf_s", "strcpy_s", "strcat_s"];
 const WINDOWS_HEADERS: &[&str] = &["conio", "windows", "Windows"];

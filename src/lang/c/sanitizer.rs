@@ -5,7 +5,7 @@ use super::places::{self, Place};
 use super::project::Project;
 use crate::lang::syntax::{Grammar, TokenKind};
 use crate::lang::{SanitizerReport, crash};
-use crate::outcome::Fact;
+use crate::model::outcome::Fact;
 use crate::run::Record;
 
 /// Addresses below this are a null pointer, or a small value taken for a pointer.

@@ -9,13 +9,13 @@ use super::tool::{PRODUCTS, Tool, argument, contents, installation_of, lay_out};
 use super::{
     Build, Commands, Key, Language, Project, Recipe, Support, Toolchains, crash, diagnostics,
 };
-use crate::error::{Error, Result};
-use crate::launch::Program;
-use crate::messages::message;
-use crate::outcome::{Fact, Finding};
+use crate::model::error::{Error, Result};
+use crate::model::launch::Program;
+use crate::model::messages::message;
+use crate::model::outcome::{Fact, Finding};
+use crate::model::source::{File, Refusal, Sources, Step, extension_of};
 use crate::run::Record;
-use crate::sandbox::{CLOSE_CENSUS, Exit, Folder};
-use crate::source::{File, Refusal, Sources, Step, extension_of};
+use crate::run::sandbox::{CLOSE_CENSUS, Exit, Folder};
 
 const SOURCE: &str = "{{source}}";
 const COMMAND_NOT_FOUND: i32 = 127;

@@ -1,4 +1,4 @@
-//! Function tests in Python. The harness is `assets/harness/runner.py`, and this is the data that it reads.
+//! Function tests in Python. The harness is `assets/runner.py`, and this is the data that it reads.
 
 use serde_json::{Map, json};
 

@@ -14,15 +14,15 @@ use super::tool::{Output, PRODUCTS, Tool, argument, installation_of, lay_out};
 use super::{
     Build, Driver, Key, Language, Project, Recipe, Support, Toolchains, crash, diagnostics,
 };
-use crate::error::{Error, Result};
-use crate::lang::mending::{Costs, KnownCause};
-use crate::launch::{Files, Program};
-use crate::messages::message;
-use crate::outcome::{Fact, Finding};
+use crate::lang::repair::{Costs, KnownCause};
+use crate::model::error::{Error, Result};
+use crate::model::launch::{Files, Program};
+use crate::model::messages::message;
+use crate::model::outcome::{Fact, Finding};
+use crate::model::source::{File, Refusal, Sources, Step, extension_of, name_of};
 use crate::run::Record;
-use crate::source::{File, Refusal, Sources, Step, extension_of, name_of};
 
-const RUNNER: &str = include_str!("../../../assets/harness/runner.py");
+const RUNNER: &str = include_str!("assets/runner.py");
 /// Compiles the files that it is given, and runs none.
 const COMPILE: &str = "import sys
 if sys.version_info < (3, 9): sys.exit('Python 3.9 or later is needed')

@@ -1,6 +1,6 @@
 //! The known causes of Rust: panics by their words, and errors by their codes. The first row that fits is taken.
 
-use crate::lang::mending::KnownCause as Row;
+use crate::lang::repair::KnownCause as Row;
 
 #[rustfmt::skip]
 pub const CAUSES: &[Row] = &[

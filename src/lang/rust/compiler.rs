@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::crates::CrateCache;
-use crate::error::{Error, Result};
 use crate::lang::tool::{Output, Tool, lay_out};
-use crate::messages::message;
-use crate::sandbox::Sandbox;
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
+use crate::run::sandbox::Sandbox;
 
 pub struct Compiler {
     pub(in crate::lang) tool: Tool,

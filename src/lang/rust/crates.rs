@@ -8,10 +8,10 @@ use semver::{Op, Version};
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Dependency;
-use crate::error::{Error, Result};
 use crate::lang::diagnostics;
-use crate::messages::message;
-use crate::sandbox::Sandbox;
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
+use crate::run::sandbox::Sandbox;
 
 pub struct CrateCache {
     pub folder: PathBuf,

@@ -6,13 +6,13 @@ use super::RustGrammar;
 use super::crates::{Library, Series};
 use super::manifest::{Dependency, Package};
 use super::project::{OLDER_SERIES, Project, not_allowed};
-use crate::error::{Error, Result};
 use crate::lang::Crate;
 use crate::lang::diagnostics;
 use crate::lang::syntax::{Grammar, find_sequence};
 use crate::lang::tool::PRODUCTS;
-use crate::messages::message;
-use crate::source::{Refusal, Step, extension_of};
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
+use crate::model::source::{Refusal, Step, extension_of};
 
 /// Keywords that have no use yet, each with the edition that reserved it.
 const RESERVED_SINCE: [(&str, &str); 2] = [("try", "2018"), ("gen", "2024")];

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::lang::Draft;
-use crate::launch::Files;
-use crate::source::File;
+use crate::model::launch::Files;
+use crate::model::source::File;
 
 pub fn add_crates(draft: &mut Draft, solution: &[File], stand_ins: &Files) {
     let manifest = solution.iter().find(|file| file.name() == "Cargo.toml");

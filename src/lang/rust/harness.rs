@@ -8,7 +8,7 @@ use crate::lang::functions::{
 };
 use crate::lang::syntax::{Grammar, Lexicon, parse, text_of, walk};
 
-const RUNTIME: &str = include_str!("../../../assets/harness/rust.rs");
+const RUNTIME: &str = include_str!("assets/harness.rs");
 
 /// Each function under `#[test]` is a test.
 pub fn test_file(source: String) -> Option<TestFile> {

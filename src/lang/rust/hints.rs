@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::RustGrammar;
 use crate::lang::Symptoms;
 use crate::lang::syntax::{Grammar, Token};
-use crate::outcome::{Fact, Finding};
+use crate::model::outcome::{Fact, Finding};
 
 pub fn find(code: &[(String, String)], symptoms: &Symptoms) -> Vec<Finding> {
     if symptoms.waited_without_prompt {

@@ -4,8 +4,8 @@
 use semver::{Version, VersionReq};
 use toml::{Table, Value};
 
-use crate::outcome::Fact;
-use crate::source::{Refusal, Sources, folder_of};
+use crate::model::outcome::Fact;
+use crate::model::source::{Refusal, Sources, folder_of};
 
 #[derive(Debug)]
 pub struct Package {

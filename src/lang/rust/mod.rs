@@ -17,11 +17,11 @@ pub use grammar::RustGrammar;
 use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
 use super::{Build, Draft, Key, Language, Recipe, Support, Toolchains};
-use crate::error::{Error, Result};
-use crate::lang::mending::{Costs, KnownCause};
-use crate::launch::Files;
-use crate::messages::message;
-use crate::source::{File, Sources, Step};
+use crate::lang::repair::{Costs, KnownCause};
+use crate::model::error::{Error, Result};
+use crate::model::launch::Files;
+use crate::model::messages::message;
+use crate::model::source::{File, Sources, Step};
 
 const MAIN: [&str; 3] = ["fn", "main", "("];
 

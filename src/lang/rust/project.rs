@@ -4,18 +4,18 @@ use std::sync::{Mutex, PoisonError};
 
 use super::manifest::Package;
 use super::{Compiler, MAIN, RustGrammar, defines_main, hints};
-use crate::error::{Error, Result};
 use crate::lang::syntax::{Grammar, find_sequence};
 use crate::lang::tool::{
     Output, PRODUCTS, Tool, argument, contents, lay_out, make_executable, native,
 };
 use crate::lang::{self, Build, Driver, Recipe, Symptoms, Toolchains, crash, diagnostics};
-use crate::launch::{Files, Program};
-use crate::messages::message;
-use crate::outcome::{Fact, Finding, Status};
+use crate::model::error::{Error, Result};
+use crate::model::launch::{Files, Program};
+use crate::model::messages::message;
+use crate::model::outcome::{Fact, Finding, Status};
+use crate::model::source::{Refusal, Sources, Step, extension_of, name_of};
 use crate::run::Record;
-use crate::sandbox::{Folder, Sandbox};
-use crate::source::{Refusal, Sources, Step, extension_of, name_of};
+use crate::run::sandbox::{Folder, Sandbox};
 
 /// How many earlier series of a crate are tried when the student names no version.
 pub const OLDER_SERIES: usize = 3;

@@ -3,13 +3,13 @@
 use askama::Template;
 
 use super::{Html, Piece, Reader, Subject, decided, label};
-use crate::messages::Lang;
-use crate::outcome::{CheckOutcome, Mark};
+use crate::model::messages::Lang;
+use crate::model::outcome::{CheckOutcome, Mark};
 use crate::report::safe;
 use crate::report::story::{self, Block};
 
 #[derive(Template)]
-#[template(path = "check.html")]
+#[template(path = "report/html/templates/check.html")]
 pub struct Check {
     lang: Lang,
     /// The spec's own, even for a hidden check. No student's page shows it.

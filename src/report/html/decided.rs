@@ -1,9 +1,9 @@
 //! What a page says of people's decisions, of lateness and of teams.
 
 use super::{Piece, Reader, Subject};
-use crate::messages::{Lang, say};
-use crate::outcome::Mark;
-use crate::outcome::decision::{Amount, Decision, Lateness, Recorded};
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::Mark;
+use crate::model::outcome::decision::{Amount, Decision, Lateness, Recorded};
 use crate::report::{safe, story};
 
 pub fn lateness(late: Lateness, lang: Lang) -> String {

@@ -4,12 +4,12 @@ use askama::Template;
 
 use super::Piece;
 use super::highlight::{self, Stretches};
-use crate::outcome::class::Source;
+use crate::model::outcome::class::Source;
+use crate::model::source::name_of;
 use crate::report::safe;
-use crate::source::name_of;
 
 #[derive(Template)]
-#[template(path = "listing.html")]
+#[template(path = "report/html/templates/listing.html")]
 pub struct Listing {
     name: String,
     /// What its lines' anchors begin with.

@@ -20,10 +20,10 @@ pub use piece::{Piece, Sentence};
 pub use section::{Reader, Section};
 
 use super::{Context, safe, story};
-use crate::messages::{Lang, say};
-use crate::outcome::class::{Heading, Identity, Source, Student};
-use crate::outcome::decision::Marked;
-use crate::outcome::{ExerciseOutcome, Outcome, Status};
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::class::{Heading, Identity, Source, Student};
+use crate::model::outcome::decision::Marked;
+use crate::model::outcome::{ExerciseOutcome, Outcome, Status};
 
 /// What a template has rendered, and so may go into another as it is.
 #[derive(Clone, Default)]
@@ -85,7 +85,7 @@ pub struct Report {
 }
 
 #[derive(Template)]
-#[template(path = "submission.html")]
+#[template(path = "report/html/templates/submission.html")]
 struct Page<'a> {
     lang: Lang,
     title: &'a str,

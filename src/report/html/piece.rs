@@ -3,8 +3,8 @@
 use askama::Template;
 
 use super::Reader;
-use crate::messages::{Lang, say};
-use crate::outcome::{Diff, Span, Speaker};
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::{Diff, Span, Speaker};
 use crate::report::safe;
 use crate::report::story::{self, Block};
 
@@ -13,7 +13,7 @@ const MOST_LINES: usize = 40;
 const LAST_LINES: usize = 5;
 
 #[derive(Template)]
-#[template(path = "piece.html")]
+#[template(path = "report/html/templates/piece.html")]
 pub enum Piece {
     Said(Said),
     Preformatted(String),

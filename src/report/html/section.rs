@@ -6,9 +6,9 @@ use askama::Template;
 
 use super::check::{Badge, Check};
 use super::{About, Html, Listing, Piece, Subject, decided};
-use crate::messages::{Lang, say};
-use crate::outcome::decision::Decision;
-use crate::outcome::{ExerciseOutcome, Fact, Finding, Status};
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::decision::Decision;
+use crate::model::outcome::{ExerciseOutcome, Fact, Finding, Status};
 use crate::report::story::{self, Block};
 use crate::report::{Context, rows, safe};
 
@@ -21,7 +21,7 @@ pub enum Reader {
 }
 
 #[derive(Template)]
-#[template(path = "section.html")]
+#[template(path = "report/html/templates/section.html")]
 pub struct Section {
     lang: Lang,
     pub id: String,

@@ -6,17 +6,17 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::view::{View, key, places};
-use crate::error::Result;
-use crate::messages::say;
-use crate::outcome::class::Work;
-use crate::report::class::Link;
+use crate::course::report::Link;
+use crate::model::error::Result;
+use crate::model::messages::say;
+use crate::model::outcome::class::Work;
 use crate::report::html::Listing;
 use crate::web::exchange::Fields;
 
 const MOST_PAIRS: usize = 200;
 
 #[derive(Template)]
-#[template(path = "desk/alike.html")]
+#[template(path = "web/desk/templates/alike.html")]
 struct Pairs<'a> {
     view: &'a View<'a>,
     /// The address of each comparison, the two names, and the exercises.
@@ -59,7 +59,7 @@ pub fn pairs(view: &View) -> String {
 }
 
 #[derive(Template)]
-#[template(path = "desk/compare.html")]
+#[template(path = "web/desk/templates/compare.html")]
 struct Comparison<'a> {
     view: &'a View<'a>,
     links: Vec<Link>,

@@ -1,11 +1,11 @@
 //! Turns a form into the edits that it asks for.
 
 use super::view::places;
-use crate::class::{Desk, Edit};
-use crate::error::{Error, Result};
-use crate::marking::Draft;
-use crate::messages::message;
-use crate::outcome::decision::{Amount, Decision};
+use crate::course::decisions::Draft;
+use crate::course::{Desk, Edit};
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
+use crate::model::outcome::decision::{Amount, Decision};
 use crate::web::exchange::Fields;
 
 pub fn apply(desk: &mut Desk, query: &Fields, form: &Fields) -> Result<()> {

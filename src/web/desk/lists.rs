@@ -4,11 +4,11 @@ use askama::Template;
 
 use super::FEEDBACK;
 use super::view::{View, key};
-use crate::marking::{Action, EVERYONE};
-use crate::messages::say;
-use crate::outcome::class::{Cause, Row};
-use crate::outcome::decision::{Decision, Recorded};
-use crate::report::class::{Link, Table, headline, own_reviews, students, telling};
+use crate::course::decisions::{Action, EVERYONE};
+use crate::course::report::{Link, Table, headline, own_reviews, students, telling};
+use crate::model::messages::say;
+use crate::model::outcome::class::{Cause, Row};
+use crate::model::outcome::decision::{Decision, Recorded};
 use crate::report::html::{Piece, Sentence, summary};
 use crate::report::story::Block;
 
@@ -17,7 +17,7 @@ const MOST_GROUPS: usize = 60;
 const MOST_ACTIONS: usize = 200;
 
 #[derive(Template)]
-#[template(path = "desk/queue.html")]
+#[template(path = "web/desk/templates/queue.html")]
 struct Queue<'a> {
     view: &'a View<'a>,
     title: &'a str,
@@ -86,7 +86,7 @@ fn reasons(view: &View, row: &Row) -> Vec<Sentence> {
 }
 
 #[derive(Template)]
-#[template(path = "desk/groups.html")]
+#[template(path = "web/desk/templates/groups.html")]
 struct Groups<'a> {
     view: &'a View<'a>,
     groups: Vec<Group<'a>>,
@@ -158,7 +158,7 @@ pub fn groups(view: &View) -> String {
 }
 
 #[derive(Template)]
-#[template(path = "desk/comments.html")]
+#[template(path = "web/desk/templates/comments.html")]
 struct Comments<'a> {
     view: &'a View<'a>,
     /// Each with its id, and how many students have it.
@@ -188,7 +188,7 @@ pub fn comments(view: &View) -> String {
 }
 
 #[derive(Template)]
-#[template(path = "desk/history.html")]
+#[template(path = "web/desk/templates/history.html")]
 struct History<'a> {
     view: &'a View<'a>,
     entries: Vec<Entry<'a>>,

@@ -14,9 +14,9 @@ use hyper::StatusCode;
 
 use super::Server;
 use super::exchange::{Fields, Request, Response};
-use crate::class::Desk;
-use crate::error::{Blame, Error, Result};
-use crate::messages::message;
+use crate::course::Desk;
+use crate::model::error::{Blame, Error, Result};
+use crate::model::messages::message;
 use view::View;
 
 pub const BODY_LIMIT: usize = 1 << 20;

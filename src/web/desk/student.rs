@@ -3,11 +3,11 @@
 use askama::Template;
 
 use super::view::{View, key, places};
-use crate::class::Settled;
-use crate::error::Result;
-use crate::messages::say;
-use crate::outcome::class::{Column, Row};
-use crate::outcome::decision::{Decision, Recorded};
+use crate::course::Settled;
+use crate::model::error::Result;
+use crate::model::messages::say;
+use crate::model::outcome::class::{Column, Row};
+use crate::model::outcome::decision::{Decision, Recorded};
 use crate::report::html::{Html, Piece, Reader, Report, Section, doubt};
 use crate::report::safe;
 use crate::web::exchange::Fields;
@@ -16,7 +16,7 @@ use crate::web::exchange::Fields;
 const LEVELS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 #[derive(Template)]
-#[template(path = "desk/student.html")]
+#[template(path = "web/desk/templates/student.html")]
 struct Screen<'a> {
     view: &'a View<'a>,
     /// Where its forms go.
@@ -42,7 +42,7 @@ struct Member {
 }
 
 #[derive(Template)]
-#[template(path = "desk/mark.html")]
+#[template(path = "web/desk/templates/mark.html")]
 struct MarkForm<'a> {
     view: &'a View<'a>,
     exercise: &'a str,

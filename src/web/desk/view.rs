@@ -7,14 +7,14 @@ use std::sync::LazyLock;
 use askama::Template;
 use regex::{Captures, Regex};
 
-use crate::class::Desk;
-use crate::dialogue::fold;
-use crate::error::{Error, Result};
-use crate::messages::{Lang, message, say};
-use crate::outcome::class::Row;
-use crate::outcome::decision::Amount;
-use crate::report::class::Link;
+use crate::course::Desk;
+use crate::course::report::Link;
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Lang, message, say};
+use crate::model::outcome::class::Row;
+use crate::model::outcome::decision::Amount;
 use crate::report::html::{Html, label};
+use crate::text::dialogue::fold;
 use crate::web::exchange::Fields;
 
 const MOST_SHARES: u64 = 99;
@@ -37,7 +37,7 @@ pub struct View<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "desk/page.html")]
+#[template(path = "web/desk/templates/page.html")]
 struct Page<'a> {
     lang: Lang,
     title: &'a str,

@@ -13,16 +13,16 @@ use rayon::ThreadPool;
 
 use super::Server;
 use super::exchange::{Request, Response};
+use crate::author::platform::full_marks;
 use crate::author::{self, hand_in};
-use crate::error::{Blame, Error, Result};
-use crate::grade::{Grader, Options, workers};
-use crate::messages::{Lang, message, say};
-use crate::outcome::Outcome;
-use crate::pipeline::full_marks;
+use crate::grade::submission::Submission;
+use crate::grade::{Machine, Options, workers};
+use crate::model::error::{Blame, Error, Result};
+use crate::model::messages::{Lang, message, say};
+use crate::model::outcome::Outcome;
 use crate::report::html::Report;
 use crate::report::{self, Context, Format, Host};
 use crate::spec::Assignment;
-use crate::submission::Submission;
 use page::Page;
 use queue::{Client, LIMITS, Queue, Refusal};
 use upload::Upload;
@@ -42,7 +42,7 @@ pub struct Course {
 }
 
 pub struct Service {
-    grader: Grader,
+    machine: Machine,
     options: Options,
     courses: Vec<Course>,
     queue: Queue<ThreadPool>,
@@ -54,7 +54,7 @@ pub struct Service {
 
 impl Service {
     pub fn new(
-        grader: Grader,
+        machine: Machine,
         assignments: &[Assignment],
         options: Options,
         lang: Lang,
@@ -70,7 +70,7 @@ impl Service {
             let starter = author::starter(assignment)?;
             courses.push(Course {
                 assignment: author::reopen(&author::student_pack(
-                    &grader,
+                    &machine,
                     assignment,
                     options.seed,
                 )?)?,
@@ -84,7 +84,7 @@ impl Service {
         let pools = (0..FEWEST_WORKERS.max(2 * cores))
             .map(|_| workers(Some(cores.min(MOST_THREADS_A_CHECK))));
         Ok(Self {
-            grader,
+            machine,
             options: Options {
                 cache: false,
                 ..options
@@ -206,8 +206,8 @@ impl Service {
             explain,
             ..self.options
         };
-        let marker = self.grader.marker(&course.assignment, &ids, options)?;
-        let outcome = marker.grade(submission).for_student();
+        let grader = self.machine.grader(&course.assignment, &ids, options)?;
+        let outcome = grader.grade(submission).for_student();
         if let Some(fault) = outcome.fault() {
             (self.warn)(&fault.say(self.lang));
         }
@@ -223,7 +223,7 @@ impl Service {
         Ok(rendered(
             &outcome,
             format,
-            full_marks(&marker.exercises),
+            full_marks(&grader.exercises),
             lang,
         ))
     }

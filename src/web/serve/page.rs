@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::{BODY_LIMIT, Course};
-use crate::messages::{Lang, say};
-use crate::outcome::class::Source;
-use crate::outcome::{Outcome, excerpt};
+use crate::grade::submission::Submission;
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::class::Source;
+use crate::model::outcome::{Outcome, excerpt};
 use crate::report::html::{Report, label};
-use crate::submission::Submission;
 use crate::web::exchange::Request;
 
 const MAX_SOURCE_BYTES: usize = 64 * 1024;
 const MAX_SOURCES: usize = 30;
 
 #[derive(Template)]
-#[template(path = "serve/page.html")]
+#[template(path = "web/serve/templates/page.html")]
 pub struct Page<'a> {
     lang: Lang,
     title: String,

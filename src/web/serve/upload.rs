@@ -3,11 +3,11 @@
 use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
 
-use crate::error::{Error, Result};
-use crate::messages::message;
-use crate::source::name_of;
+use crate::grade::submission::{Collector, Submission, archive};
+use crate::model::error::{Error, Result};
+use crate::model::messages::message;
+use crate::model::source::name_of;
 use crate::spec::Assignment;
-use crate::submission::{Collector, Submission, archive};
 use crate::web::exchange::Request;
 
 const MOST_PARTS: usize = 2000;

@@ -62,7 +62,7 @@ fn workflows_and_scripts_pass_their_linters() {
         .iter()
         .filter_map(|step| step["run"].as_str());
     desk.write("action.sh", scripts.collect::<Vec<_>>().join("\n"));
-    let linters = r#"actionlint .github/workflows/*.yml && shellcheck -s bash .github/*.sh assets/pipeline/*.sh "$0""#;
+    let linters = r#"actionlint .github/workflows/*.yml && shellcheck -s bash .github/*.sh src/author/platform/templates/*.sh "$0""#;
     let mut command = desk.command("bash");
     command
         .current_dir(repository())

@@ -1,0 +1,135 @@
+//! The files that each platform needs. Its scripts are the templates under `templates/`.
+
+use super::Threshold;
+use super::binary::{Binary, Glibc};
+use crate::author::archive::{Entry, tarred, zipped};
+use crate::model::error::Result;
+use crate::model::launch::Files;
+use crate::model::messages::Lang;
+use crate::spec::Assignment;
+
+macro_rules! template {
+    ($name:literal) => {
+        include_str!(concat!("templates/", $name))
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Target {
+    Github,
+    Gitlab,
+    Gradescope,
+    Vpl,
+    Student,
+}
+
+impl Target {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Whether students can read what is exported, which must then hold no hidden check.
+    pub fn is_public(self) -> bool {
+        !matches!(self, Self::Gradescope | Self::Vpl)
+    }
+
+    /// The oldest C library to expect there, or `None` if no binary goes there.
+    pub fn glibc(self) -> Option<Glibc> {
+        match self {
+            // Ubuntu 24.04 and Debian 12, which the templates name.
+            Self::Github => Some((2, 39)),
+            Self::Gitlab => Some((2, 36)),
+            // Ubuntu 18.04: the teacher or the school chooses the system.
+            Self::Gradescope | Self::Vpl => Some((2, 27)),
+            Self::Student => None,
+        }
+    }
+}
+
+pub struct Plan<'a> {
+    pub target: Target,
+    pub assignment: &'a Assignment,
+    pub binary: Option<Binary>,
+    pub lang: Lang,
+    pub seed: u64,
+    pub min_score: Option<Threshold>,
+}
+
+impl Plan<'_> {
+    /// `spec` is the students' pack for a public target, and the frozen spec for the others.
+    pub fn entries(&self, spec: Files) -> Result<Vec<Entry>> {
+        let (spec_folder, binary_name) = if self.target.is_public() {
+            ("", ".bareme/bin/bareme")
+        } else {
+            ("spec/", "bareme")
+        };
+        let mut entries: Vec<_> = spec
+            .into_iter()
+            .map(|(name, content)| Entry::data(format!("{spec_folder}{name}"), content))
+            .collect();
+        entries.extend(
+            self.binary
+                .iter()
+                .map(|binary| Entry::program(binary_name, binary.content.clone())),
+        );
+        match self.target {
+            Target::Student => {}
+            Target::Github => {
+                entries.push(Entry::data(
+                    ".github/workflows/bareme.yml",
+                    self.fill(template!("github.yml")),
+                ));
+            }
+            Target::Gitlab => entries.push(Entry::data(
+                ".gitlab-ci.yml",
+                self.fill(template!("gitlab.yml")),
+            )),
+            Target::Gradescope => {
+                entries.push(Entry::program("setup.sh", self.fill(template!("setup.sh"))));
+                entries.push(Entry::program(
+                    "run_autograder",
+                    self.fill(template!("run_autograder.sh")),
+                ));
+                entries = vec![Entry::data("autograder.zip", zipped(&entries)?)];
+            }
+            Target::Vpl => {
+                entries.push(Entry::program(
+                    "evaluate",
+                    self.fill(template!("vpl_execution.sh")),
+                ));
+                entries = vec![
+                    Entry::program("vpl_evaluate.sh", self.fill(template!("vpl_evaluate.sh"))),
+                    // VPL tells a binary file by its extension, and would send a `.gz` as text.
+                    Entry::data("bareme.bin", tarred(&entries)?),
+                ];
+            }
+        }
+        Ok(entries)
+    }
+
+    /// Only numbers and our own words go into a script, so nothing needs quoting.
+    fn fill(&self, template: &str) -> Vec<u8> {
+        let mut options = format!("--lang {} --seed {}", self.lang.code(), self.seed);
+        options.extend(
+            self.min_score
+                .map(|threshold| format!(" --min-score {threshold}")),
+        );
+        let needs_rust = self
+            .assignment
+            .exercises
+            .iter()
+            .any(|exercise| exercise.recipe.language.needs_rustup());
+        template
+            .replace("@OPTIONS@", &options)
+            .replace("@NEEDS_RUST@", &needs_rust.to_string())
+            .replace(
+                "@IMAGE@",
+                if needs_rust {
+                    "rust:1-bookworm"
+                } else {
+                    "buildpack-deps:bookworm"
+                },
+            )
+            .into_bytes()
+    }
+}

@@ -1,0 +1,232 @@
+//! Grades every student of an intake, on all the threads of a pool.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::ThreadPool;
+
+use super::intake::{HandIn, Intake};
+use super::spool::Spool;
+use super::{candidates, likeness};
+use crate::grade::Grader;
+use crate::grade::points::{rubric, total};
+use crate::grade::submission::Submission;
+use crate::model::error::{Error, Result};
+use crate::model::outcome::class::{
+    CheckScheme, Column, Final, Heading, Shard, Source, Student, Work,
+};
+use crate::model::outcome::{FORMAT_VERSION, excerpt, tidy};
+use crate::model::source::extension_of;
+use crate::spec::{Assignment, Check, Exercise, Given};
+
+/// What is kept of one exercise's sources, to be shown and exported.
+const MAX_SOURCES: usize = 30;
+const MAX_SOURCE_BYTES: usize = 64 * 1024;
+
+pub fn heading(
+    assignment: &Assignment,
+    intake: &Intake,
+    seed: u64,
+    shard: Option<Shard>,
+) -> Heading {
+    let digest =
+        |parts: Vec<String>| blake3::hash(parts.join("\0").as_bytes()).to_hex()[..16].to_owned();
+    Heading {
+        version: FORMAT_VERSION,
+        assignment: assignment.id.clone(),
+        title: assignment.title.clone(),
+        seed,
+        spec: digest(
+            assignment
+                .exercises
+                .iter()
+                .map(|exercise| exercise.fingerprint.to_string())
+                .collect(),
+        ),
+        roster: digest(
+            intake
+                .identities()
+                .iter()
+                .map(|who| who.id.clone())
+                .collect(),
+        ),
+        shard,
+        exercises: columns(assignment),
+        late: assignment.late,
+        scale: assignment.scale,
+        ignored: intake.ignored.clone(),
+    }
+}
+
+fn columns(assignment: &Assignment) -> Vec<Column> {
+    let mut columns: Vec<_> = assignment.exercises.iter().map(column).collect();
+    for rubric in &assignment.rubrics {
+        if rubric.stands_alone {
+            let column = Column {
+                id: rubric.exercise.clone(),
+                bonus: rubric.bonus,
+                ..Column::default()
+            };
+            columns.insert(rubric.place, column);
+        }
+        let column = &mut columns[rubric.place];
+        column.max = tidy(column.max + rubric.points());
+        for criterion in &rubric.criteria {
+            let (id, max) = (criterion.id.clone(), tidy(criterion.points));
+            column.checks.push(CheckScheme {
+                id,
+                max,
+                cap: None,
+                by_hand: true,
+            });
+        }
+    }
+    columns
+}
+
+fn column(exercise: &Exercise) -> Column {
+    let extension = exercise
+        .recipe
+        .language
+        .extensions()
+        .first()
+        .unwrap_or(&"txt");
+    let given = exercise.given().zip(1..).map(|(code, number)| Source {
+        name: format!("given{number}.{extension}"),
+        text: with_holes_filled(code),
+    });
+    let checks = exercise.checks();
+    let unit = exercise.points / checks.iter().map(|check| check.weight).sum::<f64>();
+    let scheme = |check: &Check| CheckScheme {
+        id: check.id.clone(),
+        max: tidy(check.weight * unit),
+        cap: check.cap,
+        by_hand: false,
+    };
+    Column {
+        id: exercise.id.clone(),
+        max: exercise.points,
+        bonus: exercise.bonus,
+        given: given.collect(),
+        sources: exercise.sources.clone(),
+        checks: checks.into_iter().map(scheme).collect(),
+    }
+}
+
+/// Other tools must be able to parse it.
+fn with_holes_filled(given: &Given) -> String {
+    let mut text = given.text.clone();
+    for hole in &given.holes {
+        let filling = hole.types.first().map_or("int", String::as_str);
+        text = text.replace(&format!("{{{{{}}}}}", hole.check.id), filling);
+    }
+    text
+}
+
+/// `progress` is told how many students are done, and out of how many.
+pub fn grade(
+    grader: &Grader,
+    intake: &Intake,
+    heading: &Heading,
+    pool: &ThreadPool,
+    progress: &(dyn Fn(usize, usize) + Sync),
+) -> Result<Spool> {
+    let Shard { index, count } = heading.shard.unwrap_or(Shard { index: 1, count: 1 });
+    let queue: Vec<_> = intake
+        .hand_ins
+        .iter()
+        .skip(index - 1)
+        .step_by(count)
+        .collect();
+    let (spool, taken, done) = (
+        Mutex::new(Spool::new()?),
+        AtomicUsize::new(0),
+        AtomicUsize::new(0),
+    );
+    progress(0, queue.len());
+    // Not a parallel iterator: a thread that waits on one student's exercises would then take up
+    // further students, and hold all their files.
+    let worked = pool.broadcast(|_| {
+        while let Some(hand_in) = queue.get(taken.fetch_add(1, Ordering::Relaxed)) {
+            let student = grade_one(grader, intake, heading, hand_in);
+            spool
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .add(&student)?;
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, queue.len());
+        }
+        Ok(())
+    });
+    let worked: std::io::Result<()> = worked.into_iter().collect();
+    worked.map_err(|cause| Error::unwritable(&std::env::temp_dir(), cause))?;
+    let mut spool = spool.into_inner().unwrap_or_else(PoisonError::into_inner);
+    spool.sort();
+    Ok(spool)
+}
+
+fn grade_one(grader: &Grader, intake: &Intake, heading: &Heading, hand_in: &HandIn) -> Student {
+    // An editor may have mangled the code, or the text may be a mere note: neither is a firm zero.
+    let typed = intake.load_online_text(hand_in);
+    let typed = typed.map(|text| (grader.grade(&text), text));
+    let (mut result, submission) = typed
+        .filter(|(result, _)| result.mark.score > 0.0)
+        .unwrap_or_else(|| {
+            let submission = intake.load(hand_in);
+            (grader.grade(&submission), submission)
+        });
+    let work =
+        |exercise: &&Exercise| Some((exercise.id.clone(), work(grader, exercise, &submission)?));
+    let mut candidates =
+        candidates::of(grader, &result, &submission, || intake.load_aside(hand_in));
+    let picks = candidates.values_mut().flatten().map(|one| &mut one.result);
+    for exercise in result.exercises.iter_mut().chain(picks) {
+        if let Some(column) = heading.column(&exercise.id) {
+            rubric::open(exercise, column);
+        }
+    }
+    result.mark = total(&result.exercises);
+    Student {
+        identity: hand_in.identity.clone(),
+        mark: Final {
+            mark: result.mark,
+            ..Final::default()
+        },
+        candidates,
+        result,
+        overrides: Vec::new(),
+        members: Vec::new(),
+        unopened: (!submission.problems.is_empty()).then(|| intake.digest(hand_in)),
+        work: grader.exercises.iter().filter_map(work).collect(),
+    }
+}
+
+pub fn work(grader: &Grader, exercise: &Exercise, submission: &Submission) -> Option<Work> {
+    let found = submission
+        .sources(exercise, grader.assignment, grader.exercises.len() == 1)
+        .ok()?;
+    let (main, extension) = (found.main(), extension_of(found.main()));
+    // A program's other files lie beside it or below it; another program's do not.
+    let folder = crate::model::source::folder_of(main);
+    let is_part = |name: &&String| {
+        let is_code = ["h", &extension].contains(&&*extension_of(name));
+        let is_near = name
+            .strip_prefix(folder)
+            .is_some_and(|rest| !rest.starts_with("bin/"));
+        is_code && is_near && !found.units.contains(name)
+    };
+    let names = found
+        .units
+        .iter()
+        .chain(found.files.iter().map(|(name, _)| name).filter(is_part));
+    let source = |name: &String| {
+        Some(Source {
+            name: name.clone(),
+            text: excerpt(&found.text(name)?, MAX_SOURCE_BYTES),
+        })
+    };
+    let sources: Vec<_> = names.take(MAX_SOURCES).filter_map(source).collect();
+    Some(Work {
+        shape: likeness::shape(exercise, &sources),
+        sources,
+    })
+}

@@ -1,0 +1,280 @@
+//! Gathers, one student at a time, what is to be said of the class as a whole.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::LazyLock;
+
+use indexmap::{IndexMap, IndexSet};
+use regex::Regex;
+
+use super::alarms::Alarms;
+use super::row;
+use super::teacher::{Settled, Teacher};
+use crate::model::messages::Lang;
+use crate::model::outcome::class::{Cause, Heading, LookAlike, Overview, PassRate, Row, Symptom};
+use crate::model::outcome::{Diff, ExerciseOutcome, Finding, Kind, Status};
+
+/// A group of look-alikes is common past this many students and a quarter of the class.
+const MOST_COPIES: usize = 5;
+
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("[0-9]+(?:[.,][0-9]+)?|…").expect("the pattern is a tested constant")
+});
+
+pub struct Tally {
+    lang: Lang,
+    alarms: Alarms,
+    rows: Vec<Row>,
+    /// Of each student's work.
+    digests: Vec<String>,
+    /// What the grader says of a submission as a whole, or of the machine.
+    remarks: IndexSet<String>,
+    /// The ids of the checks failed or under review, by student and exercise.
+    failed: HashMap<(usize, String), Vec<String>>,
+    /// The points lost, by student and exercise.
+    lost: HashMap<(usize, String), f64>,
+    checks: IndexMap<(String, String), PassRate>,
+    /// Each with its students, by exercise and a digest of what makes two findings alike.
+    symptoms: IndexMap<(String, blake3::Hash), (Symptom, Vec<usize>)>,
+    /// The students, by exercise and shape.
+    shapes: BTreeMap<(String, String), Vec<usize>>,
+}
+
+impl Tally {
+    pub fn new(lang: Lang) -> Self {
+        let (checks, symptoms) = (IndexMap::new(), IndexMap::new());
+        Self {
+            lang,
+            alarms: Alarms::default(),
+            rows: Vec::new(),
+            digests: Vec::new(),
+            remarks: IndexSet::new(),
+            failed: HashMap::new(),
+            lost: HashMap::new(),
+            checks,
+            symptoms,
+            shapes: BTreeMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, settled: &Settled, slug: &str) {
+        let (place, student) = (self.rows.len(), &settled.student);
+        for exercise in student
+            .result
+            .exercises
+            .iter()
+            .filter(|exercise| exercise.counts())
+        {
+            self.alarms.count(exercise);
+            self.count_checks(exercise);
+            self.count_causes(exercise, place);
+        }
+        for (exercise, work) in &settled.marked.work {
+            if let Some(shape) = &work.shape {
+                let key = (exercise.clone(), shape.clone());
+                self.shapes.entry(key).or_default().push(place);
+            }
+        }
+        let remarks = student.result.findings.iter();
+        self.remarks
+            .extend(remarks.map(|finding| finding.say(self.lang)));
+        self.digests.push(student.digest(None));
+        self.rows.push(row::of(settled, slug, self.lang));
+    }
+
+    fn count_checks(&mut self, exercise: &ExerciseOutcome) {
+        for check in exercise.checks.iter().filter(|check| !check.is_by_hand()) {
+            let rate = self
+                .checks
+                .entry((exercise.id.clone(), check.id.clone()))
+                .or_insert_with(|| PassRate {
+                    exercise: exercise.id.clone(),
+                    check: check.name(self.lang).to_owned(),
+                    passed: 0,
+                    judged: 0,
+                });
+            if exercise.mark.status != Status::Missing {
+                rate.passed += usize::from(check.mark.status == Status::Passed);
+                rate.judged +=
+                    usize::from(matches!(check.mark.status, Status::Passed | Status::Failed));
+            }
+        }
+    }
+
+    fn count_causes(&mut self, exercise: &ExerciseOutcome, student: usize) {
+        // The grader's hints name what lies behind a symptom, such as a failed build.
+        let is_cause = |finding: &&Finding| match finding.kind {
+            Kind::Note => {
+                matches!(exercise.mark.status, Status::Failed | Status::Missing)
+                    && (finding.fact.is_hint() || finding.fact.is_explanation())
+            }
+            Kind::NotRun => false,
+            // Files that could not be opened or chosen have only their reason in common.
+            Kind::Unclear => finding.blame.is_none() && !exercise.files.is_empty(),
+            _ => true,
+        };
+        let of_exercise = exercise
+            .findings
+            .iter()
+            .filter(is_cause)
+            .map(|finding| (None, finding));
+        let failed = exercise
+            .checks
+            .iter()
+            .filter(|check| matches!(check.mark.status, Status::Failed | Status::Review));
+        let ids = failed
+            .clone()
+            .filter(|check| !check.is_by_hand())
+            .map(|check| check.id.clone());
+        self.failed
+            .insert((student, exercise.id.clone()), ids.collect());
+        let lost = exercise.mark.max - exercise.mark.score;
+        self.lost.insert((student, exercise.id.clone()), lost);
+        let of_checks =
+            failed.filter_map(|check| Some((Some(check), check.findings.iter().find(is_cause)?)));
+        for (check, finding) in of_exercise.chain(of_checks) {
+            let check = check.filter(|_| !speaks_for_itself(finding));
+            // Where it lies in the source differs from one student to the next.
+            let anywhere = Finding {
+                file: None,
+                line: None,
+                ..finding.clone()
+            };
+            let sentence = match finding.fact.of_a_class() {
+                Some(shared) => shared.say(self.lang),
+                None => anywhere.say(self.lang),
+            };
+            let alike = check.map(|check| (&check.id, anywhere.pattern()));
+            // Two repairs that change different numbers are not one mistake.
+            let words = if finding.fact.is_explanation() {
+                sentence.clone()
+            } else {
+                NUMBER.replace_all(&sentence, "…").into_owned()
+            };
+            let digest = blake3::hash(format!("{:?}", (words, alike)).as_bytes());
+            let symptom = Symptom {
+                check: check.map(|check| check.name(self.lang).to_owned()),
+                sentence: sentence.clone(),
+                diff: finding.diff.clone(),
+                is_review: finding.kind == Kind::Unclear,
+            };
+            let entry = self.symptoms.entry((exercise.id.clone(), digest));
+            let (shared, students) = entry.or_insert((symptom, Vec::new()));
+            // What is shown of a group must be true of all its members.
+            shared.sentence = without_differing_numbers(&shared.sentence, &sentence);
+            if shared.diff.as_ref().map(Diff::marked) != finding.diff.as_ref().map(Diff::marked) {
+                shared.diff = None;
+            }
+            if students.last() != Some(&student) {
+                students.push(student);
+            }
+        }
+    }
+
+    pub fn finish(self, heading: &Heading, teacher: &Teacher) -> Overview {
+        let mut notices = Vec::from_iter(self.remarks);
+        notices.extend(super::notices::of_inputs(
+            heading, &self.rows, teacher, self.lang,
+        ));
+        let failed_by_all = |exercise: &String, students: &[usize]| {
+            let fails = |student: &usize, id: &String| {
+                self.failed
+                    .get(&(*student, exercise.clone()))
+                    .is_some_and(|ids| ids.contains(id))
+            };
+            let checks = self.checks.iter().filter(|((of, _), _)| of == exercise);
+            checks
+                .filter(|((_, id), _)| students.iter().all(|student| fails(student, id)))
+                .map(|((_, id), rate)| (id.clone(), rate.check.clone()))
+                .collect()
+        };
+        let order = |id: &String| heading.exercises.iter().position(|column| column.id == *id);
+        let mut checks: Vec<_> = self
+            .checks
+            .values()
+            .filter(|rate| rate.judged > 0)
+            .cloned()
+            .collect();
+        checks.sort_by_key(|rate| order(&rate.exercise));
+        // One mistake often fails several checks, and then always for the same students.
+        let mut causes: IndexMap<_, Vec<_>> = IndexMap::new();
+        for ((exercise, _), (symptom, students)) in self.symptoms {
+            causes
+                .entry((exercise, students))
+                .or_default()
+                .push(symptom);
+        }
+        let cause = |((exercise, students), symptoms): ((String, Vec<usize>), _)| Cause {
+            checks: failed_by_all(&exercise, &students),
+            exercise,
+            students,
+            symptoms,
+        };
+        let mut causes: Vec<_> = causes.into_iter().map(cause).collect();
+        let lost = |cause: &Cause| -> f64 {
+            let lost_by = |&student| self.lost.get(&(student, cause.exercise.clone()));
+            cause.students.iter().filter_map(lost_by).sum()
+        };
+        causes.sort_by_key(|cause| order(&cause.exercise));
+        causes.sort_by(|one, other| lost(other).total_cmp(&lost(one)));
+
+        let is_review = |cause: &Cause| cause.symptoms.iter().all(|symptom| symptom.is_review);
+        let (review_causes, causes) = causes.into_iter().partition(is_review);
+
+        // A group whose members hand in different work is a classroom, where a copy is still a copy.
+        let mut teams = teacher
+            .worksheet
+            .as_ref()
+            .map(|sheet| sheet.groups())
+            .unwrap_or_default();
+        teams.retain(|team| {
+            team.iter()
+                .all(|&one| self.digests[one] == self.digests[team[0]])
+        });
+        let is_one_team = |students: &Vec<usize>| {
+            let holds_all = |team: &Vec<usize>| students.iter().all(|one| team.contains(one));
+            teams.iter().any(holds_all)
+        };
+        let mut groups: BTreeMap<Vec<usize>, Vec<String>> = BTreeMap::new();
+        for ((exercise, _), students) in self
+            .shapes
+            .into_iter()
+            .filter(|(_, students)| students.len() > 1 && !is_one_team(students))
+        {
+            groups.entry(students).or_default().push(exercise);
+        }
+        let most = MOST_COPIES.max(self.rows.len() / 4);
+        let group = |(students, exercises): (Vec<_>, _)| LookAlike {
+            is_common: students.len() > most,
+            exercises,
+            students,
+        };
+        let mut look_alikes: Vec<_> = groups.into_iter().map(group).collect();
+        look_alikes
+            .sort_by_key(|group| (group.is_common, std::cmp::Reverse(group.exercises.len())));
+        Overview {
+            alarms: self.alarms.say(&checks, self.lang),
+            rows: self.rows,
+            checks,
+            causes,
+            review_causes,
+            look_alikes,
+            notices,
+        }
+    }
+}
+
+/// A crash or a limit is one cause whichever check meets it, and so is a referee's named objection.
+fn speaks_for_itself(finding: &Finding) -> bool {
+    finding.fact.is_named_objection()
+        || !matches!(finding.kind, Kind::WrongOutput | Kind::SourceRule)
+}
+
+/// Of two sentences that differ only in numbers, the one that holds for both.
+fn without_differing_numbers(one: &str, other: &str) -> String {
+    let mut others = NUMBER.find_iter(other);
+    let shared = NUMBER.replace_all(one, |own: &regex::Captures| match others.next() {
+        Some(theirs) if theirs.as_str() == &own[0] => own[0].to_owned(),
+        _ => "…".to_owned(),
+    });
+    shared.into_owned()
+}

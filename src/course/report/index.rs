@@ -1,0 +1,118 @@
+//! `index.html`: the class at a glance.
+
+use askama::Template;
+
+use super::{Link, Table, headline, notices, own_reviews, rubrics, students, telling};
+use crate::model::messages::Lang;
+use crate::model::outcome::class::{Cause, Heading, Overview, PassRate, Row, Symptom};
+use crate::report::html::{Piece, Sentence, label};
+use crate::report::safe::line;
+use crate::report::story::Block;
+
+/// Rarer causes are folded away.
+const CAUSES_SHOWN: usize = 8;
+const MOST_BARS: f64 = 20.0;
+
+#[derive(Template)]
+#[template(path = "course/report/templates/index.html")]
+struct Index<'a> {
+    lang: Lang,
+    title: String,
+    heading: &'a Heading,
+    overview: &'a Overview,
+}
+
+struct Bar {
+    label: String,
+    count: usize,
+    percent: usize,
+}
+
+pub fn index(heading: &Heading, overview: &Overview, lang: Lang) -> String {
+    Index {
+        lang,
+        title: line(heading.title.get(lang)),
+        heading,
+        overview,
+    }
+    .to_string()
+}
+
+impl Index<'_> {
+    fn headline(&self) -> String {
+        headline(self.heading, self.overview, self.lang)
+    }
+
+    fn waiting(&self) -> Vec<&Row> {
+        self.overview.awaiting_review().collect()
+    }
+
+    fn rows(&self, places: &[usize]) -> Vec<&Row> {
+        places
+            .iter()
+            .filter_map(|&place| self.overview.rows.get(place))
+            .collect()
+    }
+
+    fn count(&self, places: &[usize]) -> String {
+        students(places.len(), self.lang)
+    }
+
+    /// A bar holds the marks from its label up to the next, so the last holds the full marks alone.
+    fn histogram(&self) -> Vec<Bar> {
+        let max = self.heading.max();
+        let step = [0.25, 0.5, 1.0]
+            .into_iter()
+            .find(|step| max / step <= MOST_BARS)
+            .unwrap_or((max / MOST_BARS).ceil());
+        let bar_of = |grade: f64| ((grade / step + 1e-9) as usize).min(MOST_BARS as usize);
+        let mut counts = vec![0; bar_of(max) + 1];
+        self.overview
+            .grades()
+            .into_iter()
+            .for_each(|grade| counts[bar_of(grade.min(max))] += 1);
+        let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
+        let bar = |(at, count)| Bar {
+            label: self.lang.points(at as f64 * step),
+            count,
+            percent: 100 * count / tallest,
+        };
+        counts.into_iter().enumerate().map(bar).collect()
+    }
+
+    fn common_causes(&self) -> &[Cause] {
+        &self.overview.causes[..self.overview.causes.len().min(CAUSES_SHOWN)]
+    }
+
+    fn rare_causes(&self) -> &[Cause] {
+        &self.overview.causes[self.common_causes().len()..]
+    }
+
+    fn diff(&self, symptom: &Symptom) -> Option<Piece> {
+        symptom
+            .diff
+            .as_ref()
+            .map(|diff| Piece::new(&Block::Diff(diff), self.lang))
+    }
+
+    fn rates(&self) -> Vec<&[PassRate]> {
+        self.overview
+            .checks
+            .chunk_by(|a, b| a.exercise == b.exercise)
+            .collect()
+    }
+
+    fn table(&self) -> Table<'_> {
+        let rows = self.overview.rows.iter();
+        let rows = rows.map(|row| (Link::to(format!("students/{}.html", row.slug), row), row));
+        Table {
+            lang: self.lang,
+            heading: self.heading,
+            rows: rows.collect(),
+        }
+    }
+
+    fn label(&self, code: &str) -> String {
+        label(&self.lang, code)
+    }
+}

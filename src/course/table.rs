@@ -1,0 +1,169 @@
+//! Reads a CSV file or a workbook as spreadsheets save it: any usual separator, a title above the header, empty rows.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::workbook;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Message, message};
+use crate::text::dialogue::fold;
+
+const MAX_MIB: u64 = 32;
+const SEPARATORS: [u8; 5] = *b",;\t:|";
+
+pub struct Table {
+    path: PathBuf,
+    /// A workbook has none.
+    pub separator: Option<u8>,
+    pub has_bom: bool,
+    pub has_crlf: bool,
+    pub header: Row,
+    /// Without the empty ones. A row may be shorter or longer than the header.
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<String>,
+}
+
+/// The spellings of a column's name, folded.
+pub type Names = &'static [&'static str];
+
+pub fn is_named(cell: &str, names: Names) -> bool {
+    names.contains(
+        &&*fold(&String::from_iter(cell.nfkc()))
+            .replace('_', " ")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
+}
+
+impl Row {
+    /// Trimmed, and empty where there is no such column.
+    pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
+        column
+            .into()
+            .and_then(|column| self.cells.get(column))
+            .map_or("", |cell| cell.trim())
+    }
+}
+
+impl Table {
+    /// The header is the first row that has all the `required` columns. `None` if there is no such row.
+    pub fn read(path: &Path, required: &[Names]) -> Result<Option<Self>> {
+        let mut bytes = Vec::new();
+        let read = File::open(path)
+            .and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes));
+        read.map_err(|cause| Error::unreadable(path, cause))?;
+        if bytes.len() as u64 > MAX_MIB << 20 {
+            return Err(fault(
+                path,
+                None,
+                message!("table-too-large", mib = MAX_MIB),
+            ));
+        }
+        let is_header = |row: &Row| {
+            required
+                .iter()
+                .all(|names| row.cells.iter().any(|cell| is_named(cell, names)))
+        };
+        if bytes.starts_with(b"PK\x03\x04") {
+            let sheets = workbook::sheets(&bytes).map_err(|cause| fault(path, None, cause))?;
+            return Ok(sheets.into_iter().find_map(|rows| {
+                let mut rows = rows.into_iter().skip_while(|row| !is_header(row));
+                Some(Self {
+                    path: path.to_owned(),
+                    separator: None,
+                    has_bom: true,
+                    has_crlf: false,
+                    header: rows.next()?,
+                    rows: rows.collect(),
+                })
+            }));
+        }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            return Err(fault(path, None, message!("not-utf8")));
+        }
+        for separator in SEPARATORS {
+            let mut rows = rows(&text, separator).skip_while(|row| !is_header(row));
+            let Some(header) = rows.next() else { continue };
+            let mut rows: Vec<_> = rows.collect();
+            let last = rows.pop();
+            if let Some(swallower) = last.filter(|last| last.cells != [END]) {
+                return Err(fault(
+                    path,
+                    Some(swallower.line),
+                    message!("table-open-quote"),
+                ));
+            }
+            rows.retain(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()));
+            let (has_bom, has_crlf) = (bytes.starts_with(b"\xef\xbb\xbf"), text.contains("\r\n"));
+            return Ok(Some(Self {
+                path: path.to_owned(),
+                separator: Some(separator),
+                has_bom,
+                has_crlf,
+                header,
+                rows,
+            }));
+        }
+        Ok(None)
+    }
+
+    pub fn column(&self, names: Names) -> Result<Option<usize>> {
+        let mut found = (0..self.header.cells.len())
+            .filter(|&column| is_named(self.header.cell(column), names));
+        match (found.next(), found.next()) {
+            (_, Some(second)) => Err(self.fault(
+                &self.header,
+                message!("table-column-twice", name = self.header.cell(second)),
+            )),
+            (only, None) => Ok(only),
+        }
+    }
+
+    pub fn fault(&self, row: &Row, message: Message) -> Error {
+        fault(&self.path, Some(row.line), message)
+    }
+}
+
+pub fn fault(path: &Path, line: Option<usize>, message: Message) -> Error {
+    Error::spec(
+        line.map_or(path.display().to_string(), |line| {
+            format!("{}:{line}", path.display())
+        }),
+        message,
+    )
+}
+
+/// A last row of our own. An unclosed quote swallows it, along with every row between.
+const END: &str = "\u{4}";
+
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    let content = std::io::Cursor::new(format!("{text}\n{END}"));
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(content);
+    reader.into_records().map_while(Result::ok).map(|record| {
+        // The reader's position is that of the line ends before the row.
+        let (line, byte) = record
+            .position()
+            .map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+        let gap = text
+            .bytes()
+            .skip(byte)
+            .take_while(|byte| b"\r\n".contains(byte));
+        Row {
+            line: line + gap.filter(|&byte| byte == b'\n').count(),
+            cells: record.iter().map(Into::into).collect(),
+        }
+    })
+}

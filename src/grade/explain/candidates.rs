@@ -1,0 +1,101 @@
+//! The changes that are worth trying on a program, the likeliest first.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::evaluator::Evaluator;
+use super::trace::Trace;
+use crate::lang;
+use crate::lang::repair::Change;
+use crate::lang::syntax::{self, Edit, Fault};
+
+/// In one build. They take most of its time.
+const MAX_CHANGES: usize = 900;
+
+/// Classic slips, comparisons, constants, operators, other variables, deletions.
+pub fn slips(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<Change> {
+    let language = evaluator.setting.exercise.recipe.language;
+    let grammar = language
+        .grammar()
+        .or_else(|| lang::of_file(evaluator.file)?.grammar());
+    let tokens = grammar
+        .map(|grammar| syntax::edits(source, grammar))
+        .unwrap_or_default();
+    let of_kind = |fault: Fault| {
+        let edits = tokens.iter().filter(move |edit| edit.fault == fault);
+        edits.cloned().map(Change::from)
+    };
+    let slips = evaluator
+        .repairer
+        .iter()
+        .flat_map(|repairer| repairer.slips(source));
+    let (mut changes, unnamed): (Vec<_>, Vec<_>) = slips.partition(|slip| slip.cause.is_some());
+    changes.extend(of_kind(Fault::Comparison));
+    changes.extend(of_kind(Fault::Constant));
+    changes.extend(of_kind(Fault::Operator));
+    changes.extend(unnamed);
+    changes.extend(
+        evaluator
+            .repairer
+            .iter()
+            .flat_map(|repairer| repairer.unlikely_edits(source)),
+    );
+    changes.extend(of_kind(Fault::Statement));
+    changes.extend(everywhere(source, &tokens));
+    allowed(evaluator, source, trace, changes)
+}
+
+/// New tests, values and statements.
+pub fn inventions(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<Change> {
+    let visible = evaluator
+        .targets
+        .iter()
+        .filter(|target| target.is_visible());
+    let typed: String = visible.map(|target| target.input()).collect();
+    let changes = evaluator
+        .repairer
+        .map(|repairer| repairer.inventions(source, &typed));
+    allowed(evaluator, source, trace, changes.unwrap_or_default())
+}
+
+/// Outside given code, and where a failing run may go.
+fn allowed(
+    evaluator: &Evaluator,
+    source: &str,
+    trace: Option<&Trace>,
+    mut changes: Vec<Change>,
+) -> Vec<Change> {
+    let squeezed = |line: &str| line.replace(char::is_whitespace, "");
+    let given = evaluator
+        .setting
+        .exercise
+        .given()
+        .flat_map(|given| given.text.lines());
+    let given: HashSet<_> = given.map(squeezed).collect();
+    let is_open = |edit: &Edit| {
+        let start = source[..edit.range.start]
+            .rfind('\n')
+            .map_or(0, |at| at + 1);
+        let line = source[start..].lines().next().unwrap_or_default();
+        !given.contains(&squeezed(line))
+            && trace.is_none_or(|trace| trace.may_reach(edit.range.start))
+    };
+    changes.retain(|change| change.edits.iter().all(is_open));
+    changes.truncate(MAX_CHANGES);
+    changes
+}
+
+/// One comparison or constant, changed alike wherever it stands.
+fn everywhere(source: &str, edits: &[Edit]) -> impl Iterator<Item = Change> {
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for edit in edits
+        .iter()
+        .filter(|edit| matches!(edit.fault, Fault::Comparison | Fault::Constant))
+    {
+        let key = (&source[edit.range.clone()], &edit.replacement);
+        groups.entry(key).or_default().push(edit.clone());
+    }
+    let groups = groups.into_values().filter(|group| group.len() > 1);
+    groups.map(|edits| Change::of(edits, None))
+}

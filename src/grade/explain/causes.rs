@@ -1,0 +1,173 @@
+//! Looks up what a compiler or a runtime said in the language's table of known causes.
+
+use regex::Regex;
+
+use crate::lang;
+use crate::lang::repair::KnownCause;
+use crate::model::outcome::Verdicts;
+use crate::model::outcome::{Fact, Finding, excerpt, quoted};
+use crate::model::source::Sources;
+use crate::spec::Exercise;
+
+/// Lines of the compiler's own text that are kept after a known cause.
+const RAW_LINES: usize = 5;
+const MAX_QUOTED: usize = 200;
+
+pub fn cause_at(id: &str, name: &str, other: &str, file: &str, line: u32, source: &str) -> Finding {
+    let (cause, name, other) = (id.to_owned(), name.to_owned(), other.to_owned());
+    let quote = quoted(line, &excerpt(line_of(source, line), MAX_QUOTED));
+    Fact::KnownCause { cause, name, other }
+        .at(file, Some(line))
+        .with_detail(&quote)
+}
+
+fn line_of(source: &str, line: u32) -> &str {
+    source
+        .lines()
+        .nth((line as usize).wrapping_sub(1))
+        .unwrap_or_default()
+}
+
+/// The cause behind what a tool `said` of a line.
+pub fn look_up(said: &str, file: &str, line: u32, source: &str) -> Option<Finding> {
+    let said = said.replace(['‘', '’'], "'");
+    let rows = lang::of_file(file)?.known_causes();
+    rows.iter()
+        .find_map(|row| fit(row, &said, file, line, source))
+}
+
+fn fit(row: &KnownCause, said: &str, file: &str, mut line: u32, source: &str) -> Option<Finding> {
+    let in_said = Regex::new(row.said).ok()?.captures(said)?;
+    let on_line = Regex::new(row.line).ok()?;
+    let is_complete = |text: &str| text.trim_end().ends_with([';', '{', '}']);
+    let text = line_of(source, line);
+    let is_above = if row.line.is_empty() {
+        is_complete(text)
+    } else {
+        !on_line.is_match(text)
+    };
+    if row.may_be_above && is_above {
+        let above = (1..line)
+            .rev()
+            .take(5)
+            .find(|&above| !line_of(source, above).trim().is_empty());
+        line = above
+            .filter(|&above| !row.line.is_empty() || !is_complete(line_of(source, above)))
+            .unwrap_or(line);
+    }
+    let in_line = on_line.captures(line_of(source, line))?;
+    if row
+        .unless
+        .is_some_and(|unless| Regex::new(unless).is_ok_and(|unless| unless.is_match(source)))
+    {
+        return None;
+    }
+    let group = |name| {
+        in_said
+            .name(name)
+            .or(in_line.name(name))
+            .map_or("", |group| group.as_str())
+    };
+    Some(cause_at(
+        row.id,
+        group("name"),
+        group("other"),
+        file,
+        line,
+        source,
+    ))
+}
+
+/// Names the cause of a build's first error, and cuts the compiler's own text down to that error.
+pub fn explain_build(sources: &Sources, findings: &mut Vec<Finding>) {
+    // A hint has the cause already, where the compiler sees only its effects.
+    if findings.iter().any(|finding| finding.fact.is_hint()) {
+        return;
+    }
+    let Some(failure) = findings
+        .iter_mut()
+        .find(|finding| finding.fact == Fact::BuildFailed)
+    else {
+        return;
+    };
+    let (Some(file), Some(line), Some(detail)) = (&failure.file, failure.line, &failure.detail)
+    else {
+        return;
+    };
+    let mut lines = detail.lines();
+    let first = lines.next().into_iter();
+    let error: Vec<_> = first
+        .chain(lines.take_while(|line| {
+            !line.starts_with("error")
+                && !line.contains(": error: ")
+                && !line.contains(": warning: ")
+        }))
+        .collect();
+    let source = sources.text(file).unwrap_or_default();
+    if let Some(cause) = look_up(&error.join("\n"), file, line, &source) {
+        // A traceback ends on its cause, and a compiler starts with it.
+        let is_short = error.len() <= RAW_LINES + 2;
+        failure.detail = Some(error[..if is_short { error.len() } else { RAW_LINES }].join("\n"));
+        findings.insert(0, cause);
+    }
+}
+
+/// The cause of the first crash that students may see.
+pub fn of_crashes(
+    exercise: &Exercise,
+    code: &[(String, String)],
+    verdicts: &Verdicts,
+) -> Option<Finding> {
+    let visible = exercise
+        .checks()
+        .into_iter()
+        .filter(|check| check.visibility.is_visible());
+    let verdicts = visible.filter_map(|check| verdicts.checks.get(&check.id));
+    let shown = verdicts.filter(|verdict| verdict.visibility.is_visible());
+    shown
+        .flat_map(|verdict| &verdict.findings)
+        .find_map(|finding| {
+            let (file, source) = code
+                .iter()
+                .find(|(name, _)| Some(name) == finding.file.as_ref())?;
+            let said = match &finding.fact {
+                Fact::CrashPanic { cause } => cause.clone(),
+                other => other.message().code,
+            };
+            look_up(&said, file, finding.line?, source)
+        })
+}
+
+/// Explanations lead, and replace the compiler's warnings about their lines.
+pub fn put_first(explanations: Vec<Finding>, findings: &mut Vec<Finding>) {
+    findings.retain(|finding| {
+        let is_explained = |cause: &Finding| {
+            cause.fact.names_a_cause() && (&cause.file, cause.line) == (&finding.file, finding.line)
+        };
+        !matches!(finding.fact, Fact::CompilerWarning { .. })
+            || !explanations.iter().any(is_explained)
+    });
+    findings.splice(0..0, explanations);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::messages::Lang;
+
+    #[test]
+    fn every_row_is_well_formed_and_has_a_sentence_of_its_own() {
+        let say = |id: &str, lang| cause_at(id, "a", "b", "f", 1, "").say(lang);
+        for row in lang::NAMED
+            .iter()
+            .flat_map(|language| language.known_causes())
+        {
+            for pattern in [row.said, row.line, row.unless.unwrap_or_default()] {
+                assert!(Regex::new(pattern).is_ok(), "{pattern}");
+            }
+            for lang in [Lang::Fr, Lang::En] {
+                assert_ne!(say(row.id, lang), say("no-such-cause", lang), "{}", row.id);
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The student's program after some steps of a repair, and how a whole repair is told.
+
+use std::collections::HashSet;
+
+use super::evaluator::Evaluator;
+use crate::lang::repair::{Change, edited};
+use crate::model::outcome::{Fact, Finding, LineEdit, NO_CAUSE, Telling, excerpt};
+
+/// A change longer than this is shown as a diff alone, and not in the sentence.
+const MAX_SWAP: usize = 30;
+const MAX_INPUT: usize = 60;
+
+#[derive(Clone)]
+pub struct Draft {
+    pub source: String,
+    /// From each target.
+    pub distances: Vec<usize>,
+    /// Each step, with the source that it was made on.
+    pub steps: Vec<(Change, String)>,
+    /// A step adds something of our own, and so could more easily just fit the tests.
+    pub invents: bool,
+}
+
+pub enum Progress {
+    Repaired(Draft),
+    /// The best first.
+    Nearer(Vec<Draft>),
+}
+
+pub fn line_at(source: &str, at: usize) -> u32 {
+    source[..at].matches('\n').count() as u32 + 1
+}
+
+impl Draft {
+    pub fn after(&self, steps: &[Change], distances: Vec<usize>) -> Self {
+        let mut draft = self.clone();
+        draft.source = edited(&self.source, steps.iter().flat_map(|step| &step.edits));
+        draft
+            .steps
+            .extend(steps.iter().map(|step| (step.clone(), self.source.clone())));
+        draft.distances = distances;
+        draft
+    }
+}
+
+/// Undoes each earlier step that a later one has made needless.
+pub fn without_needless(evaluator: &Evaluator, mut draft: Draft) -> Draft {
+    let lines_of = |(step, source): &(Change, String)| -> HashSet<u32> {
+        let lines = step
+            .edits
+            .iter()
+            .map(|edit| line_at(source, edit.range.start)..=line_at(source, edit.range.end));
+        lines.flatten().collect()
+    };
+    let last_base = draft.steps.last().map(|(_, source)| source.clone());
+    for at in (0..draft.steps.len().saturating_sub(1)).rev() {
+        let own = lines_of(&draft.steps[at]);
+        let others = draft
+            .steps
+            .iter()
+            .enumerate()
+            .filter(|(other, _)| *other != at);
+        let is_apart = others
+            .flat_map(|(_, step)| lines_of(step))
+            .all(|line| !own.contains(&line));
+        if !is_apart || Some(&draft.steps[at].1) == last_base.as_ref() {
+            continue;
+        }
+        let pairs = draft.steps[at]
+            .1
+            .split_inclusive('\n')
+            .zip(draft.source.split_inclusive('\n'));
+        let undone: String = pairs
+            .zip(1..)
+            .map(|((old, new), line)| if own.contains(&line) { old } else { new })
+            .collect();
+        let mut shorter = Draft {
+            source: undone,
+            ..draft.clone()
+        };
+        shorter.steps.remove(at);
+        if evaluator.is_repaired(&shorter) {
+            draft = shorter;
+        }
+    }
+    draft
+}
+
+pub fn repair(
+    evaluator: &Evaluator,
+    source: &str,
+    repaired: &Draft,
+    students_get: Telling,
+) -> Finding {
+    let (mut edits, mut diff) = (Vec::new(), String::new());
+    for ((before, after), line) in source.lines().zip(repaired.source.lines()).zip(1..) {
+        if before != after {
+            diff += &format!(
+                "{line:>4} - {}\n{line:>4} + {}\n",
+                before.trim_end(),
+                after.trim_end()
+            );
+            edits.push(LineEdit {
+                file: evaluator.file.to_owned(),
+                line,
+                before: before.to_owned(),
+                after: after.to_owned(),
+            });
+        }
+    }
+    let (mut shown, mut before, mut after, mut cause) = ("diff", "", "", NO_CAUSE);
+    if let [(step, base)] = &repaired.steps[..] {
+        cause = step.cause.unwrap_or(NO_CAUSE);
+        if let [edit] = &step.edits[..] {
+            let (old, new) = (&base[edit.range.clone()], edit.replacement.as_str());
+            if [old, new]
+                .iter()
+                .all(|text| (1..=MAX_SWAP).contains(&text.len()) && *text != ";")
+            {
+                (shown, before, after) = ("swap", old, new);
+            }
+        }
+    }
+    let input = evaluator
+        .targets
+        .first()
+        .filter(|target| target.is_visible())
+        .map(|target| target.input());
+    let line = edits.first().map(|edit| edit.line);
+    let fact = Fact::Repair {
+        shown: shown.to_owned(),
+        before: before.to_owned(),
+        after: after.to_owned(),
+        cause: cause.to_owned(),
+        has_input: input.as_ref().is_some_and(|input| !input.is_empty()),
+        input: excerpt(&input.unwrap_or_default(), MAX_INPUT),
+        students_get,
+        edits,
+    };
+    fact.at(evaluator.file, line).with_detail(&diff)
+}

@@ -1,0 +1,148 @@
+//! Searches small edits of the student's own program, the likeliest first, until every check passes.
+
+use std::collections::HashSet;
+
+use super::causes::cause_at;
+use super::draft::{Draft, Progress, line_at, repair, without_needless};
+use super::evaluator::{Evaluator, Flags};
+use super::fit::{Fit, fit};
+use super::round::try_edits;
+use super::signs;
+use super::trace::Trace;
+use crate::lang::Build;
+use crate::model::outcome::{Finding, Telling};
+
+const MAX_STEPS: usize = 3;
+const MAX_CAUSES: usize = 2;
+
+struct Search<'a, 'w> {
+    evaluator: &'a Evaluator<'w>,
+    source: &'a str,
+    build: &'a Build<'a>,
+    causes: Vec<Finding>,
+}
+
+/// The repair, or failing that the causes that the search has seen for itself.
+pub fn search(
+    evaluator: &Evaluator,
+    source: &str,
+    build: &Build,
+    students_get: Telling,
+) -> Vec<Finding> {
+    let mut search = Search {
+        evaluator,
+        source,
+        build,
+        causes: Vec::new(),
+    };
+    let repaired = search.descend(&Draft {
+        source: source.to_owned(),
+        distances: evaluator.distances.clone(),
+        steps: Vec::new(),
+        invents: false,
+    });
+    let (mut causes, overflow) = (search.causes, signs::overflow(evaluator, source, build));
+    if let Some(repaired) = repaired {
+        let repair = repair(
+            evaluator,
+            source,
+            &without_needless(evaluator, repaired),
+            students_get,
+        );
+        // What is wrong on other lines has just been shown to cost nothing.
+        causes.retain(|cause| cause.line == repair.line && !repair.fact.names_a_cause());
+        causes.extend(overflow.filter(|_| !repair.fact.names_a_cause()));
+        causes.truncate(1);
+        causes.push(repair);
+        return causes;
+    }
+    causes.extend(overflow);
+    let mut lines = HashSet::new();
+    causes.retain(|cause| lines.insert(cause.line));
+    causes.truncate(MAX_CAUSES);
+    causes
+}
+
+impl Search<'_, '_> {
+    /// Wordings come first: with them out of the way, a slip in the logic can show.
+    fn descend(&mut self, draft: &Draft) -> Option<Draft> {
+        let evaluator = self.evaluator;
+        if draft.steps.len() >= MAX_STEPS || !evaluator.has_budget() {
+            return None;
+        }
+        let trace = Trace::of(evaluator, &draft.source, &draft.distances);
+        let mut wordings = Vec::new();
+        if let Some(trace) = &trace {
+            let sure = fit(evaluator, &draft.source, trace, true);
+            if draft.steps.is_empty() && evaluator.targets[0].is_visible() {
+                self.causes =
+                    signs::of_trace(evaluator, self.source, self.build, trace, sure.as_ref());
+            }
+            let is_enough = sure.as_ref().is_some_and(|sure| sure.distance == 0);
+            let any = (!is_enough).then(|| fit(evaluator, &draft.source, trace, false));
+            wordings = [sure, any.flatten()].into();
+        }
+        let room = MAX_STEPS - draft.steps.len();
+        for fit in wordings
+            .iter()
+            .flatten()
+            .filter(|fit| fit.distance == 0 && fit.steps.len() <= room)
+        {
+            let reworded = draft.after(&fit.steps, Vec::new());
+            if evaluator.is_repaired(&reworded) {
+                return Some(reworded);
+            }
+        }
+        let mut wordings = wordings
+            .into_iter()
+            .map(|fit| fit.filter(|fit| fit.steps.len() < room));
+        let (sure, any) = (wordings.next().flatten(), wordings.next().flatten());
+        if let Some(repaired) = sure
+            .as_ref()
+            .and_then(|sure| self.follow(draft, &reworded(evaluator, draft, sure)?))
+        {
+            return Some(repaired);
+        }
+        let leads = match try_edits(evaluator, draft, trace.as_ref(), room == 1) {
+            Progress::Repaired(repaired) => return Some(repaired),
+            Progress::Nearer(leads) => leads,
+        };
+        leads
+            .iter()
+            .find_map(|lead| self.follow(draft, lead))
+            .or_else(|| {
+                let before = sure.map_or(draft.distances.iter().sum(), |sure| sure.distance);
+                let halving =
+                    any.filter(|any| 2 * any.distance <= before && evaluator.has_budget())?;
+                self.descend(&reworded(evaluator, draft, &halving)?)
+            })
+    }
+
+    fn follow(&mut self, before: &Draft, lead: &Draft) -> Option<Draft> {
+        self.causes
+            .extend(mended_cause(self.evaluator, self.source, before, lead));
+        self.descend(lead)
+    }
+}
+
+/// The cause of a step that makes a visible case pass, even if no whole repair follows.
+fn mended_cause(
+    evaluator: &Evaluator,
+    source: &str,
+    before: &Draft,
+    after: &Draft,
+) -> Option<Finding> {
+    let is_mended = |at: usize| before.distances[at] > 0 && after.distances[at] == 0;
+    (0..evaluator.targets.len()).find(|&at| is_mended(at) && evaluator.targets[at].is_visible())?;
+    let (step, base) = after.steps.last().filter(|_| !before.invents)?;
+    let line = line_at(base, step.edits.first()?.range.start);
+    Some(cause_at(step.cause?, "", "", evaluator.file, line, source))
+}
+
+/// The draft with these wordings, if real runs show it to be nearer.
+fn reworded(evaluator: &Evaluator, draft: &Draft, fit: &Fit) -> Option<Draft> {
+    let mut nearer = draft.after(&fit.steps, Vec::new());
+    let build = evaluator.build(&nearer.source, Flags::Lenient)?;
+    nearer.distances = evaluator.distances_of(&build.program)?;
+    (nearer.distances.iter().sum::<usize>() < draft.distances.iter().sum()).then_some(nearer)
+}

@@ -1,0 +1,191 @@
+//! Plays one case of a scenario, and enters what came of it in the ledger.
+
+use std::io;
+
+use super::attempt::{Attempt, Ending, Objection};
+use super::context::Judge;
+use super::{behaviours, closing, pause, remarks, symptoms};
+use crate::model::error::Result;
+use crate::model::launch::{Program, Setup};
+use crate::model::outcome::{Evidence, Fact};
+use crate::run::{Conversation, Input, State};
+use crate::spec::{Case, Check, Scenario, Script};
+use crate::text::dialogue::Typed;
+
+pub fn play_and_record<'a>(
+    judge: &mut Judge<'a>,
+    scenario: &'a Scenario,
+    check: &Check,
+    program: &Program,
+    case: &Case,
+    setup: Setup,
+) -> Result<()> {
+    let attempt = if judge.is_over() {
+        None
+    } else {
+        Some(play(judge, scenario, program, case, setup)?)
+    };
+    record(judge, scenario, check, &case.name, attempt);
+    Ok(())
+}
+
+/// `None` is a case that was not run.
+pub fn record(
+    judge: &mut Judge,
+    scenario: &Scenario,
+    check: &Check,
+    name: &str,
+    attempt: Option<Attempt>,
+) {
+    let Some(mut attempt) = attempt else {
+        judge.ledger.of(check).count_case(name, 0.0);
+        return judge
+            .ledger
+            .of(check)
+            .add(Fact::NotRunLimits.into(), "", || None);
+    };
+    if !attempt.objections.is_empty() {
+        symptoms::note(&mut judge.symptoms, &attempt.record);
+    }
+    // Behaviours are about what the student prints, and under a driver the words are the teacher's.
+    if scenario.driver.is_none() {
+        behaviours::take_charge(judge, check, &mut attempt);
+    }
+    let Attempt {
+        record,
+        objections,
+        notes,
+        credit,
+        ..
+    } = attempt;
+    let verdict = judge.ledger.of(check);
+    verdict.count_case(name, if objections.is_empty() { 1.0 } else { credit });
+    verdict
+        .evidence
+        .get_or_insert_with(|| Evidence::of_scenario(&record, None, scenario));
+    // After the first wrong turn, only the way that the run ended is news.
+    for (
+        index,
+        Objection {
+            mut finding,
+            turn,
+            comparison,
+        },
+    ) in objections.into_iter().enumerate()
+    {
+        if index == 0 || comparison.is_none() {
+            if !name.is_empty() {
+                finding.case = Some(crate::model::outcome::excerpt(name, 40));
+            }
+            verdict.add(finding, name, || {
+                Some(Evidence::of_scenario(&record, Some(turn), scenario))
+            });
+        }
+    }
+    notes
+        .into_iter()
+        .for_each(|note| verdict.add(note, "", || None));
+}
+
+pub fn play<'a>(
+    judge: &mut Judge<'a>,
+    scenario: &'a Scenario,
+    program: &Program,
+    case: &Case,
+    setup: Setup,
+) -> Result<Attempt> {
+    let setup = Setup {
+        args: case.args.clone(),
+        files: [&setup.files[..], &case.files].concat(),
+        ..setup
+    };
+    let needs_seed = scenario.needs_seed(&setup);
+    let launcher = &**judge.setting.launcher;
+    let fits = |text: &str| match &case.script {
+        Script::Piped { output, .. } => output.matches(text, scenario.matching),
+        _ => false,
+    };
+    let mut notes = Vec::new();
+    let (record, ending) = match &case.script {
+        Script::Piped { input, .. } => {
+            let mut record = launcher.pipe(program, setup, input.clone())?;
+            if pause::forgive(launcher, &mut record, fits)? {
+                notes.push(Fact::ClosingWait.into());
+            }
+            (record, Ending::Over)
+        }
+        script => {
+            let mut session = launcher.converse(program, setup)?;
+            let ending = converse(&mut *session, script)?;
+            (session.finish()?, ending)
+        }
+    };
+    let death = judge.observe(scenario, &record, needs_seed)?;
+    let mut attempt = Attempt {
+        record,
+        objections: Vec::new(),
+        notes,
+        right_turns: Vec::new(),
+        credit: 0.0,
+    };
+    // What a program prints as it dies, or while it should be replying, is not its answer.
+    let complete_turns =
+        attempt.record.turns.len() - usize::from(death.is_some() || ending != Ending::Over);
+    match &case.script {
+        Script::Dialogue(dialogue) => attempt.compare_dialogue(
+            dialogue,
+            complete_turns,
+            scenario.matching,
+            ending,
+            judge.may_flush_late,
+        ),
+        Script::Piped { output, bytes, .. } if complete_turns > 0 => {
+            attempt.compare_piped(output, bytes.as_deref(), scenario.matching)
+        }
+        Script::Figure(figure) if complete_turns > figure.typed.len() => {
+            attempt.compare_figure(figure, complete_turns, ending, judge.may_flush_late)
+        }
+        _ => {}
+    }
+    attempt.judge_ending(scenario, case, ending, death);
+    let remarks = remarks::on(&attempt, fits);
+    attempt.notes.extend(remarks);
+    Ok(attempt)
+}
+
+/// Types a script's lines, and sees to a program that then still waits.
+fn converse(session: &mut dyn Conversation, script: &Script) -> io::Result<Ending> {
+    let mut may_end_input = false;
+    match script {
+        Script::Dialogue(dialogue) => {
+            for (typed, _) in &dialogue.steps {
+                session.send(match typed {
+                    Typed::Line(line) => Input::Line(line.clone()),
+                    Typed::End => Input::End,
+                })?;
+            }
+        }
+        Script::Figure(figure) => {
+            for line in &figure.typed {
+                session.send(Input::Line(line.clone()))?;
+            }
+            may_end_input = !figure.typed.is_empty();
+        }
+        Script::Piped { .. } => {}
+    }
+    if session.state() != State::Waiting || script.ends_waiting() {
+        return Ok(Ending::Over);
+    }
+    // A program that has drawn nothing yet is not pausing: it reads to the end of its input.
+    let is_reading_on = may_end_input && session.output().trim().is_empty();
+    if !is_reading_on && closing::press_enter(session)? {
+        return Ok(Ending::AfterEnter);
+    }
+    if may_end_input && session.state() == State::Waiting {
+        session.send(Input::End)?;
+        if session.state() != State::Waiting {
+            return Ok(Ending::Over);
+        }
+    }
+    Ok(Ending::WantsMore)
+}

@@ -1,0 +1,154 @@
+//! Turns a built program and its source into a verdict on each check.
+
+mod attempt;
+mod behaviours;
+mod case;
+mod closing;
+mod context;
+mod evidence;
+mod fault;
+mod files;
+mod functions;
+mod generated;
+mod given;
+mod leaks;
+mod ledger;
+mod loops;
+mod memory;
+mod pause;
+mod programs;
+mod question;
+mod referee;
+mod remarks;
+mod rules;
+mod symptoms;
+#[cfg(test)]
+mod tests;
+
+pub use functions::{ReferenceRuns, reference_value};
+pub use generated::reference_runs;
+
+use std::sync::Arc;
+
+use crate::lang::Build;
+use crate::model::error::Result;
+use crate::model::launch::Program;
+use crate::model::outcome::{Fact, Finding, Verdicts};
+use crate::model::source::{Refusal, Step};
+use crate::run::{Launcher, Record};
+use crate::spec::{Exercise, Play, Scenario};
+use context::Judge;
+use ledger::Ledger;
+use programs::Programs;
+
+/// What judging needs besides the student's work.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub launcher: &'a Arc<dyn Launcher>,
+    pub exercise: &'a Exercise,
+    pub seed: u64,
+    pub reference: Option<&'a dyn Reference>,
+    /// Whether to stop at the first failure, when only pass or fail matters.
+    pub fail_fast: bool,
+}
+
+/// The teacher's solution: it answers generated scenarios, and tells whose fault a failed build is.
+pub trait Reference: Sync {
+    /// Built when first asked for. `None` if it does not build.
+    fn build(&self) -> Option<&Build<'_>>;
+
+    fn runs(&self) -> &ReferenceRuns;
+}
+
+pub fn judge(setting: Setting, build: &Build) -> Verdicts {
+    let exercise = setting.exercise;
+    let programs = Programs::new(setting, build);
+    let mut judge = Judge::new(&programs);
+    programs.prepared_during(|| {
+        let judged = rules::judge(exercise, build, &mut judge.ledger);
+        let rules = exercise.rules.iter().flat_map(|rule| rule.checks());
+        judge.ledger.conclude_if_stopped(rules, judged);
+        for scenario in &exercise.scenarios {
+            let played = play(&mut judge, scenario);
+            judge.ledger.conclude_if_stopped(scenario.checks(), played);
+        }
+    });
+    behaviours::conclude(&mut judge);
+    if let Some(check) = &exercise.memory_check {
+        let judged = memory::judge(&mut judge, check);
+        judge.ledger.conclude_if_stopped([check], judged);
+    }
+    if let Some(check) = &exercise.leak_check {
+        let judged = leaks::conclude(&mut judge, check);
+        judge.ledger.conclude_if_stopped([check], judged);
+    }
+    let mut findings = build.findings.clone();
+    if let Some(check) = &exercise.warning_check {
+        rules::judge_warnings(check, build, &mut findings, &mut judge.ledger);
+    }
+    findings.extend(symptoms::hints(&judge));
+    Verdicts {
+        refused: None,
+        files: build.code.iter().map(|(name, _)| name.clone()).collect(),
+        repairs: build
+            .repairs
+            .iter()
+            .map(|repair| format!("{repair:?}").to_lowercase())
+            .collect(),
+        findings,
+        checks: judge.ledger.into_verdicts(),
+    }
+}
+
+/// Whether a program passes the scenarios that run it by itself, and how many of its runs hit a limit.
+pub fn try_scenarios(setting: Setting, build: &Build) -> (bool, usize) {
+    let programs = Programs::new(setting, build);
+    let mut judge = Judge::new(&programs);
+    let scenarios = setting.exercise.scenarios.iter();
+    let mut by_itself = scenarios.filter(|scenario| !scenario.calls_functions());
+    let passes = by_itself.all(|scenario| {
+        matches!(play(&mut judge, scenario), Ok(Ok(()))) && !judge.ledger.has_failure()
+    });
+    (passes, judge.limit_hits)
+}
+
+/// Why a run that belongs to no scenario died, if it did.
+pub fn cause_of_death(setting: Setting, build: &Build, record: &Record) -> Result<Option<Finding>> {
+    fault::explain(
+        &mut Judge::new(&Programs::new(setting, build)),
+        None,
+        record,
+    )
+}
+
+fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario) -> Step<()> {
+    if let Play::Functions(suite) = &scenario.play {
+        return functions::play(judge, scenario, suite);
+    }
+    let program = match program_for(judge, scenario)? {
+        Ok(program) => program,
+        Err(refusal) => return Ok(Err(refusal)),
+    };
+    match &scenario.play {
+        Play::Cases(cases) => {
+            for case in cases {
+                let setup = judge.setup(scenario);
+                case::play_and_record(judge, scenario, &scenario.check, &program, case, setup)?;
+            }
+        }
+        Play::Functions(_) => {}
+        Play::Generated(generator) => generated::play(judge, scenario, generator, &program)?,
+        Play::Questions(questions) => question::play(judge, scenario, questions, &program)?,
+        Play::Model(model) => referee::model::play(judge, scenario, model, &program)?,
+        Play::Referee(referee) => referee::play(judge, scenario, referee, &program)?,
+    }
+    Ok(Ok(()))
+}
+
+fn program_for(judge: &Judge, scenario: &Scenario) -> Step<Program> {
+    match &scenario.driver {
+        _ if judge.is_over() => Ok(Err(Refusal::failed(Fact::NotRunLimits))),
+        Some(driver) => judge.programs.under_driver(driver),
+        None => Ok(Ok(judge.build.program.clone())),
+    }
+}

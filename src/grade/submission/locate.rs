@@ -1,0 +1,273 @@
+//! Finds an exercise's sources in a submission, wherever they lie, or says why it cannot.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::Submission;
+use super::prepare::prepare;
+use crate::lang::{Language, Role};
+use crate::model::outcome::{Fact, Finding, Status};
+use crate::model::source::{File, Refusal, Sources, extension_of, folder_of, is_pattern, name_of};
+use crate::spec::{Assignment, Exercise};
+use crate::text::dialogue::fold;
+
+/// A source's name or pattern. Letter case and the folders above it are free.
+struct Wanted<'a> {
+    written: &'a str,
+    anywhere: Option<GlobMatcher>,
+    by_name: Option<GlobMatcher>,
+}
+
+/// Compiling a pattern takes longer than all the rest of a cached result.
+static COMPILED: Mutex<BTreeMap<String, Option<GlobMatcher>>> = Mutex::new(BTreeMap::new());
+
+fn compile(pattern: &str) -> Option<GlobMatcher> {
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    let matcher = compiled.entry(pattern.to_owned()).or_insert_with(|| {
+        let glob = GlobBuilder::new(&format!("**/{pattern}"))
+            .case_insensitive(true)
+            .literal_separator(true)
+            .build();
+        glob.ok().map(|glob| glob.compile_matcher())
+    });
+    matcher.clone()
+}
+
+impl<'a> Wanted<'a> {
+    fn new(written: &'a str) -> Self {
+        let by_name = written
+            .contains('/')
+            .then(|| compile(name_of(written)))
+            .flatten();
+        Self {
+            written,
+            anywhere: compile(written),
+            by_name,
+        }
+    }
+
+    fn matches(&self, path: &str) -> bool {
+        self.anywhere
+            .as_ref()
+            .is_some_and(|glob| glob.is_match(path))
+    }
+
+    fn matches_name(&self, path: &str) -> bool {
+        self.by_name
+            .as_ref()
+            .map_or_else(|| self.matches(path), |glob| glob.is_match(path))
+    }
+}
+
+/// Whether some exercise asks for this file by its very name.
+pub fn is_claimed(path: &str, assignment: &Assignment) -> bool {
+    let mut sources = assignment
+        .exercises
+        .iter()
+        .flat_map(|exercise| &exercise.sources);
+    sources.any(|source| !is_pattern(source) && name_of(source).eq_ignore_ascii_case(name_of(path)))
+}
+
+impl Submission {
+    /// `alone` says that no other exercise is being graded.
+    pub fn sources(
+        &self,
+        exercise: &Exercise,
+        assignment: &Assignment,
+        alone: bool,
+    ) -> Result<Sources, Refusal> {
+        let (mut units, mut notes) = (Vec::<&File>::new(), Vec::new());
+        for written in &exercise.sources {
+            let wanted = Wanted::new(written);
+            let candidates = self.candidates(&wanted, exercise, assignment, units.first().copied());
+            match (&candidates[..], &self.files[..]) {
+                ([only], _) => units.push(only),
+                ([], [lone])
+                    if self.is_lone_file
+                        && alone
+                        && !is_claimed(&lone.path, assignment)
+                        && extension_of(&lone.path) == extension_of(written) =>
+                {
+                    notes.push(
+                        Fact::GradedUnderOtherName {
+                            found: lone.path.to_owned(),
+                            name: written.to_owned(),
+                        }
+                        .into(),
+                    );
+                    units.push(lone);
+                }
+                ([], _) => return Err(self.explain_absence(&wanted, assignment)),
+                (several, _) => {
+                    let files: Vec<_> = several
+                        .iter()
+                        .take(6)
+                        .map(|file| file.path.clone())
+                        .collect();
+                    return Err(Refusal::new(
+                        Status::Review,
+                        Fact::SeveralCandidates { files },
+                    ));
+                }
+            }
+        }
+        let found = self.gather(&units, exercise, assignment);
+        prepare(Sources { notes, ..found }, exercise)
+    }
+
+    fn candidates(
+        &self,
+        wanted: &Wanted,
+        exercise: &Exercise,
+        assignment: &Assignment,
+        main: Option<&File>,
+    ) -> Vec<&File> {
+        let mut found: Vec<&File> = self
+            .files
+            .iter()
+            .filter(|file| wanted.matches_name(&file.path))
+            .collect();
+        if is_pattern(wanted.written) {
+            found.retain(|file| {
+                !is_claimed(&file.path, assignment) && !exercise.recipe.supplies(&file.path)
+            });
+            if found.len() > 1 {
+                let ranks: Vec<_> = found
+                    .iter()
+                    .map(|file| exercise.recipe.language.rank(file))
+                    .collect();
+                let (best, mut ranks) = (ranks.iter().max(), ranks.iter());
+                found.retain(|_| ranks.next() == best);
+            }
+        }
+        prefer(&mut found, |file| wanted.matches(&file.path));
+        prefer(&mut found, |file| {
+            main.is_some_and(|main| file.path.starts_with(folder_of(&main.path)))
+        });
+        // A folder beside its own archive is the working copy.
+        let least_nesting = found.iter().map(|file| file.nesting).min();
+        found.retain(|file| Some(file.nesting) == least_nesting);
+        found.sort_by_key(|file| file.path.matches('/').count());
+        if wanted.written == "*" || found.iter().all(|file| file.content == found[0].content) {
+            found.truncate(1);
+        }
+        found
+    }
+
+    fn explain_absence(&self, wanted: &Wanted, assignment: &Assignment) -> Refusal {
+        // When nothing at all was read, a link or a large file may be the whole work.
+        let may_hold_it =
+            |(path, _): &&(String, Finding)| self.files.is_empty() || wanted.matches_name(path);
+        let left_out = self
+            .left_out
+            .iter()
+            .filter(may_hold_it)
+            .map(|(_, reason)| reason);
+        let findings: Vec<_> = left_out.chain(&self.problems).take(3).cloned().collect();
+        if !findings.is_empty() {
+            return Refusal {
+                status: Status::Review,
+                findings,
+            };
+        }
+        let name = wanted.written.to_owned();
+        let absence = if is_pattern(wanted.written) {
+            Fact::MissingAnyFile { name }
+        } else {
+            Fact::MissingFile { name }
+        };
+        let mut refusal = Refusal::new(Status::Missing, absence);
+        let mut strays = self
+            .files
+            .iter()
+            .filter(|file| !is_claimed(&file.path, assignment));
+        if let Some(file) = strays.find(|file| is_misnamed(file.name(), name_of(wanted.written))) {
+            refusal.findings.push(
+                Fact::HintMisnamed {
+                    found: file.path.to_owned(),
+                    name: wanted.written.to_owned(),
+                }
+                .into(),
+            );
+        }
+        refusal
+    }
+
+    fn gather(&self, units: &[&File], exercise: &Exercise, assignment: &Assignment) -> Sources {
+        let recipe = &exercise.recipe;
+        let folder = self.project_folder(units, recipe.language);
+        let entry = |file: &File| (file.path[folder.len()..].to_owned(), file.content.clone());
+        let mut sources = Sources {
+            folder: folder.to_owned(),
+            files: units.iter().map(|unit| entry(unit)).collect(),
+            ..Sources::default()
+        };
+        sources.units = sources.files.iter().map(|(name, _)| name.clone()).collect();
+        let mut near: Vec<_> = self.files.iter().collect();
+        near.retain(|file| {
+            file.path.starts_with(folder) && units.iter().all(|unit| unit.path != file.path)
+        });
+        let takes_companions = exercise.sources.iter().any(|source| is_pattern(source));
+        for (file, role) in recipe.language.parts(units, &near) {
+            match role {
+                Role::Needed => sources.files.push(entry(file)),
+                Role::Companion
+                    if is_claimed(&file.path, assignment) || recipe.supplies(&file.path) => {}
+                Role::Companion if takes_companions => {
+                    sources.companions.push(entry(file).0);
+                    sources.files.push(entry(file));
+                }
+                Role::Companion => sources.unused.push(entry(file)),
+            }
+        }
+        sources.files.sort();
+        sources
+    }
+
+    /// The innermost folder that holds the whole program.
+    fn project_folder<'a>(&'a self, units: &[&'a File], language: &dyn Language) -> &'a str {
+        let nesting = units.first().map(|main| main.nesting);
+        let around: Vec<_> = self
+            .files
+            .iter()
+            .filter(|file| Some(file.nesting) == nesting)
+            .collect();
+        let members = [units, &language.anchors(units, &around)].concat();
+        let mut folder = units.first().map_or("", |main| folder_of(&main.path));
+        while !members.iter().all(|file| file.path.starts_with(folder)) {
+            folder = folder_of(folder.trim_end_matches('/'));
+        }
+        folder
+    }
+}
+
+/// Narrows the list, unless nothing would be left.
+fn prefer(files: &mut Vec<&File>, is_better: impl Fn(&File) -> bool) {
+    if files.len() > 1 && files.iter().any(|file| is_better(file)) {
+        files.retain(|file| is_better(file));
+    }
+}
+
+/// `ex1.c`, `Exo 1.c`, `exercice1.c` and `exo1.c.txt` are all meant as `exo1.c`; `exo2.c` is not.
+fn is_misnamed(found: &str, wanted: &str) -> bool {
+    let stem = |name: &str| fold(name.split('.').next().unwrap_or(name));
+    let (found_stem, wanted_stem, extension) = (stem(found), stem(wanted), extension_of(wanted));
+    let extensions: Vec<_> = found.split('.').skip(1).map(str::to_lowercase).collect();
+    let same_family = extensions
+        .iter()
+        .any(|found| crate::lang::is_mistaken_for(found, &extension));
+    if is_pattern(wanted) {
+        return same_family;
+    }
+    let number = |stem: &str| {
+        stem.split(|c: char| !c.is_ascii_digit())
+            .find_map(|digits| digits.parse::<u32>().ok())
+    };
+    let resembles = match number(&wanted_stem) {
+        Some(wanted) => number(&found_stem) == Some(wanted),
+        None => strsim::jaro_winkler(&found_stem, &wanted_stem) > 0.85,
+    };
+    found_stem == wanted_stem || (same_family && (resembles || found_stem.contains(&wanted_stem)))
+}

@@ -1,0 +1,74 @@
+//! Turns what a student hands in (a folder, an archive or one file) into files in memory, and finds
+//! each exercise's sources among them. Nothing handed in is ever written to, or extracted as it asks.
+
+pub mod archive;
+mod collect;
+pub mod junk;
+mod locate;
+mod prepare;
+
+use std::fs;
+use std::path::Path;
+
+pub use collect::{Collector, size_limit};
+pub use locate::is_claimed;
+
+use crate::model::error::{Error, Result};
+use crate::model::outcome::Finding;
+use crate::model::source::{File, extension_of};
+
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    /// Sorted by path, without junk.
+    pub files: Vec<File>,
+    /// Why some of it could not be opened. A missing exercise may be in there.
+    pub problems: Vec<Finding>,
+    /// Files that were seen and not read, each with the reason.
+    left_out: Vec<(String, Finding)>,
+    /// It is one source file, named on the command line.
+    is_lone_file: bool,
+}
+
+impl Submission {
+    /// Nothing in it was read, and nothing says why.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.problems.is_empty() && self.left_out.is_empty()
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let unreadable = |cause| Error::unreadable(path, cause);
+        let metadata = fs::metadata(path).map_err(unreadable)?;
+        let mut collector = Collector::default();
+        if metadata.is_dir() {
+            fs::read_dir(path).map_err(unreadable)?;
+            collector.add_folder(path);
+        } else if metadata.is_file() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            collector.add(
+                &name,
+                metadata.len(),
+                &mut fs::File::open(path).map_err(unreadable)?,
+            );
+        } else {
+            return Err(unreadable(std::io::ErrorKind::InvalidInput.into()));
+        }
+        let submission = collector.finish();
+        Ok(if metadata.is_file() {
+            submission.of_one_file()
+        } else {
+            submission
+        })
+    }
+
+    /// It came as one file, whose name is free if that is a source.
+    pub fn of_one_file(self) -> Self {
+        Self {
+            is_lone_file: self.files.iter().any(|file| file.nesting == 0),
+            ..self
+        }
+    }
+}
+
+pub fn has_archive_extension(path: &str) -> bool {
+    ["zip", "tar", "gz", "tgz", "7z", "rar", "xz", "bz2", "zst"].contains(&&*extension_of(path))
+}

@@ -1,0 +1,254 @@
+//! Changes that add something of their own to a program: a test, a value or a statement.
+
+use tree_sitter::Node;
+
+use super::blanks::{ASSIGNMENT, TEST, Test, VALUE, Value, filling};
+use super::places::{self, Shape};
+use super::vocabulary::Vocabulary;
+use super::{edit, named_children, prints};
+use crate::lang::c::CGrammar;
+use crate::lang::repair::{Blanks, Change};
+use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
+use crate::model::launch::Filling;
+
+/// What a new statement may print of its own. It stands in for no computation.
+const PRINTED: [&str; 3] = ["' '", "'\\n'", "'0'"];
+
+/// In the order in which they are tried.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Size {
+    Word,
+    Statement,
+    Test,
+    GuardedStatement,
+}
+
+struct Inventor<'s> {
+    source: &'s str,
+    vocabulary: Vocabulary<'s>,
+    changes: Vec<(Size, Change)>,
+}
+
+pub fn find(source: &str, typed: &str) -> Vec<Change> {
+    let Some(tree) = parse(source, &CGrammar) else {
+        return Vec::new();
+    };
+    let mut inventor = Inventor {
+        source,
+        vocabulary: Vocabulary::of(&tree, source, typed),
+        changes: Vec::new(),
+    };
+    for split in prints::with_guarded_separator(source) {
+        inventor.with_test(Size::Test, split);
+    }
+    let places = places::find(source);
+    for place in &places {
+        let code = &source[place.range.clone()];
+        if matches!(place.shape, Shape::Condition | Shape::LoopCondition) && !code.is_empty() {
+            let within = |other: &str| {
+                if code.contains(other) {
+                    format!("({code})")
+                } else {
+                    code.to_owned()
+                }
+            };
+            let (and, or) = (
+                format!("{} && {TEST}", within("||")),
+                format!("{} || {TEST}", within("&&")),
+            );
+            for condition in [TEST.to_owned(), and, or] {
+                inventor.with_test(Size::Test, edit(place.range.clone(), condition));
+            }
+        }
+    }
+    walk(&tree, |here, above| {
+        let node = here.node;
+        if let Some(at) = places::gap_after(here, above) {
+            inventor.insert(at, node, above);
+        }
+        if node.kind() == "expression_statement" && text_of(node, source) != ";" {
+            inventor.guard(node, above);
+        } else if places
+            .iter()
+            .any(|place| place.range.contains(&node.start_byte()))
+        {
+            inventor.replace_word(here, above);
+        }
+    });
+    inventor.changes.sort_by_key(|(size, _)| *size);
+    inventor
+        .changes
+        .into_iter()
+        .map(|(_, change)| change)
+        .collect()
+}
+
+fn is_loop(node: Node) -> bool {
+    matches!(
+        node.kind(),
+        "for_statement" | "while_statement" | "do_statement"
+    )
+}
+
+impl Inventor<'_> {
+    fn add(&mut self, size: Size, edit: Edit, terms: &[&str], fillings: Vec<Filling>) {
+        if !fillings.is_empty() {
+            let blanks = Some(Blanks {
+                terms: terms.iter().map(|&term| term.to_owned()).collect(),
+                constants: self.vocabulary.constants.clone(),
+                fillings,
+            });
+            self.changes.push((
+                size,
+                Change {
+                    blanks,
+                    ..edit.into()
+                },
+            ));
+        }
+    }
+
+    fn with_test(&mut self, size: Size, edit: Edit) {
+        let terms = self.vocabulary.terms_at(edit.range.start);
+        let tests = self.vocabulary.tests(&terms).into_iter();
+        self.add(
+            size,
+            edit,
+            &terms,
+            tests
+                .map(|test| filling(test, Value::default(), 0))
+                .collect(),
+        );
+    }
+
+    fn guard(&mut self, statement: Node, above: &[Ancestor]) {
+        let guarded = format!("if ({TEST}) {}", text_of(statement, self.source));
+        let is_in_block = above
+            .last()
+            .is_some_and(|parent| parent.node.kind() == "compound_statement");
+        let guarded = if is_in_block {
+            guarded
+        } else {
+            format!("{{ {guarded} }}")
+        };
+        self.with_test(Size::Test, edit(statement.byte_range(), guarded));
+    }
+
+    fn replace_word(&mut self, here: Ancestor, above: &[Ancestor]) {
+        let (node, parent) = (
+            here.node,
+            above.last().map_or("", |parent| parent.node.kind()),
+        );
+        let (word, terms) = (
+            text_of(node, self.source),
+            self.vocabulary.terms_at(node.start_byte()),
+        );
+        let is_written = matches!(parent, "update_expression" | "pointer_expression")
+            || (parent == "assignment_expression" && here.field == "left");
+        if !is_written
+            && parent != "char_literal"
+            && (self.vocabulary.is_constant(node) || terms.contains(&word))
+        {
+            // `1 + 1` is no way to write a value, and a whole new test says it better.
+            let is_beside_constant = parent == "binary_expression"
+                && (above
+                    .last()
+                    .into_iter()
+                    .flat_map(|parent| named_children(parent.node)))
+                .any(|side| side != node && self.vocabulary.is_constant(side));
+            let values = self.vocabulary.values_like(word, &terms).into_iter();
+            let fillings = values
+                .filter(|value| value.term > 0 || !is_beside_constant)
+                .map(|value| filling(Test::default(), value, 0))
+                .collect();
+            self.add(Size::Word, edit(node.byte_range(), VALUE), &terms, fillings);
+        }
+    }
+
+    /// A new statement, at the end of `previous`.
+    fn insert(&mut self, at: usize, previous: Node, above: &[Ancestor]) {
+        let new = |statement: &str| edit(at..at, format!(" {statement}"));
+        let terms = self.vocabulary.terms_at(at);
+        let mut assignments = Vec::new();
+        for (target, term) in (1..).zip(&terms) {
+            let steps = [1, 2].map(|constant| Value {
+                term: target,
+                constant,
+            });
+            let values = self
+                .vocabulary
+                .values_like(term, &terms)
+                .into_iter()
+                .chain(steps);
+            assignments.extend(values.map(|value| filling(Test::default(), value, target)));
+        }
+        self.add(Size::Statement, new(ASSIGNMENT), &terms, assignments);
+
+        let mut printed = self.vocabulary.values_like("'?'", &terms);
+        printed.retain(|value| {
+            value.term > 0 || PRINTED.contains(&&*self.vocabulary.constants[value.constant])
+        });
+        let with = |tests: &[Test]| {
+            Vec::from_iter(
+                tests
+                    .iter()
+                    .flat_map(|&test| printed.iter().map(move |&value| filling(test, value, 0))),
+            )
+        };
+        self.add(
+            Size::Statement,
+            new(&format!("putchar({VALUE});")),
+            &terms,
+            with(&[Test::default()]),
+        );
+        let guarded = with(&self.vocabulary.tests(&terms));
+        self.add(
+            Size::GuardedStatement,
+            new(&format!("if ({TEST}) putchar({VALUE});")),
+            &terms,
+            guarded,
+        );
+
+        for jump in ["break;", "continue;"]
+            .into_iter()
+            .filter(|_| above.iter().any(|outer| is_loop(outer.node)))
+        {
+            self.changes.push((Size::Statement, new(jump).into()));
+            self.with_test(Size::GuardedStatement, new(&format!("if ({TEST}) {jump}")));
+        }
+        // What should be done anew at each turn is often done once, before the loop.
+        if let [.., block, turn, _] = above
+            && previous.kind() == "{"
+            && is_loop(turn.node)
+        {
+            let earlier = named_children(block.node)
+                .into_iter()
+                .take_while(|statement| *statement != turn.node);
+            let earlier = earlier.filter(|statement| statement.kind() == "expression_statement");
+            for text in earlier
+                .map(|statement| text_of(statement, self.source))
+                .filter(|text| !text.contains('\n'))
+            {
+                self.changes.push((Size::Statement, new(text).into()));
+            }
+        }
+        // What a loop does for each item is often forgotten for the last.
+        for statement in descendants(previous)
+            .filter(|inner| is_loop(previous) && inner.kind() == "expression_statement")
+        {
+            let text = text_of(statement, self.source);
+            if !text.contains('\n')
+                && self
+                    .vocabulary
+                    .terms_at(statement.start_byte())
+                    .iter()
+                    .all(|term| terms.contains(term) || term.contains('['))
+            {
+                self.changes.push((Size::Statement, new(text).into()));
+                let edits = vec![edit(statement.byte_range(), "{}"), new(text)];
+                self.changes
+                    .push((Size::Statement, Change::of(edits, None)));
+            }
+        }
+    }
+}

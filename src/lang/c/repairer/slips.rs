@@ -1,0 +1,342 @@
+//! The edits that undo what beginners in C get wrong, beyond swapping one token for its neighbour.
+
+use std::collections::BTreeMap;
+
+use tree_sitter::{Node, Tree};
+
+use super::{edit, named_children};
+use crate::lang::c::CGrammar;
+use crate::lang::repair::Change;
+use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
+
+/// The type of each variable that is only ever declared as a plain number.
+pub fn scalars<'s>(tree: &Tree, source: &'s str) -> BTreeMap<&'s str, &'s str> {
+    let (mut scalars, mut others) = (BTreeMap::new(), Vec::new());
+    let is_declaration =
+        |node: &Node| matches!(node.kind(), "declaration" | "parameter_declaration");
+    for declaration in descendants(tree.root_node()).filter(is_declaration) {
+        let kind = declaration.child_by_field_name("type");
+        let number =
+            kind.filter(|kind| matches!(kind.kind(), "primitive_type" | "sized_type_specifier"));
+        for mut declarator in
+            declaration.children_by_field_name("declarator", &mut declaration.walk())
+        {
+            if declarator.kind() == "init_declarator" {
+                declarator = declarator
+                    .child_by_field_name("declarator")
+                    .unwrap_or(declarator);
+            }
+            let name = descendants(declarator)
+                .take(10)
+                .find(|leaf| leaf.kind() == "identifier");
+            match (number, name) {
+                (Some(kind), Some(name)) if name == declarator => {
+                    scalars.insert(text_of(name, source), text_of(kind, source));
+                }
+                (_, name) => others.extend(name.map(|name| text_of(name, source))),
+            }
+        }
+    }
+    scalars.retain(|name, _| !others.contains(name));
+    scalars
+}
+
+pub struct Finder<'s> {
+    source: &'s str,
+    pub scalars: BTreeMap<&'s str, &'s str>,
+    pub changes: Vec<Change>,
+}
+
+pub fn search(
+    source: &str,
+    visit: impl Fn(&mut Finder, Ancestor, &[Ancestor]) -> Option<()>,
+) -> Vec<Change> {
+    let Some(tree) = parse(source, &CGrammar) else {
+        return Vec::new();
+    };
+    let mut finder = Finder {
+        source,
+        scalars: scalars(&tree, source),
+        changes: Vec::new(),
+    };
+    walk(&tree, |here, above| _ = visit(&mut finder, here, above));
+    finder.changes
+}
+
+pub fn classic(source: &str) -> Vec<Change> {
+    let mut changes = search(source, |finder, here, above| match here.node.kind() {
+        "assignment_expression" => finder.assignment(here.node, above),
+        "binary_expression" => finder.operation(here.node, above.last()?.node),
+        "expression_statement" => finder.empty_body(here),
+        "case_statement" => finder.case(here.node),
+        "call_expression" => finder.reading(here.node),
+        "declaration" => finder.declaration(here.node, above.last()?.node),
+        _ => None,
+    });
+    let zeros = changes.iter().flat_map(|change| &change.edits);
+    let edits: Vec<_> = zeros
+        .filter(|edit| edit.replacement == " = 0")
+        .cloned()
+        .collect();
+    if edits.len() > 1 {
+        changes.push(Change::of(edits, Some("unset-variable")));
+    }
+    // Stable, so that those with a name come first in source order.
+    changes.sort_by_key(|change| change.cause.is_none());
+    changes
+}
+
+fn joint_of(node: Node<'_>) -> Option<&str> {
+    Some(node.child_by_field_name("operator")?.kind())
+}
+
+impl<'s> Finder<'s> {
+    pub fn text(&self, node: Node) -> &'s str {
+        text_of(node, self.source)
+    }
+
+    fn add(&mut self, edit: Edit, cause: Option<&'static str>) -> Option<()> {
+        self.changes.push(Change::of(vec![edit], cause));
+        None
+    }
+
+    pub fn replace(
+        &mut self,
+        node: Node,
+        text: impl Into<String>,
+        cause: Option<&'static str>,
+    ) -> Option<()> {
+        self.add(edit(node.byte_range(), text), cause)
+    }
+
+    fn append(&mut self, node: Node, text: &str, cause: Option<&'static str>) -> Option<()> {
+        self.add(edit(node.end_byte()..node.end_byte(), text), cause)
+    }
+
+    fn assignment(&mut self, node: Node, above: &[Ancestor]) -> Option<()> {
+        let operator = node.child_by_field_name("operator")?;
+        let is_tested = above.iter().any(|ancestor| ancestor.field == "condition");
+        match operator.kind() {
+            "=" if is_tested => self.replace(operator, "==", Some("assignment-in-condition")),
+            "=" => self.replace(operator, "+=", None),
+            _ => self.replace(operator, "=", None),
+        }
+    }
+
+    fn operation(&mut self, node: Node, parent: Node) -> Option<()> {
+        let (left, right) = (
+            node.child_by_field_name("left")?,
+            node.child_by_field_name("right")?,
+        );
+        let operator = node.child_by_field_name("operator")?;
+        let is_text = |node: Node| node.kind() == "string_literal";
+        let is_integer = |node: Node| {
+            self.scalars
+                .get(self.text(node))
+                .is_some_and(|kind| kind.contains("int"))
+        };
+        let are_integers =
+            is_integer(right) && (is_integer(left) || left.kind() == "number_literal");
+        let takes_remainder = are_integers || (is_integer(left) && !self.text(right).contains('.'));
+        match operator.kind() {
+            "==" | "!=" if is_text(left) || is_text(right) => {
+                let (left, right) = (self.text(left), self.text(right));
+                let compared = format!("strcmp({left}, {right}) {} 0", operator.kind());
+                self.replace(node, compared, Some("strings-compared"))
+            }
+            "==" | "!=" if self.text(right) == "'\\n'" || self.text(right) == "EOF" => {
+                let (joint, other) = (
+                    if operator.kind() == "==" { "||" } else { "&&" },
+                    if self.text(right) == "EOF" {
+                        "'\\n'"
+                    } else {
+                        "EOF"
+                    },
+                );
+                let again = self
+                    .text(left)
+                    .trim_start_matches('(')
+                    .split('=')
+                    .next()?
+                    .trim();
+                if again.contains(['(', ')']) {
+                    return None;
+                }
+                let both = format!(
+                    "{} {joint} {again} {} {other}",
+                    self.text(node),
+                    operator.kind()
+                );
+                let outer = parent.child_by_field_name("operator");
+                let stands_alone = outer.is_none_or(|outer| outer.kind() == joint);
+                self.replace(
+                    node,
+                    if stands_alone {
+                        both
+                    } else {
+                        format!("({both})")
+                    },
+                    None,
+                )
+            }
+            "/" => {
+                let cause = self.is_whole(node).then_some("integer-division");
+                self.add(
+                    edit(left.start_byte()..left.start_byte(), "(double) "),
+                    cause,
+                );
+                if takes_remainder {
+                    self.replace(operator, "%", None);
+                }
+                None
+            }
+            "&&" | "||" if joint_of(parent) != Some(operator.kind()) => self.index_first(node),
+            _ => None,
+        }
+    }
+
+    /// Whether nothing in it is known to have decimals.
+    fn is_whole(&self, node: Node) -> bool {
+        descendants(node).all(|part| {
+            let text = self.text(part);
+            let kind = self.scalars.get(text).unwrap_or(&text);
+            !(kind.contains("float") || kind.contains("double") || kind.contains('.'))
+        })
+    }
+
+    /// A chain of tests that reads an item before it looks at the index.
+    fn index_first(&mut self, chain: Node) -> Option<()> {
+        let (mut tests, mut rest) = (Vec::new(), chain);
+        while joint_of(rest) == joint_of(chain) {
+            tests.insert(0, rest.child_by_field_name("right")?);
+            rest = rest.child_by_field_name("left")?;
+        }
+        tests.insert(0, rest);
+        let mut sorted = tests.clone();
+        sorted.sort_by_key(|&test| self.text(test).contains('['));
+        // An edit keeps each line where it is, and a test that changes something must keep its turn.
+        let is_fixed =
+            |part: Node| matches!(part.kind(), "assignment_expression" | "update_expression");
+        if sorted == tests
+            || descendants(chain).any(is_fixed)
+            || tests.iter().any(|&test| self.text(test).contains('\n'))
+        {
+            return None;
+        }
+        let moves = tests.iter().zip(sorted);
+        let edits = moves.map(|(place, test)| edit(place.byte_range(), self.text(test)));
+        let change = Change::of(edits.collect(), Some("index-tested-late"));
+        self.changes.push(change);
+        None
+    }
+
+    fn empty_body(&mut self, here: Ancestor) -> Option<()> {
+        if self.text(here.node) == ";" && matches!(here.field, "consequence" | "body") {
+            self.replace(here.node, "", Some("empty-body"));
+        }
+        None
+    }
+
+    fn case(&mut self, node: Node) -> Option<()> {
+        let last = *named_children(node).last()?;
+        if last.kind() == "expression_statement" || last.kind() == "if_statement" {
+            self.append(last, " break;", Some("missing-break"));
+        }
+        None
+    }
+
+    /// The format of a `scanf`, and its `&`.
+    fn reading(&mut self, call: Node) -> Option<()> {
+        let arguments = named_children(call.child_by_field_name("arguments")?);
+        let format = *arguments
+            .first()
+            .filter(|format| format.kind() == "string_literal")?;
+        if self.text(call.child_by_field_name("function")?) != "scanf" {
+            return None;
+        }
+        for &target in &arguments[1..] {
+            if self.scalars.contains_key(self.text(target)) {
+                self.replace(
+                    target,
+                    format!("&{}", self.text(target)),
+                    Some("missing-ampersand"),
+                );
+            }
+        }
+        let written = self.text(format);
+        let mut bare = String::new();
+        for conversion in written.split('%').skip(1) {
+            let end = conversion.find(|c| "diufgcs]".contains(c))?;
+            bare += &format!("%{}", &conversion[..=end]);
+        }
+        let formats = [
+            (format!("\"{bare}\""), Some("text-in-scanf")),
+            (written.replace("%c", " %c"), None),
+            (written.replace("%s", "%[^\\n]"), Some("word-for-line")),
+        ];
+        for (other, cause) in formats {
+            if other.replace(' ', "") != written.replace(' ', "")
+                || (other != written && cause.is_none())
+            {
+                self.replace(format, other, cause);
+            } else if written.ends_with(" \"") && cause == Some("text-in-scanf") {
+                self.replace(format, other, None);
+            }
+        }
+        None
+    }
+
+    /// Local variables that may be read before they are set.
+    fn declaration(&mut self, node: Node, block: Node) -> Option<()> {
+        if block.kind() != "compound_statement" {
+            return None;
+        }
+        let is_text = self.text(node.child_by_field_name("type")?) == "char";
+        let declarators: Vec<_> = node
+            .children_by_field_name("declarator", &mut node.walk())
+            .collect();
+        for declarator in declarators {
+            if declarator.kind() == "array_declarator" {
+                let cause = if is_text {
+                    "unterminated-string"
+                } else {
+                    "unset-array"
+                };
+                self.append(declarator, " = {0}", Some(cause));
+            } else if declarator.kind() == "identifier" && !self.is_surely_set(declarator, block) {
+                self.append(declarator, " = 0", Some("unset-variable"));
+                self.append(declarator, " = 1", Some("unset-variable"));
+            }
+        }
+        None
+    }
+
+    /// Whether its first use takes its address, or assigns to it outside any branch.
+    fn is_surely_set(&self, declarator: Node, block: Node) -> bool {
+        let name = self.text(declarator);
+        let is_use =
+            |leaf: &Node| leaf.start_byte() >= declarator.end_byte() && self.text(*leaf) == name;
+        let Some(first) = descendants(block).find(is_use) else {
+            return true;
+        };
+        let before = self.source[..first.start_byte()].trim_end();
+        let after = self.source[first.end_byte()..].trim_start();
+        let statement = named_children(block)
+            .into_iter()
+            .find(|child| child.end_byte() >= first.end_byte());
+        let is_in_branch = statement.is_some_and(|statement| statement.kind() == "if_statement")
+            || (!before.ends_with('(')
+                && statement.is_some_and(|statement| statement.kind() != "expression_statement"));
+        let value = after
+            .strip_prefix('=')
+            .filter(|value| !value.starts_with('='));
+        let reads_itself = |value: &str| {
+            let value = value.split([';', ',']).next().unwrap_or_default();
+            value
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(|word| word == name)
+        };
+        (before.ends_with('&') && !before.ends_with("&&"))
+            || (!is_in_branch && value.is_some_and(|value| !reads_itself(value)))
+    }
+}

@@ -1,0 +1,189 @@
+//! Edits that are less likely than the classic slips, and still use only what the program has.
+
+use tree_sitter::Node;
+
+use super::slips::{Finder, search};
+use super::{edit, named_children};
+use crate::lang::repair::Change;
+use crate::lang::syntax::{Ancestor, descendants};
+
+/// Variables tried in the place of another.
+const MAX_SWAPS: usize = 4;
+
+pub fn find(source: &str) -> Vec<Change> {
+    search(source, |finder, here, above| match here.node.kind() {
+        "binary_expression" => finder.other_operation(here.node),
+        "compound_statement" => finder.neighbours(here.node),
+        "number_literal" => finder.other_number(here.node),
+        "string_literal" => finder.string(here.node, above),
+        _ => finder.operand(here, above),
+    })
+}
+
+impl Finder<'_> {
+    fn other_operation(&mut self, node: Node) -> Option<()> {
+        let operator = node.child_by_field_name("operator")?;
+        let [left, right] = [node.child(0)?, node.child(2)?].map(|side| self.text(side));
+        let others: &[&str] = match operator.kind() {
+            "%" | "/" | "-"
+                if node.child(2)?.kind() == "identifier"
+                    && node.child(0)?.kind() == "identifier" =>
+            {
+                return self.replace(node, format!("{right} {} {left}", operator.kind()), None);
+            }
+            "<" | ">" => &["!=", "=="],
+            "<=" => &[">=", "=="],
+            ">=" => &["<=", "=="],
+            "==" => &["<=", ">="],
+            "!=" => &["<", ">"],
+            "&&" | "||" => {
+                self.replace(node, left, None);
+                return self.replace(node, right, None);
+            }
+            "+" | "-" if node.child_by_field_name("right")?.kind() == "number_literal" => {
+                return self.replace(node, left, None);
+            }
+            _ => &[],
+        };
+        for &other in others {
+            self.replace(operator, other, None);
+        }
+        None
+    }
+
+    /// A step in the wrong direction, a zero too few, or one too many.
+    fn other_number(&mut self, node: Node) -> Option<()> {
+        let text = self.text(node);
+        if matches!(text, "1" | "-1") && node.prev_sibling().is_some_and(|sign| sign.kind() == "=")
+        {
+            self.replace(node, if text == "1" { "-1" } else { "1" }, None);
+        }
+        let shorter = text
+            .strip_suffix('0')
+            .filter(|rest| rest.parse::<u32>().is_ok())?;
+        self.replace(node, format!("{shorter}00"), None);
+        self.replace(node, shorter, None)
+    }
+
+    /// A text that is no plain statement's to print, or a format of the wrong kind.
+    fn string(&mut self, node: Node, above: &[Ancestor]) -> Option<()> {
+        let text = self.text(node);
+        let others = if text.contains('%') {
+            vec![
+                text.replace("%c", "%d"),
+                text.replace("%d", "%c"),
+                text.replace("%d", "%f"),
+                text.replace("%f", "%d"),
+            ]
+        } else if above.iter().any(|outer| {
+            matches!(
+                outer.node.kind(),
+                "conditional_expression" | "return_statement"
+            )
+        }) {
+            vec![
+                text.to_lowercase(),
+                format!("{}\\n\"", text.strip_suffix('"')?),
+            ]
+        } else {
+            Vec::new()
+        };
+        for other in others.into_iter().filter(|other| other != text) {
+            self.replace(node, other, None);
+        }
+        None
+    }
+
+    /// Two statements in the wrong order, or a test of what the `if` before it has just changed.
+    fn neighbours(&mut self, block: Node) -> Option<()> {
+        for pair in named_children(block).windows(2) {
+            let (first, second) = (self.text(pair[0]), self.text(pair[1]));
+            match (pair[0].kind(), pair[1].kind()) {
+                ("expression_statement", "expression_statement")
+                    if !(first.contains('\n') || second.contains('\n')) =>
+                {
+                    let edits = vec![
+                        edit(pair[0].byte_range(), second),
+                        edit(pair[1].byte_range(), first),
+                    ];
+                    self.changes.push(Change::of(edits, None));
+                }
+                ("if_statement", "if_statement") if !first.contains("else") => {
+                    let assignments =
+                        descendants(pair[0]).filter(|node| node.kind() == "assignment_expression");
+                    let changed: Vec<_> = assignments
+                        .filter_map(|node| Some(self.text(node.child(0)?)))
+                        .collect();
+                    if descendants(pair[1].child_by_field_name("condition")?)
+                        .any(|leaf| changed.contains(&self.text(leaf)))
+                    {
+                        self.replace(pair[1].child(0)?, "else if", Some("missing-else"));
+                    }
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// A value that is one off, or the wrong variable.
+    fn operand(&mut self, here: Ancestor, above: &[Ancestor]) -> Option<()> {
+        let (node, parent) = (here.node, above.last()?.node);
+        let name = self.text(node);
+        let kind = self
+            .scalars
+            .get(name)
+            .copied()
+            .filter(|_| node.kind() == "identifier");
+        if here.field == "declarator" || !above.iter().any(|ancestor| ancestor.field == "body") {
+            return None;
+        }
+        let is_written = matches!(parent.kind(), "update_expression" | "pointer_expression")
+            || (parent.kind() == "assignment_expression" && here.field == "left");
+        let is_length = node.kind() == "call_expression" && name.starts_with("strlen");
+        if !is_written && (is_length || kind.is_some_and(|kind| kind.contains("int"))) {
+            let is_alone = !matches!(
+                parent.kind(),
+                "binary_expression" | "unary_expression" | "cast_expression"
+            );
+            for step in ["- 1", "+ 1"] {
+                self.replace(
+                    node,
+                    if is_alone {
+                        format!("{name} {step}")
+                    } else {
+                        format!("({name} {step})")
+                    },
+                    None,
+                );
+            }
+        }
+        let kind = kind?;
+        let function = above.get(1)?.node;
+        // Neither `grid[y][y]` nor `a = a` is ever what was meant, though either may pass.
+        let item = above
+            .iter()
+            .find(|outer| outer.node.kind() == "subscript_expression");
+        let indexes = item.into_iter().flat_map(|item| descendants(item.node));
+        let sides = named_children(parent).into_iter();
+        let sides = sides.filter(|_| parent.kind() == "assignment_expression");
+        let taken = Vec::from_iter(indexes.chain(sides).map(|part| self.text(part)));
+        let mut others = Vec::new();
+        for leaf in descendants(function).take_while(|leaf| leaf.start_byte() < node.start_byte()) {
+            let other = self.text(leaf);
+            if leaf.kind() == "identifier"
+                && other != name
+                && !taken.contains(&other)
+                && self.scalars.get(other) == Some(&kind)
+            {
+                others.retain(|known| *known != other);
+                others.push(other);
+            }
+        }
+        // Those used last are the likeliest to have been meant.
+        for other in others.into_iter().rev().take(MAX_SWAPS) {
+            self.replace(node, other, None);
+        }
+        None
+    }
+}

@@ -1,0 +1,202 @@
+//! What a language offers to the search for a repair, and the table of its known causes.
+
+use std::ops::Range;
+
+use super::syntax::Edit;
+use crate::model::launch::Filling;
+
+/// A mistake that the tools' own words give away. To add one, add a row to the language's table, its
+/// sentence under `known-cause` in each language's `causes.ftl`, and a case to `tests/cases/causes.toml`.
+#[derive(Clone, Copy, Debug)]
+pub struct KnownCause {
+    pub id: &'static str,
+    /// Regular expressions. The groups `name` and `other` fill in the sentence.
+    /// `said` is on the diagnostic, or on a crash's code and words.
+    pub said: &'static str,
+    /// On the line that it points at.
+    pub line: &'static str,
+    /// The cause is ruled out if this matches anywhere in the file.
+    pub unless: Option<&'static str>,
+    /// The tool may notice only on the next line.
+    pub may_be_above: bool,
+}
+
+impl KnownCause {
+    pub const fn new(id: &'static str, said: &'static str) -> Self {
+        Self {
+            id,
+            said,
+            line: "",
+            unless: None,
+            may_be_above: false,
+        }
+    }
+
+    pub const fn on(self, line: &'static str) -> Self {
+        Self { line, ..self }
+    }
+
+    pub const fn unless(self, source: &'static str) -> Self {
+        Self {
+            unless: Some(source),
+            ..self
+        }
+    }
+
+    pub const fn or_above(self) -> Self {
+        Self {
+            may_be_above: true,
+            ..self
+        }
+    }
+}
+
+/// One step of a repair. No edit adds or removes a line.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub edits: Vec<Edit>,
+    /// The id of the known cause that it mends.
+    pub cause: Option<&'static str>,
+    pub blanks: Option<Blanks>,
+}
+
+/// What can go in the blanks of a change. Only the language reads them.
+#[derive(Clone, Debug)]
+pub struct Blanks {
+    pub terms: Vec<String>,
+    /// The same for all the changes of a source.
+    pub constants: Vec<String>,
+    pub fillings: Vec<Filling>,
+}
+
+impl Change {
+    pub fn of(edits: Vec<Edit>, cause: Option<&'static str>) -> Self {
+        Self {
+            edits,
+            cause,
+            blanks: None,
+        }
+    }
+}
+
+impl From<Edit> for Change {
+    fn from(edit: Edit) -> Self {
+        Self::of(vec![edit], None)
+    }
+}
+
+/// A statement that prints fixed text around values.
+#[derive(Clone, Debug)]
+pub struct Print {
+    /// Its number among the places of a traced program.
+    pub place: usize,
+    /// The text before each value, and after the last.
+    pub pieces: Vec<String>,
+}
+
+/// What a statement should print instead.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rewording {
+    pub pieces: Vec<String>,
+    /// One for each value.
+    pub formats: Vec<Format>,
+    pub is_dropped: bool,
+    /// Its last piece goes between the turns of its loop, and not after the last.
+    pub separates: bool,
+}
+
+impl Rewording {
+    pub fn of(pieces: &[String]) -> Self {
+        Self {
+            pieces: pieces.to_vec(),
+            formats: vec![Format::Same; pieces.len() - 1],
+            ..Self::default()
+        }
+    }
+
+    /// Its last piece: what is always printed of it, and the separator. Text with no value before it, such
+    /// as "* ", is an item and then its separator.
+    pub fn ending(&self) -> (&str, &str) {
+        let last = self.pieces.last().map_or("", String::as_str);
+        let is_item =
+            self.pieces.len() == 1 && last.trim_end() != last && !last.starts_with([',', ';', ' ']);
+        last.split_at(if is_item { last.trim_end().len() } else { 0 })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Format {
+    #[default]
+    Same,
+    Bare,
+    Zeros(usize),
+    Decimals(usize),
+}
+
+/// In the output of a traced program, these enclose the number of each place that it reaches. A loop
+/// that will not end adds a space and its variables.
+pub const TRACE_MARKS: [char; 2] = ['\u{1}', '\u{2}'];
+/// The code of change `n` stands at this line plus `n`, so that a compiler's error names it.
+pub const FIRST_VARIANT_LINE: usize = 1_000_000;
+
+/// Work is counted in runs of a small native program.
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    pub build: usize,
+    pub run: usize,
+}
+
+/// The search needs none of this, but each method makes it find more for the same work.
+pub trait Repairer: Sync {
+    /// Changes that undo the language's classic slips, the likeliest first.
+    fn slips(&self, source: &str) -> Vec<Change>;
+
+    /// Less likely changes, beyond those of any grammar.
+    fn unlikely_edits(&self, source: &str) -> Vec<Change>;
+
+    /// The stretches of a source that can be traced or switched, in order. They do not overlap.
+    fn places(&self, source: &str) -> Vec<Range<usize>>;
+
+    /// A source that prints [`TRACE_MARKS`] as it runs.
+    fn traced(&self, source: &str) -> String;
+
+    /// One source for many changes, of which [`super::Variants`] picks one for each run. `is_held` says
+    /// which to try, and then which it holds.
+    fn switched(&self, source: &str, changes: &[Change], is_held: &mut [bool]) -> String;
+
+    /// Changes that add a test, a value or a statement, the smallest first. `typed` is a sample of the input.
+    fn inventions(&self, source: &str, typed: &str) -> Vec<Change>;
+
+    fn filled(&self, change: &Change, filling: Filling) -> Change;
+
+    /// For a traced or switched source, which is not held to the spec's warnings.
+    fn lenient_flags(&self) -> &'static [&'static str];
+
+    /// Under these, a program reports an overflow and its operands.
+    fn overflow_flags(&self) -> &'static [&'static str];
+
+    fn prints(&self, source: &str) -> Vec<Print>;
+
+    fn reworded(&self, source: &str, print: &Print, rewording: &Rewording) -> Option<Edit>;
+
+    /// Makes the program print a newline as it ends.
+    fn with_final_newline(&self, source: &str) -> Option<Edit>;
+}
+
+/// The source with these edits made. One that overlaps an earlier one is left out.
+pub fn edited<'e>(source: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
+    let mut edits: Vec<_> = edits.into_iter().collect();
+    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    let (mut result, mut at) = (String::new(), 0);
+    for edit in edits {
+        if let Some(kept) = source.get(at..edit.range.start) {
+            result += kept;
+            result += &edit.replacement;
+            let lost = source[edit.range.clone()].matches('\n').count();
+            let kept_lines = edit.replacement.matches('\n').count();
+            result += &"\n".repeat(lost.saturating_sub(kept_lines));
+            at = edit.range.end;
+        }
+    }
+    result + &source[at..]
+}

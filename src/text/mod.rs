@@ -1,0 +1,5 @@
+//! Text: decoding it, the dialogue syntax, matching, and what free wording means.
+
+pub mod decode;
+pub mod dialogue;
+pub mod reading;
