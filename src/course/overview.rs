@@ -10,7 +10,9 @@ use super::alarms::Alarms;
 use super::row;
 use super::teacher::{Settled, Teacher};
 use crate::model::messages::Lang;
-use crate::model::outcome::class::{Cause, Heading, LookAlike, Overview, PassRate, Row, Symptom};
+use crate::model::outcome::class::{
+    FailureGroup, Heading, LookAlike, Overview, PassRate, Row, Symptom,
+};
 use crate::model::outcome::{Diff, ExerciseOutcome, Finding, Kind, Status};
 
 /// A group of look-alikes is common past this many students and a quarter of the class.
@@ -203,21 +205,22 @@ impl Tally {
                 .or_default()
                 .push(symptom);
         }
-        let cause = |((exercise, students), symptoms): ((String, Vec<usize>), _)| Cause {
+        let cause = |((exercise, students), symptoms): ((String, Vec<usize>), _)| FailureGroup {
             checks: failed_by_all(&exercise, &students),
             exercise,
             students,
             symptoms,
         };
         let mut causes: Vec<_> = causes.into_iter().map(cause).collect();
-        let lost = |cause: &Cause| -> f64 {
+        let lost = |cause: &FailureGroup| -> f64 {
             let lost_by = |&student| self.lost.get(&(student, cause.exercise.clone()));
             cause.students.iter().filter_map(lost_by).sum()
         };
         causes.sort_by_key(|cause| order(&cause.exercise));
         causes.sort_by(|one, other| lost(other).total_cmp(&lost(one)));
 
-        let is_review = |cause: &Cause| cause.symptoms.iter().all(|symptom| symptom.is_review);
+        let is_review =
+            |cause: &FailureGroup| cause.symptoms.iter().all(|symptom| symptom.is_review);
         let (review_causes, causes) = causes.into_iter().partition(is_review);
 
         // A group whose members hand in different work is a classroom, where a copy is still a copy.

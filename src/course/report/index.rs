@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::{Link, Table, headline, notices, own_reviews, rubrics, students, telling};
 use crate::model::messages::Lang;
-use crate::model::outcome::class::{Cause, Heading, Overview, PassRate, Row, Symptom};
+use crate::model::outcome::class::{FailureGroup, Heading, Overview, PassRate, Row, Symptom};
 use crate::report::html::{Piece, Sentence, label};
 use crate::report::safe::line;
 use crate::report::story::Block;
@@ -80,11 +80,11 @@ impl Index<'_> {
         counts.into_iter().enumerate().map(bar).collect()
     }
 
-    fn common_causes(&self) -> &[Cause] {
+    fn common_causes(&self) -> &[FailureGroup] {
         &self.overview.causes[..self.overview.causes.len().min(CAUSES_SHOWN)]
     }
 
-    fn rare_causes(&self) -> &[Cause] {
+    fn rare_causes(&self) -> &[FailureGroup] {
         &self.overview.causes[self.common_causes().len()..]
     }
 

@@ -15,7 +15,7 @@ pub use summary::summary;
 pub use table::{Link, Table};
 
 use crate::model::messages::{Lang, say};
-use crate::model::outcome::class::{Cause, Heading, Overview, Row, Symptom};
+use crate::model::outcome::class::{FailureGroup, Heading, Overview, Row, Symptom};
 use crate::model::outcome::{Diff, Status};
 use crate::report::{safe, story};
 
@@ -88,7 +88,7 @@ pub fn headline(heading: &Heading, overview: &Overview, lang: Lang) -> String {
 }
 
 /// The exercise, with the check where the sentence needs it, and the sentence.
-pub fn telling(cause: &Cause, symptom: &Symptom, lang: Lang) -> (String, String) {
+pub fn telling(cause: &FailureGroup, symptom: &Symptom, lang: Lang) -> (String, String) {
     let check = symptom
         .check
         .as_ref()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{called, headline, notices, own_reviews, rubrics, students, telling};
 use crate::model::messages::{Lang, say};
-use crate::model::outcome::class::{Cause, Heading, Overview, Row};
+use crate::model::outcome::class::{FailureGroup, Heading, Overview, Row};
 use crate::model::outcome::excerpt;
 use crate::report::safe;
 
@@ -67,7 +67,7 @@ pub fn summary(
         .iter()
         .filter(|cause| cause.students.len() > 1)
         .take(MOST_CAUSES);
-    let tell = |cause: &Cause| {
+    let tell = |cause: &FailureGroup| {
         let (place, sentence) = telling(cause, cause.symptoms.first()?, lang);
         Some(item(
             format!("{}, {place}", students(cause.students.len(), lang)),

@@ -254,9 +254,9 @@ pub struct Overview {
     pub alarms: Vec<String>,
     pub checks: Vec<PassRate>,
     /// The most common first.
-    pub causes: Vec<Cause>,
+    pub causes: Vec<FailureGroup>,
     /// Why programs could not be judged, likewise.
-    pub review_causes: Vec<Cause>,
+    pub review_causes: Vec<FailureGroup>,
     pub look_alikes: Vec<LookAlike>,
     /// What the teacher should know of the inputs.
     pub notices: Vec<String>,
@@ -303,7 +303,7 @@ pub struct PassRate {
 }
 
 #[derive(Clone, Debug)]
-pub struct Cause {
+pub struct FailureGroup {
     pub exercise: String,
     pub students: Vec<usize>,
     /// All that is found in just these students' work, as it is told to the first of them.

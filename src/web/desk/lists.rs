@@ -7,7 +7,7 @@ use super::view::{View, key};
 use crate::course::decisions::{Action, EVERYONE};
 use crate::course::report::{Link, Table, headline, own_reviews, students, telling};
 use crate::model::messages::say;
-use crate::model::outcome::class::{Cause, Row};
+use crate::model::outcome::class::{FailureGroup, Row};
 use crate::model::outcome::decision::{Decision, Recorded};
 use crate::report::html::{Piece, Sentence, summary};
 use crate::report::story::Block;
@@ -94,7 +94,7 @@ struct Groups<'a> {
 
 struct Group<'a> {
     number: usize,
-    cause: &'a Cause,
+    cause: &'a FailureGroup,
     count: String,
     symptoms: Vec<(String, Sentence)>,
     diff: Option<Piece>,
