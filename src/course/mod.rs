@@ -9,6 +9,7 @@ mod desk;
 mod gradebook;
 mod grading;
 mod intake;
+mod lateness;
 mod likeness;
 mod merge;
 mod notices;

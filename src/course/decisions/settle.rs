@@ -1,8 +1,9 @@
 //! Applies people's decisions, then lateness, then the scale, to what the grader found.
 
+use crate::course::lateness;
 use crate::grade::points::{rubric, total};
 use crate::model::outcome::class::{Column, Heading, Student};
-use crate::model::outcome::decision::{Amount, Decision, Lateness, Marked, Recorded};
+use crate::model::outcome::decision::{Amount, Decision, Marked, Recorded};
 use crate::model::outcome::{CheckOutcome, ExerciseOutcome, Fact, Mark, Status, tidy};
 
 /// The team's result or, with `member`, that one member's.
@@ -69,13 +70,9 @@ pub fn settle(
         outcome.mark = reopened(outcome.mark);
     }
 
-    marked.lateness = lateness(student, heading, &of_total, outcome.mark);
+    let extension = of_total.iter().rev().find_map(|one| one.due);
     let mark = &mut marked.outcome.mark;
-    if let Some(late) = marked.lateness.filter(|late| late.share > 0.0) {
-        mark.score = tidy(mark.score - late.points);
-        mark.pending = tidy(mark.pending * (1.0 - late.share));
-        mark.status = mark.status.max(Status::Failed);
-    }
+    marked.lateness = lateness::charge(&student.identity, heading, extension, mark);
     marked.grade = heading.scale.and_then(|scale| scale.grade(*mark));
     marked
 }
@@ -229,25 +226,6 @@ fn reopened(mark: Mark) -> Mark {
         max: mark.max,
         pending: mark.max,
     }
-}
-
-fn lateness(
-    student: &Student,
-    heading: &Heading,
-    decisions: &[&Decision],
-    mark: Mark,
-) -> Option<Lateness> {
-    let late = heading.late?;
-    let extension = decisions.iter().rev().find_map(|one| one.due);
-    let due = extension.unwrap_or(late.due);
-    let days = student.identity.handed_in?.days_after(due);
-    let share = tidy(days as f64 * late.per_day).min(late.at_most);
-    (days > 0).then(|| Lateness {
-        days,
-        due,
-        share,
-        points: tidy(mark.score * share),
-    })
 }
 
 #[cfg(test)]
