@@ -1,7 +1,7 @@
 //! Reads what compilers print: where the first error is, and which warnings are worth showing.
 
 use super::Driver;
-use crate::model::outcome::{Fact, Finding};
+use crate::model::outcome::{Cause, Fact, Finding};
 
 pub const MAX_WARNINGS: usize = 5;
 const MAX_LINES: usize = 25;
@@ -50,12 +50,8 @@ pub fn unset_variable(output: &str) -> Option<Finding> {
         .lines()
         .filter_map(place)
         .find(|(.., text)| text.ends_with("uninitialized]"))?;
-    Some(
-        Fact::HintUnsetVariable {
-            name: text.split('\'').nth(1)?.to_owned(),
-        }
-        .at(file, Some(line)),
-    )
+    let name = text.split('\'').nth(1)?;
+    Some(Cause::ReadBeforeSet.about(name, "").at(file, Some(line)))
 }
 
 pub fn c_failure(output: &str) -> Finding {
@@ -139,54 +135,4 @@ pub fn first_error(output: &str) -> &str {
         .map(|at| &line[at..])
     };
     output.lines().find_map(gist).unwrap_or_default()
-}
-
-/// Each diagnostic of rustc that starts with `level`: its headline, its place and its whole text.
-fn rust_diagnostics<'a>(
-    output: &'a str,
-    level: &'a str,
-) -> impl Iterator<Item = (&'a str, Option<(&'a str, u32, &'a str)>, &'a str)> {
-    output
-        .split("\n\n")
-        .map(str::trim_start)
-        .filter(move |block| block.starts_with(level))
-        .map(|block| {
-            let headline = block
-                .lines()
-                .next()
-                .and_then(|line| line.split_once(": "))
-                .map_or("", |(_, headline)| headline);
-            (
-                headline,
-                block
-                    .lines()
-                    .find_map(|line| place(line.trim_start().strip_prefix("--> ")?)),
-                block,
-            )
-        })
-}
-
-pub fn rust_warnings(output: &str) -> Vec<Finding> {
-    let placed = rust_diagnostics(output, "warning")
-        .filter_map(|(text, place, _)| place.map(|(file, line, _)| (file, line, text)));
-    placed.take(MAX_WARNINGS).map(warning).collect()
-}
-
-pub fn rust_error_count(output: &str) -> usize {
-    rust_diagnostics(output, "error").count()
-}
-
-pub fn rust_failure(output: &str) -> Finding {
-    let errors: Vec<_> = rust_diagnostics(output, "error")
-        .filter(|(headline, ..)| !headline.starts_with("aborting"))
-        .collect();
-    let shown = errors
-        .iter()
-        .map(|(.., block)| *block)
-        .collect::<Vec<_>>()
-        .join("\n\n");
-    failure(
-        if errors.is_empty() { output } else { &shown },
-        errors.iter().find_map(|(_, place, _)| *place),
-    )
 }

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::syntax::Edit;
 use crate::model::launch::Filling;
+use crate::model::outcome::Cause;
 
-/// A mistake that the tools' own words give away. To add one, add a row to the language's table, its
-/// sentence under `known-cause` in each language's `causes.ftl`, and a case to `tests/cases/causes.toml`.
+/// A row of a language's table: the words of a compiler or a runtime that raise a [`Cause`].
 #[derive(Clone, Copy, Debug)]
 pub struct KnownCause {
-    pub id: &'static str,
+    pub cause: Cause,
     /// Regular expressions. The groups `name` and `other` fill in the sentence.
     /// `said` is on the diagnostic, or on a crash's code and words.
     pub said: &'static str,
@@ -22,9 +22,9 @@ pub struct KnownCause {
 }
 
 impl KnownCause {
-    pub const fn new(id: &'static str, said: &'static str) -> Self {
+    pub const fn new(cause: Cause, said: &'static str) -> Self {
         Self {
-            id,
+            cause,
             said,
             line: "",
             unless: None,
@@ -55,8 +55,8 @@ impl KnownCause {
 #[derive(Clone, Debug)]
 pub struct Change {
     pub edits: Vec<Edit>,
-    /// The id of the known cause that it mends.
-    pub cause: Option<&'static str>,
+    /// The cause that it mends, whose sentence must have no blank.
+    pub cause: Option<Cause>,
     pub blanks: Option<Blanks>,
 }
 
@@ -70,7 +70,7 @@ pub struct Blanks {
 }
 
 impl Change {
-    pub fn of(edits: Vec<Edit>, cause: Option<&'static str>) -> Self {
+    pub fn of(edits: Vec<Edit>, cause: Option<Cause>) -> Self {
         Self {
             edits,
             cause,

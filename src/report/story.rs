@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::Context;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::{
-    Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, ExerciseOutcome, Fact, Finding, Kind,
-    Mark, Span, Speaker, Status,
+    Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, ExerciseOutcome, Fact, Finding,
+    Identity, Kind, Mark, Span, Speaker, Status,
 };
 
 /// Entries of a dialogue shown before its first wrong turn.
@@ -48,7 +48,6 @@ pub fn tell<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Story<'a> {
     let (first, last): (Vec<_>, Vec<_>) = exercise
         .findings
         .iter()
-        .filter(|finding| !finding.is_superseded_among(&exercise.findings))
         .partition(|finding| finding.costs() || finding.fact.is_explanation() || never_ran);
     let mut told = HashMap::new();
     let checks = exercise
@@ -93,7 +92,7 @@ fn tell_check<'a>(
     exercise: &ExerciseOutcome,
     check: &'a CheckOutcome,
     context: &Context,
-    told: &mut HashMap<String, Vec<Told<'a>>>,
+    told: &mut HashMap<Identity, Vec<Told<'a>>>,
 ) -> Vec<Block<'a>> {
     let lang = context.lang;
     let mut story = Vec::new();
@@ -106,7 +105,7 @@ fn tell_check<'a>(
             _ => &finding.transcript,
         };
         let mut blocks = blocks(finding, lang);
-        let earlier = told.entry(finding.cause()).or_default();
+        let earlier = told.entry(finding.identity()).or_default();
         let is_always_told = matches!(finding.fact, Fact::Advice(_) | Fact::HiddenDetails)
             || finding.kind == Kind::NotRun
             || check.mark.status == Status::Skipped;

@@ -48,7 +48,11 @@ fn waiting_is_told_from_looping() {
         "? [[5]]\n5",
     );
     assert_eq!(report.finding("wants-input")["args"]["input"], "5");
-    assert!(report.finding("hint-scanf-trailing")["line"].is_u64() && !report.has("time-limit"));
+    assert!(report.finding("known-cause")["line"].is_u64() && !report.has("time-limit"));
+    assert_eq!(
+        report.finding("known-cause")["args"]["cause"],
+        "scanf-trailing-space"
+    );
     assert_eq!(
         devine(" && x != 0)", ")").check("abandon")["findings"][1]["kind"],
         "wants-input"
@@ -296,20 +300,21 @@ fn code_without_pointers_needs_no_sanitizer_unless_a_format_is_wrong() {
 #[test]
 fn each_classic_mistake_gets_its_hint_and_no_other() {
     let hints = |report: Report| {
-        let codes = report
+        let ids = report
             .findings()
-            .map(|finding| finding["code"].as_str().unwrap().to_owned());
-        codes
-            .filter(|code| code.starts_with("hint-"))
-            .collect::<Vec<_>>()
+            .filter_map(|finding| match finding["code"].as_str()? {
+                "known-cause" => finding["args"]["cause"].as_str(),
+                code => code.starts_with("hint-").then_some(code),
+            });
+        ids.map(str::to_owned).collect::<Vec<_>>()
     };
     assert_eq!(
         hints(cm1("exo5", "\" %c\"", "\"%c\"")),
-        ["hint-scanf-newline"]
+        ["scanf-reads-newline"]
     );
     assert_eq!(
         hints(cm1("exo3", "c = getchar();", "c = 0; scanf(\"%c\", c);")),
-        ["hint-ampersand"]
+        ["missing-ampersand"]
     );
     assert_eq!(
         hints(cm1(
@@ -317,7 +322,7 @@ fn each_classic_mistake_gets_its_hint_and_no_other() {
             "(double) favorables / total",
             "(double) (favorables / total)"
         )),
-        ["hint-integer-division"]
+        ["integer-division"]
     );
     assert_eq!(
         hints(cm1("exo1", "  return", "  // fin\n  return")),
@@ -333,11 +338,11 @@ fn each_classic_mistake_gets_its_hint_and_no_other() {
     );
     assert_eq!(
         hints(play_c("printf(\"%d\", rand() % 7 + 1);", "0")),
-        ["hint-srand"]
+        ["rand-without-srand"]
     );
     assert_eq!(
         hints(cm1("exo4", "favorables = 0", "favorables")),
-        ["hint-unset-variable"]
+        ["read-before-set"]
     );
 
     // The same constructs, where they are not the cause.
@@ -350,13 +355,13 @@ fn each_classic_mistake_gets_its_hint_and_no_other() {
         ))
         .is_empty()
     );
-    assert!(
+    assert_eq!(
         hints(cm1(
             "exo1",
             "  return",
             "  /* http://a */ puts(\"//\") return"
-        ))
-        .is_empty()
+        )),
+        ["missing-semicolon"]
     );
     assert!(hints(bundled("cm1", "exo1", "exo2.c", "")).is_empty());
 }

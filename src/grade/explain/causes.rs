@@ -13,12 +13,9 @@ use crate::spec::Exercise;
 const RAW_LINES: usize = 5;
 const MAX_QUOTED: usize = 200;
 
-pub fn cause_at(id: &str, name: &str, other: &str, file: &str, line: u32, source: &str) -> Finding {
-    let (cause, name, other) = (id.to_owned(), name.to_owned(), other.to_owned());
+pub fn cause_at(cause: impl Into<Fact>, file: &str, line: u32, source: &str) -> Finding {
     let quote = quoted(line, &excerpt(line_of(source, line), MAX_QUOTED));
-    Fact::KnownCause { cause, name, other }
-        .at(file, Some(line))
-        .with_detail(&quote)
+    cause.into().at(file, Some(line)).with_detail(&quote)
 }
 
 fn line_of(source: &str, line: u32) -> &str {
@@ -69,9 +66,7 @@ fn fit(row: &KnownCause, said: &str, file: &str, mut line: u32, source: &str) ->
             .map_or("", |group| group.as_str())
     };
     Some(cause_at(
-        row.id,
-        group("name"),
-        group("other"),
+        row.cause.about(group("name"), group("other")),
         file,
         line,
         source,
@@ -138,35 +133,18 @@ pub fn of_crashes(
         })
 }
 
-/// Explanations lead, and replace the compiler's warnings about their lines.
-pub fn put_first(explanations: Vec<Finding>, findings: &mut Vec<Finding>) {
-    findings.retain(|finding| {
-        let is_explained = |cause: &Finding| {
-            cause.fact.names_a_cause() && (&cause.file, cause.line) == (&finding.file, finding.line)
-        };
-        !matches!(finding.fact, Fact::CompilerWarning { .. })
-            || !explanations.iter().any(is_explained)
-    });
-    findings.splice(0..0, explanations);
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::messages::Lang;
 
     #[test]
-    fn every_row_is_well_formed_and_has_a_sentence_of_its_own() {
-        let say = |id: &str, lang| cause_at(id, "a", "b", "f", 1, "").say(lang);
+    fn every_row_is_well_formed() {
         for row in lang::NAMED
             .iter()
             .flat_map(|language| language.known_causes())
         {
             for pattern in [row.said, row.line, row.unless.unwrap_or_default()] {
                 assert!(Regex::new(pattern).is_ok(), "{pattern}");
-            }
-            for lang in [Lang::Fr, Lang::En] {
-                assert_ne!(say(row.id, lang), say("no-such-cause", lang), "{}", row.id);
             }
         }
     }

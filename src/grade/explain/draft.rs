@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::evaluator::Evaluator;
 use crate::lang::repair::{Change, edited};
-use crate::model::outcome::{Fact, Finding, LineEdit, NO_CAUSE, Telling, excerpt};
+use crate::model::outcome::{Fact, Finding, LineEdit, Telling, excerpt};
 
 /// A change longer than this is shown as a diff alone, and not in the sentence.
 const MAX_SWAP: usize = 30;
@@ -108,9 +108,9 @@ pub fn repair(
             });
         }
     }
-    let (mut shown, mut before, mut after, mut cause) = ("diff", "", "", NO_CAUSE);
+    let (mut shown, mut before, mut after, mut cause) = ("diff", "", "", None);
     if let [(step, base)] = &repaired.steps[..] {
-        cause = step.cause.unwrap_or(NO_CAUSE);
+        cause = step.cause;
         if let [edit] = &step.edits[..] {
             let (old, new) = (&base[edit.range.clone()], edit.replacement.as_str());
             if [old, new]
@@ -131,7 +131,7 @@ pub fn repair(
         shown: shown.to_owned(),
         before: before.to_owned(),
         after: after.to_owned(),
-        cause: cause.to_owned(),
+        cause,
         has_input: input.as_ref().is_some_and(|input| !input.is_empty()),
         input: excerpt(&input.unwrap_or_default(), MAX_INPUT),
         students_get,

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::evaluator::Evaluator;
 use super::trace::{Chunk, Trace};
 use crate::lang::repair::{Change, Format, Print, Rewording};
+use crate::model::outcome::Cause;
 use crate::text::dialogue::fold;
 
 const MAX_ROUNDS: usize = 24;
@@ -27,8 +28,8 @@ pub struct Fit {
 #[derive(Clone)]
 struct Wording {
     rewording: Rewording,
-    /// The known cause behind each change made, or "" for one that has no name.
-    causes: Vec<&'static str>,
+    /// The known cause behind each change made, if it has one.
+    causes: Vec<Option<Cause>>,
 }
 
 struct Fitter<'a, 'w> {
@@ -87,7 +88,7 @@ pub fn fit(evaluator: &Evaluator, source: &str, trace: &Trace, only_sure: bool) 
         distance = fitter.distance("\n");
         steps.push(Change::of(
             vec![repairer.with_final_newline(source)?],
-            Some("missing-newline"),
+            Some(Cause::MissingNewline),
         ));
     }
     (!steps.is_empty()).then_some(Fit { steps, distance })
@@ -270,32 +271,28 @@ impl Fitter<'_, '_> {
             causes: Vec::new(),
         });
         let mut neighbours = Vec::new();
-        let mut offer = |cause: &'static str, change: &dyn Fn(&mut Rewording)| {
+        let mut offer = |cause: Option<Cause>, change: &dyn Fn(&mut Rewording)| {
             let mut wording = current.clone();
             change(&mut wording.rewording);
             wording.causes.push(cause);
-            if wording.rewording != current.rewording && !(only_sure && cause.is_empty()) {
+            if wording.rewording != current.rewording && !(only_sure && cause.is_none()) {
                 neighbours.push(wording);
             }
         };
         let (pieces, last) = (&current.rewording.pieces, print.pieces.len() - 1);
         let is_prompt = last == 0 && self.is_unwanted(&pieces[0]);
-        offer(if is_prompt { "unwanted-text" } else { "" }, &|new| {
+        offer(is_prompt.then_some(Cause::UnwantedText), &|new| {
             new.is_dropped = true
         });
         if !pieces[last].ends_with('\n') {
-            let cause = if self.lacks_newline || !only_sure {
-                "missing-newline"
-            } else {
-                ""
-            };
+            let cause = (self.lacks_newline || !only_sure).then_some(Cause::MissingNewline);
             offer(cause, &|new| new.pieces[last].push('\n'));
         }
         for space in SPACES
             .iter()
             .filter(|_| !pieces[last].ends_with(char::is_whitespace))
         {
-            offer("", &|new| {
+            offer(None, &|new| {
                 new.pieces[last] += space;
                 new.separates = true;
             });
@@ -306,14 +303,9 @@ impl Fitter<'_, '_> {
             // A statement that prints only spaces may as well be padding.
             let is_expected = self.expected.contains(&fold(separator))
                 && (last > 0 || !pieces[0].trim().is_empty());
-            offer(
-                if is_expected {
-                    "trailing-separator"
-                } else {
-                    ""
-                },
-                &|new| new.separates = true,
-            );
+            offer(is_expected.then_some(Cause::TrailingSeparator), &|new| {
+                new.separates = true
+            });
         }
         for format in [Format::Bare, Format::Zeros(2), Format::Zeros(3)]
             .into_iter()
@@ -324,15 +316,15 @@ impl Fitter<'_, '_> {
                 Format::Zeros(2) => self.expects_leading_zero(),
                 _ => false,
             };
-            offer(if is_sure { "number-format" } else { "" }, &|new| {
+            offer(is_sure.then_some(Cause::NumberFormat), &|new| {
                 new.formats.fill(format)
             });
             for at in (0..last).filter(|_| last > 1) {
-                offer("", &|new| new.formats[at] = format);
+                offer(None, &|new| new.formats[at] = format);
             }
         }
         for between in self.pieces.iter().filter(|_| last > 2) {
-            offer("", &|new| new.pieces[1..last].fill(between.clone()));
+            offer(None, &|new| new.pieces[1..last].fill(between.clone()));
         }
         for (at, piece) in pieces.iter().enumerate() {
             if last > 0 && self.is_unwanted(piece) {
@@ -341,7 +333,9 @@ impl Fitter<'_, '_> {
                 } else {
                     ""
                 };
-                offer("unwanted-text", &|new| new.pieces[at] = kept.to_owned());
+                offer(Some(Cause::UnwantedText), &|new| {
+                    new.pieces[at] = kept.to_owned()
+                });
             }
             let mut others = vec![
                 piece.trim_start().to_owned(),
@@ -354,30 +348,25 @@ impl Fitter<'_, '_> {
                     .flat_map(|space| [format!("{piece}{space}"), format!("{space}{piece}")]),
             );
             for other in others.iter().chain(&self.pieces) {
-                offer("", &|new| new.pieces[at] = other.clone());
+                offer(None, &|new| new.pieces[at] = other.clone());
             }
         }
         neighbours
     }
 
     fn steps(&self) -> Option<Vec<Change>> {
-        let mut steps: Vec<(String, Change)> = Vec::new();
+        let repairer = self.evaluator.repairer?;
+        let mut steps: Vec<(StepKind, Change)> = Vec::new();
         for (place, Wording { rewording, causes }) in &self.wordings {
             let print = &self.prints[place];
-            let edit = self
-                .evaluator
-                .repairer?
-                .reworded(self.source, print, rewording)?;
-            let named = causes
-                .iter()
-                .all(|cause| *cause == causes[0] && !cause.is_empty());
-            let cause = causes.first().copied().filter(|_| named);
-            // Rewording text that has no name is one kind of change too, if it is only spacing or ends up the same.
+            let edit = repairer.reworded(self.source, print, rewording)?;
+            let is_one_cause = causes.iter().all(|cause| *cause == causes[0]);
+            let cause = if is_one_cause { *causes.first()? } else { None };
             let bare = |pieces: &[String]| pieces.concat().replace(char::is_whitespace, "");
             let kind = match cause {
-                Some(cause) => cause.to_owned(),
-                None if bare(&print.pieces) == bare(&rewording.pieces) => "spacing".to_owned(),
-                None => format!("{rewording:?}"),
+                Some(cause) => StepKind::Cause(cause),
+                None if bare(&print.pieces) == bare(&rewording.pieces) => StepKind::Spacing,
+                None => StepKind::Text(rewording),
             };
             match steps.iter_mut().find(|(known, _)| *known == kind) {
                 Some((_, step)) => step.edits.push(edit),
@@ -386,4 +375,12 @@ impl Fitter<'_, '_> {
         }
         Some(steps.into_iter().map(|(_, step)| step).collect())
     }
+}
+
+/// The statements that are reworded in one of these ways make one step.
+#[derive(PartialEq)]
+enum StepKind<'a> {
+    Cause(Cause),
+    Spacing,
+    Text(&'a Rewording),
 }

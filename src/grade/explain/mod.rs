@@ -8,6 +8,7 @@ mod evaluator;
 mod fit;
 mod meter;
 mod probes;
+mod reconcile;
 mod round;
 mod search;
 mod signs;
@@ -17,7 +18,7 @@ mod trace;
 
 use crate::grade::judge::Setting;
 use crate::lang::{Build, Toolchains};
-use crate::model::outcome::{Fact, Finding, Kind, Status, Telling, Verdicts};
+use crate::model::outcome::{Finding, Kind, Status, Telling, Verdicts};
 use crate::model::source::Sources;
 use crate::spec::Exercise;
 pub use causes::explain_build;
@@ -44,6 +45,8 @@ pub fn explain(
         return;
     }
     let mut found = Vec::from_iter(causes::of_crashes(exercise, &build.code, verdicts));
+    let is_cause = |finding: &mut Finding| finding.fact.cause().is_some();
+    found.extend(verdicts.findings.extract_if(.., is_cause));
     if let Some(sources) = sources
         && let Some((file, source)) = build.code.first()
         && source.len() <= MAX_SOURCE
@@ -51,17 +54,14 @@ pub fn explain(
         && only_runs_went_wrong(exercise, verdicts)
     {
         let evaluator = Evaluator::new(setting, tools, sources, file, build, verdicts);
-        let searched = search::search(&evaluator, source, build, students_get(exercise, verdicts));
-        for finding in searched {
-            let repeats = |known: &Finding| {
-                known.line == finding.line && !matches!(finding.fact, Fact::Repair { .. })
-            };
-            if !found.iter().any(repeats) {
-                found.push(finding);
-            }
-        }
+        found.extend(search::search(
+            &evaluator,
+            source,
+            build,
+            students_get(exercise, verdicts),
+        ));
     }
-    causes::put_first(found, &mut verdicts.findings);
+    reconcile::lead_with(found, &mut verdicts.findings);
 }
 
 /// A broken rule, or a check that awaits a teacher, is nothing that a small edit could be seen to mend.

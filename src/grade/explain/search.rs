@@ -1,7 +1,5 @@
 //! Searches small edits of the student's own program, the likeliest first, until every check passes.
 
-use std::collections::HashSet;
-
 use super::causes::cause_at;
 use super::draft::{Draft, Progress, line_at, repair, without_needless};
 use super::evaluator::{Evaluator, Flags};
@@ -13,7 +11,6 @@ use crate::lang::Build;
 use crate::model::outcome::{Finding, Telling};
 
 const MAX_STEPS: usize = 3;
-const MAX_CAUSES: usize = 2;
 
 struct Search<'a, 'w> {
     evaluator: &'a Evaluator<'w>,
@@ -22,7 +19,7 @@ struct Search<'a, 'w> {
     causes: Vec<Finding>,
 }
 
-/// The repair, or failing that the causes that the search has seen for itself.
+/// The causes that the search sees on its way, then the repair if there is one.
 pub fn search(
     evaluator: &Evaluator,
     source: &str,
@@ -41,26 +38,13 @@ pub fn search(
         steps: Vec::new(),
         invents: false,
     });
-    let (mut causes, overflow) = (search.causes, signs::overflow(evaluator, source, build));
+    let mut found = search.causes;
+    found.extend(signs::overflow(evaluator, source, build));
     if let Some(repaired) = repaired {
-        let repair = repair(
-            evaluator,
-            source,
-            &without_needless(evaluator, repaired),
-            students_get,
-        );
-        // What is wrong on other lines has just been shown to cost nothing.
-        causes.retain(|cause| cause.line == repair.line && !repair.fact.names_a_cause());
-        causes.extend(overflow.filter(|_| !repair.fact.names_a_cause()));
-        causes.truncate(1);
-        causes.push(repair);
-        return causes;
+        let repaired = without_needless(evaluator, repaired);
+        found.push(repair(evaluator, source, &repaired, students_get));
     }
-    causes.extend(overflow);
-    let mut lines = HashSet::new();
-    causes.retain(|cause| lines.insert(cause.line));
-    causes.truncate(MAX_CAUSES);
-    causes
+    found
 }
 
 impl Search<'_, '_> {
@@ -136,7 +120,7 @@ fn mended_cause(
     (0..evaluator.targets.len()).find(|&at| is_mended(at) && evaluator.targets[at].is_visible())?;
     let (step, base) = after.steps.last().filter(|_| !before.invents)?;
     let line = line_at(base, step.edits.first()?.range.start);
-    Some(cause_at(step.cause?, "", "", evaluator.file, line, source))
+    Some(cause_at(step.cause?, evaluator.file, line, source))
 }
 
 /// The draft with these wordings, if real runs show it to be nearer.

@@ -6,6 +6,7 @@ use super::evaluator::{Evaluator, Flags};
 use super::fit::Fit;
 use super::trace::Trace;
 use crate::lang::Build;
+use crate::model::outcome::Cause;
 use crate::model::outcome::{Fact, Finding};
 
 const FILLER: &str = "\u{fffd}\u{fffd}\u{fffd}\u{fffd}";
@@ -17,8 +18,14 @@ pub fn of_trace(
     trace: &Trace,
     sure: Option<&Fit>,
 ) -> Vec<Finding> {
-    let cause =
-        |id, name: &str, at| cause_at(id, name, "", evaluator.file, line_at(source, at), source);
+    let cause = |cause: Cause, name: &str, at| {
+        cause_at(
+            cause.about(name, ""),
+            evaluator.file,
+            line_at(source, at),
+            source,
+        )
+    };
     let mut causes = Vec::new();
     let mut end_of_line = vec![0];
     end_of_line.extend(source.match_indices('\n').map(|(at, _)| at));
@@ -41,9 +48,9 @@ pub fn of_trace(
         .filter(|_| evaluator.hit_a_limit)
     {
         let id = if variables.is_empty() {
-            "endless-loop"
+            Cause::EndlessLoop
         } else {
-            "endless-loop-with"
+            Cause::EndlessLoopWith
         };
         causes.push(cause(id, variables, trace.places[*place].start));
     }
@@ -53,7 +60,11 @@ pub fn of_trace(
         .find(|chunk| chunk.text.contains(FILLER))
         .and_then(|chunk| chunk.place)
     {
-        causes.push(cause("unterminated-string", "", trace.places[place].start));
+        causes.push(cause(
+            Cause::UnterminatedString,
+            "",
+            trace.places[place].start,
+        ));
     }
     // A wording may have been drawn from any target.
     let sure = sure.filter(|_| evaluator.targets.iter().all(|target| target.is_visible()));
@@ -66,7 +77,7 @@ pub fn of_trace(
         .wrong_spacing(&evaluator.targets[0])
         .filter(|_| causes.is_empty())
     {
-        causes.push(cause("wrong-spacing", "", trace.places[place].start));
+        causes.push(cause(Cause::WrongSpacing, "", trace.places[place].start));
     }
     causes
 }

@@ -43,7 +43,7 @@ impl Verdict {
         let likeness = if case.is_empty() {
             Finding::pattern
         } else {
-            Finding::cause
+            Finding::identity
         };
         let wanted = likeness(&finding);
         if let Some(known) = self

@@ -1,4 +1,4 @@
-//! Recognises the classic mistakes of C.
+//! Raises the causes that a symptom of the runs and a construct of the source point to together.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use crate::lang::syntax::{
     Grammar, Token, TokenKind, descendants, find_sequence, line_of, parse, text_of,
 };
 use crate::lang::{Symptoms, diagnostics};
-use crate::model::outcome::{Fact, Finding};
+use crate::model::outcome::{Cause, Fact, Finding};
 
 pub fn find(project: &Project, symptoms: &Symptoms) -> Vec<Finding> {
     let mut hints: Vec<Finding> = Vec::new();
@@ -18,7 +18,7 @@ pub fn find(project: &Project, symptoms: &Symptoms) -> Vec<Finding> {
         return hints;
     }
     if symptoms.rand_without_srand {
-        hints.push(Fact::HintSrand.into());
+        hints.push(Fact::from(Cause::RandWithoutSrand).into());
     }
     if symptoms.wrong_output || symptoms.died {
         hints.extend(unset_variable(project));
@@ -32,30 +32,33 @@ pub fn find(project: &Project, symptoms: &Symptoms) -> Vec<Finding> {
         let tokens = CGrammar.tokens(text);
         if symptoms.wants_input {
             let ends_in_space = |format: &str| format.ends_with("\\n") || format.ends_with(' ');
-            hint(Fact::HintScanfTrailing, scanf_where(&tokens, ends_in_space));
+            hint(
+                Cause::ScanfTrailingSpace.into(),
+                scanf_where(&tokens, ends_in_space),
+            );
         }
         if symptoms.wrong_output && (symptoms.repeated_itself || symptoms.skipped_a_read) {
             hint(
-                Fact::HintScanfNewline,
+                Cause::ScanfReadsNewline.into(),
                 scanf_where(&tokens, |format| format == "%c"),
             );
         }
         if symptoms.wrong_output && symptoms.repeated_itself {
-            hint(Fact::HintGetcharNewline, lone_getchar(&tokens));
+            hint(Cause::GetcharReadsNewline.into(), lone_getchar(&tokens));
         }
         if symptoms.wrong_output && symptoms.printed_zero {
-            hint(Fact::HintIntegerDivision, integer_division(text));
+            hint(Cause::IntegerDivision.into(), integer_division(text));
         }
-        if let Some(input) = symptoms.loops_after.clone() {
+        if let Some(input) = &symptoms.loops_after {
             let reads_number =
                 |format: &str| format.trim_end().ends_with(['d', 'i', 'u', 'f', 'g']);
             hint(
-                Fact::HintUnreadInput { input },
+                Cause::UnreadInput.about(input, ""),
                 scanf_where(&tokens, reads_number),
             );
         }
         hint(
-            Fact::HintAmpersand,
+            Cause::MissingAmpersand.into(),
             missing_ampersand(&project.warnings, file, &tokens),
         );
     }

@@ -1,5 +1,7 @@
 //! Finds `rustc`, and where the crates that it builds are kept.
 
+pub(super) mod report;
+
 use std::path::{Path, PathBuf};
 
 use super::crates::CrateCache;

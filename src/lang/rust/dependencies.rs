@@ -3,6 +3,7 @@
 use semver::Version;
 
 use super::RustGrammar;
+use super::compiler::report::Report;
 use super::crates::{Library, Series};
 use super::manifest::{Dependency, Package};
 use super::project::{OLDER_SERIES, Project, not_allowed};
@@ -120,11 +121,8 @@ impl Project<'_> {
     }
 
     /// A build that failed for want of something that a later Rust may have is not held against anyone.
-    pub(super) fn require_rustc_after(&self, errors: &str) -> Result<()> {
-        let has = |code: &str| {
-            let start = format!("error[{code}]");
-            errors.lines().any(|line| line.starts_with(&start))
-        };
+    pub(super) fn require_rustc_after(&self, report: &Report) -> Result<()> {
+        let has = |code| report.has_error(code);
         let Some(found) = self.rustc_version() else {
             return Ok(());
         };
@@ -222,10 +220,10 @@ impl Project<'_> {
             ]
             .concat(),
         )?;
-        if report.succeeded() {
+        if report.output.succeeded() {
             return Ok(Ok(output));
         }
-        self.require_rustc_after(&report.text)?;
+        self.require_rustc_after(&report)?;
         Ok(Err(self.refusal(&report, false)))
     }
 

@@ -2,12 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::compiler::report::{AS_JSON, Report};
 use super::manifest::Package;
 use super::{Compiler, MAIN, RustGrammar, defines_main, hints};
 use crate::lang::syntax::{Grammar, find_sequence};
-use crate::lang::tool::{
-    Output, PRODUCTS, Tool, argument, contents, lay_out, make_executable, native,
-};
+use crate::lang::tool::{PRODUCTS, Tool, argument, contents, lay_out, make_executable, native};
 use crate::lang::{self, Build, Driver, Recipe, Symptoms, Toolchains, crash, diagnostics};
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Files, Program};
@@ -66,9 +65,9 @@ pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: Sources) ->
         recipe,
         sources,
     };
-    let (program, said) = or_refuse!(project.first_build(package.as_ref())?);
+    let (program, report) = or_refuse!(project.first_build(package.as_ref())?);
     Ok(Ok(Build {
-        findings: diagnostics::rust_warnings(&said),
+        findings: report.warnings(),
         ..Build::new(program, project.code.clone(), project)
     }))
 }
@@ -124,38 +123,39 @@ pub fn not_allowed(name: &str, recipe: &Recipe) -> Refusal {
 
 impl Project<'_> {
     /// Tries another edition, and older versions of crates, while the errors call for them.
-    fn first_build(&mut self, package: Option<&Package>) -> Step<(Program, String)> {
+    fn first_build(&mut self, package: Option<&Package>) -> Step<(Program, Report)> {
         let mut lone_edition = "2021";
-        let mut closest: Option<Output> = None;
+        let mut closest: Option<Report> = None;
         loop {
             self.args = or_refuse!(self.arguments(package, lone_edition)?);
-            let output = match self.compile_alone()? {
+            let report = match self.compile_alone()? {
                 Ok(built) => return Ok(Ok(built)),
-                Err(output) => output,
+                Err(report) => report,
             };
-            let says = |words: &&str| output.text.contains(words);
-            let wants_newer_edition =
-                package.is_none() && lone_edition == "2021" && says(&"Rust 2024");
-            let wants_older_crate = self.has_open_version && MISSING_ITEM_ERRORS.iter().any(says);
+            let wants_newer_edition = package.is_none()
+                && lone_edition == "2021"
+                && report.output.text.contains("Rust 2024");
+            let wants_older_crate = self.has_open_version
+                && MISSING_ITEM_ERRORS
+                    .iter()
+                    .any(|code| report.has_error(code));
             let best = match closest {
-                Some(earlier) => std::cmp::min_by_key(earlier, output, |output| {
-                    diagnostics::rust_error_count(&output.text)
-                }),
-                None => output,
+                Some(earlier) => std::cmp::min_by_key(earlier, report, Report::error_count),
+                None => report,
             };
             if wants_newer_edition {
                 lone_edition = "2024";
             } else if wants_older_crate && self.steps_back < OLDER_SERIES {
                 self.steps_back += 1;
             } else {
-                self.require_rustc_after(&best.text)?;
+                self.require_rustc_after(&best)?;
                 return Ok(Err(self.refusal(&best, package.is_none())));
             }
             closest = Some(best);
         }
     }
 
-    fn compile_alone(&self) -> Result<Result<(Program, String), Output>> {
+    fn compile_alone(&self) -> Result<Result<(Program, Report), Report>> {
         if self.recipe.needs_main {
             return self.compile(&self.folder, &[]);
         }
@@ -182,7 +182,7 @@ impl Project<'_> {
         &self,
         folder: &Folder,
         extra: &[&str],
-    ) -> Result<Result<(Program, String), Output>> {
+    ) -> Result<Result<(Program, Report), Report>> {
         let executable = format!("{PRODUCTS}/program");
         let mut args = self.args.clone();
         args.push("--crate-name=program".to_owned());
@@ -204,9 +204,9 @@ impl Project<'_> {
         root: &str,
         output: &str,
         args: &[String],
-    ) -> Result<Output> {
+    ) -> Result<Report> {
         let fixed = [
-            "--color=never",
+            AS_JSON,
             "-Cdebuginfo=0",
             "-Cstrip=debuginfo",
             "-Ccodegen-units=1",
@@ -220,11 +220,15 @@ impl Project<'_> {
         if self.recipe.has_drivers {
             all.push("-Adead_code".to_owned());
         }
-        all.extend(args.iter().chain(&self.recipe.flags).cloned());
-        self.tool.run(self.sandbox, folder, &all)
+        // rustc refuses a second format.
+        let flags = self.recipe.flags.iter();
+        let flags = flags.filter(|flag| !flag.starts_with("--error-format="));
+        all.extend(args.iter().chain(flags).cloned());
+        self.tool.run(self.sandbox, folder, &all).map(Report::of)
     }
 
-    pub(super) fn refusal(&self, output: &Output, is_lone: bool) -> Refusal {
+    pub(super) fn refusal(&self, report: &Report, is_lone: bool) -> Refusal {
+        let output = &report.output;
         if let Some(overrun) = output.overrun() {
             return Refusal::failed(overrun);
         }
@@ -242,7 +246,7 @@ impl Project<'_> {
                 return not_allowed(&pair[1].text, self.recipe);
             }
         }
-        Refusal::failed(diagnostics::rust_failure(&output.text))
+        Refusal::failed(report.failure())
     }
 
     /// A copy of the project in which the root file's own `main` steps aside for this code.
@@ -304,7 +308,7 @@ impl lang::Project for Project<'_> {
                 kept.push(folder);
                 return Ok(Ok(program));
             }
-            Err(output) => output,
+            Err(report) => report.output,
         };
         self.tools.try_machine()?;
         if driver.is_harness {

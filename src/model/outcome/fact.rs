@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Kind, LineEdit, Telling};
+use super::{Cause, Kind, LineEdit, Telling, migration};
 use crate::model::messages::{Args, Lang, Message, Text};
 
 /// Declares the facts in groups, one for each [`Kind`].
@@ -185,9 +185,11 @@ facts! {
         GradedUnderOtherName { found: String, name: String },
         CompilerWarning { text: String },
         ClosingWait,
-        KnownCause { cause: String, name: String, other: String },
+        KnownCause { cause: Cause, name: String, other: String },
         Repair {
-            shown: String, before: String, after: String, cause: String, has_input: bool, input: String,
+            shown: String, before: String, after: String,
+            #[serde(with = "super::cause::or_none")] cause: Option<Cause>,
+            has_input: bool, input: String,
             students_get: Telling,
             #[serde(default, skip_serializing_if = "Vec::is_empty")] edits: Vec<LineEdit>
         },
@@ -208,20 +210,12 @@ facts! {
         HintWindows { what: String },
         HintLineComment,
         HintForDeclaration,
-        HintScanfTrailing,
-        HintScanfNewline,
-        HintGetcharNewline,
-        HintAmpersand,
-        HintIntegerDivision,
-        HintSrand,
         HintLeftOut { found: String, name: String, built: Vec<String> },
         HintEndedInput,
-        HintUnreadInput { input: String },
         HintLostOutput,
         HintWrongStream,
         HintNotUtf8,
         HintFlush,
-        HintUnsetVariable { name: String },
     }
 }
 
@@ -295,22 +289,7 @@ impl Fact {
         };
         match serde_json::from_value::<Self>(json!({"code": message.code, "args": args})) {
             Ok(known) if known.message() == message => known,
-            _ => Self::Other(message),
-        }
-    }
-
-    /// Equal for two facts that say the same thing, in whichever turn each was seen.
-    pub fn identity(&self) -> String {
-        let Message { code, args } = self.message();
-        match self {
-            Self::WrongOutput { .. }
-            | Self::WrongReply { .. }
-            | Self::WantsInput { .. }
-            | Self::WantsInputNoReply { .. }
-            | Self::WrongOrder { .. }
-            | Self::EndedNotWaiting { .. }
-            | Self::EndedEarly { .. } => code,
-            _ => json!([code, args, self.text()]).to_string(),
+            _ => migration::fact_of(&message).unwrap_or(Self::Other(message)),
         }
     }
 
@@ -346,20 +325,12 @@ impl Fact {
                 | Self::HintWindows { .. }
                 | Self::HintLineComment
                 | Self::HintForDeclaration
-                | Self::HintScanfTrailing
-                | Self::HintScanfNewline
-                | Self::HintGetcharNewline
-                | Self::HintAmpersand
-                | Self::HintIntegerDivision
-                | Self::HintSrand
                 | Self::HintLeftOut { .. }
                 | Self::HintEndedInput
-                | Self::HintUnreadInput { .. }
                 | Self::HintLostOutput
                 | Self::HintWrongStream
                 | Self::HintNotUtf8
                 | Self::HintFlush
-                | Self::HintUnsetVariable { .. }
         )
     }
 }

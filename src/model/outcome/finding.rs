@@ -12,7 +12,7 @@ const ARGUMENT_LIMIT: usize = 400;
 /// The key of `args` that names the case.
 const CASE: &str = "case";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     MissingFile,
@@ -141,28 +141,6 @@ impl Finding {
     /// For a fact that weighs otherwise here, such as a failed build that a rescue makes free.
     pub fn counted_as(self, kind: Kind) -> Self {
         Self { kind, ..self }
-    }
-
-    /// Equal for findings that are the same but for the case that showed them.
-    pub fn cause(&self) -> String {
-        let marked = self.diff.as_ref().map(Diff::marked);
-        let place = (&self.file, self.line);
-        format!("{:?}", (self.kind, self.fact.identity(), place, marked))
-    }
-
-    /// Equal for findings that differ only in their numbers, as a count that is always one too high
-    /// does. That is enough to show only one, and not to tell the reader that they are the same.
-    pub fn pattern(&self) -> String {
-        let marked = self.diff.as_ref().map(Diff::marked).unwrap_or_default();
-        let identity = if self.fact.is_named_objection() {
-            self.fact.message().code
-        } else {
-            self.fact.identity()
-        };
-        let words = format!("{:?}", (identity, marked))
-            .replace(|c: char| c.is_ascii_digit(), "")
-            .to_lowercase();
-        format!("{:?}", (self.kind, &self.file, self.line, words))
     }
 
     pub fn costs(&self) -> bool {

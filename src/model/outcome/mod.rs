@@ -1,10 +1,13 @@
 //! The result model. Every report and `results.json` are views of it.
 
+mod cause;
 pub mod class;
 pub mod decision;
 mod evidence;
 mod fact;
 mod finding;
+mod identity;
+mod migration;
 mod moment;
 mod placeholder;
 mod redact;
@@ -13,12 +16,14 @@ mod verdict;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+pub use cause::Cause;
 pub use evidence::{Diff, Entry, Replay, Span, Speaker, excerpt};
 pub use fact::{Fact, UNNAMED_OBJECTION};
 pub use finding::{Finding, Kind};
+pub use identity::Identity;
 pub use moment::Moment;
 pub use placeholder::Placeholder;
-pub use repair::{LineEdit, NO_CAUSE, Telling, quoted};
+pub use repair::{LineEdit, Telling, quoted};
 pub use verdict::{Evidence, Verdict, Verdicts};
 
 use crate::model::error::Blame;

@@ -26,19 +26,9 @@ pub struct LineEdit {
     pub after: String,
 }
 
-/// The `cause` of a repair that mends none of the known ones.
-pub const NO_CAUSE: &str = "none";
-
 impl Fact {
     pub fn is_explanation(&self) -> bool {
         matches!(self, Self::KnownCause { .. } | Self::Repair { .. })
-    }
-
-    pub fn names_a_cause(&self) -> bool {
-        match self {
-            Self::Repair { cause, .. } => cause != NO_CAUSE,
-            other => other.is_explanation(),
-        }
     }
 
     /// A repair in words that hold for every student who needs one like it.
@@ -53,7 +43,7 @@ impl Fact {
         else {
             return None;
         };
-        Some(if self.names_a_cause() {
+        Some(if let Some(cause) = cause {
             message!("known-cause", cause = cause)
         } else if shown == "swap" {
             message!("class-repair", before = before, after = after)
@@ -69,17 +59,6 @@ pub fn quoted(line: u32, text: &str) -> String {
 }
 
 impl Finding {
-    /// A hint would only repeat the cause that a repair of its line names. It stays in the results, for the
-    /// students who are not shown that repair.
-    pub fn is_superseded_among(&self, findings: &[Self]) -> bool {
-        let names_the_cause = |other: &Self| {
-            matches!(other.fact, Fact::Repair { .. })
-                && other.fact.names_a_cause()
-                && (&other.file, other.line) == (&self.file, self.line)
-        };
-        self.fact.is_hint() && findings.iter().any(names_the_cause)
-    }
-
     /// Tells students no more of a repair than this.
     pub fn tell_at_most(&mut self, most: Telling) {
         if let Fact::Repair { students_get, .. } = &mut self.fact {

@@ -217,8 +217,7 @@ impl Section {
         automatic_part.checks.retain(|check| !check.is_by_hand());
         // A hint names the mistake, where the checks only show its effects.
         let is_cause = |finding: &mut Finding| finding.fact.is_hint() && !exercise.files.is_empty();
-        let mut hints: Vec<_> = automatic_part.findings.extract_if(.., is_cause).collect();
-        hints.retain(|hint| !hint.is_superseded_among(&exercise.findings));
+        let hints: Vec<_> = automatic_part.findings.extract_if(.., is_cause).collect();
         let story = story::tell(&automatic_part, context);
         // They follow the sentence that says what went wrong, and precede the compiler's own words.
         let lead = usize::from(matches!(story.opening.first(), Some(Block::Problem(_))));

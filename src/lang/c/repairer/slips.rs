@@ -8,6 +8,7 @@ use super::{edit, named_children};
 use crate::lang::c::CGrammar;
 use crate::lang::repair::Change;
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
+use crate::model::outcome::Cause;
 
 /// The type of each variable that is only ever declared as a plain number.
 pub fn scalars<'s>(tree: &Tree, source: &'s str) -> BTreeMap<&'s str, &'s str> {
@@ -79,7 +80,7 @@ pub fn classic(source: &str) -> Vec<Change> {
         .cloned()
         .collect();
     if edits.len() > 1 {
-        changes.push(Change::of(edits, Some("unset-variable")));
+        changes.push(Change::of(edits, Some(Cause::UnsetVariable)));
     }
     // Stable, so that those with a name come first in source order.
     changes.sort_by_key(|change| change.cause.is_none());
@@ -95,7 +96,7 @@ impl<'s> Finder<'s> {
         text_of(node, self.source)
     }
 
-    fn add(&mut self, edit: Edit, cause: Option<&'static str>) -> Option<()> {
+    fn add(&mut self, edit: Edit, cause: Option<Cause>) -> Option<()> {
         self.changes.push(Change::of(vec![edit], cause));
         None
     }
@@ -104,12 +105,12 @@ impl<'s> Finder<'s> {
         &mut self,
         node: Node,
         text: impl Into<String>,
-        cause: Option<&'static str>,
+        cause: Option<Cause>,
     ) -> Option<()> {
         self.add(edit(node.byte_range(), text), cause)
     }
 
-    fn append(&mut self, node: Node, text: &str, cause: Option<&'static str>) -> Option<()> {
+    fn append(&mut self, node: Node, text: &str, cause: Option<Cause>) -> Option<()> {
         self.add(edit(node.end_byte()..node.end_byte(), text), cause)
     }
 
@@ -117,7 +118,7 @@ impl<'s> Finder<'s> {
         let operator = node.child_by_field_name("operator")?;
         let is_tested = above.iter().any(|ancestor| ancestor.field == "condition");
         match operator.kind() {
-            "=" if is_tested => self.replace(operator, "==", Some("assignment-in-condition")),
+            "=" if is_tested => self.replace(operator, "==", Some(Cause::AssignmentInCondition)),
             "=" => self.replace(operator, "+=", None),
             _ => self.replace(operator, "=", None),
         }
@@ -142,7 +143,7 @@ impl<'s> Finder<'s> {
             "==" | "!=" if is_text(left) || is_text(right) => {
                 let (left, right) = (self.text(left), self.text(right));
                 let compared = format!("strcmp({left}, {right}) {} 0", operator.kind());
-                self.replace(node, compared, Some("strings-compared"))
+                self.replace(node, compared, Some(Cause::StringsCompared))
             }
             "==" | "!=" if self.text(right) == "'\\n'" || self.text(right) == "EOF" => {
                 let (joint, other) = (
@@ -180,7 +181,7 @@ impl<'s> Finder<'s> {
                 )
             }
             "/" => {
-                let cause = self.is_whole(node).then_some("integer-division");
+                let cause = self.is_whole(node).then_some(Cause::IntegerDivision);
                 self.add(
                     edit(left.start_byte()..left.start_byte(), "(double) "),
                     cause,
@@ -225,14 +226,14 @@ impl<'s> Finder<'s> {
         }
         let moves = tests.iter().zip(sorted);
         let edits = moves.map(|(place, test)| edit(place.byte_range(), self.text(test)));
-        let change = Change::of(edits.collect(), Some("index-tested-late"));
+        let change = Change::of(edits.collect(), Some(Cause::IndexTestedLate));
         self.changes.push(change);
         None
     }
 
     fn empty_body(&mut self, here: Ancestor) -> Option<()> {
         if self.text(here.node) == ";" && matches!(here.field, "consequence" | "body") {
-            self.replace(here.node, "", Some("empty-body"));
+            self.replace(here.node, "", Some(Cause::EmptyBody));
         }
         None
     }
@@ -240,7 +241,7 @@ impl<'s> Finder<'s> {
     fn case(&mut self, node: Node) -> Option<()> {
         let last = *named_children(node).last()?;
         if last.kind() == "expression_statement" || last.kind() == "if_statement" {
-            self.append(last, " break;", Some("missing-break"));
+            self.append(last, " break;", Some(Cause::MissingBreak));
         }
         None
     }
@@ -259,7 +260,7 @@ impl<'s> Finder<'s> {
                 self.replace(
                     target,
                     format!("&{}", self.text(target)),
-                    Some("missing-ampersand"),
+                    Some(Cause::MissingAmpersand),
                 );
             }
         }
@@ -270,16 +271,16 @@ impl<'s> Finder<'s> {
             bare += &format!("%{}", &conversion[..=end]);
         }
         let formats = [
-            (format!("\"{bare}\""), Some("text-in-scanf")),
+            (format!("\"{bare}\""), Some(Cause::TextInScanf)),
             (written.replace("%c", " %c"), None),
-            (written.replace("%s", "%[^\\n]"), Some("word-for-line")),
+            (written.replace("%s", "%[^\\n]"), Some(Cause::WordForLine)),
         ];
         for (other, cause) in formats {
             if other.replace(' ', "") != written.replace(' ', "")
                 || (other != written && cause.is_none())
             {
                 self.replace(format, other, cause);
-            } else if written.ends_with(" \"") && cause == Some("text-in-scanf") {
+            } else if written.ends_with(" \"") && cause == Some(Cause::TextInScanf) {
                 self.replace(format, other, None);
             }
         }
@@ -298,14 +299,14 @@ impl<'s> Finder<'s> {
         for declarator in declarators {
             if declarator.kind() == "array_declarator" {
                 let cause = if is_text {
-                    "unterminated-string"
+                    Cause::UnterminatedString
                 } else {
-                    "unset-array"
+                    Cause::UnsetArray
                 };
                 self.append(declarator, " = {0}", Some(cause));
             } else if declarator.kind() == "identifier" && !self.is_surely_set(declarator, block) {
-                self.append(declarator, " = 0", Some("unset-variable"));
-                self.append(declarator, " = 1", Some("unset-variable"));
+                self.append(declarator, " = 0", Some(Cause::UnsetVariable));
+                self.append(declarator, " = 1", Some(Cause::UnsetVariable));
             }
         }
         None

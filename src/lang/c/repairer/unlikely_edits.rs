@@ -6,6 +6,7 @@ use super::slips::{Finder, search};
 use super::{edit, named_children};
 use crate::lang::repair::Change;
 use crate::lang::syntax::{Ancestor, descendants};
+use crate::model::outcome::Cause;
 
 /// Variables tried in the place of another.
 const MAX_SWAPS: usize = 4;
@@ -117,7 +118,7 @@ impl Finder<'_> {
                     if descendants(pair[1].child_by_field_name("condition")?)
                         .any(|leaf| changed.contains(&self.text(leaf)))
                     {
-                        self.replace(pair[1].child(0)?, "else if", Some("missing-else"));
+                        self.replace(pair[1].child(0)?, "else if", Some(Cause::MissingElse));
                     }
                 }
                 _ => {}

@@ -7,7 +7,6 @@ standard-error = The program also wrote this on standard error:
 skipped-no-run = Skipped: no scenario ran the program.
 hint-left-out = `{ $name }` is defined in { $found }, which was left out of the build: this exercise is built from { $built }.
 hint-ended-input = The loop starts when the input ends: the program goes on reading, and does not see that the read fails. Test its result.
-hint-unread-input = scanf cannot read “{ $input }” as a number, leaves it unread, and so fails on it for ever. Test its result, and skip the rest of the line.
 hint-lost-output = The program had printed more before it crashed, but that text was still in a buffer and was lost. The crash comes later than the output suggests.
 hint-wrong-stream = The expected text went to standard error. It must go to standard output.
 hint-not-utf8 = The “�” stands for a byte that is not UTF-8: a variable that was never set, a string without its final \0, EOF written as a character, half of an accented letter, or a source saved in another encoding.

@@ -47,6 +47,12 @@ known-cause = { $cause ->
     [word-for-line] `%s` reads one word, and stops at the first space. Read the whole line.
     [endless-loop] this loop never ends. Check what should get the program out of it.
     [endless-loop-with] this loop does not end: after 100,000 turns, { $name }. Check what should make its condition false.
+    [scanf-trailing-space] a \n or a space at the end of a scanf format makes it wait for the next input. Remove it.
+    [scanf-reads-newline] scanf("%c") also reads the newline left by the previous input. Write scanf(" %c"), with a space.
+    [getchar-reads-newline] getchar() also reads the newline that ends each input. Skip it, or use scanf(" %c").
+    [rand-without-srand] rand() is called without srand(), so it gives the same numbers on every run. Call srand(time(NULL)) once, at the start.
+    [read-before-set] `{ $name }` may be read before it is given a value. It can be 0 by luck on your machine, but not here: initialise it.
+    [unread-input] scanf cannot read “{ $name }” as a number, leaves it unread, and so fails on it for ever. Test its result, and skip the rest of the line.
     [missing-newline] a line of the output is not ended. Print \n after it.
     [unwanted-text] this prints words that are not in the expected output. Print only what is asked for.
     [trailing-separator] this also prints its separator after the last item. Print it only between items.

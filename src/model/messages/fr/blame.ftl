@@ -7,7 +7,6 @@ standard-error = Le programme a aussi écrit ceci sur la sortie d'erreur :
 skipped-no-run = Ignoré : aucun scénario n'a exécuté le programme.
 hint-left-out = `{ $name }` est défini dans { $found }, qui n'a pas été compilé : cet exercice est construit à partir de { $built }.
 hint-ended-input = La boucle commence à la fin de l'entrée : le programme continue de lire sans voir que la lecture échoue. Testez son résultat.
-hint-unread-input = scanf ne peut pas lire « { $input } » comme un nombre, le laisse en attente, et échoue donc dessus sans fin. Testez son résultat et sautez le reste de la ligne.
 hint-lost-output = Le programme avait affiché davantage avant de planter, mais ce texte était encore dans un tampon et a été perdu. Le plantage vient plus tard que l'affichage ne le laisse croire.
 hint-wrong-stream = Le texte attendu est parti sur la sortie d'erreur (stderr). Il doit aller sur la sortie standard.
 hint-not-utf8 = Le « � » représente un octet qui n'est pas de l'UTF-8 : une variable jamais initialisée, une chaîne sans son \0 final, EOF écrit comme un caractère, la moitié d'une lettre accentuée, ou un fichier source enregistré dans un autre encodage.

@@ -47,6 +47,12 @@ known-cause = { $cause ->
     [word-for-line] `%s` lit un seul mot, et s'arrête au premier espace. Lisez la ligne entière.
     [endless-loop] cette boucle ne se termine jamais. Vérifiez ce qui devrait en faire sortir.
     [endless-loop-with] cette boucle ne se termine pas : après 100 000 tours, { $name }. Vérifiez ce qui devrait rendre sa condition fausse.
+    [scanf-trailing-space] un \n ou une espace à la fin d'un format de scanf lui fait attendre la saisie suivante. Retirez-le.
+    [scanf-reads-newline] scanf("%c") lit aussi le retour à la ligne laissé par la saisie précédente. Écrivez scanf(" %c"), avec une espace.
+    [getchar-reads-newline] getchar() lit aussi le retour à la ligne qui termine chaque saisie. Sautez-le, ou utilisez scanf(" %c").
+    [rand-without-srand] rand() est appelé sans srand() : il donne les mêmes nombres à chaque exécution. Appelez srand(time(NULL)) une fois, au début.
+    [read-before-set] `{ $name }` peut être lue avant d'avoir reçu une valeur. Elle peut valoir 0 par chance chez vous, mais pas ici : initialisez-la.
+    [unread-input] scanf ne peut pas lire « { $name } » comme un nombre, le laisse en attente, et échoue donc dessus sans fin. Testez son résultat et sautez le reste de la ligne.
     [missing-newline] une ligne de la sortie n'est pas terminée. Affichez \n à sa suite.
     [unwanted-text] ceci affiche des mots qui ne sont pas dans la sortie attendue. N'affichez que ce qui est demandé.
     [trailing-separator] ceci affiche aussi son séparateur après le dernier élément. Ne l'affichez qu'entre les éléments.
