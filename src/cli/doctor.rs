@@ -3,20 +3,12 @@
 use super::{Exit, print};
 use crate::grade::submission::Collector;
 use crate::grade::{Machine, Options, workers};
-use crate::lang;
+use crate::lang::{self, Installation, Language, SELF_TEST};
 use crate::model::error::Result;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::Status;
 use crate::report::{safe, story};
 use crate::spec::{Assignment, SpecFolder};
-
-/// A right answer to an exercise with memory checks, which tries every stage for real. Without
-/// an array it would need no sanitizer.
-const SPEC: &str = "version: 1
-exercises:
-  - {id: probe, points: 1, language: c, memory_checks: true, scenarios: [{id: seed, rand: [7], dialogue: \"[[1]]\\n8\"}]}";
-const SOURCE: &str = "#include <stdio.h>\n#include <stdlib.h>
-int main(void) { int n[1]; return scanf(\"%d\", n) != 1 || printf(\"%d\", *n + rand()) < 0; }";
 
 pub fn run(lang: Lang) -> Result<Exit> {
     let machine = Machine::new(true)?;
@@ -29,31 +21,22 @@ pub fn run(lang: Lang) -> Result<Exit> {
     }
     let [runs, sanitizers] = probe(&machine)?;
 
-    let mut items = Vec::new();
-    for language in lang::NAMED {
-        let found = language.probe(&machine.toolchains);
-        items.push((
-            language.name(),
-            found.is_ok(),
-            found.unwrap_or_else(|error| error.say(lang)),
-        ));
+    let (mut could_probe, mut has_a_language) = (false, false);
+    for &language in lang::NAMED {
+        let is_there = show_language(language, &machine, lang)?;
+        could_probe |= is_there && language.name() == SELF_TEST.language;
+        has_a_language |= is_there;
     }
-    // The probe is written in the first of them.
-    let could_probe = items.first().is_some_and(|(_, is_there, _)| *is_there);
-    let has_a_language = items.iter().any(|(_, is_there, _)| *is_there);
+    let mut items = Vec::new();
     let abi = if kernel.landlock > 0 {
         format!("ABI {}", kernel.landlock)
     } else {
         String::new()
     };
-    items.extend(
-        [
-            ("runs", runs, String::new()),
-            ("sanitizers", sanitizers, String::new()),
-        ]
-        .into_iter()
-        .filter(|_| could_probe),
-    );
+    if could_probe {
+        items.push(("runs", runs, String::new()));
+        items.push(("sanitizers", sanitizers, String::new()));
+    }
     items.push(("landlock", kernel.landlock > 0, abi));
     let features = [
         ("signals", kernel.scopes_signals()),
@@ -75,28 +58,54 @@ pub fn run(lang: Lang) -> Result<Exit> {
     })
 }
 
-/// One line of the report, with its remedy if something is amiss.
+/// Tells whether it can be built here.
+fn show_language(language: &dyn Language, machine: &Machine, lang: Lang) -> Result<bool> {
+    let (profile, tools) = (language.profile(), &machine.toolchains);
+    let found = language
+        .probe(tools)
+        .and_then(|()| language.toolchain(tools));
+    let (detail, remedy) = match &found {
+        Ok(toolchain) => (toolchain.version.clone(), None),
+        Err(error) => {
+            let how = profile.installation.first().map(Installation::advice);
+            let remedy = say!(
+                lang,
+                "doctor-language-remedy",
+                language = profile.title,
+                how = how.unwrap_or_default()
+            );
+            (error.say(lang), Some(remedy))
+        }
+    };
+    show_line(profile.title.to_owned(), &detail, remedy, lang)?;
+    Ok(found.is_ok())
+}
+
 fn show(name: &str, present: bool, detail: &str, lang: Lang) -> Result<()> {
-    let mut line = say!(lang, format!("doctor-{name}"));
+    let remedy = (!present).then(|| say!(lang, format!("doctor-{name}-remedy")));
+    show_line(say!(lang, format!("doctor-{name}")), detail, remedy, lang)
+}
+
+/// One line of the report, with its remedy if something is amiss.
+fn show_line(mut line: String, detail: &str, remedy: Option<String>, lang: Lang) -> Result<()> {
     if !detail.is_empty() {
         line = say!(lang, "located", place = line, cause = safe::line(detail));
     }
-    if present {
-        return print(&format!("{} {line}\n", story::symbol(Status::Passed)));
-    }
-    let remedy = say!(lang, format!("doctor-{name}-remedy"));
-    let symbol = story::symbol(Status::Failed);
-    print(&format!("{symbol} {line}\n  → {remedy}\n"))
+    print(&match remedy {
+        None => format!("{} {line}\n", story::symbol(Status::Passed)),
+        Some(remedy) => format!("{} {line}\n  → {remedy}\n", story::symbol(Status::Failed)),
+    })
 }
 
 /// Whether a seeded dialogue passes, and whether the memory check could run.
 fn probe(machine: &Machine) -> Result<[bool; 2]> {
     let folder = machine.runner.sandbox().folder()?;
     let assignment = Assignment::read(SpecFolder::Disk(
-        folder.write("probe.yaml", SPEC.as_bytes())?,
+        folder.write("probe.yaml", SELF_TEST.spec.as_bytes())?,
     ))?;
     let mut collector = Collector::default();
-    collector.add("probe.c", SOURCE.len() as u64, &mut SOURCE.as_bytes());
+    let mut source = SELF_TEST.source.as_bytes();
+    collector.add(SELF_TEST.file, source.len() as u64, &mut source);
     let grader = machine.grader(
         &assignment,
         &[],

@@ -16,7 +16,6 @@ use crate::model::outcome::class::{
     CheckScheme, Column, Final, Heading, Shard, Source, Student, Work,
 };
 use crate::model::outcome::{FORMAT_VERSION, excerpt, tidy};
-use crate::model::source::extension_of;
 use crate::spec::{Assignment, Check, Exercise, Given};
 
 /// What is kept of one exercise's sources, to be shown and exported.
@@ -204,15 +203,9 @@ pub fn work(grader: &Grader, exercise: &Exercise, submission: &Submission) -> Op
     let found = submission
         .sources(exercise, grader.assignment, grader.exercises.len() == 1)
         .ok()?;
-    let (main, extension) = (found.main(), extension_of(found.main()));
-    // A program's other files lie beside it or below it; another program's do not.
-    let folder = crate::model::source::folder_of(main);
     let is_part = |name: &&String| {
-        let is_code = ["h", &extension].contains(&&*extension_of(name));
-        let is_near = name
-            .strip_prefix(folder)
-            .is_some_and(|rest| !rest.starts_with("bin/"));
-        is_code && is_near && !found.units.contains(name)
+        crate::lang::files::is_part(exercise.recipe.language, found.main(), name)
+            && !found.units.contains(name)
     };
     let names = found
         .units

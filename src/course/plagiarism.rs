@@ -81,7 +81,7 @@ fn write_given(folder: &Path, given: &[Source]) -> io::Result<Option<String>> {
     if let Some(language) = crate::lang::of_file(&format!("given.{extension}")) {
         sources.push(Source {
             name: format!("padding.{extension}"),
-            text: language.idle_function(PADDING_LINES),
+            text: language.profile().idle_function(PADDING_LINES),
         });
     }
     Ok(write_sources(folder, &sources)?.into_iter().next())

@@ -110,7 +110,7 @@ pub trait Project: Send + Sync {
     }
 
     /// The code once macros are expanded, in a language that has them.
-    fn preprocessed(&self) -> Step<Option<Preprocessed>> {
+    fn preprocessed(&self) -> Step<Option<Box<dyn Preprocessed>>> {
         Ok(Ok(None))
     }
 
@@ -142,11 +142,8 @@ impl<'a> Build<'a> {
             return Err(Error::call(message!("not-a-program", path = path)));
         }
         let folder = tools.sandbox().folder()?;
-        let program = Program {
-            address_sanitizer: crash::has_address_sanitizer(&content),
-            crash_signs: crash::signs_of_executable(&content),
-            ..native(folder.write_executable("program", &content)?, recipe)
-        };
+        let program = native(folder.write_executable("program", &content)?, recipe);
+        let program = crash::on_unknown_runtime(program, "", &content);
         Ok(Self::new(
             program,
             Vec::new(),

@@ -1,95 +1,123 @@
 //! Reads a crash from its signal, or from what the program's runtime said of it. Which runtime to
 //! believe is settled by the build, so that no program crashes merely by printing another's words.
 
-use super::c::sanitizer;
-use crate::model::launch::CrashSign;
+pub use super::rust::runtime::PANIC;
+use super::{command, profiles};
+use crate::model::launch::{CrashSign, Program};
 use crate::model::outcome::{Fact, Finding};
+use crate::model::source::{extension_of, name_of};
 use crate::run::{Record, State};
 use crate::text::dialogue::as_seen;
 
 const MAX_FILE_NAME: usize = 200;
 
-pub const PANIC: CrashSign = CrashSign {
-    status: 101,
-    words: "panicked at ",
-};
-pub const TRACEBACK: CrashSign = CrashSign {
-    status: 1,
-    words: "  File \"",
-};
-pub const JAVA_EXCEPTION: CrashSign = CrashSign {
-    status: 1,
-    words: "Exception in thread \"",
-};
-pub const NODE_EXCEPTION: CrashSign = CrashSign {
-    status: 1,
-    words: "\n    at ",
-};
-pub const SANITIZERS: [CrashSign; 2] = [
-    CrashSign {
-        status: 1,
-        words: "ERROR: AddressSanitizer",
-    },
-    CrashSign {
-        status: 1,
-        words: ": runtime error: ",
-    },
-];
-
-/// What a runtime says: the cause, and the places on the stack, the innermost first.
-struct Account<'a> {
-    fact: Fact,
-    places: Vec<(&'a str, &'a str)>,
+/// What runs beneath a program's own code, and speaks when that crashes.
+pub struct Runtime {
+    /// Of the sources that run on it.
+    pub extensions: &'static [&'static str],
+    /// How the names of the commands that start it begin.
+    pub interpreters: &'static [&'static str],
+    /// An executable that is linked with it holds one of these.
+    pub symbols: &'static [&'static str],
+    pub crash_signs: &'static [CrashSign],
+    /// Variables that make it behave the same everywhere.
+    pub env: &'static [(&'static str, &'static str)],
+    /// Takes out of a program's output what the runtime changes from run to run.
+    pub steady: Option<fn(String) -> String>,
+    /// Reads the last words of a run, if they are its own.
+    pub read: for<'a> fn(&Record, &'a str) -> Option<Account<'a>>,
 }
 
-fn holds(content: &[u8], text: &str) -> bool {
+/// What a runtime says: the cause, and the places on the stack, the innermost first.
+pub struct Account<'a> {
+    pub fact: Fact,
+    pub places: Vec<(&'a str, &'a str)>,
+}
+
+impl From<Fact> for Account<'_> {
+    fn from(fact: Fact) -> Self {
+        let places = Vec::new();
+        Self { fact, places }
+    }
+}
+
+impl Runtime {
+    /// Tells a program that it runs on this.
+    pub fn carry(&self, mut program: Program) -> Program {
+        program.crash_signs.extend(self.crash_signs);
+        self.prepare(&mut program);
+        program
+    }
+
+    fn prepare(&self, program: &mut Program) {
+        program.env.extend(
+            self.env
+                .iter()
+                .map(|&(name, value)| (name.to_owned(), value.to_owned())),
+        );
+        program.env.sort();
+        program.env.dedup();
+        program.filters.extend(self.steady);
+    }
+
+    pub fn is_started_by(&self, command: &str) -> bool {
+        let mut names = self.interpreters.iter();
+        names.any(|name| name_of(command).starts_with(name))
+    }
+
+    /// Whether an executable is linked with it, or a script's first line names it.
+    fn is_beneath(&self, content: &[u8]) -> bool {
+        match content.strip_prefix(b"#!") {
+            Some(script) => {
+                let line = script.split(|byte| *byte == b'\n').next();
+                let line = String::from_utf8_lossy(line.unwrap_or_default());
+                line.split_whitespace().any(|word| self.is_started_by(word))
+            }
+            None => self.symbols.iter().any(|symbol| holds(content, symbol)),
+        }
+    }
+}
+
+fn runtimes() -> impl DoubleEndedIterator<Item = &'static Runtime> {
+    let mut all: Vec<_> = profiles().filter_map(|profile| profile.runtime).collect();
+    all.dedup_by(|one, other| std::ptr::eq(*one, *other));
+    all.into_iter().chain(command::RUNTIMES)
+}
+
+pub fn runtime_of(source: &str) -> Option<&'static Runtime> {
+    runtimes().find(|runtime| runtime.extensions.contains(&&*extension_of(source)))
+}
+
+pub fn holds(content: &[u8], text: &str) -> bool {
     content
         .windows(text.len())
         .any(|bytes| bytes == text.as_bytes())
 }
 
-/// A program that was built with it names its entry point.
+/// For a program that we did not build. It may start any runtime, and crashes only by the words of
+/// those that its `source`, its command or its `executable` shows.
+pub fn on_unknown_runtime(mut program: Program, source: &str, executable: &[u8]) -> Program {
+    for runtime in runtimes() {
+        let is_shown = runtime.extensions.contains(&&*extension_of(source))
+            || runtime.is_beneath(executable)
+            || (executable.is_empty() && runtime.is_started_by(&program.path.to_string_lossy()));
+        if is_shown {
+            program.crash_signs.extend(runtime.crash_signs);
+        }
+        runtime.prepare(&mut program);
+    }
+    program.address_sanitizer = has_address_sanitizer(executable);
+    program
+}
+
+/// A program that was built with it, in whichever language, names its entry point.
 pub fn has_address_sanitizer(executable: &[u8]) -> bool {
     holds(executable, "__asan_init")
 }
 
-/// Those of the runtime that a source of this extension runs on.
-pub fn signs_of_extension(extension: &str) -> Vec<CrashSign> {
-    match extension {
-        "py" => vec![TRACEBACK],
-        "rs" => vec![PANIC],
-        "java" | "kt" | "scala" => vec![JAVA_EXCEPTION],
-        "js" | "mjs" | "cjs" | "ts" => vec![NODE_EXCEPTION],
-        _ => Vec::new(),
-    }
-}
-
-pub fn signs_of_executable(content: &[u8]) -> Vec<CrashSign> {
-    if content.starts_with(b"#!") {
-        return signs_of_interpreter(
-            content
-                .split(|byte| *byte == b'\n')
-                .next()
-                .unwrap_or_default(),
-        );
-    }
-    let mut signs = Vec::new();
-    if holds(content, "RUST_BACKTRACE") {
-        signs.push(PANIC);
-    }
-    if has_address_sanitizer(content) || holds(content, "__ubsan_handle") {
-        signs.extend(SANITIZERS);
-    }
-    signs
-}
-
-/// By the name of the command that runs the program.
-pub fn signs_of_interpreter(command: &[u8]) -> Vec<CrashSign> {
-    let interpreters = [("python", "py"), ("java", "java"), ("node", "js")];
-    let named = interpreters
-        .into_iter()
-        .find(|(name, _)| holds(command, name));
-    named.map_or(Vec::new(), |(_, extension)| signs_of_extension(extension))
+/// Whether the build gave a run this sign, and the run shows it.
+pub fn shows(record: &Record, words: &str, sign: CrashSign) -> bool {
+    record.program.crash_signs.contains(&sign) && words.contains(sign.words)
 }
 
 /// `own_file` gives the name of the student's file that a runtime means, if it is one of theirs.
@@ -121,149 +149,27 @@ pub fn among(code: &[(String, String)]) -> impl Fn(&str) -> Option<String> {
 }
 
 fn account<'a>(record: &Record, words: &'a str) -> Account<'a> {
-    let has =
-        |sign: CrashSign| record.program.crash_signs.contains(&sign) && words.contains(sign.words);
-    let unplaced = |fact| Account {
-        fact,
-        places: Vec::new(),
-    };
-    match record.state {
-        _ if has(PANIC) => panic(words),
-        _ if has(SANITIZERS[0]) && words.contains("AddressSanitizer: ABRT") => abort(words),
-        State::Killed(libc::SIGABRT) => abort(words),
-        State::Killed(libc::SIGSEGV | libc::SIGBUS) => unplaced(Fact::CrashSegfault),
-        State::Killed(libc::SIGFPE) => unplaced(Fact::CrashDivision),
-        State::Killed(signal) => unplaced(Fact::CrashSignal { signal }),
-        _ if has(TRACEBACK) => traceback(words),
-        _ if has(JAVA_EXCEPTION) => java_exception(words),
-        _ if has(NODE_EXCEPTION) => node_exception(words),
-        _ => match sanitizer::parse(words) {
-            Some(report) => unplaced(report.fact()),
-            None => unplaced(said(words.trim_end().lines().last())),
-        },
-    }
+    // The first runtime lies beneath all others, and so has the last word.
+    let told = runtimes()
+        .rev()
+        .find_map(|runtime| (runtime.read)(record, words));
+    told.unwrap_or_else(|| {
+        Account::from(match record.state {
+            State::Killed(libc::SIGSEGV | libc::SIGBUS) => Fact::CrashSegfault,
+            State::Killed(libc::SIGFPE) => Fact::CrashDivision,
+            State::Killed(signal) => Fact::CrashSignal { signal },
+            _ => said(words.trim_end().lines().last()),
+        })
+    })
 }
 
-fn said(cause: Option<&str>) -> Fact {
+pub fn said(cause: Option<&str>) -> Fact {
     let cause = cause.unwrap_or_default().trim().to_owned();
     Fact::CrashPanic { cause }
 }
 
 /// `file:line`, with anything after a further colon.
-fn place(text: &str) -> Option<(&str, &str)> {
+pub fn place(text: &str) -> Option<(&str, &str)> {
     let mut parts = text.split(':');
     parts.next().zip(parts.next())
-}
-
-fn panic(words: &str) -> Account<'_> {
-    let panic = words.split_once(PANIC.words).unwrap_or_default().1;
-    let mut lines = panic.lines();
-    let first = lines.next().unwrap_or_default();
-    // Before Rust 1.73, the cause came first, in quotes.
-    let (cause, at) = match first
-        .strip_prefix('\'')
-        .and_then(|rest| rest.rsplit_once("', "))
-    {
-        Some((cause, at)) => (Some(cause), at),
-        None => (lines.next(), first),
-    };
-    Account {
-        fact: said(cause),
-        places: Vec::from_iter(place(at)),
-    }
-}
-
-/// The C library writes "name: file:line: function: Assertion `expression' failed."
-fn abort(words: &str) -> Account<'_> {
-    let assertion = words.lines().rev().find_map(|line| {
-        let (lead, rest) = line
-            .split_once(": Assertion `")
-            .or(line.split_once(": Assertion '"))?;
-        // A function's name may hold colons in C++, and the program's own name may be missing.
-        let at = lead
-            .split(": ")
-            .filter_map(place)
-            .find(|(_, line)| line.parse::<u32>().is_ok());
-        Some((rest.strip_suffix("' failed.")?, at))
-    });
-    let (fact, at) = match assertion {
-        // The C++ library checks its own containers so.
-        Some((_, Some((file, _)))) if file.contains("/c++/") => {
-            (Fact::MemoryOutsideContainer, None)
-        }
-        Some((expression, at)) => {
-            let expression = expression.to_owned();
-            (Fact::CrashAssertion { expression }, at)
-        }
-        None if words.contains("has overflowed its stack") => (Fact::CrashStackOverflow, None),
-        None => (uncaught_exception(words).unwrap_or(Fact::CrashAbort), None),
-    };
-    Account {
-        fact,
-        places: Vec::from_iter(at),
-    }
-}
-
-fn uncaught_exception(words: &str) -> Option<Fact> {
-    let (kind, rest) = words
-        .split_once("terminate called after throwing an instance of '")?
-        .1
-        .split_once('\'')?;
-    let what = rest
-        .lines()
-        .nth(1)
-        .and_then(|line| line.trim().strip_prefix("what():"));
-    Some(said(Some(&what.map_or(kind.to_owned(), |what| {
-        format!("{kind}: {}", what.trim())
-    }))))
-}
-
-fn traceback(words: &str) -> Account<'_> {
-    let frames = words.rsplit(TRACEBACK.words).filter_map(|frame| {
-        let (file, rest) = frame.split_once("\", line ")?;
-        Some((file, rest.split([',', '\n']).next()?))
-    });
-    let after_frames = words.rsplit(TRACEBACK.words).next().unwrap_or_default();
-    let cause = after_frames
-        .lines()
-        .skip(1)
-        .find(|line| !line.starts_with(' '));
-    let statement = after_frames.lines().nth(1).unwrap_or_default();
-    let fact = match statement.split_once("assert ") {
-        Some((_, expression)) if cause == Some("AssertionError") => Fact::CrashAssertion {
-            expression: expression.to_owned(),
-        },
-        _ => said(cause),
-    };
-    Account {
-        fact,
-        places: frames.collect(),
-    }
-}
-
-fn java_exception(words: &str) -> Account<'_> {
-    let report = words.split_once(JAVA_EXCEPTION.words).unwrap_or_default().1;
-    let cause = report
-        .lines()
-        .next()
-        .and_then(|line| line.split_once("\" "));
-    let frames = report
-        .lines()
-        .filter_map(|line| place(line.rsplit_once('(')?.1.strip_suffix(')')?));
-    Account {
-        fact: said(cause.map(|(_, cause)| cause)),
-        places: frames.collect(),
-    }
-}
-
-fn node_exception(words: &str) -> Account<'_> {
-    let (before, stack) = words.split_once(NODE_EXCEPTION.words).unwrap_or_default();
-    let frames = stack.lines().filter_map(|line| {
-        let frame = line.rsplit(['(', ' ']).next()?;
-        place(frame.trim_start_matches("file://"))
-    });
-    Account {
-        fact: said(before.lines().last()),
-        places: frames.collect(),
-    }
 }

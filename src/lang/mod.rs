@@ -20,6 +20,8 @@ mod diagnostics;
 mod draft;
 pub mod files;
 pub mod functions;
+mod installation;
+mod profile;
 mod python;
 mod recipe;
 pub mod repair;
@@ -30,9 +32,13 @@ mod toolchains;
 mod variants;
 
 pub use build::{Build, Checked, Checking, Driver, Project, SanitizerReport, Symptoms};
+pub use c::SELF_TEST;
+pub use crash::Runtime;
 pub use draft::{Draft, drafts};
+pub use installation::{Installation, Installer};
+pub use profile::{Junk, Layout, Profile};
 pub use recipe::{Commands, Crate, Key, Recipe, Repair, Support};
-pub use toolchains::Toolchains;
+pub use toolchains::{SelfTest, Toolchain, Toolchains};
 pub use variants::Variants;
 
 use crate::model::error::Result;
@@ -42,10 +48,8 @@ use functions::{Suite, TestFile};
 use repair::{Costs, KnownCause, Repairer};
 use syntax::Grammar;
 
-/// The languages that a spec can name.
-pub static NAMED: [&dyn Language; 4] = [&c::C, &c::CPP, &rust::Rust, &python::Python];
-/// Of the files that may be a whole program, in these languages and in others that courses use.
-pub const SOURCE_EXTENSIONS: &[&str] = &["c", "rs", "py", "cpp", "java"];
+/// The languages that a spec can name. A new one is a folder, and a line here.
+pub static NAMED: &[&dyn Language] = &[&c::C, &c::CPP, &rust::Rust, &python::Python];
 /// Any other, which the spec's own commands build and start.
 pub static BY_COMMANDS: &dyn Language = &command::ByCommands;
 
@@ -57,38 +61,28 @@ pub enum Role {
     Companion,
 }
 
-/// `tests/suite/conformance.rs` holds what each must do.
+/// No method has a default, so none can be left out by mistake. `tests/suite/conformance.rs` holds
+/// what each language must do.
 pub trait Language: Sync {
-    /// As a spec writes it.
-    fn name(&self) -> &'static str;
-
-    /// Of its source files, the usual one first. None for a language that takes any file.
-    fn extensions(&self) -> &'static [&'static str];
-
-    fn support(&self, key: Key, sources: &[String]) -> Support;
-
-    fn grammar(&self) -> Option<&'static dyn Grammar>;
-
-    /// Whether a file in this language is the root of a program.
-    fn is_program(&self, _file: &File) -> bool {
-        false
-    }
+    fn profile(&self) -> &'static Profile;
 
     /// How likely a file is to be the root of a program, when a pattern matches several.
-    fn rank(&self, file: &File) -> u8 {
-        self.is_program(file).into()
-    }
+    fn rank(&self, file: &File) -> u8;
 
     /// The files, besides the units, that the program's folder must reach up to hold.
     fn anchors<'f>(&self, units: &[&File], around: &[&'f File]) -> Vec<&'f File>;
 
     /// The files of that folder that the build may need.
-    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
-        near.iter().map(|file| (*file, Role::Needed)).collect()
-    }
+    fn parts<'f>(&self, units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)>;
 
-    /// The version of its compiler, once that has built a right program here.
-    fn probe(&self, tools: &Toolchains) -> Result<String>;
+    /// Its programs in a teacher's solution. `stand_ins` are the libraries that we have a copy of.
+    fn drafts<'f>(&self, solution: &'f [File], stand_ins: &Files) -> Vec<Draft<'f>>;
+
+    /// Its compiler or interpreter on this machine.
+    fn toolchain(&self, tools: &Toolchains) -> Result<Toolchain>;
+
+    /// Builds a right program, to prove that the toolchain works.
+    fn probe(&self, tools: &Toolchains) -> Result<()>;
 
     /// Changes when the tools that build this recipe do. `None` if we cannot know them.
     fn tools_identity(&self, tools: &Toolchains, recipe: &Recipe) -> Option<String>;
@@ -104,75 +98,71 @@ pub trait Language: Sync {
     ) -> Step<Build<'a>>;
 
     /// The same language, when the spec's own commands build and start the program.
-    fn with_commands(&self) -> &'static dyn Language {
-        BY_COMMANDS
-    }
+    fn with_commands(&self) -> &'static dyn Language;
 
     /// Finds the tests in a teacher's file. `None` if it cannot be read.
-    fn test_file(&self, _source: String) -> Option<TestFile> {
-        None
-    }
+    fn test_file(&self, source: String) -> Option<TestFile>;
 
     /// The source of a [`Driver`] that can run any of these cases.
-    fn harness(&self, _suite: &Suite, _cases: &[usize]) -> String {
-        String::new()
+    fn harness(&self, suite: &Suite, cases: &[usize]) -> String;
+}
+
+/// Shorthands for the profile.
+impl dyn Language + '_ {
+    pub fn name(&self) -> &'static str {
+        self.profile().name
     }
 
-    /// What `raises` must say, in a language with one way to fail.
-    fn only_exception(&self) -> Option<&'static str> {
-        None
+    pub fn extensions(&self) -> &'static [&'static str] {
+        self.profile().layout.extensions
     }
 
-    fn known_causes(&self) -> &'static [KnownCause] {
-        &[]
+    pub fn grammar(&self) -> Option<&'static dyn Grammar> {
+        self.profile().grammar
     }
 
-    fn repairer(&self) -> Option<&'static dyn Repairer> {
-        None
+    pub fn known_causes(&self) -> &'static [KnownCause] {
+        self.profile().known_causes
     }
 
-    /// What the search for a repair pays. By default, as for tools that we do not know.
-    fn costs(&self) -> Costs {
-        Costs {
-            build: 250,
-            run: 20,
+    pub fn repairer(&self) -> Option<&'static dyn Repairer> {
+        self.profile().repairer
+    }
+
+    pub fn costs(&self) -> Costs {
+        self.profile().costs
+    }
+
+    pub fn support(&self, key: Key, sources: &[String]) -> Support {
+        if self.takes(key, sources) {
+            Support::Honoured
+        } else if key == Key::Rand
+            && (self.profile().keys.contains(&key)
+                || self
+                    .profile()
+                    .runtime
+                    .is_some_and(|runtime| !runtime.interpreters.is_empty()))
+        {
+            Support::Ignored
+        } else {
+            Support::Refused
         }
     }
 
-    /// Whether a prompt can stay in a buffer while the program waits. `code` is empty if unknown.
-    fn may_flush_late(&self, _code: &[(String, String)]) -> bool {
-        false
+    pub fn needs_utf8(&self) -> bool {
+        self.profile().needs_utf8
     }
 
-    /// Adds the keys that a new spec should have for this solution.
-    fn complete_draft(&self, _draft: &mut Draft, _solution: &[File], _stand_ins: &Files) {}
-
-    /// What makes any undefined behaviour a crash, in a language that has some.
-    fn sanitizer_flags(&self) -> &'static [&'static str] {
-        &[]
+    pub fn only_exception(&self) -> Option<&'static str> {
+        self.profile().only_exception
     }
 
-    /// Whether its compiler refuses a source with a byte that is not UTF-8, even in a comment.
-    fn needs_utf8(&self) -> bool {
-        false
-    }
-
-    /// A program that does nothing.
-    fn empty_program(&self) -> &'static str {
-        "\n"
-    }
-
-    /// A function of this many statements, none of which does anything.
-    fn idle_function(&self, statements: usize) -> String {
-        format!(
-            "void padding(void) {{\n{}}}\n",
-            "    return;\n".repeat(statements)
-        )
-    }
-
-    /// Whether a machine that has only a C compiler must install Rust's for it.
-    fn needs_rustup(&self) -> bool {
-        false
+    /// Whether an exercise with these `sources` can have this key.
+    pub fn takes(&self, key: Key, sources: &[String]) -> bool {
+        // A runtime has a generator of its own, and never calls the C library's `rand()`.
+        let has_runtime = |source: &String| crash::runtime_of(source).is_some();
+        self.profile().keys.contains(&key)
+            && !(key == Key::Rand && sources.first().is_some_and(has_runtime))
     }
 }
 
@@ -182,23 +172,27 @@ impl std::fmt::Debug for dyn Language {
     }
 }
 
+pub fn profiles() -> impl Iterator<Item = &'static Profile> {
+    NAMED.iter().map(|language| language.profile())
+}
+
 /// Letter case is free.
 pub fn named(name: &str) -> Option<&'static dyn Language> {
-    NAMED
-        .into_iter()
-        .find(|language| language.name().eq_ignore_ascii_case(name))
+    let mut languages = NAMED.iter().copied();
+    languages.find(|language| language.name().eq_ignore_ascii_case(name))
 }
 
 /// The language that a file is written in, by its extension.
 pub fn of_file(path: &str) -> Option<&'static dyn Language> {
-    let extension = extension_of(path);
-    NAMED
-        .into_iter()
-        .find(|language| language.extensions().contains(&&*extension))
+    let (extension, mut languages) = (extension_of(path), NAMED.iter().copied());
+    languages.find(|language| language.extensions().contains(&&*extension))
 }
 
-/// Whether a file with one extension may have been meant to have the other. Visual Studio names a
-/// new C file `.cpp`.
-pub fn is_mistaken_for(found: &str, wanted: &str) -> bool {
-    found == wanted || (found, wanted) == ("cpp", "c")
+/// The same for a header too. Of the languages that share one, the last reads what the others do.
+pub fn of_code(path: &str) -> Option<&'static dyn Language> {
+    let has_header = |language: &&dyn Language| {
+        let headers = language.profile().layout.headers;
+        headers.is_some_and(|headers| headers.holds(path))
+    };
+    of_file(path).or_else(|| NAMED.iter().copied().rfind(|language| has_header(language)))
 }

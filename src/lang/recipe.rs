@@ -79,9 +79,15 @@ pub enum Key {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Support {
     Honoured,
-    /// It has no effect, and a released version accepted it.
     Ignored,
     Refused,
+}
+
+impl Crate {
+    /// Whether a value of `crates` names a file, and not a version.
+    pub fn is_file(value: &str) -> bool {
+        super::of_file(value).is_some()
+    }
 }
 
 impl Recipe {

@@ -1,31 +1,49 @@
 //! The compilers of this machine, and the proofs that come before a student is blamed for a build.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::tool::Tool;
-use super::{Build, Recipe, c, rust};
+use super::{Build, NAMED, Profile, Recipe};
 use crate::model::error::{Error, Result};
+use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding, Status};
 use crate::model::source::{Sources, Step, name_of};
 use crate::run::Runner;
-use crate::run::sandbox::{Folder, Sandbox};
+use crate::run::sandbox::Sandbox;
 
 /// Starts two processes and fills a mebibyte, as any build does.
 const MACHINE_PROBE: &str = "head -c 1048576 /dev/zero | cat > probe";
 
 type Proof = Arc<OnceLock<Result<bool>>>;
 
+type Found = OnceLock<Result<Box<dyn Any + Send + Sync>>>;
+
+/// A language's compiler or interpreter.
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    pub path: PathBuf,
+    /// Its name and version, on one line.
+    pub version: String,
+}
+
+/// An assignment and a right answer, which try every stage of marking.
+pub struct SelfTest {
+    pub language: &'static str,
+    pub spec: &'static str,
+    pub file: &'static str,
+    pub source: &'static str,
+}
+
 /// Each compiler is looked for when first needed.
 pub struct Toolchains {
     pub(super) runner: Runner,
-    /// For C, then C++.
-    c: [OnceLock<Result<c::Compiler>>; 2],
-    compiler_stand_in: OnceLock<Result<Folder>>,
-    rust: OnceLock<Result<rust::Compiler>>,
-    /// Where built crates are kept, if anywhere.
-    cache: Option<PathBuf>,
+    /// One for each language of [`NAMED`].
+    found: Vec<Found>,
+    /// Where built libraries are kept, if anywhere.
+    pub(super) cache: Option<PathBuf>,
     proofs: Mutex<HashMap<String, Proof>>,
     identities: Mutex<HashMap<String, Option<String>>>,
     /// Compiled files that are the same for a whole class.
@@ -36,9 +54,7 @@ impl Toolchains {
     pub fn new(runner: Runner, cache: Option<PathBuf>) -> Self {
         Self {
             runner,
-            c: Default::default(),
-            compiler_stand_in: OnceLock::new(),
-            rust: OnceLock::new(),
+            found: NAMED.iter().map(|_| OnceLock::new()).collect(),
             cache,
             proofs: Mutex::default(),
             identities: Mutex::default(),
@@ -50,30 +66,17 @@ impl Toolchains {
         self.runner.sandbox()
     }
 
-    pub(super) fn c(&self, dialect: &c::Dialect) -> Result<&c::Compiler> {
-        self.c[usize::from(dialect.is_cpp)]
-            .get_or_init(|| c::Compiler::find(dialect.as_static(), self.sandbox()))
-            .as_ref()
-            .map_err(Error::clone)
-    }
-
-    /// Written once: a script that is still open for writing, in any thread's child, cannot be run.
-    pub(super) fn compiler_stand_in(&self) -> Result<PathBuf> {
-        let written = self.compiler_stand_in.get_or_init(|| {
-            let folder = self.sandbox().folder()?;
-            folder.write_executable("compiler", c::STAND_IN.as_bytes())?;
-            Ok(folder)
-        });
-        Ok(written
-            .as_ref()
-            .map_err(Error::clone)?
-            .path()
-            .join("compiler"))
-    }
-
-    pub(super) fn rust(&self) -> Result<&rust::Compiler> {
-        let find = || rust::Compiler::find(self.cache.as_deref());
-        self.rust.get_or_init(find).as_ref().map_err(Error::clone)
+    /// A language's tools, in a type of its own. They are looked for once.
+    pub(super) fn of<T: Any + Send + Sync>(
+        &self,
+        profile: &Profile,
+        find: impl FnOnce() -> Result<T>,
+    ) -> Result<&T> {
+        let mismatch = || Error::grader(message!("internal-error"));
+        let at = NAMED.iter().position(|known| known.name() == profile.name);
+        let found = self.found[at.ok_or_else(mismatch)?].get_or_init(|| Ok(Box::new(find()?)));
+        let found = found.as_ref().map_err(Error::clone)?;
+        found.downcast_ref().ok_or_else(mismatch)
     }
 
     /// A build that fails is the student's doing only if the machine and the recipe are sound.

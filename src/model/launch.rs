@@ -41,6 +41,10 @@ pub struct Program {
     pub files: Files,
     pub address_sanitizer: bool,
     pub crash_signs: Vec<CrashSign>,
+    /// The variables that its runtime needs.
+    pub env: Vec<(String, String)>,
+    /// Each takes out of its output something that its runtime changes from run to run.
+    pub filters: Vec<fn(String) -> String>,
     /// New blocks of the heap hold a pattern, and not what chance left there.
     pub fills_heap: bool,
     /// Each run tells which blocks it never freed.

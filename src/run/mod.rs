@@ -20,10 +20,9 @@ mod waiting;
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::BorrowedFd;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Duration;
 
-use regex::Regex;
 use rustix::event::PollFlags;
 
 pub use launcher::{Conversation, Launcher};
@@ -44,11 +43,6 @@ const LIBRARY: &str = "preload.so";
 const SILENT_COMMANDS: &[&str] = &[
     "pause", "cls", "clear", "color", "chcp", "title", "PAUSE", "CLS",
 ];
-
-/// Rust names the id of a thread that dies, which changes from run to run.
-static THREAD_ID: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(thread '[^'\n]*') \([0-9]+\)").expect("the pattern is a tested constant")
-});
 
 #[derive(Clone)]
 pub struct Runner {
@@ -142,7 +136,7 @@ impl Runner {
                 .chain(&setup.args)
                 .map(OsString::from)
                 .collect(),
-            env: self.environment(),
+            env: self.environment(program),
             folder: folder.path(),
             readable: &readable,
             limits: sandbox_limits(program, setup.limits),
@@ -166,7 +160,7 @@ impl Runner {
         }
     }
 
-    fn environment(&self) -> Vec<(OsString, OsString)> {
+    fn environment(&self, program: &Program) -> Vec<(OsString, OsString)> {
         let mut path = self.support.path().as_os_str().to_owned();
         path.push(format!(":{SYSTEM_PATH}"));
         let fixed = [
@@ -178,18 +172,17 @@ impl Runner {
             ("TERM", "xterm"),
             // Each further arena would reserve 64 MiB of the address-space limit.
             ("MALLOC_ARENA_MAX", "1"),
-            (
-                "ASAN_OPTIONS",
-                "detect_leaks=0:verify_asan_link_order=0:symbolize=0:color=never:handle_abort=1:max_malloc_fill_size=16777216",
-            ),
-            // The leak checker needs `ptrace`, and would fail a right program.
-            ("LSAN_OPTIONS", "detect_leaks=0"),
-            ("UBSAN_OPTIONS", "color=never:symbolize=0"),
         ];
         let mut env: Vec<_> = fixed
             .iter()
             .map(|(name, value)| (name.into(), value.into()))
             .collect();
+        env.extend(
+            program
+                .env
+                .iter()
+                .map(|(name, value)| (name.into(), value.into())),
+        );
         env.push(("PATH".into(), path));
         env.push((
             "LD_PRELOAD".into(),
@@ -250,11 +243,10 @@ impl Running {
         let text = self
             .sandbox
             .without_scratch_paths(&String::from_utf8_lossy(bytes));
-        if text.contains("thread '") {
-            THREAD_ID.replace_all(&text, "$1").into_owned()
-        } else {
-            text
-        }
+        self.program
+            .filters
+            .iter()
+            .fold(text, |text, filter| filter(text))
     }
 
     fn into_record(mut self, turns: Vec<Turn>, state: State) -> io::Result<Record> {

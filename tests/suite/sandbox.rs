@@ -370,5 +370,5 @@ fn a_weaker_kernel_is_announced_and_recorded() {
         .stdout(contains("✘ Landlock"))
         .stdout(contains("Linux 5.13"))
         .stdout(contains("Install libasan"))
-        .stdout(contains("✔ C compiler"));
+        .stdout(contains("✔ C: "));
 }

@@ -3,10 +3,13 @@
 use super::Threshold;
 use super::binary::{Binary, Glibc};
 use crate::author::archive::{Entry, tarred, zipped};
+use crate::lang::Installation;
 use crate::model::error::Result;
 use crate::model::launch::Files;
 use crate::model::messages::Lang;
 use crate::spec::Assignment;
+
+const IMAGE: &str = "buildpack-deps:bookworm";
 
 macro_rules! template {
     ($name:literal) => {
@@ -114,22 +117,50 @@ impl Plan<'_> {
             self.min_score
                 .map(|threshold| format!(" --min-score {threshold}")),
         );
-        let needs_rust = self
-            .assignment
-            .exercises
-            .iter()
-            .any(|exercise| exercise.recipe.language.needs_rustup());
+        let mut tools = Vec::new();
+        for exercise in &self.assignment.exercises {
+            for tool in exercise.recipe.installations() {
+                if !tools.contains(&tool) {
+                    tools.push(tool);
+                }
+            }
+        }
+        let installer = tools.iter().find_map(|tool| tool.installer);
         template
             .replace("@OPTIONS@", &options)
-            .replace("@NEEDS_RUST@", &needs_rust.to_string())
+            .replace(
+                "# @INSTALL@\n",
+                &tools.iter().map(installing).collect::<String>(),
+            )
+            .replace("@PACKAGES@", &missing_packages(&tools))
             .replace(
                 "@IMAGE@",
-                if needs_rust {
-                    "rust:1-bookworm"
-                } else {
-                    "buildpack-deps:bookworm"
-                },
+                installer.map_or(IMAGE, |installer| installer.image),
             )
             .into_bytes()
     }
+}
+
+/// Lines of `setup.sh`, which has the function `install`.
+fn installing(tool: &Installation) -> String {
+    let install = format!("install {}", tool.packages.join(" "));
+    let script = tool.installer.map_or("", |installer| installer.script);
+    let lines = install.lines().chain(script.lines());
+    let body: String = lines.map(|line| format!("    {line}\n")).collect();
+    format!(
+        "if ! {{ {}; }} >/dev/null 2>&1; then\n{body}fi\n",
+        tool.test
+    )
+}
+
+/// A line of shell that prints the packages that the machine lacks. A CI job's image has the rest.
+fn missing_packages(tools: &[Installation]) -> String {
+    let packaged = tools.iter().filter(|tool| tool.installer.is_none());
+    let tests = packaged.map(|Installation { test, packages, .. }| {
+        format!(
+            "{{ {test}; }} >/dev/null 2>&1 || echo {}; ",
+            packages.join(" ")
+        )
+    });
+    tests.chain(["true".to_owned()]).collect()
 }

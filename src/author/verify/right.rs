@@ -104,8 +104,14 @@ pub fn repeats(verifier: &Verifier) -> Result<Vec<Proof>> {
 
 /// Every run of the spec, with undefined behaviour of any kind made a crash.
 pub fn sanitized(verifier: &Verifier) -> Result<Vec<Proof>> {
-    let has_sanitizers =
-        |exercise: &&Exercise| !exercise.recipe.language.sanitizer_flags().is_empty();
+    let has_sanitizers = |exercise: &&Exercise| {
+        !exercise
+            .recipe
+            .language
+            .profile()
+            .sanitizer_flags
+            .is_empty()
+    };
     let Some(exercise) = verifier.exercises()?.into_iter().find(has_sanitizers) else {
         return Ok(Vec::new());
     };
@@ -123,7 +129,7 @@ pub fn sanitized(verifier: &Verifier) -> Result<Vec<Proof>> {
         ]);
     }
     let variant = verifier.variant(|exercise| {
-        let flags = exercise.recipe.language.sanitizer_flags();
+        let flags = exercise.recipe.language.profile().sanitizer_flags;
         exercise
             .recipe
             .flags

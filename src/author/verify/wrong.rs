@@ -263,7 +263,7 @@ pub fn empty(verifier: &Verifier) -> Result<Vec<Proof>> {
             .filter(|(name, _)| sources.units.contains(name))
         {
             let program = match crate::lang::of_file(name) {
-                Some(language) if *name == main => language.empty_program(),
+                Some(language) if *name == main => language.profile().empty_program,
                 _ => "\n",
             };
             *content = program.as_bytes().into();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::lang::SOURCE_EXTENSIONS;
+use crate::lang::files::{is_manifest, source_extensions};
 
 use super::listing::{Item, Place};
 use super::{Class, HandIn, attempts, canvas};
@@ -67,7 +67,7 @@ pub fn sort_out(
     }
     // The teacher's own copy of a source may lie beside a class, but hardly beside one student.
     let gives_away =
-        |path: &&String| *path == "Cargo.toml" || (is_claimed(path) && class.hand_ins.len() < 2);
+        |path: &&String| is_manifest(path) || (is_claimed(path) && class.hand_ins.len() < 2);
     if let Some(path) = class.ignored.iter().find(gives_away) {
         return Err(path.clone());
     }
@@ -80,7 +80,7 @@ fn top_of(path: &str) -> &str {
 }
 
 fn is_source(name: &str) -> bool {
-    SOURCE_EXTENSIONS.contains(&&*extension_of(name))
+    source_extensions().any(|extension| extension == extension_of(name))
 }
 
 /// The innermost folder that holds everything, hidden files aside, and is not a student's on a platform.
@@ -131,13 +131,11 @@ fn wraps_class(folder: &str, items: &[Item], is_claimed: IsClaimed) -> bool {
     let is_part_of_project = |name: &&&str| {
         **name == "src"
             || is_claimed(name)
-            || SOURCE_EXTENSIONS
-                .iter()
-                .any(|end| is_claimed(&format!("{name}.{end}")))
+            || source_extensions().any(|end| is_claimed(&format!("{name}.{end}")))
     };
     let parts = owners.iter().filter(is_part_of_project).count();
     let sources = owners.iter().filter(|name| is_source(name)).count();
-    !paths.contains(&"Cargo.toml") && owners.len() > 1 + 2 * parts + sources.min(2)
+    !paths.iter().any(|path| is_manifest(path)) && owners.len() > 1 + 2 * parts + sources.min(2)
 }
 
 impl Class {

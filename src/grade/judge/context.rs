@@ -68,7 +68,12 @@ impl<'a> Judge<'a> {
             crash_reruns: 0,
             has_examined_a_loop: false,
             has_watched_heap: false,
-            may_flush_late: setting.exercise.recipe.language.may_flush_late(&build.code),
+            may_flush_late: setting
+                .exercise
+                .recipe
+                .language
+                .profile()
+                .may_flush_late(&build.code),
             symptoms: Symptoms::default(),
             hints: Vec::new(),
             runs: IndexMap::new(),

@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Ledger;
-use crate::lang::syntax::{Grammar, Preprocessed, Token, TokenKind, find_sequence};
+use crate::lang::syntax::{Grammar, Preprocessed, Token, TokenKind};
 use crate::model::outcome::{Diff, Fact, Finding, Span, Status};
 use crate::spec::{Check, Given, Hole};
 
@@ -20,7 +20,7 @@ pub fn judge(
     check: &Check,
     given: &Given,
     code: &[(String, String)],
-    preprocessed: Option<&Preprocessed>,
+    preprocessed: Option<&dyn Preprocessed>,
     grammar: &dyn Grammar,
     ledger: &mut Ledger,
 ) {
@@ -69,8 +69,7 @@ pub fn judge(
         let objection = match found.iter().find(|(_, own)| texts(own) == texts(item)) {
             None => Some(describe_change(item, &found)),
             Some((file, own)) => own.iter().find_map(|word| {
-                let is_redefined =
-                    preprocessed?.is_macro(file, word) && !defines(given, &word.text);
+                let is_redefined = preprocessed?.redefines(file, word, &given.tokens);
                 is_redefined.then(|| {
                     Fact::GivenRedefined {
                         name: word.text.to_owned(),
@@ -87,10 +86,6 @@ pub fn judge(
 
 fn texts<'a>(tokens: &[&'a Token]) -> Vec<&'a str> {
     tokens.iter().map(|token| token.text.as_str()).collect()
-}
-
-fn defines(given: &Given, name: &str) -> bool {
-    find_sequence(&given.tokens, &["#", "define", name]).is_some()
 }
 
 /// The declarations and functions at the top level.

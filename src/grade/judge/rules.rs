@@ -10,7 +10,7 @@ use crate::spec::{Check, Exercise, Rule, RuleKind};
 /// The student's code as the compiler sees it.
 struct Code<'a> {
     files: &'a [(String, String)],
-    preprocessed: Option<Preprocessed>,
+    preprocessed: Option<Box<dyn Preprocessed>>,
     grammar: &'a dyn Grammar,
 }
 
@@ -42,7 +42,7 @@ pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Step<()
                 &rule.check,
                 given,
                 code.files,
-                code.preprocessed.as_ref(),
+                code.preprocessed.as_deref(),
                 grammar,
                 ledger,
             );
@@ -116,7 +116,7 @@ fn breaches(rule: &Rule, exercise: &Exercise, code: &Code, usage: &Usage) -> Vec
 impl Code<'_> {
     fn usage(&self) -> Option<Usage> {
         let sources: Vec<&str> = match &self.preprocessed {
-            Some(preprocessed) => vec![&preprocessed.code],
+            Some(preprocessed) => vec![preprocessed.code()],
             None => self.files.iter().map(|(_, text)| text.as_str()).collect(),
         };
         Usage::of(&sources, self.grammar)

@@ -1,25 +1,18 @@
 //! What lies beside the sources and is never one of them.
 
+use crate::lang::files::junk;
 use crate::model::source::{extension_of, name_of};
 
-const FOLDERS: &[&str] = &[
-    "target",
-    "__macosx",
-    "node_modules",
-    "__pycache__",
-    "cmakefiles",
-    "venv",
-];
-/// Built files, backups, media, and documents that are zip archives inside.
+/// Programs, backups, media, and documents that are zip archives inside. Each language adds its own.
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
-    "o", "obj", "exe", "so", "a", "dll", "pdb", "ilk", "gch", "rlib", "pyc", "class", "jar", "bak", "orig", "swp",
-    "old", "save", "tmp", "pdf", "doc", "docx", "odt", "ods", "odp", "xlsx", "pptx", "pages", "png", "jpg", "jpeg",
-    "gif", "mp4",
+    "exe", "so", "dll", "bak", "orig", "swp", "old", "save", "tmp", "pdf", "doc", "docx", "odt", "ods", "odp", "xlsx",
+    "pptx", "pages", "png", "jpg", "jpeg", "gif", "mp4",
 ];
 
 pub fn is_junk_folder(name: &str) -> bool {
-    name.starts_with('.') || FOLDERS.contains(&&*name.to_lowercase())
+    let name = name.to_lowercase();
+    name.starts_with('.') || name == "__macosx" || junk().any(|junk| junk.folders.contains(&&*name))
 }
 
 pub fn is_junk(path: &str) -> bool {
@@ -27,12 +20,13 @@ pub fn is_junk(path: &str) -> bool {
     path.rsplit('/').skip(1).any(is_junk_folder)
         || name.starts_with(['.', '#', '~'])
         || name.ends_with('~')
-        || name == "tempCodeRunnerFile.c"
+        || junk().any(|junk| junk.names.contains(&name))
         || has_junk_extension(name)
 }
 
 pub fn has_junk_extension(path: &str) -> bool {
-    EXTENSIONS.contains(&&*extension_of(path))
+    let extension = &*extension_of(path);
+    EXTENSIONS.contains(&extension) || junk().any(|junk| junk.extensions.contains(&extension))
 }
 
 pub fn is_executable(head: &[u8]) -> bool {

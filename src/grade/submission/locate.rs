@@ -257,7 +257,7 @@ fn is_misnamed(found: &str, wanted: &str) -> bool {
     let extensions: Vec<_> = found.split('.').skip(1).map(str::to_lowercase).collect();
     let same_family = extensions
         .iter()
-        .any(|found| crate::lang::is_mistaken_for(found, &extension));
+        .any(|found| crate::lang::files::is_mistaken_for(found, &extension));
     if is_pattern(wanted) {
         return same_family;
     }

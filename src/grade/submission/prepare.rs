@@ -51,7 +51,7 @@ fn decode_code(sources: &mut Sources, exercise: &Exercise) {
             continue;
         }
         let mut source = decode::source(content);
-        if exercise.recipe.language.needs_utf8() && str::from_utf8(&source).is_err() {
+        if exercise.recipe.language.profile().needs_utf8 && str::from_utf8(&source).is_err() {
             source = String::from_utf8_lossy(&source).into_owned().into_bytes();
             let name = path.clone();
             sources.notes.push(Fact::SourceNotUtf8 { name }.into());

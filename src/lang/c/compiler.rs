@@ -1,10 +1,12 @@
 //! Finds the C compiler, and the flags that make gcc and clang, old and new, accept the same programs.
 
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
 use super::Dialect;
 use super::division::{self, Handlers};
-use super::linker::Gold;
-use crate::lang::Checking;
 use crate::lang::tool::{Output, Tool};
+use crate::lang::{Checking, Toolchains};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
 use crate::run::sandbox::{Exit, Folder, Sandbox};
@@ -35,12 +37,21 @@ pub struct Compiler {
     pub version: String,
     is_clang: bool,
     major: u32,
-    gold: Option<Gold>,
+    /// Holds the script that stands in for it under a Makefile.
+    stand_in: OnceLock<Result<Folder>>,
     handlers: Option<Handlers>,
 }
 
+impl Toolchains {
+    pub(super) fn c(&self, dialect: &Dialect) -> Result<&Compiler> {
+        self.of(dialect.profile, || {
+            Compiler::find(dialect.as_static(), self.sandbox())
+        })
+    }
+}
+
 impl Compiler {
-    pub fn find(dialect: &'static Dialect, sandbox: &Sandbox) -> Result<Self> {
+    fn find(dialect: &'static Dialect, sandbox: &Sandbox) -> Result<Self> {
         let chosen = std::env::var(dialect.compiler_variable)
             .ok()
             .filter(|name| !name.is_empty());
@@ -76,7 +87,7 @@ impl Compiler {
             tool.readable.push(folder.path().to_owned());
         }
         Ok(Self {
-            gold: Gold::beside(&tool),
+            stand_in: OnceLock::new(),
             tool,
             handlers,
             dialect,
@@ -84,6 +95,20 @@ impl Compiler {
             is_clang,
             major,
         })
+    }
+
+    /// Written once: a script that is still open for writing, in any thread's child, cannot be run.
+    pub(super) fn stand_in(&self, sandbox: &Sandbox) -> Result<PathBuf> {
+        let written = self.stand_in.get_or_init(|| {
+            let folder = sandbox.folder()?;
+            folder.write_executable("compiler", include_bytes!("assets/compiler.sh"))?;
+            Ok(folder)
+        });
+        Ok(written
+            .as_ref()
+            .map_err(Error::clone)?
+            .path()
+            .join("compiler"))
     }
 
     /// Ours come first, so that the spec's have the last word.
@@ -190,30 +215,14 @@ impl Compiler {
         handlers.chain(flags.map(str::to_owned)).collect()
     }
 
-    /// Links are half of a small build. When this one fails, the usual one may still succeed.
-    pub(super) fn link_quickly(
-        &self,
-        sandbox: &Sandbox,
-        folder: &Folder,
-        args: &[String],
-        with_math: bool,
-    ) -> Result<bool> {
-        let args = [args, &self.quick_link_flags(args, with_math)].concat();
-        match &self.gold {
-            Some(gold) => gold.link(&self.tool, sandbox, folder, &args),
-            None => Ok(self.tool.run(sandbox, folder, &args)?.succeeded()),
-        }
-    }
-
-    /// A faster linker, and fewer libraries to read.
-    fn quick_link_flags(&self, args: &[String], with_math: bool) -> Vec<String> {
+    /// Links are half of a small build, so these leave out the libraries that it seldom needs.
+    pub(super) fn quick_link_flags(&self, args: &[String], with_math: bool) -> Vec<String> {
         // Such flags have the compiler add libraries of its own.
         let is_plain = !self.dialect.is_cpp
             && !args
                 .iter()
                 .any(|flag| flag.starts_with("-f") || flag == "-pthread");
         let flags = [
-            (self.gold.is_some(), "-fuse-ld=gold"),
             (!self.is_clang, "-fno-use-linker-plugin"),
             (with_math, MATH_LIBRARY),
             (is_plain, "-nodefaultlibs"),

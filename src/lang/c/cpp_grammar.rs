@@ -23,8 +23,8 @@ impl Grammar for CppGrammar {
         tree_sitter_cpp::LANGUAGE.into()
     }
 
-    fn lexicon(&self) -> Lexicon {
-        Lexicon::C
+    fn lexicon(&self) -> &'static Lexicon {
+        &super::lexicon::CPP
     }
 
     fn outline(&self, source: &str, outline: &mut Outline) -> Option<()> {

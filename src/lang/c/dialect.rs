@@ -1,14 +1,13 @@
 //! What differs between C and C++.
 
-use super::{CGrammar, CppGrammar};
+use super::{CGrammar, CppGrammar, profile};
+use crate::lang::Profile;
 use crate::lang::syntax::Grammar;
 use crate::model::source::extension_of;
 
 pub struct Dialect {
     pub is_cpp: bool,
-    pub name: &'static str,
-    pub extensions: &'static [&'static str],
-    header_extensions: &'static [&'static str],
+    pub profile: &'static Profile,
     /// The variable that names its compiler, and the names to try otherwise.
     pub compiler_variable: &'static str,
     pub compilers: [&'static str; 3],
@@ -25,9 +24,7 @@ pub struct Dialect {
 
 pub static C: Dialect = Dialect {
     is_cpp: false,
-    name: "c",
-    extensions: &["c"],
-    header_extensions: &["h"],
+    profile: &profile::C,
     compiler_variable: "CC",
     compilers: ["gcc", "cc", "clang"],
     compiler_language: "c",
@@ -39,9 +36,7 @@ pub static C: Dialect = Dialect {
 
 pub static CPP: Dialect = Dialect {
     is_cpp: true,
-    name: "cpp",
-    extensions: &["cpp", "cc", "cxx"],
-    header_extensions: &["h", "hpp", "hh", "hxx", "tpp", "ipp", "inl"],
+    profile: &profile::CPP,
     compiler_variable: "CXX",
     compilers: ["g++", "c++", "clang++"],
     compiler_language: "c++",
@@ -62,10 +57,16 @@ impl Dialect {
 
     /// Whether a file is compiled, and not included.
     pub fn is_unit(&self, path: &str) -> bool {
-        self.extensions.contains(&&*extension_of(path))
+        self.profile
+            .layout
+            .extensions
+            .contains(&&*extension_of(path))
     }
 
     pub fn is_header(&self, path: &str) -> bool {
-        self.header_extensions.contains(&&*extension_of(path))
+        self.profile
+            .layout
+            .headers
+            .is_some_and(|headers| headers.holds(path))
     }
 }

@@ -22,8 +22,8 @@ impl Grammar for CGrammar {
         tree_sitter_c::LANGUAGE.into()
     }
 
-    fn lexicon(&self) -> Lexicon {
-        Lexicon::C
+    fn lexicon(&self) -> &'static Lexicon {
+        &super::lexicon::C
     }
 
     fn outline(&self, source: &str, outline: &mut Outline) -> Option<()> {

@@ -7,24 +7,24 @@ use std::sync::{Arc, LazyLock};
 use regex::bytes::Regex;
 
 use super::project::Project;
-use super::{C, CPP, Dialect};
-use crate::lang::files::is_makefile;
+use super::{C, CPP, Dialect, profile};
+use crate::lang::command::is_makefile;
+use crate::lang::files::all_needed;
 use crate::lang::functions::{Suite, TestFile};
-use crate::lang::syntax::{Grammar, Preprocessed};
+use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{PRODUCTS, lay_out};
 use crate::lang::{
-    self, BY_COMMANDS, Build, Checked, Checking, Driver, Key, Language, Recipe, SanitizerReport,
-    Support, Symptoms, Toolchains, command, crash, diagnostics,
+    self, BY_COMMANDS, Build, Checked, Checking, Draft, Driver, Language, Profile, Recipe, Role,
+    SanitizerReport, Symptoms, Toolchain, Toolchains, command, crash, diagnostics,
 };
 use crate::model::error::Result;
-use crate::model::launch::Program;
+use crate::model::launch::{Files, Program};
 use crate::model::outcome::Finding;
 use crate::model::source::{File, Sources, Step};
 use crate::run::Record;
 
-pub static MAKE_C: Make = Make(&C);
-pub static MAKE_CPP: Make = Make(&CPP);
-pub const STAND_IN: &str = include_str!("assets/compiler.sh");
+pub static MAKE_C: Make = Make(&C, &profile::MAKE_C);
+pub static MAKE_CPP: Make = Make(&CPP, &profile::MAKE_CPP);
 
 /// Make calls the first two when a Makefile names none.
 const USUAL_COMPILERS: &[&str] = &["cc", "g++", "gcc", "c++", "clang", "clang++"];
@@ -34,38 +34,34 @@ static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is a tested constant")
 });
 
-pub struct Make(&'static Dialect);
+pub struct Make(&'static Dialect, &'static Profile);
 
 impl Language for Make {
-    fn name(&self) -> &'static str {
-        self.0.name
+    fn profile(&self) -> &'static Profile {
+        self.1
     }
 
-    fn extensions(&self) -> &'static [&'static str] {
-        self.0.extensions
-    }
-
-    fn support(&self, key: Key, sources: &[String]) -> Support {
-        match key {
-            Key::Commands => Support::Honoured,
-            Key::Flags | Key::Rescue => Support::Refused,
-            _ => self.0.support(key, sources),
-        }
-    }
-
-    fn grammar(&self) -> Option<&'static dyn Grammar> {
-        self.0.grammar()
-    }
-
-    fn is_program(&self, file: &File) -> bool {
-        self.0.is_program(file)
+    fn rank(&self, file: &File) -> u8 {
+        self.0.rank(file)
     }
 
     fn anchors<'f>(&self, units: &[&File], around: &[&'f File]) -> Vec<&'f File> {
         BY_COMMANDS.anchors(units, around)
     }
 
-    fn probe(&self, tools: &Toolchains) -> Result<String> {
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+        all_needed(near)
+    }
+
+    fn drafts<'f>(&self, solution: &'f [File], stand_ins: &Files) -> Vec<Draft<'f>> {
+        self.0.drafts(solution, stand_ins)
+    }
+
+    fn toolchain(&self, tools: &Toolchains) -> Result<Toolchain> {
+        self.0.toolchain(tools)
+    }
+
+    fn probe(&self, tools: &Toolchains) -> Result<()> {
         self.0.probe(tools)
     }
 
@@ -77,7 +73,7 @@ impl Language for Make {
     }
 
     fn try_recipe(&self, tools: &Toolchains, _recipe: &Recipe) -> Result<()> {
-        self.probe(tools).map(drop)
+        self.probe(tools)
     }
 
     fn build<'a>(
@@ -93,6 +89,10 @@ impl Language for Make {
             findings: diagnostics::c_warnings(&inner.warnings),
             ..Build::new(program, inner.code.clone(), Made { inner, sources })
         }))
+    }
+
+    fn with_commands(&self) -> &'static dyn Language {
+        self.0.with_commands()
     }
 
     fn test_file(&self, source: String) -> Option<TestFile> {
@@ -132,11 +132,11 @@ impl lang::Project for Made<'_> {
                     .iter()
                     .any(|(_, file)| crash::has_address_sanitizer(file)) =>
             {
-                Ok(Checked::Built(Program {
+                Ok(Checked::Built(super::runtime::RUNTIME.carry(Program {
                     address_sanitizer: true,
-                    crash_signs: crash::SANITIZERS.to_vec(),
+                    crash_signs: Vec::new(),
                     ..program
-                }))
+                })))
             }
             _ => self.why_unchecked(checking),
         }
@@ -158,7 +158,7 @@ impl lang::Project for Made<'_> {
         self.inner.leaks(record)
     }
 
-    fn preprocessed(&self) -> Step<Option<Preprocessed>> {
+    fn preprocessed(&self) -> Step<Option<Box<dyn Preprocessed>>> {
         self.inner.preprocessed()
     }
 
@@ -199,7 +199,7 @@ fn make(
         format!("{PRODUCTS}/calls"),
     );
     std::fs::create_dir(&stand_ins)?;
-    let script = tools.compiler_stand_in()?;
+    let script = tools.c(dialect)?.stand_in(tools.sandbox())?;
     for name in names {
         std::os::unix::fs::symlink(&script, stand_ins.join(name)).ok();
     }

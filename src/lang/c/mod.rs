@@ -5,32 +5,34 @@ mod compiler;
 mod cpp_grammar;
 mod dialect;
 mod division;
+mod draft;
 mod drivers;
+mod expansion;
 mod grammar;
 mod harness;
 mod hints;
 mod includes;
+mod lexicon;
 mod link_errors;
-mod linker;
 mod make;
 mod places;
 mod pointers;
 mod preprocess;
+mod profile;
 mod project;
 mod repairer;
 mod rescue;
-pub(super) mod sanitizer;
+mod runtime;
+mod sanitizer;
 
-pub use compiler::Compiler;
 pub use cpp_grammar::CppGrammar;
 pub use dialect::{C, CPP, Dialect};
 pub use grammar::CGrammar;
-pub use make::STAND_IN;
+pub use profile::SELF_TEST;
 
 use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
-use super::{Build, Draft, Key, Language, Recipe, Role, Support, Toolchains};
-use crate::lang::repair::{Costs, KnownCause, Repairer};
+use super::{Build, Draft, Language, Profile, Recipe, Role, Toolchain, Toolchains};
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
 use crate::model::messages::message;
@@ -38,28 +40,12 @@ use crate::model::source::{File, Sources, Step, folder_of};
 use project::Project;
 
 impl Language for Dialect {
-    fn name(&self) -> &'static str {
-        self.name
+    fn profile(&self) -> &'static Profile {
+        self.profile
     }
 
-    fn extensions(&self) -> &'static [&'static str] {
-        self.extensions
-    }
-
-    fn support(&self, key: Key, _sources: &[String]) -> Support {
-        match key {
-            Key::Crates | Key::Commands => Support::Refused,
-            Key::Raises if !self.is_cpp => Support::Refused,
-            _ => Support::Honoured,
-        }
-    }
-
-    fn grammar(&self) -> Option<&'static dyn Grammar> {
-        Some(self.grammar)
-    }
-
-    fn is_program(&self, file: &File) -> bool {
-        defines_main(&file.text())
+    fn rank(&self, file: &File) -> u8 {
+        defines_main(&file.text()).into()
     }
 
     fn anchors<'f>(&self, units: &[&File], around: &[&'f File]) -> Vec<&'f File> {
@@ -90,14 +76,26 @@ impl Language for Dialect {
         parts
     }
 
-    fn probe(&self, tools: &Toolchains) -> Result<String> {
+    fn drafts<'f>(&self, solution: &'f [File], _stand_ins: &Files) -> Vec<Draft<'f>> {
+        draft::drafts(self, solution)
+    }
+
+    fn toolchain(&self, tools: &Toolchains) -> Result<Toolchain> {
+        let compiler = tools.c(self)?;
+        Ok(Toolchain {
+            path: compiler.tool.path.clone(),
+            version: compiler.version.clone(),
+        })
+    }
+
+    fn probe(&self, tools: &Toolchains) -> Result<()> {
         let compiler = tools.c(self)?;
         if let Err(output) =
             Project::of_right_program(tools, &Recipe::plain(self.as_static()), self.as_static())?
         {
             output.or_grader_fault(&compiler.tool)?;
         }
-        Ok(compiler.version.clone())
+        Ok(())
     }
 
     fn tools_identity(&self, tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
@@ -144,37 +142,6 @@ impl Language for Dialect {
 
     fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
         harness::cases(suite, cases, self)
-    }
-
-    fn known_causes(&self) -> &'static [KnownCause] {
-        causes::CAUSES
-    }
-
-    fn repairer(&self) -> Option<&'static dyn Repairer> {
-        if self.is_cpp {
-            None
-        } else {
-            Some(&repairer::CMender)
-        }
-    }
-
-    fn costs(&self) -> Costs {
-        Costs {
-            build: if self.is_cpp { 250 } else { 40 },
-            run: 1,
-        }
-    }
-
-    fn complete_draft(&self, draft: &mut Draft, _solution: &[File], _stand_ins: &Files) {
-        draft.keys.push("memory_checks: true".to_owned());
-    }
-
-    fn sanitizer_flags(&self) -> &'static [&'static str] {
-        &["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-    }
-
-    fn empty_program(&self) -> &'static str {
-        "int main(void) { return 0; }\n"
     }
 }
 

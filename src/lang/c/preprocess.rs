@@ -1,8 +1,9 @@
 //! Expands a project's macros, so that rules see what the compiler sees.
 
 use super::CGrammar;
+use super::expansion::Expansion;
 use super::project::Project;
-use crate::lang::syntax::{Grammar, Preprocessed, TokenKind};
+use crate::lang::syntax::{Grammar, TokenKind};
 use crate::lang::tool::{PRODUCTS, argument};
 use crate::model::outcome::{Fact, Status};
 use crate::model::source::{Refusal, Step};
@@ -20,7 +21,7 @@ const KEPT_AS_WRITTEN: &[(&str, &[&str])] = &[
 ];
 
 impl Project<'_> {
-    pub(super) fn preprocess(&self) -> Step<Preprocessed> {
+    pub(super) fn preprocess(&self) -> Step<Expansion> {
         let unreadable = |fact: Fact| Ok(Err(Refusal::new(Status::Review, fact)));
         if let Some((name, _)) = self.code.iter().find(|(_, text)| disguises_its_lines(text)) {
             return unreadable(Fact::SourceDisguised { name: name.clone() });
@@ -61,7 +62,7 @@ impl Project<'_> {
             }
             text += &String::from_utf8_lossy(&self.folder.read(&output).unwrap_or_default());
         }
-        Ok(Ok(Preprocessed::parse(&text, |file| {
+        Ok(Ok(Expansion::parse(&text, |file| {
             self.recipe.provides(file)
         })))
     }

@@ -82,7 +82,7 @@ impl<'a> Project<'a> {
         recipe: &'a Recipe,
         dialect: &'static Dialect,
     ) -> Compiled<(Self, Program)> {
-        let name = format!("right.{}", dialect.extensions[0]);
+        let name = format!("right.{}", dialect.profile.layout.extensions[0]);
         let sources = Sources {
             units: vec![name.clone()],
             files: vec![(name.clone(), RIGHT_PROGRAM.as_bytes().into())],
@@ -284,20 +284,22 @@ impl<'a> Project<'a> {
         args.extend(self.compiler.link_flags(&self.flags, checking));
         let mut files = self.sources.files.iter();
         let mentions_math = files.any(|(_, text)| text.windows(6).any(|at| at == b"math.h"));
-        let sandbox = self.tools.sandbox();
+        let quick = [
+            &args[..],
+            &self.compiler.quick_link_flags(&args, mentions_math),
+        ]
+        .concat();
         // The usual link has the last word, so that the quick one changes no verdict and no message.
-        if !self
-            .compiler
-            .link_quickly(sandbox, folder, &args, mentions_math)?
-        {
+        if !self.run(folder, &quick)?.succeeded() {
             args.push(MATH_LIBRARY.to_owned());
             or_refuse!(self.run(folder, &args)?.into_result());
         }
         let mut program = native(make_executable(folder, &executable)?, self.recipe);
         (program.fills_heap, program.watches_heap) = (self.recipe.traps, true);
-        for flag in args.iter().filter(|flag| flag.starts_with("-fsanitize=")) {
-            program.address_sanitizer |= flag.contains("address");
-            program.crash_signs = crash::SANITIZERS.to_vec();
+        args.retain(|flag| flag.starts_with("-fsanitize="));
+        program.address_sanitizer = args.iter().any(|flag| flag.contains("address"));
+        if !args.is_empty() {
+            program = super::runtime::RUNTIME.carry(program);
         }
         Ok(Ok(program))
     }
@@ -340,7 +342,10 @@ impl<'a> Project<'a> {
     /// Whether a right program can be built so on this machine, and then runs.
     fn has_sanitizer(&self, checking: Checking) -> Result<bool> {
         self.tools.proved_once(
-            &format!("{checking:?} {} {:?}", self.dialect.name, self.recipe.flags),
+            &format!(
+                "{checking:?} {} {:?}",
+                self.dialect.profile.name, self.recipe.flags
+            ),
             || {
                 let recipe = Recipe {
                     flags: self.recipe.flags.clone(),
@@ -431,8 +436,8 @@ impl lang::Project for Project<'_> {
         }
     }
 
-    fn preprocessed(&self) -> Step<Option<Preprocessed>> {
-        Ok(self.preprocess()?.map(Some))
+    fn preprocessed(&self) -> Step<Option<Box<dyn Preprocessed>>> {
+        Ok(self.preprocess()?.map(|code| Some(Box::new(code) as _)))
     }
 
     fn hints(&self, symptoms: &Symptoms) -> Vec<Finding> {

@@ -1,49 +1,43 @@
 //! Any other language: the spec's own commands build and start the program.
 
 mod installed;
+mod profile;
+mod runtimes;
 
 use std::path::{Path, PathBuf};
 
-use super::syntax::Grammar;
+pub use profile::{COSTS, MAKE};
+pub use runtimes::RUNTIMES;
+
+use super::functions::{Suite, TestFile};
 use super::tool::{PRODUCTS, Tool, argument, contents, installation_of, lay_out};
 use super::{
-    Build, Commands, Key, Language, Project, Recipe, Support, Toolchains, crash, diagnostics,
+    Build, Commands, Draft, Language, NAMED, Profile, Project, Recipe, Role, Toolchain, Toolchains,
+    crash, diagnostics, draft, files,
 };
 use crate::model::error::{Error, Result};
-use crate::model::launch::Program;
+use crate::model::launch::{Files, Program};
 use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding};
-use crate::model::source::{File, Refusal, Sources, Step, extension_of};
+use crate::model::source::{File, Refusal, Sources, Step, extension_of, name_of};
 use crate::run::Record;
 use crate::run::sandbox::{CLOSE_CENSUS, Exit, Folder};
 
 const SOURCE: &str = "{{source}}";
 const COMMAND_NOT_FOUND: i32 = 127;
+/// What runs a script, by its extension.
+const INTERPRETERS: [(&str, &str); 4] =
+    [("sh", "sh"), ("js", "node"), ("rb", "ruby"), ("pl", "perl")];
 
 pub struct ByCommands;
 
 impl Language for ByCommands {
-    fn name(&self) -> &'static str {
-        "run"
+    fn profile(&self) -> &'static Profile {
+        &profile::PROFILE
     }
 
-    fn extensions(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    fn support(&self, key: Key, sources: &[String]) -> Support {
-        // Each runtime that we know has a generator of its own, and never calls the C library's.
-        let has_runtime =
-            |source: &String| !crash::signs_of_extension(&extension_of(source)).is_empty();
-        match key {
-            Key::Rand if sources.first().is_some_and(has_runtime) => Support::Ignored,
-            Key::Commands | Key::Rand => Support::Honoured,
-            _ => Support::Refused,
-        }
-    }
-
-    fn grammar(&self) -> Option<&'static dyn Grammar> {
-        None
+    fn rank(&self, _file: &File) -> u8 {
+        0
     }
 
     fn anchors<'f>(&self, _units: &[&File], around: &[&'f File]) -> Vec<&'f File> {
@@ -52,18 +46,38 @@ impl Language for ByCommands {
         makefiles
     }
 
-    fn probe(&self, tools: &Toolchains) -> Result<String> {
-        tools.try_machine().map(|()| "sh".to_owned())
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+        files::all_needed(near)
+    }
+
+    fn drafts<'f>(&self, solution: &'f [File], _stand_ins: &Files) -> Vec<Draft<'f>> {
+        let mut drafts = Vec::new();
+        for (extension, interpreter) in INTERPRETERS {
+            for mut draft in draft::scripts(solution, extension, &["import", "require"]) {
+                draft.keys.push(format!("run: {interpreter} {SOURCE}"));
+                drafts.push(draft);
+            }
+        }
+        drafts
+    }
+
+    fn toolchain(&self, _tools: &Toolchains) -> Result<Toolchain> {
+        Ok(Toolchain {
+            path: "/bin/sh".into(),
+            version: String::new(),
+        })
+    }
+
+    fn probe(&self, tools: &Toolchains) -> Result<()> {
+        tools.try_machine()
     }
 
     fn tools_identity(&self, tools: &Toolchains, recipe: &Recipe) -> Option<String> {
         let commands = recipe.commands.as_ref()?;
         tools.identified_once(format!("{commands:?}"), || {
-            let built_by = programs_named(commands.build.as_deref().unwrap_or_default());
-            let run_by = commands.run.first().map(String::as_str);
             let is_installed = |name: &&str| name.starts_with('/') || !name.contains('/');
             let mut folders = tools.sandbox().system_folders().to_vec();
-            for name in built_by.chain(run_by.filter(is_installed)) {
+            for name in programs_of(commands).filter(is_installed) {
                 folders.extend(
                     find(tools, name)
                         .iter()
@@ -109,6 +123,28 @@ impl Language for ByCommands {
             },
         )))
     }
+
+    fn with_commands(&self) -> &'static dyn Language {
+        super::BY_COMMANDS
+    }
+
+    fn test_file(&self, _source: String) -> Option<TestFile> {
+        None
+    }
+
+    fn harness(&self, _suite: &Suite, _cases: &[usize]) -> String {
+        String::new()
+    }
+}
+
+pub fn is_makefile(path: &str) -> bool {
+    name_of(path).to_lowercase().ends_with("makefile") || extension_of(path) == "mk"
+}
+
+/// The programs that build, and the one that runs.
+pub fn programs_of(commands: &Commands) -> impl Iterator<Item = &str> {
+    let built_by = programs_named(commands.build.as_deref().unwrap_or_default());
+    built_by.chain(commands.run.first().map(String::as_str))
 }
 
 struct Built {
@@ -205,7 +241,6 @@ fn program(
             .collect(),
         files: contents(folder),
         readable: commands.readable.clone(),
-        crash_signs: crash::signs_of_extension(&extension_of(&main)),
         reserves_memory: true,
         ..Program::default()
     };
@@ -218,25 +253,18 @@ fn program(
         if !content.starts_with(b"\x7fELF") && !content.starts_with(b"#!") {
             return Ok(Err(Refusal::failed(Fact::BuildLeftNoProgram { name })));
         }
-        program
-            .crash_signs
-            .extend(crash::signs_of_executable(&content));
-        program.address_sanitizer = crash::has_address_sanitizer(&content);
         program.path = name.into();
-    } else {
-        program
-            .crash_signs
-            .extend(crash::signs_of_interpreter(name.as_bytes()));
-        program.path = find(tools, &name)?;
-        program.readable.extend(installation_of(&program.path));
+        return Ok(Ok(crash::on_unknown_runtime(program, &main, &content)));
     }
-    Ok(Ok(program))
+    program.path = find(tools, &name)?;
+    program.readable.extend(installation_of(&program.path));
+    Ok(Ok(crash::on_unknown_runtime(program, &main, &[])))
 }
 
 fn find(tools: &Toolchains, name: &str) -> Result<PathBuf> {
-    // rustup's stand-ins need the home folder, which is closed.
-    if matches!(name, "rustc" | "cargo") {
-        return Ok(tools.rust()?.tool.path.with_file_name(name));
+    let mut languages = NAMED.iter();
+    match languages.find(|language| language.profile().commands.contains(&name)) {
+        Some(language) => Ok(language.toolchain(tools)?.path.with_file_name(name)),
+        None => super::tool::find(name),
     }
-    super::tool::find(name)
 }

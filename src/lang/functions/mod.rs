@@ -7,7 +7,7 @@ mod value;
 
 pub use assertions::{Comparison, rewrite_comparisons};
 pub use test_file::{Item, Test, TestFile};
-pub use value::Value;
+pub use value::{Braces, Notation, Value};
 
 #[derive(Debug)]
 pub enum Suite {

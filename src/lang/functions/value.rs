@@ -4,6 +4,35 @@ use crate::lang::syntax::Lexicon;
 
 const MAX_DEPTH: usize = 100;
 
+/// How a language writes values, and which it takes for the same.
+#[derive(Clone, Copy)]
+pub struct Notation {
+    /// What may come before a value, and changes nothing to it.
+    pub prefixes: &'static [&'static str],
+    pub braces: Braces,
+    /// Between a type and one of its variants, which is then a literal.
+    pub path_separator: Option<&'static str>,
+    /// `x: 1`, and not `x=1`.
+    pub fields_take_colon: bool,
+    /// Whether single quotes make a character, and not a text.
+    pub has_characters: bool,
+    /// Whether false is 0, and true is 1.
+    pub truth_is_number: bool,
+    /// Whether a character and a null pointer are numbers too, and any number but 0 is true.
+    pub all_is_number: bool,
+    pub zero_starts_octal: bool,
+    pub octal_escapes: bool,
+    /// Whether an escape stands for a byte, and not for a character.
+    pub escapes_are_bytes: bool,
+}
+
+/// What `{1, 2}` is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Braces {
+    List,
+    Unordered,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Integer(i128),
@@ -25,14 +54,14 @@ pub enum Value {
 
 impl Value {
     /// What a harness printed.
-    pub fn printed(text: &str, lexicon: Lexicon) -> Self {
+    pub fn printed(text: &str, lexicon: &Lexicon) -> Self {
         Reader::new(text, lexicon, true)
             .whole()
             .unwrap_or_else(|| Self::Opaque(text.to_owned()))
     }
 
     /// A teacher's text, if it is a value and not an expression that has to be run.
-    pub fn literal(text: &str, lexicon: Lexicon) -> Option<Self> {
+    pub fn literal(text: &str, lexicon: &Lexicon) -> Option<Self> {
         Reader::new(text, lexicon, false).whole()
     }
 
@@ -42,17 +71,19 @@ impl Value {
     }
 
     /// As the language's user would have it. `tolerance` is for reals, relative above 1.
-    pub fn matches(&self, expected: &Self, lexicon: Lexicon, tolerance: f64) -> bool {
+    pub fn matches(&self, expected: &Self, lexicon: &Lexicon, tolerance: f64) -> bool {
         let same = |one: &Self, other: &Self| one.matches(other, lexicon, tolerance);
-        let is_c = lexicon == Lexicon::C;
+        let notation = &lexicon.notation;
         match (self, expected) {
-            (Self::Integer(number), Self::Bool(truth)) if is_c => (*number != 0) == *truth,
+            (Self::Integer(number), Self::Bool(truth)) if notation.all_is_number => {
+                (*number != 0) == *truth
+            }
             (Self::List(own), Self::List(items)) | (Self::Tuple(own), Self::Tuple(items)) => {
                 own.len() == items.len()
                     && own.iter().zip(items).all(|(one, other)| same(one, other))
             }
             (Self::Unordered(own), Self::Unordered(items)) => same_in_any_order(own, items, same),
-            (Self::Unordered(own), Self::List(items)) if is_c => {
+            (Self::Unordered(own), Self::List(items)) if notation.braces == Braces::List => {
                 same_in_any_order(own, items, same)
             }
             (Self::Named(own, Some(inside)), Self::Named(name, Some(wanted))) => {
@@ -69,7 +100,7 @@ impl Value {
                 }
                 _ => false,
             },
-            _ => match (self.integer(lexicon), expected.integer(lexicon)) {
+            _ => match (self.integer(notation), expected.integer(notation)) {
                 (Some(own), Some(wanted)) => own == wanted,
                 _ => self == expected,
             },
@@ -84,12 +115,12 @@ impl Value {
         }
     }
 
-    fn integer(&self, lexicon: Lexicon) -> Option<i128> {
-        match (self, lexicon) {
-            (Self::Integer(number), _) => Some(*number),
-            (Self::Bool(truth), Lexicon::C | Lexicon::Python) => Some((*truth).into()),
-            (Self::Character(letter), Lexicon::C) => Some(u32::from(*letter).into()),
-            (Self::Named(name, None), Lexicon::C) if name == "NULL" => Some(0),
+    fn integer(&self, notation: &Notation) -> Option<i128> {
+        match self {
+            Self::Integer(number) => Some(*number),
+            Self::Bool(truth) if notation.truth_is_number => Some((*truth).into()),
+            Self::Character(letter) if notation.all_is_number => Some(u32::from(*letter).into()),
+            Self::Named(name, None) if notation.all_is_number && name == "NULL" => Some(0),
             _ => None,
         }
     }
@@ -110,17 +141,17 @@ fn same_in_any_order(
 
 struct Reader<'t> {
     rest: &'t str,
-    lexicon: Lexicon,
+    notation: Notation,
     /// In a teacher's text, most names are variables or functions.
     takes_any_name: bool,
     depth: usize,
 }
 
 impl<'t> Reader<'t> {
-    fn new(text: &'t str, lexicon: Lexicon, takes_any_name: bool) -> Self {
+    fn new(text: &'t str, lexicon: &Lexicon, takes_any_name: bool) -> Self {
         Self {
             rest: text,
-            lexicon,
+            notation: lexicon.notation,
             takes_any_name,
             depth: 0,
         }
@@ -155,9 +186,8 @@ impl<'t> Reader<'t> {
     }
 
     fn bare_value(&mut self) -> Option<Value> {
-        if self.lexicon == Lexicon::Rust {
-            self.eat("&");
-            self.eat("vec!");
+        for prefix in self.notation.prefixes {
+            self.eat(prefix);
         }
         if self.eat("-") {
             return match self.value()? {
@@ -177,7 +207,7 @@ impl<'t> Reader<'t> {
         }
         if self.eat("{") {
             let (items, _) = self.items("}")?;
-            return Some(if self.lexicon == Lexicon::C {
+            return Some(if self.notation.braces == Braces::List {
                 Value::List(items)
             } else {
                 Value::Unordered(items)
@@ -221,9 +251,10 @@ impl<'t> Reader<'t> {
         let name = self.word();
         let is_field = name.starts_with(|c: char| c.is_lowercase() || c == '_')
             && !matches!(name, "true" | "false")
-            && match self.lexicon {
-                Lexicon::Rust => !self.rest.starts_with("::") && self.eat(":"),
-                _ => self.takes_any_name && self.eat("="),
+            && if self.notation.fields_take_colon {
+                !self.rest.starts_with("::") && self.eat(":")
+            } else {
+                self.takes_any_name && self.eat("=")
             };
         if !is_field {
             self.rest = before;
@@ -233,10 +264,14 @@ impl<'t> Reader<'t> {
 
     fn named(&mut self) -> Option<Value> {
         let mut name = self.word();
-        while self.lexicon == Lexicon::Rust && self.eat("::") {
+        while self
+            .notation
+            .path_separator
+            .is_some_and(|separator| self.eat(separator))
+        {
             name = self.word();
         }
-        let is_variant = self.lexicon == Lexicon::Rust
+        let is_variant = self.notation.path_separator.is_some()
             && name.starts_with(char::is_uppercase)
             && name.contains(char::is_lowercase);
         let name = match name {
@@ -275,7 +310,7 @@ impl<'t> Reader<'t> {
             Some(("0x", digits)) => (16, digits),
             Some(("0b", digits)) => (2, digits),
             Some(("0o", digits)) => (8, digits),
-            _ if self.lexicon == Lexicon::C
+            _ if self.notation.zero_starts_octal
                 && written.starts_with('0')
                 && !written.contains(['.', 'e']) =>
             {
@@ -294,7 +329,7 @@ impl<'t> Reader<'t> {
         }
         match i128::from_str_radix(digits, radix) {
             Ok(number) if !suffix.starts_with('f') => Some(Value::Integer(number)),
-            // Python's integers have no bound, and must then be equal digit for digit.
+            // An integer may have no bound, and must then be equal digit for digit.
             Err(_) if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
                 Some(Value::Named(digits.to_owned(), None))
             }
@@ -318,7 +353,7 @@ impl<'t> Reader<'t> {
             }
             last = Some(letter);
         }
-        if quote == '\'' && self.lexicon != Lexicon::Python {
+        if quote == '\'' && self.notation.has_characters {
             return last.map(Value::Character);
         }
         Some(Value::Text(String::from_utf8_lossy(&bytes).into_owned()))
@@ -333,16 +368,16 @@ impl<'t> Reader<'t> {
 
     /// Also says whether it stands for one byte, as in C.
     fn escape(&mut self) -> Option<(char, bool)> {
-        let is_c = self.lexicon == Lexicon::C;
-        if self.lexicon != Lexicon::Rust && self.rest.starts_with(|c: char| c.is_digit(8)) {
-            return Some((self.code(8, 3)?, is_c));
+        let is_byte = self.notation.escapes_are_bytes;
+        if self.notation.octal_escapes && self.rest.starts_with(|c: char| c.is_digit(8)) {
+            return Some((self.code(8, 3)?, is_byte));
         }
         let letter = match self.next_char()? {
             'n' => '\n',
             't' => '\t',
             'r' => '\r',
             '0' => '\0',
-            'x' => return Some((self.code(16, 2)?, is_c)),
+            'x' => return Some((self.code(16, 2)?, is_byte)),
             'u' if self.eat("{") => self.code(16, 6).filter(|_| self.eat("}"))?,
             'u' => self.code(16, 4)?,
             'U' => self.code(16, 8)?,
@@ -371,9 +406,21 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::Value;
-    use crate::lang::syntax::Lexicon::{self, C, Python, Rust};
 
-    fn matches(lexicon: Lexicon, printed: &str, written: &str) -> bool {
+    const C: &str = "c";
+    const RUST: &str = "rust";
+    const PYTHON: &str = "python";
+
+    fn lexicon_of(language: &str) -> &'static crate::lang::syntax::Lexicon {
+        crate::lang::named(language)
+            .unwrap()
+            .grammar()
+            .unwrap()
+            .lexicon()
+    }
+
+    fn matches(language: &str, printed: &str, written: &str) -> bool {
+        let lexicon = lexicon_of(language);
         let expected =
             Value::literal(written, lexicon).unwrap_or_else(|| panic!("{written} is no literal"));
         Value::printed(printed, lexicon).matches(&expected, lexicon, 1e-9)
@@ -389,15 +436,15 @@ mod tests {
             (C, "0.30000000000000004", "3e-1"),
             (C, r#""é\n""#, r#""\xc3\xa9\012""#),
             (C, "unordered{2, 1}", "{1, 2}"),
-            (Rust, "[Some(-1), None]", "vec![Some(-1i32), None]"),
+            (RUST, "[Some(-1), None]", "vec![Some(-1i32), None]"),
             (
-                Rust,
+                RUST,
                 "Ok(Point { x: 1.0, y: 2.0 })",
                 "Ok(geo::Point { y: 2., x: 1.0 })",
             ),
-            (Rust, r#"{"b": 2, "a": 1}"#, r#"{"a": 1, "b": 2}"#),
-            (Python, "(1, {'a': [2.0]})", r#"(True, {"a": [2]})"#),
-            (Python, "nan", "nan"),
+            (RUST, r#"{"b": 2, "a": 1}"#, r#"{"a": 1, "b": 2}"#),
+            (PYTHON, "(1, {'a': [2.0]})", r#"(True, {"a": [2]})"#),
+            (PYTHON, "nan", "nan"),
         ] {
             assert!(
                 matches(lexicon, printed, written),
@@ -414,14 +461,14 @@ mod tests {
             (C, r#""6""#, "6"),
             (C, "1000000001", "1000000000"),
             (C, "1.0e300", "INFINITY"),
-            (Rust, "Some(1)", "1"),
-            (Rust, "1", "true"),
-            (Python, "5", "True"),
-            (Python, "[1, 2]", "(1, 2)"),
-            (Python, "{1, 1}", "{1, 2}"),
-            (Python, "None", "0"),
+            (RUST, "Some(1)", "1"),
+            (RUST, "1", "true"),
+            (PYTHON, "5", "True"),
+            (PYTHON, "[1, 2]", "(1, 2)"),
+            (PYTHON, "{1, 1}", "{1, 2}"),
+            (PYTHON, "None", "0"),
             (
-                Python,
+                PYTHON,
                 "10000000000000000000000000000000000000001",
                 "10000000000000000000000000000000000000000",
             ),
@@ -439,12 +486,16 @@ mod tests {
             (C, "1 + 2"),
             (C, "RED"),
             (C, "1e-3-1"),
-            (Rust, "i32::MAX"),
-            (Rust, "Point::new(1)"),
-            (Rust, "2f64.sqrt()"),
-            (Python, "Point(1)"),
+            (RUST, "i32::MAX"),
+            (RUST, "Point::new(1)"),
+            (RUST, "2f64.sqrt()"),
+            (PYTHON, "Point(1)"),
         ] {
-            assert_eq!(Value::literal(written, lexicon), None, "{written}");
+            assert_eq!(
+                Value::literal(written, lexicon_of(lexicon)),
+                None,
+                "{written}"
+            );
         }
     }
 
@@ -453,7 +504,7 @@ mod tests {
 
         #[test]
         fn whatever_is_printed_matches_itself(text in r#"[-\[\](){},:=@'"\\ 0-9a-fxué.]{0,24}"#) {
-            for lexicon in [C, Rust, Python] {
+            for lexicon in [C, RUST, PYTHON].map(lexicon_of) {
                 let value = Value::printed(&text, lexicon);
                 prop_assert!(value.matches(&value, lexicon, 0.0));
             }

@@ -18,8 +18,8 @@ impl Grammar for PythonGrammar {
         tree_sitter_python::LANGUAGE.into()
     }
 
-    fn lexicon(&self) -> Lexicon {
-        Lexicon::Python
+    fn lexicon(&self) -> &'static Lexicon {
+        &super::lexicon::LEXICON
     }
 
     fn outline(&self, source: &str, outline: &mut Outline) -> Option<()> {

@@ -3,24 +3,27 @@
 mod causes;
 mod grammar;
 mod harness;
+mod lexicon;
+mod profile;
+mod runtime;
 
 use std::path::PathBuf;
 
 pub use grammar::PythonGrammar;
 
 use super::functions::{Suite, TestFile};
-use super::syntax::Grammar;
 use super::tool::{Output, PRODUCTS, Tool, argument, installation_of, lay_out};
 use super::{
-    Build, Driver, Key, Language, Project, Recipe, Support, Toolchains, crash, diagnostics,
+    Build, Draft, Driver, Language, Profile, Project, Recipe, Role, Toolchain, Toolchains, crash,
+    diagnostics, draft, files,
 };
-use crate::lang::repair::{Costs, KnownCause};
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Files, Program};
 use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding};
 use crate::model::source::{File, Refusal, Sources, Step, extension_of, name_of};
 use crate::run::Record;
+use profile::PROFILE;
 
 const RUNNER: &str = include_str!("assets/runner.py");
 /// Compiles the files that it is given, and runs none.
@@ -31,34 +34,8 @@ for name in sys.argv[1:]: compile(open(name, 'rb').read(), name, 'exec')";
 pub struct Python;
 
 impl Language for Python {
-    fn name(&self) -> &'static str {
-        "python"
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        &["py"]
-    }
-
-    fn support(&self, key: Key, _sources: &[String]) -> Support {
-        match key {
-            Key::Flags | Key::Driver | Key::Functions | Key::Raises | Key::Warnings => {
-                Support::Honoured
-            }
-            Key::Rand => Support::Ignored,
-            _ => Support::Refused,
-        }
-    }
-
-    fn known_causes(&self) -> &'static [KnownCause] {
-        causes::CAUSES
-    }
-
-    fn costs(&self) -> Costs {
-        Costs { build: 30, run: 20 }
-    }
-
-    fn grammar(&self) -> Option<&'static dyn Grammar> {
-        Some(&PythonGrammar)
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
 
     fn rank(&self, file: &File) -> u8 {
@@ -73,11 +50,27 @@ impl Language for Python {
         Vec::new()
     }
 
-    fn probe(&self, tools: &Toolchains) -> Result<String> {
-        let interpreter = interpreter()?;
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+        files::all_needed(near)
+    }
+
+    fn drafts<'f>(&self, solution: &'f [File], _stand_ins: &Files) -> Vec<Draft<'f>> {
+        draft::scripts(solution, "py", &["import"])
+    }
+
+    fn toolchain(&self, tools: &Toolchains) -> Result<Toolchain> {
+        let path = interpreter()?.path;
+        let version =
+            tools.identified_once(format!("{path:?}"), || Tool::ask(&path, &["--version"]));
+        Ok(Toolchain {
+            path,
+            version: version.unwrap_or_default(),
+        })
+    }
+
+    fn probe(&self, tools: &Toolchains) -> Result<()> {
         compile(tools, &Recipe::plain(&Python), &Sources::default(), &[])?
-            .or_grader_fault(&interpreter)?;
-        Ok(Tool::ask(&interpreter.path, &["--version"]).unwrap_or_default())
+            .or_grader_fault(&interpreter()?)
     }
 
     fn tools_identity(&self, _tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
@@ -133,16 +126,16 @@ impl Language for Python {
         }))
     }
 
+    fn with_commands(&self) -> &'static dyn Language {
+        super::BY_COMMANDS
+    }
+
     fn test_file(&self, source: String) -> Option<TestFile> {
         harness::test_file(source)
     }
 
     fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
         harness::cases(suite, cases)
-    }
-
-    fn idle_function(&self, statements: usize) -> String {
-        format!("def padding():\n{}", "    return\n".repeat(statements))
     }
 }
 
@@ -160,15 +153,14 @@ impl Script<'_> {
         let mut args = vec!["python3".to_owned(), "-B".to_owned()];
         args.extend(self.recipe.flags.iter().cloned());
         args.extend(words.iter().map(|word| (*word).to_owned()));
-        Program {
+        runtime::RUNTIME.carry(Program {
             readable: installation_of(&self.interpreter),
             path: self.interpreter.clone(),
             args,
             files: self.files.clone(),
-            crash_signs: vec![crash::TRACEBACK],
             reserves_memory: true,
             ..Program::default()
-        }
+        })
     }
 }
 
@@ -272,17 +264,19 @@ fn with_provided(recipe: &Recipe, own: &Files) -> Files {
 /// From the student's file on: the traceback before it is that of our own call.
 fn complaint(output: &str) -> &str {
     output
-        .rfind(crash::TRACEBACK.words)
+        .rfind(runtime::TRACEBACK.words)
         .map_or(output, |at| &output[at..])
 }
 
 fn failure(output: &Output) -> Finding {
     let shown = complaint(&output.text);
-    let place = shown.strip_prefix(crash::TRACEBACK.words).and_then(|rest| {
-        let (file, rest) = rest.split_once("\", line ")?;
-        let line = rest.split([',', '\n']).next()?.parse().ok()?;
-        (!file.starts_with('<')).then_some((file.trim_start_matches("./"), line, ""))
-    });
+    let place = shown
+        .strip_prefix(runtime::TRACEBACK.words)
+        .and_then(|rest| {
+            let (file, rest) = rest.split_once("\", line ")?;
+            let line = rest.split([',', '\n']).next()?.parse().ok()?;
+            (!file.starts_with('<')).then_some((file.trim_start_matches("./"), line, ""))
+        });
     output
         .overrun()
         .unwrap_or_else(|| diagnostics::failure(shown, place))

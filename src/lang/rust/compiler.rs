@@ -5,21 +5,28 @@ pub(super) mod report;
 use std::path::{Path, PathBuf};
 
 use super::crates::CrateCache;
+use crate::lang::Toolchains;
 use crate::lang::tool::{Output, Tool, lay_out};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
 use crate::run::sandbox::Sandbox;
 
 pub struct Compiler {
-    pub(in crate::lang) tool: Tool,
+    pub(super) tool: Tool,
     pub version: String,
     pub(super) crates: CrateCache,
     /// Holds the crates when there is no cache folder.
     _temporary: Option<tempfile::TempDir>,
 }
 
+impl Toolchains {
+    pub(super) fn rust(&self) -> Result<&Compiler> {
+        self.of(&super::PROFILE, || Compiler::find(self.cache.as_deref()))
+    }
+}
+
 impl Compiler {
-    pub fn find(cache: Option<&Path>) -> Result<Self> {
+    fn find(cache: Option<&Path>) -> Result<Self> {
         let missing = || Error::grader(message!("no-rust-compiler"));
         // Through rustup's stand-in, each call would need the home folder.
         let sysroot = PathBuf::from(

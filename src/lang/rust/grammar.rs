@@ -27,8 +27,8 @@ impl Grammar for RustGrammar {
         tree_sitter_rust::LANGUAGE.into()
     }
 
-    fn lexicon(&self) -> Lexicon {
-        Lexicon::Rust
+    fn lexicon(&self) -> &'static Lexicon {
+        &super::lexicon::LEXICON
     }
 
     fn outline(&self, source: &str, outline: &mut Outline) -> Option<()> {

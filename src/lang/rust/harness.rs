@@ -6,7 +6,7 @@ use super::RustGrammar;
 use crate::lang::functions::{
     Call, Comparison, Expected, Item, Suite, Test, TestFile, Value, rewrite_comparisons,
 };
-use crate::lang::syntax::{Grammar, Lexicon, parse, text_of, walk};
+use crate::lang::syntax::{Grammar, parse, text_of, walk};
 
 const RUNTIME: &str = include_str!("assets/harness.rs");
 
@@ -62,7 +62,7 @@ fn expected_message(attribute: &str) -> String {
         .find('"')
         .zip(attribute.rfind('"'))
         .map(|(start, end)| &attribute[start..=end]);
-    match quoted.and_then(|quoted| Value::literal(quoted, Lexicon::Rust)) {
+    match quoted.and_then(|quoted| Value::literal(quoted, RustGrammar.lexicon())) {
         Some(Value::Text(message)) => message,
         _ => String::new(),
     }

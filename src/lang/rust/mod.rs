@@ -8,52 +8,31 @@ mod draft;
 mod grammar;
 mod harness;
 mod hints;
+mod lexicon;
 mod manifest;
+mod profile;
 mod project;
+pub(super) mod runtime;
 
 pub use compiler::Compiler;
 pub use grammar::RustGrammar;
 
 use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
-use super::{Build, Draft, Key, Language, Recipe, Support, Toolchains};
-use crate::lang::repair::{Costs, KnownCause};
+use super::{Build, Draft, Language, Profile, Recipe, Role, Toolchain, Toolchains, files};
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
 use crate::model::messages::message;
 use crate::model::source::{File, Sources, Step};
+use profile::PROFILE;
 
 const MAIN: [&str; 3] = ["fn", "main", "("];
 
 pub struct Rust;
 
 impl Language for Rust {
-    fn name(&self) -> &'static str {
-        "rust"
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        &["rs"]
-    }
-
-    fn support(&self, key: Key, _sources: &[String]) -> Support {
-        match key {
-            Key::Flags
-            | Key::Crates
-            | Key::Driver
-            | Key::Functions
-            | Key::Raises
-            | Key::Warnings => Support::Honoured,
-            _ => Support::Refused,
-        }
-    }
-
-    fn grammar(&self) -> Option<&'static dyn Grammar> {
-        Some(&RustGrammar)
-    }
-
-    fn is_program(&self, file: &File) -> bool {
-        file.name() != "build.rs" && defines_main(&file.text())
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
 
     fn rank(&self, file: &File) -> u8 {
@@ -71,15 +50,31 @@ impl Language for Rust {
         manifests
     }
 
-    fn needs_utf8(&self) -> bool {
-        true
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+        files::all_needed(near)
     }
 
-    fn probe(&self, tools: &Toolchains) -> Result<String> {
+    fn drafts<'f>(&self, solution: &'f [File], stand_ins: &Files) -> Vec<Draft<'f>> {
+        let has_main = |file: &File| file.name() != "build.rs" && defines_main(&file.text());
+        let mut drafts = super::draft::programs(solution, PROFILE.layout.extensions, has_main);
+        for draft in &mut drafts {
+            draft::add_crates(draft, solution, stand_ins);
+        }
+        drafts
+    }
+
+    fn toolchain(&self, tools: &Toolchains) -> Result<Toolchain> {
+        let compiler = tools.rust()?;
+        Ok(Toolchain {
+            path: compiler.tool.path.clone(),
+            version: compiler.version.clone(),
+        })
+    }
+
+    fn probe(&self, tools: &Toolchains) -> Result<()> {
         let compiler = tools.rust()?;
         let output = compiler.build_right_program(tools.sandbox(), &[])?;
-        output.or_grader_fault(&compiler.tool)?;
-        Ok(compiler.version.clone())
+        output.or_grader_fault(&compiler.tool)
     }
 
     fn tools_identity(&self, tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
@@ -111,12 +106,8 @@ impl Language for Rust {
         project::build(tools, recipe, sources)
     }
 
-    /// `print!` leaves a prompt in its buffer until the next line ends.
-    fn may_flush_late(&self, code: &[(String, String)]) -> bool {
-        code.is_empty()
-            || code
-                .iter()
-                .any(|(_, text)| text.contains("print!") || text.contains("write!"))
+    fn with_commands(&self) -> &'static dyn Language {
+        super::BY_COMMANDS
     }
 
     fn test_file(&self, source: String) -> Option<TestFile> {
@@ -125,37 +116,6 @@ impl Language for Rust {
 
     fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
         harness::cases(suite, cases)
-    }
-
-    fn only_exception(&self) -> Option<&'static str> {
-        Some("panic")
-    }
-
-    fn known_causes(&self) -> &'static [KnownCause] {
-        causes::CAUSES
-    }
-
-    fn costs(&self) -> Costs {
-        Costs { build: 150, run: 1 }
-    }
-
-    fn complete_draft(&self, draft: &mut Draft, solution: &[File], stand_ins: &Files) {
-        draft::add_crates(draft, solution, stand_ins);
-    }
-
-    fn empty_program(&self) -> &'static str {
-        "fn main() {}\n"
-    }
-
-    fn idle_function(&self, statements: usize) -> String {
-        format!(
-            "fn padding() {{\n{}}}\n",
-            "    return;\n".repeat(statements)
-        )
-    }
-
-    fn needs_rustup(&self) -> bool {
-        true
     }
 }
 

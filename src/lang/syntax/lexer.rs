@@ -3,12 +3,52 @@
 
 use std::ops::Range;
 
-/// How a language writes comments, strings and directives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lexicon {
-    C,
-    Rust,
-    Python,
+use crate::lang::functions::Notation;
+
+/// How a language writes its words, comments, strings and values.
+pub struct Lexicon {
+    pub keywords: &'static [&'static str],
+    /// The keywords by which a program makes a choice or loops.
+    pub choices: &'static [&'static str],
+    /// The tokens that start a line which only names other code.
+    pub imports: &'static [&'static [&'static str]],
+    pub line_comment: &'static str,
+    pub block_comment: Option<BlockComment>,
+    /// What starts a line for the preprocessor.
+    pub directive: Option<char>,
+    /// Whether a line that is not indented ends all blocks.
+    pub indents_blocks: bool,
+    pub strings_span_lines: bool,
+    /// Tried first: the length and the kind of a token that only this language has, such as a raw string.
+    pub own_token: fn(&str) -> Option<(usize, TokenKind)>,
+    pub notation: Notation,
+}
+
+#[derive(Clone, Copy)]
+pub struct BlockComment {
+    pub start: &'static str,
+    pub end: &'static str,
+    pub nests: bool,
+}
+
+impl Lexicon {
+    pub fn is_keyword(&self, word: &str) -> bool {
+        self.keywords.contains(&word) || self.choices.contains(&word)
+    }
+
+    /// Drops the lines that only name other code.
+    pub fn without_imports(&self, tokens: Vec<Token>) -> Vec<Token> {
+        let is_import = |line: &[Token]| {
+            let starts_it = |start: &&[&str]| find_sequence(line, start) == Some(0);
+            self.imports.iter().any(starts_it)
+        };
+        let lines = tokens.chunk_by(|one, next| one.line == next.line);
+        lines
+            .filter(|line| !is_import(line))
+            .flatten()
+            .cloned()
+            .collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +67,7 @@ pub struct Token {
     pub text: String,
     pub line: u32,
     pub range: Range<usize>,
-    /// Part of a C preprocessor line.
+    /// Part of a line for the preprocessor.
     pub in_directive: bool,
     /// It begins a line that is not indented, where that ends a block.
     pub ends_blocks: bool,
@@ -49,7 +89,7 @@ const OPERATORS: &[&str] = &[
     "*=", "/=", "%=", "&=", "|=", "^=", "##", "::", "=>", "..",
 ];
 
-pub fn lex(source: &str, lexicon: Lexicon) -> Vec<Token> {
+pub fn lex(source: &str, lexicon: &Lexicon) -> Vec<Token> {
     let mut tokens = Vec::new();
     let (mut at, mut line) = (0, 1);
     let (mut starts_line, mut in_directive) = (true, false);
@@ -60,7 +100,7 @@ pub fn lex(source: &str, lexicon: Lexicon) -> Vec<Token> {
             (starts_line, in_directive) = (true, false);
         }
         if let Some(kind) = kind {
-            in_directive |= starts_line && first == '#' && lexicon == Lexicon::C;
+            in_directive |= starts_line && lexicon.directive == Some(first);
             starts_line = false;
             // A no-break space pasted into a message is still that message.
             let text = rest[..length].replace('\u{a0}', " ");
@@ -70,7 +110,7 @@ pub fn lex(source: &str, lexicon: Lexicon) -> Vec<Token> {
                 line,
                 range: at..at + length,
                 in_directive,
-                ends_blocks: lexicon == Lexicon::Python && source[..at].ends_with('\n'),
+                ends_blocks: lexicon.indents_blocks && source[..at].ends_with('\n'),
             });
         }
         line += rest[..length].matches('\n').count() as u32;
@@ -80,7 +120,7 @@ pub fn lex(source: &str, lexicon: Lexicon) -> Vec<Token> {
 }
 
 /// The length of what comes first, and its kind unless it is layout or a comment.
-fn next(rest: &str, first: char, lexicon: Lexicon) -> (usize, Option<TokenKind>) {
+fn next(rest: &str, first: char, lexicon: &Lexicon) -> (usize, Option<TokenKind>) {
     let until = |stop: &dyn Fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());
     let is_word_char = |c: char| c.is_alphanumeric() || c == '_';
     if let Some(splice) = ["\\\n", "\\\r\n"]
@@ -89,28 +129,23 @@ fn next(rest: &str, first: char, lexicon: Lexicon) -> (usize, Option<TokenKind>)
     {
         return (splice.len(), None);
     }
+    if let Some((length, kind)) = (lexicon.own_token)(rest) {
+        return (length, Some(kind));
+    }
+    if let Some(comment) = lexicon.block_comment
+        && rest.starts_with(comment.start)
+    {
+        return (block_comment(rest, comment), None);
+    }
     match first {
         // Outside strings and comments, a byte that is not UTF-8 is a Windows no-break space.
         _ if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{fffd}') => {
             (first.len_utf8(), None)
         }
-        '#' if lexicon == Lexicon::Python => (until(&|c| c == '\n'), None),
-        '/' if lexicon == Lexicon::Python => (1, Some(TokenKind::Punctuation)),
-        '"' | '\''
-            if lexicon == Lexicon::Python && rest.as_bytes().starts_with(&[first as u8; 3]) =>
-        {
-            let length = rest[3..].find(&rest[..3]).map_or(rest.len(), |end| end + 6);
-            (length, Some(TokenKind::Quoted))
-        }
-        '/' if rest.starts_with("//") => (until(&|c| c == '\n'), None),
-        '/' if rest.starts_with("/*") => (block_comment(rest, lexicon), None),
-        '\'' if lexicon == Lexicon::Rust && is_lifetime(rest) => (1, Some(TokenKind::Punctuation)),
+        _ if rest.starts_with(lexicon.line_comment) => (until(&|c| c == '\n'), None),
         '"' | '\'' => (quoted(rest, first, lexicon), Some(TokenKind::Quoted)),
         _ if first.is_ascii_digit() => (number(rest), Some(TokenKind::Number)),
-        _ if is_word_char(first) => match raw_string(rest).filter(|_| lexicon == Lexicon::Rust) {
-            Some(length) => (length, Some(TokenKind::Quoted)),
-            None => (until(&|c| !is_word_char(c)), Some(TokenKind::Word)),
-        },
+        _ if is_word_char(first) => (until(&|c| !is_word_char(c)), Some(TokenKind::Word)),
         _ => {
             let operator = OPERATORS
                 .iter()
@@ -123,43 +158,41 @@ fn next(rest: &str, first: char, lexicon: Lexicon) -> (usize, Option<TokenKind>)
     }
 }
 
-fn block_comment(rest: &str, lexicon: Lexicon) -> usize {
-    let (mut depth, mut at) = (1, 2);
+fn block_comment(rest: &str, BlockComment { start, end, nests }: BlockComment) -> usize {
+    let (mut depth, mut at) = (1, start.len());
     while depth > 0 && at < rest.len() {
-        match &rest.as_bytes()[at..] {
-            [b'*', b'/', ..] => (depth, at) = (depth - 1, at + 2),
-            [b'/', b'*', ..] if lexicon == Lexicon::Rust => (depth, at) = (depth + 1, at + 2),
-            _ => at += 1,
+        let ahead = &rest.as_bytes()[at..];
+        if ahead.starts_with(end.as_bytes()) {
+            (depth, at) = (depth - 1, at + end.len());
+        } else if nests && ahead.starts_with(start.as_bytes()) {
+            (depth, at) = (depth + 1, at + start.len());
+        } else {
+            at += 1;
         }
     }
     at
 }
 
-fn is_lifetime(rest: &str) -> bool {
-    let mut after = rest.chars().skip(1);
-    after.next() != Some('\\') && after.next() != Some('\'')
+/// For [`Lexicon::own_token`]: a string that runs from one `fence` to the next, over any lines.
+pub fn fenced(rest: &str, fence: &str) -> Option<(usize, TokenKind)> {
+    let end = rest.strip_prefix(fence)?.find(fence);
+    Some((
+        end.map_or(rest.len(), |end| end + 2 * fence.len()),
+        TokenKind::Quoted,
+    ))
 }
 
-fn quoted(rest: &str, quote: char, lexicon: Lexicon) -> usize {
+fn quoted(rest: &str, quote: char, lexicon: &Lexicon) -> usize {
     let mut chars = rest.char_indices().skip(1);
     while let Some((at, c)) = chars.next() {
         match c {
             '\\' => _ = chars.next(),
-            '\n' if lexicon != Lexicon::Rust => return at,
+            '\n' if !lexicon.strings_span_lines => return at,
             _ if c == quote => return at + 1,
             _ => {}
         }
     }
     rest.len()
-}
-
-fn raw_string(rest: &str) -> Option<usize> {
-    let fenced = rest.strip_prefix('r').or(rest.strip_prefix("br"))?;
-    let body = fenced.trim_start_matches('#').strip_prefix('"')?;
-    let closing = format!("\"{}", &fenced[..fenced.len() - body.len() - 1]);
-    Some(body.find(&closing).map_or(rest.len(), |end| {
-        rest.len() - body.len() + end + closing.len()
-    }))
 }
 
 fn number(rest: &str) -> usize {

@@ -5,21 +5,19 @@ mod constructs;
 mod edits;
 mod lexer;
 mod outline;
-mod preprocessed;
 mod tree;
 
 pub use constructs::{Construct, Usage};
 pub use edits::{Edit, Fault, Site, edits};
-pub use lexer::{Lexicon, Token, TokenKind, find_sequence, lex};
+pub use lexer::{BlockComment, Lexicon, Token, TokenKind, fenced, find_sequence, lex};
 pub use outline::{Callee, Function, Outline};
-pub use preprocessed::Preprocessed;
 pub use tree::{Ancestor, descendants, line_of, parse, text_of, walk};
 
 /// What rules and mutation need to know of a language's source.
 pub trait Grammar: Sync {
     fn parser(&self) -> tree_sitter::Language;
 
-    fn lexicon(&self) -> Lexicon;
+    fn lexicon(&self) -> &'static Lexicon;
 
     /// Notes a source's functions, constructs and uses of names. `None` if it is too costly to parse.
     fn outline(&self, source: &str, outline: &mut Outline) -> Option<()>;
@@ -44,4 +42,18 @@ pub trait Grammar: Sync {
     fn tokens(&self, source: &str) -> Vec<Token> {
         lex(source, self.lexicon())
     }
+}
+
+/// The student's own code once macros are expanded and dead branches are gone.
+pub trait Preprocessed {
+    fn code(&self) -> &str;
+
+    /// The file and line that a line of that code comes from.
+    fn origin(&self, line: u32) -> Option<&(String, u32)>;
+
+    /// Drops the tokens of a file that lie in a branch from which nothing was kept.
+    fn live_tokens(&self, file: &str, tokens: Vec<Token>) -> Vec<Token>;
+
+    /// Whether a word, at its place in a file, is a macro of the student's and not of the `given` code.
+    fn redefines(&self, file: &str, word: &Token, given: &[Token]) -> bool;
 }

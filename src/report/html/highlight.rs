@@ -1,16 +1,7 @@
 //! Cuts a source into lines of coloured stretches.
 
-use crate::lang::syntax::{Token, TokenKind};
+use crate::lang::syntax::{Lexicon, Token, TokenKind};
 use crate::report::safe;
-
-/// Those of every language that we read. Colouring one as a variable's name does no harm.
-#[rustfmt::skip]
-const KEYWORDS: &[&str] = &[
-    "as", "bool", "break", "case", "char", "class", "const", "continue", "def", "default", "do", "double", "elif",
-    "else", "enum", "extern", "false", "float", "fn", "for", "goto", "if", "impl", "import", "in", "int", "let", "long",
-    "loop", "match", "mod", "mut", "pub", "return", "short", "signed", "sizeof", "static", "struct", "switch", "true",
-    "typedef", "union", "unsigned", "use", "void", "while",
-];
 
 /// Each stretch has its class in the style sheet, or none.
 pub type Stretches = Vec<(&'static str, String)>;
@@ -21,7 +12,7 @@ pub fn lines(name: &str, source: &str) -> Vec<Stretches> {
         .trim_end()
         .replace("\r\n", "\n");
     let mut lines = vec![Stretches::new()];
-    let Some(tokens) = tokens_of(name, &source) else {
+    let Some(grammar) = crate::lang::of_code(name).and_then(|language| language.grammar()) else {
         push(&mut lines, "", &source);
         return lines;
     };
@@ -34,12 +25,12 @@ pub fn lines(name: &str, source: &str) -> Vec<Stretches> {
         }
     };
     let mut at = 0;
-    for token in &tokens {
+    for token in &grammar.tokens(&source) {
         let gap = source.get(at..token.range.start).unwrap_or_default();
         push(&mut lines, between(gap), gap);
         push(
             &mut lines,
-            class(token),
+            class(token, grammar.lexicon()),
             source.get(token.range.clone()).unwrap_or_default(),
         );
         at = token.range.end;
@@ -49,14 +40,10 @@ pub fn lines(name: &str, source: &str) -> Vec<Stretches> {
     lines
 }
 
-fn tokens_of(name: &str, source: &str) -> Option<Vec<Token>> {
-    Some(crate::lang::of_file(name)?.grammar()?.tokens(source))
-}
-
-fn class(token: &Token) -> &'static str {
+fn class(token: &Token, lexicon: &Lexicon) -> &'static str {
     match token.kind {
         _ if token.in_directive => "directive",
-        TokenKind::Word if KEYWORDS.contains(&&*token.text) => "keyword",
+        TokenKind::Word if lexicon.is_keyword(&token.text) => "keyword",
         TokenKind::Number => "literal",
         TokenKind::Quoted => "quoted",
         _ => "",

@@ -18,6 +18,13 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - name: Install what is missing
+        run: |
+          missing=$(@PACKAGES@)
+          if [ -n "$missing" ]; then
+            sudo apt-get update
+            echo "$missing" | xargs sudo apt-get install -y --no-install-recommends
+          fi
       - name: bareme check
         run: |
           chmod +x .bareme/bin/bareme

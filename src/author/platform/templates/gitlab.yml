@@ -6,6 +6,13 @@ bareme:
   timeout: 15 minutes
   variables:
     CLICOLOR_FORCE: "1"
+  before_script:
+    - |
+      missing=$(@PACKAGES@)
+      if [ -n "$missing" ]; then
+        apt-get update
+        echo "$missing" | xargs apt-get install -y --no-install-recommends
+      fi
   script:
     - rm -f bareme.xml bareme.html
     - chmod +x .bareme/bin/bareme

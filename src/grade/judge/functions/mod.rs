@@ -10,7 +10,6 @@ use super::context::{Judge, LIMIT_HITS, Subject};
 use super::leaks;
 use crate::lang::Driver;
 use crate::lang::functions::{Call, Expected, Suite, Value};
-use crate::lang::syntax::Lexicon;
 use crate::model::error::{Error, Result};
 use crate::model::launch::Program;
 use crate::model::messages::message;
@@ -165,7 +164,9 @@ impl<'a> Case<'a> {
         answer: &Answer,
     ) -> Result<Option<Finding>> {
         let grammar = judge.setting.exercise.recipe.language.grammar();
-        let lexicon = grammar.map_or(Lexicon::C, |grammar| grammar.lexicon());
+        let lexicon = grammar
+            .ok_or_else(|| Error::grader(message!("internal-error")))?
+            .lexicon();
         let actual = answer.value().unwrap_or_default().to_owned();
         let printed = |text: String| {
             let value = Value::printed(&text, lexicon);

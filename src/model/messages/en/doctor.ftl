@@ -1,7 +1,4 @@
-doctor-c = C compiler
-doctor-c-remedy = C assignments need it. On Debian or Ubuntu: apt install gcc libc6-dev
-doctor-rust = Rust compiler
-doctor-rust-remedy = Only Rust assignments need it. Install it from https://rustup.rs
+doctor-language-remedy = Only exercises in { $language } need it. To install it: { $how }
 doctor-runs = A seeded dialogue under a terminal
 doctor-runs-remedy = Check that /dev/pts is mounted, and set TMPDIR to a folder without spaces where programs may run (no noexec).
 doctor-sanitizers = Sanitizers, for memory checks and crash lines

@@ -1,7 +1,4 @@
-doctor-c = Compilateur C
-doctor-c-remedy = Les sujets en C en ont besoin. Sous Debian ou Ubuntu : apt install gcc libc6-dev
-doctor-rust = Compilateur Rust
-doctor-rust-remedy = Seuls les sujets en Rust en ont besoin. Installez-le depuis https://rustup.rs
+doctor-language-remedy = Seuls les exercices en { $language } en ont besoin. Pour l'installer : { $how }
 doctor-runs = Un dialogue à graine fixée sous un terminal
 doctor-runs-remedy = Vérifiez que /dev/pts est monté, et réglez TMPDIR sur un dossier sans espace où l'exécution est permise (sans noexec).
 doctor-sanitizers = Sanitizers, pour les tests de mémoire et la ligne des plantages

@@ -3,11 +3,11 @@
 
 use std::collections::HashSet;
 
-use super::Token;
+use crate::lang::syntax::{Preprocessed, Token, find_sequence};
 
 #[derive(Debug, Default)]
-pub struct Preprocessed {
-    pub code: String,
+pub struct Expansion {
+    code: String,
     /// The file and line that each line of `code` comes from.
     origins: Vec<(String, u32)>,
     /// Lines that the preprocessor kept, directives included.
@@ -24,7 +24,7 @@ struct MacroChange {
     position: usize,
 }
 
-impl Preprocessed {
+impl Expansion {
     /// `is_teachers` tells the files that are no more the student's than the system's are.
     pub fn parse(output: &str, is_teachers: impl Fn(&str) -> bool) -> Self {
         let mut result = Self::default();
@@ -65,13 +65,18 @@ impl Preprocessed {
             });
         }
     }
+}
 
-    pub fn origin(&self, line: u32) -> Option<&(String, u32)> {
+impl Preprocessed for Expansion {
+    fn code(&self) -> &str {
+        &self.code
+    }
+
+    fn origin(&self, line: u32) -> Option<&(String, u32)> {
         self.origins.get((line as usize).checked_sub(1)?)
     }
 
-    /// Drops the tokens of a file that lie in a branch of `#if` from which nothing was kept.
-    pub fn live_tokens(&self, file: &str, tokens: Vec<Token>) -> Vec<Token> {
+    fn live_tokens(&self, file: &str, tokens: Vec<Token>) -> Vec<Token> {
         let is_conditional = |at: usize| {
             tokens[at].text == "#"
                 && tokens.get(at + 1).is_some_and(|verb| {
@@ -98,9 +103,10 @@ impl Preprocessed {
             .collect()
     }
 
-    /// Whether a word, at its place in a file, is a macro of the student's.
-    pub fn is_macro(&self, file: &str, word: &Token) -> bool {
-        if !self.macros.iter().any(|change| change.name == word.text) {
+    fn redefines(&self, file: &str, word: &Token, given: &[Token]) -> bool {
+        if !self.macros.iter().any(|change| change.name == word.text)
+            || find_sequence(given, &["#", "define", &word.text]).is_some()
+        {
             return false;
         }
         let position = self

@@ -1,0 +1,53 @@
+//! The words of C and C++.
+
+use crate::lang::functions::{Braces, Notation};
+use crate::lang::syntax::{BlockComment, Lexicon};
+
+#[rustfmt::skip]
+const C_KEYWORDS: &[&str] = &[
+    "else", "do", "case", "default", "break", "continue", "return", "goto", "int", "char", "short", "long",
+    "float", "double", "void", "signed", "unsigned", "const", "static", "struct", "enum", "typedef", "sizeof",
+    "extern", "union", "volatile", "register", "inline", "bool", "true", "false",
+];
+#[rustfmt::skip]
+const CPP_KEYWORDS: &[&str] = &[
+    "else", "do", "case", "default", "break", "continue", "return", "goto", "int", "char", "short", "long",
+    "float", "double", "void", "signed", "unsigned", "const", "static", "struct", "enum", "typedef", "sizeof",
+    "extern", "union", "volatile", "register", "inline", "bool", "true", "false", "auto", "catch", "class",
+    "constexpr", "delete", "explicit", "friend", "namespace", "new", "noexcept", "nullptr", "operator",
+    "override", "private", "protected", "public", "template", "this", "throw", "try", "typename", "using",
+    "virtual",
+];
+
+pub const C: Lexicon = Lexicon {
+    keywords: C_KEYWORDS,
+    choices: &["if", "for", "while", "switch"],
+    imports: &[&["#", "include"]],
+    line_comment: "//",
+    block_comment: Some(BlockComment {
+        start: "/*",
+        end: "*/",
+        nests: false,
+    }),
+    directive: Some('#'),
+    indents_blocks: false,
+    strings_span_lines: false,
+    own_token: |_| None,
+    notation: Notation {
+        prefixes: &[],
+        braces: Braces::List,
+        path_separator: None,
+        fields_take_colon: false,
+        has_characters: true,
+        truth_is_number: true,
+        all_is_number: true,
+        zero_starts_octal: true,
+        octal_escapes: true,
+        escapes_are_bytes: true,
+    },
+};
+
+pub const CPP: Lexicon = Lexicon {
+    keywords: CPP_KEYWORDS,
+    ..C
+};

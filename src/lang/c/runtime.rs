@@ -1,0 +1,93 @@
+//! How the C library, the C++ library and the sanitizers stop a program.
+
+use super::sanitizer;
+use crate::lang::Runtime;
+use crate::lang::crash::{Account, place, said, shows};
+use crate::model::launch::CrashSign;
+use crate::model::outcome::Fact;
+use crate::run::{Record, State};
+
+const SANITIZERS: [CrashSign; 2] = [
+    CrashSign {
+        status: 1,
+        words: "ERROR: AddressSanitizer",
+    },
+    CrashSign {
+        status: 1,
+        words: ": runtime error: ",
+    },
+];
+
+/// Only a program that is built with sanitizers carries it. Any program can abort.
+pub static RUNTIME: Runtime = Runtime {
+    extensions: &[],
+    interpreters: &[],
+    symbols: &["__asan_init", "__ubsan_handle"],
+    crash_signs: &SANITIZERS,
+    env: &[
+        (
+            "ASAN_OPTIONS",
+            "detect_leaks=0:verify_asan_link_order=0:symbolize=0:color=never:handle_abort=1:max_malloc_fill_size=16777216",
+        ),
+        // The leak checker needs `ptrace`, and would fail a right program.
+        ("LSAN_OPTIONS", "detect_leaks=0"),
+        ("UBSAN_OPTIONS", "color=never:symbolize=0"),
+    ],
+    steady: None,
+    read,
+};
+
+fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
+    let has_aborted =
+        shows(record, words, SANITIZERS[0]) && words.contains("AddressSanitizer: ABRT");
+    match record.state {
+        _ if has_aborted => Some(abort(words)),
+        State::Killed(libc::SIGABRT) => Some(abort(words)),
+        State::Killed(_) => None,
+        _ => Some(sanitizer::parse(words)?.fact().into()),
+    }
+}
+
+/// The C library writes "name: file:line: function: Assertion `expression' failed."
+fn abort(words: &str) -> Account<'_> {
+    let assertion = words.lines().rev().find_map(|line| {
+        let (lead, rest) = line
+            .split_once(": Assertion `")
+            .or(line.split_once(": Assertion '"))?;
+        // A function's name may hold colons in C++, and the program's own name may be missing.
+        let at = lead
+            .split(": ")
+            .filter_map(place)
+            .find(|(_, line)| line.parse::<u32>().is_ok());
+        Some((rest.strip_suffix("' failed.")?, at))
+    });
+    let (fact, at) = match assertion {
+        // The C++ library checks its own containers so.
+        Some((_, Some((file, _)))) if file.contains("/c++/") => {
+            (Fact::MemoryOutsideContainer, None)
+        }
+        Some((expression, at)) => {
+            let expression = expression.to_owned();
+            (Fact::CrashAssertion { expression }, at)
+        }
+        None => (uncaught_exception(words).unwrap_or(Fact::CrashAbort), None),
+    };
+    Account {
+        fact,
+        places: Vec::from_iter(at),
+    }
+}
+
+fn uncaught_exception(words: &str) -> Option<Fact> {
+    let (kind, rest) = words
+        .split_once("terminate called after throwing an instance of '")?
+        .1
+        .split_once('\'')?;
+    let what = rest
+        .lines()
+        .nth(1)
+        .and_then(|line| line.trim().strip_prefix("what():"));
+    Some(said(Some(&what.map_or(kind.to_owned(), |what| {
+        format!("{kind}: {}", what.trim())
+    }))))
+}

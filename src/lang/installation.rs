@@ -1,0 +1,55 @@
+//! How a platform's machine gets the tools of a language.
+
+use super::{Recipe, command, profiles};
+
+/// One tool, on Debian or Ubuntu.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Installation {
+    /// A shell command that succeeds where the tool is there already.
+    pub test: &'static str,
+    pub packages: &'static [&'static str],
+    /// For a tool that the system does not package.
+    pub installer: Option<Installer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Installer {
+    /// Where a person gets the tool.
+    pub address: &'static str,
+    /// Shell commands for root, once the packages are there.
+    pub script: &'static str,
+    /// A container image that has the tool.
+    pub image: &'static str,
+}
+
+impl Installation {
+    /// For a person who lacks the tool.
+    pub fn advice(&self) -> String {
+        match self.installer {
+            Some(installer) => installer.address.to_owned(),
+            None => format!("apt install {}", self.packages.join(" ")),
+        }
+    }
+}
+
+impl Recipe {
+    /// Its language's tools, and those that its own commands name. One may come twice.
+    pub fn installations(&self) -> Vec<Installation> {
+        let mut needed = self.language.profile().installation.to_vec();
+        for name in self.commands.iter().flat_map(command::programs_of) {
+            for profile in profiles().filter(|profile| profile.is_called_by(name)) {
+                needed.extend(profile.installation);
+            }
+        }
+        needed
+    }
+}
+
+impl super::Profile {
+    fn is_called_by(&self, command: &str) -> bool {
+        let is_interpreter = self
+            .runtime
+            .is_some_and(|runtime| runtime.is_started_by(command));
+        is_interpreter || self.commands.contains(&command)
+    }
+}

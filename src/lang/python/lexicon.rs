@@ -1,0 +1,35 @@
+//! The words of Python.
+
+use crate::lang::functions::{Braces, Notation};
+use crate::lang::syntax::{Lexicon, fenced};
+
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "False", "None", "True", "and", "as", "assert", "async", "await", "break", "case", "class", "continue",
+    "def", "del", "elif", "else", "except", "finally", "from", "global", "import", "in", "is", "lambda",
+    "nonlocal", "not", "or", "pass", "raise", "return", "try", "with", "yield",
+];
+
+pub const LEXICON: Lexicon = Lexicon {
+    keywords: KEYWORDS,
+    choices: &["if", "for", "while", "match"],
+    imports: &[&["import"], &["from"]],
+    line_comment: "#",
+    block_comment: None,
+    directive: None,
+    indents_blocks: true,
+    strings_span_lines: false,
+    own_token: |rest| fenced(rest, "\"\"\"").or_else(|| fenced(rest, "'''")),
+    notation: Notation {
+        prefixes: &[],
+        braces: Braces::Unordered,
+        path_separator: None,
+        fields_take_colon: false,
+        has_characters: false,
+        truth_is_number: true,
+        all_is_number: false,
+        zero_starts_octal: false,
+        octal_escapes: true,
+        escapes_are_bytes: false,
+    },
+};

@@ -1,0 +1,66 @@
+//! How Rust's standard library stops a program.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::lang::Runtime;
+use crate::lang::crash::{Account, place, said, shows};
+use crate::model::launch::CrashSign;
+use crate::model::outcome::Fact;
+use crate::run::{Record, State};
+
+pub const PANIC: CrashSign = CrashSign {
+    status: 101,
+    words: "panicked at ",
+};
+
+/// The id of a thread that dies, which changes from run to run.
+static THREAD_ID: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(thread '[^'\n]*') \([0-9]+\)").expect("the pattern is a tested constant")
+});
+
+pub static RUNTIME: Runtime = Runtime {
+    extensions: &["rs"],
+    interpreters: &[],
+    symbols: &["RUST_BACKTRACE"],
+    crash_signs: &[PANIC],
+    env: &[],
+    steady: Some(without_thread_ids),
+    read,
+};
+
+fn without_thread_ids(text: String) -> String {
+    if text.contains("thread '") {
+        THREAD_ID.replace_all(&text, "$1").into_owned()
+    } else {
+        text
+    }
+}
+
+fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
+    if shows(record, words, PANIC) {
+        return Some(panic(words));
+    }
+    let has_overflowed =
+        record.state == State::Killed(libc::SIGABRT) && words.contains("has overflowed its stack");
+    has_overflowed.then(|| Fact::CrashStackOverflow.into())
+}
+
+fn panic(words: &str) -> Account<'_> {
+    let panic = words.split_once(PANIC.words).unwrap_or_default().1;
+    let mut lines = panic.lines();
+    let first = lines.next().unwrap_or_default();
+    // Before Rust 1.73, the cause came first, in quotes.
+    let (cause, at) = match first
+        .strip_prefix('\'')
+        .and_then(|rest| rest.rsplit_once("', "))
+    {
+        Some((cause, at)) => (Some(cause), at),
+        None => (lines.next(), first),
+    };
+    Account {
+        fact: said(cause),
+        places: Vec::from_iter(place(at)),
+    }
+}
