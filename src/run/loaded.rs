@@ -95,6 +95,15 @@ impl Lease {
 }
 
 impl Runner {
+    /// Ends the programs that this thread keeps loaded, and any whose build has been deleted.
+    pub fn unload(&self) {
+        let thread = thread::current().id();
+        let is_done = |(key, _): &mut (Key, Kept)| key.thread == thread || !key.path.exists();
+        let done: Vec<_> = self.loaded.all().extract_if(.., is_done).collect();
+        // Outside the lock, as in `keep`.
+        drop(done);
+    }
+
     /// `None` if this run has to be started afresh. Without `pipes`, the caller plays its terminal.
     pub(super) fn fork(
         &self,
