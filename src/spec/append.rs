@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::{Assignment, RecordedScenario, parse_yaml, written};
+use super::{Assignment, RecordedScenario, written, yaml};
 use crate::model::error::{Error, Result};
 use crate::text::decode;
 
 /// A scenario as an item of a YAML list.
 pub fn as_item(scenario: &RecordedScenario) -> String {
-    serde_yaml::to_string(&[scenario.written()]).unwrap_or_default()
+    yaml::to_string(&[scenario.written()])
 }
 
 /// The assignment as it will be with this scenario. Only then is its exercise built as a whole program.
@@ -23,11 +23,8 @@ pub fn preview(
         .get_or_insert_default()
         .push(scenario.written());
     // The text is ours, so the place of a mistake in it would mean nothing to the user.
-    Assignment::draft(
-        assignment.folder.clone(),
-        &serde_yaml::to_string(&written).unwrap_or_default(),
-    )
-    .map_err(|error| Error::call(error.message().clone()))
+    Assignment::draft(assignment.folder.clone(), &yaml::to_string(&written))
+        .map_err(|error| Error::call(error.message().clone()))
 }
 
 /// `None` when the layout is one that lines cannot be added to, such as `{...}` or an alias.
@@ -97,7 +94,7 @@ pub fn with_scenario(text: &str, exercise: usize, scenario: &RecordedScenario) -
 }
 
 fn parse(text: &str) -> Option<written::Assignment> {
-    parse_yaml(&decode::text(text.as_bytes())?, "").ok()
+    yaml::from_str(&decode::text(text.as_bytes())?, "").ok()
 }
 
 fn indentation(line: &str) -> usize {

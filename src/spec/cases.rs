@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::kind::Lowering;
 use super::reader::Reader;
 use super::written::{self, items};
-use super::{Case, Domain, Figure, Script, files};
+use super::{Case, Domain, Figure, Play, Script, files};
 use crate::model::error::Result;
 use crate::model::launch::check_line;
 use crate::model::messages::{Message, message};
@@ -19,11 +20,11 @@ pub fn require_count(reader: &Reader, key: &str, count: usize) -> Result<()> {
 }
 
 /// A case for each row, of a scenario that has a `dialogue`, an `output`, an `output_file` or a `figure`.
-pub fn of_table(
-    reader: &Reader,
-    written: &written::Scenario,
-    matching: Matching,
-) -> Result<Vec<Case>> {
+pub fn lower_table(scenario: &Lowering) -> Result<Play> {
+    of_table(scenario.reader, scenario.written, scenario.matching).map(Play::Cases)
+}
+
+fn of_table(reader: &Reader, written: &written::Scenario, matching: Matching) -> Result<Vec<Case>> {
     let key = if written.dialogue.is_some() {
         "dialogue"
     } else {
@@ -102,12 +103,14 @@ fn figure(reader: &Reader, path: &str, input: &str) -> Result<Figure> {
 }
 
 /// Each run reads as a scenario of one case.
-pub fn of_runs(
-    reader: &Reader,
-    scenario: &written::Scenario,
-    runs: &[written::Run],
-    matching: Matching,
-) -> Result<Vec<Case>> {
+pub fn lower_runs(lowering: &Lowering) -> Result<Play> {
+    let &Lowering {
+        reader,
+        written: scenario,
+        matching,
+        ..
+    } = lowering;
+    let runs = scenario.runs.as_deref().unwrap_or_default();
     require_count(reader, "runs", runs.len())?;
     let mut cases = Vec::new();
     for (index, run) in runs.iter().cloned().enumerate() {
@@ -133,7 +136,7 @@ pub fn of_runs(
             cases.push(Case { name, ..case });
         }
     }
-    Ok(cases)
+    Ok(Play::Cases(cases))
 }
 
 /// Refuses a dialogue that a terminal could not deliver as written.
@@ -198,12 +201,17 @@ fn refuse_stray_names(
 }
 
 /// A case for each `.in` file, with the `.out` beside it.
-pub fn of_files(
-    reader: &Reader,
-    pattern: &str,
-    args: &[String],
-    matching: Matching,
-) -> Result<Vec<Case>> {
+pub fn lower_files(scenario: &Lowering) -> Result<Play> {
+    let &Lowering {
+        reader,
+        written,
+        matching,
+        ..
+    } = scenario;
+    let (pattern, args) = (
+        written.io.as_deref().unwrap_or_default(),
+        items(&written.args),
+    );
     let paths = reader.blame("io", reader.folder.matching(pattern))?;
     reader.require(
         !paths.is_empty(),
@@ -219,7 +227,7 @@ pub fn of_files(
         let name = stem.rsplit('/').next().unwrap_or(stem).to_owned();
         cases.push(Case::new(name, args.to_vec(), piped(input, expected)));
     }
-    Ok(cases)
+    Ok(Play::Cases(cases))
 }
 
 fn stem_of(path: &str) -> &str {

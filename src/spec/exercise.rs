@@ -114,12 +114,9 @@ pub fn lower(
     exercise.recipe.needs_main =
         scenarios.is_empty() || !scenarios.iter().all(Scenario::calls_functions);
     exercise.recipe.finds_leaks = exercise.leak_check.is_some();
-    // A file of any name would give each student's program another. And until programs were named
-    // after their source, a spec had to expect "./program".
-    let expects_default_name = reader.take_mention_of_default_name();
+    // A file of any name would give each student's program another.
     if let Some(main) = exercise.sources.first()
         && !is_pattern(main)
-        && !expects_default_name
     {
         let name = name_of(main);
         exercise.recipe.program_name = name

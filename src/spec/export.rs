@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::written::{self, Many, Scalar};
-use super::{Assignment, Check, Exercise, FILE_NAME, RecordedRun, functions};
+use super::{Assignment, Check, Exercise, FILE_NAME, RecordedRun, functions, yaml};
 use crate::lang::functions::Call;
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
@@ -89,7 +89,7 @@ impl<'a> Export<'a> {
     pub fn into_files(mut self) -> Result<Files> {
         let folder = &self.assignment.folder;
         let mut files = BTreeMap::new();
-        for name in Assignment::draft(folder.clone(), &self.text()?)?.files_read {
+        for name in Assignment::draft(folder.clone(), &self.text())?.files_read {
             let content = folder.read(&name);
             let content = content.map_err(|cause| Error::unreadable(name.as_ref(), cause))?;
             files.insert(moved_inside(&name), content.into());
@@ -97,12 +97,12 @@ impl<'a> Export<'a> {
         for name in self.written.exercises.iter_mut().flat_map(file_names) {
             *name = moved_inside(name);
         }
-        files.insert(FILE_NAME.to_owned(), self.text()?.as_bytes().into());
+        files.insert(FILE_NAME.to_owned(), self.text().as_bytes().into());
         Ok(files.into_iter().collect())
     }
 
-    fn text(&self) -> Result<String> {
-        Ok(serde_yaml::to_string(&self.written).map_err(std::io::Error::other)?)
+    fn text(&self) -> String {
+        yaml::to_string(&self.written)
     }
 }
 

@@ -1,34 +1,41 @@
 //! Validates function tests: a scenario's `calls`, or its file of `tests`.
 
-use super::Exercise;
 use super::cases::{require_count, rows};
+use super::kind::Lowering;
 use super::reader::Reader;
 use super::written::{self, Scalar};
+use super::{Exercise, Play};
 use crate::lang::functions::{Call, Expected, Suite, Value};
 use crate::lang::{Key, Support};
 use crate::model::error::Result;
 use crate::model::messages::message;
 use crate::text::dialogue::Variables;
 
-/// `None` for a scenario of another kind.
-pub fn lower(
-    reader: &Reader,
-    written: &written::Scenario,
-    exercise: &Exercise,
-) -> Result<Option<Suite>> {
-    if let Some(name) = &written.tests {
-        let file = exercise
-            .recipe
-            .language
-            .test_file(reader.text("tests", name)?);
-        let file = file.filter(|file| !file.tests.is_empty());
-        let file =
-            file.ok_or_else(|| reader.error("tests", message!("spec-no-tests", name = name.0)))?;
-        return Ok(Some(Suite::Tests(file)));
-    }
-    let Some(listed) = &written.calls else {
-        return Ok(None);
-    };
+pub fn lower_tests(scenario: &Lowering) -> Result<Play> {
+    let Lowering {
+        reader,
+        written,
+        exercise,
+        ..
+    } = scenario;
+    let name = written.tests.as_deref().unwrap_or_default();
+    let file = exercise
+        .recipe
+        .language
+        .test_file(reader.text("tests", name)?);
+    let file = file.filter(|file| !file.tests.is_empty());
+    let file = file.ok_or_else(|| reader.error("tests", message!("spec-no-tests", name = name)))?;
+    Ok(Play::Functions(Suite::Tests(file)))
+}
+
+pub fn lower_calls(scenario: &Lowering) -> Result<Play> {
+    let Lowering {
+        reader,
+        written,
+        exercise,
+        ..
+    } = scenario;
+    let listed = written.calls.as_deref().unwrap_or_default();
     let rows = rows(reader, written)?;
     require_count(reader, "calls", rows.len() * listed.len())?;
     let mut calls = Vec::new();
@@ -37,7 +44,7 @@ pub fn lower(
             calls.push(call(&reader.item("calls", index), one, row, exercise)?);
         }
     }
-    Ok(Some(Suite::Calls(calls)))
+    Ok(Play::Functions(Suite::Calls(calls)))
 }
 
 fn call(

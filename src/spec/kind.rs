@@ -1,96 +1,121 @@
-//! The key that says what kind a scenario is, and the keys that cannot stand beside it.
+//! The table of the kinds of scenario: the key that names each, the keys that may stand beside it,
+//! and what validates it.
 
-use super::files;
 use super::reader::Reader;
-use super::written::Scenario;
+use super::{
+    Check, Exercise, Play, cases, files, functions, generator, model, question, referee, written,
+};
 use crate::model::error::Result;
+use crate::text::dialogue::Matching;
 
-pub fn of(reader: &Reader, written: &Scenario) -> Result<&'static str> {
-    let key = reader.one_of(&[
-        ("dialogue", written.dialogue.is_some()),
-        ("io", written.io.is_some()),
-        ("output", written.output.is_some()),
-        ("output_file", written.output_file.is_some()),
-        ("figure", written.figure.is_some()),
-        ("referee", written.referee.is_some()),
-        ("answer", written.answer.is_some()),
-        ("reply", written.reply.is_some()),
-        ("draw", written.draw.is_some()),
-        ("model", written.model.is_some()),
-        ("generate", written.generate.is_some()),
-        ("runs", written.runs.is_some()),
-        ("calls", written.calls.is_some()),
-        ("tests", written.tests.is_some()),
-    ])?;
-    refuse_misplaced(reader, written, key)?;
-    Ok(key)
+/// A scenario that is being validated, with what is already known of it.
+pub struct Lowering<'a> {
+    pub reader: &'a Reader<'a>,
+    pub written: &'a written::Scenario,
+    pub exercise: &'a Exercise,
+    pub check: &'a Check,
+    pub matching: Matching,
 }
 
-pub fn is_question(key: &str) -> bool {
-    matches!(key, "answer" | "reply" | "draw")
+struct Kind {
+    key: &'static str,
+    /// Groups of keys, besides [`COMMON`]. Any other key is refused, since it would have no effect.
+    takes: &'static [&'static [&'static str]],
+    lower: fn(&Lowering) -> Result<Play>,
 }
 
-fn refuse_misplaced(reader: &Reader, written: &Scenario, key: &str) -> Result<()> {
-    let is_question = is_question(key);
-    let has_input = is_question || matches!(key, "output" | "output_file" | "figure");
-    let has_table = has_input || matches!(key, "dialogue" | "calls");
-    let is_piped = matches!(key, "output" | "output_file" | "io" | "runs")
-        || written
-            .generate
-            .as_ref()
-            .is_some_and(|one| one.pipe.is_some());
-    reader.exclude(
-        key,
-        &[
-            ("input", written.input.is_some() && !has_input),
-            ("cases", written.cases.is_some() && !has_table),
-            ("each", written.each.is_some() && !has_table),
-            ("checks", written.checks.is_some() && key != "referee"),
-            (
-                "settings",
-                written.settings.is_some() && !matches!(key, "referee" | "model"),
-            ),
-            (
-                "words",
-                written.words.is_some() && !matches!(key, "referee" | "reply"),
-            ),
-            ("reasons", written.reasons.is_some() && key != "referee"),
-            ("exit", written.exit.is_some() && key == "referee"),
-            ("writes", written.writes.is_some() && key == "referee"),
-            ("order", written.order.is_some() && !is_piped),
-            (
-                "ends",
-                written.ends.is_some() && !matches!(key, "dialogue" | "runs"),
-            ),
-            (
-                "strict",
-                written.strict.is_some() && (key == "figure" || is_question),
-            ),
-            (
-                "tolerance",
-                written.tolerance.is_some() && (key == "figure" || is_question),
-            ),
-        ],
-    )?;
-    if matches!(key, "calls" | "tests") {
-        let keys = [
-            ("driver", written.driver.is_some()),
-            ("args", written.args.is_some()),
-            ("exit", written.exit.is_some()),
-            ("writes", written.writes.is_some()),
-            ("strict", written.strict.is_some()),
-        ];
-        reader.exclude(key, &keys)?;
+#[rustfmt::skip]
+const COMMON: &[&str] = &[
+    "id", "title", "weight", "cap", "hint", "hidden", "credit", "files", "rand", "seed", "match", "limits",
+];
+/// How a whole program is started.
+const START: &[&str] = &["args", "driver"];
+/// What a run must leave behind.
+const END: &[&str] = &["exit", "writes"];
+/// How text is compared.
+const TEXT: &[&str] = &["strict", "tolerance"];
+const TABLE: &[&str] = &["cases", "each"];
+
+#[rustfmt::skip]
+const KINDS: &[Kind] = &[
+    Kind { key: "dialogue", takes: &[START, END, TEXT, TABLE, &["ends"]], lower: cases::lower_table },
+    Kind { key: "io", takes: &[START, END, TEXT, &["order"]], lower: cases::lower_files },
+    Kind { key: "output", takes: &[START, END, TEXT, TABLE, &["input", "order"]], lower: cases::lower_table },
+    Kind { key: "output_file", takes: &[START, END, TEXT, TABLE, &["input", "order"]], lower: cases::lower_table },
+    Kind { key: "figure", takes: &[START, END, TABLE, &["input"]], lower: cases::lower_table },
+    Kind { key: "referee", takes: &[START, TEXT, &["checks", "settings", "words", "reasons"]], lower: referee::lower },
+    Kind { key: "answer", takes: &[START, END, TABLE, &["input"]], lower: question::lower },
+    Kind { key: "reply", takes: &[START, END, TABLE, &["input", "words"]], lower: question::lower },
+    Kind { key: "draw", takes: &[START, END, TABLE, &["input"]], lower: question::lower },
+    Kind { key: "model", takes: &[START, END, TEXT, &["settings"]], lower: model::lower },
+    Kind { key: "generate", takes: &[START, END, TEXT, &["order"]], lower: generator::lower },
+    Kind { key: "runs", takes: &[START, END, TEXT, &["order", "ends"]], lower: cases::lower_runs },
+    Kind { key: "calls", takes: &[TABLE, &["tolerance"]], lower: functions::lower_calls },
+    Kind { key: "tests", takes: &[&["tolerance"]], lower: functions::lower_tests },
+];
+
+impl Kind {
+    fn takes(&self, key: &str) -> bool {
+        key == self.key
+            || COMMON.contains(&key)
+            || self.takes.iter().any(|keys| keys.contains(&key))
     }
-    if written.ends.is_some() {
-        let keys = [
-            ("exit", written.exit.is_some()),
-            ("writes", written.writes.is_some()),
-        ];
-        reader.exclude("ends: waiting", &keys)?;
+}
+
+pub fn lower(scenario: &Lowering) -> Result<Play> {
+    let Lowering {
+        reader, written, ..
+    } = scenario;
+    let present = present_keys(written);
+    let has = |key| present.iter().any(|own| own == key);
+    let kind = reader.only_one(KINDS, |kind| (kind.key, has(kind.key)))?;
+    let misplaced = present.iter().map(|key| (&**key, !kind.takes(key)));
+    reader.exclude(kind.key, &Vec::from_iter(misplaced))?;
+    if has("ends") {
+        reader.exclude(
+            "ends: waiting",
+            &Vec::from_iter(END.iter().map(|&key| (key, has(key)))),
+        )?;
     }
-    if !has_table || is_question || key == "calls" {
+    let play = (kind.lower)(scenario)?;
+    // Only a table of whole runs can give each case files of its own.
+    if !(kind.takes("cases") && matches!(play, Play::Cases(_))) {
         files::refuse_values(reader, written)?;
     }
-    Ok(())
+    Ok(play)
+}
+
+fn present_keys(written: &written::Scenario) -> Vec<String> {
+    let keys = serde_json::json!(written);
+    keys.as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, _)| key.clone())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_and_the_format_have_the_same_keys() {
+        let schema: serde_json::Value = serde_json::from_str(&written::schema()).unwrap();
+        let keys = schema["definitions"]["Scenario"]["properties"]
+            .as_object()
+            .unwrap();
+        for key in keys.keys() {
+            assert!(
+                KINDS.iter().any(|kind| kind.takes(key)),
+                "no kind takes `{key}`"
+            );
+        }
+        for key in KINDS
+            .iter()
+            .flat_map(|kind| kind.takes.concat())
+            .chain(COMMON.to_vec())
+        {
+            assert!(keys.contains_key(key), "`{key}` is no key");
+        }
+    }
 }

@@ -3,7 +3,6 @@
 //! stages rely on.
 
 pub mod append;
-mod bounds;
 mod cases;
 mod exercise;
 mod export;
@@ -11,18 +10,20 @@ mod files;
 mod fingerprint;
 mod folder;
 mod functions;
+mod generator;
 mod kind;
 mod language_name;
 mod matching;
 mod model;
 mod policy;
-mod position;
 mod question;
 mod reader;
 mod recorded;
+mod referee;
 mod rules;
 mod scenario;
 pub mod script;
+mod unknown_key;
 mod values;
 mod written;
 mod yaml;
@@ -35,13 +36,15 @@ pub use cases::typeable;
 pub use export::Export;
 pub use files::ExpectedFile;
 pub use folder::{SpecFolder, bundled_names};
+pub use generator::Generator;
 pub use model::Model;
 pub use policy::Rubric;
 pub use question::{Expectation, Question};
 pub use recorded::{RecordedRun, RecordedScenario};
+pub use referee::Referee;
 pub use values::Domain;
 pub use written::{Many, items, schema};
-pub use yaml::{folded_dialogues, typed as parse_yaml};
+pub use yaml::from_str as parse_yaml;
 
 use crate::lang::functions::{Expected, Suite};
 use crate::lang::syntax::{Construct, Token};
@@ -51,7 +54,7 @@ use crate::model::launch::{Files, Limits, Setup};
 use crate::model::messages::{Text, message};
 use crate::model::outcome::Visibility;
 use crate::model::outcome::decision::{Late, Scale};
-use crate::text::dialogue::{Dialogue, Matching, Pattern, Template, as_seen};
+use crate::text::dialogue::{Dialogue, Matching, Pattern, as_seen};
 use reader::Reader;
 
 pub const FILE_NAME: &str = "assignment.yaml";
@@ -77,6 +80,7 @@ pub struct Assignment {
     pub archive: Option<Archive>,
     /// Keys that have no effect, and that a released version accepted.
     pub warnings: Vec<crate::Error>,
+    document: yaml::Node,
     written: written::Assignment,
     /// The names of the files that it needs beside the spec.
     files_read: BTreeSet<String>,
@@ -244,24 +248,6 @@ pub struct Figure {
     pub typed: Vec<String>,
 }
 
-#[derive(Debug)]
-pub struct Generator {
-    pub count: usize,
-    pub values: Vec<(String, Domain)>,
-    pub input: Template,
-    pub args: Vec<Template>,
-    pub piped: bool,
-}
-
-#[derive(Debug)]
-pub struct Referee {
-    pub scripts: script::Scripts,
-    pub words: Arc<crate::text::reading::words::WordLists>,
-    pub reasons: Arc<indexmap::IndexMap<String, Text>>,
-    pub checks: Vec<Check>,
-    pub args: Vec<String>,
-}
-
 impl Assignment {
     /// `name` is a bundled assignment, or the path of a spec or of its folder.
     pub fn load(name: &Path) -> Result<Self> {
@@ -277,7 +263,7 @@ impl Assignment {
             let warning = message!("bundled-hides-folder", name = name);
             assignment.warnings.push(crate::Error::call(warning));
         }
-        let reader = Reader::new(&assignment.folder, &source);
+        let reader = Reader::new(&assignment.folder, &assignment.document);
         for exercise in &assignment.exercises {
             let checks = exercise.checks();
             // With neither points nor checks, an exercise only has to be there and to build.
@@ -294,8 +280,14 @@ impl Assignment {
 
     /// A spec that is still being written, whose exercises may have nothing to earn yet.
     pub fn draft(folder: SpecFolder, source: &str) -> Result<Self> {
-        let written = yaml::parse(source, &folder.spec_label())?;
-        let reader = Reader::new(&folder, source);
+        let document = yaml::parse(source, &folder.spec_label())?;
+        let reader = Reader::new(&folder, &document);
+        // A later format may have keys that we do not know; its version is then the better complaint.
+        if let Some(version) = document.get("version") {
+            let cause = message!("spec-version", supported = VERSION);
+            reader.require(version.text() == Some(VERSION), "version", cause)?;
+        }
+        let written: written::Assignment = document.read(&folder.spec_label())?;
         reader.require(
             !written.exercises.is_empty(),
             "exercises",
@@ -367,8 +359,14 @@ impl Assignment {
             warnings: reader.take_warnings(),
             files_read: reader.files_read(),
             folder,
+            document,
             written,
         })
+    }
+
+    /// The lines of the dialogues that are in a `>` block, whose lines YAML joins.
+    pub fn folded_dialogues(&self) -> Vec<usize> {
+        self.document.folded_lines("dialogue")
     }
 
     /// Where an exercise stands in the spec, among those that are only a rubric too.
@@ -494,7 +492,12 @@ impl Scenario {
             Play::Functions(Suite::Calls(calls)) => calls
                 .iter()
                 .any(|call| matches!(call.expected, Expected::Reference)),
-            play => matches!(play, Play::Generated(_)),
+            Play::Generated(_) => true,
+            Play::Functions(Suite::Tests(_))
+            | Play::Cases(_)
+            | Play::Questions(_)
+            | Play::Model(_)
+            | Play::Referee(_) => false,
         }
     }
 

@@ -1,8 +1,9 @@
 //! A scenario whose dialogues come from a model: a script that says what the program must reply.
 
-use super::reader::Reader;
+use super::Play;
+use super::kind::Lowering;
 use super::script::Scripts;
-use super::written::{self, Settings};
+use super::written::{Settings, items};
 use crate::model::error::Result;
 use crate::model::launch::check_line;
 use crate::model::messages::message;
@@ -23,12 +24,10 @@ pub struct Model {
     pub args: Vec<String>,
 }
 
-pub fn lower(
-    reader: &Reader,
-    written: &written::Model,
-    settings: Settings,
-    args: Vec<String>,
-) -> Result<Model> {
+pub fn lower(scenario: &Lowering) -> Result<Play> {
+    let reader = scenario.reader;
+    let written = scenario.written.model.clone().unwrap_or_default();
+    let settings = scenario.written.settings.clone().unwrap_or_default();
     let mut games = Vec::new();
     for game in written.games.iter().flatten() {
         for line in &game.typed.0 {
@@ -51,11 +50,11 @@ pub fn lower(
     if random_games > 0 {
         scripts.require_function("pick", 0)?;
     }
-    Ok(Model {
+    Ok(Play::Model(Model {
         scripts,
         games,
         random_games,
         turns,
-        args,
-    })
+        args: items(&scenario.written.args).to_vec(),
+    }))
 }

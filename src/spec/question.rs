@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::kind::Lowering;
 use super::reader::Reader;
 use super::written::{self, Many, items};
+use super::{Play, cases};
 use crate::model::error::Result;
 use crate::model::launch::check_line;
 use crate::model::messages::message;
@@ -47,11 +49,11 @@ pub fn word_lists(reader: &Reader, written: &Option<IndexMap<String, Many>>) -> 
 }
 
 /// One question a row of the scenario's table.
-pub fn lower(
-    reader: &Reader,
-    written: &written::Scenario,
-    rows: &[Variables],
-) -> Result<Vec<Question>> {
+pub fn lower(scenario: &Lowering) -> Result<Play> {
+    let Lowering {
+        reader, written, ..
+    } = scenario;
+    let rows = &cases::rows(reader, written)?;
     let lists = Arc::new(word_lists(reader, &written.words)?);
     let mut questions = Vec::new();
     for row in rows {
@@ -88,7 +90,7 @@ pub fn lower(
             expects,
         });
     }
-    Ok(questions)
+    Ok(Play::Questions(questions))
 }
 
 /// The numbers that the program is `asked` are among those that it may repeat.

@@ -1,12 +1,12 @@
 //! What the validation of every part of a spec shares: its files, and the place of a mistake.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::position::{self, Step};
 use super::written::{self, Common, Scalar};
+use super::yaml::{Node, Step};
 use super::{Check, SpecFolder, values};
 use crate::model::error::{Error, Result};
 use crate::model::launch::Limits;
@@ -16,26 +16,24 @@ use crate::text::decode;
 #[derive(Clone)]
 pub struct Reader<'a> {
     pub folder: &'a SpecFolder,
-    source: &'a str,
+    document: &'a Node,
     /// The way to the mapping being read.
     trail: Vec<Step>,
     /// A table of cases may name one file many times.
     files_read: Rc<RefCell<BTreeMap<String, Arc<[u8]>>>>,
     warnings: Rc<RefCell<Vec<Error>>>,
-    mentions_default_name: Rc<Cell<bool>>,
     /// Takes in every file that is read.
     hasher: Rc<RefCell<blake3::Hasher>>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(folder: &'a SpecFolder, source: &'a str) -> Self {
+    pub fn new(folder: &'a SpecFolder, document: &'a Node) -> Self {
         Self {
             folder,
-            source,
+            document,
             trail: Vec::new(),
             files_read: Rc::default(),
             warnings: Rc::default(),
-            mentions_default_name: Rc::default(),
             hasher: Rc::default(),
         }
     }
@@ -69,7 +67,7 @@ impl<'a> Reader<'a> {
             Step::Item(index) => (index + 1).to_string(),
         };
         let path = steps.iter().map(name).collect::<Vec<_>>().join(" > ");
-        let line = position::line(self.source, &steps);
+        let line = self.document.line_of(&steps);
         Error::spec(
             format!("{}:{line} ({path})", self.folder.spec_label()),
             cause,
@@ -108,24 +106,26 @@ impl<'a> Reader<'a> {
 
     /// The one key of `keys` that is present.
     pub fn one_of(&self, keys: &[(&'static str, bool)]) -> Result<&'static str> {
-        let present: Vec<_> = keys
-            .iter()
-            .filter(|(_, present)| *present)
-            .map(|(key, _)| *key)
-            .collect();
+        Ok(self.only_one(keys, |&key| key)?.0)
+    }
+
+    /// The one choice whose key is present. `key_of` gives a choice's key, and whether it is.
+    pub fn only_one<'c, T>(
+        &self,
+        choices: &'c [T],
+        key_of: impl Fn(&T) -> (&'static str, bool),
+    ) -> Result<&'c T> {
+        let present: Vec<_> = choices.iter().filter(|choice| key_of(choice).1).collect();
         match present[..] {
             [only] => Ok(only),
-            [] => Err(self.error(
-                "id",
-                message!(
-                    "spec-needs-one",
-                    keys = keys.iter().map(|key| key.0).collect::<Vec<_>>()
-                ),
-            )),
-            [first, second, ..] => Err(self.error(
-                second,
-                message!("spec-conflict", key = second, other = first),
-            )),
+            [] => {
+                let keys: Vec<_> = choices.iter().map(|choice| key_of(choice).0).collect();
+                Err(self.error("id", message!("spec-needs-one", keys = keys)))
+            }
+            [first, second, ..] => {
+                let (key, other) = (key_of(second).0, key_of(first).0);
+                Err(self.error(key, message!("spec-conflict", key = key, other = other)))
+            }
         }
     }
 
@@ -184,15 +184,7 @@ impl<'a> Reader<'a> {
         self.files_read.borrow().keys().cloned().collect()
     }
 
-    /// Whether anything read since the last call holds "./program".
-    pub fn take_mention_of_default_name(&self) -> bool {
-        self.mentions_default_name.take()
-    }
-
     pub fn absorb(&self, bytes: &[u8]) {
-        if bytes.windows(8).any(|text| text == b"/program") {
-            self.mentions_default_name.set(true);
-        }
         self.hasher
             .borrow_mut()
             .update(&bytes.len().to_le_bytes())

@@ -79,15 +79,8 @@ impl Scripts {
         self.files.first().map_or("", |(name, _)| name)
     }
 
-    /// Whether a word occurs in any of the files.
-    pub fn mention(&self, word: &str) -> bool {
-        let own = self.files.iter().map(|(_, source)| source);
-        own.chain(self.imports.values())
-            .any(|source| source.contains(word))
-    }
-
     /// Gives an engine its bounds, the constants and the imports, and returns the script to run on it.
-    /// A compiled script cannot cross threads, so each trial compiles its own.
+    /// A compiled script cannot cross threads, so each thread compiles its own.
     pub fn compile(&self, engine: &mut Engine) -> Result<AST> {
         confine(engine);
         let constants = self.constants(engine)?;

@@ -111,11 +111,7 @@ fn unfailing<'a>(exercise: &'a Exercise, code: &[String]) -> Vec<&'a Check> {
         .scenarios
         .iter()
         .filter(|scenario| !scenario.calls_functions())
-        .any(|scenario| match &scenario.play {
-            Play::Referee(referee) => referee.scripts.mention("expect_dialogue"),
-            Play::Questions(_) => false,
-            _ => true,
-        });
+        .any(|scenario| !matches!(scenario.play, Play::Questions(_)));
     for behaviour in &exercise.behaviours {
         let is_never_said = matches!(&behaviour.scope, Scope::Words(words) if !words.iter().any(|word| said.contains(word)));
         checks.extend((is_never_said || !compares_text).then_some(&behaviour.check));
@@ -135,15 +131,17 @@ fn takes_anything(scenario: &Scenario) -> bool {
             Script::Piped { output, .. } => is_open(output),
             Script::Figure(_) => false,
         }),
-        Play::Referee(referee) => !["fail", "review", "expect_dialogue"]
-            .iter()
-            .any(|call| referee.scripts.mention(call)),
-        Play::Generated(_) | Play::Questions(_) | Play::Model(_) | Play::Functions(_) => false,
+        // Whether these can fail shows only when they are played, as they are against an empty program.
+        Play::Referee(_)
+        | Play::Generated(_)
+        | Play::Questions(_)
+        | Play::Model(_)
+        | Play::Functions(_) => false,
     }
 }
 
 fn folded_dialogues(assignment: &Assignment) -> Option<Proof> {
-    let lines = crate::spec::folded_dialogues(&assignment.folder.spec_text().ok()?);
+    let lines = assignment.folded_dialogues();
     (!lines.is_empty()).then(|| ProofStatus::Warning.since(message!("lint-folded", lines = lines)))
 }
 

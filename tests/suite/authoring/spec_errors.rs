@@ -12,7 +12,7 @@ const BAD_LINES: &[(&str, &str)] = &[
     ("        exit: 300", "0..255"),
     ("        rand: 5", "a list is expected"),
     ("        title: Part 1: input", "in quotes"),
-    ("        seed: soon", "invalid type"),
+    ("        seed: soon", "a whole number"),
     ("        io: *.in", "put the value of `io` in quotes"),
     ("        input: [[5]]", "put the value of `input` in quotes"),
     ("        io: tests/*.in", "cannot be used with `dialogue`"),
