@@ -3,7 +3,7 @@
 
 mod alarms;
 mod candidates;
-mod commit_time;
+mod dates;
 pub mod decisions;
 mod desk;
 mod gradebook;

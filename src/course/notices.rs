@@ -1,5 +1,6 @@
 //! What the teacher should know of the inputs: who is on one side only, and what could not be told.
 
+use super::lateness;
 use super::teacher::Teacher;
 use crate::course::report::called;
 use crate::model::messages::{Lang, say};
@@ -29,9 +30,7 @@ pub fn of_inputs(heading: &Heading, rows: &[Row], teacher: &Teacher, lang: Lang)
         ),
         ("class-no-group-number", those(&has_no_group_number)),
     ];
-    if heading.late.is_some() {
-        lists.push(("class-no-time", those(&|_, who| who.handed_in.is_none())));
-    }
+    lists.push(("class-drafts", those(&|_, who| who.timing.draft)));
     if let Some(worksheet) = worksheet {
         lists.push((
             "class-only-submitted",
@@ -47,6 +46,7 @@ pub fn of_inputs(heading: &Heading, rows: &[Row], teacher: &Teacher, lang: Lang)
         .into_iter()
         .map(|(code, names)| say!(lang, code, names = names))
         .collect();
+    notices.extend(lateness::notices(heading, rows, lang));
     if let Some(highest) = heading.scale.map(|scale| scale.highest())
         && let Some(row) = (0..rows.len())
             .flat_map(listed)

@@ -206,6 +206,7 @@ impl Tally {
                 .push(symptom);
         }
         let cause = |((exercise, students), symptoms): ((String, Vec<usize>), _)| FailureGroup {
+            lost: 0.0,
             checks: failed_by_all(&exercise, &students),
             exercise,
             students,
@@ -216,8 +217,9 @@ impl Tally {
             let lost_by = |&student| self.lost.get(&(student, cause.exercise.clone()));
             cause.students.iter().filter_map(lost_by).sum()
         };
+        causes.iter_mut().for_each(|cause| cause.lost = lost(cause));
         causes.sort_by_key(|cause| order(&cause.exercise));
-        causes.sort_by(|one, other| lost(other).total_cmp(&lost(one)));
+        causes.sort_by(|one, other| other.lost.total_cmp(&one.lost));
 
         let is_review =
             |cause: &FailureGroup| cause.symptoms.iter().all(|symptom| symptom.is_review);

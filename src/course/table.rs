@@ -12,6 +12,8 @@ use crate::model::messages::{Message, message};
 use crate::text::dialogue::fold;
 
 const MAX_MIB: u64 = 32;
+/// Far more than any class needs. Each takes much more memory than its few bytes in the file.
+pub const MAX_CELLS: usize = 1_000_000;
 const SEPARATORS: [u8; 5] = *b",;\t:|";
 
 pub struct Table {
@@ -33,14 +35,16 @@ pub struct Row {
 /// The spellings of a column's name, folded.
 pub type Names = &'static [&'static str];
 
+/// Whatever its case, accents, spaces and the width of its brackets.
 pub fn is_named(cell: &str, names: Names) -> bool {
-    names.contains(
-        &&*fold(&String::from_iter(cell.nfkc()))
-            .replace('_', " ")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
+    let is_kept = |c: &char| !c.is_whitespace() && *c != '_';
+    let cell = fold(&String::from_iter(cell.nfkc()));
+    let is_cell = |name: &&str| {
+        name.chars()
+            .filter(is_kept)
+            .eq(cell.chars().filter(is_kept))
+    };
+    names.iter().any(is_cell)
 }
 
 impl Row {
@@ -56,6 +60,12 @@ impl Row {
 impl Table {
     /// The header is the first row that has all the `required` columns. `None` if there is no such row.
     pub fn read(path: &Path, required: &[Names]) -> Result<Option<Self>> {
+        let has = |row: &Row, names| row.cells.iter().any(|cell| is_named(cell, names));
+        Self::read_from(path, |row| required.iter().all(|names| has(row, names)))
+    }
+
+    /// From the first row that `is_header`.
+    pub fn read_from(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Self>> {
         let mut bytes = Vec::new();
         let read = File::open(path)
             .and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes));
@@ -67,11 +77,6 @@ impl Table {
                 message!("table-too-large", mib = MAX_MIB),
             ));
         }
-        let is_header = |row: &Row| {
-            required
-                .iter()
-                .all(|names| row.cells.iter().any(|cell| is_named(cell, names)))
-        };
         if bytes.starts_with(b"PK\x03\x04") {
             let sheets = workbook::sheets(&bytes).map_err(|cause| fault(path, None, cause))?;
             return Ok(sheets.into_iter().find_map(|rows| {
@@ -93,16 +98,23 @@ impl Table {
         for separator in SEPARATORS {
             let mut rows = rows(&text, separator).skip_while(|row| !is_header(row));
             let Some(header) = rows.next() else { continue };
-            let mut rows: Vec<_> = rows.collect();
+            let mut cells = 0;
+            let fits = |row: &Row| {
+                cells += row.cells.len();
+                cells <= MAX_CELLS
+            };
+            let mut rows: Vec<_> = rows.take_while(fits).collect();
+            if cells > MAX_CELLS {
+                return Err(fault(path, None, too_many_cells()));
+            }
             let last = rows.pop();
-            if let Some(swallower) = last.filter(|last| last.cells != [END]) {
+            if let Some(unclosed) = last.filter(|last| last.cells != [END]) {
                 return Err(fault(
                     path,
-                    Some(swallower.line),
+                    Some(unclosed.line),
                     message!("table-open-quote"),
                 ));
             }
-            rows.retain(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()));
             let (has_bom, has_crlf) = (bytes.starts_with(b"\xef\xbb\xbf"), text.contains("\r\n"));
             return Ok(Some(Self {
                 path: path.to_owned(),
@@ -142,17 +154,27 @@ pub fn fault(path: &Path, line: Option<usize>, message: Message) -> Error {
     )
 }
 
+pub fn too_many_cells() -> Message {
+    message!("table-too-many-cells", most = MAX_CELLS)
+}
+
 /// A last row of our own. An unclosed quote swallows it, along with every row between.
 const END: &str = "\u{4}";
 
+/// Without the empty ones, which a spreadsheet may save by the million.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let content = std::io::Cursor::new(format!("{text}\n{END}"));
-    let reader = csv::ReaderBuilder::new()
+    let content = text.as_bytes().chain(&b"\n"[..]).chain(END.as_bytes());
+    let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
         .from_reader(content);
-    reader.into_records().map_while(Result::ok).map(|record| {
+    let mut record = csv::StringRecord::new();
+    std::iter::from_fn(move || {
+        while reader.read_record(&mut record).ok()? && record.as_slice().trim().is_empty() {}
+        if record.is_empty() {
+            return None;
+        }
         // The reader's position is that of the line ends before the row.
         let (line, byte) = record
             .position()
@@ -161,9 +183,57 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             .bytes()
             .skip(byte)
             .take_while(|byte| b"\r\n".contains(byte));
-        Row {
+        Some(Row {
             line: line + gap.filter(|&byte| byte == b'\n').count(),
-            cells: record.iter().map(Into::into).collect(),
-        }
+            cells: record.iter().take(MAX_CELLS + 1).map(Into::into).collect(),
+        })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::messages::Lang;
+
+    fn read(text: &str) -> Result<Option<Table>> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        Table::read(file.path(), &[&["mark"]])
+    }
+
+    #[test]
+    fn a_name_is_known_however_it_is_spaced() {
+        for cell in [
+            "Last modified（submission）",
+            " last_modified (Submission)",
+            "LastModified(submission)",
+        ] {
+            assert!(is_named(cell, &["last modified (submission)"]), "{cell}");
+        }
+        assert!(!is_named(
+            "Last modified (grade)",
+            &["last modified (submission)"]
+        ));
+    }
+
+    #[test]
+    fn empty_rows_are_not_kept_and_do_not_count_against_the_limit() {
+        let text = format!(
+            "Title\n\nname,mark\n{}a,1\n , \n",
+            ",,,,,,,,,,\n".repeat(100_000)
+        );
+        let rows = read(&text).unwrap().unwrap().rows;
+        let rows: Vec<_> = rows.iter().map(|row| (row.line, row.cell(0))).collect();
+        assert_eq!(rows, [(100_004, "a")]);
+    }
+
+    #[test]
+    fn too_many_cells_are_refused() {
+        let text = format!(
+            "name,mark\n{}",
+            format!("a{}\n", ",".repeat(999)).repeat(1001)
+        );
+        let refusal = read(&text).err().unwrap().say(Lang::En);
+        assert!(refusal.contains("more than 1000000 cells"), "{refusal}");
+    }
 }

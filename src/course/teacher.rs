@@ -182,8 +182,9 @@ impl Teacher {
             .iter()
             .flat_map(|sheet| sheet.participants_of(place))
             .collect();
-        let handed_in = rows.iter().filter_map(|row| row.handed_in).max();
-        student.identity.handed_in = handed_in.or(student.identity.handed_in);
+        if let Some(worksheet) = &self.worksheet {
+            worksheet.describe(place, &mut student.identity);
+        }
         let recorded = self.history.of(&student.identity.id);
         let marked = settle(&student, heading, &recorded, None);
         let decisions = |recorded: &[Recorded]| -> Vec<Decision> {
@@ -213,7 +214,12 @@ impl Teacher {
                 };
                 members.push((who, own));
             }
-            student.members.push(Member { id, name, mark });
+            student.members.push(Member {
+                id,
+                name,
+                account: row.account.clone(),
+                mark,
+            });
         }
         Settled {
             student,

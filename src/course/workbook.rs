@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, Xlsx, XlsxError};
 
-use super::table::Row;
+use super::table::{MAX_CELLS, Row, too_many_cells};
 use crate::model::messages::{Message, message};
 
 const MAX_UNPACKED_MIB: u64 = 128;
@@ -18,9 +18,10 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Message> {
         return Err(message!("table-too-large", mib = MAX_UNPACKED_MIB));
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| unreadable())?;
-    let mut sheets = Vec::new();
+    let (mut sheets, mut cells) = (Vec::new(), 0);
     for name in workbook.sheet_names() {
-        match rows(&mut workbook, &name) {
+        match rows(&mut workbook, &name, &mut cells) {
+            Ok(_) if cells > MAX_CELLS => return Err(too_many_cells()),
             Ok(rows) => sheets.push(rows),
             Err(XlsxError::NotAWorksheet(_)) => {}
             Err(_) => return Err(unreadable()),
@@ -39,10 +40,17 @@ fn fits(bytes: &[u8]) -> io::Result<bool> {
     Ok(room > 0)
 }
 
-fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, XlsxError> {
+/// Adds to the count of `cells`, and stops once there are too many.
+fn rows(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    sheet: &str,
+    cells: &mut usize,
+) -> Result<Vec<Row>, XlsxError> {
     let mut reader = workbook.worksheet_cells_reader(sheet)?;
     let mut rows: Vec<Row> = Vec::new();
-    while let Some((cell, style)) = reader.next_cell_with_style_id()? {
+    while *cells <= MAX_CELLS
+        && let Some((cell, style)) = reader.next_cell_with_style_id()?
+    {
         let format = reader
             .styles()
             .get(style)
@@ -57,6 +65,7 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
             line,
             cells: Vec::new(),
         });
+        *cells += (column + 1).saturating_sub(row.cells.len());
         row.cells
             .resize(row.cells.len().max(column + 1), String::new());
         row.cells[column] = text;

@@ -51,7 +51,7 @@ impl Points {
     fn new(score: f64, max: f64) -> Self {
         let hundredths = |points: f64| (points * 100.0).round() as u64;
         Self {
-            score: hundredths(score),
+            score: hundredths(crate::model::outcome::rounded(score, max)),
             max_score: hundredths(max),
         }
     }

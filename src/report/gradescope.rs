@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    Context, Host, conclusion, graded_conclusion, pretty, rows, safe, share_confirmed,
+    Context, Host, conclusion, graded_conclusion, part_of, pretty, rows, safe, share_confirmed,
     share_to_publish, to_hundredths,
 };
 use crate::model::messages::say;
@@ -66,7 +66,7 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
                     status if status <= Status::Passed => Some("passed"),
                     _ => Some("failed"),
                 },
-                score: has_points.then(|| to_hundredths(row.mark.score)),
+                score: has_points.then(|| row.mark.rounded()),
                 max_score: has_points.then(|| to_hundredths(row.mark.max)),
                 output: row.text(lang),
                 visibility: if is_secret {
@@ -78,7 +78,7 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
         }
     }
     pretty(&Results {
-        score: share.map(|share| to_hundredths(share * host.full_marks)),
+        score: share.map(|share| part_of(host.full_marks, share)),
         output: output.join("\n"),
         output_format: PLAIN,
         test_output_format: PLAIN,

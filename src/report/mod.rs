@@ -107,6 +107,10 @@ fn share_confirmed(outcome: &Outcome) -> Option<f64> {
     (mark.status == Status::Review && mark.max > 0.0).then(|| (mark.score / mark.max).min(1.0))
 }
 
+fn part_of(full_marks: f64, share: f64) -> f64 {
+    crate::model::outcome::rounded(share * full_marks, full_marks)
+}
+
 fn to_hundredths(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0
 }

@@ -274,7 +274,11 @@ pub fn points(mark: Mark, lang: Lang) -> String {
     let confirmed = if mark.max == 0.0 && mark.score > 0.0 {
         format!("+{}", lang.points(mark.score))
     } else {
-        format!("{} / {}", lang.points(mark.score), lang.points(mark.max))
+        format!(
+            "{} / {}",
+            lang.points(mark.rounded()),
+            lang.points(mark.max)
+        )
     };
     if mark.pending > 0.0 {
         say!(

@@ -1,7 +1,9 @@
 //! What Moodle VPL reads from an evaluation: one block of comments, then the grade.
 
 use super::story::{self, Block};
-use super::{Context, Host, graded_conclusion, rows, share_to_publish, terminal, to_hundredths};
+use super::{
+    Context, Host, graded_conclusion, part_of, rows, share_to_publish, terminal, to_hundredths,
+};
 use crate::model::messages::Lang;
 use crate::model::outcome::Outcome;
 
@@ -43,8 +45,8 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
         .replace("--|>", "-- |>");
 
     let (lowest, highest) = host.scale.unwrap_or((0.0, host.full_marks));
-    let grade =
-        share_to_publish(outcome).map(|share| to_hundredths(lowest + share * (highest - lowest)));
+    let grade = share_to_publish(outcome)
+        .map(|share| to_hundredths(lowest + part_of(highest - lowest, share)));
     format!(
         "<|--\n{comments}\n--|>\n{}",
         grade.map_or(String::new(), |grade| format!("Grade :=>>{grade}\n"))

@@ -101,10 +101,14 @@ pub fn late(reader: &Reader, written: &written::Late) -> Result<Late> {
         Moment::parse(&written.due).ok_or_else(|| message!("bad-date", value = written.due.0));
     Ok(Late {
         due: reader.blame("due", due)?,
-        per_day: reader.blame("per_day", values::share(&written.per_day))?,
+        per_day: reader.blame("per_day", values::daily_share(&written.per_day))?,
         at_most: reader
             .optional("at_most", &written.at_most, values::share)?
             .unwrap_or(1.0),
+        zone: reader.optional("zone", &written.zone, values::zone)?,
+        grace: reader
+            .optional("grace", &written.grace, values::minutes)?
+            .unwrap_or(0),
     })
 }
 

@@ -35,6 +35,38 @@ pub fn share(text: &str) -> Result<f64, Message> {
         .ok_or_else(|| message!("spec-bad-share", value = text))
 }
 
+/// A share, but for a bare `1`: few who write that mean all the points.
+pub fn daily_share(text: &str) -> Result<f64, Message> {
+    if number(text).is_some_and(|bare| bare >= 1.0) {
+        return Err(message!("spec-ambiguous-rate", value = text));
+    }
+    share(text)
+}
+
+/// `Europe/Paris`, in any case.
+pub fn zone(text: &str) -> Result<chrono_tz::Tz, Message> {
+    let name = text.trim().replace(' ', "_");
+    let mut zones = chrono_tz::TZ_VARIANTS.iter().copied();
+    let zone = zones.find(|zone| zone.name().eq_ignore_ascii_case(&name));
+    zone.ok_or_else(|| message!("spec-bad-zone", value = text))
+}
+
+/// `15min`, `2h` or `1d`, which are all whole minutes.
+pub fn minutes(text: &str) -> Result<u64, Message> {
+    let minutes = with_unit(text, |unit| match unit {
+        "s" => Some(1.0 / 60.0),
+        "m" | "min" | "mins" | "minute" | "minutes" => Some(1.0),
+        "h" | "hour" | "hours" | "heure" | "heures" => Some(60.0),
+        "d" | "day" | "days" | "j" | "jour" | "jours" => Some(24.0 * 60.0),
+        _ => None,
+    });
+    match minutes.map(crate::model::outcome::tidy) {
+        Some(minutes) if minutes.fract() == 0.0 && minutes < 1e6 => Ok(minutes as u64),
+        None if number(text) == Some(0.0) => Ok(0),
+        _ => Err(message!("spec-bad-grace", value = text)),
+    }
+}
+
 /// `1e-6`, `0.01` or `1%`.
 pub fn tolerance(text: &str) -> Result<f64, Message> {
     let tolerance = match text.trim().strip_suffix('%') {

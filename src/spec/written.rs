@@ -106,6 +106,10 @@ mapping! {
         pub per_day: Scalar,
         /// The most that lateness takes. 100% by default.
         pub at_most: Option<Scalar>,
+        /// The zone of `due`, and of any time that has none, such as `Europe/Paris`.
+        pub zone: Option<Scalar>,
+        /// A delay that costs nothing, such as `15min`.
+        pub grace: Option<Scalar>,
     }
 }
 

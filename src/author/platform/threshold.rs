@@ -51,7 +51,7 @@ impl Threshold {
         } else {
             1.0
         };
-        judged > 0.0 && reaches(mark.score, self.points(full_marks) * judged)
+        judged > 0.0 && reaches(mark.rounded(), self.points(full_marks) * judged)
     }
 }
 
@@ -89,5 +89,24 @@ impl fmt::Display for Threshold {
             Self::Points(points) => write!(formatter, "{points}"),
             Self::Percent(percent) => write!(formatter, "{percent}%"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_failed_case_of_many_misses_full_marks() {
+        let is_met = |bar: &str, score| {
+            let mark = Mark {
+                score,
+                max: 1.0,
+                ..Mark::default()
+            };
+            bar.parse::<Threshold>().unwrap().is_met(mark, 1.0)
+        };
+        assert!(!is_met("100%", 299.0 / 300.0) && !is_met("1", 299.0 / 300.0));
+        assert!(is_met("100%", 1.0) && is_met("99%", 299.0 / 300.0) && is_met("0.67", 2.0 / 3.0));
     }
 }

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::Class;
 use super::layout::pattern;
 use super::listing::{Item, Place};
+use crate::course::dates;
 use crate::model::outcome::Moment;
 use crate::model::outcome::class::{Identity, Platform};
 
@@ -17,10 +18,11 @@ static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
         r"^(?<owner>[^/]+?)_attempt_(?<day>\d{4}-\d\d-\d\d)-(?<time>\d\d-\d\d-\d\d)(?:_(?<file>.+)|\.txt)$",
     )
 });
-/// `123-456 - NAME - Mar 2, 2026 1159 PM`, then `/FILE` or ` - FILE`.
+/// `123-456 - NAME - Mar 2, 2026 1159 PM`, then `/FILE` or ` - FILE`. Some sites put a student
+/// number before the name, and no space after it.
 static BRIGHTSPACE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?<id>\d+)-\d+ - (?<name>[^/]+?) - (?<date>(?:[^/ -]+ ){0,3}\d{4}[^/]*?)(?:$|(?:/| - )(?<file>.*)$)",
+        r"^(?<id>\d+)-\d+ - (?:[^/ ]*\d[^/ ]* - )?(?<name>[^/]+?) ?- (?<date>(?:[^/ -]+ ){0,4}\d{4}[^/]*?)(?:$|(?:/| - )(?<file>.*)$)",
     )
 });
 /// A receipt's first line: `Name: Alpha Exemple (aexemple)`.
@@ -149,9 +151,49 @@ fn brightspace(path: &str) -> Option<(Identity, String, Option<String>)> {
         id: found["id"].to_owned(),
         name: found["name"].to_owned(),
         platform: Some(Platform::Brightspace),
-        handed_in: Moment::parse(&found["date"]),
+        handed_in: dates::parse(&found["date"]),
         ..Identity::default()
     };
     let file = found.name("file").map(|file| file.as_str().to_owned());
     Some((who, found["date"].to_owned(), file))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn brightspace_s_names_are_read_in_each_of_their_forms() {
+        for (path, name) in [
+            (
+                "4521-700 - Alpha Exemple - Mar 2, 2026 926 PM/a - b.c",
+                "Alpha Exemple",
+            ),
+            ("4521-700 - Team 2 - Mar 2, 2026 926 PM - a - b.c", "Team 2"),
+            ("4521-700 - TP2 - Mar 2, 2026 926 PM - a - b.c", "TP2"),
+            (
+                "4521-700 - N0123456 - Alpha Exemple- 2 March 2026 926 PM - a - b.c",
+                "Alpha Exemple",
+            ),
+            (
+                "4521-700 - 20261234 - Anne-Zoé Essai- Mar 2, 2026 2126 - a - b.c",
+                "Anne-Zoé Essai",
+            ),
+            (
+                "4521-700 - N0123456 - Alpha Exemple - 2 de marzo de 2026 21_26/a - b.c",
+                "Alpha Exemple",
+            ),
+        ] {
+            let (who, _, file) = brightspace(path).expect(path);
+            assert_eq!((&*who.id, &*who.name), ("4521", name), "{path}");
+            assert_eq!(who.handed_in, Moment::parse("2026-03-02T21:26"), "{path}");
+            assert_eq!(file.as_deref(), Some("a - b.c"), "{path}");
+        }
+    }
+
+    #[test]
+    fn a_receipt_gives_the_name_and_the_user() {
+        let read = read_receipt("Name: Alpha (Al) Exemple (aexemple)\nAssignment: Lab 1");
+        assert_eq!(read, Some(("Alpha (Al) Exemple".into(), "aexemple".into())));
+    }
 }

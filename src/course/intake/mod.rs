@@ -2,6 +2,7 @@
 
 mod attempts;
 mod canvas;
+mod commit_time;
 mod layout;
 mod listing;
 mod online_text;
@@ -14,7 +15,6 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::commit_time;
 use crate::grade::submission::{Collector, Submission, is_claimed};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
@@ -115,17 +115,12 @@ impl<'a> Intake<'a> {
             unpacked,
         };
         intake.read_receipts(&mut hand_ins);
-        if assignment.late.is_some() {
-            for hand_in in hand_ins
-                .iter_mut()
-                .filter(|one| one.identity.handed_in.is_none())
-            {
-                hand_in.identity.handed_in = hand_in.folder().and_then(commit_time::of);
-            }
+        if let Some(late) = assignment.late {
+            commit_time::date(&mut hand_ins, late.zone);
         }
         hand_ins.sort_by_cached_key(|hand_in| fold(&hand_in.identity.name));
         intake.hand_ins = hand_ins;
-        intake.is_doubtful = intake.doubt_layout(&shown)?;
+        intake.is_doubtful = intake.check_layout(&shown)?;
         Ok(intake)
     }
 
@@ -148,10 +143,11 @@ impl<'a> Intake<'a> {
     }
 
     /// Refuses a class where nobody has anything that is asked for, which would all be zeros.
-    fn doubt_layout(&self, path: &str) -> Result<bool> {
-        let is_beside_the_point = |hand_in: &HandIn| self.lacks_everything(&self.load(hand_in));
+    /// Returns whether most have nothing.
+    fn check_layout(&self, path: &str) -> Result<bool> {
+        let has_nothing_asked = |hand_in: &HandIn| self.lacks_everything(&self.load(hand_in));
         if let [first, _, ..] = &self.hand_ins[..]
-            && self.hand_ins.iter().all(is_beside_the_point)
+            && self.hand_ins.iter().all(has_nothing_asked)
         {
             let exercises = self.assignment.exercises.iter();
             let wanted: Vec<_> = exercises.flat_map(|one| &one.sources).take(6).collect();
@@ -169,7 +165,7 @@ impl<'a> Intake<'a> {
         let step = self.hand_ins.len().div_ceil(SAMPLE);
         let sample: Vec<_> = self.hand_ins.iter().step_by(step).collect();
         let strange = sample.iter().copied().filter(is_plain);
-        let strange = strange.filter(|one| is_beside_the_point(one)).count();
+        let strange = strange.filter(|one| has_nothing_asked(one)).count();
         Ok(sample.len() > 1 && 2 * strange > sample.len())
     }
 
@@ -249,8 +245,8 @@ impl<'a> Intake<'a> {
     fn only_source(&self) -> Option<String> {
         let required = self.assignment.exercises.iter().filter(|one| !one.bonus);
         let sources: BTreeSet<_> = required.flat_map(|one| &one.sources).collect();
-        let only = sources.first().filter(|_| sources.len() == 1)?;
-        Some(name_of(only).replace('*', "main"))
+        let first = sources.first()?;
+        (sources.len() == 1).then(|| name_of(first).replace('*', "main"))
     }
 
     fn add_online_text(&self, collector: &mut Collector, hand_in: &HandIn, name: &str) {

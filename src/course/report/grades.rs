@@ -6,7 +6,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError}
 
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::class::{Heading, Overview, Row, Standing};
-use crate::model::outcome::{Status, excerpt};
+use crate::model::outcome::{Mark, Status, excerpt, rounded};
 use crate::report::{safe, story};
 
 /// A workbook's cell holds 32,767 characters.
@@ -148,7 +148,8 @@ pub fn gradebook_entry(
     maximum: f64,
     lang: Lang,
 ) -> Option<(f64, String)> {
-    let (points, max) = (row.total.points()?, row.total.mark.max);
+    row.total.points()?;
+    let Mark { score, max, .. } = row.total.mark;
     let exercises = heading.exercises.iter().zip(&row.exercises);
     let attempted = exercises
         .filter(|(column, standing)| !(column.bonus && standing.mark.status == Status::Missing));
@@ -181,6 +182,13 @@ pub fn gradebook_entry(
         .chain(row.comments.iter().cloned())
         .collect::<Vec<_>>()
         .join(" ");
-    let share = if max > 0.0 { points / max } else { 0.0 };
-    Some((row.grade.unwrap_or(share * maximum), comment))
+    let share = if max > 0.0 {
+        (score / max).min(1.0)
+    } else {
+        0.0
+    };
+    Some((
+        row.grade.unwrap_or(rounded(share * maximum, maximum)),
+        comment,
+    ))
 }

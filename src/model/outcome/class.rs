@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::decision::{Decision, Late, Scale};
+use super::timing::{Timing, is_default};
 use super::{ExerciseOutcome, Mark, Moment, Outcome, tidy};
 use crate::model::messages::Text;
 
@@ -89,13 +90,22 @@ pub struct Identity {
     pub platform: Option<Platform>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub handed_in: Option<Moment>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub timing: Timing,
+    #[serde(flatten)]
+    pub account: Account,
     /// How many the download holds beside the one that is graded.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub earlier_attempts: usize,
 }
 
-fn is_zero(count: &usize) -> bool {
-    *count == 0
+/// What tells a person from one assignment to the next.
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Account {
+    pub email: Option<String>,
+    /// The user's id on Moodle, which only its web services give.
+    pub user: Option<u64>,
 }
 
 /// Where a download comes from.
@@ -165,6 +175,8 @@ pub struct Final {
 pub struct Member {
     pub id: String,
     pub name: String,
+    #[serde(flatten)]
+    pub account: Account,
     #[serde(rename = "final")]
     pub mark: Final,
 }
@@ -242,7 +254,7 @@ pub struct Standing {
 impl Standing {
     /// What a gradebook gets: nothing while a review is open, and never more than the maximum.
     pub fn points(&self) -> Option<f64> {
-        (!self.mark.status.is_pending()).then(|| self.mark.score.min(self.mark.max))
+        (!self.mark.status.is_pending()).then(|| self.mark.rounded().min(self.mark.max))
     }
 }
 
@@ -304,6 +316,8 @@ pub struct PassRate {
 
 #[derive(Clone, Debug)]
 pub struct FailureGroup {
+    /// The points that its students lose through it, in all.
+    pub lost: f64,
     pub exercise: String,
     pub students: Vec<usize>,
     /// All that is found in just these students' work, as it is told to the first of them.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::class::{Final, Work};
+pub use super::timing::Late;
 use super::{Mark, Moment, Outcome, Status, tidy};
 use crate::model::messages::Lang;
 
@@ -223,14 +224,6 @@ impl Marked {
     }
 }
 
-/// What the spec charges for lateness.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Late {
-    pub due: Moment,
-    pub per_day: f64,
-    pub at_most: f64,
-}
-
 /// The school's own marks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scale {
@@ -245,7 +238,11 @@ impl Scale {
             return None;
         }
         let exact = self.from + (mark.score / mark.max).min(1.0) * (self.to - self.from);
-        let rounded = tidy(tidy(exact / self.step).round() * self.step);
+        let mut rounded = tidy(tidy(exact / self.step).round() * self.step);
+        // A coarser step is the school's own rule, where hundredths are only how marks are written.
+        if self.step <= 0.01 && mark.falls_short() && rounded == self.to {
+            rounded = tidy(self.to - self.step.copysign(self.to - self.from));
+        }
         Some(rounded.max(self.from.min(self.to)).min(self.highest()))
     }
 
@@ -295,5 +292,7 @@ mod tests {
         assert_eq!(grade(1.0, 6.0, 0.5, 22.0), 6.0);
         assert_eq!(grade(6.0, 1.0, 1.0, 20.0), 1.0);
         assert_eq!(grade(0.0, 10.0, 4.0, 20.0), 10.0);
+        assert_eq!(grade(1.0, 6.0, 0.01, 19.99), 5.99);
+        assert_eq!(grade(6.0, 1.0, 0.01, 19.99), 1.01);
     }
 }

@@ -12,6 +12,7 @@ mod moment;
 mod placeholder;
 mod redact;
 mod repair;
+pub mod timing;
 mod verdict;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -79,6 +80,30 @@ pub struct Mark {
     /// The points under review or error.
     #[serde(default, serialize_with = "points")]
     pub pending: f64,
+}
+
+impl Mark {
+    /// Whether points were lost, beyond the noise of adding fractions.
+    pub fn falls_short(self) -> bool {
+        self.score < self.max - 1e-6
+    }
+
+    /// The score to the hundredth, as it is shown and sent.
+    pub fn rounded(self) -> f64 {
+        rounded(self.score, self.max)
+    }
+}
+
+/// To the hundredth, but never up to full marks.
+pub fn rounded(score: f64, max: f64) -> f64 {
+    let (exact, full) = (tidy(score * 100.0), (max * 100.0).round());
+    let would_reach = score < max - 1e-6 && exact.round() >= full;
+    // A marker who types 0.33 out of a third of a point has given all of it.
+    if would_reach && exact.fract() != 0.0 {
+        (full - 1.0).max(0.0) / 100.0
+    } else {
+        exact.round() / 100.0 + 0.0
+    }
 }
 
 /// Writes `5`, not `5.0`.
@@ -275,6 +300,27 @@ impl Outcome {
         for finding in self.findings.iter_mut().chain(of_exercises) {
             finding.message = finding.say(lang);
             finding.diff = finding.diff.as_ref().map(|diff| diff.worded(lang));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_never_reaches_full_marks() {
+        for (score, max, shown) in [
+            (299.0 / 300.0, 1.0, 0.99),
+            (19.9999, 20.0, 19.99),
+            (0.331, 1.0 / 3.0, 0.32),
+            (0.33, 1.0 / 3.0, 0.33),
+            (0.999_999_999, 1.0, 1.0),
+            (2.0 / 3.0, 1.0, 0.67),
+            (20.999, 20.0, 21.0),
+            (0.001, 0.002, 0.0),
+        ] {
+            assert_eq!(rounded(score, max), shown, "{score} / {max}");
         }
     }
 }

@@ -3,34 +3,23 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, Timelike};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeZone, Timelike};
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// How each month's name begins, in English and in French, folded.
-const MONTHS: [&[&str]; 12] = [
-    &["jan"],
-    &["feb", "fev"],
-    &["mar"],
-    &["apr", "avr"],
-    &["may", "mai"],
-    &["jun", "juin"],
-    &["jul", "juil"],
-    &["aug", "aou"],
-    &["sep"],
-    &["oct"],
-    &["nov"],
-    &["dec"],
+/// The months in English and in French, folded.
+const MONTHS: [&str; 2] = [
+    "january february march april may june july august september october november december",
+    "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
 ];
-const MINUTES_A_DAY: u64 = 24 * 60;
 
 /// The ways to write a date, each of which may be followed by a time.
 static FORMS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     let weekday = r"(?:[a-z]+\.?,? )?";
-    let time = r"(?:[t, ]+(?:at |a )?(?<hour>\d{1,2}?)(?: ?[:h._-] ?)?(?<minute>\d\d)(?:[:-]\d\d)? ?(?:(?<half>[ap])\.?m\.?)?)?";
+    let time = r"(?:[t, ]+(?:at |a )?(?<hour>\d{1,2}?)(?: ?[:h._-] ?)?(?<minute>\d\d)(?:[:-]\d\d(?:\.\d+)?)? ?(?:(?<half>[ap])\.?m\.?)?)?";
     [
         r"(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)".to_owned(),
         format!(r"{weekday}(?<day>\d\d?)(?:er)?[ -](?<month>[a-z]+)\.?,?[ -](?<year>\d{{4}})"),
@@ -50,7 +39,7 @@ impl Moment {
     /// Reads `2026-03-02T23:59`, and dates as platforms word them in English and French. A date alone
     /// is the end of that day. `02/03/2026` could be either of two days, and is refused.
     pub fn parse(text: &str) -> Option<Self> {
-        let text: String = text.nfd().filter(|&c| !is_combining_mark(c)).collect();
+        let text: String = text.nfkd().filter(|&c| !is_combining_mark(c)).collect();
         let text = text
             .to_lowercase()
             .split_whitespace()
@@ -70,16 +59,24 @@ impl Moment {
         date.and_hms_opt(hour, minute, 0).map(Self)
     }
 
-    /// From seconds since 1970 on the same clock.
-    pub fn from_seconds(seconds: i64) -> Option<Self> {
-        let time = DateTime::from_timestamp(seconds, 0)?.naive_utc();
+    pub fn new(date: NaiveDate, hour: u32, minute: u32) -> Option<Self> {
+        date.and_hms_opt(hour, minute, 0).map(Self)
+    }
+
+    /// What a zone's clocks show at an instant, given in seconds since 1970.
+    pub fn at(seconds: i64, zone: &impl TimeZone) -> Option<Self> {
+        let instant = DateTime::from_timestamp(seconds, 0)?;
+        // Any other year could not be read back.
+        if !(1000..9999).contains(&instant.year()) {
+            return None;
+        }
+        let time = instant.with_timezone(zone).naive_local();
         time.with_second(0).map(Self)
     }
 
-    /// How many days have begun since `due`.
-    pub fn days_after(self, due: Self) -> u64 {
-        let minutes = u64::try_from((self.0 - due.0).num_minutes()).unwrap_or(0);
-        minutes.div_ceil(MINUTES_A_DAY)
+    /// On the clock, so that a day is a day when summer time begins. Negative before `other`.
+    pub fn minutes_after(self, other: Self) -> i64 {
+        (self.0 - other.0).num_minutes()
     }
 }
 
@@ -92,10 +89,12 @@ fn month_and_day(found: &Captures) -> Option<(u32, u32)> {
         let (month, day) = (first.min(second), first.max(second));
         return (day > 12 || day == month).then_some((month, day));
     }
-    let is_meant = |starts: &&[&str]| starts.iter().any(|start| found["month"].starts_with(start));
+    let word = &found["month"];
+    let is_meant = |name: &str| word.len() >= 3 && word != "jui" && name.starts_with(word);
+    let named = |names: &&str| names.split(' ').position(is_meant);
     let month = match number(found, "month") {
         Some(month) => month,
-        None => MONTHS.iter().position(is_meant)? as u32 + 1,
+        None => MONTHS.iter().find_map(named)? as u32 + 1,
     };
     Some((month, number(found, "day")?))
 }
@@ -151,13 +150,15 @@ mod tests {
     }
 
     #[test]
-    fn a_day_begun_counts_whole() {
-        let at = |text| Moment::parse(text).unwrap();
-        let days = |text| at(text).days_after(at("2026-03-02T23:59"));
-        assert_eq!(days("2026-03-01T10:00"), 0);
-        assert_eq!(days("2026-03-02T23:59:59"), 0);
-        assert_eq!(days("2026-03-03T00:00"), 1);
-        assert_eq!(days("2026-03-03T23:59"), 1);
-        assert_eq!(days("2026-03-04T00:00"), 2);
+    fn another_language_s_month_is_not_taken_for_one_that_begins_alike() {
+        assert_eq!(Moment::parse("2 marraskuuta 2026"), None);
+    }
+
+    #[test]
+    fn an_instant_follows_its_zone_s_summer_time() {
+        let paris = |seconds| Moment::at(seconds, &chrono_tz::Europe::Paris).map(String::from);
+        assert_eq!(paris(1_797_807_540).unwrap(), "2026-12-20T23:59");
+        assert_eq!(paris(1_782_943_140).unwrap(), "2026-07-01T23:59");
+        assert_eq!(paris(1 << 40), None);
     }
 }

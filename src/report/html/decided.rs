@@ -36,6 +36,9 @@ pub fn of_total(subject: Subject, reader: Reader, lang: Lang) -> Vec<Piece> {
     if let Some(late) = marked.lateness {
         pieces.push(Piece::teacher(&lateness(late, lang)));
     }
+    if student.identity.timing.draft {
+        pieces.push(Piece::note(&say!(lang, "page-draft")));
+    }
     if reader != Reader::Student && student.identity.earlier_attempts > 0 {
         pieces.push(Piece::note(&say!(lang, "page-last-attempt")));
     }

@@ -125,7 +125,7 @@ fn lateness_and_the_scale_reach_the_results_the_worksheet_and_the_feedback() {
     );
 
     for (from, to, cause) in [
-        ("lundi 2 mars", "Montag, 2. März", "sheet.csv:3: “Montag"),
+        ("lundi 2 mars", "Duodi, 2 Ventôse", "sheet.csv:3: “Duodi"),
         (",6,", ",5,", "scale reaches 6"),
     ] {
         desk.write("sheet.csv", edited(SHEET, from, to));

@@ -3,6 +3,7 @@
 mod alarms;
 mod archives;
 mod fixtures;
+mod lateness;
 mod layouts;
 mod marking;
 mod moodle;

@@ -139,7 +139,7 @@ fn a_sheet_that_cannot_be_filled_is_refused_before_grading() {
     let desk = desk_with_class();
     let faults: [(Vec<u8>, &str); 6] = [
         (
-            edited(SHEET, "Identifier", "Kennung").into(),
+            edited(SHEET, "Identifier,Full name", "Kennung,").into(),
             "no row names the columns",
         ),
         (
