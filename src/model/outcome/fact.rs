@@ -69,6 +69,7 @@ facts! {
         WrongReply { turn: usize, input: String },
         WrongValue { call: String, expected: String, actual: String },
         WrongLongValue { call: String },
+        WrongPrints { call: String },
         WrongException { call: String, expected: String, actual: String },
         NoException { call: String, expected: String, actual: String },
         PanicExpected { message: String },
@@ -111,6 +112,8 @@ facts! {
     }
     Crash {
         CrashPanic { cause: String },
+        NameNotSet { name: String, cause: String },
+        NameNeedsInput { name: String },
         CrashSegfault,
         CrashDivision,
         CrashAbort,
@@ -129,6 +132,8 @@ facts! {
         MemoryOutsideContainer,
         Leak { blocks: u32 },
         LeakHere { blocks: u32 },
+        FileLeftOpen,
+        FileLeftOpenHere,
         MemoryAfterFree,
         MemoryAfterScope,
         MemoryBadFree,
@@ -153,6 +158,9 @@ facts! {
         SourceTooLarge,
         SourceDisguised { name: String },
         MemoryUnchecked,
+        ModuleAbsent { name: String },
+        ValueTooLarge { call: String },
+        ValueNotComparable { call: String, expected: String, actual: String },
         SubmissionOnlineText,
         SubmissionUnrecognised,
         SubmissionTooLarge { mib: u64 },
@@ -299,6 +307,9 @@ impl Fact {
             self,
             Self::WrongValue { .. }
                 | Self::WrongLongValue { .. }
+                | Self::WrongPrints { .. }
+                | Self::ValueTooLarge { .. }
+                | Self::ValueNotComparable { .. }
                 | Self::WrongException { .. }
                 | Self::NoException { .. }
         )

@@ -1,0 +1,11 @@
+wrong-prints = `{ $call }` does not print what is expected.
+name-not-set = `{ $name }` has no value, because this line failed: { $cause }
+name-needs-input = `{ $name }` has no value: this line reads the input, and is not run when a function is tested. A function gets its values through its parameters.
+module-absent = The module `{ $name }` is not on the machine that marks, so the teacher has to decide.
+value-too-large = `{ $call }` gives a value that is too large to compare, so the teacher has to decide.
+value-not-comparable = `{ $call }` returns { $actual }. That cannot be compared whole with { $expected }, so the teacher has to decide.
+file-left-open = A file was opened and never closed.
+file-left-open-here = a file opened here was never closed.
+spec-call-compares-nothing = with the reference, `{ $case }` returns nothing and prints nothing, so an empty function would pass. Put the call in `setup`, and name what it changes in `call`.
+spec-call-gives-address = `{ $case }` gives an address, which says nothing of another program. Write the items that it points to in `returns`, or compare it with NULL in `call`.
+spec-call-too-large = with the reference, `{ $case }` gives a value that is too large to compare. Call a part of it.

@@ -1,0 +1,11 @@
+wrong-prints = `{ $call }` n'affiche pas ce qui est attendu.
+name-not-set = `{ $name }` n'a pas de valeur, car cette ligne a échoué : { $cause }
+name-needs-input = `{ $name }` n'a pas de valeur : cette ligne lit l'entrée, et n'est pas exécutée quand une fonction est testée. Une fonction reçoit ses valeurs par ses paramètres.
+module-absent = Le module `{ $name }` n'est pas sur la machine qui corrige : c'est à l'enseignant de décider.
+value-too-large = `{ $call }` donne une valeur trop grande pour être comparée : c'est à l'enseignant de décider.
+value-not-comparable = `{ $call }` renvoie { $actual }. Cela ne peut pas être comparé en entier à { $expected } : c'est à l'enseignant de décider.
+file-left-open = Un fichier a été ouvert et jamais fermé.
+file-left-open-here = un fichier ouvert ici n'a jamais été fermé.
+spec-call-compares-nothing = avec la référence, `{ $case }` ne renvoie rien et n'affiche rien : une fonction vide réussirait. Mettez l'appel dans `setup`, et nommez dans `call` ce qu'il modifie.
+spec-call-gives-address = `{ $case }` donne une adresse, qui ne dit rien d'un autre programme. Écrivez dans `returns` les éléments pointés, ou comparez-la à NULL dans `call`.
+spec-call-too-large = avec la référence, `{ $case }` donne une valeur trop grande pour être comparée. Appelez-en une partie.
