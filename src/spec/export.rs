@@ -7,6 +7,7 @@ use super::{Assignment, Check, Exercise, FILE_NAME, RecordedRun, functions, yaml
 use crate::lang::functions::Call;
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
+use crate::model::messages::Text;
 use crate::model::outcome::tidy;
 
 /// A copy of a spec, without its folders of solutions.
@@ -97,6 +98,13 @@ impl<'a> Export<'a> {
         for name in self.written.exercises.iter_mut().flat_map(file_names) {
             *name = moved_inside(name);
         }
+        self.written.statement = self.written.statement.map(|names| match names {
+            Text::Single(name) => Text::Single(moved_inside(&name)),
+            Text::Both { fr, en } => Text::Both {
+                fr: moved_inside(&fr),
+                en: moved_inside(&en),
+            },
+        });
         files.insert(FILE_NAME.to_owned(), self.text().as_bytes().into());
         Ok(files.into_iter().collect())
     }

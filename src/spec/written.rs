@@ -75,6 +75,8 @@ mapping! {
         pub id: Option<Scalar>,
         /// The heading of reports.
         pub title: Option<Text>,
+        /// A Markdown file, or one a language, that students see on their page and get in their pack.
+        pub statement: Option<Text>,
         /// The total that the sheet announces; `verify` checks that the exercises add up to it.
         pub points: Option<Scalar>,
         /// The folder of right solutions, laid out as a student would hand them in.
