@@ -3,21 +3,29 @@
 
 const assert = require("node:assert/strict");
 const { after, before, test } = require("node:test");
-const { Course, launch, open, overflows, printed } = require("./support.cjs");
+const { Course, RIGHT, launch, open, overflows, printed } = require("./support.cjs");
 
-let course, browser;
+let course, large, browser;
 
 before(async () => {
   course = new Course();
   course.write("out/overrides.csv", "student,exercise,mark\n1,quality,6\n3,quality,3\n8,sum,10\n");
   course.grade("out");
   course.grade("fr", "--lang", "fr");
+  // With eighty namesakes more, who fill two pages. Two of them have a stray semicolon.
+  large = new Course();
+  for (let number = 100; number < 180; number++) {
+    const source = number < 102 ? RIGHT.replace("i++)", "i++);") : RIGHT;
+    large.write(`class/Zoé Exemple_${number}_assignsubmission_file/sum.c`, source);
+  }
+  large.grade("out");
   browser = await launch();
 });
 
 after(async () => {
   await browser.close();
   course.remove();
+  large.remove();
 });
 
 function names(page) {
@@ -44,11 +52,37 @@ test("the sort and the search outlive a visit to the next student", async (t) =>
     assert.deepEqual(await names(page), expected);
     await page.locator("tbody").getByText("Delta Exemple").click();
     await page.getByText("Next").click();
-    await page.locator("h1").getByText("Epsilon Exemple").waitFor();
+    await page.locator("h1").getByText("Beta Exemple").waitFor();
     await comeBack();
     await page.waitForFunction(() => document.querySelector("input")?.value === "ta ex");
   }
   assert.deepEqual(await names(page), expected);
+});
+
+test("namesakes are told apart, and a vain search says so", async (t) => {
+  const page = await open(t, browser, large.url("out/index.html"));
+  const links = await page.locator(".cause a").allTextContents();
+  for (const name of ["Zoé Exemple (100)", "Zoé Exemple (101)", "Delta Exemple"]) assert.ok(links.includes(name), name);
+  await page.getByRole("searchbox").fill("$& <b>");
+  assert.equal(await page.getByRole("status").textContent(), "No student matches “$& <b>”.");
+});
+
+test("paper repeats the headings, shows that a filter is on, and has no links to other pages", async (t) => {
+  const page = await open(t, browser, large.url("out/index.html"));
+  await page.getByRole("searchbox").fill("zoe");
+  const text = await printed(page);
+  assert.match(text, /match “zoe” are shown: 80 of 89/);
+  const sheets = text.split("\f").filter((sheet) => /Zoé Exemple 1\d\d/.test(sheet));
+  assert.ok(sheets.length > 1);
+  for (const sheet of sheets) assert.match(sheet, /Name.*Mark.*Status/);
+  await page.goto(course.url("out/students/delta-exemple-3.html"));
+  assert.doesNotMatch(await printed(page), /The class|Next|Previous/);
+});
+
+test("a line's cause is told once under it", async (t) => {
+  const page = await open(t, browser, large.url("out/students/zoe-exemple-100.html"));
+  const notes = await page.locator(".row > p").allTextContents();
+  assert.equal(notes.filter((note) => /Remove|after the parenthesis/.test(note)).length, 1, notes.join("\n"));
 });
 
 test("a hand-in that needs a choice shows its files", async (t) => {

@@ -1,15 +1,17 @@
 //! `index.html`: the class at a glance.
 
+use std::collections::{BTreeSet, HashMap};
+
 use askama::Template;
 
-use super::{Link, Table, headline, notices, own_reviews, rubrics, students, telling};
+use super::{Link, Table, called, headline, notices, own_reviews, rubrics, students, telling};
+use crate::course::words_of;
 use crate::model::messages::Lang;
 use crate::model::outcome::class::{FailureGroup, Heading, Overview, PassRate, Row, Symptom};
 use crate::report::html::{Piece, Sentence, label};
 use crate::report::safe::line;
 use crate::report::story::Block;
 
-/// Rarer causes are folded away.
 const CAUSES_SHOWN: usize = 8;
 const MOST_BARS: f64 = 20.0;
 
@@ -20,6 +22,7 @@ struct Index<'a> {
     title: String,
     heading: &'a Heading,
     overview: &'a Overview,
+    name_counts: HashMap<BTreeSet<String>, usize>,
 }
 
 struct Bar {
@@ -29,7 +32,12 @@ struct Bar {
 }
 
 pub fn index(heading: &Heading, overview: &Overview, lang: Lang) -> String {
+    let mut name_counts = HashMap::new();
+    for row in &overview.rows {
+        *name_counts.entry(words_of(&row.identity.name)).or_default() += 1;
+    }
     Index {
+        name_counts,
         lang,
         title: line(heading.title.get(lang)),
         heading,
@@ -80,12 +88,30 @@ impl Index<'_> {
         counts.into_iter().enumerate().map(bar).collect()
     }
 
-    fn common_causes(&self) -> &[FailureGroup] {
-        &self.overview.causes[..self.overview.causes.len().min(CAUSES_SHOWN)]
+    fn common_causes(&self) -> Vec<&FailureGroup> {
+        fold_rare(&self.overview.causes).0
     }
 
-    fn rare_causes(&self) -> &[FailureGroup] {
-        &self.overview.causes[self.common_causes().len()..]
+    fn rare_causes(&self) -> Vec<&FailureGroup> {
+        fold_rare(&self.overview.causes).1
+    }
+
+    /// With the id, where another student has the same name.
+    fn name(&self, row: &Row) -> String {
+        let who = &row.identity;
+        if self.name_counts[&words_of(&who.name)] > 1 {
+            line(&called(&who.name, &who.id))
+        } else {
+            line(&who.name)
+        }
+    }
+
+    /// Reviews also list the total, which is at the top of the page.
+    fn first_anchor(&self, exercises: &[String]) -> String {
+        let first = exercises.first().and_then(|id| self.heading.column(id));
+        first
+            .map(|column| format!("#{}", column.id))
+            .unwrap_or_default()
     }
 
     fn diff(&self, symptom: &Symptom) -> Option<Piece> {
@@ -115,4 +141,15 @@ impl Index<'_> {
     fn label(&self, code: &str) -> String {
         label(&self.lang, code)
     }
+}
+
+/// Those that are shown, and those that are folded away. The costliest are shown, and so is any
+/// that more students share than one of those.
+fn fold_rare(causes: &[FailureGroup]) -> (Vec<&FailureGroup>, Vec<&FailureGroup>) {
+    let (costliest, others) = causes.split_at(causes.len().min(CAUSES_SHOWN));
+    let fewest = costliest.iter().map(|cause| cause.students.len()).min();
+    let (common, rare): (Vec<_>, _) = others
+        .iter()
+        .partition(|cause| Some(cause.students.len()) > fewest);
+    (costliest.iter().chain(common).collect(), rare)
 }

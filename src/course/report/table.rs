@@ -37,6 +37,17 @@ pub struct Table<'a> {
 impl askama::filters::HtmlSafe for Table<'_> {}
 
 impl Table<'_> {
+    /// What a search has found, with blanks that the page's script fills.
+    fn found(&self, code: &str) -> String {
+        say!(
+            self.lang,
+            code,
+            search = "%search",
+            count = "%count",
+            total = self.rows.len()
+        )
+    }
+
     fn points(&self, standing: &Standing) -> String {
         match standing.points() {
             None => "?".to_owned(),

@@ -14,6 +14,8 @@ pub struct Check {
     lang: Lang,
     /// The spec's own, even for a hidden check. No student's page shows it.
     pub id: String,
+    /// What a class's report links to.
+    anchor: Option<String>,
     pub name: String,
     pub verdict: Badge,
     pub(super) pieces: Vec<Piece>,
@@ -58,6 +60,7 @@ impl Check {
         Self {
             lang,
             id: check.id.clone(),
+            anchor: None,
             name: safe::line(&name),
             verdict: Badge::new(check.mark, lang),
             pieces: Vec::new(),
@@ -81,6 +84,9 @@ impl Check {
             return;
         };
         self.id.clone_from(&check.id);
+        if reader != Reader::Student {
+            self.anchor = Some(format!("{exercise}.check{place}"));
+        }
         self.pieces = decided::at(
             subject,
             Some(exercise),

@@ -6,6 +6,7 @@
   const table = /** @type {HTMLTableElement | null} */ (document.querySelector("#students table"));
   if (!table) return;
   const search = /** @type {HTMLInputElement} */ (document.querySelector("#students input"));
+  const found = /** @type {HTMLElement} */ (document.querySelector("#students .found"));
   const body = table.tBodies[0];
   const rows = Array.from(body.rows);
   const headers = Array.from(table.rows[0].cells);
@@ -33,6 +34,11 @@
   function filter() {
     const words = plain(view.search).split(/[\s-]+/);
     for (const [row, name] of names) row.hidden = !words.every((word) => name.includes(word));
+    const count = rows.filter((row) => !row.hidden).length;
+    /** @type {Record<string, string>} */
+    const blanks = { "%search": view.search.trim(), "%count": String(count) };
+    const sentence = (count ? found.dataset.some : found.dataset.none) ?? "";
+    found.textContent = blanks["%search"] && sentence.replace(/%search|%count/g, (blank) => blanks[blank]);
   }
 
   function sort() {
