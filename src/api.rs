@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::grade::{Machine, Options};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message};
-use crate::model::outcome::{Outcome, Status};
+use crate::model::outcome::{self, Kind, Outcome, Status};
 use crate::report::{self, Context, terminal};
 use crate::spec::Assignment;
 
@@ -71,6 +71,13 @@ impl Check {
         self
     }
 
+    /// Whether a failing program is searched for a small repair, as `bareme check` does. It takes up to
+    /// a few seconds and never changes the mark. The default is not to.
+    pub fn explain(mut self, explain: bool) -> Self {
+        self.options.explain = explain;
+        self
+    }
+
     /// The language of the report. The default follows the locale.
     pub fn lang(self, lang: Lang) -> Self {
         Self { lang, ..self }
@@ -98,6 +105,26 @@ impl Check {
             lang: self.lang,
         })
     }
+}
+
+/// One thing that the grader found: a fault of the work, or a remark that costs nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The id of its exercise. `None` for what concerns the whole submission.
+    pub exercise: Option<String>,
+    /// The id of its check. `None` for what concerns a whole exercise, such as a failed build or a repair.
+    pub check: Option<String>,
+    /// What sort of finding it is.
+    pub kind: Kind,
+    /// Its name in the JSON report, such as `wrong-reply`.
+    pub code: String,
+    /// The sentence that the report shows, in the report's language.
+    pub message: String,
+    /// The student's file, where one is known.
+    pub file: Option<String>,
+    /// The line in that file, from 1.
+    pub line: Option<u32>,
 }
 
 /// The result of a [`Check`], without the details of hidden checks. It displays as the text report.
@@ -132,6 +159,31 @@ impl Report {
     /// The points that await a teacher's decision.
     pub fn pending(&self) -> f64 {
         self.outcome.mark.pending
+    }
+
+    /// All that was found, exercise by exercise.
+    pub fn findings(&self) -> Vec<Finding> {
+        let mut all = Vec::new();
+        let mut add =
+            |exercise: Option<&String>, check: Option<&String>, found: &[outcome::Finding]| {
+                all.extend(found.iter().map(|finding| Finding {
+                    exercise: exercise.cloned(),
+                    check: check.cloned(),
+                    kind: finding.kind,
+                    code: finding.fact.message().code,
+                    message: finding.say(self.lang),
+                    file: finding.file.clone(),
+                    line: finding.line,
+                }));
+            };
+        add(None, None, &self.outcome.findings);
+        for exercise in &self.outcome.exercises {
+            add(Some(&exercise.id), None, &exercise.findings);
+            for check in &exercise.checks {
+                add(Some(&exercise.id), Some(&check.id), &check.findings);
+            }
+        }
+        all
     }
 
     /// Every exercise, check and finding, as `bareme check --format json` prints them.

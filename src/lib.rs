@@ -60,10 +60,10 @@ mod text;
 #[cfg(feature = "cli")]
 mod web;
 
-pub use api::{Check, Report};
+pub use api::{Check, Finding, Report};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use model::error::Error;
 pub use model::messages::Lang;
-pub use model::outcome::Status;
+pub use model::outcome::{Kind, Status};

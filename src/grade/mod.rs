@@ -240,7 +240,8 @@ impl Grader<'_> {
     }
 
     pub fn grade_build(&self, exercise: &Exercise, build: &Build) -> ExerciseOutcome {
-        let verdicts = judge::judge(self.setting(exercise), build);
+        let mut verdicts = judge::judge(self.setting(exercise), build);
+        judge::lint(self.toolchains(), exercise, build, None, &mut verdicts);
         points::mark(&Scheme::of(exercise), verdicts)
     }
 
@@ -296,6 +297,7 @@ impl Grader<'_> {
         let mut refusal = match tools.build(&exercise.recipe, sources.clone())? {
             Ok(build) => {
                 let mut verdicts = judge::judge(setting, &build);
+                judge::lint(tools, exercise, &build, Some(sources.main()), &mut verdicts);
                 let searched = self.options.explain.then_some(&sources);
                 explain::explain(setting, tools, &build, searched, &mut verdicts);
                 return Ok(Ok(verdicts));
@@ -351,6 +353,9 @@ impl Grader<'_> {
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{conditions:?}").as_bytes());
         hasher.update(sources.fingerprint().as_bytes());
+        for (_, command) in exercise.linters() {
+            hasher.update(self.toolchains().linter_identity(command)?.as_bytes());
+        }
         if let Some(reference) = self.references.get(&*exercise.id) {
             hasher.update(reference.sources.fingerprint().as_bytes());
         }

@@ -33,6 +33,7 @@ mod variants;
 
 pub use build::{Build, Checked, Checking, Driver, Project, SanitizerReport, Symptoms};
 pub use c::SELF_TEST;
+pub use command::Remark;
 pub use crash::Runtime;
 pub use draft::{Draft, drafts};
 pub use installation::{Installation, Installer};

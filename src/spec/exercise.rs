@@ -79,13 +79,7 @@ pub fn lower(
         exercise.behaviours.push(behaviour(reader, one)?);
     }
     for rule in written.rules.iter().flatten() {
-        let conflict = || {
-            reader.error(
-                "rules",
-                message!("spec-conflict", key = "rules", other = "run"),
-            )
-        };
-        let grammar = exercise.recipe.language.grammar().ok_or_else(conflict)?;
+        let grammar = exercise.recipe.language.grammar();
         exercise.rules.push(rules::lower(reader, rule, grammar)?);
     }
     for one in written.scenarios.iter().flatten() {

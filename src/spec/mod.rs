@@ -147,6 +147,8 @@ pub struct Check {
 #[derive(Debug)]
 pub struct Rule {
     pub check: Check,
+    /// The only one that it reads, as `name` or `Type.name`.
+    pub function: Option<String>,
     pub kind: RuleKind,
 }
 
@@ -156,6 +158,8 @@ pub enum RuleKind {
     /// One of these, at least.
     Require(Vec<Construct>),
     Forbid(Vec<Construct>),
+    /// A shell command.
+    Lint(String),
 }
 
 #[derive(Debug)]
@@ -459,6 +463,14 @@ impl Exercise {
                 Err(crate::Error::call(cause))
             }
         }
+    }
+
+    /// The rules that a linter decides, each with its command.
+    pub fn linters(&self) -> impl Iterator<Item = (&Check, &str)> {
+        self.rules.iter().filter_map(|rule| match &rule.kind {
+            RuleKind::Lint(command) => Some((&rule.check, &**command)),
+            _ => None,
+        })
     }
 
     pub fn given(&self) -> impl Iterator<Item = &Given> {

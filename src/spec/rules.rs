@@ -5,40 +5,61 @@ use super::written::{self, Many, items};
 use super::{Given, Hole, Rule, RuleKind};
 use crate::lang::syntax::{Construct, Grammar, Token};
 use crate::model::error::Result;
-use crate::model::messages::message;
+use crate::model::messages::{Message, message};
 
-pub fn lower(reader: &Reader, written: &written::Rule, grammar: &dyn Grammar) -> Result<Rule> {
+pub fn lower(
+    reader: &Reader,
+    written: &written::Rule,
+    grammar: Option<&dyn Grammar>,
+) -> Result<Rule> {
     let reader = &reader.inside(&written.id);
-    let kinds = [
+    let key = reader.one_of(&[
         ("given", written.given.is_some()),
         ("require", written.require.is_some()),
         ("forbid", written.forbid.is_some()),
+        ("lint", written.lint.is_some()),
+    ])?;
+    let misplaced = [
+        ("only", written.only.is_some() && key != "given"),
+        ("holes", written.holes.is_some() && key != "given"),
+        (
+            "in",
+            written.function.is_some() && matches!(key, "given" | "lint"),
+        ),
     ];
-    let key = reader.one_of(&kinds)?;
-    let kind = if let Some(file) = &written.given {
-        RuleKind::Given(given(
-            reader,
-            written,
-            reader.text("given", file)?,
-            grammar,
-        )?)
-    } else {
-        reader.exclude(
-            key,
-            &[
-                ("only", written.only.is_some()),
-                ("holes", written.holes.is_some()),
-            ],
-        )?;
-        match key {
-            "require" => RuleKind::Require(constructs(reader, key, &written.require)?),
-            _ => RuleKind::Forbid(constructs(reader, key, &written.forbid)?),
+    reader.exclude(key, &misplaced)?;
+    let kind = match (&written.lint, &written.given, grammar) {
+        (Some(command), ..) => {
+            let is_sound = shlex::split(command).is_some_and(|words| !words.is_empty());
+            let cause = message!("spec-bad-command", value = command.0);
+            reader.require(is_sound && !command.contains('\0'), key, cause)?;
+            RuleKind::Lint(command.0.clone())
         }
+        (.., None) => {
+            return Err(reader.error(key, message!("spec-conflict", key = key, other = "run")));
+        }
+        (_, Some(file), Some(grammar)) => {
+            RuleKind::Given(given(reader, written, reader.text(key, file)?, grammar)?)
+        }
+        _ if key == "require" => RuleKind::Require(constructs(reader, key, &written.require)?),
+        _ => RuleKind::Forbid(constructs(reader, key, &written.forbid)?),
     };
     Ok(Rule {
         check: reader.check(written.common())?,
+        function: reader.optional("in", &written.function, function_name)?,
         kind,
     })
+}
+
+/// As `name` or `Type.name`, however the language joins those.
+fn function_name(written: &str) -> Result<String, Message> {
+    let name = written.trim().trim_end_matches("()").replace("::", ".");
+    let is_word = |part: &str| !part.is_empty() && !part.contains([' ', ',', '(', ')']);
+    if name.split('.').all(is_word) && name.matches('.').count() <= 1 {
+        Ok(name)
+    } else {
+        Err(message!("spec-bad-function", value = written))
+    }
 }
 
 fn constructs(reader: &Reader, key: &str, names: &Option<Many>) -> Result<Vec<Construct>> {

@@ -235,6 +235,11 @@ mapping! {
         pub require: Option<Many>,
         /// Constructs, or calls such as `gets()`, that must not be used.
         pub forbid: Option<Many>,
+        /// The one function, with those that it calls, that `require` or `forbid` reads.
+        #[serde(rename = "in")]
+        pub function: Option<Scalar>,
+        /// A linter's command, whose `FILE:LINE: MESSAGE` lines fail the rule. `{{source}}` is the main file.
+        pub lint: Option<Scalar>,
     }
 }
 

@@ -13,6 +13,7 @@ mod generated;
 mod given;
 mod leaks;
 mod ledger;
+mod lint;
 mod loops;
 mod memory;
 mod pause;
@@ -27,6 +28,7 @@ mod tests;
 
 pub use functions::{ReferenceRuns, reference_value};
 pub use generated::reference_runs;
+pub use lint::lint;
 
 use std::sync::Arc;
 

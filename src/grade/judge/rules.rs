@@ -18,7 +18,7 @@ pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Step<()
     let Some(grammar) = exercise.recipe.language.grammar() else {
         return Ok(Ok(()));
     };
-    if exercise.rules.is_empty() {
+    if read_by_us(exercise).next().is_none() {
         return Ok(Ok(()));
     }
     if !build.has_source() {
@@ -33,7 +33,7 @@ pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Step<()
         Err(refusal) => return Ok(Err(refusal)),
     };
     let usage = std::cell::LazyCell::new(|| code.usage());
-    for rule in &exercise.rules {
+    for rule in read_by_us(exercise) {
         for check in rule.checks() {
             ledger.of(check).pass();
         }
@@ -47,14 +47,29 @@ pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Step<()
                 ledger,
             );
         } else if let Some(usage) = &*usage {
-            for breach in breaches(rule, exercise, &code, usage) {
-                ledger.conclude(&rule.check, Status::Failed, breach);
+            let mut breaches = match &rule.function {
+                Some(function) => breaches_in(function, rule, &code, usage),
+                None => breaches(rule, exercise, &code, usage),
+            };
+            let mut status = Status::Review;
+            // One sure breach settles the rule.
+            if breaches.iter().any(|breach| breach.kind != Kind::Unclear) {
+                breaches.retain(|breach| breach.kind != Kind::Unclear);
+                status = Status::Failed;
+            }
+            for breach in breaches {
+                ledger.conclude(&rule.check, status, breach);
             }
         } else {
             ledger.conclude(&rule.check, Status::Review, Fact::SourceTooLarge.into());
         }
     }
     Ok(Ok(()))
+}
+
+fn read_by_us(exercise: &Exercise) -> impl Iterator<Item = &Rule> {
+    let rules = exercise.rules.iter();
+    rules.filter(|rule| !matches!(rule.kind, RuleKind::Lint(_)))
 }
 
 /// Moves the warnings about the student's own files from `findings` to the check, where they cost.
@@ -102,13 +117,59 @@ fn breaches(rule: &Rule, exercise: &Exercise, code: &Code, usage: &Usage) -> Vec
                 let fact = Fact::ConstructForbidden {
                     construct: construct.label(),
                 };
-                breaches.push(match code.origin(place) {
-                    Some((file, line)) => fact.at(file, Some(line)),
-                    None => fact.into(),
-                });
+                breaches.push(code.finding_at(place, fact));
             }
         }
-        RuleKind::Given(_) => {}
+        RuleKind::Given(_) | RuleKind::Lint(_) => {}
+    }
+    breaches
+}
+
+/// Of a rule that reads one function.
+fn breaches_in(name: &str, rule: &Rule, code: &Code, usage: &Usage) -> Vec<Finding> {
+    let Some(scope) = usage.scope_of(name) else {
+        let name = name.to_owned();
+        return vec![Fact::RuleFunctionMissing { name }.into()];
+    };
+    let mut breaches = Vec::new();
+    match &rule.kind {
+        RuleKind::Require(constructs) => {
+            if !constructs
+                .iter()
+                .any(|construct| usage.is_used_in(construct, &scope))
+            {
+                let constructs = constructs.iter().map(Construct::label).collect();
+                let function = name.to_owned();
+                breaches.push(
+                    Fact::ConstructMissingIn {
+                        constructs,
+                        function,
+                    }
+                    .into(),
+                );
+            }
+        }
+        RuleKind::Forbid(constructs) => {
+            for construct in constructs {
+                let Some((place, is_certain)) = usage.first_in(construct, &scope) else {
+                    continue;
+                };
+                let (construct, function) = (construct.label(), name.to_owned());
+                let fact = if is_certain {
+                    Fact::ConstructForbiddenIn {
+                        construct,
+                        function,
+                    }
+                } else {
+                    Fact::ConstructPerhapsReached {
+                        construct,
+                        function,
+                    }
+                };
+                breaches.push(code.finding_at(place, fact));
+            }
+        }
+        RuleKind::Given(_) | RuleKind::Lint(_) => {}
     }
     breaches
 }
@@ -120,6 +181,13 @@ impl Code<'_> {
             None => self.files.iter().map(|(_, text)| text.as_str()).collect(),
         };
         Usage::of(&sources, self.grammar)
+    }
+
+    fn finding_at(&self, place: (usize, u32), fact: Fact) -> Finding {
+        match self.origin(place) {
+            Some((file, line)) => fact.at(file, Some(line)),
+            None => fact.into(),
+        }
     }
 
     /// The student's file and line behind a place that [`Usage`] gives.

@@ -1,11 +1,13 @@
 //! Any other language: the spec's own commands build and start the program.
 
 mod installed;
+mod linter;
 mod profile;
 mod runtimes;
 
 use std::path::{Path, PathBuf};
 
+pub use linter::Remark;
 pub use profile::{COSTS, MAKE};
 pub use runtimes::RUNTIMES;
 

@@ -51,7 +51,7 @@ pub static PROFILE: Profile = Profile {
     runtime: Some(&runtime::RUNTIME),
     installation: &[RUSTUP, LINKER],
     // rustup's stand-ins for them need the home folder, which is closed.
-    commands: &["rustc", "cargo"],
+    commands: &["rustc", "cargo", "clippy-driver", "rustfmt"],
     buffered_prints: &["print!", "write!"],
     only_exception: Some("panic"),
     sanitizer_flags: &[],

@@ -59,6 +59,13 @@ pub struct Usage {
     named: HashMap<String, Vec<usize>>,
 }
 
+/// A function, and those of the student's that it calls.
+pub struct FunctionScope {
+    certain: HashSet<Option<usize>>,
+    /// With those that only share the name of something that it calls, since syntax shows no types.
+    possible: HashSet<Option<usize>>,
+}
+
 impl Usage {
     /// Sources must be preprocessed, where the language has macros. `None` if one is too large to read.
     pub fn of(sources: &[&str], grammar: &dyn Grammar) -> Option<Self> {
@@ -85,12 +92,9 @@ impl Usage {
         Some(usage)
     }
 
-    /// Where a construct is first used, anywhere. A function that the student wrote is not the
-    /// library's of the same name.
+    /// Where a construct is first used, anywhere.
     pub fn first(&self, construct: &Construct) -> Option<(usize, u32)> {
-        let mut uses = self.outline.uses.iter();
-        uses.find(|found| found.construct == *construct && self.own_callee(found).is_none())
-            .map(|found| found.place)
+        Some(self.library_uses(construct).next()?.place)
     }
 
     /// Whether it is used in code that can run. Without a `main`, all code counts.
@@ -102,19 +106,79 @@ impl Usage {
         uses.any(|found| found.construct == *construct && can_run(found))
     }
 
+    /// The code that runs when a function does. `name` may start with its type and a dot. `None` if
+    /// the student has no such function.
+    pub fn scope_of(&self, name: &str) -> Option<FunctionScope> {
+        let (owner, name) = name.rsplit_once('.').unwrap_or(("", name));
+        let mut roots = self.named.get(name)?.clone();
+        roots.retain(|&root| owner.is_empty() || self.outline.functions[root].owner == owner);
+        if roots.is_empty() {
+            return None;
+        }
+        let mut callees = vec![Vec::new(); self.outline.functions.len()];
+        for found in &self.outline.uses {
+            if let Some(caller) = found.within {
+                callees[caller].extend(self.own_callee(found));
+            }
+        }
+        let (mut certain, mut pending) = (HashSet::new(), roots.clone());
+        while let Some(function) = pending.pop() {
+            if certain.insert(Some(function)) {
+                pending.append(&mut callees[function]);
+            }
+        }
+        let possible = self.mentioned_from(roots.into_iter().map(Some).collect());
+        Some(FunctionScope { certain, possible })
+    }
+
+    /// As [`Self::first`], within a scope, and whether that code is certain to belong to it.
+    pub fn first_in(
+        &self,
+        construct: &Construct,
+        scope: &FunctionScope,
+    ) -> Option<((usize, u32), bool)> {
+        let mut uses = self.library_uses(construct);
+        let certain = uses
+            .clone()
+            .find(|found| scope.certain.contains(&found.within));
+        let found =
+            certain.or_else(|| uses.find(|found| scope.possible.contains(&found.within)))?;
+        Some((found.place, certain.is_some()))
+    }
+
+    pub fn is_used_in(&self, construct: &Construct, scope: &FunctionScope) -> bool {
+        let mut uses = self.outline.uses.iter();
+        uses.any(|found| found.construct == *construct && scope.possible.contains(&found.within))
+    }
+
+    /// A function that the student wrote is not the library's of the same name.
+    fn library_uses(&self, construct: &Construct) -> impl Iterator<Item = &Use> + Clone {
+        let uses = self.outline.uses.iter();
+        uses.filter(move |found| found.construct == *construct && self.own_callee(found).is_none())
+    }
+
     /// The top level, and every function whose name is mentioned from there or from `main`.
     fn reached(&self) -> HashSet<Option<usize>> {
-        let mentioned_in = |function| self.outline.mentions.get(&function).into_iter().flatten();
-        let mut names: Vec<&str> = mentioned_in(None).map(String::as_str).collect();
-        names.push("main");
-        let (mut reached, mut seen) = (HashSet::from([None]), HashSet::new());
-        while let Some(name) = names.pop() {
-            if !seen.insert(name) {
-                continue;
-            }
-            for &function in self.named.get(name).into_iter().flatten() {
-                reached.insert(Some(function));
-                names.extend(mentioned_in(Some(function)).map(String::as_str));
+        let mains = self.named.get("main").into_iter().flatten();
+        self.mentioned_from(mains.copied().map(Some).chain([None]).collect())
+    }
+
+    /// These functions, and all those whose name is mentioned from them. `None` is the top level.
+    fn mentioned_from(&self, mut pending: Vec<Option<usize>>) -> HashSet<Option<usize>> {
+        let (mut reached, mut seen) = (HashSet::new(), HashSet::new());
+        while let Some(function) = pending.pop() {
+            reached.insert(function);
+            for name in self.outline.mentions.get(&function).into_iter().flatten() {
+                if seen.insert(name) {
+                    pending.extend(
+                        self.named
+                            .get(name)
+                            .into_iter()
+                            .flatten()
+                            .copied()
+                            .map(Some),
+                    );
+                }
             }
         }
         reached

@@ -63,6 +63,11 @@ facts! {
         HoleNotFound,
         ConstructMissing { constructs: Vec<String> },
         ConstructForbidden { construct: String },
+        ConstructMissingIn { constructs: Vec<String>, function: String },
+        ConstructForbiddenIn { construct: String, function: String },
+        RuleFunctionMissing { name: String },
+        LinterRemark { remark: String },
+        LinterMoreRemarks { count: usize },
     }
     WrongOutput {
         WrongOutput { turn: usize },
@@ -156,6 +161,7 @@ facts! {
         SeveralCandidates { files: Vec<String> },
         SubmissionEmpty,
         SourceTooLarge,
+        ConstructPerhapsReached { construct: String, function: String },
         SourceDisguised { name: String },
         MemoryUnchecked,
         ModuleAbsent { name: String },
@@ -257,15 +263,17 @@ impl Fact {
             }
             _ => name.clone(),
         };
-        match self {
-            Self::ConstructMissing { constructs } => Self::ConstructMissing {
-                constructs: constructs.iter().map(word).collect(),
-            },
-            Self::ConstructForbidden { construct } => Self::ConstructForbidden {
-                construct: word(construct),
-            },
-            _ => self.clone(),
+        let mut fact = self.clone();
+        match &mut fact {
+            Self::ConstructMissing { constructs } | Self::ConstructMissingIn { constructs, .. } => {
+                *constructs = constructs.iter().map(word).collect();
+            }
+            Self::ConstructForbidden { construct }
+            | Self::ConstructForbiddenIn { construct, .. }
+            | Self::ConstructPerhapsReached { construct, .. } => *construct = word(construct),
+            _ => {}
         }
+        fact
     }
 
     /// The words of a referee or a teacher, which stand in for a message of ours.

@@ -12,23 +12,40 @@ const ARGUMENT_LIMIT: usize = 400;
 /// The key of `args` that names the case.
 const CASE: &str = "case";
 
+/// The sorts of finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Kind {
+    /// A file was not handed in.
     MissingFile,
+    /// The work does not build.
     BuildFailed,
+    /// The source breaks a rule.
     SourceRule,
+    /// What was printed, returned or written is wrong.
     WrongOutput,
+    /// The program asks for more input than there is.
     WantsInput,
+    /// The program ends before the dialogue does.
     EndedEarly,
+    /// The program ends with the wrong status.
     ExitStatus,
+    /// The program crashes.
     Crash,
+    /// The program misuses or leaks memory.
     MemoryError,
+    /// The program takes too much processor time.
     TimeLimit,
+    /// The program prints too much.
     OutputLimit,
+    /// The program takes too much memory.
     MemoryLimit,
+    /// The program tries what the sandbox does not allow.
     Forbidden,
+    /// It cannot be judged, so a teacher must decide.
     Unclear,
+    /// The check was not run.
     NotRun,
     /// Costs nothing.
     Note,

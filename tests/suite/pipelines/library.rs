@@ -1,6 +1,6 @@
 //! The public API, called as a course's own tests would call it.
 
-use bareme::{Check, Lang, Status};
+use bareme::{Check, Kind, Lang, Status};
 
 use super::*;
 
@@ -40,7 +40,7 @@ fn a_right_program_passes_from_its_source_or_already_built() {
 #[test]
 fn a_wrong_program_gives_the_commands_own_report() {
     let desk = course(SQUARE);
-    let report = check_of(&desk).seed(7).run().unwrap();
+    let report = check_of(&desk).seed(7).explain(true).run().unwrap();
     assert_eq!(
         (
             report.status(),
@@ -59,6 +59,31 @@ fn a_wrong_program_gives_the_commands_own_report() {
             .to_string()
             .ends_with("Note : 4 / 10\n")
     );
+}
+
+#[test]
+fn findings_are_values_and_a_repair_comes_when_asked_for() {
+    let desk = course(&RIGHT.replace("2 *", "3 *"));
+    let [plain, explained] =
+        [false, true].map(|explain| check_of(&desk).explain(explain).run().unwrap());
+    let wrong = &plain.findings()[0];
+    assert_eq!(
+        (wrong.kind, wrong.exercise.as_deref()),
+        (Kind::WrongOutput, Some("double"))
+    );
+    assert!(wrong.check.is_some() && plain.to_string().contains(&wrong.message));
+    assert!(
+        plain
+            .findings()
+            .iter()
+            .all(|finding| finding.code != "repair")
+    );
+    let repair = &explained.findings()[0];
+    assert_eq!(
+        (&*repair.code, repair.kind, repair.file.as_deref()),
+        ("repair", Kind::Note, Some("main.c"))
+    );
+    assert_eq!(plain.score(), explained.score());
 }
 
 #[test]
