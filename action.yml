@@ -1,5 +1,5 @@
 name: bareme check
-description: Grade a C or Rust submission, with annotations and a job summary. Needs a Linux runner.
+description: Grade a submission, with annotations and a job summary. Needs a Linux runner.
 author: the bareme authors
 branding:
   icon: check-circle
@@ -60,7 +60,7 @@ runs:
 
     - id: cache
       if: inputs.binary == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/bareme
         key: bareme-${{ runner.arch }}-${{ steps.source.outputs.digest }}
@@ -75,7 +75,7 @@ runs:
 
     # Saved now, because a cache is not saved at the end of a job that fails.
     - if: steps.build.outcome == 'success'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/bareme
         key: ${{ steps.cache.outputs.cache-primary-key }}

@@ -48,7 +48,7 @@ jobs:
             bareme/bareme completions "$shell" --lang en >"bareme/completions/bareme.$shell"
           done
           tar -czf "bareme-$TARGET.tar.gz" bareme
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: |
@@ -61,7 +61,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - env:

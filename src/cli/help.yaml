@@ -63,8 +63,8 @@ examples:
 
 french:
   # Shared
-  Builds a student's C or Rust program, plays scenarios against it and explains the difference: >-
-    Compile le programme C ou Rust d'un étudiant, lui fait jouer des scénarios et explique les écarts
+  Builds a student's program, plays scenarios against it and explains the difference: >-
+    Compile le programme d'un étudiant, lui fait jouer des scénarios et explique les écarts
   "The language of messages [default: the locale's]": "La langue des messages [par défaut : celle du système]"
   Print help: Afficher l'aide
   Print version: Afficher la version
@@ -147,8 +147,8 @@ french:
     Combien de programmes corriger à la fois [par défaut : un par cœur]
   Make an assignment's folder from a solution: Créer le dossier d'un sujet à partir d'une solution
   The folder to make: Le dossier à créer
-  "A source file, or a folder of them: C, Rust, a script or a Makefile project": >-
-    Un fichier source, ou un dossier de sources : C, Rust, un script ou un projet à Makefile
+  "A source file, or a folder of them, with its Makefile if it has one": >-
+    Un fichier source, ou un dossier de sources, avec son Makefile s'il en a un
   "A line to type in the first scenario (may be repeated) [default: a few small numbers]": >-
     Une ligne à taper dans le premier scénario (peut être répété) [par défaut : quelques petits nombres]
   Play the reference solution, and add that dialogue to the spec as a scenario: >-

@@ -33,7 +33,7 @@ use crate::model::messages::{Lang, say};
 use crate::model::outcome::{Outcome, Status};
 use crate::report::safe;
 
-/// Builds a student's C or Rust program, plays scenarios against it and explains the difference.
+/// Builds a student's program, plays scenarios against it and explains the difference.
 #[derive(Parser)]
 #[command(name = "bareme", version)]
 struct Cli {

@@ -19,7 +19,7 @@ use crate::spec::{Assignment, FILE_NAME, RecordedScenario, SpecFolder, append, b
 pub struct Args {
     /// The folder to make
     name: PathBuf,
-    /// A source file, or a folder of them: C, Rust, a script or a Makefile project
+    /// A source file, or a folder of them, with its Makefile if it has one
     #[arg(long, value_name = "SOLUTION")]
     from: PathBuf,
     /// A line to type in the first scenario (may be repeated) [default: a few small numbers]

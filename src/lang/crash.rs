@@ -1,7 +1,6 @@
 //! Reads a crash from its signal, or from what the program's runtime said of it. Which runtime to
 //! believe is settled by the build, so that no program crashes merely by printing another's words.
 
-pub use super::rust::runtime::PANIC;
 use super::{command, profiles};
 use crate::model::launch::{CrashSign, Program};
 use crate::model::outcome::{Fact, Finding};

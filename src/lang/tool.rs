@@ -72,6 +72,7 @@ impl Tool {
         ];
         let settings = fixed
             .into_iter()
+            .filter(|(name, _)| self.env.iter().all(|(own, _)| own != name))
             .chain(self.env.iter().map(|(name, value)| (&**name, &**value)));
         let command = Command {
             program: &self.path,

@@ -5,14 +5,15 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::tool::Tool;
+use super::tool::{Output, Tool};
 use super::{Build, NAMED, Profile, Recipe};
 use crate::model::error::{Error, Result};
+use crate::model::launch::{Program, Setup};
 use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding, Status};
 use crate::model::source::{Sources, Step, name_of};
-use crate::run::Runner;
-use crate::run::sandbox::Sandbox;
+use crate::run::sandbox::{Exit, Sandbox};
+use crate::run::{Runner, State};
 
 /// Starts two processes and fills a mebibyte, as any build does.
 const MACHINE_PROBE: &str = "head -c 1048576 /dev/zero | cat > probe";
@@ -109,6 +110,14 @@ impl Toolchains {
                 &["-c", MACHINE_PROBE],
             )?
             .or_grader_fault(&shell)
+    }
+
+    /// For a right program, which `tool` built.
+    pub(super) fn try_running(&self, program: &Program, tool: &Tool) -> Result<()> {
+        let record = self.runner.pipe(program, Setup::default(), [].into())?;
+        let exit = Exit::Code((record.state != State::Exited(0)).into());
+        let text = record.errors;
+        Output { exit, text }.or_grader_fault(tool)
     }
 
     pub(super) fn shared_objects(&self) -> MutexGuard<'_, HashMap<String, Arc<[u8]>>> {

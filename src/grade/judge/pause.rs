@@ -12,11 +12,19 @@ pub fn forgive(
     record: &mut Record,
     fits: impl Fn(&str) -> bool,
 ) -> io::Result<bool> {
-    let has_crashed = matches!(record.state, State::Exited(_)) && record.died();
+    // An exception that nothing catches ends in one of these ways.
+    let has_crashed = matches!(
+        record.state,
+        State::Exited(_) | State::Killed(libc::SIGABRT)
+    ) && record.died();
     let printed = &record.turns[0].output;
     let answer = match closing::without_prompt(printed, true) {
         _ if fits(printed) && has_crashed => printed.clone(),
-        Some(answer) if !fits(printed) && fits(&answer) && !record.state.is_fault() => answer,
+        Some(answer)
+            if !fits(printed) && fits(&answer) && (has_crashed || !record.state.is_fault()) =>
+        {
+            answer
+        }
         _ => return Ok(false),
     };
     let Some(lines) = record.as_typed_lines() else {

@@ -1,6 +1,6 @@
 //! Finds the C compiler, and the flags that make gcc and clang, old and new, accept the same programs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::Dialect;
@@ -11,13 +11,23 @@ use crate::model::error::{Error, Result};
 use crate::model::messages::message;
 use crate::run::sandbox::{Exit, Folder, Sandbox};
 
-/// Warnings under gcc 12 that later compilers made errors.
-const ONCE_WARNINGS: &[&str] = &[
-    "implicit-function-declaration",
-    "implicit-int",
-    "int-conversion",
-    "incompatible-pointer-types",
-    "return-type",
+/// Turns back into warnings what gcc 12 only warns of.
+pub const CLANG_LENIENCE: &[&str] = &[
+    "-Wno-error=implicit-function-declaration",
+    "-Wno-error=implicit-int",
+    "-Wno-error=int-conversion",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=return-type",
+    "-Wno-error=incompatible-function-pointer-types",
+    "-Wno-newline-eof",
+    "-Wno-invalid-source-encoding",
+];
+/// What a program may load from beside its compiler.
+const LIBRARIES: &[&str] = &[
+    "libstdc++.so.6",
+    "libc++.so.1",
+    "libgcc_s.so.1",
+    "libasan.so",
 ];
 /// What clang only warns of under `-ansi -pedantic`, and gcc refuses. Their warning groups also
 /// hold things that gcc accepts, so `-Werror=` would be too strict.
@@ -40,6 +50,8 @@ pub struct Compiler {
     /// Holds the script that stands in for it under a Makefile.
     stand_in: OnceLock<Result<Folder>>,
     handlers: Option<Handlers>,
+    /// The folders of its own libraries, where those are not the system's.
+    pub(super) libraries: Vec<PathBuf>,
 }
 
 impl Toolchains {
@@ -87,6 +99,7 @@ impl Compiler {
             tool.readable.push(folder.path().to_owned());
         }
         Ok(Self {
+            libraries: own_libraries(&tool.path),
             stand_in: OnceLock::new(),
             tool,
             handlers,
@@ -136,6 +149,12 @@ impl Compiler {
             flags.push(self.dialect.standard);
         }
         flags.extend(self.dialect.flags);
+        // As with gcc 12, a function that lacks its `return` goes back to its caller.
+        match (self.dialect.is_cpp, self.is_clang) {
+            (true, true) => flags.push("-fno-strict-return"),
+            (true, false) if self.major >= 13 => flags.push("-fno-unreachable-traps"),
+            _ => {}
+        }
         if self.major >= if self.is_clang { 8 } else { 12 } {
             flags.push("-ftrivial-auto-var-init=pattern");
         }
@@ -168,19 +187,7 @@ impl Compiler {
         if !is_strict(spec) {
             flags.extend(["-Wall", "-Wno-unknown-pragmas"].map(str::to_owned));
             if self.is_clang {
-                flags.extend(
-                    ONCE_WARNINGS
-                        .iter()
-                        .map(|name| format!("-Wno-error={name}")),
-                );
-                flags.extend(
-                    [
-                        "-Wno-error=incompatible-function-pointer-types",
-                        "-Wno-newline-eof",
-                        "-Wno-invalid-source-encoding",
-                    ]
-                    .map(str::to_owned),
-                );
+                flags.extend(CLANG_LENIENCE.iter().map(|&flag| flag.to_owned()));
             } else if self.major >= 14 && !self.dialect.is_cpp {
                 flags.push("-fpermissive".to_owned());
             }
@@ -212,7 +219,14 @@ impl Compiler {
             .copied()
             .chain(needed.map(String::as_str))
             .chain(fixed);
-        handlers.chain(flags.map(str::to_owned)).collect()
+        let libraries = self
+            .libraries
+            .iter()
+            .map(|folder| format!("-Wl,-rpath,{}", folder.display()));
+        handlers
+            .chain(flags.map(str::to_owned))
+            .chain(libraries)
+            .collect()
     }
 
     /// Links are half of a small build, so these leave out the libraries that it seldom needs.
@@ -263,6 +277,31 @@ impl Compiler {
         }
         output
     }
+}
+
+/// A program that loaded the system's older copies instead would not start.
+fn own_libraries(compiler: &Path) -> Vec<PathBuf> {
+    let is_systems = |path: &Path| {
+        ["/usr/bin", "/usr/lib", "/usr/lib64", "/lib", "/lib64"]
+            .iter()
+            .any(|folder| path.starts_with(folder))
+    };
+    if compiler.canonicalize().is_ok_and(|path| is_systems(&path)) {
+        return Vec::new();
+    }
+    let mut folders = Vec::new();
+    for name in LIBRARIES {
+        let found = Tool::ask(compiler, &[&format!("-print-file-name={name}")]).map(PathBuf::from);
+        if let Some(path) = found.filter(|path| path.is_absolute())
+            && let Ok(path) = path.canonicalize()
+            && let Some(folder) = path.parent().map(Path::to_owned)
+            && !is_systems(&folder)
+            && !folders.contains(&folder)
+        {
+            folders.push(folder);
+        }
+    }
+    folders
 }
 
 /// A warning of our asking would then cost points.

@@ -18,6 +18,8 @@ pub struct Dialect {
     /// Flags of every build.
     pub flags: &'static [&'static str],
     pub grammar: &'static dyn Grammar,
+    /// It needs the library that its compiler came with.
+    pub right_program: &'static str,
     /// How a function test shows a value.
     pub harness: &'static str,
 }
@@ -31,6 +33,7 @@ pub static C: Dialect = Dialect {
     standard: "-std=gnu17",
     flags: &[],
     grammar: &CGrammar,
+    right_program: "#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n",
     harness: include_str!("assets/c.h"),
 };
 
@@ -47,6 +50,7 @@ pub static CPP: Dialect = Dialect {
         "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",
     ],
     grammar: &CppGrammar,
+    right_program: "#include <iostream>\nint main() { std::cout << std::endl; }\n",
     harness: include_str!("assets/cpp.h"),
 };
 

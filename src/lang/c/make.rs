@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock};
 
 use regex::bytes::Regex;
 
+use super::compiler::CLANG_LENIENCE;
 use super::project::Project;
-use super::{C, CPP, Dialect, profile};
+use super::{C, CPP, Dialect, newer_names, profile};
 use crate::lang::command::is_makefile;
 use crate::lang::files::all_needed;
 use crate::lang::functions::{Suite, TestFile};
@@ -199,24 +200,38 @@ fn make(
         format!("{PRODUCTS}/calls"),
     );
     std::fs::create_dir(&stand_ins)?;
-    let script = tools.c(dialect)?.stand_in(tools.sandbox())?;
+    dialect.prove_own_libraries(tools)?;
+    let compiler = tools.c(dialect)?;
+    let script = compiler.stand_in(tools.sandbox())?;
     for name in names {
         std::os::unix::fs::symlink(&script, stand_ins.join(name)).ok();
     }
     let mut shell = command::shell(tools, recipe);
     shell.readable.push(script);
-    shell.search_folders.insert(0, stand_ins);
+    shell.readable.extend_from_slice(&compiler.tool.readable);
+    let first = [&[stand_ins], &compiler.tool.search_folders[..]].concat();
+    shell.search_folders.splice(0..0, first);
+    newer_names::hide(&folder, sources)?;
+    let older = newer_names::folder_in(&folder).map(|name| folder.path().join(name));
+    let mut flags = added_flags(recipe, dialect, checking).join(" ");
+    flags.extend(older.map(|older| format!(" -isystem{}", older.display())));
     shell.env = vec![
         (
             "BAREME_CALLS".to_owned(),
             folder.path().join(&log).to_string_lossy().into_owned(),
         ),
-        (
-            "BAREME_FLAGS".to_owned(),
-            added_flags(recipe, dialect, checking).join(" "),
-        ),
+        ("BAREME_FLAGS".to_owned(), flags),
+        ("BAREME_CLANG_LENIENCE".to_owned(), CLANG_LENIENCE.join(" ")),
     ];
+    if !compiler.libraries.is_empty() {
+        let libraries = std::env::join_paths(&compiler.libraries).unwrap_or_default();
+        shell.env.push((
+            "LD_RUN_PATH".to_owned(),
+            libraries.to_string_lossy().into_owned(),
+        ));
+    }
     let mut program = or_refuse!(command::build(tools, recipe, &shell, &folder, sources)?);
+    program.readable.extend_from_slice(&compiler.libraries);
     let is_native = program.path.is_relative()
         && folder
             .read(&program.path.to_string_lossy())

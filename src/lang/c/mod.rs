@@ -15,6 +15,7 @@ mod includes;
 mod lexicon;
 mod link_errors;
 mod make;
+mod newer_names;
 mod places;
 mod pointers;
 mod preprocess;
@@ -90,12 +91,11 @@ impl Language for Dialect {
 
     fn probe(&self, tools: &Toolchains) -> Result<()> {
         let compiler = tools.c(self)?;
-        if let Err(output) =
-            Project::of_right_program(tools, &Recipe::plain(self.as_static()), self.as_static())?
-        {
-            output.or_grader_fault(&compiler.tool)?;
+        let recipe = Recipe::plain(self.as_static());
+        match Project::of_right_program(tools, &recipe, self.as_static())? {
+            Ok((_project, program)) => tools.try_running(&program, &compiler.tool),
+            Err(output) => output.or_grader_fault(&compiler.tool),
         }
-        Ok(())
     }
 
     fn tools_identity(&self, tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
@@ -125,6 +125,7 @@ impl Language for Dialect {
         recipe: &'a Recipe,
         sources: Sources,
     ) -> Step<Build<'a>> {
+        self.prove_own_libraries(tools)?;
         rescue::build(tools, recipe, self.as_static(), &sources)
     }
 
@@ -142,6 +143,17 @@ impl Language for Dialect {
 
     fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
         harness::cases(suite, cases, self)
+    }
+}
+
+impl Dialect {
+    /// What a compiler from outside the system builds may not start, which is no student's doing.
+    fn prove_own_libraries(&self, tools: &Toolchains) -> Result<()> {
+        if !tools.c(self)?.tool.path.starts_with("/usr/bin") {
+            let question = format!("{} starts", self.profile.name);
+            tools.proved_once(&question, || self.probe(tools).map(|()| true))?;
+        }
+        Ok(())
     }
 }
 

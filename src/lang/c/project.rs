@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::compiler::{self, Compiler, MATH_LIBRARY, is_c90_flag};
 use super::places::{self, Places};
-use super::{Dialect, hints, includes, pointers, sanitizer};
+use super::{Dialect, hints, includes, newer_names, pointers, sanitizer};
 use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{Output, PRODUCTS, argument, lay_out, make_executable, native};
 use crate::lang::{
@@ -26,7 +26,6 @@ const WINDOWS_HEADERS: &[(&str, &str)] = &[
     ("windows.h", include_str!("assets/windows/windows.h")),
     ("Windows.h", "#include <windows.h>\n"),
 ];
-const RIGHT_PROGRAM: &str = "#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
 /// Joins the build that explains a crash, to show what was printed up to it.
 const UNBUFFERED: &str = "#include <stdio.h>
 __attribute__((constructor)) static void unbuffered(void) { setvbuf(stdout, 0, _IONBF, 0); }\n";
@@ -85,7 +84,7 @@ impl<'a> Project<'a> {
         let name = format!("right.{}", dialect.profile.layout.extensions[0]);
         let sources = Sources {
             units: vec![name.clone()],
-            files: vec![(name.clone(), RIGHT_PROGRAM.as_bytes().into())],
+            files: vec![(name.clone(), dialect.right_program.as_bytes().into())],
             ..Sources::default()
         };
         Self::build(tools, recipe, dialect, sources, &[])
@@ -151,10 +150,13 @@ impl<'a> Project<'a> {
         if !sources.units.iter().any(|name| dialect.is_unit(name)) {
             units.splice(0..0, sources.units.first().cloned());
         }
+        let folder = new_folder(tools, recipe, &sources, needs_windows_headers)?;
+        let mut flags = flags(recipe, dialect, &sources, repairs);
+        flags.extend(newer_names::folder_in(&folder).map(|older| format!("-isystem{older}")));
         Ok(Self {
             compiler: tools.c(dialect)?,
-            folder: new_folder(tools, recipe, &sources, needs_windows_headers)?,
-            flags: flags(recipe, dialect, &sources, repairs),
+            folder,
+            flags,
             driver_folders: Mutex::default(),
             objects: Vec::new(),
             checked_objects: Default::default(),
@@ -295,6 +297,7 @@ impl<'a> Project<'a> {
             or_refuse!(self.run(folder, &args)?.into_result());
         }
         let mut program = native(make_executable(folder, &executable)?, self.recipe);
+        program.readable.extend_from_slice(&self.compiler.libraries);
         (program.fills_heap, program.watches_heap) = (self.recipe.traps, true);
         args.retain(|flag| flag.starts_with("-fsanitize="));
         program.address_sanitizer = args.iter().any(|flag| flag.contains("address"));
@@ -460,6 +463,7 @@ pub(super) fn new_folder(
         let forward = format!("#include \"../../{name}\"\n");
         folder.write(&format!("{PRODUCTS}/provided/{name}"), forward.as_bytes())?;
     }
+    newer_names::hide(&folder, sources)?;
     if with_windows_headers {
         for (name, text) in WINDOWS_HEADERS {
             folder.write(&format!("{PRODUCTS}/{name}"), text.as_bytes())?;

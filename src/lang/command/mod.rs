@@ -166,6 +166,8 @@ pub fn shell(tools: &Toolchains, recipe: &Recipe) -> Tool {
     let mut shell = Tool {
         reserves_memory: true,
         census_period: CLOSE_CENSUS,
+        // Some compilers read a source in the locale's encoding.
+        env: vec![("LC_ALL".to_owned(), "C.UTF-8".to_owned())],
         ..Tool::new("/bin/sh".into())
     };
     if let Some(commands) = &recipe.commands {
@@ -210,7 +212,7 @@ pub fn build(
     }
     let failure = output
         .overrun()
-        .unwrap_or_else(|| diagnostics::c_failure(&output.text));
+        .unwrap_or_else(|| diagnostics::c_failure(&output.text.replace(['‘', '’'], "'")));
     Ok(Err(Refusal::failed(failure)))
 }
 

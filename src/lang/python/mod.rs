@@ -122,7 +122,11 @@ impl Language for Python {
         };
         Ok(Ok(Build {
             findings: warnings(&said),
-            ..Build::new(project.program(&[&project.root]), code, project)
+            ..Build::new(
+                runtime::aborting(project.program(&[&project.root]), &recipe.flags),
+                code,
+                project,
+            )
         }))
     }
 

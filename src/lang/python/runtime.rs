@@ -2,7 +2,8 @@
 
 use crate::lang::Runtime;
 use crate::lang::crash::{Account, said, shows};
-use crate::model::launch::CrashSign;
+use crate::lang::tool::PRODUCTS;
+use crate::model::launch::{CrashSign, Program};
 use crate::model::outcome::Fact;
 use crate::run::{Record, State};
 
@@ -11,19 +12,63 @@ pub const TRACEBACK: CrashSign = CrashSign {
     words: "  File \"",
 };
 
+/// No exit status is taken for a crash.
+const ABORTED: CrashSign = CrashSign {
+    status: -1,
+    words: "",
+};
+
 pub static RUNTIME: Runtime = Runtime {
     extensions: &["py"],
     interpreters: &["python"],
     symbols: &[],
     crash_signs: &[TRACEBACK],
-    env: &[("PYTHON_COLORS", "0")],
+    env: &[
+        ("PYTHON_COLORS", "0"),
+        // Each version has new ones, which would count as output. The build reports those of syntax.
+        (
+            "PYTHONWARNINGS",
+            "ignore::SyntaxWarning,ignore::DeprecationWarning,ignore::FutureWarning",
+        ),
+    ],
     steady: None,
     read,
 };
 
+/// Has an uncaught exception end the program on a signal, so that no words are taken for a crash and
+/// none are needed.
+pub fn aborting(mut program: Program, flags: &[String]) -> Program {
+    // These keep Python from reading our file.
+    let is_isolating = |flag: &String| {
+        let letters = flag
+            .strip_prefix('-')
+            .filter(|letters| !letters.starts_with(['W', 'X', '-']));
+        letters.is_some_and(|letters| letters.contains(['I', 'E', 'S']))
+    };
+    if !flags.iter().any(is_isolating) {
+        let folder = format!("{PRODUCTS}/site");
+        let hook = include_str!("assets/sitecustomize.py").as_bytes();
+        program
+            .files
+            .push((format!("{folder}/sitecustomize.py"), hook.into()));
+        program.env.push(("PYTHONPATH".to_owned(), folder));
+        program.crash_signs = vec![ABORTED];
+    }
+    program
+}
+
 fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
-    let has_exited = !matches!(record.state, State::Killed(_));
-    (has_exited && shows(record, words, TRACEBACK)).then(|| traceback(words))
+    match record.state {
+        State::Killed(libc::SIGABRT) if shows(record, words, ABORTED) => {
+            Some(if words.contains(TRACEBACK.words) {
+                traceback(words)
+            } else {
+                said(words.trim_end().lines().last()).into()
+            })
+        }
+        State::Killed(_) => None,
+        _ => shows(record, words, TRACEBACK).then(|| traceback(words)),
+    }
 }
 
 fn traceback(words: &str) -> Account<'_> {

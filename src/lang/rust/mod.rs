@@ -12,7 +12,7 @@ mod lexicon;
 mod manifest;
 mod profile;
 mod project;
-pub(super) mod runtime;
+mod runtime;
 
 pub use compiler::Compiler;
 pub use grammar::RustGrammar;

@@ -191,11 +191,8 @@ impl Project<'_> {
             self.rustc(folder, self.sources.main(), &executable, &args)?
                 .into_result()
         );
-        let program = Program {
-            crash_signs: vec![crash::PANIC],
-            ..native(make_executable(folder, &executable)?, self.recipe)
-        };
-        Ok(Ok((program, said)))
+        let program = native(make_executable(folder, &executable)?, self.recipe);
+        Ok(Ok((super::runtime::RUNTIME.carry(program), said)))
     }
 
     pub(super) fn rustc(

@@ -10,7 +10,7 @@ use crate::model::launch::CrashSign;
 use crate::model::outcome::Fact;
 use crate::run::{Record, State};
 
-pub const PANIC: CrashSign = CrashSign {
+const PANIC: CrashSign = CrashSign {
     status: 101,
     words: "panicked at ",
 };

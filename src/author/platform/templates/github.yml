@@ -31,7 +31,7 @@ jobs:
           .bareme/bin/bareme check .bareme . @OPTIONS@ --format github --format "html=$RUNNER_TEMP/bareme.html"
       - name: Keep the report
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v5
+        uses: actions/upload-artifact@v6
         with:
           name: bareme
           path: ${{ runner.temp }}/bareme.html
