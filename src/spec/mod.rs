@@ -23,6 +23,7 @@ mod referee;
 mod rules;
 mod scenario;
 pub mod script;
+mod statement;
 mod unknown_key;
 mod values;
 mod written;
@@ -42,6 +43,7 @@ pub use policy::Rubric;
 pub use question::{Expectation, Question};
 pub use recorded::{RecordedRun, RecordedScenario};
 pub use referee::Referee;
+pub use statement::Statement;
 pub use values::Domain;
 pub use written::{Many, items, schema};
 pub use yaml::from_str as parse_yaml;
@@ -64,6 +66,7 @@ pub const VERSION: &str = "1";
 pub struct Assignment {
     pub id: String,
     pub title: Text,
+    pub statement: Option<Statement>,
     /// Those that have a program.
     pub exercises: Vec<Exercise>,
     pub rubrics: Vec<Rubric>,
@@ -348,9 +351,12 @@ impl Assignment {
             .title
             .clone()
             .unwrap_or_else(|| Text::Single(id.clone()));
+        let statement = written.statement.as_ref();
+        let statement = statement.map(|paths| statement::lower(&reader, paths));
         Ok(Self {
             id,
             title,
+            statement: statement.transpose()?,
             exercises,
             rubrics,
             late: late.transpose()?,
