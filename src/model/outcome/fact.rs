@@ -80,6 +80,9 @@ facts! {
         PanicExpected { message: String },
         AssertionFalse { expression: String },
         ComparisonFalse { expression: String, left: String, right: String },
+        TestFailed { cause: String },
+        TestSkipped,
+        TestSilent,
         WrongFigure { lines: usize },
         WrongOrder { turn: usize },
         WrongLines,
@@ -158,6 +161,7 @@ facts! {
         LimitProcesses,
     }
     Unclear {
+        ReportForged,
         SeveralCandidates { files: Vec<String> },
         SubmissionEmpty,
         SourceTooLarge,

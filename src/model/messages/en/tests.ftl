@@ -1,0 +1,19 @@
+test-failed = The test fails: { $cause }
+test-skipped = The test was skipped, and so has not passed.
+test-silent = The test gave no result.
+report-forged = The tests' report cannot be trusted: the work seems to write it, or to change how tests pass. The teacher has to decide.
+framework-unavailable = the test framework { $name } is not on this machine, or does not compile ({ $cause }). To get it: { $how }
+packages-unavailable = { $names } could not be installed into the cache. That needs the network once, and pip or venv (apt install python3-venv). Or install it yourself: `{ $python } -m pip install { $names }`. The cause: { $cause }
+doctor-framework-remedy = Only the exercises whose tests use { $name } need it.
+spec-framework-broken = the spec's copy of { $name } does not compile: { $cause }
+spec-unity-missing = these tests use Unity. Put unity.c, unity.h and unity_internals.h in the spec's folder.
+spec-tests-broken = the tests cannot run, whatever the work: { $cause }
+spec-tests-crates = the tests import the crates { $names }. One is the student's; list the others under `crates`.
+spec-tests-need-command = this language has no test framework of its own. Name the runner in `command`.
+spec-command-needs-reference = `command` needs `reference:` at the top of the spec, whose run lists the tests.
+spec-test-cannot-fail = `{ $name }` could be wrong and still pass: only `assert`, `abort` and `exit` fail a plain test, and its file's `main` does not run. Use `assert`, or have that `main` print TAP and run it with `command`.
+spec-only-no-match = `{ $pattern }` matches no test. A pattern is matched against a whole name, such as: { $names }
+spec-only-no-run = in `only`, `{ $pattern }` matches no test that the framework ran.
+spec-no-test-ran = no test is left to run: the teacher's files skip them all, or `only` matches none.
+spec-hidden-not-apart = `{ $pattern }` picks tests that cannot be told apart in their file's source, so students would get the hidden ones. Put those in a file of their own.
+spec-bad-package = `{ $value }` is no requirement. Write a name, with a version if need be: `numpy>=1.26`.

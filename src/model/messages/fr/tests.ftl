@@ -1,0 +1,19 @@
+test-failed = Le test échoue : { $cause }
+test-skipped = Le test a été sauté, il n'est donc pas réussi.
+test-silent = Le test n'a donné aucun résultat.
+report-forged = Le rapport des tests n'est pas fiable : le travail semble l'écrire lui-même, ou changer la façon dont un test réussit. C'est à l'enseignant de décider.
+framework-unavailable = l'outil de test { $name } manque sur cette machine, ou ne compile pas ({ $cause }). Pour l'obtenir : { $how }
+packages-unavailable = { $names } n'a pas pu être installé dans le cache. Il faut le réseau une première fois, et pip ou venv (apt install python3-venv). Ou installez-le vous-même : `{ $python } -m pip install { $names }`. La cause : { $cause }
+doctor-framework-remedy = Seuls les exercices dont les tests utilisent { $name } en ont besoin.
+spec-framework-broken = la copie de { $name } fournie par le sujet ne compile pas : { $cause }
+spec-unity-missing = ces tests utilisent Unity. Placez unity.c, unity.h et unity_internals.h dans le dossier du sujet.
+spec-tests-broken = les tests ne peuvent pas s'exécuter, quel que soit le travail : { $cause }
+spec-tests-crates = les tests importent les crates { $names }. L'une est celle de l'étudiant ; listez les autres sous `crates`.
+spec-tests-need-command = ce langage n'a pas d'outil de test à lui. Nommez celui à lancer dans `command`.
+spec-command-needs-reference = `command` demande `reference:` en tête du sujet : son exécution donne la liste des tests.
+spec-test-cannot-fail = `{ $name }` pourrait réussir à tort : seuls `assert`, `abort` et `exit` font échouer un test simple, et le `main` de son fichier n'est pas exécuté. Utilisez `assert`, ou faites écrire du TAP à ce `main` et lancez-le avec `command`.
+spec-only-no-match = `{ $pattern }` ne désigne aucun test. Un motif est comparé à un nom entier, comme : { $names }
+spec-only-no-run = dans `only`, `{ $pattern }` ne désigne aucun test exécuté.
+spec-no-test-ran = il ne reste aucun test à exécuter : les fichiers de l'enseignant les sautent tous, ou `only` n'en désigne aucun.
+spec-hidden-not-apart = `{ $pattern }` choisit des tests que le texte de leur fichier ne permet pas de séparer : les étudiants recevraient ceux qui sont cachés. Mettez ceux-ci dans un fichier à part.
+spec-bad-package = `{ $value }` n'est pas un nom de paquet. Écrivez un nom, avec une version au besoin : `numpy>=1.26`.
