@@ -379,9 +379,26 @@ impl Grader<'_> {
             seed: self.options.seed,
             mark: points::total(&exercises),
             sandbox,
+            toolchains: self.toolchains_behind(&exercises),
             findings,
             exercises,
         }
+    }
+
+    fn toolchains_behind(&self, graded: &[ExerciseOutcome]) -> BTreeMap<String, String> {
+        let mut versions = BTreeMap::new();
+        for exercise in &self.exercises {
+            let language = exercise.recipe.language;
+            if graded
+                .iter()
+                .any(|one| one.id == exercise.id && !one.files.is_empty())
+                && let Ok(toolchain) = language.toolchain(self.toolchains())
+                && !toolchain.version.is_empty()
+            {
+                versions.insert(language.name().to_owned(), toolchain.version);
+            }
+        }
+        versions
     }
 }
 

@@ -126,7 +126,7 @@ pub fn of_crashes(
                 .iter()
                 .find(|(name, _)| Some(name) == finding.file.as_ref())?;
             let said = match &finding.fact {
-                Fact::CrashPanic { cause } => cause.clone(),
+                Fact::CrashPanic { cause } | Fact::LineFailed { cause } => cause.clone(),
                 other => other.message().code,
             };
             look_up(&said, file, finding.line?, source)

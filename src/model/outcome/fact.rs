@@ -52,6 +52,7 @@ facts! {
         BuildFailed,
         BuildLimit { seconds: u64, mib: u64 },
         BuildLeftNoProgram { name: String },
+        BuildLacksMain { name: String },
         DriverMismatch { cause: String },
         FunctionMissing { name: String },
     }
@@ -215,6 +216,7 @@ facts! {
         RefusedCall { call: String },
         ProvidedReplaced { name: String },
         StandardError,
+        LineFailed { cause: String },
         SkippedNoSource,
         SkippedNoRun,
         SkippedNoSanitizer,

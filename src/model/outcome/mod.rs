@@ -130,6 +130,9 @@ pub struct Outcome {
     #[serde(flatten)]
     pub mark: Mark,
     pub sandbox: Containment,
+    /// The compiler or interpreter of each language that was built, with its version.
+    #[serde(default, skip_serializing_if = "std::collections::BTreeMap::is_empty")]
+    pub toolchains: std::collections::BTreeMap<String, String>,
     /// About the submission as a whole, or the machine.
     pub findings: Vec<Finding>,
     pub exercises: Vec<ExerciseOutcome>,

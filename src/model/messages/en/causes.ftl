@@ -81,6 +81,26 @@ known-cause = { $cause ->
     [endless-recursion] the function calls itself without end. Check the case that should stop it.
     [missing-colon] a `:` is missing at the end of this line.
     [wrong-indentation] this line is not indented as its block needs. Use four spaces for each level.
+    [missing-import] `{ $name }` is not imported. Add `import java.util.{ $name };` at the top.
+    [unknown-type] no class is called `{ $name }` here. Check its spelling and its capitals, or import it.
+    [unknown-method] there is no method `{ $name }` here that takes these arguments. Check its spelling, its capitals and what it is called on.
+    [maybe-unset] on some path, `{ $name }` gets here without a value. Give it one.
+    [declared-twice] `{ $name }` is declared already. To change its value, leave the type out; for another variable, pick another name.
+    [lossy-conversion] a `{ $other }` does not always fit in a `{ $name }`. Use the type `{ $other }`, or convert with `({ $name })`.
+    [wrong-type] a value of type `{ $name }` is needed here, and this one is `{ $other }`.
+    [needs-an-object] `{ $name }` belongs to an object, and there is none here. Create one with `new`, or declare `static` what is used here.
+    [unhandled-exception] this can throw `{ $name }`. Put it in a `try` with a `catch`, or add `throws { $name }` to the method.
+    [private-member] `{ $name }` is private to the class `{ $other }`. Go through one of its public methods.
+    [null-reference] `{ $name }` is null here. Give it an object first, or test it.
+    [input-of-another-type] what was typed is not the kind of number that this line reads.
+    [unreadable-number] “{ $name }” cannot be read as this kind of number.
+    [changed-in-its-loop] the collection is changed while this loop goes through it. Loop over a copy, or use `removeIf`.
+    [unclosed-quote] a quote is opened and never closed, here or above.
+    [unclosed-block] the script ends inside a block: a `fi`, a `done`, an `esac` or a closing sign is missing, here or above.
+    [space-in-assignment] with spaces around `=`, the name is taken for a command. Write `name=value`.
+    [bracket-without-space] `[` is a command: it needs a space after it, and `]` one before it.
+    [only-in-bash] `{ $name }` belongs to bash, and the first line asks for sh. Start with `#!/bin/bash`.
+    [empty-in-test] an empty variable leaves nothing in this test. Put it between double quotes.
    *[other] the mistake is on this line.
     }
 

@@ -81,6 +81,26 @@ known-cause = { $cause ->
     [endless-recursion] la fonction s'appelle elle-même sans fin. Vérifiez le cas qui devrait l'arrêter.
     [missing-colon] il manque un `:` à la fin de cette ligne.
     [wrong-indentation] cette ligne n'est pas indentée comme son bloc le demande. Utilisez quatre espaces par niveau.
+    [missing-import] `{ $name }` n'est pas importé. Ajoutez `import java.util.{ $name };` en haut du fichier.
+    [unknown-type] aucune classe ne s'appelle `{ $name }` ici. Vérifiez son orthographe et ses majuscules, ou importez-la.
+    [unknown-method] il n'y a pas ici de méthode `{ $name }` qui prenne ces arguments. Vérifiez son orthographe, ses majuscules et ce sur quoi elle est appelée.
+    [maybe-unset] par un des chemins, `{ $name }` arrive ici sans valeur. Donnez-lui-en une.
+    [declared-twice] `{ $name }` est déjà déclaré. Pour changer sa valeur, ne répétez pas le type ; pour une autre variable, prenez un autre nom.
+    [lossy-conversion] un `{ $other }` ne tient pas toujours dans un `{ $name }`. Prenez le type `{ $other }`, ou convertissez avec `({ $name })`.
+    [wrong-type] il faut ici une valeur de type `{ $name }`, et celle-ci est de type `{ $other }`.
+    [needs-an-object] `{ $name }` appartient à un objet, et il n'y en a pas ici. Créez-en un avec `new`, ou déclarez `static` ce qui est utilisé ici.
+    [unhandled-exception] ceci peut lever `{ $name }`. Mettez-le dans un `try` avec un `catch`, ou ajoutez `throws { $name }` à la méthode.
+    [private-member] `{ $name }` est privé dans la classe `{ $other }`. Passez par une de ses méthodes publiques.
+    [null-reference] `{ $name }` vaut null ici. Donnez-lui d'abord un objet, ou testez-le.
+    [input-of-another-type] ce qui a été saisi n'est pas le genre de nombre que cette ligne lit.
+    [unreadable-number] « { $name } » ne peut pas être lu comme ce genre de nombre.
+    [changed-in-its-loop] la collection est modifiée pendant que cette boucle la parcourt. Parcourez une copie, ou utilisez `removeIf`.
+    [unclosed-quote] un guillemet est ouvert et jamais fermé, ici ou plus haut.
+    [unclosed-block] le script se termine dans un bloc : il manque un `fi`, un `done`, un `esac` ou un signe fermant, ici ou plus haut.
+    [space-in-assignment] avec des espaces autour de `=`, le nom est pris pour une commande. Écrivez `nom=valeur`.
+    [bracket-without-space] `[` est une commande : il lui faut une espace après, et à `]` une espace avant.
+    [only-in-bash] `{ $name }` appartient à bash, et la première ligne demande sh. Commencez par `#!/bin/bash`.
+    [empty-in-test] une variable vide ne laisse rien dans ce test. Mettez-la entre guillemets doubles.
    *[other] l'erreur est sur cette ligne.
     }
 
