@@ -10,8 +10,14 @@ const PRELOADED: &[&str] = &[
     "forks.c",
     "clocks.c",
     "waits.c",
+    "timers.c",
     "entropy.c",
     "processes.c",
+    "commands.c",
+    "paths.c",
+    "named.c",
+    "users.c",
+    "text.c",
     "memory.c",
     "blocks.c",
     "moves.c",
@@ -20,8 +26,8 @@ const PRELOADED: &[&str] = &[
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    build_library(&out.join("preload.so"), PRELOADED)?;
-    build_library(&out.join("moves.so"), &["moves.c"])?;
+    build_library(&out.join("preload.so"), PRELOADED, &[])?;
+    build_library(&out.join("moves.so"), &["moves.c"], &["-DSTANDS_ALONE"])?;
 
     let mut hasher = DefaultHasher::new();
     hash_tree(Path::new("src"), &mut hasher)?;
@@ -32,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn build_library(output: &Path, sources: &[&str]) -> Result<(), Box<dyn Error>> {
+fn build_library(output: &Path, sources: &[&str], flags: &[&str]) -> Result<(), Box<dyn Error>> {
     // The library is loaded into other programs, so it takes none of the grader's own flags, such as
     // static linking. `-nostdlib` leaves it free of glibc version requirements.
     let compiler = cc::Build::new().cargo_metadata(false).try_get_compiler()?;
@@ -41,6 +47,7 @@ fn build_library(output: &Path, sources: &[&str]) -> Result<(), Box<dyn Error>> 
         .args(["-fno-stack-protector", "-fno-stack-clash-protection"])
         .args(["-fno-builtin", "-U_FORTIFY_SOURCE"])
         .args(["-shared", "-fPIC", "-nostdlib", "-s"])
+        .args(flags)
         .args(sources.iter().map(|name| format!("src/run/preload/{name}")))
         // Fewer mappings and lookups at each start of a program.
         .arg("-Wl,-z,noseparate-code,-z,norelro,-Bsymbolic-functions")

@@ -40,10 +40,8 @@ pub fn first_run(
     for inputs in trials {
         let setup = Setup {
             seed: DEFAULT_SEED,
-            rand: Vec::new(),
-            args: Vec::new(),
-            files: Vec::new(),
             limits,
+            ..Setup::default()
         };
         let record = runner.replay(program, setup, &inputs)?;
         let speaks = record

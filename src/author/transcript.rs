@@ -14,6 +14,7 @@ pub fn as_run(record: &Record, matching: Matching) -> RecordedRun {
                 text += &format!("[[{}]]\n", escape(line))
             }
             Some(Input::End) => text += "[[^D]]\n",
+            Some(Input::Interrupt) => text += "[[^C]]\n",
             Some(Input::Piped(input)) => piped = Some(escape(&String::from_utf8_lossy(input))),
             None => {}
         }

@@ -44,6 +44,7 @@ impl GameArgs {
             args,
             files,
             limits: exercise.limits,
+            ..Setup::default()
         }
     }
 }

@@ -99,6 +99,10 @@ pub struct Setup {
     pub rand: Vec<u32>,
     pub args: Vec<String>,
     pub files: Files,
+    /// More variables, which come after the program's own.
+    pub env: Vec<(String, String)>,
+    /// The turns that end with Ctrl-C, and so need not end in a wait for input. The first is 0.
+    pub interrupts: Vec<usize>,
     pub limits: Limits,
 }
 

@@ -14,7 +14,7 @@ use super::{Input, Record, Runner, State, Turn};
 use crate::model::launch::{Program, Setup};
 use crate::run::sandbox::{Event, Wiring};
 
-/// Standard error is not marked. Its end is kept, to explain a crash.
+/// Of standard error, the end is kept: that is where a crash is explained.
 const ERRORS_KEPT: usize = 32 * 1024;
 
 impl Runner {
@@ -63,6 +63,9 @@ impl Runner {
             ];
             watched.extend(feed.as_ref().map(|feed| (feed.as_fd(), PollFlags::OUT)));
             let event = running.next_event(&watched, Duration::MAX)?;
+            if let Event::Nothing = event {
+                running.pass_time(&watched, None)?;
+            }
             top_up(&mut feed, &mut unsent)?;
             let (cpu, mut new_errors) = (running.process.cpu(), Output::new(4 * ERRORS_KEPT));
             output.drain(&stdout, cpu)?;

@@ -18,7 +18,7 @@ const PAUSE: Duration = Duration::from_millis(2);
 
 pub trait Console {
     /// Types an input for a program that is waiting.
-    fn enter(&mut self, process: &Process, input: &Input) -> io::Result<Reader>;
+    fn enter(&mut self, process: &mut Process, input: &Input) -> io::Result<Reader>;
 
     /// Returns when the program waits for input, or has ended.
     fn play_turn(&mut self, running: &mut Running, output: &mut Output) -> io::Result<State>;
@@ -35,7 +35,12 @@ pub struct Played {
 }
 
 impl Console for Played {
-    fn enter(&mut self, _: &Process, input: &Input) -> io::Result<Reader> {
+    fn enter(&mut self, process: &mut Process, input: &Input) -> io::Result<Reader> {
+        if *input == Input::Interrupt {
+            // Only a real terminal sends the signal.
+            self.read = None;
+            process.abandon();
+        }
         self.unread = Some(input.as_read());
         Ok(Reader::Plain)
     }
@@ -94,7 +99,7 @@ pub struct Real {
 }
 
 impl Console for Real {
-    fn enter(&mut self, process: &Process, input: &Input) -> io::Result<Reader> {
+    fn enter(&mut self, process: &mut Process, input: &Input) -> io::Result<Reader> {
         let reader = self.terminal.enter(input)?;
         if let Some(read) = self.read.take() {
             process.proceed(read);
@@ -141,9 +146,16 @@ impl Real {
                     }
                     if last_look.elapsed() >= self.watcher.pause() {
                         if self.is_found_waiting(&mut running.process, output)? {
-                            return Ok(State::Waiting);
+                            if !running.wake_before_input()? {
+                                return Ok(State::Waiting);
+                            }
+                            self.watcher.look_soon();
                         }
                         last_look = Instant::now();
+                    }
+                    let owed = [(self.terminal.ours.as_fd(), PollFlags::IN)];
+                    if running.pass_time(&owed, Some(&self.terminal))? {
+                        return Ok(State::Waiting);
                     }
                 }
             }
@@ -165,12 +177,12 @@ impl Real {
     }
 
     fn is_found_waiting(&mut self, process: &mut Process, output: &mut Output) -> io::Result<bool> {
-        if !self.watcher.is_waiting(process, &self.terminal)? {
+        if process.is_outlived() || !self.watcher.is_waiting(process, &self.terminal)? {
             return Ok(false);
         }
         // A task also sleeps while we owe it an answer, or room to print; and a dead one is still.
         let printed = output.bytes.len();
         output.drain(&self.terminal.ours, process.cpu())?;
-        Ok(output.bytes.len() == printed && !process.has_event()?)
+        Ok(output.bytes.len() == printed && !process.has_event(&[])?)
     }
 }

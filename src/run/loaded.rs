@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
+use super::clock::Clock;
 use super::seed::Seeding;
 use super::terminal::ForkOutput;
 use super::{Origin, Runner, Running, executable};
@@ -32,6 +33,8 @@ struct Loaded {
     template: Template,
     seeding: Seeding,
     fork_output: Arc<ForkOutput>,
+    /// As the page holds them, which is wiped between two forks.
+    paths: Vec<u8>,
     _folder: Folder,
 }
 
@@ -111,7 +114,11 @@ impl Runner {
         setup: &Setup,
         pipes: Option<[BorrowedFd; 3]>,
     ) -> io::Result<Option<Running>> {
-        let is_bare = program.files.is_empty() && setup.files.is_empty() && setup.args.is_empty();
+        let is_bare = program.files.is_empty()
+            && setup.files.is_empty()
+            && setup.args.is_empty()
+            && setup.env.is_empty()
+            && setup.interrupts.is_empty();
         let would_stray = program.reserves_memory || program.variant == Variant::SWEEP;
         if !self.sandbox.kernel().forks || would_stray || !is_bare {
             return Ok(None);
@@ -136,12 +143,14 @@ impl Runner {
             seeding.draw(length);
         }
         seeding.set_variant(program.variant)?;
+        seeding.set_paths(&loaded.paths)?;
         let Some(process) = loaded.template.fork(pipes)? else {
             return Ok(None);
         };
         Ok(Some(Running {
             process,
             seeding,
+            clock: Clock::new(),
             setup: setup.clone(),
             origin: Origin::Forked(Box::new(Lease {
                 key,
@@ -175,6 +184,7 @@ impl Runner {
                 template,
                 seeding,
                 fork_output: Arc::new(fork_output),
+                paths: self.surroundings.paths(program, &folder),
                 _folder: folder,
             })),
             _ => Kept::CannotFork,

@@ -2,6 +2,7 @@
 //! It knows nothing of specs or marks.
 
 mod batch;
+mod clock;
 mod console;
 mod echo;
 mod executable;
@@ -11,8 +12,10 @@ mod loaded;
 mod output;
 mod record;
 pub mod sandbox;
+mod schedule;
 mod seed;
 mod session;
+mod surroundings;
 mod sweep;
 mod terminal;
 mod waiting;
@@ -32,23 +35,18 @@ pub use session::Session;
 pub use sweep::{Sweep, SweptRun};
 
 use crate::model::error::{Error, Result};
-use crate::model::launch::{Limits, Program, SYSTEM_PATH, Setup};
+use crate::model::launch::{Limits, Program, Setup};
 use crate::model::messages::message;
+use clock::Clock;
 use loaded::{Lease, LoadedPrograms};
 use sandbox::{Command, Event, Folder, MIB, Process, Sandbox, Wiring};
 use seed::Seeding;
-
-const LIBRARY: &str = "preload.so";
-/// Commands that beginners call for their effect on a Windows console.
-const SILENT_COMMANDS: &[&str] = &[
-    "pause", "cls", "clear", "color", "chcp", "title", "PAUSE", "CLS",
-];
+use surroundings::Surroundings;
 
 #[derive(Clone)]
 pub struct Runner {
     loaded: Arc<LoadedPrograms>,
-    /// Holds the preloaded library and the silent commands.
-    support: Arc<Folder>,
+    surroundings: Arc<Surroundings>,
     sandbox: Arc<Sandbox>,
 }
 
@@ -69,18 +67,10 @@ impl Runner {
 
     fn in_scratch_folder(confined: bool) -> io::Result<Self> {
         let sandbox = Sandbox::new(confined)?;
-        let support = sandbox.folder()?;
-        support.write(
-            LIBRARY,
-            include_bytes!(concat!(env!("OUT_DIR"), "/preload.so")),
-        )?;
-        for command in SILENT_COMMANDS {
-            support.write_executable(command, b"#!/bin/sh\n")?;
-        }
         Ok(Self {
             loaded: Arc::default(),
+            surroundings: Arc::new(Surroundings::new(&sandbox)?),
             sandbox: Arc::new(sandbox),
-            support: Arc::new(support),
         })
     }
 
@@ -89,7 +79,7 @@ impl Runner {
     }
 
     fn launch(&self, program: &Program, setup: Setup, wiring: Wiring) -> io::Result<Running> {
-        let folder = self.sandbox.folder()?;
+        let folder = self.sandbox.folder()?.with_temporary()?;
         for (name, content) in &program.files {
             folder.write_executable(name, content)?;
         }
@@ -98,6 +88,10 @@ impl Runner {
         }
         let seeding = Seeding::new(setup.seed, &setup.rand)?;
         seeding.set_heap_for(program)?;
+        // Ctrl-C can come in the middle of a sleep.
+        if !setup.interrupts.is_empty() {
+            seeding.use_schedule(true)?;
+        }
         let process = self.execute(
             program,
             &setup,
@@ -110,6 +104,7 @@ impl Runner {
             process,
             sandbox: self.sandbox.clone(),
             seeding,
+            clock: Clock::new(),
             program: program.clone(),
             setup,
             origin: Origin::Afresh(folder),
@@ -127,7 +122,9 @@ impl Runner {
         start: impl Fn(&Command, &Wiring) -> io::Result<T>,
     ) -> io::Result<T> {
         seeding.set_variant(program.variant)?;
-        let readable = [&program.readable[..], &[self.support.path().to_owned()]].concat();
+        seeding.set_paths(&self.surroundings.paths(program, folder))?;
+        let mut readable = program.readable.clone();
+        readable.push(self.surroundings.path().to_owned());
         let command = Command {
             program: &program.path,
             args: program
@@ -136,7 +133,7 @@ impl Runner {
                 .chain(&setup.args)
                 .map(OsString::from)
                 .collect(),
-            env: self.environment(program),
+            env: self.surroundings.environment(program, setup, folder),
             folder: folder.path(),
             readable: &readable,
             limits: sandbox_limits(program, setup.limits),
@@ -158,37 +155,6 @@ impl Runner {
                 started => return started,
             }
         }
-    }
-
-    fn environment(&self, program: &Program) -> Vec<(OsString, OsString)> {
-        let mut path = self.support.path().as_os_str().to_owned();
-        path.push(format!(":{SYSTEM_PATH}"));
-        let fixed = [
-            ("HOME", "."),
-            ("TMPDIR", "."),
-            ("USER", "student"),
-            ("LANG", "C.UTF-8"),
-            ("TZ", "UTC"),
-            ("TERM", "xterm"),
-            // Each further arena would reserve 64 MiB of the address-space limit.
-            ("MALLOC_ARENA_MAX", "1"),
-        ];
-        let mut env: Vec<_> = fixed
-            .iter()
-            .map(|(name, value)| (name.into(), value.into()))
-            .collect();
-        env.extend(
-            program
-                .env
-                .iter()
-                .map(|(name, value)| (name.into(), value.into())),
-        );
-        env.push(("PATH".into(), path));
-        env.push((
-            "LD_PRELOAD".into(),
-            self.support.path().join(LIBRARY).into(),
-        ));
-        env
     }
 }
 
@@ -215,6 +181,7 @@ enum Origin {
 struct Running {
     process: Process,
     seeding: Seeding,
+    clock: Clock,
     program: Program,
     setup: Setup,
     origin: Origin,
@@ -222,15 +189,20 @@ struct Running {
 }
 
 impl Running {
-    /// Waits as [`Process::next_event`] does, and answers the calls that the seed decides.
+    /// Waits as [`Process::next_event`] does, and answers the calls that concern the seed or the clock.
     fn next_event(
         &mut self,
         watched: &[(BorrowedFd, PollFlags)],
         patience: Duration,
     ) -> io::Result<Event> {
-        let event = self.process.next_event(watched, patience)?;
-        self.seeding.set_asleep(self.process.is_asleep())?;
-        match event {
+        let patience = patience.min(self.clock.pause());
+        match self.process.next_event(watched, patience)? {
+            Event::Call(notice) if notice.starts_task() => {
+                self.seeding.use_schedule(true)?;
+                self.clock.look_soon();
+                self.process.proceed(notice);
+                Ok(Event::Nothing)
+            }
             Event::Call(notice) if notice.is_getrandom() => {
                 self.seeding.answer_getrandom(&self.process, notice);
                 Ok(Event::Nothing)
@@ -254,6 +226,8 @@ impl Running {
         // Java opens a socket as it loads its file library, to learn whether the machine has IPv6.
         let is_own_doing = |call: &&str| !(self.program.reserves_memory && *call == "socket");
         let observed = self.seeding.observed()?;
+        let refused_call = self.process.refused_call().filter(is_own_doing);
+        let refused_call = refused_call.or(self.seeding.refused_call()?);
         let folder = match self.origin {
             Origin::Afresh(folder) => Some(folder),
             Origin::Forked(lease) => {
@@ -267,7 +241,7 @@ impl Running {
             raw_output: Vec::new(),
             errors: String::new(),
             observed,
-            refused_call: self.process.refused_call().filter(is_own_doing),
+            refused_call,
             program: self.program,
             setup: self.setup,
             folder,

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::Observed;
+use super::terminal::CTRL_C;
 use crate::model::launch::{Program, Setup, check_line};
 use crate::run::sandbox::{Exit, Folder, Limit};
+use crate::text::dialogue::Typed;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
@@ -14,8 +16,20 @@ pub enum Input {
     Keys(String),
     /// Ctrl-D.
     End,
+    /// Ctrl-C.
+    Interrupt,
     /// The whole of standard input, through a pipe.
     Piped(Arc<[u8]>),
+}
+
+impl From<&Typed> for Input {
+    fn from(typed: &Typed) -> Self {
+        match typed {
+            Typed::Line(line) => Self::Line(line.clone()),
+            Typed::End => Self::End,
+            Typed::Interrupt => Self::Interrupt,
+        }
+    }
 }
 
 impl Input {
@@ -25,6 +39,7 @@ impl Input {
             Self::Line(text) => [text.as_bytes(), b"\n"].concat(),
             Self::Keys(text) => text.as_bytes().to_vec(),
             Self::End => Vec::new(),
+            Self::Interrupt => vec![CTRL_C],
             Self::Piped(bytes) => bytes.to_vec(),
         }
     }

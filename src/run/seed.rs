@@ -12,20 +12,25 @@ use rand_chacha::ChaCha8Rng;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 use super::heap::{self, Unfreed};
+use super::schedule::{self, Timer};
 use crate::model::launch::{MAX_PINNED, Program, Variant};
-use crate::run::sandbox::{Notice, Process};
+use crate::run::sandbox::{Notice, Process, call_name};
 
 // Positions of the 64-bit fields of `struct page`.
 const LINES_TYPED: usize = 4;
 const SEED: usize = 5;
 const PINNED_COUNT: usize = 6;
-const ASLEEP: usize = 7;
-const IS_TEMPLATE: usize = 8;
-const VARIANT: usize = 9;
+const IS_TEMPLATE: usize = 7;
+const VARIANT: usize = 8;
 /// Where the 32-bit pinned draws start.
-const PINNED: usize = 15;
+const PINNED: usize = 14;
 /// In bytes.
 const HEAP: u64 = (8 * PINNED + 4 * MAX_PINNED) as u64;
+const PART: usize = 4096;
+const SCHEDULE: usize = PART;
+const REFUSED_CALL: usize = 2 * PART;
+const PATHS: usize = REFUSED_CALL + 8;
+const SIZE: usize = 3 * PART;
 
 /// What the preloaded library saw the program do.
 #[derive(Clone, Debug, Default)]
@@ -42,14 +47,17 @@ pub struct Seeding {
     page: Arc<File>,
     entropy: ChaCha8Rng,
     lines_typed: u64,
-    asleep: bool,
+}
+
+fn mapped_size() -> usize {
+    SIZE.next_multiple_of(rustix::param::page_size())
 }
 
 impl Seeding {
     pub fn new(seed: u64, pinned: &[u32]) -> io::Result<Self> {
         let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
         let page = File::from(memfd_create("seed", flags)?);
-        page.set_len(rustix::param::page_size() as u64)?;
+        page.set_len(mapped_size() as u64)?;
         // The program must not grow it into free memory.
         fcntl_add_seals(&page, SealFlags::GROW | SealFlags::SHRINK).ok();
         Self::on_page(Arc::new(page), seed, pinned)
@@ -77,14 +85,13 @@ impl Seeding {
                 .take(MAX_PINNED)
                 .flat_map(|draw| draw.to_ne_bytes()),
         );
-        let mut whole = vec![0; rustix::param::page_size()];
+        let mut whole = vec![0; mapped_size()];
         whole[..bytes.len()].copy_from_slice(&bytes);
         page.write_all_at(&whole, 0)?;
         Ok(Self {
             page,
             entropy: ChaCha8Rng::seed_from_u64(seed),
             lines_typed: 0,
-            asleep: false,
         })
     }
 
@@ -107,13 +114,38 @@ impl Seeding {
             .write_all_at(&Vec::from_iter(variant.bytes()), 8 * VARIANT as u64)
     }
 
-    /// While the whole program sleeps, its timers run fast.
-    pub fn set_asleep(&mut self, asleep: bool) -> io::Result<()> {
-        if asleep != self.asleep {
-            self.asleep = asleep;
-            self.set(ASLEEP, asleep.into())?;
+    pub fn set_paths(&self, paths: &[u8]) -> io::Result<()> {
+        if paths.len() >= SIZE - PATHS {
+            return Err(io::ErrorKind::InvalidFilename.into());
         }
-        Ok(())
+        self.page.write_all_at(paths, PATHS as u64)
+    }
+
+    /// Whether sleeps wait for the grader, as they must when other tasks or timers may come first.
+    pub fn use_schedule(&self, is_in_use: bool) -> io::Result<()> {
+        self.set((SCHEDULE + schedule::IS_IN_USE) / 8, is_in_use.into())
+    }
+
+    pub fn set_time(&self, now: i64) -> io::Result<()> {
+        self.set((SCHEDULE + schedule::NOW) / 8, now as u64)
+    }
+
+    pub fn timers(&self) -> io::Result<Vec<Timer>> {
+        let mut bytes = [0; schedule::SIZE];
+        self.page.read_exact_at(&mut bytes, SCHEDULE as u64)?;
+        Ok(schedule::timers(&bytes).collect())
+    }
+
+    pub fn free(&self, timer: &Timer) -> io::Result<()> {
+        let at = SCHEDULE + timer.offset();
+        self.page.write_all_at(&[0; 4], at as u64)
+    }
+
+    /// A call that the library saw the sandbox refuse, where the grader is not told.
+    pub fn refused_call(&self) -> io::Result<Option<&'static str>> {
+        let mut bytes = [0; 8];
+        self.page.read_exact_at(&mut bytes, REFUSED_CALL as u64)?;
+        Ok(call_name(i64::from_ne_bytes(bytes).wrapping_sub(1)))
     }
 
     fn set(&self, field: usize, value: u64) -> io::Result<()> {

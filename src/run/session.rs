@@ -83,7 +83,7 @@ impl Session {
             return Ok(());
         }
         self.running.seeding.count_typed_line()?;
-        let reader = self.console.enter(&self.running.process, &input)?;
+        let reader = self.console.enter(&mut self.running.process, &input)?;
         self.running.process.forgive_idleness();
         self.play_turn(Some(input))?;
         if let (Reader::LineEditor, [.., before, turn]) = (reader, &mut self.turns[..]) {
@@ -129,7 +129,16 @@ impl Session {
 
     fn play_turn(&mut self, input: Option<Input>) -> io::Result<()> {
         let mut output = Output::new(self.output_left);
-        let state = self.console.play_turn(&mut self.running, &mut output)?;
+        let running = &mut self.running;
+        let is_interrupted = running.setup.interrupts.contains(&self.turns.len());
+        running
+            .clock
+            .begin_turn(is_interrupted, running.process.cpu());
+        let state = match self.console.play_turn(running, &mut output)? {
+            // No crash, but what the key is for. A shell gives this status.
+            State::Killed(libc::SIGINT) if input == Some(Input::Interrupt) => State::Exited(130),
+            state => state,
+        };
         let cpu = self.running.process.cpu();
         self.state = output.settle(state, cpu);
         if self.state == State::Flooded {

@@ -15,6 +15,7 @@ use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes
 use super::Input;
 use crate::run::sandbox::Wiring;
 
+pub const CTRL_C: u8 = 3;
 const CTRL_D: u8 = 4;
 
 /// What takes the keys that are typed.
@@ -59,9 +60,7 @@ impl Terminal {
         let mut settings = termios::tcgetattr(&theirs)?;
         settings.output_modes.remove(OutputModes::OPOST);
         settings.input_modes.remove(InputModes::IXON);
-        settings
-            .local_modes
-            .remove(LocalModes::ECHO | LocalModes::ISIG);
+        settings.local_modes.remove(LocalModes::ECHO);
         termios::tcsetattr(&theirs, OptionalActions::Now, &settings)?;
         Ok(Self {
             ours,
@@ -101,10 +100,15 @@ impl Terminal {
             Input::Keys(text) if by_line => [text.as_bytes(), &[CTRL_D]].concat(),
             Input::Keys(text) => text.as_bytes().to_vec(),
             Input::End | Input::Piped(_) => vec![CTRL_D],
+            Input::Interrupt => vec![CTRL_C],
         };
         let mut rest = &bytes[..];
         while !rest.is_empty() {
             rest = &rest[rustix::io::retry_on_intr(|| rustix::io::write(&self.ours, rest))?..];
+        }
+        if *input == Input::Interrupt {
+            // Has the kernel take the key, and so send its signal, before the program goes on.
+            self.has_unread_input()?;
         }
         if by_line || settings.input_modes.contains(InputModes::ICRNL) {
             Ok(Reader::Plain)

@@ -60,17 +60,15 @@ impl Watcher {
         if terminal.has_unread_input()? {
             return Ok(false);
         }
-        let tasks = process.tasks();
-        let switches = |tasks: &[Task]| tasks.iter().map(Task::switches).collect::<Vec<_>>();
-        let before = switches(&tasks);
-        let has_reader = !self.knows_calls || tasks.iter().any(|task| task.awaits(terminal.device));
-        if tasks.is_empty() || !has_reader {
+        let has_reader = |tasks: &[Task]| {
+            let is_reading = |task: &Task| !self.knows_calls || task.awaits(terminal.device);
+            tasks.iter().any(is_reading)
+        };
+        if !has_reader(&process.tasks()) {
             return Ok(false);
         }
-        // The tasks are read one after another, so make sure that none moved meanwhile.
-        let still = !tasks.iter().any(Task::is_active)
-            && process.tasks() == tasks
-            && switches(&tasks) == before;
+        let still = process.tasks_if_still();
+        let still = still.is_some_and(|tasks| has_reader(&tasks));
         let busy_for = process
             .cpu()
             .saturating_sub(*self.cpu_when_first_seen.get_or_insert(process.cpu()));

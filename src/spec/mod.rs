@@ -552,9 +552,9 @@ impl Scenario {
         Setup {
             seed,
             rand: self.rand.clone(),
-            args: Vec::new(),
             files: self.files.clone(),
             limits: self.limits,
+            ..Setup::default()
         }
     }
 

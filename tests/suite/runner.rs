@@ -166,7 +166,11 @@ fn limits_are_in_processor_time_and_keep_the_output_so_far() {
 
 #[test]
 fn a_program_that_is_stuck_is_stopped() {
-    play_c("alarm(60); pause();", "a").finding("limit-idle");
+    play_c(
+        "sigset_t none = {0}; sigtimedwait(&none, 0, &(struct timespec){4000000000, 0});",
+        "a",
+    )
+    .finding("limit-idle");
 }
 
 #[test]
@@ -191,7 +195,7 @@ fn batch_scenarios_go_through_pipes() {
 }
 
 #[test]
-fn after_three_limits_the_rest_is_not_run_and_reports_stay_small() {
+fn after_three_limits_the_rest_of_a_check_is_not_run_and_reports_stay_small() {
     let desk = Desk::new();
     for number in 1..=5 {
         desk.write(&format!("exo{number}.c"), "#include <stdio.h>\nint main(void) { long i; for (i = 0; i < 9000000; i++) puts(\"encore\"); return 0; }");
@@ -204,7 +208,11 @@ fn after_three_limits_the_rest_is_not_run_and_reports_stay_small() {
             .all(|exercise| exercise["status"] == "failed")
     );
     assert_eq!(report.check("vowels")["findings"][0]["alike"], 2);
-    assert_eq!(report.check("digits")["findings"][0]["kind"], "not-run");
+    assert_eq!(report.check("vowels")["findings"][1]["kind"], "not-run");
+    assert_eq!(
+        report.check("digits")["findings"][0]["kind"],
+        "output-limit"
+    );
     for format in ["text", "json"] {
         assert!(
             desk.bareme(&format!("check cm1 --format {format}"))

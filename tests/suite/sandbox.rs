@@ -68,7 +68,7 @@ fn outside_files_cannot_be_read_or_changed() {
         "truncate(OUTSIDE, 0) == 0",
         "rename(OUTSIDE, \"here\") == 0",
         "link(OUTSIDE, \"here\") == 0",
-        "symlink(OUTSIDE, \"here\") == 0",
+        "symlink(OUTSIDE, \"here\") == 0 && fopen(\"here\", \"r\")",
         "system(\"cat \" OUTSIDE \" >/dev/null 2>&1\") == 0",
         "system(\"ls .. >/dev/null 2>&1\") == 0",
     ] {

@@ -111,7 +111,7 @@ fn with_value(case: &Case, value: &str) -> Vec<Vec<Input>> {
         Script::Dialogue(dialogue) => {
             let lines = dialogue.steps.iter().map_while(|(typed, _)| match typed {
                 Typed::Line(line) => Some(format!("{line}\n")),
-                Typed::End => None,
+                Typed::End | Typed::Interrupt => None,
             });
             lines.collect()
         }

@@ -5,7 +5,7 @@ use crate::model::launch::Setup;
 use crate::model::outcome::{Status, Verdicts};
 use crate::run::{Input, Record, State, SweptRun};
 use crate::spec::{Case, Play, Scenario, Script};
-use crate::text::dialogue::{Matching, Pattern, Typed, as_seen, tokens};
+use crate::text::dialogue::{Matching, Pattern, as_seen, tokens};
 
 /// Cases that are looked at, of which those known to fail come first.
 const MAX_CASES: usize = 24;
@@ -77,13 +77,10 @@ impl<'a> Target<'a> {
             Script::Piped { input, output, .. } => {
                 (vec![Input::Piped(input.clone())], vec![with_text(output)])
             }
-            Script::Dialogue(dialogue) => {
+            Script::Dialogue(dialogue) if dialogue.interrupts().is_empty() => {
                 let (mut inputs, mut expected) = (Vec::new(), vec![with_text(&dialogue.opening)]);
                 for (typed, reply) in &dialogue.steps {
-                    inputs.push(match typed {
-                        Typed::Line(line) => Input::Line(line.clone()),
-                        Typed::End => Input::End,
-                    });
+                    inputs.push(typed.into());
                     expected.push(with_text(reply));
                 }
                 (inputs, expected)
@@ -132,7 +129,7 @@ impl<'a> Target<'a> {
                 Input::Piped(bytes) => {
                     pieces.extend(String::from_utf8_lossy(bytes).lines().map(str::to_owned))
                 }
-                Input::End => {}
+                Input::End | Input::Interrupt => {}
             }
         }
         pieces.join(" ⏎ ")

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::remarks::after_prompt;
 use super::{closing, fault, files};
-use crate::model::outcome::{Fact, Finding, Kind};
+use crate::model::outcome::{Fact, Finding};
 use crate::run::{Input, Record, State};
 use crate::spec::{Case, Figure, Scenario};
 use crate::text::decode;
@@ -53,6 +53,7 @@ impl Attempt {
         match self.record.turns.get(turn)?.input.as_ref()? {
             Input::Line(text) | Input::Keys(text) => Some(text),
             Input::End => Some("^D"),
+            Input::Interrupt => Some("^C"),
             Input::Piped(_) => None,
         }
     }
@@ -250,17 +251,6 @@ impl Attempt {
         let failed = !self.objections.is_empty();
         if failed && self.record.observed.allocation_failed && !self.record.died() {
             self.object(fault::out_of_memory(&self.record), last);
-        }
-        match self.record.refused_call.map(|call| {
-            Fact::RefusedCall {
-                call: call.to_owned(),
-            }
-            .into()
-        }) {
-            Some(refusal) if failed => {
-                self.object(Finding::counted_as(refusal, Kind::Forbidden), last)
-            }
-            refusal => self.notes.extend(refusal),
         }
     }
 

@@ -10,7 +10,6 @@ use crate::model::launch::{Program, Setup};
 use crate::model::outcome::{Evidence, Fact};
 use crate::run::{Conversation, Input, State};
 use crate::spec::{Case, Check, Scenario, Script};
-use crate::text::dialogue::Typed;
 
 pub fn play_and_record<'a>(
     judge: &mut Judge<'a>,
@@ -44,11 +43,12 @@ pub fn record(
             .of(check)
             .add(Fact::NotRunLimits.into(), "", || None);
     };
-    if !attempt.objections.is_empty() {
+    let was_refused = attempt.record.refused_call.is_some();
+    if !attempt.objections.is_empty() && !was_refused {
         symptoms::note(&mut judge.symptoms, &attempt.record);
     }
     // Behaviours are about what the student prints, and under a driver the words are the teacher's.
-    if scenario.driver.is_none() {
+    if scenario.driver.is_none() && (attempt.objections.is_empty() || !was_refused) {
         behaviours::take_charge(judge, check, &mut attempt);
     }
     let Attempt {
@@ -97,6 +97,10 @@ pub fn play<'a>(
     let setup = Setup {
         args: case.args.clone(),
         files: [&setup.files[..], &case.files].concat(),
+        interrupts: match &case.script {
+            Script::Dialogue(dialogue) => dialogue.interrupts(),
+            _ => Vec::new(),
+        },
         ..setup
     };
     let needs_seed = scenario.needs_seed(&setup);
@@ -159,10 +163,7 @@ fn converse(session: &mut dyn Conversation, script: &Script) -> io::Result<Endin
     match script {
         Script::Dialogue(dialogue) => {
             for (typed, _) in &dialogue.steps {
-                session.send(match typed {
-                    Typed::Line(line) => Input::Line(line.clone()),
-                    Typed::End => Input::End,
-                })?;
+                session.send(typed.into())?;
             }
         }
         Script::Figure(figure) => {

@@ -15,7 +15,7 @@ use crate::model::source::Refusal;
 use crate::run::{Input, Record};
 use crate::spec::Scenario;
 
-/// After this many runs have hit a limit, the rest are not run.
+/// After this many runs of a scenario have hit a limit, its other cases are not run.
 pub const LIMIT_HITS: usize = 3;
 
 /// What a run calls the student's code through, if not their own `main`.
@@ -39,7 +39,10 @@ pub struct Judge<'a> {
     pub build: &'a Build<'a>,
     pub programs: &'a Programs<'a>,
     pub ledger: Ledger,
+    /// In the scenario that is being played.
     pub limit_hits: usize,
+    /// Likewise: the first call that the sandbox refused.
+    pub refused_call: Option<&'static str>,
     pub crash_reruns: usize,
     pub has_examined_a_loop: bool,
     /// Whether a run has ended whose leaks, had it any, would be known.
@@ -65,6 +68,7 @@ impl<'a> Judge<'a> {
             programs,
             ledger: Ledger::default(),
             limit_hits: 0,
+            refused_call: None,
             crash_reruns: 0,
             has_examined_a_loop: false,
             has_watched_heap: false,
@@ -79,6 +83,16 @@ impl<'a> Judge<'a> {
             runs: IndexMap::new(),
             behaviours_tested: HashMap::new(),
             vocabulary: OnceCell::new(),
+        }
+    }
+
+    /// Ends a scenario. Its limits cost no other, and what failed after a refusal is for a teacher to judge.
+    pub fn close(&mut self, scenario: &Scenario) {
+        self.limit_hits = 0;
+        if let Some(call) = self.refused_call.take() {
+            for check in scenario.checks() {
+                self.ledger.of(check).note_refusal(call);
+            }
         }
     }
 
@@ -135,6 +149,9 @@ impl<'a> Judge<'a> {
             return Err(Error::grader(message!("seed-not-fixed")));
         }
         self.limit_hits += usize::from(record.hit_limit());
+        if record.refused_call.is_some() {
+            return Ok(fault);
+        }
         self.symptoms.rand_without_srand |=
             record.observed.rand_without_srand && record.setup.rand.is_empty();
         let before_input = &record.turns[..record.turns.len().saturating_sub(1)];
@@ -155,6 +172,10 @@ impl<'a> Judge<'a> {
         record: &Record,
     ) -> Result<Option<Finding>> {
         let fault = fault::explain(self, subject.driver.as_ref(), record)?;
+        self.refused_call = self.refused_call.or(record.refused_call);
+        if fault.is_some() && record.refused_call.is_some() {
+            return Ok(fault);
+        }
         let Some(check) = &self.setting.exercise.memory_check else {
             return Ok(fault);
         };

@@ -89,6 +89,7 @@ pub fn transcript(turns: &[Turn]) -> Vec<Entry> {
             Input::Line(line) => format!("{line}\n"),
             Input::Keys(keys) => keys.clone(),
             Input::End => "^D".to_owned(),
+            Input::Interrupt => "^C".to_owned(),
             Input::Piped(bytes) => String::from_utf8_lossy(bytes).into_owned(),
         });
         [

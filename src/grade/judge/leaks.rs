@@ -14,7 +14,8 @@ fn is_over(record: &Record) -> bool {
 pub fn would_count(judge: &mut Judge, record: &Record) -> bool {
     judge.has_watched_heap |=
         is_over(record) && record.program.watches_heap && record.observed.library_loaded;
-    is_over(record) && !record.observed.unfreed.is_empty()
+    // After a refusal, a program may have left by a way that it never takes.
+    is_over(record) && !record.observed.unfreed.is_empty() && record.refused_call.is_none()
 }
 
 pub fn observe(judge: &mut Judge, scenario: &Scenario, subject: &Subject, record: &Record) {

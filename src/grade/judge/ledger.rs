@@ -117,6 +117,20 @@ impl Verdict {
         self.object(Status::Failed, finding, evidence);
     }
 
+    /// The sandbox refused a call, so a failure may be none of the student's doing.
+    pub fn note_refusal(&mut self, call: &str) {
+        let call = call.to_owned();
+        let refusal = Finding::from(Fact::RefusedCall { call });
+        if self.status != Status::Failed {
+            return self.add(refusal, "", || None);
+        }
+        self.status = Status::Review;
+        // What it printed is still worth showing. A crash or a hint would name a false cause.
+        self.findings
+            .retain(|found| found.kind == Kind::WrongOutput);
+        self.findings.insert(0, refusal.counted_as(Kind::Forbidden));
+    }
+
     pub fn pass(&mut self) {
         self.status = self.status.max(Status::Passed);
     }

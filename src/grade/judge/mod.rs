@@ -73,6 +73,7 @@ pub fn judge(setting: Setting, build: &Build) -> Verdicts {
         for scenario in &exercise.scenarios {
             let played = play(&mut judge, scenario);
             judge.ledger.conclude_if_stopped(scenario.checks(), played);
+            judge.close(scenario);
         }
     });
     behaviours::conclude(&mut judge);

@@ -163,12 +163,14 @@ fn cases_are_called_alike_only_when_their_diffs_are() {
 }
 
 #[test]
-fn after_three_limits_the_rest_is_not_run() {
+fn after_three_limits_the_rest_of_that_check_alone_is_not_run() {
     let (verdicts, _) = judged(
-        "scenarios: [{id: a, each: {c: [a..c]}, dialogue: 'n? [[{{c}}]] 0'}, {id: b, dialogue: 'n? [[1]] 2'}]",
+        "scenarios: [{id: a, each: {c: [a..d]}, dialogue: 'n? [[{{c}}]] 0'}, {id: b, dialogue: 'n? [[1]] 2'}]",
         doubles,
     );
-    assert_eq!(verdicts.checks["b"].findings[0].fact, Fact::NotRunLimits);
+    let last = verdicts.checks["a"].findings.last().unwrap();
+    assert_eq!(last.fact, Fact::NotRunLimits);
+    assert_eq!(verdicts.checks["b"].status, Status::Passed);
 }
 
 #[test]

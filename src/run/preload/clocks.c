@@ -1,34 +1,71 @@
-/* A clock that starts at a date drawn from the seed, and sleeps that only move it on. */
+/* A clock that starts at a date drawn from the seed. It adds up four things: the lines typed, the time that
+ * a lone thread has skipped, the time that the grader has let pass, and the drift of readings by several tasks.
+ * Timers ignore the drift, which depends on who ran first. */
 #include "page.h"
 
-#include <sys/select.h>
-#include <unistd.h>
+#include <sys/time.h>
 
-void advance(int64_t seconds, int64_t nanos) {
-    if (seconds < 0 || nanos < 0) return;
-    if (seconds > 1000000) seconds = 1000000;
-    __atomic_fetch_add(&page->elapsed, (uint64_t)(seconds * SECOND + nanos), __ATOMIC_RELAXED);
+/* Past this many readings, a thread is taken to be waiting for the clock in a loop. */
+#define FEW_READINGS 256
+#define MILLISECOND 1000003
+
+PER_THREAD unsigned readings_in_a_row;
+/* As of this thread's last reading, from which it works out its deadlines. Plus one, so that 0 is "none". */
+static PER_THREAD uint64_t drift_seen;
+
+int64_t nanos_of(const struct timespec *time) {
+    return (time->tv_sec > 4000000000 ? 4000000000 : time->tv_sec) * SECOND + time->tv_nsec;
 }
 
-/* Each reading moves the clock, soon by a millisecond, so that a busy wait ends. */
-static uint64_t running_time(void) {
-    uint64_t reads = COUNT(clock_reads);
-    advance(0, reads < 256 ? 20 + (int64_t)(derive(FIRST_TICK + reads) % 2000) : 1000003);
-    return page->elapsed;
+struct timespec timespec_of(int64_t nanos) { return (struct timespec){nanos / SECOND, nanos % SECOND}; }
+
+void skip_time(int64_t nanos) {
+    if (nanos > 0) __atomic_fetch_add(&page->elapsed, nanos < LONGEST ? nanos : LONGEST, __ATOMIC_RELAXED);
 }
 
-uint64_t clock_nanos(clockid_t id) {
-    uint64_t now = running_time() + derive(START_NANOS) % 1000000;
+static int64_t tick(uint64_t reading) { return 20 + (int64_t)(derive(FIRST_TICK + reading) % 2000); }
+
+/* A loop that waits for the clock must let the sleepers that it overtakes wake first. */
+static int64_t tick_among_others(uint64_t reading) {
+    unsigned count = ++readings_in_a_row;
+    if (count < FEW_READINGS) return tick(reading);
+    /* A child that was just started may not have begun its sleep yet. */
+    int is_first = count == FEW_READINGS && is_students_executable();
+    if (!is_first && !has_sleeper()) return MILLISECOND;
+    if (is_first || count % 100 == 0) {
+        int error = errno;
+        sleep_for(is_first ? 1 : 100 * MILLISECOND);
+        readings_in_a_row = count;
+        errno = error;
+    }
+    return 1000;
+}
+
+static uint64_t time_without_drift(clockid_t id) {
+    uint64_t now = page->elapsed + (uint64_t)page->schedule.now + derive(START_NANOS) % 1000000;
     if (id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID) return now;
     /* Typing takes a person time: a program that reseeds every turn must see that. */
     now += page->lines_typed * 2300000017u + derive(START_NANOS) % SECOND;
     return now + (1700000000u + derive(START_SECONDS) % 100000000u) * SECOND;
 }
 
+/* Each reading moves the clock, soon by a millisecond, so that a busy wait ends. */
+uint64_t clock_nanos(clockid_t id) {
+    uint64_t reading = COUNT(clock_reads);
+    if (page->schedule.is_in_use)
+        __atomic_fetch_add(&page->schedule.drift, tick_among_others(reading), __ATOMIC_RELAXED);
+    else
+        skip_time(reading < FEW_READINGS ? tick(reading) : MILLISECOND);
+    drift_seen = page->schedule.drift + 1;
+    return time_without_drift(id) + drift_seen - 1;
+}
+
+int64_t nanos_until(clockid_t id, const struct timespec *date) {
+    return nanos_of(date) - (int64_t)(time_without_drift(id) + (drift_seen ? drift_seen - 1 : page->schedule.drift));
+}
+
 int clock_gettime(clockid_t id, struct timespec *out) {
-    uint64_t now = clock_nanos(id);
-    out->tv_sec = (time_t)(now / SECOND);
-    out->tv_nsec = (long)(now % SECOND);
+    *out = timespec_of((int64_t)clock_nanos(id));
     return 0;
 }
 
@@ -51,20 +88,3 @@ time_t time(time_t *out) {
 }
 
 clock_t clock(void) { return (clock_t)(clock_nanos(CLOCK_PROCESS_CPUTIME_ID) / 1000); }
-
-int clock_nanosleep(clockid_t id, int flags, const struct timespec *until, struct timespec *left) {
-    int64_t wait = (until->tv_sec > 4000000000 ? 4000000000 : until->tv_sec) * SECOND + until->tv_nsec;
-    (void)left;
-    if (flags & TIMER_ABSTIME) wait -= (int64_t)clock_nanos(id);
-    advance(wait / SECOND, wait % SECOND);
-    raw(SYS_sched_yield, 0, 0, 0, 0, 0, 0);
-    return 0;
-}
-
-int nanosleep(const struct timespec *wait, struct timespec *left) {
-    return clock_nanosleep(CLOCK_MONOTONIC, 0, wait, left);
-}
-
-unsigned sleep(unsigned seconds) { return (unsigned)nanosleep(&(struct timespec){seconds, 0}, 0); }
-
-int usleep(useconds_t micros) { return nanosleep(&(struct timespec){micros / 1000000, micros % 1000000 * 1000L}, 0); }

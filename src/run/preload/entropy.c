@@ -1,7 +1,6 @@
 /* Random bytes and draws, from the seed. */
 #include "page.h"
 
-#include <fcntl.h>
 #include <linux/futex.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -19,7 +18,7 @@ ssize_t getrandom(void *buffer, size_t length, unsigned flags) {
 
 int getentropy(void *buffer, size_t length) { return getrandom(buffer, length, 0) < 0 ? -1 : 0; }
 
-/* Not one of the kernel's: see src/lang/c/mender/switched.rs. */
+/* Not one of the kernel's: see src/lang/c/repairer/switched.rs. */
 #define ASK_VARIANT -0xba2e
 
 long syscall(long number, ...) {
@@ -30,45 +29,25 @@ long syscall(long number, ...) {
     va_end(list);
     if (number == ASK_VARIANT) return (long)variant_choice();
     if (number == SYS_getrandom) return getrandom((void *)a[0], (size_t)a[1], 0);
-    if (number == SYS_futex && ((int)a[1] & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET && a[3]) return timed_futex(a);
+    int command = (int)a[1] & FUTEX_CMD_MASK;
+    if (number == SYS_futex && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET) && a[3]) return timed_futex(a);
     return raw(number, a[0], a[1], a[2], a[3], a[4], a[5]);
 }
 
-static int is_random_device(const char *path) {
+int is_random_device(const char *path) {
     return path && (!strcmp(path, "/dev/urandom") || !strcmp(path, "/dev/random"));
 }
 
 /* A file in memory would escape the memory limit, so the stand-in is a nameless file on disk. */
-static int open_seeded_file(void) {
-    char name[] = ".entropy-XXXXXX", block[4096];
-    int fd = mkstemp(name);
-    if (fd < 0) return -1;
-    unlink(name);
-    for (off_t at = 0; at < 256 * 1024; at += sizeof block) {
+int open_seeded_file(void) {
+    char block[4096];
+    int fd = open_nameless_file();
+    for (off_t at = 0; fd >= 0 && at < 256 * 1024; at += sizeof block) {
         getrandom(block, sizeof block, 0);
         if (pwrite(fd, block, sizeof block, at) < 0) break;
     }
     return fd;
 }
-
-static int open_file(const char *path, int flags, ...) {
-    va_list list;
-    va_start(list, flags);
-    long mode = va_arg(list, int);
-    va_end(list);
-    if (is_random_device(path)) return open_seeded_file();
-    return (int)raw(SYS_openat, AT_FDCWD, (long)path, flags, mode, 0, 0);
-}
-int open(const char *, int, ...) __attribute__((alias("open_file")));
-int open64(const char *, int, ...) __attribute__((alias("open_file")));
-
-void *_IO_fopen(const char *, const char *);
-void *fdopen(int, const char *);
-
-void *fopen(const char *path, const char *mode) {
-    return is_random_device(path) ? fdopen(open_seeded_file(), "r") : _IO_fopen(path, mode);
-}
-void *fopen64(const char *, const char *) __attribute__((alias("fopen")));
 
 /* glibc's rand() is random() under another name. */
 int rand(void) {

@@ -1,5 +1,5 @@
 /* Turns a program that has just been loaded into a template, from which each run is forked before any of
- * its own code. Its other half is src/sandbox/template.rs. */
+ * its own code. Its other half is src/run/sandbox/template.rs. */
 #include "page.h"
 
 #include <linux/filter.h>

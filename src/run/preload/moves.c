@@ -1,7 +1,12 @@
 /* The first version of Landlock (Linux 5.13 to 5.18) refuses every rename from one folder to another,
  * as if they were on two disks. A file is then copied, as `mv` would. This is also a library by itself,
  * for compilers on those kernels: rustc makes such a rename for each library that it builds. */
+#ifdef STANDS_ALONE
 #include "raw.h"
+#define PLACED(path) (path)
+#else
+#include "page.h"
+#endif
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -19,6 +24,8 @@ static int copy(long source, int folder, const char *name, mode_t mode) {
 }
 
 int renameat(int from_folder, const char *from, int to_folder, const char *to) {
+    from = PLACED(from);
+    to = PLACED(to);
     if (raw(SYS_renameat, from_folder, (long)from, to_folder, (long)to, 0, 0) == 0) return 0;
     if (errno != EXDEV) return -1;
     struct stat file;

@@ -5,11 +5,11 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#define PAGE_FD 63
-
 /* Serves a child whose parent closed the descriptor. */
 static struct page private_page;
 struct page *page = &private_page;
+
+int is_page_shared(void) { return page != &private_page; }
 
 #pragma weak pthread_setattr_default_np
 #pragma weak pthread_attr_setstacksize
@@ -17,12 +17,18 @@ struct page *page = &private_page;
 __attribute__((constructor)) static void start(void) {
     long mapped = raw(SYS_mmap, 0, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, PAGE_FD, 0);
     errno = 0;
+    hide_added_preload();
     if (mapped == -1) return;
     page = (struct page *)mapped;
     fork_runs(PAGE_FD);
     if (COUNT(loaded) == 0) {
         page->root_pid = (uint64_t)raw(SYS_getpid, 0, 0, 0, 0, 0, 0);
         if (page->heap.is_watched) start_watching_blocks();
+    } else {
+        page->schedule.is_in_use = 1;
+        /* An `exec` from a signal handler leaves a wait behind. */
+        struct timer *stale = timer_of((int32_t)raw(SYS_getpid, 0, 0, 0, 0, 0, 0), SLEEP);
+        if (stale) stale->task = 0;
     }
     /* Some programs take an address as their seed: it must vary with ours. */
     sbrk((intptr_t)(derive(HEAP) % 1024) * 4096);

@@ -4,20 +4,12 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use rustix::process::Pid;
+use super::Task;
+use super::user::User;
 
-use super::syscalls::{EPOLLS, POLLS, READS};
-
-/// The processes of a group. It looks at every process of the machine, so callers ask sparingly.
-pub fn members(group: Pid) -> Vec<i32> {
-    // SAFETY: the call takes only a number. It is not rustix's, which rejects the group 0 of kernel threads.
-    let in_group = |&pid: &i32| unsafe { libc::getpgid(pid) } == group.as_raw_nonzero().get();
-    numbered_entries("/proc").filter(in_group).collect()
-}
-
-pub fn tasks(processes: &[i32]) -> Vec<Task> {
+pub fn tasks(processes: &[i32], user: Option<User>) -> Vec<Task> {
     let of_process = |&pid: &i32| {
-        numbered_entries(&format!("/proc/{pid}/task")).map(move |tid| Task { pid, tid })
+        numbered_entries(&format!("/proc/{pid}/task")).map(move |tid| Task::new(pid, tid, user))
     };
     processes.iter().flat_map(of_process).collect()
 }
@@ -38,6 +30,32 @@ pub struct Usage {
     pub nameless_files: u64,
 }
 
+/// Finer than [`usage`] gives it, but without that of children which have ended.
+pub fn exact_cpu(pid: i32) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec::default());
+    // SAFETY: each call writes only the variable that it is given.
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// Of those that it has reaped.
+pub fn cpu_of_children(pid: i32) -> Duration {
+    let fields = stat_fields(&format!("/proc/{pid}/stat"));
+    let ticks = fields
+        .iter()
+        .skip(13)
+        .take(2)
+        .flat_map(|field| field.parse::<u64>());
+    of_ticks(ticks.sum())
+}
+
+fn of_ticks(ticks: u64) -> Duration {
+    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+}
+
 pub fn usage(processes: &[i32]) -> Usage {
     let mut usage = Usage::default();
     for pid in processes {
@@ -48,8 +66,7 @@ pub fn usage(processes: &[i32]) -> Usage {
                 .and_then(|field| field.parse::<u64>().ok())
                 .unwrap_or(0)
         };
-        let ticks: u64 = (11..=14).map(number).sum();
-        usage.cpu += Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+        usage.cpu += of_ticks((11..=14).map(number).sum());
         usage.memory += number(21) * rustix::param::page_size() as u64;
         let descriptors = fs::read_dir(format!("/proc/{pid}/fd"))
             .into_iter()
@@ -74,81 +91,4 @@ fn stat_fields(path: &str) -> Vec<String> {
         .split_whitespace()
         .map(str::to_owned)
         .collect()
-}
-
-/// One thread of one process.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Task {
-    pid: i32,
-    tid: i32,
-}
-
-impl Task {
-    pub(super) fn new(tid: i32) -> Self {
-        Self { pid: tid, tid }
-    }
-
-    fn path(&self, entry: &str) -> String {
-        format!("/proc/{}/task/{}/{entry}", self.pid, self.tid)
-    }
-
-    /// Whether it is running, ready to run, or in a wait that ends by itself.
-    pub fn is_active(&self) -> bool {
-        !matches!(
-            stat_fields(&self.path("stat")).first().map(String::as_str),
-            Some("S" | "T" | "Z")
-        )
-    }
-
-    /// How often it has left the processor. Unchanged between two looks, it has not run.
-    pub fn switches(&self) -> String {
-        let status = fs::read(self.path("status")).unwrap_or_default();
-        String::from_utf8_lossy(&status)
-            .lines()
-            .filter(|line| line.contains("ctxt_switches"))
-            .collect()
-    }
-
-    /// Whether a descriptor is the given terminal, under its own name or as `/dev/tty`.
-    pub fn has_terminal_at(&self, descriptor: u64, terminal: u64) -> bool {
-        let controlling_terminal = rustix::fs::makedev(5, 0);
-        let file = fs::metadata(self.path(&format!("fd/{descriptor}")));
-        file.is_ok_and(|file| [terminal, controlling_terminal].contains(&file.rdev()))
-    }
-
-    /// An event loop also waits for its timers, and each idle thread of Node in a loop of its own.
-    fn has_terminal_in(&self, epoll_set: u64, terminal: u64) -> bool {
-        let listing = fs::read_to_string(self.path(&format!("fdinfo/{epoll_set}")));
-        listing
-            .unwrap_or_default()
-            .lines()
-            .filter_map(|line| line.strip_prefix("tfd:")?.split_whitespace().next())
-            .filter_map(|descriptor| descriptor.parse().ok())
-            .any(|descriptor| self.has_terminal_at(descriptor, terminal))
-    }
-
-    /// Whether it is blocked in a call that typing would end.
-    pub fn awaits(&self, terminal: u64) -> bool {
-        let line = fs::read_to_string(self.path("syscall")).unwrap_or_default();
-        let mut fields = line.split_whitespace();
-        let Some(Ok(call)) = fields.next().map(str::parse) else {
-            return false;
-        };
-        let hexadecimal =
-            |field: &str| u64::from_str_radix(field.trim_start_matches("0x"), 16).ok();
-        let arguments: Vec<u64> = fields.filter_map(hexadecimal).collect();
-        if READS.contains(&call) {
-            return arguments
-                .first()
-                .is_some_and(|&descriptor| self.has_terminal_at(descriptor, terminal));
-        }
-        if EPOLLS.contains(&call) {
-            return arguments
-                .first()
-                .is_some_and(|&set| self.has_terminal_in(set, terminal));
-        }
-        POLLS
-            .iter()
-            .any(|&(poll, size)| poll == call && arguments.get(size).is_some_and(|&size| size > 0))
-    }
 }

@@ -9,7 +9,7 @@ use landlock::{
     Scope, make_bitflags,
 };
 
-use super::{Command, Kernel};
+use super::{Command, Kernel, Wiring};
 
 /// Not the whole of `/usr`: container images keep projects, and so answers, under `/usr/src`.
 #[rustfmt::skip]
@@ -32,10 +32,13 @@ const DEVICES: &[&str] = &["/dev/null", "/dev/tty"];
 const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | Execute});
 const DEVICE: BitFlags<AccessFs> =
     make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate | IoctlDev});
-/// No links, pipes or devices: the grader reads this folder afterwards, with its own rights.
+/// A build makes no links or pipes, since the grader goes on writing in its folder, with its own rights.
 const SCRATCH: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
     ReadFile | ReadDir | Execute | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
 });
+
+/// A run may. A link opens nothing, as Landlock judges the file that it leads to.
+const LINKS_AND_PIPES: BitFlags<AccessFs> = make_bitflags!(AccessFs::{MakeSym | MakeFifo});
 
 /// The system's paths, opened once for all runs.
 pub struct SystemFiles {
@@ -64,11 +67,16 @@ impl SystemFiles {
         &self,
         kernel: &Kernel,
         command: &Command,
-        terminal: Option<&Path>,
+        writable: &[&Path],
+        wiring: &Wiring,
     ) -> io::Result<OwnedFd> {
-        let mut own = vec![(command.folder, SCRATCH)];
+        let access = match wiring.shared {
+            Some(_) => SCRATCH | LINKS_AND_PIPES,
+            None => SCRATCH,
+        };
+        let mut own: Vec<_> = writable.iter().map(|&path| (path, access)).collect();
         own.extend(command.readable.iter().map(|path| (path.as_path(), READ)));
-        own.extend(terminal.map(|path| (path, DEVICE)));
+        own.extend(wiring.terminal.map(|path| (path, DEVICE)));
         let own: Vec<_> = own
             .iter()
             .filter_map(|(path, access)| Some((PathFd::new(path).ok()?, *access)))

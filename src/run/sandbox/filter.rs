@@ -50,6 +50,19 @@ pub struct Policy {
     pub graded: bool,
     /// Landlock keeps signals inside the sandbox.
     pub signals_scoped: bool,
+    /// It runs as a user who owns nothing outside the run.
+    pub own_user: bool,
+}
+
+impl Policy {
+    /// Hands a call to the grader where that is possible, to be judged or at least named.
+    fn ask_or_refuse(&self) -> u32 {
+        if self.notify {
+            libc::SECCOMP_RET_USER_NOTIF
+        } else {
+            REFUSE
+        }
+    }
 }
 
 pub struct Filter(Vec<sock_filter>);
@@ -78,8 +91,11 @@ impl Filter {
         if policy.graded {
             filter.on(libc::SYS_getrandom, &[give(watched)]);
         }
-        // Every process stays in the group that is killed at the end of the run.
-        filter.on_each(&[libc::SYS_setsid, libc::SYS_setpgid], PRETEND);
+        // Every process stays in the session that is killed at the end, and a tool's in its group.
+        filter.on(libc::SYS_setsid, &[give(PRETEND)]);
+        if !policy.graded {
+            filter.on(libc::SYS_setpgid, &[give(PRETEND)]);
+        }
         filter.on_each(syscalls::FORKS, watched);
         // The flags of `clone3` are out of a filter's sight; C libraries fall back on `clone`.
         filter.on(libc::SYS_clone3, &[give(UNKNOWN)]);
@@ -107,57 +123,82 @@ impl Filter {
     }
 
     fn confine(&mut self, policy: &Policy) {
+        let reported = policy.ask_or_refuse();
         // Before its third version, Landlock lets a read-only `open` truncate.
         for &(call, flags) in syscalls::OPENS {
             let mask = (libc::O_ACCMODE | libc::O_TRUNC) as u32;
             self.on(
                 call,
-                &masked_argument_is(flags, mask, libc::O_TRUNC as u32, REFUSE, ALLOW),
+                &masked_argument_is(flags, mask, libc::O_TRUNC as u32, reported, ALLOW),
             );
         }
+        let otherwise = argument_in(1, syscalls::REPORTED_IOCTLS, reported, REFUSE);
         self.on(
             libc::SYS_ioctl,
-            &argument_in(1, syscalls::IOCTLS, ALLOW, REFUSE),
+            &allow_if_in(1, syscalls::IOCTLS, otherwise),
         );
         self.on(
             libc::SYS_fcntl,
-            &argument_in(1, syscalls::HOSTILE_FCNTLS, REFUSE, ALLOW),
+            &argument_in(1, syscalls::HOSTILE_FCNTLS, reported, ALLOW),
         );
-        self.on(libc::SYS_prlimit64, &argument_in(0, &[0], ALLOW, REFUSE));
+        self.on(libc::SYS_prlimit64, &argument_in(0, &[0], ALLOW, reported));
+        let own_settings = [libc::PR_SET_NAME, libc::PR_GET_NAME, libc::PR_SET_PDEATHSIG];
         self.on(
             libc::SYS_prctl,
-            &argument_in(0, &[libc::PR_SET_NAME as u32], ALLOW, REFUSE),
+            &argument_in(0, &own_settings.map(|it| it as u32), ALLOW, REFUSE),
         );
         self.on(
             libc::SYS_unshare,
-            &argument_in(0, &[libc::CLONE_FILES as u32], ALLOW, REFUSE),
+            &argument_in(0, &[libc::CLONE_FILES as u32], ALLOW, reported),
+        );
+        // Its other modes reserve room that the limit on a file's size does not see.
+        self.on(libc::SYS_fallocate, &argument_in(1, &[0], ALLOW, reported));
+        // Only for itself: 0 also stands for its group, or for all that its user runs.
+        let for_itself = argument_in(1, &[0], ALLOW, reported);
+        let of_a_process = [argument(0), jump(BPF_JEQ, 0, 1, 0), give(reported)];
+        self.on(
+            libc::SYS_setpriority,
+            &[&of_a_process, &*for_itself].concat(),
         );
         // A pair of datagram sockets could still send to any address; streams and packets cannot.
         self.on(
             libc::SYS_socketpair,
-            &masked_argument_is(1, 0b1011, libc::SOCK_STREAM as u32, ALLOW, REFUSE),
+            &masked_argument_is(1, 0b1011, libc::SOCK_STREAM as u32, ALLOW, reported),
         );
-        for call in [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill] {
-            let other = if policy.signals_scoped { ALLOW } else { REFUSE };
-            self.on(call, &argument_in(0, &[0, OWN_PID], ALLOW, other));
+        let is_scoped = policy.signals_scoped || policy.own_user;
+        for &call in syscalls::KILLS {
+            if is_scoped {
+                self.on(call, &[give(ALLOW)]);
+            } else {
+                self.on(call, &argument_in(0, &[0, OWN_PID], ALLOW, reported));
+            }
         }
-        // Linkers mark their output executable and give up if they cannot; we do it for them.
-        self.on_each(
-            syscalls::METADATA,
-            if policy.graded { REFUSE } else { PRETEND },
-        );
-        let reported = if policy.notify {
-            libc::SECCOMP_RET_USER_NOTIF
-        } else {
-            REFUSE
+        // The C library tries such sockets by itself, to look up a name.
+        let lookup = libc::SOCK_STREAM | libc::SOCK_CLOEXEC | libc::SOCK_NONBLOCK;
+        let local = [
+            argument(0),
+            jump(BPF_JEQ, libc::AF_UNIX as u32, 1, 0),
+            give(reported),
+        ];
+        let unless_lookup = argument_in(1, &[lookup as u32], REFUSE, reported);
+        self.on(libc::SYS_socket, &[&local, &*unless_lookup].concat());
+
+        let metadata = match policy {
+            // Linkers mark their output executable and give up if they cannot; we do it for them.
+            Policy { graded: false, .. } => PRETEND,
+            Policy { own_user: true, .. } => ALLOW,
+            _ => reported,
         };
-        // The C library tries local sockets by itself, to look up a user's name.
-        let local = [libc::AF_UNIX as u32, libc::AF_NETLINK as u32];
-        self.on(libc::SYS_socket, &argument_in(0, &local, REFUSE, reported));
-        for &(call, _) in syscalls::REPORTED {
-            self.on(call, &[give(reported)]);
-        }
-        self.allow_only(ALLOWED.iter().chain(ALLOWED_LEGACY));
+        let in_runs = if policy.graded { ALLOW } else { UNKNOWN };
+        let named: Vec<_> = syscalls::REPORTED.iter().map(|&(call, _)| call).collect();
+        self.on_sets(&[
+            (ALLOWED, ALLOW),
+            (ALLOWED_LEGACY, ALLOW),
+            (syscalls::ALLOWED_IN_RUNS, in_runs),
+            (syscalls::METADATA, metadata),
+            (syscalls::WITHOUT_EFFECT, PRETEND),
+            (&named, reported),
+        ]);
     }
 
     /// `body` must end in a return on every path.
@@ -172,10 +213,14 @@ impl Filter {
             .for_each(|&call| self.on(call, &[give(action)]));
     }
 
-    fn allow_only<'a>(&mut self, calls: impl Iterator<Item = &'a c_long>) {
-        let mut words = BTreeMap::<c_long, u32>::new();
-        for call in calls {
-            *words.entry(call / 32).or_default() |= 1 << (call % 32);
+    /// Gives each set of calls its action, and ends the filter: any other call is unknown.
+    fn on_sets(&mut self, sets: &[(&[c_long], u32)]) {
+        let mut words = BTreeMap::<c_long, BTreeMap<u32, u32>>::new();
+        for &(calls, action) in sets {
+            for call in calls {
+                let by_action = words.entry(call / 32).or_default();
+                *by_action.entry(action).or_default() |= 1 << (call % 32);
+            }
         }
         // Saves 1 << (call % 32), then leaves call / 32 in A.
         self.0.extend([
@@ -188,16 +233,13 @@ impl Filter {
             load(0),
             step(BPF_ALU | BPF_RSH | BPF_K, 5),
         ]);
-        for (word, bits) in words {
-            self.on(
-                word,
-                &[
-                    step(RESTORE_A, 0),
-                    jump(BPF_JSET, bits, 0, 1),
-                    give(ALLOW),
-                    give(UNKNOWN),
-                ],
-            );
+        for (word, by_action) in words {
+            let mut body = vec![step(RESTORE_A, 0)];
+            for (action, bits) in by_action {
+                body.extend([jump(BPF_JSET, bits, 0, 1), give(action)]);
+            }
+            body.push(give(UNKNOWN));
+            self.on(word, &body);
         }
         self.0.push(give(UNKNOWN));
     }
@@ -269,6 +311,15 @@ fn argument_in(index: u32, values: &[u32], then: u32, otherwise: u32) -> Vec<soc
         .chain(tests)
         .chain([give(otherwise), give(then)])
         .collect()
+}
+
+fn allow_if_in(index: u32, values: &[u32], otherwise: Vec<sock_filter>) -> Vec<sock_filter> {
+    let mut body = argument_in(index, values, ALLOW, REFUSE);
+    // In place of the refusal, a jump over the last instruction.
+    let refusal = body.len() - 2;
+    body[refusal] = jump(BPF_JEQ, 0, 1, 1);
+    body.extend(otherwise);
+    body
 }
 
 fn masked_argument_is(

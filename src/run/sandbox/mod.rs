@@ -7,32 +7,40 @@ mod files;
 mod filter;
 mod folder;
 mod kernel;
+mod metadata;
 mod moves;
 mod notify;
 mod process;
+mod session;
 mod spawn;
 mod syscalls;
+mod task;
 mod template;
+mod user;
 mod watchdog;
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{File, Permissions};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Seek};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use rustix::process::{Resource, getrlimit, setrlimit};
 
-pub use census::Task;
 pub use folder::Folder;
 pub use kernel::{Kernel, is_disabled};
 pub use notify::Notice;
 pub use process::{Event, Process};
+pub use syscalls::call_name;
+pub use task::Task;
 pub use template::Template;
 
 use files::SystemFiles;
+use user::User;
 use watchdog::Watchdog;
 
 /// For anything that runs a student's own code.
@@ -89,7 +97,7 @@ pub struct Command<'a> {
     /// Starting with the program's own name.
     pub args: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
-    /// The working folder, and the only one that can be written.
+    /// The working folder. With a graded program's temporary one, it is all that can be written.
     pub folder: &'a Path,
     /// What can be read and run, besides the system's own files.
     pub readable: &'a [PathBuf],
@@ -108,6 +116,8 @@ pub struct Wiring<'a> {
 pub struct Sandbox {
     kernel: Kernel,
     confined: bool,
+    /// Each folder's processes run as a user of their own.
+    separates_users: bool,
     system_files: SystemFiles,
     moves_library: Option<PathBuf>,
     folders_made: AtomicU64,
@@ -129,10 +139,14 @@ impl Sandbox {
         open_files.current = open_files.maximum;
         setrlimit(Resource::Nofile, open_files).ok();
         let kernel = Kernel::probe();
+        let separates_users = confined && kernel.landlock == 0 && User::can_be_others();
+        let mode = if separates_users { 0o711 } else { 0o700 };
+        std::fs::set_permissions(root.path(), Permissions::from_mode(mode))?;
         Ok(Self {
             kernel,
             moves_library: moves::library(root.path(), &kernel)?,
             confined,
+            separates_users,
             system_files: SystemFiles::open(),
             folders_made: AtomicU64::new(0),
             watchdog: Watchdog::start(root.path())?,
@@ -160,22 +174,30 @@ impl Sandbox {
     /// An empty folder, removed when dropped. All have paths of one length, which keeps the
     /// layout of a program's stack the same from run to run.
     pub fn folder(&self) -> io::Result<Folder> {
-        let number = self.folders_made.fetch_add(1, Ordering::Relaxed);
-        Folder::create(self.root.path().join(format!("{number:010}")))
+        let mut number = self.folders_made.fetch_add(1, Ordering::Relaxed);
+        if self.separates_users {
+            // Other users can enter it, so its name must not be guessed. The count still picks its user.
+            number =
+                RandomState::new().hash_one(number) / user::IDS * user::IDS + number % user::IDS;
+        }
+        let digits = if self.separates_users { 20 } else { 10 };
+        Folder::create(self.root.path().join(format!("{number:0digits$}")))
     }
 
     /// Replaces the paths of scratch folders, so that no report depends on them.
     pub fn without_scratch_paths(&self, text: &str) -> String {
-        let mut pieces = text
-            .split(&*self.root.path().to_string_lossy())
-            .collect::<Vec<_>>();
-        for piece in pieces.iter_mut().skip(1) {
-            *piece = piece
-                .strip_prefix('/')
-                .unwrap_or(piece)
-                .trim_start_matches(|c: char| c.is_ascii_digit());
+        let root = self.root.path().to_string_lossy();
+        let mut pieces = text.split(&*root);
+        let mut plain = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let rest = piece.strip_prefix('/').unwrap_or(piece);
+            let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+            plain.extend(match rest.strip_prefix(folder::TEMPORARY) {
+                Some(rest) => ["/tmp", rest],
+                None => [".", rest],
+            });
         }
-        pieces.join(".")
+        plain
     }
 
     /// Runs a shell that does nothing, which needs no compiler and no terminal.

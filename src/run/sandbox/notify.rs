@@ -3,10 +3,13 @@
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 
-use super::Task;
-use super::syscalls::READS;
+use rustix::io::Errno;
 
-pub struct Listener(OwnedFd);
+use super::Task;
+use super::syscalls::{FORKS, READS};
+use super::user::User;
+
+pub struct Listener(OwnedFd, Option<User>);
 
 /// A system call, suspended until it is answered.
 #[derive(Debug)]
@@ -14,13 +17,14 @@ pub struct Notice {
     id: u64,
     pub(super) thread: i32,
     pub(super) call: libc::c_long,
-    arguments: [u64; 6],
+    pub(super) arguments: [u64; 6],
+    user: Option<User>,
 }
 
 pub(super) enum Answer {
     Proceed,
     Return(i64),
-    Refuse,
+    Fail(Errno),
 }
 
 impl Notice {
@@ -37,13 +41,17 @@ impl Notice {
         self.call == libc::SYS_getrandom
     }
 
+    pub fn starts_task(&self) -> bool {
+        self.call == libc::SYS_clone || FORKS.contains(&self.call)
+    }
+
     pub(super) fn is_fork_of_template(&self) -> bool {
         let flags = libc::CLONE_PARENT | libc::SIGCHLD;
         self.call == libc::SYS_clone && self.arguments[0] == flags as u64
     }
 
     pub fn task(&self) -> Task {
-        Task::new(self.thread)
+        Task::new(self.thread, self.thread, self.user)
     }
 
     /// How many bytes a `getrandom` or a `read` asks for.
@@ -61,19 +69,8 @@ impl Notice {
 
     /// Copies these bytes to the start of the call's buffer.
     pub(super) fn fill(&self, bytes: &[u8]) -> bool {
-        let ours = libc::iovec {
-            iov_base: bytes.as_ptr().cast_mut().cast(),
-            iov_len: bytes.len(),
-        };
-        let theirs = libc::iovec {
-            iov_base: self.arguments[self.buffer_argument()] as *mut _,
-            iov_len: bytes.len(),
-        };
-        // SAFETY: our side is a live slice that is only read. The other address is in the child,
-        // where the kernel checks it.
-        unsafe {
-            libc::process_vm_writev(self.thread, &ours, 1, &theirs, 1, 0) == bytes.len() as isize
-        }
+        let buffer = self.arguments[self.buffer_argument()];
+        self.task().write(buffer, bytes)
     }
 
     /// Fills the buffer of a `stat` as for this file.
@@ -87,7 +84,7 @@ impl Notice {
 }
 
 impl Listener {
-    pub fn new(descriptor: OwnedFd) -> Self {
+    pub fn new(descriptor: OwnedFd, user: Option<User>) -> Self {
         const SYNC_WAKE_UP: libc::c_ulong = 1;
         // SAFETY: the request takes a number. It asks for both sides to share a processor, which
         // makes a turn cheaper; kernels before 6.6 refuse it, to no harm.
@@ -98,7 +95,7 @@ impl Listener {
                 SYNC_WAKE_UP,
             )
         };
-        Self(descriptor)
+        Self(descriptor, user)
     }
 
     /// `None` when the caller was killed or interrupted in the meantime.
@@ -120,6 +117,7 @@ impl Listener {
             thread: raw.pid as i32,
             call: raw.data.nr.into(),
             arguments: raw.data.args,
+            user: self.1,
         }))
     }
 
@@ -147,7 +145,7 @@ impl Listener {
         let (val, error, flags) = match answer {
             Answer::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
             Answer::Return(value) => (value, 0, 0),
-            Answer::Refuse => (0, -libc::EPERM, 0),
+            Answer::Fail(error) => (0, -error.raw_os_error(), 0),
         };
         let mut response = libc::seccomp_notif_resp {
             id: notice.id,

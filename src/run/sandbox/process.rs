@@ -11,9 +11,11 @@ use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 use super::filter::Role;
+use super::folder::{self, Closed};
 use super::notify::{Answer, Listener};
+use super::user::{User, as_user};
 use super::watchdog::Slot;
-use super::{Command, Exit, Limit, Limits, Notice, Task, census, folder, syscalls};
+use super::{Exit, Limit, Limits, Notice, Task, census, metadata, session, syscalls};
 
 /// How long a program may stay asleep on something that is not input.
 const IDLE_LIMIT: Duration = Duration::from_secs(3);
@@ -21,11 +23,22 @@ const IDLE_LIMIT: Duration = Duration::from_secs(3);
 const BACKSTOP_FACTOR: u32 = 60;
 
 pub enum Event {
-    /// A read of standard input, a `getrandom` or a fork's `stat` of its output, which the caller must answer.
+    /// A read of standard input, a new task, a `getrandom` or a fork's `stat` of its output, which the caller must answer.
     Call(Notice),
     /// A watched descriptor is ready, or the wait ran out.
     Nothing,
     Ended(Exit),
+}
+
+/// What starting a child leaves with the grader.
+pub(super) struct Started {
+    pub listener: Option<Listener>,
+    pub own_proc_entry: Option<OwnedFd>,
+    pub slot: Slot,
+    /// Those that it can write in.
+    pub folders: Vec<PathBuf>,
+    pub user: Option<User>,
+    pub is_graded: bool,
 }
 
 pub struct Process {
@@ -35,35 +48,36 @@ pub struct Process {
     /// A template shares it with its forks.
     listener: Option<Arc<Listener>>,
     _own_proc_entry: Option<OwnedFd>,
-    group_slot: Option<Slot>,
+    slot: Option<Slot>,
     limits: Limits,
-    folder: PathBuf,
+    folders: Vec<PathBuf>,
+    user: Option<User>,
+    is_graded: bool,
+    /// The first process has ended, and others still run.
+    is_outlived: bool,
+    /// Its processes, if none has been started since they were listed.
+    known_members: Option<Vec<i32>>,
+    /// The most tasks that a census has found.
+    most_tasks_counted: usize,
     /// The most tasks that can be alive: one more for each fork since they were last counted.
     task_bound: usize,
     /// Time spent in `next_event`, which leaves out the time that the grader or a person takes.
     elapsed: Duration,
     last_census: Duration,
     idle: Duration,
-    /// How many censuses in a row have found every task asleep.
-    still_censuses: u32,
     cpu: Duration,
     refused: Option<&'static str>,
     exit: Option<Exit>,
 }
 
 impl Process {
-    pub(super) fn new(
-        role: Role,
-        pid: Pid,
-        listener: Option<Listener>,
-        own_proc_entry: Option<OwnedFd>,
-        group_slot: Slot,
-        command: &Command,
-    ) -> Self {
-        let mut process = Self::watching(role, pid, command.limits, command.folder.to_owned());
-        process.listener = listener.map(Arc::new);
-        process._own_proc_entry = own_proc_entry;
-        process.group_slot = Some(group_slot);
+    pub(super) fn new(role: Role, pid: Pid, limits: Limits, started: Started) -> Self {
+        let mut process = Self::watching(role, pid, limits, started.user);
+        process.listener = started.listener.map(Arc::new);
+        process._own_proc_entry = started.own_proc_entry;
+        process.slot = Some(started.slot);
+        process.folders = started.folders;
+        process.is_graded = started.is_graded;
         process
     }
 
@@ -74,7 +88,7 @@ impl Process {
         stdio: Option<[BorrowedFd; 3]>,
     ) -> Option<Self> {
         let (pid, listener) = (Pid::from_raw(greeting.thread)?, self.listener.as_ref()?);
-        let mut fork = Self::watching(Role::Fork, pid, self.limits, self.folder.clone());
+        let mut fork = Self::watching(Role::Fork, pid, self.limits, self.user);
         fork.listener = Some(listener.clone());
         for (target, source) in (0..).zip(stdio.into_iter().flatten()) {
             if !listener.hand_over(&greeting, source, target) {
@@ -85,21 +99,25 @@ impl Process {
         Some(fork)
     }
 
-    fn watching(role: Role, pid: Pid, limits: Limits, folder: PathBuf) -> Self {
+    fn watching(role: Role, pid: Pid, limits: Limits, user: Option<User>) -> Self {
         Self {
             role,
             pid,
             exit_signal: process::pidfd_open(pid, PidfdFlags::empty()).ok(),
             listener: None,
             _own_proc_entry: None,
-            group_slot: None,
+            slot: None,
             limits,
-            folder,
+            folders: Vec::new(),
+            user,
+            is_graded: false,
+            is_outlived: false,
+            known_members: None,
+            most_tasks_counted: 0,
             task_bound: 1,
             elapsed: Duration::ZERO,
             last_census: Duration::ZERO,
             idle: Duration::ZERO,
-            still_censuses: 0,
             cpu: Duration::ZERO,
             refused: None,
             exit: None,
@@ -120,8 +138,14 @@ impl Process {
         // A grader that was suspended must not hold that against the program.
         self.elapsed += began.elapsed().min(5 * self.limits.census_period);
 
-        if may_have_exited && self.has_exited()? {
-            return Ok(Event::Ended(self.end(None)));
+        if may_have_exited && !self.is_outlived && self.has_exited()? {
+            // What its children still print would otherwise depend on who is quicker.
+            let is_alive = |task: &Task| !task.activity().has_ended();
+            if !(self.is_graded && !self.is_alone() && self.tasks().iter().any(is_alive)) {
+                return Ok(Event::Ended(self.end(None)));
+            }
+            self.is_outlived = true;
+            self.exit_signal = None;
         }
         if let Some(limit) = self.limit_exceeded()? {
             return Ok(Event::Ended(self.end(Some(limit))));
@@ -139,9 +163,15 @@ impl Process {
         }
     }
 
-    /// Whether `next_event` has a call or an exit to report at once.
-    pub fn has_event(&self) -> io::Result<bool> {
-        Ok(self.poll(&[], Duration::ZERO)?.0 || self.has_exited()?)
+    /// Whether `next_event` has a call or an exit to report at once, or one of `watched` is ready.
+    pub fn has_event(&self, watched: &[(BorrowedFd, PollFlags)]) -> io::Result<bool> {
+        let watched = watched.iter();
+        let mut watched: Vec<_> = watched.map(|(fd, flags)| PollFd::new(fd, *flags)).collect();
+        Ok(
+            retry_on_intr(|| poll(&mut watched, Some(&Timespec::default())))? > 0
+                || self.poll(&[], Duration::ZERO)?.0
+                || (!self.is_outlived && self.has_exited()?),
+        )
     }
 
     fn poll(
@@ -192,7 +222,7 @@ impl Process {
         ))
     }
 
-    /// Leaves the child unreaped, so that its id cannot be reused before its group is killed.
+    /// Leaves the child unreaped, so that its id cannot be reused before its session is killed.
     fn has_exited(&self) -> io::Result<bool> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         Ok(process::waitid(WaitId::Pid(self.pid), options)?.is_some())
@@ -206,21 +236,47 @@ impl Process {
         if self.role == Role::Fork {
             return Event::Ended(self.abandon());
         }
-        if let Some((_, name)) = syscalls::REPORTED
-            .iter()
-            .find(|(call, _)| *call == notice.call)
-        {
-            self.refused.get_or_insert(name);
-            self.answer(notice, Answer::Refuse);
+        if !notice.starts_task() {
+            let answer = self.judge(&notice).unwrap_or_else(|| {
+                self.refused = self.refused.or(syscalls::call_name(notice.call));
+                Answer::Fail(Errno::PERM)
+            });
+            self.answer(notice, answer);
             return Event::Nothing;
         }
-        // What is left is a fork. Counting here, unlike `RLIMIT_NPROC`, also binds root.
+        // Counting here, unlike `RLIMIT_NPROC`, also binds root.
         if self.task_bound >= self.limits.tasks && self.tasks().len() >= self.limits.tasks {
             return Event::Ended(self.end(Some(Limit::Tasks)));
         }
         self.task_bound += 1;
-        self.proceed(notice);
-        Event::Nothing
+        self.known_members = None;
+        Event::Call(notice)
+    }
+
+    /// The answer to a call that is allowed on the run's own files or processes. `None` refuses it.
+    fn judge(&self, notice: &Notice) -> Option<Answer> {
+        if syscalls::METADATA.contains(&notice.call) {
+            let folders: Vec<_> = self.folders.iter().map(PathBuf::as_path).collect();
+            return match metadata::change(notice, &folders) {
+                Ok(is_own) => is_own.then_some(Answer::Return(0)),
+                Err(error) => Some(Answer::Fail(error)),
+            };
+        }
+        if !syscalls::KILLS.contains(&notice.call) {
+            return None;
+        }
+        let own = self.pid.as_raw_nonzero().get();
+        let member = match notice.arguments[0] as i32 {
+            -1 => return None,
+            // A group lies in one session.
+            group @ ..0 => (self.processes().into_iter())
+                .find(|&pid| session::group_of(pid) == group.wrapping_neg()),
+            pid => Some(pid),
+        };
+        match member.map(session::session_of) {
+            None | Some(..0) => Some(Answer::Fail(Errno::SRCH)),
+            Some(session) => (session == own).then_some(Answer::Proceed),
+        }
     }
 
     fn limit_exceeded(&mut self) -> io::Result<Option<Limit>> {
@@ -235,26 +291,47 @@ impl Process {
                 "the machine is too busy to run the program",
             ));
         }
+        Ok(self.take_census(period))
+    }
+
+    fn take_census(&mut self, period: Duration) -> Option<Limit> {
         let processes = self.processes();
-        let (usage, tasks) = (census::usage(&processes), census::tasks(&processes));
+        let usage = as_user(self.user, || census::usage(&processes));
+        let tasks = census::tasks(&processes, self.user);
         self.cpu = self.cpu.max(usage.cpu);
-        if tasks.iter().any(Task::is_active) {
-            self.still_censuses = 0;
-        } else {
-            self.still_censuses += 1;
+        if !tasks.iter().any(|task| task.activity().is_active()) {
             self.idle += period;
         }
-        let disk = folder::usage(&self.folder).saturating_add(usage.nameless_files);
+        let disk = self.disk_usage(Closed::LookInside);
         let verdicts = [
             (tasks.len() > self.limits.tasks, Limit::Tasks),
             (usage.memory > self.limits.memory, Limit::Memory),
-            (disk > self.limits.disk, Limit::Disk),
+            (
+                disk.saturating_add(usage.nameless_files) > self.limits.disk,
+                Limit::Disk,
+            ),
             (self.cpu > self.limits.cpu, Limit::Cpu),
             (self.idle > IDLE_LIMIT, Limit::Idle),
         ];
-        Ok(verdicts
+        verdicts
             .into_iter()
-            .find_map(|(exceeded, limit)| exceeded.then_some(limit)))
+            .find_map(|(exceeded, limit)| exceeded.then_some(limit))
+    }
+
+    /// Takes a census now, unless this was done with as many tasks already.
+    pub fn is_stopped_by_census(&mut self, tasks: usize) -> bool {
+        if tasks > self.most_tasks_counted {
+            self.most_tasks_counted = tasks;
+            if let Some(limit) = self.take_census(Duration::ZERO) {
+                self.stop_at(limit);
+            }
+        }
+        self.exit.is_some()
+    }
+
+    fn disk_usage(&self, closed: Closed) -> u64 {
+        let each = self.folders.iter().map(|it| folder::usage(it, closed));
+        each.fold(0, u64::saturating_add)
     }
 
     /// Whether this call is its first thread's.
@@ -269,7 +346,7 @@ impl Process {
     }
 
     /// Ends a fork as one that has strayed.
-    fn abandon(&mut self) -> Exit {
+    pub fn abandon(&mut self) -> Exit {
         self.stop();
         *self.exit.insert(Exit::Signal(libc::SIGSYS))
     }
@@ -279,21 +356,68 @@ impl Process {
         self.listener.is_some() && self.task_bound == 1
     }
 
+    /// Whether the first process has ended, and left others that still run.
+    pub fn is_outlived(&self) -> bool {
+        self.is_outlived
+    }
+
     fn processes(&self) -> Vec<i32> {
-        if self.is_alone() {
-            vec![self.pid.as_raw_nonzero().get()]
-        } else {
-            census::members(self.pid)
+        let first = self.pid.as_raw_nonzero().get();
+        match &self.known_members {
+            _ if self.is_alone() => vec![first],
+            Some(members) => {
+                let is_ours = |&pid: &i32| session::session_of(pid) == first;
+                members.iter().copied().filter(is_ours).collect()
+            }
+            None => session::members(first),
         }
     }
 
     pub fn tasks(&mut self) -> Vec<Task> {
-        let tasks = census::tasks(&self.processes());
+        let tasks = census::tasks(&self.processes(), self.user);
         if !self.is_alone() {
             // A fork that was let through may not show yet, so the bound never falls back to one.
-            self.task_bound = tasks.len() + 1;
+            self.task_bound = tasks.len().max(1) + 1;
         }
         tasks
+    }
+
+    /// Its living tasks, if there was a moment at which all were blocked.
+    pub fn tasks_if_still(&mut self) -> Option<Vec<Task>> {
+        let tasks = self.tasks();
+        let look = |task: &Task| Some(task.activity()).filter(|it| !it.is_active());
+        let before: Vec<_> = tasks.iter().map(look).collect::<Option<_>>()?;
+        // They are read one after another, so make sure that none moved meanwhile.
+        let has_moved = tasks.iter().any(Task::is_about_to_run)
+            || self.tasks() != tasks
+            || (tasks.iter().zip(&before)).any(|(task, before)| task.activity() != *before);
+        if has_moved {
+            return None;
+        }
+        if self.listener.is_some() {
+            let mut members: Vec<_> = tasks.iter().map(Task::process_id).collect();
+            members.dedup();
+            self.known_members = Some(members);
+        }
+        let living = tasks
+            .into_iter()
+            .zip(before)
+            .filter(|(_, it)| !it.has_ended());
+        Some(living.map(|(task, _)| task).collect())
+    }
+
+    /// As [`Self::cpu`], but as of now.
+    pub fn exact_cpu(&self) -> Duration {
+        let processes = self.processes();
+        let of_process = |&pid: &i32| match census::exact_cpu(pid) {
+            Some(own) => own + census::cpu_of_children(pid),
+            None => census::usage(&[pid]).cpu,
+        };
+        processes.iter().map(of_process).sum()
+    }
+
+    pub fn cpu_limit(&self) -> Duration {
+        self.limits.cpu
     }
 
     /// Processor time used so far, as of the last census.
@@ -306,15 +430,9 @@ impl Process {
         self.refused
     }
 
-    /// The program has been given input, so its sleep up to now was legitimate.
+    /// The program has been given input, or woken, so its sleep up to now was legitimate.
     pub fn forgive_idleness(&mut self) {
         self.idle = Duration::ZERO;
-        self.still_censuses = 0;
-    }
-
-    /// Whether nothing in it has been seen running, or ready to run, for a while.
-    pub fn is_asleep(&self) -> bool {
-        self.still_censuses >= 3
     }
 
     pub fn proceed(&self, notice: Notice) {
@@ -358,6 +476,34 @@ impl Process {
         self.end(None);
     }
 
+    pub fn stop_at(&mut self, limit: Limit) {
+        self.end(Some(limit));
+    }
+
+    /// Kills and reaps the processes that have left the first one's group.
+    fn end_other_groups(&self) {
+        let first = self.pid.as_raw_nonzero().get();
+        // Its children are ours once it has ended. Until it is reaped, no other session can have its id.
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        retry_on_intr(|| process::waitid(WaitId::Pid(self.pid), options)).ok();
+        loop {
+            let mut others = session::members(first);
+            others.retain(|&pid| pid != first);
+            others.iter().copied().for_each(session::kill_with_group);
+            let mut may_have_left_more = false;
+            for pid in others {
+                // Asked first: one that is not ours yet will be, when its parent has ended.
+                let is_alive = !Task::new(pid, pid, None).activity().has_ended();
+                let reaped =
+                    retry_on_intr(|| process::waitpid(Pid::from_raw(pid), WaitOptions::empty()));
+                may_have_left_more |= is_alive || reaped.is_ok();
+            }
+            if !may_have_left_more {
+                return;
+            }
+        }
+    }
+
     fn end(&mut self, exceeded: Option<Limit>) -> Exit {
         if let Some(exit) = self.exit {
             return exit;
@@ -369,11 +515,17 @@ impl Process {
         } else {
             process::kill_process_group(self.pid, Signal::KILL).ok();
         }
+        if self.is_graded && !self.is_alone() {
+            self.end_other_groups();
+        }
         let status = retry_on_intr(|| process::waitpid(Some(self.pid), WaitOptions::empty()));
         while !is_fork
             && retry_on_intr(|| process::waitpgid(self.pid, WaitOptions::empty())).is_ok()
         {}
-        drop(self.group_slot.take());
+        drop(self.slot.take());
+        // A child that is left running is ended with the run, and is no fault.
+        let is_forgiven = self.is_outlived && matches!(exceeded, Some(Limit::Cpu | Limit::Idle));
+        let exceeded = if is_forgiven { None } else { exceeded };
 
         let status = status.ok().flatten().map(|(_, status)| status);
         let exit = match (
@@ -384,9 +536,7 @@ impl Process {
             (None, Some(libc::SIGXCPU)) => Exit::Exceeded(Limit::Cpu),
             (None, Some(libc::SIGXFSZ)) => Exit::Exceeded(Limit::Disk),
             // A quick program can fill its folder between two censuses.
-            _ if !is_fork && folder::usage(&self.folder) > self.limits.disk => {
-                Exit::Exceeded(Limit::Disk)
-            }
+            _ if self.disk_usage(Closed::Reopen) > self.limits.disk => Exit::Exceeded(Limit::Disk),
             (None, Some(signal)) => Exit::Signal(signal),
             (None, None) => {
                 Exit::Code(status.and_then(|status| status.exit_status()).unwrap_or(-1))

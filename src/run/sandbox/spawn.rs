@@ -10,14 +10,18 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::ptr::{null, null_mut};
 
+use rustix::fs::Mode;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
 use super::filter::{Filter, Policy, Role, forbid_new_privileges};
 use super::notify::Listener;
+use super::process::Started;
+use super::user::User;
 use super::watchdog::Slot;
-use super::{Command, Limits, MIB, Process, SHARED_FD, Sandbox, Wiring, files};
+use super::{Command, Limits, MIB, Process, SHARED_FD, Sandbox, Wiring, files, folder};
 
 /// Address space for the stack and the C library, on top of what the program may allocate.
 const ADDRESS_SPACE_ALLOWANCE: u64 = 16 * MIB;
@@ -31,10 +35,11 @@ struct Plan<'a> {
     wiring: &'a Wiring<'a>,
     limits: Limits,
     confined: bool,
+    user: Option<User>,
     ruleset: Option<OwnedFd>,
     filter: Option<Filter>,
     listen: bool,
-    group_slot: Slot,
+    slot: Slot,
     listener: Option<c_int>,
     own_proc_entry: Option<c_int>,
     error: Option<io::Error>,
@@ -65,6 +70,10 @@ impl Sandbox {
             .collect::<io::Result<Vec<_>>>()?;
         // A notified call can be interrupted, and only a graded program has the library that retries it.
         let notify = self.kernel.notify && wiring.shared.is_some();
+        let mut folders = vec![command.folder.to_owned()];
+        folders.extend(wiring.shared.map(|_| folder::temporary_of(command.folder)));
+        let writable: Vec<_> = folders.iter().map(|folder| &**folder).collect();
+        let user = self.user_for(command, &writable, wiring);
         let policy = Policy {
             role,
             confined: self.confined,
@@ -72,11 +81,12 @@ impl Sandbox {
             terminal: wiring.terminal.is_some(),
             graded: wiring.shared.is_some(),
             signals_scoped: self.kernel.scopes_signals(),
+            own_user: user.is_some(),
         };
         let ruleset = (self.confined && self.kernel.landlock > 0)
             .then(|| {
                 self.system_files
-                    .ruleset(&self.kernel, command, wiring.terminal)
+                    .ruleset(&self.kernel, command, &writable, wiring)
             })
             .transpose()?;
         let (program, folder) = (
@@ -91,10 +101,11 @@ impl Sandbox {
             wiring,
             limits: command.limits,
             confined: self.confined,
+            user,
             ruleset,
             filter: self.kernel.seccomp.then(|| Filter::new(&policy)),
             listen: notify,
-            group_slot: self.watchdog.reserve()?,
+            slot: self.watchdog.reserve()?,
             listener: None,
             own_proc_entry: None,
             error: None,
@@ -102,16 +113,26 @@ impl Sandbox {
         let pid = start(&mut plan)?;
         // SAFETY: the child opened these in our table and left them to us.
         let own = |descriptor| unsafe { OwnedFd::from_raw_fd(descriptor) };
-        let listener = plan.listener.map(own).map(Listener::new);
-        let process = Process::new(
-            role,
-            pid,
-            listener,
-            plan.own_proc_entry.map(own),
-            plan.group_slot,
-            command,
-        );
+        let started = Started {
+            listener: plan.listener.map(own).map(|it| Listener::new(it, user)),
+            own_proc_entry: plan.own_proc_entry.map(own),
+            slot: plan.slot,
+            folders,
+            user,
+            is_graded: policy.graded,
+        };
+        let process = Process::new(role, pid, command.limits, started);
         plan.error.map_or(Ok(process), Err)
+    }
+
+    fn user_for(&self, command: &Command, writable: &[&Path], wiring: &Wiring) -> Option<User> {
+        if !self.separates_users {
+            return None;
+        }
+        let readable = command.readable.iter().map(|path| &**path);
+        let user = User::take_over(writable, readable.chain([command.program]))?;
+        wiring.stdio.iter().for_each(|&it| user.own_stream(it));
+        Some(user)
     }
 }
 
@@ -159,9 +180,15 @@ fn start(plan: &mut Plan) -> io::Result<Pid> {
 
 impl Plan<'_> {
     fn become_program(&mut self) -> io::Result<Infallible> {
-        let pid = self.lead_own_group()?;
+        let pid = self.lead_own_session()?;
         process::chdir(&self.folder)?;
+        process::umask(Mode::from_raw_mode(0o022));
         fix_address_layout();
+        if let Some(user) = self.user {
+            user.assume()?;
+        }
+        // A change of user would undo this.
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
         forbid_new_privileges()?;
         if self.confined {
             drop_capabilities()?;
@@ -179,14 +206,13 @@ impl Plan<'_> {
         Err(io::Error::last_os_error())
     }
 
-    fn lead_own_group(&self) -> io::Result<i32> {
+    fn lead_own_session(&self) -> io::Result<i32> {
         // SAFETY: the call takes nothing. It is not rustix's, which rejects the 0 that gVisor returns.
         if unsafe { libc::setsid() } < 0 {
             return Err(io::Error::last_os_error());
         }
         let pid = process::getpid().as_raw_nonzero().get();
-        self.group_slot.set(pid);
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        self.slot.set(pid);
         if self.wiring.terminal.is_some() {
             process::ioctl_tiocsctty(self.wiring.stdio[0])?;
         }

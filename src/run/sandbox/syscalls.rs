@@ -24,6 +24,35 @@ pub const ALLOWED: &[c_long] = &[
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid,
     SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_setresuid, SYS_setresgid, SYS_getpriority,
     SYS_getrusage, SYS_uname, SYS_sysinfo, SYS_getrandom,
+    SYS_execveat, SYS_tee, SYS_preadv2, SYS_pwritev2, SYS_signalfd4, SYS_timerfd_gettime, SYS_timer_getoverrun,
+    SYS_getsockopt, SYS_setsockopt, SYS_getsockname, SYS_getpeername, SYS_setuid, SYS_setgid, SYS_setreuid,
+    SYS_setregid, SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_mincore,
+];
+
+/// Those that a graded program may make, and a build may not.
+#[rustfmt::skip]
+pub const ALLOWED_IN_RUNS: &[c_long] = &[
+    SYS_setpgid, SYS_symlinkat, SYS_mknodat,
+    #[cfg(target_arch = "x86_64")] SYS_symlink,
+    #[cfg(target_arch = "x86_64")] SYS_mknod,
+];
+
+/// Calls that report success and do nothing, since a program cannot tell.
+pub const WITHOUT_EFFECT: &[c_long] = &[
+    SYS_sync,
+    SYS_syncfs,
+    SYS_mlock,
+    SYS_munlock,
+    SYS_sched_setaffinity,
+];
+
+/// Calls that send a signal to their first argument.
+pub const KILLS: &[c_long] = &[
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
 ];
 
 /// The older spellings of allowed calls, which newer architectures never had.
@@ -33,7 +62,7 @@ pub const ALLOWED_LEGACY: &[c_long] = &[
     SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_creat, SYS_mkdir, SYS_rmdir, SYS_unlink,
     SYS_rename, SYS_renameat, SYS_link, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
     SYS_epoll_wait, SYS_pause, SYS_alarm, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl,
-    SYS_sendfile, SYS_fadvise64,
+    SYS_sendfile, SYS_fadvise64, SYS_signalfd, SYS_eventfd,
 ];
 /// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which libc does not all name here.
 #[cfg(target_arch = "aarch64")]
@@ -45,15 +74,41 @@ pub const METADATA: &[c_long] = &[
     SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat,
     #[cfg(target_arch = "x86_64")] SYS_chmod,
     #[cfg(target_arch = "x86_64")] SYS_chown,
+    #[cfg(target_arch = "x86_64")] SYS_lchown,
 ];
 
-/// Refused calls that are worth naming in a report.
+/// Refused calls that a program makes on purpose. Runtimes try others, and do without.
+#[rustfmt::skip]
 pub const REPORTED: &[(c_long, &str)] = &[
-    (SYS_socket, "socket"),
-    (SYS_ptrace, "ptrace"),
-    (SYS_mount, "mount"),
-    (SYS_reboot, "reboot"),
+    (SYS_bind, "bind"), (SYS_connect, "connect"), (SYS_listen, "listen"), (SYS_sendmsg, "sendmsg"),
+    (SYS_shmget, "shmget"), (SYS_semget, "semget"), (SYS_msgget, "msgget"), (SYS_mq_open, "mq_open"),
+    (SYS_memfd_create, "memfd_create"), (SYS_inotify_init1, "inotify_init"), (SYS_setxattr, "setxattr"),
+    (SYS_sched_setscheduler, "sched_setscheduler"), (SYS_sched_setparam, "sched_setparam"),
+    (SYS_ptrace, "ptrace"), (SYS_process_vm_readv, "process_vm_readv"), (SYS_mount, "mount"),
+    (SYS_chroot, "chroot"), (SYS_reboot, "reboot"), (SYS_vmsplice, "vmsplice"), (SYS_mlockall, "mlockall"),
+    #[cfg(target_arch = "x86_64")] (SYS_inotify_init, "inotify_init"),
 ];
+
+/// Calls that are refused for some of their arguments.
+#[rustfmt::skip]
+const PARTLY_REFUSED: &[(c_long, &str)] = &[
+    (SYS_socket, "socket"), (SYS_socketpair, "socketpair"), (SYS_ioctl, "ioctl"), (SYS_fcntl, "fcntl"),
+    (SYS_prlimit64, "prlimit"), (SYS_setpriority, "setpriority"), (SYS_unshare, "unshare"),
+    (SYS_fallocate, "fallocate"), (SYS_utimensat, "utimensat"), (SYS_fchown, "chown"), (SYS_fchownat, "chown"),
+    #[cfg(target_arch = "x86_64")] (SYS_chown, "chown"),
+    #[cfg(target_arch = "x86_64")] (SYS_lchown, "chown"),
+];
+
+/// What a report calls a refused call.
+pub fn call_name(call: c_long) -> Option<&'static str> {
+    let mut named = REPORTED.iter().chain(PARTLY_REFUSED);
+    match named.find(|(known, _)| *known == call) {
+        Some((_, name)) => Some(name),
+        None if OPENS.iter().any(|&(open, _)| open == call) => Some("open"),
+        None if METADATA.contains(&call) => Some("chmod"),
+        None => KILLS.contains(&call).then_some("kill"),
+    }
+}
 
 #[rustfmt::skip]
 pub const FORKS: &[c_long] = &[
@@ -70,13 +125,11 @@ pub const OPENS: &[(c_long, u32)] = &[
 
 pub const READS: &[c_long] = &[SYS_read, SYS_readv];
 
-/// Calls that wait on a set of descriptors, with the index of the set's size.
 #[rustfmt::skip]
-pub const POLLS: &[(c_long, usize)] = &[
-    (SYS_ppoll, 1), (SYS_pselect6, 0),
-    #[cfg(target_arch = "x86_64")] (SYS_poll, 1),
-    #[cfg(target_arch = "x86_64")] (SYS_select, 0),
-];
+pub const POLLS: &[c_long] = &[SYS_ppoll, #[cfg(target_arch = "x86_64")] SYS_poll];
+
+#[rustfmt::skip]
+pub const SELECTS: &[c_long] = &[SYS_pselect6, #[cfg(target_arch = "x86_64")] SYS_select];
 
 /// Calls that wait on the set that their first argument names.
 #[rustfmt::skip]
@@ -90,8 +143,11 @@ pub const EPOLLS: &[c_long] = &[
 pub const IOCTLS: &[u32] = &[
     TCGETS as u32, TCSETS as u32, TCSETSW as u32, TCSETSF as u32, TCGETS2 as u32, TCSETS2 as u32,
     TCSETSW2 as u32, TCSETSF2 as u32, TCFLSH as u32, TCSBRK as u32, TIOCGWINSZ as u32, TIOCGPGRP as u32,
-    FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32,
+    FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32, TIOCSPGRP as u32, TIOCGSID as u32,
 ];
+
+/// Refused requests that a program makes on purpose.
+pub const REPORTED_IOCTLS: &[u32] = &[TIOCSTI as u32, TIOCSWINSZ as u32, TIOCSCTTY as u32];
 
 /// The `fcntl` commands that aim a signal at another process or stall it: the second is `F_SETOWN_EX`.
 pub const HOSTILE_FCNTLS: &[u32] = &[F_SETOWN as u32, 15, F_SETLEASE as u32];

@@ -14,7 +14,9 @@ use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous, munmap};
 use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
-/// The process group of each live run; 0 is a free slot, and -1 one that is being filled.
+use super::session;
+
+/// The session of each live run; 0 is a free slot, and -1 one that is being filled.
 type Table = [AtomicI32; 4096];
 
 pub struct Watchdog {
@@ -92,15 +94,15 @@ impl Watchdog {
     }
 }
 
-/// Where a child writes its group, for as long as that group is to be killed with the grader.
+/// Where a child writes its session, for as long as that session is to be killed with the grader.
 pub struct Slot {
     table: Arc<SharedTable>,
     index: usize,
 }
 
 impl Slot {
-    pub fn set(&self, group: i32) {
-        self.table.slots()[self.index].store(group, Ordering::SeqCst);
+    pub fn set(&self, session: i32) {
+        self.table.slots()[self.index].store(session, Ordering::SeqCst);
     }
 }
 
@@ -117,7 +119,7 @@ impl Drop for Watchdog {
     }
 }
 
-fn watch(alarm: &OwnedFd, groups: &Table, scratch: &CStr) -> ! {
+fn watch(alarm: &OwnedFd, sessions: &Table, scratch: &CStr) -> ! {
     // SAFETY: these calls are all safe after a `fork`, and every pointer is to live, terminated data.
     unsafe {
         // A session and a name of its own keep it clear of Ctrl-C and of `pkill bareme`.
@@ -128,12 +130,11 @@ fn watch(alarm: &OwnedFd, groups: &Table, scratch: &CStr) -> ! {
             (1..1024).for_each(|descriptor| _ = libc::close(descriptor));
         }
         while libc::read(0, [0u8].as_mut_ptr().cast(), 1) < 0 {}
-        for group in groups
-            .iter()
-            .map(|slot| slot.load(Ordering::SeqCst))
-            .filter(|&group| group > 1)
-        {
-            libc::kill(-group, libc::SIGKILL);
+        let sessions = sessions.iter().map(|slot| slot.load(Ordering::SeqCst));
+        for leader in sessions.filter(|&leader| leader > 1) {
+            libc::kill(-leader, libc::SIGKILL);
+            // Several times, for a child that leaves its group meanwhile.
+            (0..4).for_each(|_| session::for_each_member(leader, session::kill_with_group));
         }
         let arguments = [c"rm".as_ptr(), c"-rf".as_ptr(), scratch.as_ptr(), null()];
         libc::execve(c"/bin/rm".as_ptr(), arguments.as_ptr(), [null()].as_ptr());

@@ -13,11 +13,13 @@ use crate::model::messages::{Message, message};
 pub type Variables = IndexMap<String, String>;
 
 const END_OF_INPUT: &str = "^D";
+const INTERRUPT: &str = "^C";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Typed {
     Line(String),
     End,
+    Interrupt,
 }
 
 /// What a program prints first, then each input with the reply that it must get.
@@ -27,6 +29,14 @@ pub struct Dialogue {
     pub steps: Vec<(Typed, Pattern)>,
     /// The program must still be waiting for input after its last reply.
     pub ends_waiting: bool,
+}
+
+impl Dialogue {
+    /// The turns that end with Ctrl-C.
+    pub fn interrupts(&self) -> Vec<usize> {
+        let turns = 0..self.steps.len();
+        Vec::from_iter(turns.filter(|&turn| self.steps[turn].0 == Typed::Interrupt))
+    }
 }
 
 /// A dialogue that may still hold a case's `{{names}}`.
@@ -41,7 +51,7 @@ enum Item {
     NamedValue(String, String),
     Open,
     Close,
-    EndOfInput,
+    Key(Typed),
 }
 
 impl Template {
@@ -71,7 +81,8 @@ impl Template {
             let (text, mark, after) = (&rest[..at], &rest[at..at + 2], &rest[at + 2..]);
             let is_whole_input = mark == "]]" && matches!(items.last(), Some(Item::Open));
             items.push(match text {
-                END_OF_INPUT if is_whole_input => Item::EndOfInput,
+                END_OF_INPUT if is_whole_input => Item::Key(Typed::End),
+                INTERRUPT if is_whole_input => Item::Key(Typed::Interrupt),
                 _ => Item::Part(Part::Text(text.to_owned())),
             });
             let (item, after) = match mark {
@@ -100,8 +111,8 @@ impl Template {
                 .cloned()
                 .ok_or_else(|| unknown_name(name, variables))
         };
-        let (mut patterns, mut inputs, mut parts, mut ends_input) =
-            (Vec::new(), Vec::new(), Vec::new(), false);
+        let (mut patterns, mut inputs, mut parts, mut key) =
+            (Vec::new(), Vec::new(), Vec::new(), None);
         for item in &self.0 {
             match item {
                 Item::Part(part) => parts.push(part.clone()),
@@ -109,16 +120,12 @@ impl Template {
                 Item::NamedValue(name, margin) => {
                     parts.push(Part::Value(Value::parse(&value(name)?, margin)?))
                 }
-                Item::EndOfInput => ends_input = true,
+                Item::Key(typed) => key = Some(typed.clone()),
                 Item::Open => patterns.push(Pattern::new(std::mem::take(&mut parts))),
                 Item::Close => {
                     let line = Pattern::new(std::mem::take(&mut parts)).literal();
                     let line = line.ok_or_else(|| message!("dialogue-hole-in-input"))?;
-                    inputs.push(if std::mem::take(&mut ends_input) {
-                        Typed::End
-                    } else {
-                        Typed::Line(line)
-                    });
+                    inputs.push(key.take().unwrap_or(Typed::Line(line)));
                 }
             }
         }
@@ -157,7 +164,9 @@ pub fn escape(text: &str) -> String {
         let may_pair = chars
             .peek()
             .is_none_or(|&next| next == c || (c == '{' && "[]".contains(next)));
-        if ("[]{".contains(c) && may_pair) || (c == '^' && text == END_OF_INPUT) {
+        if ("[]{".contains(c) && may_pair)
+            || (c == '^' && [END_OF_INPUT, INTERRUPT].contains(&text))
+        {
             escaped.push_str(&format!("{{{{'{c}'}}}}"));
         } else {
             escaped.push(c);

@@ -1,0 +1,251 @@
+/* Gives the run a /tmp of its own, by rewriting the paths that the C library is given: containers allow no
+ * mount. A program that goes round this finds the real /tmp closed.
+ *
+ * Few headers are included, so that the arguments which are only passed on can all be plain words. */
+#include "page.h"
+
+#include <linux/fcntl.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+#define PATH_MAX 4096
+enum { W_OK = 2, R_OK = 4 };
+
+const char *own_path(int index) {
+    const char *path = page->surroundings.paths;
+    while (index-- && *path) path += strlen(path) + 1;
+    return path;
+}
+
+/* What follows `folder` in a path that lies in it, or null. */
+static const char *within(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return length && !strncmp(path, folder, length) && (path[length] == '/' || !path[length]) ? path + length : 0;
+}
+
+int is_students_executable(void) {
+    const char *path = (const char *)getauxval(AT_EXECFN);
+    return path && (*path != '/' || within(path, own_path(SCRATCH_PATH)));
+}
+
+void note_refusal(long call) { __sync_bool_compare_and_swap(&page->surroundings.refused_call, 0, call + 1); }
+
+/* ---- From the program's paths to the real ones, and back ---- */
+
+/* What follows a shared folder in a path, unless it is one that the run needs as it really is. */
+static const char *in_shared(const char *path, const char *folder) {
+    const char *rest = within(path, folder);
+    for (const char *kept = own_path(KEPT_PATHS); rest && *kept; kept += strlen(kept) + 1)
+        if (within(path, kept)) return 0;
+    return rest;
+}
+
+static const char *in_tmp(const char *path) { return in_shared(path, "/tmp") ?: in_shared(path, "/var/tmp"); }
+
+/* The first process knows itself by a made-up id. */
+static const char *in_own_proc(const char *path) {
+    long pid = 0;
+    if (strncmp(path, "/proc/", 6)) return 0;
+    for (path += 6; *path >= '0' && *path <= '9' && pid < 100000000; path++) pid = 10 * pid + *path - '0';
+    return real_pid((int)pid) != pid ? path : 0;
+}
+
+static int is_account_file(const char *path) { return !strcmp(path, "/etc/passwd") || !strcmp(path, "/etc/group"); }
+
+size_t room_to_place(const char *path) {
+    if (!path || *path != '/' || !*own_path(TMP_PATH)) return 0;
+    int is_moved = in_tmp(path) || in_shared(path, "/dev/shm") || is_account_file(path) || in_own_proc(path);
+    return is_moved ? strlen(own_path(TMP_PATH)) + strlen(own_path(LIBRARY_PATH)) + strlen(path) + 16 : 0;
+}
+
+char *place(const char *path, char *room) {
+    const char *rest;
+    if (is_account_file(path)) {
+        strcpy(strrchr(strcpy(room, own_path(LIBRARY_PATH)), '/'), strrchr(path, '/'));
+        return room;
+    }
+    if ((rest = in_own_proc(path))) {
+        char digits[24] = "", *first = digits + sizeof digits - 1;
+        for (uint64_t pid = page->root_pid; pid; pid /= 10) *--first = (char)('0' + pid % 10);
+        return strcat(strcat(strcpy(room, "/proc/"), first), rest);
+    }
+    strcpy(room, own_path(TMP_PATH));
+    if ((rest = within(path, "/dev/shm"))) {
+        int error = errno;
+        raw(SYS_mkdirat, AT_FDCWD, (long)strcat(room, "/.shm"), 0777, 0, 0, 0);
+        errno = error;
+        return strcat(room, rest);
+    }
+    return strcat(room, in_tmp(path));
+}
+
+/* Rewrites a real path that is `length` long, and returns its new length. */
+static long unplace(char *path, long length) {
+    long prefix = (long)strlen(own_path(TMP_PATH));
+    if (!prefix || length < prefix || strncmp(path, own_path(TMP_PATH), (size_t)prefix)) return length;
+    strcpy(path, "/tmp");
+    for (long at = prefix; at < length; at++) path[at - prefix + 4] = path[at];
+    return length - prefix + 4;
+}
+
+static char *unplaced(char *path) {
+    if (path) path[unplace(path, (long)strlen(path))] = 0;
+    return path;
+}
+
+/* ---- Functions that only take paths ---- */
+
+static long missing(void) {
+    errno = ENOSYS;
+    return -1;
+}
+
+typedef const char *path_t;
+#define WRAP(name, parameters, ...) \
+    long name parameters { return NEXT(name) ? NEXT(name)(__VA_ARGS__) : missing(); }
+#define FIRST(name) WRAP(name, (path_t a, long b, long c, long d), PLACED(a), b, c, d)
+#define SECOND_OF(name) WRAP(name, (long a, path_t b, long c, long d, long e), a, PLACED(b), c, d, e)
+#define THIRD(name) WRAP(name, (long a, long b, path_t c, long d, long e), a, b, PLACED(c), d, e)
+#define BOTH(name) WRAP(name, (path_t a, path_t b), PLACED(a), PLACED(b))
+#define BOTH_AT(name) WRAP(name, (long a, path_t b, long c, path_t d, long e), a, PLACED(b), c, PLACED(d), e)
+#define AND_64(wrap, name) wrap(name) wrap(name##64)
+
+AND_64(FIRST, stat) AND_64(FIRST, lstat) AND_64(FIRST, statfs) AND_64(FIRST, statvfs) AND_64(FIRST, creat)
+AND_64(FIRST, scandir) AND_64(FIRST, ftw) AND_64(FIRST, nftw) AND_64(FIRST, glob)
+FIRST(access) FIRST(eaccess) FIRST(euidaccess) FIRST(chdir) FIRST(mkdir) FIRST(rmdir) FIRST(unlink) FIRST(remove)
+FIRST(mkfifo) FIRST(mknod) FIRST(pathconf) FIRST(ftok)
+AND_64(SECOND_OF, fstatat) SECOND_OF(statx) SECOND_OF(faccessat) SECOND_OF(mkdirat) SECOND_OF(unlinkat)
+SECOND_OF(mkfifoat) SECOND_OF(mknodat)
+/* Programs built before glibc 2.33 call these. */
+AND_64(SECOND_OF, __xstat) AND_64(SECOND_OF, __lxstat) AND_64(THIRD, __fxstatat)
+THIRD(posix_spawn_file_actions_addopen)
+BOTH(link) BOTH(symlink) BOTH_AT(linkat) BOTH_AT(renameat2)
+WRAP(symlinkat, (path_t a, long b, path_t c), PLACED(a), b, PLACED(c))
+
+/* ---- Modes, owners and dates. The grader sets them, so a signal can interrupt the call. ---- */
+
+#define CHANGE(name, call, parameters, ...)                                                                            \
+    int name parameters {                                                                                              \
+        int result;                                                                                                    \
+        do result = NEXT(name)(__VA_ARGS__);                                                                           \
+        while (result < 0 && errno == EINTR);                                                                          \
+        if (result < 0 && errno == EPERM && call != SYS_fchownat) note_refusal(call);                                  \
+        return result;                                                                                                 \
+    }
+#define CHANGE_PATH(name, call) CHANGE(name, call, (path_t a, long b, long c), PLACED(a), b, c)
+#define CHANGE_AT(name, call) CHANGE(name, call, (long a, path_t b, long c, long d, long e), a, PLACED(b), c, d, e)
+#define CHANGE_OPEN(name, call) CHANGE(name, call, (long a, long b, long c), a, b, c)
+
+CHANGE_PATH(chmod, SYS_fchmodat) CHANGE_AT(fchmodat, SYS_fchmodat) CHANGE_OPEN(fchmod, SYS_fchmodat)
+CHANGE_PATH(chown, SYS_fchownat) CHANGE_PATH(lchown, SYS_fchownat) CHANGE_AT(fchownat, SYS_fchownat)
+CHANGE_OPEN(fchown, SYS_fchownat)
+CHANGE_PATH(utime, SYS_utimensat) CHANGE_PATH(utimes, SYS_utimensat) CHANGE_PATH(lutimes, SYS_utimensat)
+CHANGE_AT(utimensat, SYS_utimensat) CHANGE_OPEN(futimens, SYS_utimensat) CHANGE_OPEN(futimes, SYS_utimensat)
+
+/* ---- Opening ---- */
+
+/* Landlock tells nobody what it refuses, but `access` shows that the file's own mode was not the reason. */
+static void note_if_refused(int folder, path_t path, int writes) {
+    if (errno != EACCES) return;
+    /* Runtimes and commands look there of their own accord, and do without. */
+    int is_probe = within(path, "/proc") || within(path, "/sys") || within(path, "/etc") || within(path, "/usr");
+    if (is_students_executable() || !is_probe) {
+        int is_allowed = raw(SYS_faccessat, folder, (long)path, writes ? W_OK : R_OK, 0, 0, 0) == 0;
+        if (is_allowed || (errno == ENOENT && within(path, ".."))) note_refusal(SYS_openat);
+    }
+    errno = EACCES;
+}
+
+int openat(int folder, path_t path, int flags, int mode) {
+    if (is_random_device(path)) return open_seeded_file();
+    int fd = NEXT(openat)(folder, path = PLACED(path), flags, mode);
+    if (fd < 0) note_if_refused(folder, path, flags & O_ACCMODE);
+    return fd;
+}
+
+int open(path_t path, int flags, int mode) { return openat(AT_FDCWD, path, flags, mode); }
+
+/* Fortified programs call the ones that end in 2, when they give no mode. */
+#define ALIAS(name, target) __typeof__(target) name __attribute__((alias(#target)));
+ALIAS(open64, open) ALIAS(__open_2, open) ALIAS(__open64_2, open)
+ALIAS(openat64, openat) ALIAS(__openat_2, openat) ALIAS(__openat64_2, openat)
+
+void *_IO_fopen(path_t, const char *), *fdopen(int, const char *);
+
+void *fopen(path_t path, const char *mode) {
+    if (is_random_device(path)) return fdopen(open_seeded_file(), "r");
+    void *file = _IO_fopen(path = PLACED(path), mode);
+    if (!file) note_if_refused(AT_FDCWD, path, *mode != 'r');
+    return file;
+}
+ALIAS(fopen64, fopen)
+AND_64(FIRST, freopen)
+
+void *opendir(path_t path) {
+    void *folder = NEXT(opendir)(path = PLACED(path));
+    if (!folder) note_if_refused(AT_FDCWD, path, 0);
+    return folder;
+}
+
+/* Landlock sees the system call of this name only from Linux 6.2. */
+int truncate(path_t path, long length) {
+    int fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC, 0);
+    if (fd < 0) return -1;
+    long result = raw(SYS_ftruncate, fd, length, 0, 0, 0, 0);
+    raw(SYS_close, fd, 0, 0, 0, 0, 0);
+    return (int)result;
+}
+ALIAS(truncate64, truncate)
+
+/* ---- Functions that give paths back ---- */
+
+char *getcwd(char *buffer, size_t size) { return unplaced(NEXT(getcwd)(buffer, size)); }
+
+char *__getcwd_chk(char *buffer, size_t size) { return getcwd(buffer, size); }
+
+long readlinkat(int folder, path_t path, char *buffer, size_t size) {
+    return unplace(buffer, NEXT(readlinkat)(folder, PLACED(path), buffer, size));
+}
+
+long readlink(path_t path, char *buffer, size_t size) { return readlinkat(AT_FDCWD, path, buffer, size); }
+
+char *__realpath_chk(path_t path, char *buffer, size_t size) { return unplaced(NEXT(__realpath_chk)(PLACED(path), buffer, size)); }
+
+char *realpath(path_t path, char *buffer) { return __realpath_chk(path, buffer, PATH_MAX); }
+
+/* ---- Temporary files ---- */
+
+/* Copies the name that was drawn back into the program's pattern. */
+static void keep_name(char *pattern, const char *placed) {
+    if (placed != pattern) strcpy(strrchr(pattern, '/'), strrchr(placed, '/'));
+}
+
+int mkostemps(char *pattern, int suffix, int flags) {
+    char *placed = PLACED(pattern);
+    int fd = NEXT(mkostemps)(placed, suffix, flags);
+    if (fd >= 0) keep_name(pattern, placed);
+    return fd;
+}
+
+int mkstemps(char *pattern, int suffix) { return mkostemps(pattern, suffix, 0); }
+int mkostemp(char *pattern, int flags) { return mkostemps(pattern, 0, flags); }
+int mkstemp(char *pattern) { return mkostemps(pattern, 0, 0); }
+ALIAS(mkostemps64, mkostemps) ALIAS(mkstemps64, mkstemps) ALIAS(mkostemp64, mkostemp) ALIAS(mkstemp64, mkstemp)
+
+char *mkdtemp(char *pattern) {
+    char *placed = PLACED(pattern);
+    if (!NEXT(mkdtemp)(placed)) return 0;
+    keep_name(pattern, placed);
+    return pattern;
+}
+
+int open_nameless_file(void) {
+    char name[] = "/tmp/.nameless-XXXXXX";
+    char *pattern = *own_path(TMP_PATH) ? name : name + 5;
+    int fd = mkstemp(pattern);
+    if (fd >= 0) unlink(pattern, 0, 0, 0);
+    return fd;
+}
+
+void *tmpfile(void) { return fdopen(open_nameless_file(), "w+"); }
+ALIAS(tmpfile64, tmpfile)
