@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Exit, GradingArgs, print, warn};
-use crate::course::{self, Fault, Intake, OutFolder, Spool, Teacher};
+use crate::course::{self, Fault, Intake, MarkingFiles, OutFolder, Regrade, Spool};
 use crate::grade::{Machine, workers};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message, say};
 use crate::model::outcome::Containment;
-use crate::model::outcome::class::{Heading, Identity, Shard};
+use crate::model::outcome::class::{Heading, Shard};
 use crate::report::safe;
 use crate::spec::Assignment;
 
@@ -46,7 +46,7 @@ pub struct OutputArgs {
     /// Moodle's grading worksheet, to be filled in as DIR/worksheet.csv
     #[arg(long, value_name = "FILE")]
     worksheet: Option<PathBuf>,
-    /// Your own marks and comments; repeat it for several files [default: DIR/overrides.csv]
+    /// Your own marks and comments, beside those of DIR/overrides.csv; repeat it for several files
     #[arg(long, value_name = "FILE")]
     overrides: Vec<PathBuf>,
 }
@@ -92,9 +92,11 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         })
     };
     let Some(Shard { index, count }) = args.shard else {
-        let teacher = args.outputs.teacher(&out, &heading, &intake.identities())?;
-        return conclude(&out, &heading, &grade()?, teacher, lang);
+        let files = args.outputs.files(&[]);
+        let regrade = Regrade::begin(&out.path(""), &heading, &intake.identities(), files)?;
+        return conclude(&out, heading.clone(), grade()?, regrade, lang);
     };
+    course::earlier_results(&out.path(""), &heading)?;
     let spool = grade()?;
     let fault = course::publish_shard(&out, &heading, &spool, lang)?;
     let students = say!(lang, "student-count", count = spool.identities().len());
@@ -119,30 +121,29 @@ fn progress_bar() -> ProgressBar {
 }
 
 impl OutputArgs {
-    pub fn teacher(
-        &self,
-        out: &OutFolder,
-        heading: &Heading,
-        class: &[&Identity],
-    ) -> Result<Teacher> {
-        let (folder, worksheet) = (out.path(""), self.worksheet.as_deref());
-        Teacher::read(&folder, &self.overrides, worksheet, heading, class)
+    pub fn files<'a>(&'a self, merged: &'a [PathBuf]) -> MarkingFiles<'a> {
+        MarkingFiles {
+            overrides: &self.overrides,
+            worksheet: self.worksheet.as_deref(),
+            merged,
+        }
     }
 }
 
 pub fn conclude(
     out: &OutFolder,
-    heading: &Heading,
-    spool: &Spool,
-    mut teacher: Teacher,
+    mut heading: Heading,
+    graded: Spool,
+    regrade: Regrade,
     lang: Lang,
 ) -> Result<Exit> {
-    teacher.recall(heading, spool)?;
-    let (overview, fault) = course::publish(out, heading, spool, &teacher, lang)?;
+    let (spool, marking) = regrade.finish(&mut heading, graded)?;
+    let (overview, fault) = course::publish(out, &heading, &spool, &marking, lang)?;
+    print(&course::regrade_effects::paragraph(&overview.rows, lang))?;
     print(&course::report::summary(
-        heading,
+        &heading,
         &overview,
-        [&out.path("index.html"), &teacher.overrides_path],
+        [&out.path("index.html"), &marking.overrides_path],
         lang,
     ))?;
     Ok(exit(fault, lang))

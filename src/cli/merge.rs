@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::grade::{OutputArgs, conclude};
-use crate::course::{self, OutFolder};
+use crate::course::{self, OutFolder, Regrade};
 use crate::model::error::Result;
 use crate::model::messages::Lang;
 
@@ -24,9 +24,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     };
     let (heading, spool) = course::merge(first, others)?;
     let out = OutFolder::open(&args.outputs.out)?;
-    for folder in args.shards.iter().filter(|path| path.is_dir()) {
-        course::carry_decisions(folder, &args.outputs.out)?;
-    }
-    let teacher = args.outputs.teacher(&out, &heading, &spool.identities())?;
-    conclude(&out, &heading, &spool, teacher, lang)
+    let files = args.outputs.files(&args.shards);
+    let regrade = Regrade::begin(&out.path(""), &heading, &spool.identities(), files)?;
+    conclude(&out, heading, spool, regrade, lang)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::teacher::{Teacher, WORKSHEET};
+use super::marking::{Marking, WORKSHEET};
 use super::worksheet::{Participant, Worksheet};
 use crate::course::report;
 use crate::model::messages::Lang;
@@ -16,8 +16,8 @@ pub enum Gradebook<'a> {
 }
 
 impl<'a> Gradebook<'a> {
-    pub fn all(overview: &Overview, teacher: &'a Teacher) -> Vec<Self> {
-        let mut all = Vec::from_iter(teacher.worksheet.as_deref().map(Self::Moodle));
+    pub fn all(overview: &Overview, marking: &'a Marking) -> Vec<Self> {
+        let mut all = Vec::from_iter(marking.worksheet.as_deref().map(Self::Moodle));
         if overview.rows.iter().any(report::is_in_canvas) {
             all.push(Self::Canvas);
         }

@@ -54,6 +54,8 @@ pub fn heading(
         late: assignment.late,
         scale: assignment.scale,
         ignored: intake.ignored.clone(),
+        kept: Vec::new(),
+        latecomers: Vec::new(),
     }
 }
 
@@ -77,6 +79,7 @@ fn columns(assignment: &Assignment) -> Vec<Column> {
                 max,
                 cap: None,
                 by_hand: true,
+                levels: Vec::new(),
             });
         }
     }
@@ -100,7 +103,7 @@ fn column(exercise: &Exercise) -> Column {
         id: check.id.clone(),
         max: tidy(check.weight * unit),
         cap: check.cap,
-        by_hand: false,
+        ..CheckScheme::default()
     };
     Column {
         id: exercise.id.clone(),
@@ -194,6 +197,7 @@ fn grade_one(grader: &Grader, intake: &Intake, heading: &Heading, hand_in: &Hand
         result,
         overrides: Vec::new(),
         members: Vec::new(),
+        earlier_work: Default::default(),
         unopened: (!submission.problems.is_empty()).then(|| intake.digest(hand_in)),
         work: grader.exercises.iter().filter_map(work).collect(),
     }
@@ -211,15 +215,20 @@ pub fn work(grader: &Grader, exercise: &Exercise, submission: &Submission) -> Op
         .units
         .iter()
         .chain(found.files.iter().map(|(name, _)| name).filter(is_part));
-    let source = |name: &String| {
-        Some(Source {
-            name: name.clone(),
-            text: excerpt(&found.text(name)?, MAX_SOURCE_BYTES),
-        })
-    };
-    let sources: Vec<_> = names.take(MAX_SOURCES).filter_map(source).collect();
+    let (mut sources, mut whole, mut is_shortened) = (Vec::new(), blake3::Hasher::new(), false);
+    for (name, text) in names.filter_map(|name| Some((name, found.text(name)?))) {
+        whole.update(text.as_bytes()).update(&[0]);
+        is_shortened |= text.len() > MAX_SOURCE_BYTES || sources.len() == MAX_SOURCES;
+        if sources.len() < MAX_SOURCES {
+            sources.push(Source {
+                name: name.clone(),
+                text: excerpt(&text, MAX_SOURCE_BYTES),
+            });
+        }
+    }
     Some(Work {
         shape: likeness::shape(exercise, &sources),
+        whole: is_shortened.then(|| whole.finalize().to_hex()[..16].to_owned()),
         sources,
     })
 }

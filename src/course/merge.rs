@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::decisions::migrate;
 use super::results::RESULTS;
 use super::spool::Spool;
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
-use crate::model::outcome::class::{CheckScheme, Heading, Shard};
-use crate::model::outcome::{AdjustmentKind, FORMAT_VERSION};
+use crate::model::outcome::FORMAT_VERSION;
+use crate::model::outcome::class::{Heading, Shard};
 
 #[derive(Deserialize)]
 pub struct Results {
@@ -25,7 +26,7 @@ pub struct Results {
 
 /// Each path is a `results.json` or its folder. That of a whole class counts as shard 1 of 1.
 pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Heading, Spool)> {
-    let (mut heading, shard, mut spool) = read(first)?;
+    let (heading, shard, mut spool) = read(first)?;
     let mut seen = BTreeSet::from([shard.index]);
     for path in others {
         let (other_heading, other_shard, students) = read(path)?;
@@ -34,6 +35,7 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Heading, Spool)> {
             || other_heading
                 != (Heading {
                     ignored: other_heading.ignored.clone(),
+                    kept: other_heading.kept.clone(),
                     ..heading.clone()
                 })
         {
@@ -42,6 +44,10 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Heading, Spool)> {
                 path = path,
                 first = first
             )));
+        }
+        // Two markers' copies of one class differ only in their decisions.
+        if shard.count == 1 && is_same_class(&spool, &students)? {
+            continue;
         }
         if !seen.insert(other_shard.index) {
             return Err(Error::call(message!(
@@ -66,8 +72,17 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Heading, Spool)> {
         )));
     }
     spool.sort();
-    complete(&mut heading, &spool)?;
     Ok((heading, spool))
+}
+
+fn is_same_class(one: &Spool, other: &Spool) -> Result<bool> {
+    for (one, other) in one.students().zip(other.students()) {
+        let (one, other) = (one?, other?);
+        if one.result.mark != other.result.mark || one.digest(None) != other.digest(None) {
+            return Ok(false);
+        }
+    }
+    Ok(one.identities().len() == other.identities().len())
 }
 
 fn read(path: &Path) -> Result<(Heading, Shard, Spool)> {
@@ -89,7 +104,7 @@ pub fn read_results(path: &Path) -> Result<Results> {
     };
     let shown = path.to_string_lossy();
     let file = File::open(path).map_err(|cause| Error::unreadable(path, cause))?;
-    let results: Results = serde_json::from_reader(BufReader::new(file)).map_err(|cause| {
+    let mut results: Results = serde_json::from_reader(BufReader::new(file)).map_err(|cause| {
         Error::call(message!(
             "merge-not-results",
             path = shown,
@@ -104,42 +119,6 @@ pub fn read_results(path: &Path) -> Result<Results> {
             version = version
         )));
     }
+    migrate::complete(&mut results.heading, &results.students)?;
     Ok(results)
-}
-
-/// Results of the first release do not list the spec's checks, which their students still show.
-pub fn complete(heading: &mut Heading, spool: &Spool) -> Result<()> {
-    if heading
-        .exercises
-        .iter()
-        .any(|column| !column.checks.is_empty())
-    {
-        return Ok(());
-    }
-    for student in spool.students() {
-        for (column, exercise) in heading.exercises.iter_mut().zip(student?.result.exercises) {
-            for check in &exercise.checks {
-                if column.check(&check.id).is_none() {
-                    column.checks.push(CheckScheme {
-                        id: check.id.clone(),
-                        max: check.mark.max,
-                        cap: None,
-                        by_hand: false,
-                    });
-                }
-            }
-            for cap in exercise
-                .adjustments
-                .iter()
-                .filter(|one| one.kind == AdjustmentKind::Cap)
-            {
-                let causes = column
-                    .checks
-                    .iter_mut()
-                    .filter(|check| cap.cause.contains(&check.id));
-                causes.for_each(|check| check.cap = Some(cap.rate));
-            }
-        }
-    }
-    Ok(())
 }

@@ -11,6 +11,7 @@ mod grading;
 mod intake;
 mod lateness;
 mod likeness;
+mod marking;
 mod merge;
 mod notices;
 mod out_folder;
@@ -18,24 +19,26 @@ mod overrides;
 mod overview;
 mod plagiarism;
 mod publish;
+mod regrade;
+pub mod regrade_effects;
 pub mod report;
 mod results;
 mod row;
 mod spool;
 pub mod table;
-mod teacher;
 mod workbook;
 mod worksheet;
 
-pub use desk::{Desk, Edit};
+pub use desk::{Desk, Viewed};
 pub use grading::{grade, heading};
 pub use intake::Intake;
+pub use marking::Settled;
 pub use merge::merge;
 pub use out_folder::OutFolder;
 pub use publish::{publish, publish_shard};
+pub use regrade::{MarkingFiles, Regrade, earlier_results};
 pub use results::{Fault, RESULTS};
 pub use spool::Spool;
-pub use teacher::{Settled, Teacher, carry_decisions};
 
 use std::collections::BTreeSet;
 

@@ -1,13 +1,15 @@
 //! What the teacher should know of the inputs: who is on one side only, and what could not be told.
 
+use std::collections::HashSet;
+
 use super::lateness;
-use super::teacher::Teacher;
+use super::marking::Marking;
 use crate::course::report::called;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::class::{Heading, Identity, Row};
 
-pub fn of_inputs(heading: &Heading, rows: &[Row], teacher: &Teacher, lang: Lang) -> Vec<String> {
-    let worksheet = teacher.worksheet.as_deref();
+pub fn of_inputs(heading: &Heading, rows: &[Row], marking: &Marking, lang: Lang) -> Vec<String> {
+    let worksheet = marking.worksheet.as_deref();
     let listed = |place| {
         worksheet
             .into_iter()
@@ -22,8 +24,10 @@ pub fn of_inputs(heading: &Heading, rows: &[Row], teacher: &Teacher, lang: Lang)
         Some(_) => who.id.parse::<u64>().is_err(),
         None => listed(place).any(|row| !row.group.is_empty()),
     };
+    let kept: HashSet<_> = heading.kept.iter().collect();
     let mut lists = vec![
         ("class-ignored", heading.ignored.clone()),
+        ("class-kept", those(&|_, who| kept.contains(&who.id))),
         (
             "class-last-attempt",
             those(&|_, who| who.earlier_attempts > 0),

@@ -1,16 +1,19 @@
 //! Overrides files: tables of decisions, which are read and never rewritten.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
+use super::decisions::DecisionForm;
 use super::table::{self, Names, Row, Table, is_named};
 use super::words_of;
 use super::worksheet::Worksheet;
-use crate::course::decisions::{Action, Change, Draft};
-use crate::model::error::Result;
+use crate::model::error::{Error, Result};
 use crate::model::messages::{Message, message};
-use crate::model::outcome::class::{Heading, Identity};
-use crate::model::outcome::decision::Decision;
+use crate::model::outcome::Moment;
+use crate::model::outcome::class::Identity;
+use crate::model::outcome::decision::Amount;
 
 const STUDENT: Names = &[
     "student",
@@ -45,11 +48,31 @@ const FILE: Names = &["file", "fichier"];
 const LINE: Names = &["line", "ligne"];
 const DUE: Names = &["due", "echeance"];
 
+pub struct OverridesFile {
+    pub path: PathBuf,
+    pub rows: Vec<OverrideRow>,
+}
+
+/// As it is written. What it means depends on the spec that it is read against.
+pub struct OverrideRow {
+    pub line: usize,
+    /// The id.
+    pub student: String,
+    member: Option<String>,
+    /// Exercise, check, file, line, mark, comment and due date.
+    cells: [String; 7],
+}
+
+/// A student's id and, if one member of a team is meant, that member's number.
+type Person = (String, Option<String>);
+
 /// Whom a row can name.
-#[derive(Clone, Copy)]
-pub struct People<'a> {
-    pub class: &'a [&'a Identity],
-    pub worksheet: Option<&'a Worksheet>,
+#[derive(Default)]
+pub struct People {
+    ids: BTreeSet<String>,
+    students: HashMap<BTreeSet<String>, Vec<String>>,
+    members_by_number: HashMap<String, Person>,
+    members_by_name: HashMap<BTreeSet<String>, Vec<Person>>,
 }
 
 struct Columns {
@@ -63,50 +86,64 @@ struct Columns {
     due: Option<usize>,
 }
 
-pub fn read(path: &Path, heading: &Heading, people: People) -> Result<Vec<Action>> {
-    let Some(mut table) = Table::read(path, &[STUDENT, DECIDING])? else {
-        let is_blank =
-            std::fs::read_to_string(path).is_ok_and(|text| !text.contains(char::is_alphanumeric));
-        return if is_blank {
-            Ok(Vec::new())
-        } else {
-            Err(table::fault(path, None, message!("overrides-no-header")))
+impl OverridesFile {
+    pub fn read(path: &Path, people: &People) -> Result<Self> {
+        let mut file = Self {
+            path: path.to_owned(),
+            rows: Vec::new(),
         };
-    };
-    let columns = Columns::of(&table)?;
-    let marker = path.file_name().unwrap_or_default().to_string_lossy();
-    let (mut actions, mut lines) = (Vec::new(), HashMap::new());
-    for mut row in std::mem::take(&mut table.rows) {
-        if row.cell(0).starts_with('#') {
-            continue;
-        }
-        let read = columns
-            .mend(&mut row, &table)
-            .and_then(|()| columns.read(&row, heading, people));
-        let (student, decisions) = read.map_err(|message| table.fault(&row, message))?;
-        for decision in decisions {
-            if let Some(line) = lines.insert((student.clone(), decision.subject()), row.line) {
-                return Err(table.fault(&row, message!("overrides-twice", line = line)));
+        let Some(mut table) = Table::read(path, &[STUDENT, DECIDING])? else {
+            let text = std::fs::read_to_string(path);
+            return if text.is_ok_and(|text| !text.contains(char::is_alphanumeric)) {
+                Ok(file)
+            } else {
+                Err(table::fault(path, None, message!("overrides-no-header")))
+            };
+        };
+        let columns = Columns::of(&table)?;
+        for mut row in std::mem::take(&mut table.rows) {
+            if !row.cell(0).starts_with('#') {
+                let read = columns.mend(&mut row, &table);
+                let read = read.and_then(|()| columns.read(&row, people));
+                file.rows.push(read.map_err(|why| table.fault(&row, why))?);
             }
-            actions.push(action(&marker, &student, decision));
         }
+        Ok(file)
     }
-    Ok(actions)
+
+    pub fn fault(&self, row: &OverrideRow, message: Message) -> Error {
+        table::fault(&self.path, Some(row.line), message)
+    }
 }
 
-/// Its content names it, so a row that is edited is a new decision.
-pub fn action(marker: &str, student: &str, decision: Decision) -> Action {
-    let change = Change {
-        student: student.to_owned(),
-        decision,
-        ..Change::default()
-    };
-    let content = serde_json::to_vec(&change).unwrap_or_default();
-    Action {
-        id: blake3::hash(&content).to_hex()[..16].to_owned(),
-        marker: marker.to_owned(),
-        changes: vec![change],
-        ..Action::default()
+impl OverrideRow {
+    pub fn form(&self) -> DecisionForm<'_> {
+        let [exercise, check, file, line, mark, comment, due] = &self.cells;
+        DecisionForm {
+            exercise,
+            check,
+            file,
+            line,
+            mark,
+            comment,
+            due,
+            member: self.member.as_deref(),
+        }
+    }
+
+    /// The same however a spreadsheet saves the row again.
+    pub fn normalised(&self) -> impl Serialize {
+        let form = self.form();
+        let place = (
+            form.exercise,
+            form.check,
+            form.file,
+            form.line.trim_end_matches(".0"),
+        );
+        let mark = Amount::parse(form.mark).ok_or(form.mark);
+        let due = Moment::parse(form.due).ok_or(form.due);
+        let words = form.comment.replace("\r\n", "\n");
+        (&self.student, form.member, place, mark, words, due)
     }
 }
 
@@ -171,86 +208,85 @@ impl Columns {
         Ok(())
     }
 
-    fn read(
-        &self,
-        row: &Row,
-        heading: &Heading,
-        people: People,
-    ) -> Result<(String, Vec<Decision>), Message> {
+    fn read(&self, row: &Row, people: &People) -> Result<OverrideRow, Message> {
         let (student, member) = people.find(row.cell(self.student))?;
-        let draft = Draft {
-            exercise: row.cell(self.exercise),
-            check: row.cell(self.check),
-            file: row.cell(self.file),
-            line: row.cell(self.line),
-            mark: row.cell(self.mark),
-            comment: row.cell(self.comment),
-            due: row.cell(self.due),
-            member: member.as_deref(),
-        };
-        let decisions = draft.decisions(heading)?;
-        Ok((student, decisions))
+        let columns = [
+            self.exercise,
+            self.check,
+            self.file,
+            self.line,
+            self.mark,
+            self.comment,
+            self.due,
+        ];
+        Ok(OverrideRow {
+            line: row.line,
+            student,
+            member,
+            cells: columns.map(|column| row.cell(column).to_owned()),
+        })
     }
 }
 
-impl People<'_> {
-    /// A student's id and, if one member of a team is meant, that member's number.
-    fn find(&self, written: &str) -> Result<(String, Option<String>), Message> {
-        // A team's number is its group's, so `Participant 2` is never team 2.
-        let number = written.strip_prefix("Participant").map(str::trim);
+impl People {
+    pub fn new(class: &[&Identity], worksheet: Option<&Worksheet>) -> Self {
+        let mut people = Self::default();
+        for who in class {
+            people.ids.insert(who.id.clone());
+            let namesakes = people.students.entry(words_of(&who.name)).or_default();
+            namesakes.push(who.id.clone());
+        }
+        for (team, one) in worksheet.into_iter().flat_map(Worksheet::members) {
+            let person = (class[team].id.clone(), Some(one.number.clone()));
+            let namesakes = people.members_by_name.entry(words_of(&one.name));
+            namesakes.or_default().push(person.clone());
+            people.members_by_number.insert(one.number.clone(), person);
+        }
+        // Blind marking leaves names empty, and an empty cell names nobody.
+        people.students.remove(&BTreeSet::new());
+        people.members_by_name.remove(&BTreeSet::new());
+        people
+    }
+
+    /// By id, by Moodle's `Participant 123`, or by name.
+    fn find(&self, written: &str) -> Result<Person, Message> {
+        if self.ids.contains(written) {
+            return Ok((written.to_owned(), None));
+        }
+        let number = written
+            .strip_prefix("Participant")
+            .map_or(written, str::trim);
+        // A team's id is its group's number, so `Participant 2` is a member before it is team 2.
+        if let Some(member) = self.members_by_number.get(number) {
+            return Ok(member.clone());
+        }
+        if self.ids.contains(number) {
+            return Ok((number.to_owned(), None));
+        }
         let words = words_of(written);
-        let members = self.worksheet.into_iter().flat_map(Worksheet::members);
-        let is_meant = |number_of: &str, name: &str| {
-            number.unwrap_or(written) == number_of || (!words.is_empty() && words_of(name) == words)
-        };
-        let members: Vec<_> = members
-            .filter(|(_, one)| is_meant(&one.number, &one.name))
-            .collect();
-        let is_a_team_s_id = self.class.iter().any(|who| who.id == written);
-        match members[..] {
-            _ if is_a_team_s_id => Ok((written.to_owned(), None)),
-            [] => Ok((student(written, self.class)?, None)),
-            [(team, only)] => Ok((self.class[team].id.clone(), Some(only.number.clone()))),
+        let members = self
+            .members_by_name
+            .get(&words)
+            .map_or(&[][..], Vec::as_slice);
+        let students = self.students.get(&words).map_or(&[][..], Vec::as_slice);
+        let namesakes =
+            |ids: Vec<String>| message!("overrides-namesakes", student = written, ids = ids);
+        match (members, students) {
+            ([only], _) => Ok(only.clone()),
+            ([], [only]) => Ok((only.clone(), None)),
+            ([], []) if written.contains([';', ',', '\t']) => {
+                Err(message!("overrides-other-separator", text = written))
+            }
+            ([], []) => Err(message!("overrides-unknown-student", student = written)),
+            ([], ids) => Err(namesakes(ids.to_vec())),
             _ => {
-                let ids = members
-                    .iter()
-                    .map(|(_, one)| format!("Participant {}", one.number));
-                let ids: Vec<_> = ids.collect();
-                Err(message!(
-                    "overrides-namesakes",
-                    student = written,
-                    ids = ids
+                let numbers = members.iter().filter_map(|(_, number)| number.as_ref());
+                Err(namesakes(
+                    numbers
+                        .map(|number| format!("Participant {number}"))
+                        .collect(),
                 ))
             }
         }
-    }
-}
-
-/// By id, by Moodle's `Participant 123`, or by name.
-fn student(written: &str, class: &[&Identity]) -> Result<String, Message> {
-    let number = written.strip_prefix("Participant").map(str::trim);
-    if let Some(who) = class
-        .iter()
-        .find(|who| who.id == written || Some(&*who.id) == number)
-    {
-        return Ok(who.id.clone());
-    }
-    let words = words_of(written);
-    let ids: Vec<_> = class
-        .iter()
-        .filter(|who| !words.is_empty() && words_of(&who.name) == words)
-        .map(|who| &who.id)
-        .collect();
-    match ids[..] {
-        [only] => Ok(only.clone()),
-        [] if written.contains([';', ',', '\t']) => {
-            Err(message!("overrides-other-separator", text = written))
-        }
-        [] => Err(message!("overrides-unknown-student", student = written)),
-        _ => Err(message!(
-            "overrides-namesakes",
-            student = written,
-            ids = ids
-        )),
     }
 }

@@ -7,8 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 
 use super::alarms::Alarms;
+use super::marking::{Marking, Settled};
 use super::row;
-use super::teacher::{Settled, Teacher};
 use crate::model::messages::Lang;
 use crate::model::outcome::class::{
     FailureGroup, Heading, LookAlike, Overview, PassRate, Row, Symptom,
@@ -172,10 +172,10 @@ impl Tally {
         }
     }
 
-    pub fn finish(self, heading: &Heading, teacher: &Teacher) -> Overview {
+    pub fn finish(self, heading: &Heading, marking: &Marking) -> Overview {
         let mut notices = Vec::from_iter(self.remarks);
         notices.extend(super::notices::of_inputs(
-            heading, &self.rows, teacher, self.lang,
+            heading, &self.rows, marking, self.lang,
         ));
         let failed_by_all = |exercise: &String, students: &[usize]| {
             let fails = |student: &usize, id: &String| {
@@ -226,7 +226,7 @@ impl Tally {
         let (review_causes, causes) = causes.into_iter().partition(is_review);
 
         // A group whose members hand in different work is a classroom, where a copy is still a copy.
-        let mut teams = teacher
+        let mut teams = marking
             .worksheet
             .as_ref()
             .map(|sheet| sheet.groups())

@@ -6,13 +6,14 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::Slugs;
+use super::decisions::import::OVERRIDES;
 use super::gradebook::Gradebook;
+use super::marking::Marking;
 use super::out_folder::{OutFolder, PAGES, SOURCES, seal};
 use super::overview::Tally;
 use super::plagiarism::Export;
 use super::results::{Fault, ResultsFile};
 use super::spool::Spool;
-use super::teacher::Teacher;
 use crate::course::report::{self, Feedback};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, say};
@@ -44,10 +45,10 @@ pub fn publish(
     out: &OutFolder,
     heading: &Heading,
     spool: &Spool,
-    teacher: &Teacher,
+    marking: &Marking,
     lang: Lang,
 ) -> Result<(Overview, Fault)> {
-    write_all(out, heading, spool, teacher, lang)
+    write_all(out, heading, spool, marking, lang)
         .map_err(|cause| Error::unwritable(&out.path(""), cause))
 }
 
@@ -55,17 +56,17 @@ fn write_all(
     out: &OutFolder,
     heading: &Heading,
     spool: &Spool,
-    teacher: &Teacher,
+    marking: &Marking,
     lang: Lang,
 ) -> io::Result<(Overview, Fault)> {
     let mut results = ResultsFile::new(out, heading, lang)?;
     let mut feedback = Feedback::new(out.draft_file("feedback.zip")?);
     let mut export = Export::new(&out.draft_folder(SOURCES)?, heading)?;
     let (pages, mut tally) = (out.draft_folder(PAGES)?, Tally::new(lang));
-    let worksheet = teacher.worksheet.as_ref();
+    let worksheet = marking.worksheet.as_ref();
     let slugs = Slugs::of_class(&spool.identities());
     let prepare = |place: usize| -> io::Result<_> {
-        let settled = teacher.settle(heading, place, spool.student(place)?);
+        let settled = marking.settle(heading, place, spool.student(place)?);
         let neighbours = [place.checked_sub(1), Some(place + 1)].map(|at| slugs.get(at?).cloned());
         let page = html::for_teacher(settled.subject(heading), neighbours, lang);
         fs::write(pages.join(format!("{}.html", slugs[place])), page)?;
@@ -95,20 +96,19 @@ fn write_all(
     export.finish()?;
     seal(feedback.finish()?)?;
     let fault = results.finish()?;
-    teacher.draft_memory(out)?;
 
-    let overview = tally.finish(heading, teacher);
+    let overview = tally.finish(heading, marking);
     out.write("index.html", |file| {
         file.write_all(report::index(heading, &overview, lang).as_bytes())
     })?;
-    for table in Gradebook::all(&overview, teacher) {
+    for table in Gradebook::all(&overview, marking) {
         out.write(table.name(), |file| {
             table.write(file, heading, &overview, lang)
         })?;
     }
     out.commit()?;
     // Only ever created: what the teacher writes in it is not ours to replace.
-    if let Ok(mut blank) = File::create_new(&teacher.overrides_path) {
+    if let Ok(mut blank) = File::create_new(out.path(OVERRIDES)) {
         writeln!(blank, "\u{feff}{}", say!(lang, "overrides-header")).ok();
     }
     Ok((overview, fault))

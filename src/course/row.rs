@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::teacher::Settled;
+use super::marking::Settled;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::class::{Identity, Row, Standing, Student};
-use crate::model::outcome::decision::{Amount, Decision, Marked};
+use crate::model::outcome::decision::{Doubt, LoggedDecision, Marked};
 use crate::model::outcome::{ExerciseOutcome, Fact, Kind, Status};
 
 pub fn of(settled: &Settled, slug: &str, lang: Lang) -> Row {
@@ -21,6 +21,11 @@ pub fn of(settled: &Settled, slug: &str, lang: Lang) -> Row {
         if member.is_open() && row.reviews.is_empty() {
             row.reviews.clone_from(&member.reviews);
         }
+        let own = member
+            .effects
+            .iter()
+            .filter(|one| !row.effects.contains(one));
+        row.effects.extend(Vec::from_iter(own.cloned()));
         row.members.push(member);
     }
     row.strays = strays(student, marked, lang);
@@ -46,7 +51,7 @@ fn summarise(student: &Student, who: &Identity, marked: &Marked, lang: Lang) -> 
     let mut comments: Vec<_> = marked
         .applied
         .iter()
-        .filter_map(|one| comment(&one.decision, lang))
+        .filter_map(|one| comment(one, lang))
         .collect();
     if let Some(late) = marked.lateness {
         comments.push(crate::report::html::lateness(late, lang));
@@ -62,6 +67,7 @@ fn summarise(student: &Student, who: &Identity, marked: &Marked, lang: Lang) -> 
         comments,
         reviews: reviews(marked, lang),
         strays: Vec::new(),
+        effects: effects(marked, lang),
         is_queued: false,
         grade: marked.grade,
         days_late: marked.lateness.map(|late| late.days),
@@ -70,13 +76,14 @@ fn summarise(student: &Student, who: &Identity, marked: &Marked, lang: Lang) -> 
 }
 
 /// Led by its place. A check is never named, since it may be hidden.
-fn comment(decision: &Decision, lang: Lang) -> Option<String> {
+fn comment(one: &LoggedDecision, lang: Lang) -> Option<String> {
+    let (decision, counted) = (&one.decision, one.counted());
     if decision.comment.is_empty() {
         return None;
     }
     let mut words = decision.comment.clone();
-    if matches!(decision.mark, Amount::Change(_) | Amount::Share(_)) {
-        words = format!("{words} ({})", decision.mark.written(lang));
+    if counted.is_relative() {
+        words = format!("{words} ({})", counted.written(lang));
     }
     Some(
         match (
@@ -96,35 +103,52 @@ fn comment(decision: &Decision, lang: Lang) -> Option<String> {
     )
 }
 
-fn reviews(marked: &Marked, lang: Lang) -> Vec<(Vec<String>, String)> {
-    let doubt = |exercise: Option<&str>| {
-        let doubted = marked
-            .doubted
-            .iter()
-            .find(|one| one.decision.exercise.as_deref() == exercise)?;
-        Some(if doubted.is_disputed {
-            say!(lang, "review-conflict")
-        } else {
-            say!(lang, "review-stale")
-        })
-    };
-    let mut reasons: IndexMap<String, Vec<String>> = IndexMap::new();
-    if let Some(reason) = doubt(None) {
-        reasons
-            .entry(reason)
-            .or_default()
-            .push(say!(lang, "review-total"));
-    }
-    for exercise in &marked.outcome.exercises {
-        if exercise.mark.status.is_pending() {
-            let reason = doubt(Some(&exercise.id)).unwrap_or_else(|| why_pending(exercise, lang));
-            reasons.entry(reason).or_default().push(exercise.id.clone());
+fn effects(marked: &Marked, lang: Lang) -> Vec<(String, String)> {
+    let mut effects = Vec::new();
+    for one in marked.applied.iter().chain(&marked.aside) {
+        for (key, effect) in &one.effects {
+            effects.push((
+                key.clone(),
+                crate::report::html::effect(&one.decision, effect, lang),
+            ));
         }
     }
-    reasons
-        .into_iter()
-        .map(|(reason, exercises)| (exercises, reason))
-        .collect()
+    effects
+}
+
+fn reviews(marked: &Marked, lang: Lang) -> Vec<(Vec<String>, String)> {
+    let mut reasons: IndexMap<String, Vec<String>> = IndexMap::new();
+    for one in &marked.doubted {
+        let code = match one.doubt {
+            Some(Doubt::Conflict | Doubt::CommentDisputed) => "review-conflict",
+            Some(Doubt::LineGone) => "review-line-gone",
+            Some(Doubt::Orphaned) => "review-orphaned",
+            Some(Doubt::HadNoPoints) => "review-had-no-points",
+            Some(Doubt::OtherWork) | None => "review-stale",
+        };
+        let place = one
+            .decision
+            .exercise
+            .clone()
+            .unwrap_or_else(|| say!(lang, "review-total"));
+        let name = one.decision.check.as_ref().unwrap_or(&place);
+        let places = reasons.entry(say!(lang, code, name = name)).or_default();
+        if !places.contains(&place) {
+            places.push(place);
+        }
+    }
+    for exercise in &marked.outcome.exercises {
+        let mut doubted = marked
+            .doubted
+            .iter()
+            .map(|one| one.decision.exercise.as_ref());
+        if exercise.mark.status.is_pending() && !doubted.any(|id| id == Some(&exercise.id)) {
+            let places = reasons.entry(why_pending(exercise, lang)).or_default();
+            places.push(exercise.id.clone());
+        }
+    }
+    let reasons = reasons.into_iter();
+    reasons.map(|(reason, places)| (places, reason)).collect()
 }
 
 fn why_pending(exercise: &ExerciseOutcome, lang: Lang) -> String {
@@ -141,7 +165,11 @@ fn why_pending(exercise: &ExerciseOutcome, lang: Lang) -> String {
         .chain(pending.flat_map(|check| &check.findings));
     findings
         .min_by_key(|finding| (finding.kind != Kind::Unclear, finding.kind >= Kind::NotRun))
-        .map(|finding| finding.say(lang))
+        .map(|finding| match &finding.fact {
+            // The finding's own words tell the student what to do.
+            Fact::SeveralCandidates { files } => say!(lang, "review-several", files = files),
+            _ => finding.say(lang),
+        })
         .unwrap_or_default()
 }
 

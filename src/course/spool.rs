@@ -18,6 +18,11 @@ pub struct Spool {
     places: Vec<(Identity, u64, u64)>,
 }
 
+/// The order of a class.
+pub fn sort_key(who: &Identity) -> (String, String) {
+    (fold(&who.name), who.id.clone())
+}
+
 impl Spool {
     pub fn new() -> io::Result<Self> {
         Ok(Self {
@@ -38,8 +43,7 @@ impl Spool {
 
     /// By name, so that neither threads nor shards leave a trace.
     pub fn sort(&mut self) {
-        self.places
-            .sort_by_cached_key(|(who, ..)| (fold(&who.name), who.id.clone()));
+        self.places.sort_by_cached_key(|(who, ..)| sort_key(who));
     }
 
     pub fn identities(&self) -> Vec<&Identity> {
@@ -55,10 +59,6 @@ impl Spool {
 
     pub fn students(&self) -> impl Iterator<Item = io::Result<Student>> {
         (0..self.places.len()).map(|place| self.student(place))
-    }
-
-    pub fn place_of(&self, id: &str) -> Option<usize> {
-        self.places.iter().position(|(who, ..)| who.id == id)
     }
 }
 

@@ -1,111 +1,110 @@
 //! Applies people's decisions, then lateness, then the scale, to what the grader found.
 
+use super::standing::Graded;
 use crate::course::lateness;
 use crate::grade::points::{rubric, total};
 use crate::model::outcome::class::{Column, Heading, Student};
-use crate::model::outcome::decision::{Amount, Decision, Marked, Recorded};
-use crate::model::outcome::{CheckOutcome, ExerciseOutcome, Fact, Mark, Status, tidy};
+use crate::model::outcome::decision::{Amount, Decision, Doubt, LoggedDecision, Marked};
+use crate::model::outcome::{CheckOutcome, ExerciseOutcome, Fact, Mark, Outcome, Status, tidy};
 
 /// The team's result or, with `member`, that one member's.
 pub fn settle(
     student: &Student,
     heading: &Heading,
-    recorded: &[Recorded],
+    standing: &[LoggedDecision],
     member: Option<&str>,
 ) -> Marked {
-    let mut marked = Marked {
-        outcome: student.result.clone(),
-        work: student.work.clone(),
-        applied: Vec::new(),
-        doubted: Vec::new(),
-        lateness: None,
-        grade: None,
-    };
-    for one in recorded {
-        let decision = &one.decision;
-        if !concerns(decision, student, heading, member) {
-            continue;
-        }
-        let is_stale = one
-            .work
-            .as_ref()
-            .is_some_and(|work| *work != student.digest(decision.exercise.as_deref()));
-        if one.is_disputed || is_stale {
-            marked.doubted.push(one.clone());
-        } else {
-            marked.applied.push(one.clone());
+    let (mut applied, mut doubted, mut aside) = (Vec::new(), Vec::new(), Vec::new());
+    for one in standing.iter().cloned() {
+        match one.decision.member.as_deref() {
+            Some(other) if Some(other) != member => {}
+            _ if one.doubt.is_some() => doubted.push(one),
+            _ if one.is_aside => aside.push(one),
+            _ => applied.push(one),
         }
     }
     // A member's own decision comes last, and so prevails over the team's.
-    marked
-        .applied
-        .sort_by_key(|one| one.decision.member.is_some());
+    applied.sort_by_key(|one| one.decision.member.is_some());
+    let Graded { outcome, work } = Graded::new(student, &applied);
+    measure_changes(&outcome, heading, &mut applied);
+    let decisions: Vec<_> = applied.iter().map(|one| &one.decision).collect();
+    let mut reopened: Vec<_> = doubted
+        .iter()
+        .map(|one| one.decision.exercise.as_deref())
+        .collect();
+    // Its exercise may be gone, and a mark on the total must not hide it.
+    if doubted.iter().any(|one| one.doubt == Some(Doubt::Orphaned)) {
+        reopened.push(None);
+    }
+    let mut outcome = apply(outcome, heading, &decisions, &reopened);
 
-    let Marked {
+    let extension = decisions.iter().rev().find_map(|one| one.due);
+    let lateness = lateness::charge(&student.identity, heading, extension, &mut outcome.mark);
+    Marked {
+        grade: heading.scale.and_then(|scale| scale.grade(outcome.mark)),
         outcome,
         work,
         applied,
         doubted,
-        ..
-    } = &mut marked;
+        aside,
+        lateness,
+    }
+}
+
+/// `in_doubt` has the exercises that go back to review, and `None` for the total.
+fn apply(
+    mut outcome: Outcome,
+    heading: &Heading,
+    decisions: &[&Decision],
+    in_doubt: &[Option<&str>],
+) -> Outcome {
+    let of = |exercise: Option<&str>| -> Vec<&Decision> {
+        let all = decisions.iter().copied();
+        all.filter(|one| one.exercise.as_deref() == exercise)
+            .collect()
+    };
     for exercise in &mut outcome.exercises {
-        let Some(column) = heading.column(&exercise.id) else {
-            continue;
-        };
-        let decisions = of(applied, Some(&column.id));
-        let picks = decisions.iter().filter_map(|one| one.pick.as_ref());
-        for candidate in picks.filter_map(|path| student.candidate(&column.id, path)) {
-            *exercise = candidate.result.clone();
-            work.insert(column.id.clone(), candidate.work.clone());
+        if let Some(column) = heading.column(&exercise.id) {
+            settle_exercise(exercise, column, &of(Some(&column.id)));
         }
-        settle_exercise(exercise, column, &decisions);
-        if !of(doubted, Some(&column.id)).is_empty() {
+        if in_doubt.contains(&Some(&exercise.id)) {
             exercise.mark = reopened(exercise.mark);
         }
     }
-    outcome.mark = total(&outcome.exercises);
-    let of_total = of(applied, None);
-    outcome.mark = decided(outcome.mark, &of_total);
-    if !of(doubted, None).is_empty() {
+    let bonuses = heading.exercises.iter().filter(|column| column.bonus);
+    let bonus = bonuses.map(|column| column.max).sum();
+    let sum = total(&outcome.exercises);
+    outcome.mark = decided(sum, &of(None), bonus);
+    if in_doubt.contains(&None) {
         outcome.mark = reopened(outcome.mark);
     }
-
-    let extension = of_total.iter().rev().find_map(|one| one.due);
-    let mark = &mut marked.outcome.mark;
-    marked.lateness = lateness::charge(&student.identity, heading, extension, mark);
-    marked.grade = heading.scale.and_then(|scale| scale.grade(*mark));
-    marked
+    outcome
 }
 
-/// False for another member's, and for what the spec or the hand-in no longer has.
-fn concerns(
-    decision: &Decision,
-    student: &Student,
-    heading: &Heading,
-    member: Option<&str>,
-) -> bool {
-    if decision.member.is_some() && decision.member.as_deref() != member {
-        return false;
+/// Finds what each change such as -1 comes to. At 0, or under a mark that is set, it takes nothing.
+fn measure_changes(automatic: &Outcome, heading: &Heading, applied: &mut [LoggedDecision]) {
+    let is_relative = |&index: &usize| applied[index].decision.mark.is_relative();
+    let (mut changes, mut included): (Vec<_>, Vec<_>) = (0..applied.len()).partition(is_relative);
+    // In the order that they apply in, and losses first, so that a gain can win them back.
+    changes.sort_by_key(|&index| {
+        let one = &applied[index].decision;
+        let is_gain = matches!(one.mark, Amount::Change(by) | Amount::Share(by) if by > 0.0);
+        (one.exercise.is_none(), one.check.is_none(), is_gain)
+    });
+    for index in changes {
+        let exercise = applied[index].decision.exercise.clone();
+        let at_best = |included: &[usize]| {
+            let decisions: Vec<_> = included.iter().map(|&at| &applied[at].decision).collect();
+            let outcome = apply(automatic.clone(), heading, &decisions, &[]);
+            let mut exercises = outcome.exercises.iter();
+            let found = exercises.find(|one| Some(&one.id) == exercise.as_ref());
+            let mark = found.map_or(outcome.mark, |one| one.mark);
+            mark.score + mark.pending
+        };
+        let before = at_best(&included);
+        included.push(index);
+        applied[index].comes_to = Some(tidy(at_best(&included) - before));
     }
-    let Some(exercise) = &decision.exercise else {
-        return true;
-    };
-    let Some(column) = heading.column(exercise) else {
-        return false;
-    };
-    let has_candidate = |path: &String| student.candidate(exercise, path).is_some();
-    decision.pick.as_ref().is_none_or(has_candidate)
-        && decision
-            .check
-            .as_ref()
-            .is_none_or(|id| column.check(id).is_some())
-}
-
-fn of<'a>(recorded: &'a [Recorded], exercise: Option<&str>) -> Vec<&'a Decision> {
-    let decisions = recorded.iter().map(|one| &one.decision);
-    decisions
-        .filter(|one| one.exercise.as_deref() == exercise)
-        .collect()
 }
 
 fn settle_exercise(exercise: &mut ExerciseOutcome, column: &Column, decisions: &[&Decision]) {
@@ -128,7 +127,7 @@ fn settle_exercise(exercise: &mut ExerciseOutcome, column: &Column, decisions: &
         rubric::add_up_again(exercise, column);
     }
     let of_exercise = on(None);
-    exercise.mark = decided(exercise.mark, &of_exercise);
+    exercise.mark = decided(exercise.mark, &of_exercise, 0.0);
     if of_exercise.iter().any(|one| one.mark.is_absolute()) {
         // A cap or a rescue explains a mark that no longer stands.
         exercise.adjustments.clear();
@@ -141,7 +140,7 @@ fn settle_exercise(exercise: &mut ExerciseOutcome, column: &Column, decisions: &
 }
 
 fn settle_check(check: &mut CheckOutcome, decisions: &[&Decision]) {
-    check.mark = decided(check.mark, decisions);
+    check.mark = decided(check.mark, decisions, 0.0);
     let verdict = decisions
         .iter()
         .map(|one| one.mark)
@@ -155,10 +154,11 @@ fn settle_check(check: &mut CheckOutcome, decisions: &[&Decision]) {
 }
 
 /// The last absolute mark, then every relative one. A share is of the points before any of them.
-fn decided(mut mark: Mark, decisions: &[&Decision]) -> Mark {
+/// Only a total can pass its maximum, by the `bonus` on offer.
+fn decided(mut mark: Mark, decisions: &[&Decision], bonus: f64) -> Mark {
     for decision in decisions {
         let score = match decision.mark {
-            Amount::Points(points) => points,
+            Amount::Points(points) => points.min(mark.max + bonus),
             Amount::Passes(true) => mark.max,
             Amount::Passes(false) => 0.0,
             _ => continue,
@@ -233,6 +233,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::model::messages::Lang;
 
     /// 10 points: `code` earns 3 of 6 under a cap, and `style` is marked by hand out of 4.
     fn class() -> (Student, Heading) {
@@ -265,7 +266,7 @@ mod tests {
     }
 
     /// Each is `exercise/check=mark`. The rubric gets 2 first.
-    fn recorded(decisions: &[&str]) -> Vec<Recorded> {
+    fn standing(decisions: &[&str]) -> Vec<LoggedDecision> {
         let read = |text: &&str| {
             let (place, mark) = text.split_once('=').unwrap();
             let mut parts = place.split_terminator('/').map(str::to_owned);
@@ -275,9 +276,9 @@ mod tests {
                 mark: Amount::parse(mark).unwrap(),
                 ..Decision::default()
             };
-            Recorded {
+            LoggedDecision {
                 decision,
-                ..Recorded::default()
+                ..LoggedDecision::default()
             }
         };
         ["style/names=2"]
@@ -289,7 +290,7 @@ mod tests {
 
     fn score(decisions: &[&str]) -> f64 {
         let (student, heading) = class();
-        settle(&student, &heading, &recorded(decisions), None)
+        settle(&student, &heading, &standing(decisions), None)
             .outcome
             .mark
             .score
@@ -302,7 +303,7 @@ mod tests {
             settle(&student, &heading, &[], None).outcome,
             student.result
         );
-        let mark = settle(&student, &heading, &recorded(&[]), None)
+        let mark = settle(&student, &heading, &standing(&[]), None)
             .outcome
             .mark;
         assert_eq!(
@@ -332,7 +333,7 @@ mod tests {
     #[test]
     fn an_exercise_s_own_mark_drops_its_cap() {
         let (student, heading) = class();
-        let marked = settle(&student, &heading, &recorded(&["code=6"]), None);
+        let marked = settle(&student, &heading, &standing(&["code=6"]), None);
         assert_eq!(marked.outcome.exercises[0].adjustments, []);
     }
 
@@ -342,8 +343,8 @@ mod tests {
         let late = |per_day| json!({"due": "2026-03-02T23:59", "per_day": per_day, "at_most": 0.5});
         heading.late = serde_json::from_value(late(0.1)).unwrap();
         heading.scale = serde_json::from_value(json!({"from": 1, "to": 6, "step": 0.1})).unwrap();
-        let mut decisions = recorded(&[]);
-        let result = |heading: &Heading, decisions: &[Recorded]| {
+        let mut decisions = standing(&[]);
+        let result = |heading: &Heading, decisions: &[LoggedDecision]| {
             let marked = settle(&student, heading, decisions, None);
             (marked.outcome.mark.score, marked.grade)
         };
@@ -351,32 +352,40 @@ mod tests {
         assert_eq!(result(&heading, &[]).1, None);
         heading.late = serde_json::from_value(late(0.4)).unwrap();
         assert_eq!(result(&heading, &decisions).0, 2.5);
-        decisions.push(Recorded::default());
+        decisions.push(LoggedDecision::default());
         decisions[1].decision.due = crate::model::outcome::Moment::parse("2026-03-04");
         assert_eq!(result(&heading, &decisions), (5.0, Some(3.5)));
     }
 
     #[test]
-    fn a_decision_on_other_work_or_in_dispute_reopens_the_review() {
+    fn an_orphan_reopens_the_review_even_under_a_total_that_is_set() {
         let (student, heading) = class();
-        let status = |work: String, is_disputed| {
-            let mut decisions = recorded(&["code=2"]);
-            (decisions[1].work, decisions[1].is_disputed) = (Some(work), is_disputed);
-            settle(&student, &heading, &decisions, None)
-                .outcome
-                .mark
-                .status
+        for others in [&["code=2"][..], &["code=2", "=9"], &["gone=2"]] {
+            let mut decisions = standing(others);
+            decisions[1].doubt = Some(Doubt::Orphaned);
+            let mark = settle(&student, &heading, &decisions, None).outcome.mark;
+            assert_eq!(mark.status, Status::Review, "{others:?}");
+        }
+    }
+
+    #[test]
+    fn a_change_is_told_as_what_it_comes_to() {
+        let (student, heading) = class();
+        let told = |decisions: &[&str]| -> Vec<_> {
+            let marked = settle(&student, &heading, &standing(decisions), None);
+            let told = marked.applied[1..].iter().map(LoggedDecision::counted);
+            told.map(|mark| mark.written(Lang::En)).collect()
         };
-        let digest = student.digest(Some("code"));
-        assert_eq!(status(digest.clone(), false), Status::Failed);
-        assert_eq!(status(digest, true), Status::Review);
-        assert_eq!(status("other".into(), false), Status::Review);
+        assert_eq!(told(&["code=-2", "code=-2", "code=-2"]), ["-2", "-1", ""]);
+        assert_eq!(told(&["code=0", "code=-50%"]), ["0", ""]);
+        assert_eq!(told(&["code=6", "code=+1", "code=-1"]), ["6", "+1", "-1"]);
+        assert_eq!(told(&["code/runs=-1"]), [""]);
     }
 
     #[test]
     fn a_member_s_mark_is_theirs_alone() {
         let (student, heading) = class();
-        let mut decisions = recorded(&["=3", "=7", "=+1"]);
+        let mut decisions = standing(&["=3", "=7", "=+1"]);
         decisions[1].decision.member = Some("7".into());
         let score = |member| {
             settle(&student, &heading, &decisions, member)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::decision::{Decision, Late, Scale};
+use super::decision::{Amount, Decision, Late, Scale};
 use super::timing::{Timing, is_default};
 use super::{ExerciseOutcome, Mark, Moment, Outcome, tidy};
 use crate::model::messages::Text;
@@ -31,6 +31,12 @@ pub struct Heading {
     /// What lay among the submissions and was nobody's.
     #[serde(default)]
     pub ignored: Vec<String>,
+    /// The ids of those who were not in the last input, and keep their earlier results.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<String>,
+    /// The ids of those who joined the folder after its first grading, in that order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub latecomers: Vec<String>,
 }
 
 /// Part `index` of `count`, from 1.
@@ -59,7 +65,7 @@ pub struct Column {
 }
 
 /// A check or a criterion, as the spec sets it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CheckScheme {
     pub id: String,
     #[serde(serialize_with = "super::points")]
@@ -68,6 +74,15 @@ pub struct CheckScheme {
     pub cap: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_hand: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<Level>,
+}
+
+/// A share of a criterion's points, with the words that the student reads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Level {
+    pub share: f64,
+    pub words: Text,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,6 +152,9 @@ pub struct Student {
     /// By exercise.
     #[serde(default)]
     pub work: BTreeMap<String, Work>,
+    /// By exercise, the sources that a resubmission replaced.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub earlier_work: BTreeMap<String, Vec<Source>>,
     /// By exercise, where no file could be chosen for it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub candidates: BTreeMap<String, Vec<Candidate>>,
@@ -154,6 +172,9 @@ pub struct Candidate {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Work {
     pub sources: Vec<Source>,
+    /// A digest of the whole text, where `sources` leave some of it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole: Option<String>,
     /// The same for sources that differ only in names, comments and layout.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shape: Option<String>,
@@ -196,6 +217,30 @@ impl Heading {
         self.exercises.iter().find(|column| column.id == id)
     }
 
+    /// That of the total, the exercise or the check that a decision is on, if the spec has it.
+    pub fn max_of(&self, decision: &Decision) -> Option<f64> {
+        let Some(exercise) = &decision.exercise else {
+            return Some(self.max());
+        };
+        let column = self.column(exercise)?;
+        match &decision.check {
+            Some(id) => Some(column.check(id)?.max),
+            None => Some(column.max),
+        }
+    }
+
+    /// The words of the level that a criterion's mark is.
+    pub fn level_of(&self, decision: &Decision) -> Option<&Text> {
+        let column = self.column(decision.exercise.as_ref()?)?;
+        let check = column.check(decision.check.as_ref()?)?;
+        let mark = match decision.mark {
+            Amount::Passes(passes) => Amount::Points(f64::from(passes) * check.max),
+            other => other,
+        };
+        let is_given = |level: &&Level| mark.is_close_to(Amount::Points(level.share * check.max));
+        Some(&check.levels.iter().find(is_given)?.words)
+    }
+
     pub fn max(&self) -> f64 {
         tidy(
             self.exercises
@@ -236,6 +281,7 @@ impl Student {
             for source in &work.sources {
                 hasher.update(source.text.as_bytes()).update(&[0]);
             }
+            hasher.update(work.whole.as_deref().unwrap_or_default().as_bytes());
         }
         if only.is_none_or(|id| !self.work.contains_key(id)) {
             hasher.update(self.unopened.as_deref().unwrap_or_default().as_bytes());
@@ -286,6 +332,8 @@ pub struct Row {
     pub reviews: Vec<(Vec<String>, String)>,
     /// Zeros that a person may want to undo, by picking a file.
     pub strays: Vec<String>,
+    /// What regrades did to its decisions: the key that dismisses each, and its sentence.
+    pub effects: Vec<(String, String)>,
     /// Whether it needs a person now, or would without the decisions already made.
     pub is_queued: bool,
     /// On the spec's scale.

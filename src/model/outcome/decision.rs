@@ -9,6 +9,9 @@ pub use super::timing::Late;
 use super::{Mark, Moment, Outcome, Status, tidy};
 use crate::model::messages::Lang;
 
+/// Points that differ by less are the same.
+const CLOSE: f64 = 1e-6;
+
 /// A mark, a comment, an extension or a pick. Without an exercise it is on the whole submission.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
@@ -23,6 +26,9 @@ pub struct Decision {
     pub file: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
+    /// Where a comment covers several lines.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_line: Option<u32>,
     /// The one member of a team whom it concerns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub member: Option<String>,
@@ -35,6 +41,12 @@ pub struct Decision {
     /// The reusable comment that gives it its words and its points.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
+    /// The key of the group of students that it was given to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// A note that only markers read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -135,6 +147,31 @@ impl Amount {
     pub fn is_absolute(self) -> bool {
         matches!(self, Self::Points(_) | Self::Passes(_))
     }
+
+    pub fn is_relative(self) -> bool {
+        matches!(self, Self::Change(_) | Self::Share(_))
+    }
+
+    /// The same share of another maximum. Points that were out of 0 have no share.
+    pub fn rescaled(self, from: f64, to: f64) -> Option<Self> {
+        match self {
+            _ if (from - to).abs() < CLOSE => Some(self),
+            Self::Points(_) | Self::Change(_) if from <= 0.0 => None,
+            Self::Points(points) => Some(Self::Points(tidy(points / from * to))),
+            Self::Change(points) => Some(Self::Change(tidy(points / from * to))),
+            _ => Some(self),
+        }
+    }
+
+    /// Equal, but for the noise of rescaling.
+    pub fn is_close_to(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Points(a), Self::Points(b)) | (Self::Change(a), Self::Change(b)) => {
+                (a - b).abs() < CLOSE
+            }
+            _ => self == other,
+        }
+    }
 }
 
 /// `7,5` or `7.5`, with no sign.
@@ -151,7 +188,20 @@ impl Decision {
     pub fn subject(&self) -> String {
         // A line may bear several comments, where a mark has one.
         let words = (self.is_on_source() && self.remark.is_none()).then_some(&self.comment);
-        let kind = (self.due.is_some(), self.pick.is_some(), &self.remark, words);
+        // A group's mark is the student's mark, where its words and changes stand beside that.
+        let group = if self.mark.is_absolute() {
+            &None
+        } else {
+            &self.group
+        };
+        let kind = (
+            self.due.is_some(),
+            self.pick.is_some(),
+            self.private,
+            &self.remark,
+            group,
+            words,
+        );
         let place = (
             &self.exercise,
             &self.check,
@@ -168,20 +218,76 @@ impl Decision {
 
     /// Whether it is the mark and comment of its exercise, check or total.
     pub fn is_mark(&self) -> bool {
-        !self.is_on_source() && self.due.is_none() && self.pick.is_none() && self.remark.is_none()
+        let is_beside = self.group.is_some() && !self.mark.is_absolute();
+        let is_other = self.due.is_some() || self.pick.is_some() || self.remark.is_some();
+        !(self.is_on_source() || is_beside || is_other || self.private)
+    }
+
+    /// Whether it does more than comment.
+    pub fn rules(&self) -> bool {
+        self.mark != Amount::Kept || self.due.is_some() || self.pick.is_some()
     }
 }
 
-/// A decision that nobody has replaced or undone.
+/// A decision that nobody has replaced or undone, as it reads against today's spec and work.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Recorded {
-    pub id: String,
+pub struct LoggedDecision {
+    /// Of its changes in the log. Markers who agree share one decision.
+    pub ids: Vec<String>,
     pub marker: String,
     pub decision: Decision,
-    /// The digest of the work that it judged.
-    pub work: Option<String>,
+    pub doubt: Option<Doubt>,
+    /// It has no bearing on the mark, and the student does not see it.
+    pub is_aside: bool,
+    /// Each with the key that dismisses it.
+    pub effects: Vec<(String, RegradeEffect)>,
+    /// For a change such as -1, the points that it really adds.
+    pub comes_to: Option<f64>,
+}
+
+impl LoggedDecision {
+    /// Its mark as a student is told it: a change stops at 0 and at the maximum.
+    pub fn counted(&self) -> Amount {
+        match (self.decision.mark, self.comes_to) {
+            (_, Some(points)) if points.abs() < CLOSE => Amount::Kept,
+            (Amount::Change(_), Some(points)) => Amount::Change(points),
+            (mark, _) => mark,
+        }
+    }
+}
+
+/// Why a decision does not count until a person looks at it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
     /// Another marker has decided otherwise.
-    pub is_disputed: bool,
+    Conflict,
+    /// Two markers have given its reusable comment different points.
+    CommentDisputed,
+    /// It was made on work that has been replaced.
+    OtherWork,
+    /// The lines that it comments on are not in the file that is graded.
+    LineGone,
+    /// Its exercise or check is not in the spec.
+    Orphaned,
+    /// It was out of 0, and so has no share to keep.
+    HadNoPoints,
+}
+
+/// What a regrade did to a decision that needs no review.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum RegradeEffect {
+    Rescaled {
+        from: f64,
+        to: f64,
+    },
+    /// The grader has since raised its own mark to this.
+    Overtaken {
+        automatic: f64,
+        max: f64,
+    },
+    /// The level that was given has other words, or is no more.
+    LevelChanged,
+    PickUnused,
 }
 
 /// A student's result once decisions, lateness and the scale are applied.
@@ -190,9 +296,11 @@ pub struct Marked {
     pub outcome: Outcome,
     /// With the files that were picked.
     pub work: BTreeMap<String, Work>,
-    pub applied: Vec<Recorded>,
-    /// Disputed, or made on other work. Each sends what it concerns back to review.
-    pub doubted: Vec<Recorded>,
+    pub applied: Vec<LoggedDecision>,
+    /// Each sends what it concerns back to review.
+    pub doubted: Vec<LoggedDecision>,
+    /// Private notes, and picks of a file that is no longer in question.
+    pub aside: Vec<LoggedDecision>,
     pub lateness: Option<Lateness>,
     /// On the spec's scale, once no review is open.
     pub grade: Option<f64>,

@@ -169,6 +169,7 @@ facts! {
         ConstructPerhapsReached { construct: String, function: String },
         SourceDisguised { name: String },
         MemoryUnchecked,
+        NotRegraded,
         ModuleAbsent { name: String },
         ValueTooLarge { call: String },
         ValueNotComparable { call: String, expected: String, actual: String },

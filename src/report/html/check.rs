@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::{Html, Piece, Reader, Subject, decided, label};
 use crate::model::messages::Lang;
-use crate::model::outcome::{CheckOutcome, Mark};
+use crate::model::outcome::{CheckOutcome, Mark, Status};
 use crate::report::safe;
 use crate::report::story::{self, Block};
 
@@ -46,6 +46,14 @@ impl Badge {
                 String::new()
             },
             max: mark.max,
+        }
+    }
+
+    /// For what a person marks, where less than full marks is no failure.
+    pub(super) fn soften(&mut self, mark: Mark, lang: Lang) {
+        if mark.status == Status::Failed && mark.score > 0.0 {
+            (self.status, self.symbol) = ("quiet", "•");
+            self.word = label(&lang, "standing-graded");
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Piece, Reader, Subject};
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::Mark;
-use crate::model::outcome::decision::{Amount, Decision, Lateness, Recorded};
+use crate::model::outcome::decision::{Decision, Doubt, Lateness, LoggedDecision, RegradeEffect};
 use crate::report::{safe, story};
 
 pub fn lateness(late: Lateness, lang: Lang) -> String {
@@ -39,6 +39,27 @@ pub fn of_total(subject: Subject, reader: Reader, lang: Lang) -> Vec<Piece> {
     if student.identity.timing.draft {
         pieces.push(Piece::note(&say!(lang, "page-draft")));
     }
+    if reader != Reader::Student {
+        let has_no_section = |one: &&LoggedDecision| {
+            let exercise = one.decision.exercise.as_ref();
+            exercise.is_some_and(|id| subject.heading.column(id).is_none())
+        };
+        let orphans = marked.doubted.iter().filter(has_no_section);
+        pieces.extend(orphans.map(|one| doubt(one, reader, lang)));
+        for one in marked.applied.iter().chain(&marked.aside) {
+            let effects = one
+                .effects
+                .iter()
+                .map(|(_, what)| effect(&one.decision, what, lang));
+            let mut effects = Vec::from_iter(effects);
+            effects.dedup();
+            pieces.extend(effects.iter().map(|words| Piece::note(words)));
+        }
+    }
+    if reader == Reader::Teacher {
+        let notes = marked.aside.iter().filter(|one| one.decision.private);
+        pieces.extend(notes.map(|one| Piece::note(&summary(&one.decision, lang))));
+    }
     if reader != Reader::Student && student.identity.earlier_attempts > 0 {
         pieces.push(Piece::note(&say!(lang, "page-last-attempt")));
     }
@@ -68,11 +89,12 @@ pub fn at(
     reader: Reader,
     lang: Lang,
 ) -> Vec<Piece> {
-    let is_here = |one: &&Recorded| {
+    let is_here = |one: &&LoggedDecision| {
         one.decision.exercise.as_deref() == exercise && one.decision.check.as_deref() == check
     };
     let mut pieces = Vec::new();
-    for Recorded { decision, id, .. } in subject.marked.applied.iter().filter(is_here) {
+    for one in subject.marked.applied.iter().filter(is_here) {
+        let decision = &one.decision;
         // The desk shows a mark in the field that sets it.
         if decision.is_on_source() || (reader == Reader::Marker && decision.is_mark()) {
             continue;
@@ -81,12 +103,14 @@ pub fn at(
             let mark = story::points(automatic, lang);
             pieces.push(Piece::teacher(&say!(lang, "page-overridden", mark = mark)));
         }
+        let level = subject.heading.level_of(decision);
+        pieces.extend(level.map(|words| Piece::teacher(words.get(lang))));
         let words = match &decision.pick {
             Some(path) => say!(lang, "page-picked", path = path),
-            None => words(decision, lang),
+            None => words(one, reader, lang),
         };
         if !words.is_empty() {
-            pieces.push(Piece::decision(&words, id, reader, lang));
+            pieces.push(Piece::decision(&words, one, reader, lang));
         }
     }
     if reader != Reader::Student && check.is_none() {
@@ -98,24 +122,41 @@ pub fn at(
     pieces
 }
 
-/// The comment, with the points that it adds or takes.
-pub fn words(decision: &Decision, lang: Lang) -> String {
-    if !matches!(decision.mark, Amount::Change(_) | Amount::Share(_)) {
+/// The comment, with the points that it adds or takes. Only a marker sees those that come to nothing.
+pub fn words(one: &LoggedDecision, reader: Reader, lang: Lang) -> String {
+    let (decision, counted) = (&one.decision, one.counted());
+    let mark = if reader == Reader::Marker {
+        decision.mark
+    } else {
+        counted
+    };
+    if !mark.is_relative() {
         return decision.comment.clone();
     }
-    let change = decision.mark.written(lang);
-    if decision.comment.is_empty() {
+    let change = mark.written(lang);
+    let words = if decision.comment.is_empty() {
         say!(lang, "page-changed", change = change)
     } else {
         format!("{} ({change})", decision.comment)
+    };
+    match one.comes_to {
+        Some(points) if !mark.is_close_to(counted) => {
+            say!(lang, "page-comes-to", words = words, points = points)
+        }
+        _ => words,
     }
+}
+
+/// `line 3`, or `lines 3 to 5`.
+pub fn lines(decision: &Decision, lang: Lang) -> Option<String> {
+    Some(match (decision.line?, decision.last_line) {
+        (first, Some(last)) => say!(lang, "page-lines", first = first, last = last),
+        (line, None) => say!(lang, "page-line", line = line),
+    })
 }
 
 /// All of a decision, for a list.
 pub fn summary(decision: &Decision, lang: Lang) -> String {
-    let line = decision
-        .line
-        .map(|line| say!(lang, "page-line", line = line));
     let due = decision
         .due
         .map(|due| say!(lang, "page-extension", due = due.to_string()));
@@ -123,9 +164,10 @@ pub fn summary(decision: &Decision, lang: Lang) -> String {
         &decision.exercise,
         &decision.check,
         &decision.file,
-        &line,
+        &lines(decision, lang),
         &decision.pick,
         &due,
+        &decision.private.then(|| say!(lang, "page-private")),
     ];
     let mut parts: Vec<_> = place.into_iter().flatten().cloned().collect();
     parts.extend([decision.mark.written(lang), decision.comment.clone()]);
@@ -133,12 +175,52 @@ pub fn summary(decision: &Decision, lang: Lang) -> String {
     safe::line(&parts.join(" · "))
 }
 
-pub fn doubt(one: &Recorded, reader: Reader, lang: Lang) -> Piece {
-    let (marker, decision) = (&one.marker, summary(&one.decision, lang));
-    let text = if one.is_disputed {
-        say!(lang, "page-conflict", marker = marker, decision = decision)
-    } else {
-        say!(lang, "page-stale", marker = marker, decision = decision)
+pub fn doubt(one: &LoggedDecision, reader: Reader, lang: Lang) -> Piece {
+    let (code, keep) = match one.doubt {
+        Some(Doubt::Conflict) => ("page-conflict", Some("desk-keep")),
+        Some(Doubt::OtherWork) | None => ("page-stale", Some("desk-keep")),
+        Some(Doubt::LineGone) => ("page-line-gone", Some("desk-keep-without-line")),
+        Some(Doubt::CommentDisputed) => ("page-comment-disputed", None),
+        Some(Doubt::Orphaned) => ("page-orphaned", None),
+        Some(Doubt::HadNoPoints) => ("page-had-no-points", None),
     };
-    Piece::doubt(&text, &one.id, reader, lang)
+    let text = say!(
+        lang,
+        code,
+        marker = one.marker,
+        decision = summary(&one.decision, lang)
+    );
+    Piece::doubt(&text, one, keep, reader, lang)
+}
+
+/// The same sentence for every student to whom the same has happened.
+pub fn effect(decision: &Decision, effect: &RegradeEffect, lang: Lang) -> String {
+    let place = [&decision.exercise, &decision.check].into_iter().flatten();
+    let place = place
+        .cloned()
+        .reduce(|exercise, check| format!("{exercise} · {check}"));
+    let place = place.unwrap_or_else(|| say!(lang, "review-total"));
+    match effect {
+        RegradeEffect::Rescaled { from, to } => {
+            say!(lang, "effect-rescaled", place = place, from = from, to = to)
+        }
+        RegradeEffect::Overtaken { automatic, max } => {
+            let code = if decision.mark.is_relative() {
+                "effect-twice"
+            } else {
+                "effect-overtaken"
+            };
+            let mark = decision.mark.written(lang);
+            say!(
+                lang,
+                code,
+                place = place,
+                mark = mark,
+                automatic = automatic,
+                max = max
+            )
+        }
+        RegradeEffect::LevelChanged => say!(lang, "effect-level", place = place),
+        RegradeEffect::PickUnused => say!(lang, "effect-pick", place = place, path = decision.pick),
+    }
 }

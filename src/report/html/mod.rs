@@ -14,7 +14,7 @@ use std::fmt;
 use askama::Template;
 
 pub use check::Badge;
-pub use decided::{doubt, lateness, summary};
+pub use decided::{doubt, effect, lateness, summary};
 pub use listing::Listing;
 pub use piece::{Piece, Sentence};
 pub use section::{Reader, Section};

@@ -4,6 +4,7 @@ use askama::Template;
 
 use super::Reader;
 use crate::model::messages::{Lang, say};
+use crate::model::outcome::decision::LoggedDecision;
 use crate::model::outcome::{Diff, Span, Speaker};
 use crate::report::safe;
 use crate::report::story::{self, Block};
@@ -92,16 +93,19 @@ impl Piece {
     }
 
     /// A person's words, which the desk can take away.
-    pub fn decision(text: &str, id: &str, reader: Reader, lang: Lang) -> Self {
-        Self::said("teacher", text, buttons(&["remove"], id, reader, lang))
+    pub fn decision(text: &str, one: &LoggedDecision, reader: Reader, lang: Lang) -> Self {
+        Self::said("teacher", text, buttons(one, None, reader, lang))
     }
 
-    pub fn doubt(text: &str, id: &str, reader: Reader, lang: Lang) -> Self {
-        Self::said(
-            "doubt",
-            text,
-            buttons(&["keep", "remove"], id, reader, lang),
-        )
+    /// `keep` is the message on the button that makes it count, if one can.
+    pub fn doubt(
+        text: &str,
+        one: &LoggedDecision,
+        keep: Option<&str>,
+        reader: Reader,
+        lang: Lang,
+    ) -> Self {
+        Self::said("doubt", text, buttons(one, keep, reader, lang))
     }
 
     pub fn link_to(&mut self, anchor: String, words: String) {
@@ -143,16 +147,21 @@ impl Piece {
 }
 
 fn buttons(
-    verbs: &[&'static str],
-    id: &str,
+    one: &LoggedDecision,
+    keep: Option<&str>,
     reader: Reader,
     lang: Lang,
 ) -> Vec<(&'static str, String, String)> {
-    if reader != Reader::Marker {
+    let (Reader::Marker, Some(id)) = (reader, one.ids.first()) else {
         return Vec::new();
-    }
-    let button = |&verb: &&'static str| (verb, id.to_owned(), say!(lang, format!("desk-{verb}")));
-    verbs.iter().map(button).collect()
+    };
+    let verbs = keep
+        .map(|code| ("keep", code))
+        .into_iter()
+        .chain([("remove", "desk-remove")]);
+    verbs
+        .map(|(verb, code)| (verb, id.clone(), say!(lang, code)))
+        .collect()
 }
 
 fn shortened(text: String) -> String {

@@ -85,6 +85,11 @@ impl Section {
                 subject = Some(student);
             }
         }
+        let mut automatic = exercise.checks.iter().filter(|check| !check.is_by_hand());
+        let has_criteria = exercise.checks.iter().any(|check| check.is_by_hand());
+        if has_criteria && automatic.all(|check| check.mark.status <= Status::Passed) {
+            section.verdict.soften(exercise.mark, lang);
+        }
         let links = section.mark_faults(exercise);
         if let Some(subject) = subject {
             section.tell_decisions(exercise, subject, reader);
@@ -180,25 +185,35 @@ impl Section {
             if decision.exercise.as_deref() != id || !decision.is_on_source() {
                 continue;
             }
-            let note = || Piece::decision(&decided::words(decision, lang), &one.id, reader, lang);
-            let (file, line) = (decision.file.as_deref(), decision.line.unwrap_or(0));
-            match Listing::annotate(&mut self.sources, file, line, note(), false) {
+            let (words, lines) = (
+                decided::words(one, reader, lang),
+                decided::lines(decision, lang),
+            );
+            let beneath = match (&lines, decision.last_line) {
+                (Some(lines), Some(_)) => say!(lang, "located", place = lines, cause = words),
+                _ => words.clone(),
+            };
+            let note = Piece::decision(&beneath, one, reader, lang);
+            let (file, line) = (
+                decision.file.as_deref(),
+                decision.last_line.or(decision.line),
+            );
+            match Listing::annotate(&mut self.sources, file, line.unwrap_or(0), note, false) {
                 Ok(_) if reader == Reader::Marker => {}
                 Ok(anchor) => {
-                    let mut piece = note();
-                    piece.link_to(anchor, say!(lang, "page-line", line = line));
+                    let mut piece = Piece::decision(&words, one, reader, lang);
+                    piece.link_to(anchor, lines.unwrap_or_default());
                     self.opening.push(piece);
                 }
                 Err(_) => {
-                    let words = decided::summary(
-                        &Decision {
-                            check: None,
-                            ..decision.clone()
-                        },
-                        lang,
-                    );
+                    let told = Decision {
+                        check: None,
+                        mark: one.counted(),
+                        ..decision.clone()
+                    };
+                    let words = decided::summary(&told, lang);
                     self.opening
-                        .push(Piece::decision(&words, &one.id, reader, lang));
+                        .push(Piece::decision(&words, one, reader, lang));
                 }
             }
         }
@@ -241,11 +256,7 @@ impl Section {
                 check.pieces.extend(pieces(blocks, links, lang));
             }
             if outcome.is_by_hand() {
-                // Less than full marks on a criterion is no failure.
-                if outcome.mark.status == Status::Failed && outcome.mark.score > 0.0 {
-                    (check.verdict.status, check.verdict.symbol) = ("quiet", "•");
-                    check.verdict.word = say!(lang, "standing-graded");
-                }
+                check.verdict.soften(outcome.mark, lang);
                 if subject.is_none() {
                     check.pieces.extend(
                         outcome

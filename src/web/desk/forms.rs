@@ -1,129 +1,101 @@
-//! Turns a form into the edits that it asks for.
+//! Reads a form, and asks the desk for what it means.
 
-use super::view::places;
-use crate::course::decisions::Draft;
-use crate::course::{Desk, Edit};
+use super::history::describe;
+use super::view::{View, places};
+use crate::course::decisions::{Command, DecisionForm, LostPlace, digest};
+use crate::course::{Desk, Viewed};
 use crate::model::error::{Error, Result};
-use crate::model::messages::message;
-use crate::model::outcome::decision::{Amount, Decision};
+use crate::model::messages::{message, say};
 use crate::web::exchange::Fields;
 
-pub fn apply(desk: &mut Desk, query: &Fields, form: &Fields) -> Result<()> {
-    let edits = match form.get("do") {
-        "undo" => return desk.undo(form.all("id").next()),
-        "reword" => vec![reword(desk, form)?],
-        _ => on_students(desk, query, form)?,
-    };
-    desk.decide(edits)
+/// Returns what to tell the marker, where "Saved" would not be enough.
+pub fn apply(desk: &mut Desk, query: &Fields, fields: &Fields) -> Result<Option<String>> {
+    let (verb, form) = (fields.get("do"), decision_form(fields));
+    let revision = fields.get("revision").parse().ok();
+    let remark = fields.get("remark");
+    match verb {
+        "undo" | "redo" => return step(desk, query, fields).map(Some),
+        "reword" => desk.reword(revision, remark, form)?,
+        "delete" => desk.delete_comment(remark)?,
+        "merge" => desk.merge_comments(remark, fields.get("into"))?,
+        "dismiss" => desk.dismiss(fields.all("key").map(str::to_owned).collect())?,
+        "move" | "drop" => {
+            let lost = LostPlace {
+                exercise: fields.get("lost-exercise").to_owned(),
+                check: filled(fields, "lost-check").map(str::to_owned),
+            };
+            let to = DecisionForm {
+                exercise: fields.get(if lost.check.is_some() {
+                    "lost-exercise"
+                } else {
+                    "exercise"
+                }),
+                ..form
+            };
+            desk.adopt(revision, &lost, (verb == "move").then_some(to))?;
+        }
+        _ => on_students(desk, query, fields)?,
+    }
+    Ok(None)
 }
 
-fn draft(form: &Fields) -> Draft<'_> {
-    Draft {
-        exercise: form.get("exercise"),
-        check: form.get("check"),
-        file: form.get("file"),
-        line: form.get("line"),
-        mark: form.get("mark"),
-        comment: form.get("comment"),
-        due: form.get("due"),
-        member: form.all("member").find(|member| !member.is_empty()),
+fn filled<'a>(fields: &'a Fields, name: &str) -> Option<&'a str> {
+    fields.all(name).find(|value| !value.is_empty())
+}
+
+fn decision_form(fields: &Fields) -> DecisionForm<'_> {
+    DecisionForm {
+        exercise: fields.get("exercise"),
+        check: fields.get("check"),
+        file: fields.get("file"),
+        line: fields.get("line"),
+        mark: fields.get("mark"),
+        comment: fields.get("comment"),
+        due: fields.get("due"),
+        member: filled(fields, "member"),
     }
+}
+
+fn step(desk: &mut Desk, query: &Fields, fields: &Fields) -> Result<String> {
+    let student = filled(query, "student").map(|key| places(desk, [key].into_iter()));
+    let student = student.transpose()?.map(|places| places[0]);
+    let (action, code) = match fields.get("do") {
+        "undo" => (desk.undo(filled(fields, "id"), student)?, "desk-undone"),
+        _ => (desk.redo(student)?, "desk-redone"),
+    };
+    let (who, what) = describe(&View::new(desk, query), &action);
+    let what = who.map_or(what.clone(), |who| format!("{} · {what}", who.name));
+    Ok(say!(desk.lang, code, what = what))
 }
 
 /// The student of the page, or those ticked in a group.
-fn on_students(desk: &Desk, query: &Fields, form: &Fields) -> Result<Vec<Edit>> {
-    let students = places(desk, query.all("student").chain(form.all("student")))?;
-    if let Some(seen) = query.all("work").next()
-        && desk.student(students[0])?.student.digest(None) != seen
-    {
-        return Err(Error::call(message!("desk-work-changed")));
-    }
-    let (draft, mut edits) = (draft(form), Vec::new());
-    let mut decision = draft.decision(&desk.heading).map_err(Error::call)?;
-    let mut removes = false;
-    // For a group, a reusable comment adds to what each student has, where a mark would replace it.
-    let verb = match form.get("do") {
-        "group" if decision.mark.is_absolute() => "mark",
-        "group" => "comment",
-        verb => verb,
+fn on_students(desk: &mut Desk, query: &Fields, fields: &Fields) -> Result<()> {
+    let viewed = Viewed {
+        students: places(desk, query.all("student").chain(fields.all("student")))?,
+        versions: query.all("work").chain(fields.all("work")).collect(),
+        revision: fields.get("revision").parse().ok(),
+        with_same_code: View::new(desk, query).marks_same_code(),
     };
-    match verb {
-        "mark" => removes = decision.mark == Amount::Kept && decision.comment.is_empty(),
-        "comment" => decision.remark = Some(remark(desk, form, &mut decision, &mut edits)?),
-        "pick" => decision.pick = Some(form.get("path").to_owned()),
-        "extend" => {
-            let due = draft.extension(&desk.heading).map_err(Error::call)?;
-            removes = due.is_none();
-            decision.due = due.or(desk.heading.late.map(|late| late.due));
-        }
-        "keep" | "remove" => {
-            let standing = desk
-                .history()
-                .of(&desk.overview.rows[students[0]].identity.id);
-            let found = standing.into_iter().find(|one| one.id == form.get("id"));
-            decision = found.ok_or_else(gone)?.decision;
-            removes = verb == "remove";
-        }
-        _ => return Err(gone()),
-    }
-    for student in students {
-        edits.push(Edit {
-            student: Some(student),
-            decision: decision.clone(),
-            removes,
-        });
-    }
-    Ok(edits)
-}
-
-fn gone() -> Error {
-    Error::call(message!("desk-gone"))
-}
-
-/// The id of the reusable comment that was chosen, or that has these words and points, or else of a
-/// new one. The words and points move from `decision` to it.
-fn remark(
-    desk: &Desk,
-    form: &Fields,
-    decision: &mut Decision,
-    edits: &mut Vec<Edit>,
-) -> Result<String> {
-    let (comment, mark) = (
-        std::mem::take(&mut decision.comment),
-        std::mem::take(&mut decision.mark),
-    );
-    let is_meant = |known: &Decision| match form.all("remark").next() {
-        Some(chosen) => known.remark.as_deref() == Some(chosen),
-        None => known.comment == comment && known.mark == mark,
+    let (form, is_sent) = (decision_form(fields), |name| {
+        fields.all(name).next().is_some()
+    });
+    let chosen = || desk.decision(viewed.students[0], fields.get("id"));
+    let ticked = digest(&(form.exercise, &viewed.students));
+    let command = match fields.get("do") {
+        "comment" => return desk.comment(&viewed, form, filled(fields, "remark")),
+        "mark" => Command::Mark {
+            form,
+            sets_mark: is_sent("mark"),
+            sets_comment: is_sent("comment"),
+        },
+        "group" => Command::Group(form, filled(fields, "group").unwrap_or(&ticked)),
+        "pick" => Command::Pick(form, fields.get("path")),
+        "extend" => Command::Extend(form),
+        "note" => Command::Note(form),
+        "keep" => Command::Keep(chosen()?),
+        "keep-all" => Command::KeepAll,
+        "remove" => Command::Remove(chosen()?),
+        _ => return Err(Error::call(message!("desk-gone"))),
     };
-    let mut known = desk.history().remarks().into_iter().map(|one| one.decision);
-    if let Some(id) = known.find(is_meant).and_then(|known| known.remark) {
-        return Ok(id);
-    }
-    let id = Desk::new_id()?;
-    edits.push(define(&id, comment, mark)?);
-    Ok(id)
-}
-
-fn reword(desk: &Desk, form: &Fields) -> Result<Edit> {
-    let Decision { comment, mark, .. } =
-        draft(form).decision(&desk.heading).map_err(Error::call)?;
-    define(form.get("remark"), comment, mark)
-}
-
-fn define(id: &str, comment: String, mark: Amount) -> Result<Edit> {
-    if comment.is_empty() || mark.is_absolute() {
-        return Err(Error::call(message!("desk-bad-comment")));
-    }
-    let decision = Decision {
-        remark: Some(id.to_owned()),
-        comment,
-        mark,
-        ..Decision::default()
-    };
-    Ok(Edit {
-        student: None,
-        decision,
-        removes: false,
-    })
+    desk.decide(&viewed, &command)
 }

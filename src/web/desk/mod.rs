@@ -1,8 +1,13 @@
 //! `bareme review`: the desk's routes.
 
 mod alike;
+mod comments;
 mod forms;
-mod lists;
+mod groups;
+mod history;
+mod marks;
+mod queue;
+mod resubmission;
 mod student;
 mod view;
 
@@ -17,11 +22,14 @@ use super::exchange::{Fields, Request, Response};
 use crate::course::Desk;
 use crate::model::error::{Blame, Error, Result};
 use crate::model::messages::message;
+use crate::model::outcome::excerpt;
 use view::View;
 
 pub const BODY_LIMIT: usize = 1 << 20;
 /// The files in the folder are written again once marking has paused for this long.
 const PAUSE: Duration = Duration::from_secs(2);
+/// In bytes, of what the page says once a form is saved.
+const MOST_SAID: usize = 300;
 const FEEDBACK: &str = "feedback.zip";
 
 struct Shared {
@@ -53,13 +61,34 @@ pub fn run(server: Server, desk: Desk, warn: impl Fn(&Error) + Send + 'static) -
     })
 }
 
+/// The style sheet and the script, which are part of the binary.
+fn asset(path: &str) -> Option<Response> {
+    const STYLE: &str = concat!(
+        include_str!("../../report/html/templates/page.css"),
+        include_str!("../../course/report/templates/index.css"),
+        include_str!("templates/desk.css"),
+    );
+    const SCRIPT: &str = concat!(
+        include_str!("../../course/report/templates/index.js"),
+        include_str!("templates/redraw.js"),
+        include_str!("templates/saving.js"),
+        include_str!("templates/lines.js"),
+        include_str!("templates/desk.js"),
+    );
+    match path {
+        "/desk.css" => Some(Response::new("text/css; charset=utf-8", STYLE)),
+        "/desk.js" => Some(Response::new("text/javascript; charset=utf-8", SCRIPT)),
+        _ => None,
+    }
+}
+
 impl Shared {
     fn desk(&self) -> MutexGuard<'_, Desk> {
         self.desk.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn route(&self, request: &Request, wake: &Sender<()>) -> Result<Response> {
-        if let Some(asset) = Response::asset(&request.path) {
+        if let Some(asset) = asset(&request.path) {
             return Ok(asset);
         }
         let name = request.path.trim_start_matches('/');
@@ -70,21 +99,28 @@ impl Shared {
         desk.refresh()?;
         wake.send(()).ok();
         if request.is_post && request.path == "/decide" {
-            forms::apply(&mut desk, &request.query, &Fields::parse(&request.body))?;
-            return Ok(Response::text(StatusCode::NO_CONTENT, String::new()));
+            let said = forms::apply(&mut desk, &request.query, &Fields::parse(&request.body))?;
+            let mut response = Response::text(StatusCode::NO_CONTENT, String::new());
+            if let Some(said) = said {
+                let said = excerpt(&said, MOST_SAID);
+                let said = form_urlencoded::byte_serialize(said.as_bytes()).collect();
+                response.headers.push(("bareme-said", said));
+            }
+            return Ok(response);
         }
         if let Some(content) = desk.gradebook(name)? {
             return Ok(Response::download(name, content));
         }
         let view = View::new(&desk, &request.query);
         let page = match &*request.path {
-            "/" => lists::queue(&view),
-            "/groups" => lists::groups(&view),
-            "/comments" => lists::comments(&view),
-            "/history" => lists::history(&view),
+            "/" => queue::page(&view),
+            "/groups" => groups::page(&view)?,
+            "/comments" => comments::page(&view),
+            "/history" => history::page(&view),
             "/alike" => alike::pairs(&view),
             "/compare" => alike::compare(&view, &request.query)?,
             "/student" => student::page(&view, &request.query)?,
+            "/preview" => student::preview(&view, &request.query)?,
             _ => return Err(Error::call(message!("web-no-page"))),
         };
         Ok(Response::page(page))

@@ -1,5 +1,5 @@
-//! How one marker sees the desk: their share of the class, with or without names. It travels in
-//! the address of every page.
+//! How one marker sees the desk: their share of the class, with or without names, and perhaps one
+//! exercise alone. It travels in the address of every page.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -11,13 +11,13 @@ use crate::course::Desk;
 use crate::course::report::Link;
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message, say};
-use crate::model::outcome::class::Row;
+use crate::model::outcome::class::{Column, Row};
 use crate::model::outcome::decision::Amount;
 use crate::report::html::{Html, label};
 use crate::text::dialogue::fold;
 use crate::web::exchange::Fields;
 
-const MOST_SHARES: u64 = 99;
+const MOST_SHARES: usize = 99;
 const PAGES: [(&str, &str); 5] = [
     ("/", "desk-queue"),
     ("/groups", "desk-groups"),
@@ -26,14 +26,19 @@ const PAGES: [(&str, &str); 5] = [
     ("/history", "desk-history"),
 ];
 
+#[derive(Clone, Copy)]
 pub struct View<'a> {
     pub desk: &'a Desk,
     pub lang: Lang,
     pub token: &'a str,
     pub hides_names: bool,
     /// Which share, from 1, and of how many.
-    pub share: u64,
-    pub shares: u64,
+    pub share: usize,
+    pub shares: usize,
+    /// The index of the exercise that is being marked across the class.
+    pub exercise: Option<usize>,
+    /// Students with the same code each get a page, and decisions, of their own.
+    pub marks_apart: bool,
 }
 
 #[derive(Template)]
@@ -84,6 +89,8 @@ impl<'a> View<'a> {
             hides_names: !query.get("anonymous").is_empty(),
             share: query.get("share").parse().unwrap_or(1).clamp(1, shares),
             shares,
+            exercise: (desk.heading.exercises.iter()).position(|one| one.id == query.get("only")),
+            marks_apart: !query.get("apart").is_empty(),
         }
     }
 
@@ -99,8 +106,47 @@ impl<'a> View<'a> {
         href
     }
 
+    pub fn column(&self) -> Option<&'a Column> {
+        self.desk.heading.exercises.get(self.exercise?)
+    }
+
+    /// The exercise in which one page marks all who have the same code.
+    pub fn marks_same_code(&self) -> Option<usize> {
+        if self.marks_apart {
+            None
+        } else {
+            self.exercise
+        }
+    }
+
+    /// Like [`Self::href`], but within the view's exercise.
+    pub fn href_in(&self, path: &str, more: &str) -> String {
+        self.href(
+            path,
+            &format!("{more}{}", self.within(self.column().map(|one| &*one.id))),
+        )
+    }
+
+    fn within(&self, exercise: Option<&str>) -> String {
+        let Some(id) = exercise else {
+            return String::new();
+        };
+        let id: String = form_urlencoded::byte_serialize(id.as_bytes()).collect();
+        format!(
+            "&only={id}{}",
+            if self.marks_apart { "&apart=1" } else { "" }
+        )
+    }
+
     pub fn link(&self, row: &Row) -> Link {
-        let href = self.href("/student", &format!("&student={}", key(row)));
+        self.link_in(row, self.column().map(|one| &*one.id))
+    }
+
+    pub fn link_in(&self, row: &Row, exercise: Option<&str>) -> Link {
+        let href = self.href(
+            "/student",
+            &format!("&student={}{}", key(row), self.within(exercise)),
+        );
         if !self.hides_names {
             return Link::to(href, row);
         }
@@ -116,19 +162,40 @@ impl<'a> View<'a> {
         }
     }
 
-    /// A student stays in the same share when others join the class.
-    pub fn is_in_share(&self, row: &Row) -> bool {
-        number(row) % self.shares + 1 == self.share
+    pub fn link_to(&self, place: usize) -> Link {
+        self.link(&self.desk.overview.rows[place])
     }
 
-    /// The students of the share. Without names, their order must not tell them either.
-    pub fn rows(&self) -> Vec<&'a Row> {
-        let rows = self.desk.overview.rows.iter();
-        let mut rows: Vec<_> = rows.filter(|row| self.is_in_share(row)).collect();
+    pub fn links_to(&self, places: impl IntoIterator<Item = usize>) -> Vec<Link> {
+        let places = self.in_order(places).into_iter();
+        places.map(|place| self.link_to(place)).collect()
+    }
+
+    /// Without names, their order must not tell them either.
+    pub fn in_order(&self, places: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut places = Vec::from_iter(places);
         if self.hides_names {
-            rows.sort_by_cached_key(|row| number(row));
+            places.sort_by_cached_key(|&place| number(&self.desk.overview.rows[place]));
         }
-        rows
+        places
+    }
+
+    /// The places of the students whose pages this marker goes through.
+    pub fn students(&self) -> Vec<usize> {
+        let mut share = self.desk.share(self.share, self.shares);
+        if let Some(exercise) = self.marks_same_code() {
+            let repeats = self.desk.marked_with_another(exercise);
+            share.retain(|place| !repeats.contains(place));
+        }
+        self.in_order(share)
+    }
+
+    pub fn is_to_do(&self, place: usize) -> bool {
+        let row = &self.desk.overview.rows[place];
+        match self.exercise.and_then(|index| row.exercises.get(index)) {
+            Some(standing) => standing.mark.status.is_pending(),
+            None => row.needs_a_person(),
+        }
     }
 
     pub fn label(&self, code: &str) -> String {

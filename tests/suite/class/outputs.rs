@@ -184,10 +184,9 @@ fn only_its_own_folders_are_replaced() {
     let desk = desk();
     desk.write("class/a/one.c", ONE).write("class/b/one.c", ONE);
     grade(&desk, "class").success();
-    std::fs::remove_dir_all(desk.path("class/b")).unwrap();
-    grade(&desk, "class").success();
+    grade(desk.write("out/students/c.html", "stale"), "class").success();
     assert!(
-        desk.path("out/students/a.html").exists() && !desk.path("out/students/b.html").exists()
+        desk.path("out/students/a.html").exists() && !desk.path("out/students/c.html").exists()
     );
     desk.write("other/sources/mine.c", "precious");
     desk.bareme("grade spec class --out other")

@@ -23,6 +23,7 @@ fn canvas_gets_a_file_that_its_gradebook_imports() {
         "Student,ID,Section,Sums\nPoints Possible,,,10\n\
         testalpha,4523,,10\ntp_1,4521,,8\ntp_2,4522,,2\n"
     );
+    std::fs::remove_dir_all(desk.path("out")).unwrap();
     grade(desk.write("class.zip", zip(&class[..1])), "class.zip").success();
     assert_eq!(marks(&desk), ["4521|tp_1|8"]);
 }
@@ -92,6 +93,7 @@ fn brightspace_s_last_attempt_counts_and_none_is_dropped_when_their_order_is_unk
             "13|Test Gamma|?"
         ]
     );
+    std::fs::remove_dir_all(desk.path("out")).unwrap();
     grade(desk.write("class.zip", zip(&class[1..2])), "class.zip").success();
     assert_eq!(marks(&desk), ["11|Test Alpha|8"]);
 }

@@ -38,6 +38,25 @@ page-last-attempt = This is the last of several attempts.
 page-members-differ = Not all members of the team have this mark. Your own is in the gradebook.
 page-conflict = Conflict. { $marker } decided: { $decision }
 page-stale = On earlier work, { $marker } decided: { $decision }
+review-several = Several files could be the one to grade: { $files }. Pick one.
+review-line-gone = A comment has lost its line.
+review-orphaned = A decision is on “{ $name }”, which the assignment no longer has.
+review-had-no-points = “{ $name }” had no points when it was marked, and now has some.
+not-regraded = This was added to the assignment after this work was last graded.
+class-kept = These were not in this input, and keep their earlier results: { $names }
+class-regrade = Since these decisions were made:
+effect-rescaled = { $place } was out of { $from }, and is now out of { $to }. What was decided is rescaled, and keeps its share.
+effect-overtaken = { $place } has { $mark } by hand, which is now below the automatic { $automatic } / { $max }.
+effect-twice = { $place } has { $mark } by hand, and its automatic mark has since risen to { $automatic } / { $max }.
+effect-level = { $place }: the level that was given has changed in the rubric. The mark keeps its share.
+effect-pick = { $place }: { $path } was picked, and is no longer among the files to choose from.
+page-lines = lines { $first } to { $last }
+page-private = private note
+page-comes-to = { $words } · comes to { $points } here
+page-line-gone = The line of this comment is not in the file that is graded. { $marker } decided: { $decision }
+page-comment-disputed = Two markers gave this comment different points. Settle that under Comments. { $marker } decided: { $decision }
+page-orphaned = On something that the assignment no longer has, { $marker } decided: { $decision }
+page-had-no-points = When this had no points, { $marker } decided: { $decision }
 
 ## Errors
 
@@ -53,3 +72,9 @@ decision-bad-line = “{ $value }” is not the number of a line.
 decision-long-comment = a comment can be { $most } bytes long at most.
 decision-nothing-due = an extension needs a `late` key in the assignment.
 decisions-damaged = this line is not a decision ({ $cause }). Mend it, or delete it.
+decision-needs-points = this has no mark yet for a change to apply to. Give its points, from 0 to { $max }.
+decision-no-such-line = the file has no such line. Reload the page.
+decision-early-extension = an extension must end after the due date, { $due }.
+decisions-newer = this line was written by a later release of bareme. Install that one.
+regrade-other-assignment = { $path } holds the results of another assignment, “{ $id }”. Give another --out. If it is the same assignment, give it that `id` again.
+regrade-shard = { $path } holds the results of a whole class, which a shard would replace. Give another --out, then `bareme merge` the shards into it.

@@ -38,6 +38,25 @@ page-last-attempt = C'est la dernière de plusieurs tentatives.
 page-members-differ = Les membres de l'équipe n'ont pas tous cette note. La vôtre est dans le carnet de notes.
 page-conflict = Désaccord. { $marker } a décidé : { $decision }
 page-stale = Sur un travail antérieur, { $marker } a décidé : { $decision }
+review-several = Plusieurs fichiers pourraient être celui à corriger : { $files }. Choisissez-en un.
+review-line-gone = Un commentaire a perdu sa ligne.
+review-orphaned = Une décision porte sur « { $name } », que le sujet n'a plus.
+review-had-no-points = « { $name } » ne valait aucun point quand il a été noté, et en vaut maintenant.
+not-regraded = Ceci a été ajouté au sujet après la dernière correction de ce travail.
+class-kept = Ces étudiants ne sont pas dans ces rendus, et gardent leurs résultats précédents : { $names }
+class-regrade = Depuis que ces décisions ont été prises :
+effect-rescaled = { $place } était sur { $from }, et est maintenant sur { $to }. Ce qui a été décidé garde sa proportion.
+effect-overtaken = { $place } a reçu { $mark } à la main, soit désormais moins que la note automatique, { $automatic } / { $max }.
+effect-twice = { $place } a reçu { $mark } à la main, et sa note automatique est depuis montée à { $automatic } / { $max }.
+effect-level = { $place } : le niveau attribué a changé dans la grille. La note garde sa proportion.
+effect-pick = { $place } : { $path } avait été choisi, et n'est plus parmi les fichiers à départager.
+page-lines = lignes { $first } à { $last }
+page-private = note privée
+page-comes-to = { $words } · revient ici à { $points }
+page-line-gone = La ligne de ce commentaire n'est pas dans le fichier corrigé. { $marker } a décidé : { $decision }
+page-comment-disputed = Deux correcteurs ont donné des points différents à ce commentaire. Tranchez sous Commentaires. { $marker } a décidé : { $decision }
+page-orphaned = Sur un élément que le sujet n'a plus, { $marker } a décidé : { $decision }
+page-had-no-points = Quand cela ne valait aucun point, { $marker } a décidé : { $decision }
 
 ## Errors
 
@@ -53,3 +72,9 @@ decision-bad-line = « { $value } » n'est pas un numéro de ligne.
 decision-long-comment = un commentaire fait au plus { $most } octets.
 decision-nothing-due = un délai suppose une clé `late` dans le sujet.
 decisions-damaged = cette ligne n'est pas une décision ({ $cause }). Corrigez-la, ou supprimez-la.
+decision-needs-points = il n'y a pas encore de note à laquelle appliquer un écart. Donnez ses points, de 0 à { $max }.
+decision-no-such-line = le fichier n'a pas cette ligne. Rechargez la page.
+decision-early-extension = un délai doit finir après l'échéance, { $due }.
+decisions-newer = cette ligne a été écrite par une version plus récente de bareme. Installez celle-ci.
+regrade-other-assignment = { $path } contient les résultats d'un autre sujet, « { $id } ». Donnez un autre --out. Si c'est le même sujet, redonnez-lui cet `id`.
+regrade-shard = { $path } contient les résultats de toute une classe, qu'une part remplacerait. Donnez un autre --out, puis réunissez-y les parts avec `bareme merge`.

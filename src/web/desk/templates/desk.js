@@ -1,258 +1,160 @@
 // @ts-check
 "use strict";
 
-// Sends each change as it is made, then brings the page up to date without disturbing the marker.
+/* global lines, saving */
+
+// The keyboard: criteria and their levels, and the keys of the page's links and buttons.
 (() => {
-  const pages = /** @type {HTMLElement} */ (document.getElementById("pages"));
-  const status = /** @type {HTMLElement} */ (document.getElementById("status"));
-  const composer = /** @type {HTMLDialogElement | null} */ (document.getElementById("composer"));
-  // As the page was first shown: a change must not land on work that the marker has not seen.
-  const address = (document.getElementById("student") ?? pages).dataset.decide ?? "";
+  /** In milliseconds. A letter waits for another, which would make it the start of a word. */
+  const WAIT = 200;
+  const WAIT_TO_UNDO = 600;
+  /** A word goes on for this long after its last letter. */
+  const WORD = 1000;
 
-  /** Changes go one at a time and in order, and leaving the page waits for them. */
-  let queue = Promise.resolve();
-  let waiting = 0;
-  let failure = "";
-  /** What each form last sent, so that Enter and the blur after it save once. @type {WeakMap<HTMLFormElement, string>} */
-  let sent = new WeakMap();
+  /** @type {{key: string, timer: number} | null} */
+  let pending = null;
+  let wordEnd = 0;
 
-  /** @param {string | undefined} text @param {boolean} hasFailed */
-  function tell(text, hasFailed = false) {
-    status.textContent = text ?? "";
-    status.classList.toggle("failed", hasFailed);
+  /** @returns {HTMLFormElement[]} */
+  function criteria() {
+    return Array.from(document.querySelectorAll("form.criterion"));
   }
 
-  /** @param {Node} node @returns {string} equal for nodes that can be made into each other */
-  function identity(node) {
-    return node instanceof Element ? `${node.nodeName}#${node.id || node.classList[0]}` : node.nodeName;
+  /** @param {HTMLFormElement} form @returns {HTMLInputElement} */
+  function markOf(form) {
+    return /** @type {HTMLInputElement} */ (form.elements.namedItem("mark"));
   }
 
-  /** Makes `old` like `fresh`, but for what the marker has unfolded or is typing. @param {Node} old @param {Node} fresh */
-  function update(old, fresh) {
-    if (!(old instanceof Element && fresh instanceof Element)) {
-      if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+  /** The digits give the levels of this one. @param {HTMLFormElement | undefined} form */
+  function makeCurrent(form) {
+    criteria().forEach((other) => other.toggleAttribute("data-current", other === form));
+  }
+
+  /** @param {HTMLFormElement | null | undefined} form */
+  function enter(form) {
+    form?.closest("details")?.setAttribute("open", "");
+    if (form?.querySelector(".worded")) return form.focus();
+    if (!form) return;
+    markOf(form).focus();
+    markOf(form).select();
+  }
+
+  /** @param {HTMLFormElement} form @param {number} step */
+  function enterBeside(form, step) {
+    const all = criteria();
+    if (all.includes(form)) enter(all[all.indexOf(form) + step]);
+  }
+
+  /** @param {number} digit */
+  function pressDigit(digit) {
+    const current = criteria().find((form) => form.matches("[data-current]"));
+    if (!current?.querySelector(".worded")) return enter(criteria()[digit - 1]);
+    const level = /** @type {HTMLElement | undefined} */ (current.querySelectorAll(".worded button")[digit - 1]);
+    level?.click();
+    if (level) enterBeside(current, 1);
+  }
+
+  /** @param {string} key @returns {HTMLElement | null} */
+  function owner(key) {
+    return /^[a-z]$/.test(key) ? document.querySelector(`[data-key="${key}"]`) : null;
+  }
+
+  /** @type {Record<string, () => void>} */
+  const ACTIONS = {
+    l: lines.enter,
+    c: () => enter(criteria().find((form) => form.matches("[data-current]"))),
+    g: () => {
+      const exercise = document.activeElement?.closest("#work .exercise") ?? document;
+      enter(exercise.querySelector(".account > form.mark"));
+    },
+  };
+
+  /** @param {string} key */
+  function act(key) {
+    const element = owner(key);
+    if (element?.matches("textarea")) element.focus();
+    else if (element) element.click();
+    else ACTIONS[key]?.();
+  }
+
+  /** @param {boolean} acts whether the letter that was waiting takes effect */
+  function settle(acts) {
+    const letter = pending;
+    pending = null;
+    clearTimeout(letter?.timer);
+    if (letter && acts) act(letter.key);
+  }
+
+  /** A comment typed where there is no field must not undo marks, or turn pages. @param {string} key */
+  function pressLetter(key) {
+    if (pending?.key === key) settle(true);
+    if (!pending && Date.now() > wordEnd && (owner(key) || Object.hasOwn(ACTIONS, key))) {
+      pending = { key, timer: setTimeout(() => settle(true), "urk".includes(key) ? WAIT_TO_UNDO : WAIT) };
       return;
     }
-    if (old.matches("dialog[open], #students, form:has([aria-invalid])")) return;
-    const field = old instanceof HTMLInputElement || old instanceof HTMLTextAreaElement ? old : null;
-    const isBeingTyped = field === document.activeElement && field?.value !== field?.defaultValue;
-    for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-      const value = fresh.getAttribute(name);
-      if (name === "open" && value === null) continue;
-      if (name === "open" && old.matches(".source")) continue;
-      if (value === null) old.removeAttribute(name);
-      else if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    settle(false);
+    wordEnd = Date.now() + WORD;
+    saving.hint(document.getElementById("pages")?.dataset.typing);
+  }
+
+  /** Enter saves a field and goes on to the next criterion. Escape puts back what was saved. @param {KeyboardEvent} event @param {Field} field */
+  function typeInField(event, field) {
+    const form = field.form;
+    if (event.key === "Escape") {
+      if (form?.matches("[data-saves]")) saving.discard(form);
+      return field.blur();
     }
-    updateChildren(old, fresh);
-    if (field?.form?.matches("[data-saves]") && !isBeingTyped && field.value !== field.defaultValue) {
-      field.value = field.defaultValue;
-    }
-  }
-
-  /** @param {Element} old @param {Element} fresh */
-  function updateChildren(old, fresh) {
-    let next = old.firstChild;
-    for (const child of Array.from(fresh.childNodes)) {
-      let match = next;
-      while (match && child instanceof Element && identity(match) !== identity(child)) match = match.nextSibling;
-      if (!match || identity(match) !== identity(child)) {
-        old.insertBefore(child, next);
-        continue;
-      }
-      removeUpTo(next, match);
-      update(match, child);
-      next = match.nextSibling;
-    }
-    removeUpTo(next, null);
-  }
-
-  /** @param {ChildNode | null} node @param {ChildNode | null} end a later sibling, which stays */
-  function removeUpTo(node, end) {
-    while (node && node !== end) {
-      const stale = node;
-      node = node.nextSibling;
-      stale.remove();
-    }
-  }
-
-  async function refresh() {
-    const response = await fetch(location.href);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    const [old, fresh] = [document, page].map((one) => one.getElementById("content"));
-    if (!old || !fresh || waiting > 1) return;
-    // The table's script holds on to its rows.
-    if (old.querySelector("#students")) location.reload();
-    update(old, fresh);
-    sent = new WeakMap();
-  }
-
-  /** @param {URLSearchParams} fields @returns {Promise<string>} why it was not saved, if it was not */
-  async function post(fields) {
-    try {
-      const response = await fetch(address, { method: "POST", body: fields });
-      return response.ok ? "" : await response.text();
-    } catch {
-      return pages.dataset.unreachable ?? "";
-    }
-  }
-
-  /** @param {URLSearchParams} fields @param {(refusal: string) => void} [then] */
-  function send(fields, then) {
-    waiting += 1;
-    tell(pages.dataset.saving);
-    queue = queue.then(async () => {
-      failure = await post(fields);
-      then?.(failure);
-      if (!failure && waiting === 1) await refresh().catch(() => {});
-      waiting -= 1;
-      if (failure) tell(`${pages.dataset.unsaved} ${failure}`, true);
-      else if (waiting === 0) tell(pages.dataset.saved);
-    });
-  }
-
-  /** @param {HTMLFormElement} form @param {HTMLElement | null} [submitter] @returns {URLSearchParams} */
-  function fieldsOf(form, submitter) {
-    return new URLSearchParams(Array.from(new FormData(form, submitter), ([name, value]) => [name, String(value)]));
-  }
-
-  /** @param {HTMLFormElement} form @param {string} name @returns {HTMLInputElement} */
-  function field(form, name) {
-    return /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-  }
-
-  /** For a form that saves itself. @param {HTMLFormElement} form */
-  function save(form) {
-    const fields = fieldsOf(form);
-    if (sent.get(form) === fields.toString()) return;
-    sent.set(form, fields.toString());
-    send(fields, (refusal) => {
-      const input = form.querySelector("input:not([type=hidden])");
-      if (!refusal) return input?.removeAttribute("aria-invalid");
-      input?.setAttribute("aria-invalid", "true");
-      sent.delete(form);
-    });
-  }
-
-  /** @param {HTMLFormElement} form @param {HTMLElement | null} submitter */
-  function submit(form, submitter) {
-    send(fieldsOf(form, submitter), (refusal) => {
-      const error = /** @type {HTMLElement | null} */ (form.querySelector(".problem"));
-      if (error) [error.hidden, error.textContent] = [!refusal, refusal];
-      if (!refusal) form.closest("dialog")?.close();
-    });
-  }
-
-  /** Waits for the changes under way, and stays if one of them is refused. @param {string} href */
-  function leave(href) {
-    const wasSaving = waiting > 0;
-    queue.then(() => {
-      if (!wasSaving || !failure) location.href = href;
-    });
-  }
-
-  /** @param {Element} row a line of source */
-  function compose(row) {
-    const form = composer?.querySelector("form");
-    if (!composer || !form) return;
-    const line = row.id.slice(row.id.lastIndexOf("L") + 1);
-    const file = row.closest(".source")?.querySelector("summary")?.dataset.name ?? "";
-    form.reset();
-    field(form, "exercise").value = row.closest(".exercise")?.id ?? "";
-    field(form, "file").value = file;
-    field(form, "line").value = line;
-    /** @type {HTMLElement} */ (form.querySelector("pre")).textContent = `${line}  ${row.firstChild?.textContent}`;
-    /** @type {HTMLElement} */ (form.querySelector(".problem")).hidden = true;
-    suggest("");
-    composer.showModal();
-  }
-
-  /** Shows the reusable comments that hold these words. @param {string} typed */
-  function suggest(typed) {
-    const words = typed.toLowerCase().split(/\s+/);
-    for (const button of composer?.querySelectorAll("button[name=remark]") ?? []) {
-      const text = button.textContent?.toLowerCase() ?? "";
-      button.toggleAttribute("hidden", !words.every((word) => text.includes(word)));
-    }
-  }
-
-  /** @returns {HTMLInputElement[]} */
-  function criteria() {
-    return Array.from(document.querySelectorAll(".criterion input[name=mark]"));
-  }
-
-  /** @param {HTMLInputElement | undefined} input */
-  function enter(input) {
-    input?.focus();
-    input?.select();
-  }
-
-  document.addEventListener("change", (event) => {
-    const form = /** @type {HTMLInputElement} */ (event.target).form;
-    if (form?.matches("[data-saves]")) save(form);
-  });
-
-  document.addEventListener("input", (event) => {
-    const target = /** @type {HTMLInputElement} */ (event.target);
-    if (target.matches("dialog textarea")) suggest(target.value);
-  });
-
-  document.addEventListener("submit", (event) => {
-    const form = /** @type {HTMLFormElement} */ (event.target);
-    if (form.hasAttribute("action")) return;
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || !form || form.hasAttribute("action")) return;
     event.preventDefault();
-    if (form.matches("[data-saves]")) save(form);
-    else submit(form, event.submitter);
-  });
+    if (!form.matches("[data-saves]")) return form.requestSubmit(form.querySelector("button"));
+    field.blur();
+    enterBeside(form, 1);
+  }
 
-  document.addEventListener("click", (event) => {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const button = target.closest("button");
-    const link = target.closest("a");
-    const row = target.closest("#work .sources > .source .row");
-    if (button?.dataset.do) {
-      send(new URLSearchParams(/** @type {Record<string, string>} */ ({ ...button.dataset })));
-    } else if (button?.form && button.dataset.mark) {
-      field(button.form, "mark").value = button.dataset.mark;
-      save(button.form);
-    } else if (button?.matches("[data-closes]")) {
-      composer?.close();
-    } else if (link?.href && !link.hash && waiting > 0) {
-      event.preventDefault();
-      leave(link.href);
-    } else if (row && !target.closest("p") && !getSelection()?.toString()) {
-      compose(row);
+  /** @param {KeyboardEvent} event @returns {boolean} whether the key was one of ours */
+  function press(event) {
+    const target = /** @type {HTMLElement} */ (document.activeElement ?? document.body);
+    // By the key's place, since a French keyboard has its digits under Shift.
+    const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code);
+    const isInWord = Date.now() < wordEnd;
+    if ((event.key.length === 1 && isInWord) || (!digit && /^\p{L}$/u.test(event.key)) || (pending && event.key === " ")) {
+      pressLetter(event.key);
+    } else if (isInWord && event.key === "Enter") {
+      wordEnd = 0;
+    } else if (digit) {
+      pressDigit(Number(digit[1]));
+    } else if (event.key === "ArrowRight" || event.key === "ArrowLeft") {
+      const link = event.shiftKey || target.closest("pre") ? null : owner(event.key === "ArrowRight" ? "n" : "p");
+      link?.click();
+      return link !== null;
+    } else if (target instanceof HTMLFormElement && ["ArrowDown", "ArrowUp", "Enter"].includes(event.key)) {
+      if (event.key === "Enter") target.querySelector("textarea")?.focus();
+      else enterBeside(target, event.key === "ArrowDown" ? 1 : -1);
+    } else {
+      return target.matches(lines.ROW) && lines.press(event, target);
     }
-  });
-
-  /** Enter saves a field, and goes on to the next criterion. @param {KeyboardEvent} event @param {HTMLInputElement} input */
-  function typeInField(event, input) {
-    if (event.key === "Escape" && !input.closest("dialog")) return input.blur();
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || !input.form || input.form.hasAttribute("action")) return;
-    event.preventDefault();
-    if (!input.form.matches("[data-saves]")) return input.form.requestSubmit(input.form.querySelector("button"));
-    const all = criteria();
-    const at = all.indexOf(input);
-    input.blur();
-    if (at >= 0) enter(all[at + 1]);
+    return true;
   }
 
   document.addEventListener("keydown", (event) => {
-    const target = /** @type {HTMLInputElement} */ (event.target);
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const target = /** @type {Field} */ (event.target);
+    if (event.altKey || event.key === "Shift" || target.closest("dialog")) return;
     if (target.matches("input, textarea, select")) return typeInField(event, target);
-    if (composer?.open) return;
-    // By the key's place, since a French keyboard has its digits under Shift.
-    const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code);
-    if (digit) {
+    if (event.ctrlKey || event.metaKey) {
+      const key = { z: event.shiftKey ? "r" : "u", y: "r" }[event.key.toLowerCase()];
+      if (!key) return;
       event.preventDefault();
-      enter(criteria()[Number(digit[1]) - 1]);
-    } else if (/^[a-z]$/.test(event.key)) {
-      /** @type {HTMLElement | null} */ (document.querySelector(`[data-key="${event.key}"]`))?.click();
+      return act(key);
     }
+    if (!/^[\p{L} ]$/u.test(event.key) || event.code.startsWith("Digit")) settle(true);
+    // The letter that was waiting may have led to a field, which this key is for.
+    if (!document.activeElement?.matches("input, textarea") && press(event)) event.preventDefault();
   });
 
-  window.addEventListener("beforeunload", (event) => {
-    /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
-    if (waiting > 0) event.preventDefault();
+  document.addEventListener("focusin", (event) => {
+    const form = criteria().find((one) => one.contains(/** @type {Node} */ (event.target)));
+    if (form) makeCurrent(form);
   });
+
+  makeCurrent(criteria().find((form) => !markOf(form).value) ?? criteria()[0]);
 })();
