@@ -17,13 +17,19 @@ use crate::text::decode;
 /// Where a student's folder keeps its spec. Being hidden, it is never taken for the student's work.
 pub const PACK_FOLDER: &str = ".bareme";
 
-/// What students may have: the spec under `.bareme/` without its hidden checks, and the starter code.
+/// What students may have: the spec under `.bareme/` without its hidden checks, the starter code
+/// and the statement.
 pub fn student_pack(machine: &Machine, assignment: &Assignment, seed: u64) -> Result<Files> {
     let mut spec = frozen(machine, assignment, seed)?;
     spec.remove_hidden_checks();
     let inside = |(name, content)| (format!("{PACK_FOLDER}/{name}"), content);
     let mut files: Files = spec.into_files()?.into_iter().map(inside).collect();
     files.extend(starter(assignment)?);
+    for file in assignment.statement.iter().flat_map(|one| &one.files) {
+        if files.iter().all(|(name, _)| *name != file.0) {
+            files.push(file.clone());
+        }
+    }
     refuse_solutions(assignment, &files).map(|()| files)
 }
 

@@ -2,8 +2,13 @@
 
 use std::net::IpAddr;
 
+use clap::ValueEnum;
 use hyper::body::Bytes;
 use hyper::{HeaderMap, StatusCode};
+use serde::Serialize;
+
+use crate::model::error::Result;
+use crate::model::messages::Lang;
 
 pub struct Request {
     pub is_post: bool,
@@ -20,9 +25,17 @@ impl Request {
         let value = self.headers.get(name).and_then(|value| value.to_str().ok());
         value.unwrap_or_default()
     }
+
+    /// The one asked for, else the first of the browser's that we have, else `default`.
+    pub fn language(&self, default: Lang) -> Lang {
+        let accepted = self.header("accept-language").split(',');
+        let mut wishes = [self.query.get("lang")].into_iter().chain(accepted);
+        let known = wishes.find_map(|wish| Lang::from_str(wish.trim().get(..2)?, true).ok());
+        known.unwrap_or(default)
+    }
 }
 
-/// Those of a query or of a form.
+/// The fields of a query or of a form.
 pub struct Fields(Vec<(String, String)>);
 
 impl Fields {
@@ -62,6 +75,11 @@ impl Response {
         Self::new("text/html; charset=utf-8", html)
     }
 
+    pub fn json(value: &impl Serialize) -> Result<Self> {
+        let text = serde_json::to_string(value).map_err(std::io::Error::other)?;
+        Ok(Self::new("application/json", text))
+    }
+
     pub fn text(status: StatusCode, text: String) -> Self {
         Self {
             status,
@@ -83,7 +101,7 @@ impl Response {
         }
     }
 
-    /// The style sheets and scripts, which are part of the binary.
+    /// The desk's style sheet and script, which are part of the binary.
     pub fn asset(path: &str) -> Option<Self> {
         macro_rules! asset {
             ($type:literal, $($name:literal),+) => {
@@ -105,13 +123,40 @@ impl Response {
                 "../course/report/templates/index.js",
                 "desk/templates/desk.js"
             )),
-            "/serve.css" => Some(asset!(
-                "css",
-                "../report/html/templates/page.css",
-                "serve/templates/serve.css"
-            )),
-            "/serve.js" => Some(asset!("javascript", "serve/templates/serve.js")),
             _ => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_address_chooses_the_language_before_the_browser_does() {
+        let language = |query: &str, accepted: &str| {
+            let mut headers = HeaderMap::new();
+            headers.insert("accept-language", accepted.parse().unwrap());
+            let request = Request {
+                is_post: false,
+                path: String::new(),
+                query: Fields::parse(query.as_bytes()),
+                headers,
+                peer: [127, 0, 0, 1].into(),
+                body: Bytes::new(),
+            };
+            request.language(Lang::En)
+        };
+        assert_eq!(language("", "de-CH, FR;q=0.8, en;q=0.5"), Lang::Fr);
+        assert_eq!(language("lang=en", "fr"), Lang::En);
+        assert_eq!(language("lang=%E2%82%AC", "de"), Lang::En);
+    }
+
+    #[test]
+    fn a_download_s_name_cannot_leave_its_header() {
+        assert_eq!(
+            Response::download("Zoé \"a\"\n.zip", Vec::new()).headers[0].1,
+            "attachment; filename=\"Zo___a__.zip\"; filename*=UTF-8''Zo%C3%A9%20%22a%22%0A.zip"
+        );
     }
 }

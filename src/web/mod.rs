@@ -1,5 +1,6 @@
 //! The pages that bareme serves. Routes read forms and fill templates; the rules are elsewhere.
 
+mod assets;
 pub mod desk;
 mod exchange;
 pub mod serve;

@@ -7,22 +7,23 @@ use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
+use askama::Template;
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
-use hyper::http::request::Parts;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, StatusCode, header};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::Semaphore;
 
+use super::assets;
 use super::exchange::{Fields, Request, Response};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message, say};
 
 const MOST_CONNECTIONS: usize = 512;
-const HEADERS_PATIENCE: Duration = Duration::from_secs(10);
-const BODY_PATIENCE: Duration = Duration::from_secs(30);
+const HEADERS_TIMEOUT: Duration = Duration::from_secs(10);
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 const SHORTEST_TOKEN: usize = 16;
 const HEADERS: [(&str, &str); 5] = [
     (
@@ -44,7 +45,7 @@ pub struct Server {
 
 struct Gate {
     address: SocketAddr,
-    /// Those that `Host` may give on loopback.
+    /// The names that `Host` may give on loopback.
     names: Vec<String>,
     /// It travels in every address, because a cookie would also go to the machine's other ports.
     token: String,
@@ -128,7 +129,7 @@ impl Server {
                     let mut builder = http1::Builder::new();
                     builder
                         .timer(TokioTimer::new())
-                        .header_read_timeout(HEADERS_PATIENCE);
+                        .header_read_timeout(HEADERS_TIMEOUT);
                     builder
                         .serve_connection(TokioIo::new(stream), service)
                         .await
@@ -148,30 +149,35 @@ impl Gate {
         peer: IpAddr,
         routes: &Routes,
     ) -> Response {
-        let lang = self.lang;
         let (head, body) = request.into_parts();
-        let query = Fields::parse(head.uri.query().unwrap_or_default().as_bytes());
-        if !self.is_own_site(&head) {
+        let mut request = Request {
+            is_post: head.method == Method::POST,
+            path: head.uri.path().to_owned(),
+            query: Fields::parse(head.uri.query().unwrap_or_default().as_bytes()),
+            headers: head.headers,
+            peer,
+            body: Bytes::new(),
+        };
+        let lang = request.language(self.lang);
+        if !self.is_own_site(&request) {
             return Response::text(StatusCode::FORBIDDEN, say!(lang, "web-foreign"));
         }
+        if head.method == Method::GET
+            && let Some(asset) = assets::public(&request.path)
+        {
+            return asset;
+        }
         // Hashes compare in constant time.
-        if blake3::hash(query.get("token").as_bytes()) != blake3::hash(self.token.as_bytes()) {
-            return Response::text(StatusCode::FORBIDDEN, say!(lang, "web-no-token"));
+        let token = request.query.get("token");
+        if blake3::hash(token.as_bytes()) != blake3::hash(self.token.as_bytes()) {
+            return no_token(&request, lang);
         }
         if ![Method::GET, Method::HEAD, Method::POST].contains(&head.method) {
             return Response::text(StatusCode::METHOD_NOT_ALLOWED, String::new());
         }
-        let body = match self.read(body).await {
+        request.body = match self.read(body, lang).await {
             Ok(body) => body,
             Err(refusal) => return refusal,
-        };
-        let request = Request {
-            is_post: head.method == Method::POST,
-            path: head.uri.path().to_owned(),
-            query,
-            headers: head.headers,
-            peer,
-            body,
         };
         let routes = Arc::clone(routes);
         let answer = tokio::task::spawn_blocking(move || routes(request)).await;
@@ -184,40 +190,56 @@ impl Gate {
     }
 
     /// Another site can point a name of its own at loopback, or send a form from its own pages.
-    fn is_own_site(&self, head: &Parts) -> bool {
-        let Some(host) = head
-            .headers
-            .get(header::HOST)
-            .and_then(|host| host.to_str().ok())
-        else {
+    fn is_own_site(&self, request: &Request) -> bool {
+        let host = request.header("host");
+        if host.is_empty() {
             return false;
-        };
+        }
         // Off loopback the machine's names are unknown, and the token alone keeps such a site out.
         let is_named = |name: &String| name.eq_ignore_ascii_case(without_port(host));
         let is_our_host = !self.address.ip().is_loopback() || self.names.iter().any(is_named);
         let origins = ["http", "https"].map(|scheme| format!("{scheme}://{host}"));
-        let origin = head.headers.get(header::ORIGIN);
+        let origin = request.headers.get(header::ORIGIN);
         is_our_host && origin.is_none_or(|origin| origins.iter().any(|own| origin == own))
     }
 
-    async fn read(&self, body: Incoming) -> Result<Bytes, Response> {
+    async fn read(&self, body: Incoming, lang: Lang) -> Result<Bytes, Response> {
         let too_large = || {
-            let words = say!(self.lang, "web-too-large", mib = self.body_limit >> 20);
+            let words = say!(lang, "web-too-large", mib = self.body_limit >> 20);
             Response::text(StatusCode::PAYLOAD_TOO_LARGE, words)
         };
         if body.size_hint().lower() > self.body_limit as u64 {
             return Err(too_large());
         }
-        match tokio::time::timeout(BODY_PATIENCE, Limited::new(body, self.body_limit).collect())
+        match tokio::time::timeout(BODY_TIMEOUT, Limited::new(body, self.body_limit).collect())
             .await
         {
             Ok(Ok(body)) => Ok(body.to_bytes()),
             Ok(Err(cause)) if cause.is::<LengthLimitError>() => Err(too_large()),
             _ => Err(Response::text(
                 StatusCode::REQUEST_TIMEOUT,
-                say!(self.lang, "web-too-slow"),
+                say!(lang, "web-too-slow"),
             )),
         }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "web/templates/no_token.html")]
+struct NoToken {
+    lang: Lang,
+    title: String,
+}
+
+/// A page for a person, and a line for a script.
+fn no_token(request: &Request, lang: Lang) -> Response {
+    if !request.header("accept").contains("text/html") {
+        return Response::text(StatusCode::FORBIDDEN, say!(lang, "web-no-token"));
+    }
+    let title = say!(lang, "web-no-token-title");
+    Response {
+        status: StatusCode::FORBIDDEN,
+        ..Response::page(NoToken { lang, title }.to_string())
     }
 }
 
@@ -243,4 +265,18 @@ fn finish(response: Response) -> hyper::Response<Full<Bytes>> {
         builder = builder.header(name, value);
     }
     builder.body(Full::new(response.body)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_port;
+
+    #[test]
+    fn a_host_loses_its_port_and_keeps_an_address_s_colons() {
+        let hosts = ["a.org:80", "a.org", "[::1]:80", "[::1]"];
+        assert_eq!(
+            hosts.map(without_port),
+            ["a.org", "a.org", "[::1]", "[::1]"]
+        );
+    }
 }

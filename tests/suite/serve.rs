@@ -131,13 +131,94 @@ fn a_slip_is_traced_to_its_line_and_its_fix_is_not_given() {
 }
 
 #[test]
-fn pasted_code_is_checked_for_its_exercise_and_a_form_gets_a_page() {
+fn one_exercise_can_be_checked_and_a_form_gets_a_page() {
     let desk = lab();
     let server = serve(&desk, "spec");
-    let parts = [("for", "", &b"double"[..]), ("code", "", DOUBLE.as_bytes())];
-    assert_eq!(report(&server, "lab", &parts)["status"], "passed");
-    let page = upload(&server, "/check/lab?lang=fr", &parts).text();
+    let parts = [("work", "double.c", DOUBLE.as_bytes())];
+    let page = upload(&server, "/check/lab?lang=fr&exercise=double", &parts).text();
     assert!(page.contains("2 / 2") && page.contains("lang=\"fr\""));
+}
+
+#[test]
+fn the_page_gives_no_mark_that_its_archive_would_not_earn() {
+    let desk = lab();
+    let server = serve(&desk, "spec");
+    let answer = |name, content: &[u8]| -> Value {
+        let path = "/check/lab?view=workspace&exercise=double";
+        serde_json::from_slice(&upload(&server, path, &[("work", name, content)]).body).unwrap()
+    };
+    assert_eq!(answer("double.c", DOUBLE.as_bytes())["isSuccess"], true);
+    // `check` would take the first under any name, and send the others to a teacher.
+    for refused in [
+        answer("main.c", DOUBLE.as_bytes()),
+        answer("work.rar", b"Rar!"),
+        answer("double.c", &[b' '; 2 << 20]),
+    ] {
+        let view = &refused["views"]["en"];
+        assert_eq!(refused["isSuccess"], false);
+        assert_eq!([&view["points"], &view["report"]], ["0 / 2", ""]);
+    }
+}
+
+#[test]
+fn no_program_stays_loaded_after_a_check_or_a_run() {
+    let desk = Desk::new();
+    let mut command = desk.command(BAREME);
+    let server = Server::start(
+        command
+            .args(["serve", "devine"])
+            .env_remove("BAREME_DISABLE"),
+    );
+    let children = || {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", server.id())).unwrap();
+        let lists =
+            threads.flat_map(|one| std::fs::read_to_string(one.unwrap().path().join("children")));
+        lists
+            .map(|list| list.split_whitespace().count())
+            .sum::<usize>()
+    };
+    let before = children();
+    let slip = edited(&reference("devine/devine.c"), "C'est gagne", "C'est gagn");
+    let work = ("work", "devine.c", slip.as_bytes());
+    assert_eq!(report(&server, "devine", &[work])["status"], "failed");
+    let game = br#"{"exercise": "jeu", "seed": "1", "rand": [499], "inputs": [{"line": "1"}]}"#;
+    let played = upload(&server, "/run/devine", &[work, ("game", "", game)]).text();
+    assert!(played.contains("Il te reste 9") && played.contains("\"isWaiting\":true"));
+    assert_eq!(children(), before);
+}
+
+#[test]
+fn the_statement_is_on_the_page_and_in_the_students_pack() {
+    let desk = lab();
+    let spec = |statement: &str| {
+        desk.write(
+            "spec/assignment.yaml",
+            format!("{SPEC}statement: {statement}\n"),
+        )
+    };
+    spec("absent.md");
+    desk.bareme("export student spec --out pack")
+        .assert()
+        .code(2)
+        .stderr(contains("absent.md"));
+    spec("{fr: ../fr/index.md, en: ../en/index.md}")
+        .write("fr/index.md", "\u{feff}# Doubler\r\n")
+        .write("en/index.md", "# Double <b>\n");
+    desk.bareme("export student spec --out pack")
+        .assert()
+        .success();
+    assert_eq!(
+        std::fs::read(desk.path("pack/fr.index.md")).unwrap(),
+        b"# Doubler\n"
+    );
+    let server = serve(&desk, "pack/.bareme");
+    assert!(server.get("/?lang=fr").text().contains("<h2>Doubler</h2>"));
+    assert!(
+        server
+            .get("/?lang=en")
+            .text()
+            .contains("<h2>Double &lt;b&gt;</h2>")
+    );
 }
 
 #[test]
@@ -163,7 +244,7 @@ fn the_starter_code_and_the_archive_to_hand_in_are_downloads() {
     assert_eq!(report(&server, "lab", &[again])["score"], 2);
     assert_eq!(
         names_in(upload(&server, "/pack/lab", &[again, ("name", "", b"Z")]).body),
-        ["LAB/double.c"]
+        ["LAB/tp/double.c"]
     );
     let nameless = upload(&server, "/pack/lab", &[work]);
     assert!(nameless.status == 400 && nameless.text().contains("your name"));

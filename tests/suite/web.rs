@@ -42,6 +42,10 @@ impl Server {
         }
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn connect(&self) -> TcpStream {
         TcpStream::connect(&self.host).unwrap()
     }

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::head_of;
 use super::layout::is_clutter;
-use crate::grade::submission::archive::{self, Content, Entry};
+use crate::grade::submission::archive::{self, ArchiveEntry, EntryContent};
 use crate::grade::submission::{junk, size_limit};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
@@ -153,7 +153,7 @@ fn unpack(path: &Path, unpacked: &File) -> Result<Vec<Item>> {
         return Err(failure);
     }
     walked.map_err(|problem| {
-        if matches!(problem, archive::Problem::TooMany(_)) {
+        if matches!(problem, archive::ArchiveProblem::TooMany(_)) {
             return too_large(path);
         }
         let finding = problem.finding(&path.to_string_lossy());
@@ -174,7 +174,7 @@ struct Unpacker<'a> {
 
 impl Unpacker<'_> {
     /// Fails only when the copy cannot be written: a damaged entry is one student's trouble.
-    fn add(&mut self, entry: Entry) -> io::Result<()> {
+    fn add(&mut self, entry: ArchiveEntry) -> io::Result<()> {
         let Some(path) = archive::inner_path(entry.name) else {
             let path = crate::model::outcome::excerpt(&entry.name.replace('\\', "/"), 400);
             self.items.push(Item {
@@ -185,16 +185,16 @@ impl Unpacker<'_> {
         };
         let path: String = path.nfc().collect();
         let parts: Vec<_> = path.split('/').collect();
-        let folders = parts.len() - usize::from(!matches!(entry.content, Content::Folder));
+        let folders = parts.len() - usize::from(!matches!(entry.content, EntryContent::Folder));
         // The folder above the clutter still shows that somebody handed something in.
         let (path, place) = match (
             parts[..folders].iter().position(|part| is_clutter(part)),
             entry.content,
         ) {
             (Some(depth), _) => (parts[..depth].join("/"), Place::Folder),
-            (None, Content::Folder) => (path, Place::Folder),
-            (None, Content::Special) => (path, Place::Link),
-            (None, Content::File(content)) => {
+            (None, EntryContent::Folder) => (path, Place::Folder),
+            (None, EntryContent::Special) => (path, Place::Link),
+            (None, EntryContent::File(content)) => {
                 let place = self.copy(content, entry.size, junk::has_junk_extension(&path))?;
                 (path, place)
             }

@@ -15,7 +15,7 @@ const ZIP_ENTRY_SIZE: u64 = 400;
 const SEVEN_ZIP_MEMORY_KIB: usize = 128 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ArchiveFormat {
     Zip,
     Tar,
     TarGz,
@@ -24,7 +24,7 @@ pub enum Format {
 }
 
 #[derive(Debug)]
-pub enum Problem {
+pub enum ArchiveProblem {
     Corrupt,
     Encrypted,
     Unsupported(&'static str),
@@ -32,33 +32,33 @@ pub enum Problem {
     TooMany(usize),
 }
 
-pub enum Content<'a> {
+pub enum EntryContent<'a> {
     File(&'a mut dyn Read),
     Folder,
     /// A link or a device.
     Special,
 }
 
-pub struct Entry<'a> {
+pub struct ArchiveEntry<'a> {
     /// As the archive spells it: see [`inner_path`].
     pub name: &'a str,
     /// As the archive declares it.
     pub size: u64,
-    pub content: Content<'a>,
+    pub content: EntryContent<'a>,
 }
 
-type Visit<'v> = &'v mut dyn FnMut(Entry) -> ControlFlow<()>;
+type Visit<'v> = &'v mut dyn FnMut(ArchiveEntry) -> ControlFlow<()>;
 
-pub fn format_of(head: &[u8]) -> Option<Format> {
+pub fn format_of(head: &[u8]) -> Option<ArchiveFormat> {
     Some(match head {
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Zip,
-        [0x1f, 0x8b, ..] => Format::TarGz,
-        [b'7', b'z', 0xbc, 0xaf, ..] => Format::SevenZip,
-        [b'R', b'a', b'r', b'!', ..] => Format::Unsupported("rar"),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => Format::Unsupported("xz"),
-        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Format::Unsupported("bzip2"),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => Format::Unsupported("zstd"),
-        _ if head.get(257..262) == Some(b"ustar") => Format::Tar,
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => ArchiveFormat::Zip,
+        [0x1f, 0x8b, ..] => ArchiveFormat::TarGz,
+        [b'7', b'z', 0xbc, 0xaf, ..] => ArchiveFormat::SevenZip,
+        [b'R', b'a', b'r', b'!', ..] => ArchiveFormat::Unsupported("rar"),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => ArchiveFormat::Unsupported("xz"),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => ArchiveFormat::Unsupported("bzip2"),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => ArchiveFormat::Unsupported("zstd"),
+        _ if head.get(257..262) == Some(b"ustar") => ArchiveFormat::Tar,
         _ => return None,
     })
 }
@@ -75,21 +75,21 @@ pub fn inner_path(name: &str) -> Option<String> {
 
 /// Calls `visit` on each entry until it breaks, as it should past `most` entries.
 pub fn walk(
-    format: Format,
+    format: ArchiveFormat,
     source: impl Read + Seek,
     most: usize,
     visit: Visit,
-) -> Result<(), Problem> {
+) -> Result<(), ArchiveProblem> {
     match format {
-        Format::Zip => walk_zip(source, most, visit),
-        Format::Tar => walk_tar(source, visit).map_err(|_| Problem::Corrupt),
-        Format::TarGz => walk_gzip(source, visit).map_err(|_| Problem::Corrupt),
-        Format::SevenZip => walk_seven_zip(source, visit),
-        Format::Unsupported(name) => Err(Problem::Unsupported(name)),
+        ArchiveFormat::Zip => walk_zip(source, most, visit),
+        ArchiveFormat::Tar => walk_tar(source, visit).map_err(|_| ArchiveProblem::Corrupt),
+        ArchiveFormat::TarGz => walk_gzip(source, visit).map_err(|_| ArchiveProblem::Corrupt),
+        ArchiveFormat::SevenZip => walk_seven_zip(source, visit),
+        ArchiveFormat::Unsupported(name) => Err(ArchiveProblem::Unsupported(name)),
     }
 }
 
-fn walk_zip(source: impl Read + Seek, most: usize, visit: Visit) -> Result<(), Problem> {
+fn walk_zip(source: impl Read + Seek, most: usize, visit: Visit) -> Result<(), ArchiveProblem> {
     // The zip crate loads the whole list of entries before the first can be counted.
     let allowance = Cell::new(most as u64 * ZIP_ENTRY_SIZE);
     let opened = zip::ZipArchive::new(Metered {
@@ -99,34 +99,38 @@ fn walk_zip(source: impl Read + Seek, most: usize, visit: Visit) -> Result<(), P
     let is_spent = allowance.replace(u64::MAX) == 0;
     let mut archive = opened.map_err(|_| {
         if is_spent {
-            Problem::TooMany(most)
+            ArchiveProblem::TooMany(most)
         } else {
-            Problem::Corrupt
+            ArchiveProblem::Corrupt
         }
     })?;
     for index in 0..archive.len() {
         if let Ok(file) = archive.by_index_raw(index) {
             if file.encrypted() {
-                return Err(Problem::Encrypted);
+                return Err(ArchiveProblem::Encrypted);
             }
             if !zip::SUPPORTED_COMPRESSION_METHODS.contains(&file.compression()) {
-                return Err(Problem::Unsupported("zip (LZMA, PPMd, xz, zstd…)"));
+                return Err(ArchiveProblem::Unsupported("zip (LZMA, PPMd, xz, zstd…)"));
             }
         }
-        let mut file = archive.by_index(index).map_err(|_| Problem::Corrupt)?;
+        let mut file = archive
+            .by_index(index)
+            .map_err(|_| ArchiveProblem::Corrupt)?;
         let (name, size) = (
-            file.name().map_err(|_| Problem::Corrupt)?.into_owned(),
+            file.name()
+                .map_err(|_| ArchiveProblem::Corrupt)?
+                .into_owned(),
             file.size(),
         );
         let is_regular = file
             .unix_mode()
             .is_none_or(|mode| matches!(mode & libc::S_IFMT, 0 | libc::S_IFREG));
         let content = match () {
-            () if file.is_dir() => Content::Folder,
-            () if is_regular => Content::File(&mut file),
-            () => Content::Special,
+            () if file.is_dir() => EntryContent::Folder,
+            () if is_regular => EntryContent::File(&mut file),
+            () => EntryContent::Special,
         };
-        if visit(Entry {
+        if visit(ArchiveEntry {
             name: &name,
             size,
             content,
@@ -144,7 +148,7 @@ fn walk_gzip(source: impl Read, visit: Visit) -> io::Result<()> {
     let (mut inner, mut head) = (MultiGzDecoder::new(source), Vec::new());
     inner.by_ref().take(HEAD_SIZE).read_to_end(&mut head)?;
     match format_of(&head) {
-        Some(Format::TarGz) => walk_tar(MultiGzDecoder::new(head.chain(inner)), visit),
+        Some(ArchiveFormat::TarGz) => walk_tar(MultiGzDecoder::new(head.chain(inner)), visit),
         _ => walk_tar(head.chain(inner), visit),
     }
 }
@@ -164,11 +168,11 @@ fn walk_tar(source: impl Read, visit: Visit) -> io::Result<()> {
         );
         allowance.set(size.saturating_add(TAR_HEADER_LIMIT));
         let content = match entry.header().entry_type() {
-            tar::EntryType::Regular => Content::File(&mut entry),
-            tar::EntryType::Directory | tar::EntryType::XGlobalHeader => Content::Folder,
-            _ => Content::Special,
+            tar::EntryType::Regular => EntryContent::File(&mut entry),
+            tar::EntryType::Directory | tar::EntryType::XGlobalHeader => EntryContent::Folder,
+            _ => EntryContent::Special,
         };
-        if visit(Entry {
+        if visit(ArchiveEntry {
             name: &name,
             size,
             content,
@@ -205,12 +209,14 @@ impl<R: Seek> Seek for Metered<'_, R> {
     }
 }
 
-fn walk_seven_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem> {
+fn walk_seven_zip(source: impl Read + Seek, visit: Visit) -> Result<(), ArchiveProblem> {
     use sevenz_rust2::{ArchiveReader, Error, Password};
     let problem = |error| match error {
-        Error::PasswordRequired | Error::MaybeBadPassword(_) => Problem::Encrypted,
-        Error::UnsupportedCompressionMethod(method) if method.contains("AES") => Problem::Encrypted,
-        _ => Problem::Corrupt,
+        Error::PasswordRequired | Error::MaybeBadPassword(_) => ArchiveProblem::Encrypted,
+        Error::UnsupportedCompressionMethod(method) if method.contains("AES") => {
+            ArchiveProblem::Encrypted
+        }
+        _ => ArchiveProblem::Corrupt,
     };
     let mut archive =
         ArchiveReader::new_with_memory_limit(source, Password::empty(), SEVEN_ZIP_MEMORY_KIB)
@@ -220,11 +226,11 @@ fn walk_seven_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem>
     let walked = archive.for_each_entries(|entry, reader| {
         // p7zip keeps the Unix mode in the upper half of the attributes.
         let content = match (entry.windows_attributes >> 16) & libc::S_IFMT {
-            _ if entry.is_directory => Content::Folder,
-            0 | libc::S_IFREG => Content::File(reader),
-            _ => Content::Special,
+            _ if entry.is_directory => EntryContent::Folder,
+            0 | libc::S_IFREG => EntryContent::File(reader),
+            _ => EntryContent::Special,
         };
-        stopped = visit(Entry {
+        stopped = visit(ArchiveEntry {
             name: &entry.name,
             size: entry.size,
             content,
@@ -245,5 +251,20 @@ fn walk_seven_zip(source: impl Read + Seek, visit: Visit) -> Result<(), Problem>
         Ok(())
     } else {
         walked.map_err(problem)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::inner_path;
+
+    #[test]
+    fn an_entry_s_name_never_leaves_the_archive() {
+        for name in ["a/b.txt", "./a//b.txt", "/a/b.txt", "a\\b.txt"] {
+            assert_eq!(inner_path(name).as_deref(), Some("a/b.txt"));
+        }
+        for name in ["../b", "a/../../b", "a\\..\\b", "a\0b", &"a".repeat(256)] {
+            assert_eq!(inner_path(name), None, "{name}");
+        }
     }
 }

@@ -8,14 +8,14 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use super::archive::{self, Content, Entry, Format, Problem};
+use super::archive::{self, ArchiveEntry, ArchiveFormat, ArchiveProblem, EntryContent};
 use super::{Submission, has_archive_extension, junk};
 use crate::model::outcome::{Fact, Finding, excerpt};
 use crate::model::source::File;
 
 const MIB: u64 = 1 << 20;
 const MAX_ENTRIES: usize = 20_000;
-const MAX_FILE: u64 = MIB;
+pub const MAX_FILE: u64 = MIB;
 const MAX_KEPT: u64 = 32 * MIB;
 const MAX_ARCHIVE: u64 = 256 * MIB;
 /// Counting junk: a Rust `target/` folder is large.
@@ -206,7 +206,7 @@ impl Collector {
     fn read_archive(
         &mut self,
         path: &str,
-        format: Format,
+        format: ArchiveFormat,
         size: u64,
         content: &mut dyn Read,
         nesting: usize,
@@ -241,14 +241,14 @@ impl Collector {
     fn open_archive(
         &mut self,
         path: &str,
-        format: Format,
+        format: ArchiveFormat,
         source: impl Read + Seek,
         nesting: usize,
     ) -> Option<Finding> {
         let (files_before, mut has_files, mut damaged) =
             (self.submission.files.len(), false, false);
         let walked = archive::walk(format, source, MAX_ENTRIES, &mut |entry| {
-            has_files |= !matches!(entry.content, Content::Folder);
+            has_files |= !matches!(entry.content, EntryContent::Folder);
             self.unpacked = self.unpacked.saturating_add(entry.size);
             if self.unpacked > MAX_UNPACKED {
                 self.overrun.get_or_insert(
@@ -268,7 +268,7 @@ impl Collector {
             }
         });
         let problem = match walked.and(if damaged {
-            Err(Problem::Corrupt)
+            Err(ArchiveProblem::Corrupt)
         } else {
             Ok(())
         }) {
@@ -283,7 +283,7 @@ impl Collector {
         Some(problem)
     }
 
-    fn read_entry(&mut self, archive: &str, entry: Entry, nesting: usize) -> io::Result<()> {
+    fn read_entry(&mut self, archive: &str, entry: ArchiveEntry, nesting: usize) -> io::Result<()> {
         let Some(inner) = archive::inner_path(entry.name) else {
             self.leave_out_climber(entry.name);
             return Ok(());
@@ -292,15 +292,15 @@ impl Collector {
         match entry.content {
             _ if inner.is_empty() || junk::is_junk(&inner) => {}
             _ if path.len() > MAX_PATH => self.note_unreadable(&excerpt(&path, MAX_SHOWN_NAME)),
-            Content::File(content) => self.read_file(&path, entry.size, content, nesting)?,
-            Content::Special => self.leave_out_link(&path),
-            Content::Folder => {}
+            EntryContent::File(content) => self.read_file(&path, entry.size, content, nesting)?,
+            EntryContent::Special => self.leave_out_link(&path),
+            EntryContent::Folder => {}
         }
         Ok(())
     }
 }
 
-impl Problem {
+impl ArchiveProblem {
     pub fn finding(&self, name: &str) -> Finding {
         match self {
             Self::Corrupt => Fact::ArchiveCorrupt {
@@ -318,5 +318,77 @@ impl Problem {
             }
             .into(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+        let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+        for (name, content) in files {
+            zip.start_file(*name, zip::write::SimpleFileOptions::DEFAULT)
+                .unwrap();
+            zip.write_all(content).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    }
+
+    /// The paths that were read, and the codes of the reasons for the rest.
+    fn collect(files: &[(&str, &[u8])]) -> (Vec<String>, Vec<String>) {
+        let mut collector = Collector::default();
+        for (path, content) in files {
+            collector.add(path, content.len() as u64, &mut &content[..]);
+        }
+        let submission = collector.finish();
+        let codes = submission
+            .unread()
+            .map(|why| why.fact.message().code)
+            .collect();
+        (
+            submission.files.into_iter().map(|file| file.path).collect(),
+            codes,
+        )
+    }
+
+    #[test]
+    fn junk_goes_in_silence_and_anything_else_with_a_reason() {
+        let large = vec![b'x'; MAX_FILE as usize + 1];
+        let archive = zip(&[
+            ("b.txt", b"b"),
+            ("../out.txt", b""),
+            (".git/HEAD", b""),
+            ("large.txt", &large),
+        ]);
+        let (paths, reasons) = collect(&[
+            ("work.zip", &archive),
+            ("a.out", b"\x7fELF"),
+            ("e\u{301}.txt", b""),
+            ("sheet.PDF", b""),
+            ("tp.rar", b"Rar!"),
+        ]);
+        assert_eq!(paths, ["work.zip/b.txt", "é.txt"]);
+        assert_eq!(
+            reasons,
+            ["archive-unsupported", "file-climbs-out", "file-too-large"]
+        );
+    }
+
+    #[test]
+    fn an_archive_that_is_cut_short_or_too_deep_gives_no_file() {
+        let whole = zip(&[("a.txt", b"a")]);
+        let cut = &whole[..whole.len() - 30];
+        assert_eq!(
+            collect(&[("a.zip", cut)]),
+            (vec![], vec!["archive-corrupt".into()])
+        );
+        let deep = (0..MAX_NESTING).fold(whole, |inner, _| zip(&[("a.zip", &inner)]));
+        assert_eq!(
+            collect(&[("a.zip", &deep)]),
+            (vec![], vec!["archive-too-deep".into()])
+        );
     }
 }

@@ -10,9 +10,28 @@ const EXTENSIONS: &[&str] = &[
     "pptx", "pages", "png", "jpg", "jpeg", "gif", "mp4",
 ];
 
+/// In lower case. Any hidden folder is junk too.
+pub fn folders() -> impl Iterator<Item = &'static str> {
+    junk()
+        .flat_map(|junk| junk.folders)
+        .copied()
+        .chain(["__macosx"])
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    junk().flat_map(|junk| junk.names).copied()
+}
+
+pub fn extensions() -> impl Iterator<Item = &'static str> {
+    junk()
+        .flat_map(|junk| junk.extensions)
+        .chain(EXTENSIONS)
+        .copied()
+}
+
 pub fn is_junk_folder(name: &str) -> bool {
     let name = name.to_lowercase();
-    name.starts_with('.') || name == "__macosx" || junk().any(|junk| junk.folders.contains(&&*name))
+    name.starts_with('.') || folders().any(|folder| folder == name)
 }
 
 pub fn is_junk(path: &str) -> bool {
@@ -20,13 +39,13 @@ pub fn is_junk(path: &str) -> bool {
     path.rsplit('/').skip(1).any(is_junk_folder)
         || name.starts_with(['.', '#', '~'])
         || name.ends_with('~')
-        || junk().any(|junk| junk.names.contains(&name))
+        || names().any(|junk| junk == name)
         || has_junk_extension(name)
 }
 
 pub fn has_junk_extension(path: &str) -> bool {
-    let extension = &*extension_of(path);
-    EXTENSIONS.contains(&extension) || junk().any(|junk| junk.extensions.contains(&extension))
+    let extension = extension_of(path);
+    extensions().any(|junk| junk == extension)
 }
 
 pub fn is_executable(head: &[u8]) -> bool {

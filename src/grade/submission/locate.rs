@@ -5,13 +5,12 @@ use std::sync::{Mutex, PoisonError};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::Submission;
 use super::prepare::prepare;
+use super::{Submission, meant_name};
 use crate::lang::{Language, Role};
 use crate::model::outcome::{Fact, Finding, Status};
 use crate::model::source::{File, Refusal, Sources, extension_of, folder_of, is_pattern, name_of};
 use crate::spec::{Assignment, Exercise};
-use crate::text::dialogue::fold;
 
 /// A source's name or pattern. Letter case and the folders above it are free.
 struct Wanted<'a> {
@@ -179,19 +178,13 @@ impl Submission {
             Fact::MissingFile { name }
         };
         let mut refusal = Refusal::new(Status::Missing, absence);
-        let mut strays = self
-            .files
-            .iter()
-            .filter(|file| !is_claimed(&file.path, assignment));
-        if let Some(file) = strays.find(|file| is_misnamed(file.name(), name_of(wanted.written))) {
-            refusal.findings.push(
-                Fact::HintMisnamed {
-                    found: file.path.to_owned(),
-                    name: wanted.written.to_owned(),
-                }
-                .into(),
-            );
-        }
+        let mut files = self.files.iter();
+        let hint = files.find_map(|file| {
+            let name = meant_name(&file.path, wanted.written)?;
+            let found = file.path.clone();
+            (!is_claimed(&found, assignment)).then_some(Fact::HintMisnamed { found, name })
+        });
+        refusal.findings.extend(hint.map(Finding::from));
         refusal
     }
 
@@ -250,24 +243,65 @@ fn prefer(files: &mut Vec<&File>, is_better: impl Fn(&File) -> bool) {
     }
 }
 
-/// `ex1.c`, `Exo 1.c`, `exercice1.c` and `exo1.c.txt` are all meant as `exo1.c`; `exo2.c` is not.
-fn is_misnamed(found: &str, wanted: &str) -> bool {
-    let stem = |name: &str| fold(name.split('.').next().unwrap_or(name));
-    let (found_stem, wanted_stem, extension) = (stem(found), stem(wanted), extension_of(wanted));
-    let extensions: Vec<_> = found.split('.').skip(1).map(str::to_lowercase).collect();
-    let same_family = extensions
-        .iter()
-        .any(|found| crate::lang::files::is_mistaken_for(found, &extension));
-    if is_pattern(wanted) {
-        return same_family;
+#[cfg(test)]
+mod tests {
+    use super::super::Collector;
+    use super::*;
+
+    const MAIN: &str = "int main(void) { return 0; }";
+
+    /// The root of the first exercise's program, or the status and the codes of the refusal.
+    fn locate(id: &str, files: &[(&str, &str)]) -> String {
+        let (assignment, mut collector) =
+            (Assignment::load(id.as_ref()).unwrap(), Collector::default());
+        for (path, content) in files {
+            collector.add(path, content.len() as u64, &mut content.as_bytes());
+        }
+        match collector
+            .finish()
+            .sources(&assignment.exercises[0], &assignment, false)
+        {
+            Ok(sources) => format!("{}{}", sources.folder, sources.main()),
+            Err(refusal) => {
+                let codes = refusal
+                    .findings
+                    .iter()
+                    .map(|finding| finding.fact.message().code);
+                format!(
+                    "{:?}: {}",
+                    refusal.status,
+                    codes.collect::<Vec<_>>().join(" ")
+                )
+            }
+        }
     }
-    let number = |stem: &str| {
-        stem.split(|c: char| !c.is_ascii_digit())
-            .find_map(|digits| digits.parse::<u32>().ok())
-    };
-    let resembles = match number(&wanted_stem) {
-        Some(wanted) => number(&found_stem) == Some(wanted),
-        None => strsim::jaro_winkler(&found_stem, &wanted_stem) > 0.85,
-    };
-    found_stem == wanted_stem || (same_family && (resembles || found_stem.contains(&wanted_stem)))
+
+    #[test]
+    fn a_source_is_found_in_any_folder_and_letter_case() {
+        assert_eq!(
+            locate("cm1", &[("a/b/EXO1.C", MAIN), ("exo2.c", "")]),
+            "a/b/EXO1.C"
+        );
+        assert_eq!(
+            locate("cm1", &[("copy/exo1.c", MAIN), ("exo1.c", MAIN)]),
+            "exo1.c"
+        );
+        assert_eq!(locate("devine", &[("a.c", "int f;"), ("b.c", MAIN)]), "b.c");
+    }
+
+    #[test]
+    fn no_file_is_chosen_by_a_guess() {
+        assert_eq!(
+            locate("cm1", &[("a/exo1.c", MAIN), ("b/exo1.c", "")]),
+            "Review: several-candidates"
+        );
+        assert_eq!(
+            locate("cm1", &[("ex1.c", MAIN)]),
+            "Missing: missing-file hint-misnamed"
+        );
+        assert_eq!(
+            locate("cm1", &[("work.rar", "Rar!")]),
+            "Review: archive-unsupported"
+        );
+    }
 }

@@ -5,17 +5,22 @@ pub mod archive;
 mod collect;
 pub mod junk;
 mod locate;
+mod misnamed;
 mod prepare;
 
 use std::fs;
 use std::path::Path;
 
-pub use collect::{Collector, size_limit};
+pub use collect::{Collector, MAX_FILE, size_limit};
 pub use locate::is_claimed;
+pub use misnamed::{meant_name, possible_name};
 
 use crate::model::error::{Error, Result};
 use crate::model::outcome::Finding;
 use crate::model::source::{File, extension_of};
+
+pub const ARCHIVE_EXTENSIONS: &[&str] =
+    &["zip", "tar", "gz", "tgz", "7z", "rar", "xz", "bz2", "zst"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Submission {
@@ -33,6 +38,12 @@ impl Submission {
     /// Nothing in it was read, and nothing says why.
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && self.problems.is_empty() && self.left_out.is_empty()
+    }
+
+    /// Why each part that is not in `files` could not be read.
+    pub fn unread(&self) -> impl Iterator<Item = &Finding> {
+        let left_out = self.left_out.iter().map(|(_, reason)| reason);
+        self.problems.iter().chain(left_out)
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -60,7 +71,7 @@ impl Submission {
         })
     }
 
-    /// It came as one file, whose name is free if that is a source.
+    /// Marks it as sent in one file. If that file is a source, it is graded whatever its name.
     pub fn of_one_file(self) -> Self {
         Self {
             is_lone_file: self.files.iter().any(|file| file.nesting == 0),
@@ -70,5 +81,5 @@ impl Submission {
 }
 
 pub fn has_archive_extension(path: &str) -> bool {
-    ["zip", "tar", "gz", "tgz", "7z", "rar", "xz", "bz2", "zst"].contains(&&*extension_of(path))
+    ARCHIVE_EXTENSIONS.contains(&&*extension_of(path))
 }

@@ -1,10 +1,16 @@
-//! `bareme serve`: the routes by which students check their work. Nothing that they send is kept.
+//! `bareme serve`: the routes by which students check their work. Their files live in their browser,
+//! which sends them with each request. Nothing that they send is kept.
 
+mod answer;
+mod config;
+mod game;
+mod hand_in;
+mod inventory;
 mod page;
 mod queue;
+mod statement;
 mod upload;
 
-use std::path::Path;
 use std::time::Instant;
 
 use clap::ValueEnum;
@@ -13,39 +19,63 @@ use rayon::ThreadPool;
 
 use super::Server;
 use super::exchange::{Request, Response};
+use crate::author;
 use crate::author::platform::full_marks;
-use crate::author::{self, hand_in};
-use crate::grade::submission::Submission;
+use crate::grade::submission::junk;
 use crate::grade::{Machine, Options, workers};
 use crate::model::error::{Blame, Error, Result};
+use crate::model::launch::Files;
 use crate::model::messages::{Lang, message, say};
 use crate::model::outcome::Outcome;
-use crate::report::html::Report;
 use crate::report::{self, Context, Format, Host};
 use crate::spec::Assignment;
-use page::Page;
-use queue::{Client, LIMITS, Queue, Refusal};
-use upload::Upload;
+use answer::CheckedWork;
+use inventory::Inventory;
+use page::StudentPage;
+use queue::{Client, Job, LIMITS, Rejection, WorkerQueue};
+use upload::StudentForm;
 
 pub const BODY_LIMIT: usize = 8 << 20;
 /// More checks run at once than there are cores, so that endless programs slow the others and stop none.
 const FEWEST_WORKERS: usize = 8;
 const MOST_THREADS_A_CHECK: usize = 4;
+const FILE_WORKERS: usize = 4;
 
-pub struct Course {
-    /// As students may have it: without hidden checks, and without a reference.
+/// An assignment as students may have it.
+pub struct Served {
+    /// Without hidden checks, and without a reference.
     assignment: Assignment,
     /// Its id, as it is written in a path.
     address: String,
-    /// A zip.
-    starter: Option<Vec<u8>>,
+    /// The files that a student's set begins as.
+    starter: Files,
+    /// The same, with those that the grader does not read.
+    starter_zip: Option<Vec<u8>>,
+}
+
+impl Served {
+    fn new(machine: &Machine, assignment: &Assignment, seed: u64) -> Result<Self> {
+        let encoded = form_urlencoded::byte_serialize(assignment.id.as_bytes());
+        let mut starter = author::starter(assignment)?;
+        let starter_zip = (!starter.is_empty()).then(|| author::hand_in::archive(".zip", &starter));
+        starter.retain(|(path, content)| !junk::is_junk(path) && !junk::is_executable(content));
+        Ok(Self {
+            assignment: author::reopen(&author::student_pack(machine, assignment, seed)?)?,
+            address: encoded.collect::<String>().replace('+', "%20"),
+            starter,
+            starter_zip: starter_zip.transpose()?,
+        })
+    }
 }
 
 pub struct Service {
     machine: Machine,
     options: Options,
-    courses: Vec<Course>,
-    queue: Queue<ThreadPool>,
+    served: Vec<Served>,
+    /// For checks and runs.
+    builds: WorkerQueue<ThreadPool>,
+    /// For what needs no build, and so should not wait behind one. Opening an archive can still take long.
+    file_jobs: WorkerQueue<ThreadPool>,
     cores: usize,
     lang: Lang,
     /// Told of the faults of the spec and of the machine, which students cannot mend.
@@ -60,38 +90,31 @@ impl Service {
         lang: Lang,
         warn: fn(&str),
     ) -> Result<Self> {
-        let mut courses: Vec<Course> = Vec::new();
+        let mut served: Vec<Served> = Vec::new();
         for assignment in assignments {
-            let encoded = form_urlencoded::byte_serialize(assignment.id.as_bytes());
-            let address = encoded.collect::<String>().replace('+', "%20");
-            if courses.iter().any(|course| course.address == address) {
+            if served.iter().any(|one| one.assignment.id == assignment.id) {
                 return Err(Error::call(message!("serve-same-id", id = assignment.id)));
             }
-            let starter = author::starter(assignment)?;
-            courses.push(Course {
-                assignment: author::reopen(&author::student_pack(
-                    &machine,
-                    assignment,
-                    options.seed,
-                )?)?,
-                address,
-                starter: (!starter.is_empty())
-                    .then(|| hand_in::archive(".zip", &starter))
-                    .transpose()?,
-            });
+            served.push(Served::new(&machine, assignment, options.seed)?);
         }
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let pools = (0..FEWEST_WORKERS.max(2 * cores))
-            .map(|_| workers(Some(cores.min(MOST_THREADS_A_CHECK))));
+        let queue = |count: usize, threads: usize| -> Result<_> {
+            let pools = (0..count).map(|_| workers(Some(threads)));
+            Ok(WorkerQueue::new(pools.collect::<Result<_>>()?, LIMITS))
+        };
         Ok(Self {
             machine,
             options: Options {
                 cache: false,
                 ..options
             },
-            courses,
+            served,
+            builds: queue(
+                FEWEST_WORKERS.max(2 * cores),
+                cores.min(MOST_THREADS_A_CHECK),
+            )?,
+            file_jobs: queue(FILE_WORKERS, 1)?,
             cores,
-            queue: Queue::new(pools.collect::<Result<_>>()?, LIMITS),
             lang,
             warn,
         })
@@ -102,77 +125,75 @@ impl Service {
     }
 
     fn route(&self, request: &Request) -> Response {
-        if let Some(asset) = Response::asset(&request.path) {
-            return asset;
-        }
-        let lang = self.language(request);
+        let lang = request.language(self.lang);
         let path = request.path.trim_start_matches('/');
         let (route, address) = path.split_once('/').unwrap_or((path, ""));
-        let course = self.courses.iter().find(|course| course.address == address);
-        let page = |course| Page::new(request, &self.courses, course, lang);
-        match (request.is_post, route, course) {
-            (false, "", _) => Response::page(
-                page(self.courses.first().filter(|_| self.courses.len() == 1)).to_string(),
-            ),
-            (false, "check", Some(course)) => Response::page(page(Some(course)).to_string()),
-            (
-                false,
-                "starter",
-                Some(Course {
-                    starter: Some(zip),
-                    assignment,
-                    ..
-                }),
-            ) => Response::download(&format!("{}.zip", assignment.id), zip.clone()),
+        let served = match &self.served[..] {
+            [only] if path.is_empty() => Some(only),
+            all => all.iter().find(|one| one.address == address),
+        };
+        let no_page = || Response::text(StatusCode::NOT_FOUND, say!(lang, "web-no-page"));
+        match (request.is_post, route, served) {
+            (false, "", _) | (false, "check", Some(_)) => {
+                Response::page(StudentPage::new(request, &self.served, served, lang).to_string())
+            }
+            (false, "starter", Some(served)) => {
+                served.starter_zip.clone().map_or_else(no_page, |zip| {
+                    Response::download(&format!("{}.zip", served.assignment.id), zip)
+                })
+            }
             (false, "place", _) => Response::text(
                 StatusCode::OK,
-                match self.queue.place(&client(request)) {
+                match self.builds.place(&client(request, Job::Check)) {
                     Some(place) => say!(lang, "serve-place", place = place),
-                    None => say!(lang, "serve-checking"),
+                    None => say!(lang, "work-checking"),
                 },
             ),
-            (true, "check" | "pack", Some(course)) => {
-                let answer = self.take(request, route, course, lang);
-                // A browser gets its page back, with the reason in place of the report.
-                if answer.status.is_success() || !request.query.get("format").is_empty() {
-                    return answer;
-                }
-                let mut page = page(Some(course));
-                page.refusal = Some(String::from_utf8_lossy(&answer.body).into_owned());
-                let page = Response::page(page.to_string());
-                Response {
-                    content_type: page.content_type,
-                    body: page.body,
-                    ..answer
-                }
-            }
-            _ => Response::text(StatusCode::NOT_FOUND, say!(lang, "web-no-page")),
+            (true, "check", Some(served)) => self.in_turn(request, Job::Check, |upload| {
+                self.check(request, served, upload, lang)
+            }),
+            (true, "run", Some(served)) => self.in_turn(request, Job::Run, |upload| {
+                Response::json(&game::play(
+                    &self.machine,
+                    &served.assignment,
+                    upload,
+                    lang,
+                )?)
+            }),
+            (true, "inventory", Some(served)) => self.in_turn(request, Job::Files, |upload| {
+                Response::json(&Inventory::new(served, &upload.submission(), lang))
+            }),
+            (true, "unpack", Some(served)) => self.in_turn(request, Job::Files, |upload| {
+                Response::json(&hand_in::unpack(&served.assignment, upload, lang)?)
+            }),
+            (true, "pack", Some(served)) => self.in_turn(request, Job::Files, |upload| {
+                let (name, archive) = hand_in::pack(&served.assignment, upload)?;
+                Ok(Response::download(&name, archive))
+            }),
+            _ => no_page(),
         }
     }
 
-    /// The one asked for, else the first of the browser's that we have, else the teacher's.
-    fn language(&self, request: &Request) -> Lang {
-        let accepted = request.header("accept-language").split(',');
-        let mut wishes = [request.query.get("lang")].into_iter().chain(accepted);
-        let known = wishes.find_map(|wish| Lang::from_str(wish.trim().get(..2)?, true).ok());
-        known.unwrap_or(self.lang)
-    }
-
-    /// Archives are opened in turn too, since that can take as long as a check.
-    fn take(&self, request: &Request, route: &str, course: &Course, lang: Lang) -> Response {
-        let answer = Upload::read(request).and_then(|upload| {
-            let turn = match self.queue.wait(client(request), Instant::now()) {
+    /// Reads the form, waits for a worker, and leaves none of the student's programs loaded on it.
+    fn in_turn(
+        &self,
+        request: &Request,
+        job: Job,
+        work: impl FnOnce(&StudentForm) -> Result<Response> + Send,
+    ) -> Response {
+        let lang = request.language(self.lang);
+        let queue = match job {
+            Job::Check | Job::Run => &self.builds,
+            Job::Files => &self.file_jobs,
+        };
+        let answer = StudentForm::read(request).and_then(|upload| {
+            let turn = match queue.wait(client(request, job), Instant::now()) {
                 Ok(turn) => turn,
-                Err(refusal) => return Ok(refuse(refusal, lang)),
+                Err(rejection) => return Ok(reject(rejection, lang)),
             };
-            turn.worker().install(|| {
-                let submission = upload.submission(&course.assignment)?;
-                if route == "pack" {
-                    pack(&course.assignment, &upload, &submission)
-                } else {
-                    self.check(request, course, &upload, &submission, lang)
-                }
-            })
+            let answer = turn.worker().install(|| work(&upload));
+            turn.worker().broadcast(|_| self.machine.runner.unload());
+            answer
         });
         answer.unwrap_or_else(|error| {
             if error.blame() == Blame::Call {
@@ -183,12 +204,12 @@ impl Service {
         })
     }
 
+    /// Answers a script in its `format`, the page's script in JSON, and a plain form with a page.
     fn check(
         &self,
         request: &Request,
-        course: &Course,
-        upload: &Upload,
-        submission: &Submission,
+        served: &Served,
+        upload: &StudentForm,
         lang: Lang,
     ) -> Result<Response> {
         let format = match request.query.get("format") {
@@ -198,54 +219,66 @@ impl Service {
                     .map_err(|_| Error::call(message!("serve-bad-format", value = name)))?,
             ),
         };
-        let ids = request.query.all("exercise").chain(upload.only_exercise());
-        let ids: Vec<_> = ids.map(str::to_owned).collect();
+        if upload.files.is_empty() {
+            return Err(Error::call(message!("serve-no-work")));
+        }
+        let mut submission = upload.submission();
+        // `check` frees the name of a lone file. The page must not, since its archive keeps that name.
+        if format.is_some() && upload.files.len() == 1 {
+            submission = submission.of_one_file();
+        }
+        let ids: Vec<_> = request.query.all("exercise").map(str::to_owned).collect();
         // The search for a repair costs more than the check, and changes no mark.
-        let explain = self.options.explain && self.queue.busy() <= self.cores;
+        let explain = self.options.explain && self.builds.busy() <= self.cores;
         let options = Options {
             explain,
             ..self.options
         };
-        let grader = self.machine.grader(&course.assignment, &ids, options)?;
-        let outcome = grader.grade(submission).for_student();
+        let grader = self.machine.grader(&served.assignment, &ids, options)?;
+        let outcome = grader.grade(&submission).for_student();
         if let Some(fault) = outcome.fault() {
             (self.warn)(&fault.say(self.lang));
         }
-        let Some(format) = format else {
-            let mut page = Page::new(request, &self.courses, Some(course), lang);
-            page.report = Some(Report::with_sources(
+        if let Some(format) = format {
+            return Ok(rendered(
                 &outcome,
-                &page::sources(&outcome, submission),
+                format,
+                full_marks(&grader.exercises),
                 lang,
             ));
-            return Ok(Response::page(page.to_string()));
-        };
-        Ok(rendered(
-            &outcome,
-            format,
-            full_marks(&grader.exercises),
-            lang,
-        ))
+        }
+        let checked = CheckedWork::new(&served.assignment, &submission, outcome);
+        if request.query.get("view") == "workspace" {
+            return Response::json(&checked.answer());
+        }
+        let mut page = StudentPage::new(request, &self.served, Some(served), lang);
+        page.result = Some(page::PlainResult {
+            received: upload.files.iter().map(|(name, _)| name.clone()).collect(),
+            inventory: Inventory::new(served, &submission, lang),
+            view: checked.view(lang),
+        });
+        Ok(Response::page(page.to_string()))
     }
 }
 
-fn client(request: &Request) -> Client {
+fn client(request: &Request, job: Job) -> Client {
     let browser = request.query.all("browser").next();
     Client {
         address: request.peer,
         browser: browser.map(|name| blake3::hash(name.as_bytes())),
+        job,
     }
 }
 
-fn refuse(refusal: Refusal, lang: Lang) -> Response {
-    let (status, seconds, words) = match refusal {
-        Refusal::Full => (
+fn reject(rejection: Rejection, lang: Lang) -> Response {
+    let (status, seconds, words) = match rejection {
+        Rejection::Full => (
             StatusCode::SERVICE_UNAVAILABLE,
             30,
             say!(lang, "serve-full"),
         ),
-        Refusal::Busy => (StatusCode::TOO_MANY_REQUESTS, 5, say!(lang, "serve-busy")),
-        Refusal::TooOften(seconds) => (
+        Rejection::Busy => (StatusCode::TOO_MANY_REQUESTS, 5, say!(lang, "serve-busy")),
+        Rejection::TooOften(seconds) => (
             StatusCode::TOO_MANY_REQUESTS,
             seconds,
             say!(lang, "serve-too-often", seconds = seconds),
@@ -268,16 +301,4 @@ fn rendered(outcome: &Outcome, format: Format, full_marks: f64, lang: Lang) -> R
         Format::Json => Response::new("application/json", text),
         _ => Response::text(StatusCode::OK, report::without_colour(&text)),
     }
-}
-
-fn pack(assignment: &Assignment, upload: &Upload, submission: &Submission) -> Result<Response> {
-    let student = Some(upload.name.trim()).filter(|name| !name.is_empty() && name.len() <= 100);
-    let name = hand_in::archive_name(assignment, student)
-        .map_err(|_| Error::call(message!("serve-needs-name")))?;
-    // No path lies under this one, so the files of an archive that was sent are packed too.
-    let files = hand_in::contents(assignment, submission, Path::new("/dev/null"));
-    if files.is_empty() {
-        return Err(Error::call(message!("serve-nothing-to-pack")));
-    }
-    Ok(Response::download(&name, hand_in::archive(&name, &files)?))
 }

@@ -1,28 +1,43 @@
-//! What a student sends: files, an archive or pasted code, in a multipart form.
+//! What a student sends: files or an archive, in a multipart form.
 
 use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
+use serde::Serialize;
 
 use crate::grade::submission::{Collector, Submission, archive};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
-use crate::model::source::name_of;
-use crate::spec::Assignment;
 use crate::web::exchange::Request;
 
-const MOST_PARTS: usize = 2000;
+pub const MOST_PARTS: usize = 2000;
 
 #[derive(Default)]
-pub struct Upload {
-    files: Vec<(String, Bytes)>,
-    code: Bytes,
-    /// The exercise that the pasted code is for.
-    pasted_for: String,
+pub struct StudentForm {
+    pub files: Vec<(String, Bytes)>,
     /// The student's, for the archive's name.
     pub name: String,
+    /// The run that is asked for, in JSON.
+    pub game: Bytes,
 }
 
-impl Upload {
+/// A file as the page's script holds it.
+#[derive(Serialize)]
+pub struct WorkFile {
+    pub path: String,
+    /// One character a byte.
+    content: String,
+}
+
+impl WorkFile {
+    pub fn new(path: &str, content: &[u8]) -> Self {
+        Self {
+            path: path.to_owned(),
+            content: content.iter().copied().map(char::from).collect(),
+        }
+    }
+}
+
+impl StudentForm {
     pub fn read(request: &Request) -> Result<Self> {
         let not_a_form = |_| Error::call(message!("serve-not-a-form"));
         let boundary =
@@ -34,7 +49,7 @@ impl Upload {
         tokio::runtime::Handle::current().block_on(async {
             for _ in 0..MOST_PARTS {
                 let Some(field) = form.next_field().await.map_err(not_a_form)? else {
-                    return Ok(());
+                    return Ok(upload);
                 };
                 let name = field.name().unwrap_or_default().to_owned();
                 let file = field.file_name().unwrap_or_default().to_owned();
@@ -42,9 +57,8 @@ impl Upload {
                 match &*name {
                     // A browser sends a nameless part for a field left empty.
                     "work" if !file.is_empty() => upload.files.push((file, content)),
-                    "code" => upload.code = content,
-                    "for" => upload.pasted_for = String::from_utf8_lossy(&content).into_owned(),
                     "name" => upload.name = String::from_utf8_lossy(&content).into_owned(),
+                    "game" => upload.game = content,
                     _ => {}
                 }
             }
@@ -52,19 +66,10 @@ impl Upload {
                 "serve-too-many-files",
                 most = MOST_PARTS
             )))
-        })?;
-        if upload.files.is_empty() && upload.code.trim_ascii().is_empty() {
-            return Err(Error::call(message!("serve-no-work")));
-        }
-        Ok(upload)
+        })
     }
 
-    /// Pasted code alone is checked for its exercise alone.
-    pub fn only_exercise(&self) -> Option<&str> {
-        (self.files.is_empty() && !self.pasted_for.is_empty()).then_some(&self.pasted_for)
-    }
-
-    pub fn submission(&self, assignment: &Assignment) -> Result<Submission> {
+    pub fn submission(&self) -> Submission {
         let mut collector = Collector::default();
         for (name, content) in &self.files {
             match archive::inner_path(name) {
@@ -72,22 +77,17 @@ impl Upload {
                 None => collector.leave_out_climber(name),
             }
         }
-        if !self.code.trim_ascii().is_empty() {
-            let ids =
-                Vec::from_iter((!self.pasted_for.is_empty()).then(|| self.pasted_for.clone()));
-            let source = assignment
-                .select_one(&ids)?
-                .sources
-                .first()
-                .map_or("", String::as_str);
-            let name = name_of(source).replace('*', "main");
-            collector.add(&name, self.code.len() as u64, &mut &self.code[..]);
+        collector.finish()
+    }
+
+    #[cfg(test)]
+    pub fn of<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Self {
+        let part =
+            |(name, content): &(&str, T)| (name.to_string(), content.as_ref().to_vec().into());
+        Self {
+            files: files.iter().map(part).collect(),
+            name: "Zoé".to_owned(),
+            ..Self::default()
         }
-        let submission = collector.finish();
-        Ok(if self.files.len() == 1 {
-            submission.of_one_file()
-        } else {
-            submission
-        })
     }
 }
