@@ -2,6 +2,12 @@
 
 use super::{Recipe, command, profiles};
 
+const CMAKE: Installation = Installation {
+    test: "command -v cmake",
+    packages: &["cmake"],
+    installer: None,
+};
+
 /// One tool, on Debian or Ubuntu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Installation {
@@ -37,6 +43,7 @@ impl Recipe {
     pub fn installations(&self) -> Vec<Installation> {
         let mut needed = self.language.profile().installation.to_vec();
         for name in self.commands.iter().flat_map(command::programs_of) {
+            needed.extend((name == "cmake").then_some(CMAKE));
             for profile in profiles().filter(|profile| profile.is_called_by(name)) {
                 needed.extend(profile.installation);
             }

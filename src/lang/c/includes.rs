@@ -17,9 +17,18 @@ fn quoted_includes(source: &str) -> impl Iterator<Item = String> {
 }
 
 pub fn named_by(units: &[&File]) -> HashSet<String> {
-    let mut names = HashSet::new();
-    for unit in units {
-        names.extend(quoted_includes(&unit.text()));
+    reached_from(units, &[])
+}
+
+/// The names that the units include, and that those of the `others` which they reach include in turn.
+pub fn reached_from(units: &[&File], others: &[&File]) -> HashSet<String> {
+    let (mut names, mut pending) = (HashSet::new(), units.to_vec());
+    while let Some(file) = pending.pop() {
+        for name in quoted_includes(&file.text()) {
+            if names.insert(name.clone()) {
+                pending.extend(others.iter().filter(|other| other.name() == name));
+            }
+        }
     }
     names
 }
@@ -34,16 +43,17 @@ pub fn stands_alone(source: &str, recipe: &Recipe) -> bool {
 
 /// The name, without its folders, of the file that a line includes.
 pub fn named_in_line(line: &str) -> Option<&str> {
+    path_in_line(line).map(name_of)
+}
+
+/// The file that a line includes, as it is written.
+pub fn path_in_line(line: &str) -> Option<&str> {
     let path = line
         .trim_start()
         .strip_prefix('#')?
         .trim_start()
         .strip_prefix("include")?;
-    path.trim_start()
-        .get(1..)?
-        .split(['"', '>'])
-        .next()
-        .map(name_of)
+    path.trim_start().get(1..)?.split(['"', '>']).next()
 }
 
 /// Adds a file's name to those included, then the names of all that it includes in turn.

@@ -21,12 +21,14 @@ use crate::lang::{
 use crate::model::error::Result;
 use crate::model::launch::{Files, Program};
 use crate::model::outcome::Finding;
-use crate::model::source::{File, Sources, Step};
+use crate::model::source::{File, Sources, Step, name_of};
 use crate::run::Record;
 
 pub static MAKE_C: Make = Make(&C, &profile::MAKE_C);
 pub static MAKE_CPP: Make = Make(&CPP, &profile::MAKE_CPP);
 
+/// Stands for the project's folder in a compiler's call, and is no path.
+const TOP: &str = "\u{1}";
 /// Make calls the first two when a Makefile names none.
 const USUAL_COMPILERS: &[&str] = &["cc", "g++", "gcc", "c++", "clang", "clang++"];
 /// A compiler's name, with any folder before it.
@@ -84,8 +86,24 @@ impl Language for Make {
         sources: Sources,
     ) -> Step<Build<'a>> {
         let (program, calls) = or_refuse!(make(tools, recipe, self.0, &sources, None)?);
-        let (units, flags) = read_calls(&calls, &sources, self.0);
-        let inner = Project::of_units(tools, recipe, self.0, sources.clone(), units, flags)?;
+        let (units, mut flags) = read_calls(&calls, &sources, self.0);
+        // The code of the project's own libraries is among the units.
+        flags.retain(|flag| !is_own_library(flag, &program.files));
+        let mut with_generated = sources.clone();
+        with_generated.files.extend(
+            program
+                .files
+                .iter()
+                .filter(|(name, _)| {
+                    let is_code = self.0.is_header(name) || units.contains(name);
+                    is_code && sources.content(name).is_none() && !recipe.provides(name)
+                })
+                .cloned(),
+        );
+        let mut inner = Project::of_units(tools, recipe, self.0, with_generated, units, flags)?;
+        inner
+            .code
+            .retain(|(name, _)| sources.content(name).is_some());
         Ok(Ok(Build {
             findings: diagnostics::c_warnings(&inner.warnings),
             ..Build::new(program, inner.code.clone(), Made { inner, sources })
@@ -181,6 +199,8 @@ fn make(
         .map(|name| (*name).to_owned())
         .collect();
     let mut files = [sources.files.clone(), recipe.provided.clone()];
+    // CMake refuses a cache that was made in another folder.
+    files[0].retain(|(path, _)| name_of(path) != "CMakeCache.txt");
     for (_, content) in files
         .iter_mut()
         .flatten()
@@ -239,7 +259,7 @@ fn make(
     (program.fills_heap, program.watches_heap) = (recipe.traps, is_native);
 
     let log = String::from_utf8_lossy(&folder.read(&log).unwrap_or_default())
-        .replace(&*folder.path().to_string_lossy(), ".");
+        .replace(&*folder.path().to_string_lossy(), TOP);
     let calls = log
         .split("\0\0")
         .map(|call| call.split('\0').map(str::to_owned).collect());
@@ -285,16 +305,19 @@ fn read_calls(
 ) -> (Vec<String>, Vec<String>) {
     let (mut units, mut flags) = (sources.units.clone(), Vec::new());
     for (folder, args) in calls.iter().filter_map(|call| call.split_first()) {
+        if format!("{folder}/").contains(command::CMAKE_SCRATCH) {
+            continue;
+        }
         let mut args = args.iter();
         while let Some(arg) = args.next() {
             let mut value = |flag: &str| match arg.strip_prefix(flag)? {
                 "" => args.next().map(String::as_str),
                 joined => Some(joined),
             };
-            let flag = if let Some(path) = value("-I") {
+            let flag = if let Some(path) = value("-I").or_else(|| value("-isystem")) {
                 format!("-I{}", inside(folder, path))
             } else if let Some(definition) = value("-D") {
-                format!("-D{definition}")
+                format!("-D{}", definition.replace(TOP, "."))
             } else if ["-std=", "-ansi", "-pthread", "-l", "-Wextra", "-pedantic"]
                 .iter()
                 .any(|start| arg.starts_with(start))
@@ -302,7 +325,10 @@ fn read_calls(
                 arg.replace("-errors", "")
             } else {
                 let path = inside(folder, arg);
-                if dialect.is_unit(&path) && !units.contains(&path) {
+                if dialect.is_unit(&path)
+                    && !units.contains(&path)
+                    && !path.contains(command::CMAKE_SCRATCH)
+                {
                     units.push(path);
                 }
                 continue;
@@ -315,11 +341,24 @@ fn read_calls(
     (units, flags)
 }
 
+fn is_own_library(flag: &str, built: &Files) -> bool {
+    flag.strip_prefix("-l").is_some_and(|name| {
+        let files = [format!("lib{name}.a"), format!("lib{name}.so")];
+        built
+            .iter()
+            .any(|(path, _)| files.iter().any(|file| file == name_of(path)))
+    })
+}
+
 /// A path as seen from the top of the project.
 fn inside(folder: &str, path: &str) -> String {
     if path.starts_with('/') {
         return path.to_owned();
     }
+    let (folder, path) = match path.strip_prefix(TOP) {
+        Some(from_top) => ("", from_top),
+        None => (folder.trim_start_matches(TOP), path),
+    };
     let mut parts = Vec::new();
     for part in Path::new(folder)
         .components()

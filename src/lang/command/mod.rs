@@ -21,11 +21,13 @@ use crate::model::error::{Error, Result};
 use crate::model::launch::{Files, Program};
 use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding};
-use crate::model::source::{File, Refusal, Sources, Step, extension_of, name_of};
+use crate::model::source::{File, Refusal, Sources, Step, extension_of, folder_of, name_of};
 use crate::run::Record;
 use crate::run::sandbox::{CLOSE_CENSUS, Exit, Folder};
 
 const SOURCE: &str = "{{source}}";
+/// Where CMake keeps objects, and the programs with which it tries the compiler.
+pub const CMAKE_SCRATCH: &str = "CMakeFiles/";
 const COMMAND_NOT_FOUND: i32 = 127;
 /// What runs a script, by its extension.
 const INTERPRETERS: [(&str, &str); 4] =
@@ -44,7 +46,9 @@ impl Language for ByCommands {
 
     fn anchors<'f>(&self, _units: &[&File], around: &[&'f File]) -> Vec<&'f File> {
         let mut makefiles = around.to_vec();
-        makefiles.retain(|file| file.name().eq_ignore_ascii_case("Makefile"));
+        makefiles.retain(|file| {
+            file.name().eq_ignore_ascii_case("Makefile") || file.name() == "CMakeLists.txt"
+        });
         makefiles
     }
 
@@ -217,7 +221,7 @@ pub fn build(
 }
 
 /// The program that starts each part of a command line.
-fn programs_named(command: &str) -> impl Iterator<Item = &str> {
+pub fn programs_named(command: &str) -> impl Iterator<Item = &str> {
     const SHELL_WORDS: &[&str] = &[
         "cd", "export", "set", "exit", "exec", "if", "then", "else", "elif", "fi", "for", "while",
         "do", "done", "case", "esac",
@@ -250,7 +254,21 @@ fn program(
     };
     program
         .files
-        .retain(|(name, _)| !name.starts_with(PRODUCTS));
+        .retain(|(name, _)| !name.starts_with(PRODUCTS) && !name.contains(CMAKE_SCRATCH));
+    // A program names its own libraries by the folder of the build, which no run can read.
+    let libraries = program
+        .files
+        .iter()
+        .filter(|(name, _)| extension_of(name) == "so");
+    let mut folders: Vec<_> = libraries
+        .map(|(name, _)| format!("./{}", folder_of(name)))
+        .collect();
+    folders.dedup();
+    if !folders.is_empty() {
+        program
+            .env
+            .push(("LD_LIBRARY_PATH".to_owned(), folders.join(":")));
+    }
     let name = program.args.first().cloned().unwrap_or_default();
     if name.contains('/') && !name.starts_with('/') {
         let content = folder.read(&name).unwrap_or_default();
