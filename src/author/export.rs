@@ -6,7 +6,6 @@ use super::transcript;
 use crate::grade::judge;
 use crate::grade::submission::Submission;
 use crate::grade::{Machine, Options};
-use crate::lang::functions::{Expected, Suite};
 use crate::model::atomic_file;
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
@@ -98,21 +97,11 @@ fn frozen<'a>(machine: &Machine, assignment: &'a Assignment, seed: u64) -> Resul
     let mut spec = Export::new(assignment);
     for exercise in &assignment.exercises {
         for scenario in &exercise.scenarios {
-            if let Play::Functions(suite @ Suite::Calls(calls)) = &scenario.play
+            if let Play::Calls(calls) = &scenario.play
                 && scenario.needs_reference()
             {
-                let mut frozen = Vec::new();
-                for (case, call) in calls.iter().enumerate() {
-                    let value =
-                        || judge::reference_value(grader.setting(exercise), scenario, suite, case);
-                    frozen.push((
-                        call,
-                        matches!(call.expected, Expected::Reference)
-                            .then(value)
-                            .transpose()?,
-                    ));
-                }
-                spec.freeze_calls(&exercise.id, &scenario.check.id, frozen);
+                let answers = judge::reference_answers(grader.setting(exercise), scenario, calls)?;
+                spec.freeze_calls(exercise, &scenario.check.id, calls, answers);
             }
             let Play::Generated(generator) = &scenario.play else {
                 continue;

@@ -5,7 +5,21 @@ use crate::model::error::Result;
 use crate::model::launch::{Limits, Program, Setup};
 use crate::run::{Input, Launcher, Record, Runner, State};
 
-/// Plays a program to its end: with the teacher's lines, or else with the first trial input that gets there.
+/// Whether a program ends at once without a word, as a script does that only defines functions.
+pub fn is_idle(runner: &Runner, program: &Program, limits: Limits) -> Result<bool> {
+    let setup = Setup {
+        limits,
+        ..Setup::default()
+    };
+    let record = runner.replay(program, setup, &[])?;
+    let is_silent = record
+        .turns
+        .iter()
+        .all(|turn| turn.output.trim().is_empty());
+    Ok(record.state == State::Exited(0) && is_silent)
+}
+
+/// Plays a program to its end: with the teacher's lines, or else with the first sample input that gets there.
 pub fn first_run(
     runner: &Runner,
     program: &Program,
@@ -17,7 +31,7 @@ pub fn first_run(
             .map(|line| Input::Line(line.to_owned()))
             .collect::<Vec<_>>()
     };
-    let trials = if typed.is_empty() {
+    let samples = if typed.is_empty() {
         let counting = (0..=1000).map(|number| Input::Line(number.to_string()));
         vec![
             lines("5 3 8 2 7 4 9 1 6 10 12 11"),
@@ -37,7 +51,7 @@ pub fn first_run(
                 .collect(),
         ]
     };
-    for inputs in trials {
+    for inputs in samples {
         let setup = Setup {
             seed: DEFAULT_SEED,
             limits,

@@ -2,8 +2,11 @@
 
 pub mod archive;
 mod export;
+mod first_calls;
 mod first_run;
+pub mod first_scenarios;
 pub mod hand_in;
+pub mod import;
 pub mod mutate;
 pub mod platform;
 pub mod scaffold;
@@ -11,7 +14,6 @@ pub mod transcript;
 pub mod verify;
 
 pub use export::{PACK_FOLDER, frozen_spec, reopen, starter, student_pack};
-pub use first_run::first_run;
 
 use crate::grade::submission::Submission;
 use crate::model::error::{Error, Result};

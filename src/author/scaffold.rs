@@ -1,5 +1,6 @@
 //! Drafts an assignment from a solution: its programs, and how each builds.
 
+use super::import::{Imported, NewScenario};
 use crate::grade::submission::Submission;
 use crate::lang;
 use crate::model::error::{Error, Result};
@@ -10,31 +11,47 @@ use crate::spec::{self, FILE_NAME, SpecFolder, bundled_names};
 
 const SCHEMA_FILE: &str = "assignment.schema.json";
 const POINTS: usize = 20;
+const EXERCISE_START: &str = "\n  - id: ";
+const NO_SCENARIOS: &str = "    scenarios: []\n";
+
+/// A new assignment, whose exercises have no scenario yet.
+pub struct Scaffold {
+    pub files: Files,
+    /// For each exercise: whether its solution has no `main`.
+    pub have_only_functions: Vec<bool>,
+}
 
 /// One program of the solution: its exercise's id, and the keys that say how to build it.
 struct Found {
     id: String,
     keys: Vec<String>,
+    has_only_functions: bool,
 }
 
-/// The files of a new assignment, whose exercises have no scenario yet.
-pub fn draft(title: &str, solution: &Submission, lang: Lang) -> Result<Files> {
-    let mut files: Files = solution
-        .files
-        .iter()
-        .map(|file| (format!("reference/{}", file.path), file.content.clone()))
-        .collect();
-    let programs = programs(solution, &mut files)?;
+pub fn draft(title: &str, solution: &Submission, tests: &Imported, lang: Lang) -> Result<Scaffold> {
+    let mut solution = solution.files.clone();
+    solution.retain(|file| !tests.holds(&file.path, &file.content));
+    let in_reference = |file: &File| (format!("reference/{}", file.path), file.content.clone());
+    let mut files: Files = solution.iter().map(in_reference).collect();
+    files.extend(tests.files.iter().cloned());
+    let programs = programs(&solution, tests, &mut files)?;
+    if programs.len() > 1 && !tests.scenarios.is_empty() {
+        let names = Vec::from_iter(programs.iter().map(|program| &program.id));
+        return Err(Error::call(message!(
+            "import-several-programs",
+            names = names
+        )));
+    }
     let mut spec = format!(
         "# yaml-language-server: $schema={SCHEMA_FILE}\nversion: 1\ntitle: {}\npoints: {POINTS}\nreference: reference\nwrong: wrong\n\nexercises:\n",
         quoted(title)
     );
-    for (index, Found { id, keys }) in programs.iter().enumerate() {
+    for (index, Found { id, keys, .. }) in programs.iter().enumerate() {
         let points = POINTS / programs.len() + usize::from(index < POINTS % programs.len());
         spec += &format!("  - id: {}\n    points: {points}\n", quoted(id));
         spec.extend(keys.iter().map(|key| format!("    {key}\n")));
         spec += &format!(
-            "    # {}\n    scenarios: []\n",
+            "    # {}\n{NO_SCENARIOS}",
             say!(lang, "new-scenarios-comment")
         );
     }
@@ -44,7 +61,23 @@ pub fn draft(title: &str, solution: &Submission, lang: Lang) -> Result<Files> {
         ("wrong/README.md", say!(lang, "new-wrong-readme") + "\n"),
     ];
     files.extend(texts.map(|(name, text)| (name.to_owned(), text.as_bytes().into())));
-    Ok(files)
+    Ok(Scaffold {
+        files,
+        have_only_functions: programs.iter().map(|one| one.has_only_functions).collect(),
+    })
+}
+
+/// A spec from [`draft`], with these scenarios for an exercise that has none.
+pub fn with_scenarios(spec: &str, exercise: usize, scenarios: &[NewScenario]) -> String {
+    let start = spec.match_indices(EXERCISE_START).nth(exercise);
+    let (before, own) = spec.split_at(start.map_or(spec.len(), |(at, _)| at));
+    let mut list = "    scenarios:\n".to_owned();
+    for scenario in scenarios {
+        for line in scenario.as_item().split_inclusive('\n') {
+            list.extend([if line == "\n" { "" } else { "      " }, line]);
+        }
+    }
+    [before, &own.replacen(NO_SCENARIOS, &list, 1)].concat()
 }
 
 /// A YAML scalar, in quotes only if it needs them.
@@ -60,22 +93,28 @@ fn quoted(text: &str) -> String {
     }
 }
 
-fn programs(solution: &Submission, files: &mut Files) -> Result<Vec<Found>> {
+fn programs(solution: &[File], tests: &Imported, files: &mut Files) -> Result<Vec<Found>> {
     let mut found: Vec<Found> = Vec::new();
-    for draft in lang::drafts(&solution.files, &stand_ins()) {
+    for draft in lang::drafts(solution, &stand_ins()) {
         let mut id = id_for(draft.root);
         if found.iter().any(|other| other.id == id) {
             id += &format!("-{}", found.len() + 1);
         }
-        let source = if draft.is_alone {
+        // A framework's files may import the solution by its name.
+        let source = if draft.is_alone && !tests.needs_framework() {
             format!("*.{}", extension_of(&draft.root.path))
         } else {
             globset::escape(&draft.root.path)
         };
         let mut keys = Vec::from_iter(draft.language.map(|name| format!("language: {name}")));
         keys.push(format!("source: {}", quoted(&source)));
+        let has_only_functions = draft.has_only_functions();
         keys.extend(draft.keys);
-        found.push(Found { id, keys });
+        found.push(Found {
+            id,
+            keys,
+            has_only_functions,
+        });
         for file in draft.files {
             if !files.contains(&file) {
                 files.push(file);

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Exit, by_hand, print, warn};
-use crate::author::{self, scaffold, transcript};
+use crate::author::first_scenarios::{self, Wishes};
+use crate::author::import::{self, Imported};
+use crate::author::{self, scaffold};
 use crate::grade::Machine;
 use crate::grade::submission::Submission;
 use crate::model::atomic_file;
@@ -12,7 +14,7 @@ use crate::model::error::{Error, Result};
 use crate::model::launch::check_line;
 use crate::model::messages::{Lang, message, say};
 use crate::report::safe;
-use crate::spec::{Assignment, FILE_NAME, RecordedScenario, SpecFolder, append, bundled_names};
+use crate::spec::{Assignment, FILE_NAME, bundled_names};
 
 /// Make an assignment's folder from a solution
 #[derive(clap::Args)]
@@ -25,6 +27,9 @@ pub struct Args {
     /// A line to type in the first scenario (may be repeated) [default: a few small numbers]
     #[arg(long = "type", value_name = "LINE", allow_hyphen_values = true)]
     typed: Vec<String>,
+    /// Tests to take over: a folder of .in and .out files, vpl_evaluate.cases, autograding.json, or a framework's files
+    #[arg(long, value_name = "PATH", conflicts_with = "typed")]
+    tests: Option<PathBuf>,
 }
 
 pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
@@ -44,11 +49,12 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         .iter()
         .try_for_each(|line| check_line(line))
         .map_err(Error::call)?;
-    let files = scaffold::draft(
-        &title.to_string_lossy(),
-        &Submission::load(&args.from)?,
-        lang,
-    )?;
+    let solution = Submission::load(&args.from)?;
+    let tests = match &args.tests {
+        Some(path) => import::read(path, &args.from)?,
+        None => Imported::default(),
+    };
+    let draft = scaffold::draft(&title.to_string_lossy(), &solution, &tests, lang)?;
 
     // Made beside its place and moved there, so that a failure leaves nothing behind.
     let unwritable = |cause| Error::unwritable(&args.name, cause);
@@ -59,10 +65,22 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         .tempdir_in(parent)
         .map_err(unwritable)?;
     let folder = scratch.path().join(title);
-    files
+    draft
+        .files
         .iter()
         .try_for_each(|(name, content)| atomic_file::replace(&folder.join(name), content))?;
-    let Some(unplayed) = add_first_scenarios(&folder.join(FILE_NAME), &args.typed, lang)? else {
+    let machine = Machine::new(true)?;
+    let builds = |assignment: &Assignment, index: usize| {
+        let (exercise, reference) = (&assignment.exercises[index], author::reference(assignment)?);
+        Ok(by_hand::build(&machine, assignment, exercise, &reference, lang)?.is_some())
+    };
+    let wishes = Wishes {
+        typed: &args.typed,
+        tests: &tests.scenarios,
+        have_only_functions: &draft.have_only_functions,
+    };
+    let Some(gaps) = first_scenarios::add(&machine, &folder.join(FILE_NAME), &wishes, &builds)?
+    else {
         warn(&say!(lang, "new-unbuilt"));
         return Ok(Exit::NotPassed);
     };
@@ -79,44 +97,9 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         "{}\n",
         say!(lang, "new-made", path = path, word = word)
     )))?;
-    unplayed.iter().for_each(|exercise| {
-        warn(&say!(
-            lang,
-            "new-unplayed",
-            exercise = exercise,
-            word = word
-        ))
-    });
-    Ok(Exit::Success)
-}
-
-/// Returns the exercises that could not be played to their end, or `None` if one does not build.
-fn add_first_scenarios(spec: &Path, typed: &[String], lang: Lang) -> Result<Option<Vec<String>>> {
-    let folder = SpecFolder::Disk(spec.to_owned());
-    let mut text = folder.spec_text()?;
-    let assignment = Assignment::draft(folder, &text)?;
-    let (machine, mut unplayed) = (Machine::new(true)?, Vec::new());
-    let blank = RecordedScenario {
-        id: "first".to_owned(),
-        ..RecordedScenario::default()
-    };
-    for index in 0..assignment.exercises.len() {
-        let preview = append::preview(&assignment, index, &blank)?;
-        let exercise = &preview.exercises[index];
-        let reference = author::reference(&preview)?;
-        let Some(build) = by_hand::build(&machine, &preview, exercise, &reference, lang)? else {
-            return Ok(None);
-        };
-        let scenario = author::first_run(&machine.runner, &build.program, exercise.limits, typed)?
-            .map(|record| RecordedScenario {
-                seed: record.setup.seed,
-                run: transcript::as_run(&record, exercise.matching),
-                ..blank.clone()
-            });
-        match scenario.and_then(|scenario| append::with_scenario(&text, index, &scenario)) {
-            Some(edited) => text = edited,
-            None => unplayed.push(exercise.id.clone()),
-        }
+    for mut note in tests.notes.iter().cloned().chain(gaps) {
+        note.args.insert("word".to_owned(), (*word).into());
+        warn(&note.say(lang));
     }
-    atomic_file::replace(spec, text.as_bytes()).map(|()| Some(unplayed))
+    Ok(Exit::Success)
 }

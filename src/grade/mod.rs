@@ -79,6 +79,7 @@ struct Reference<'a> {
     recipe: &'a Recipe,
     sources: Sources,
     built: OnceLock<Step<Build<'a>>>,
+    calls: judge::ReferenceCalls,
     runs: judge::ReferenceRuns,
 }
 
@@ -101,6 +102,10 @@ impl<'a> Reference<'a> {
 impl judge::Reference for Reference<'_> {
     fn build(&self) -> Option<&Build<'_>> {
         self.built().as_ref().ok()?.as_ref().ok()
+    }
+
+    fn calls(&self) -> &judge::ReferenceCalls {
+        &self.calls
     }
 
     fn runs(&self) -> &judge::ReferenceRuns {
@@ -148,6 +153,7 @@ impl Machine {
                 recipe: &exercise.recipe,
                 sources,
                 built: OnceLock::new(),
+                calls: Default::default(),
                 runs: Default::default(),
             });
             if exercise.needs_reference() {

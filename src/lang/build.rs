@@ -23,6 +23,24 @@ pub struct Driver {
     pub is_harness: bool,
 }
 
+impl Driver {
+    /// No file of a spec can have this name.
+    const OF_CALLS: &str = "/calls";
+
+    /// From [`CallHarness::source`](super::calls::CallHarness::source).
+    pub fn of_calls(source: String) -> Self {
+        Self {
+            name: Self::OF_CALLS.to_owned(),
+            source: source.into(),
+            is_harness: true,
+        }
+    }
+
+    pub fn runs_calls(&self) -> bool {
+        self.name == Self::OF_CALLS
+    }
+}
+
 pub struct Build<'a> {
     pub program: Program,
     /// The student's files that hold the program's code, with their text as it was compiled. Empty

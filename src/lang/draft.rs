@@ -7,6 +7,8 @@ use crate::model::source::{File, extension_of};
 /// How surely a file is a program. Only the surest of a solution are drafted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
+    /// It has only functions.
+    Library,
     /// No other file takes it in.
     Script,
     Main,
@@ -33,6 +35,7 @@ pub fn drafts<'f>(solution: &'f [File], stand_ins: &Files) -> Vec<Draft<'f>> {
     let mut drafts: Vec<_> = languages
         .flat_map(|language| language.drafts(solution, stand_ins))
         .collect();
+    drafts.extend(library(solution));
     let surest = drafts.iter().map(|draft| draft.evidence).max();
     drafts.retain(|draft| Some(draft.evidence) == surest);
     if let [only] = &mut drafts[..]
@@ -43,7 +46,25 @@ pub fn drafts<'f>(solution: &'f [File], stand_ins: &Files) -> Vec<Draft<'f>> {
     drafts
 }
 
+/// The likeliest root among the files that `calls` could test.
+fn library(solution: &[File]) -> Option<Draft<'_>> {
+    let rank = |file: &File| {
+        let language = of_file(&file.path).filter(|language| language.calls().is_some())?;
+        Some((language.rank(file), file.content.len()))
+    };
+    let ranked = solution.iter().filter_map(|file| Some((rank(file)?, file)));
+    let (_, root) = ranked.max_by_key(|(rank, _)| *rank)?;
+    Some(Draft {
+        is_alone: solution.len() == 1,
+        ..Draft::of(root, Evidence::Library)
+    })
+}
+
 impl<'f> Draft<'f> {
+    pub fn has_only_functions(&self) -> bool {
+        self.evidence == Evidence::Library
+    }
+
     pub fn of(root: &'f File, evidence: Evidence) -> Self {
         Self {
             root,

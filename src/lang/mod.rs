@@ -14,6 +14,7 @@ macro_rules! or_refuse {
 
 mod build;
 mod c;
+pub mod calls;
 mod command;
 mod crash;
 mod diagnostics;
@@ -120,6 +121,10 @@ impl dyn Language + '_ {
 
     pub fn grammar(&self) -> Option<&'static dyn Grammar> {
         self.profile().grammar
+    }
+
+    pub fn calls(&self) -> Option<&'static dyn calls::CallHarness> {
+        self.profile().calls
     }
 
     pub fn known_causes(&self) -> &'static [KnownCause] {

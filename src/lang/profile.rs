@@ -24,6 +24,7 @@ pub struct Profile {
     pub commands: &'static [&'static str],
     /// Words that print without a flush, so that a prompt can stay in a buffer while the program waits.
     pub buffered_prints: &'static [&'static str],
+    pub calls: Option<&'static dyn super::calls::CallHarness>,
     /// What `raises` must say, in a language with one way to fail.
     pub only_exception: Option<&'static str>,
     /// What makes any undefined behaviour a crash, in a language that has some.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::written::{self, Many, Scalar};
-use super::{Assignment, Check, Exercise, FILE_NAME, RecordedRun, functions, yaml};
-use crate::lang::functions::Call;
+use super::{Answered, Assignment, Check, Exercise, FILE_NAME, RecordedRun, calls, yaml};
+use crate::lang::calls::Call;
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
 use crate::model::messages::Text;
@@ -64,11 +64,19 @@ impl<'a> Export<'a> {
     }
 
     /// Writes out each call, with what the reference returns where the spec left that to it.
-    pub fn freeze_calls(&mut self, exercise: &str, id: &str, calls: Vec<(&Call, Option<String>)>) {
-        if let Some(scenario) = self.scenario(exercise, id) {
-            let frozen = calls
-                .into_iter()
-                .map(|(call, value)| functions::frozen(call, value));
+    pub fn freeze_calls(
+        &mut self,
+        exercise: &Exercise,
+        id: &str,
+        calls: &[Call],
+        answers: Vec<Answered>,
+    ) {
+        if let Some(harness) = exercise.recipe.language.calls()
+            && let Some(scenario) = self.scenario(&exercise.id, id)
+        {
+            let answered = calls.iter().zip(answers);
+            let frozen =
+                answered.map(|(call, answer)| calls::frozen(call, answer, harness.notation()));
             (scenario.calls, scenario.cases, scenario.each) = (Some(frozen.collect()), None, None);
         }
     }

@@ -3,7 +3,8 @@
 
 use super::reader::Reader;
 use super::{
-    Check, Exercise, Play, cases, files, functions, generator, model, question, referee, written,
+    Check, Exercise, Play, calls, cases, files, functions, generator, model, question, referee,
+    written,
 };
 use crate::model::error::Result;
 use crate::text::dialogue::Matching;
@@ -50,7 +51,7 @@ const KINDS: &[Kind] = &[
     Kind { key: "model", takes: &[START, END, TEXT, &["settings"]], lower: model::lower },
     Kind { key: "generate", takes: &[START, END, TEXT, &["order"]], lower: generator::lower },
     Kind { key: "runs", takes: &[START, END, TEXT, &["order", "ends"]], lower: cases::lower_runs },
-    Kind { key: "calls", takes: &[TABLE, &["tolerance"]], lower: functions::lower_calls },
+    Kind { key: "calls", takes: &[TABLE, TEXT], lower: calls::lower },
     Kind { key: "tests", takes: &[&["tolerance"]], lower: functions::lower_tests },
 ];
 

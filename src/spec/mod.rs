@@ -3,6 +3,7 @@
 //! stages rely on.
 
 pub mod append;
+mod calls;
 mod cases;
 mod exercise;
 mod export;
@@ -33,6 +34,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use calls::Answered;
 pub use cases::typeable;
 pub use export::Export;
 pub use files::ExpectedFile;
@@ -48,7 +50,8 @@ pub use values::Domain;
 pub use written::{Many, items, schema};
 pub use yaml::from_str as parse_yaml;
 
-use crate::lang::functions::{Expected, Suite};
+use crate::lang::calls::{Call, Expected};
+use crate::lang::functions::Suite;
 use crate::lang::syntax::{Construct, Token};
 use crate::lang::{Driver, Recipe};
 use crate::model::error::Result;
@@ -219,6 +222,7 @@ pub struct Scenario {
 #[derive(Debug)]
 pub enum Play {
     Cases(Vec<Case>),
+    Calls(Vec<Call>),
     Functions(Suite),
     Generated(Generator),
     Questions(Vec<Question>),
@@ -507,11 +511,11 @@ impl Rule {
 impl Scenario {
     pub fn needs_reference(&self) -> bool {
         match &self.play {
-            Play::Functions(Suite::Calls(calls)) => calls
+            Play::Calls(calls) => calls
                 .iter()
                 .any(|call| matches!(call.expected, Expected::Reference)),
             Play::Generated(_) => true,
-            Play::Functions(Suite::Tests(_))
+            Play::Functions(_)
             | Play::Cases(_)
             | Play::Questions(_)
             | Play::Model(_)
@@ -521,7 +525,7 @@ impl Scenario {
 
     /// Whether the student's own `main` has no part in it.
     pub fn calls_functions(&self) -> bool {
-        self.driver.is_some() || matches!(self.play, Play::Functions(_))
+        self.driver.is_some() || matches!(self.play, Play::Calls(_) | Play::Functions(_))
     }
 
     /// Those that the spec lists. None when they are drawn, or a script plays.

@@ -364,6 +364,10 @@ mapping! {
         pub returns: Option<Scalar>,
         /// The exception that it must raise instead, or `panic`.
         pub raises: Option<Scalar>,
+        /// Standard input, for the setup and the call.
+        pub input: Option<Scalar>,
+        /// What the call must print, matched as `output` is.
+        pub prints: Option<Scalar>,
     }
 }
 

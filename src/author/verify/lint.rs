@@ -136,6 +136,7 @@ fn takes_anything(scenario: &Scenario) -> bool {
         | Play::Generated(_)
         | Play::Questions(_)
         | Play::Model(_)
+        | Play::Calls(_)
         | Play::Functions(_) => false,
     }
 }

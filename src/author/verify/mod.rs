@@ -1,5 +1,7 @@
 //! Proves a spec sound: right solutions earn everything, and nothing else does.
 
+mod all_answers;
+mod emptied;
 mod lint;
 mod proof;
 mod right;
@@ -19,7 +21,7 @@ use crate::model::error::{Error, Result};
 use crate::model::launch::Limits;
 use crate::model::messages::message;
 use crate::model::outcome::{ExerciseOutcome, FORMAT_VERSION, Status};
-use crate::spec::{Assignment, Exercise};
+use crate::spec::{Assignment, Check, Exercise};
 
 pub struct Request {
     /// None means all.
@@ -57,8 +59,12 @@ pub fn verify(
             right::sanitized,
             right::margin,
             right::alternatives,
+            wrong::declared,
+            wrong::starter,
+            wrong::empty,
+            emptied::functions,
+            all_answers::at_once,
         ];
-        let steps = [&steps[..], &[wrong::declared, wrong::starter, wrong::empty]].concat();
         let found: Vec<_> = steps
             .par_iter()
             .with_max_len(1)
@@ -97,6 +103,20 @@ pub fn verify(
         proofs,
         mutants,
     })
+}
+
+/// For the checks that a program passes without doing the work. A few are worth a look, since "no" is
+/// the right answer to some questions; most of an exercise is a fault.
+fn undeserved(code: &str, exercise: &Exercise, checks: &[&Check]) -> Option<Proof> {
+    let weight = |checks: &[&Check]| checks.iter().map(|check| check.weight).sum::<f64>();
+    let ids = checks.iter().filter(|check| check.weight > 0.0);
+    let ids: Vec<_> = ids.map(|check| &check.id).collect();
+    let status = if 2.0 * weight(checks) > weight(&exercise.checks()) {
+        ProofStatus::Failed
+    } else {
+        ProofStatus::Warning
+    };
+    (!ids.is_empty()).then(|| status.since(message!(code, exercise = exercise.id, checks = ids)))
 }
 
 fn mutation_proof(mutants: &Mutants, least: u8) -> Proof {
@@ -157,7 +177,7 @@ impl Verifier<'_> {
         ))
     }
 
-    /// Found before any marker is made, since a generated scenario needs the reference to build.
+    /// Found before any grader is made, since a generated scenario needs the reference to build.
     fn unbuilt(&self) -> Result<Vec<ExerciseOutcome>> {
         let refusal = |exercise: &Exercise| {
             let built = self

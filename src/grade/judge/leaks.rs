@@ -1,7 +1,9 @@
 //! The blocks that a run never freed: a failure under `leak_checks`, and otherwise a note.
 
+use std::mem::discriminant;
+
 use super::context::{Judge, Subject};
-use crate::model::outcome::{Evidence, Fact, Kind, Status};
+use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status};
 use crate::model::source::{Refusal, Step};
 use crate::run::{Record, State};
 use crate::spec::{Check, Scenario};
@@ -20,22 +22,10 @@ pub fn would_count(judge: &mut Judge, record: &Record) -> bool {
 
 pub fn observe(judge: &mut Judge, scenario: &Scenario, subject: &Subject, record: &Record) {
     let Some(check) = &judge.setting.exercise.leak_check else {
-        // Without lines, the student's blocks cannot be told from a driver's.
-        if subject.driver.is_none()
-            && judge
-                .hints
-                .iter()
-                .all(|hint| !matches!(hint.fact, Fact::Leak { .. }))
-        {
-            let blocks = record
-                .observed
-                .unfreed
-                .iter()
-                .map(|unfreed| unfreed.blocks)
-                .sum();
-            judge.hints.push(
-                crate::model::outcome::Finding::from(Fact::Leak { blocks }).counted_as(Kind::Note),
-            );
+        // Without lines, the student's blocks cannot be told from a driver's. A count drawn from a hidden
+        // run could spell out its input.
+        if subject.driver.is_none() && scenario.check.visibility.is_visible() {
+            note(judge, record);
         }
         return;
     };
@@ -52,6 +42,23 @@ pub fn observe(judge: &mut Judge, scenario: &Scenario, subject: &Subject, record
             .ledger
             .of(check)
             .object_from(&scenario.check, leak, evidence);
+    }
+}
+
+/// Once for blocks and once for files, from the first run that leaves any.
+fn note(judge: &mut Judge, record: &Record) {
+    let unfreed = &record.observed.unfreed;
+    let blocks = unfreed.iter().filter(|one| !one.are_files);
+    let blocks = blocks.fold(0, |sum, one| one.blocks.saturating_add(sum));
+    let has_file = unfreed.iter().any(|one| one.are_files);
+    for (applies, fact) in [
+        (blocks > 0, Fact::Leak { blocks }),
+        (has_file, Fact::FileLeftOpen),
+    ] {
+        let is_alike = |hint: &Finding| discriminant(&hint.fact) == discriminant(&fact);
+        if applies && !judge.hints.iter().any(is_alike) {
+            judge.hints.push(Finding::from(fact).counted_as(Kind::Note));
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod behaviours;
+mod calls;
 mod case;
 mod closing;
 mod context;
@@ -26,7 +27,8 @@ mod symptoms;
 #[cfg(test)]
 mod tests;
 
-pub use functions::{ReferenceRuns, reference_value};
+pub use calls::{ReferenceCalls, reference_answers};
+pub use functions::ReferenceRuns;
 pub use generated::reference_runs;
 pub use lint::lint;
 
@@ -58,6 +60,8 @@ pub struct Setting<'a> {
 pub trait Reference: Sync {
     /// Built when first asked for. `None` if it does not build.
     fn build(&self) -> Option<&Build<'_>>;
+
+    fn calls(&self) -> &ReferenceCalls;
 
     fn runs(&self) -> &ReferenceRuns;
 }
@@ -125,6 +129,9 @@ pub fn cause_of_death(setting: Setting, build: &Build, record: &Record) -> Resul
 }
 
 fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario) -> Step<()> {
+    if let Play::Calls(calls) = &scenario.play {
+        return calls::play(judge, scenario, calls);
+    }
     if let Play::Functions(suite) = &scenario.play {
         return functions::play(judge, scenario, suite);
     }
@@ -139,7 +146,7 @@ fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario) -> Step<()> {
                 case::play_and_record(judge, scenario, &scenario.check, &program, case, setup)?;
             }
         }
-        Play::Functions(_) => {}
+        Play::Calls(_) | Play::Functions(_) => {}
         Play::Generated(generator) => generated::play(judge, scenario, generator, &program)?,
         Play::Questions(questions) => question::play(judge, scenario, questions, &program)?,
         Play::Model(model) => referee::model::play(judge, scenario, model, &program)?,

@@ -30,6 +30,7 @@ impl Project<'_> {
         }
         let file = format!("{PRODUCTS}-driver");
         let (source, others) = match objects {
+            [_root, others @ ..] if driver.runs_calls() => (String::new(), others),
             [_root, others @ ..] if driver.is_harness => {
                 (self.with_own_code(&driver.source), others)
             }
@@ -38,12 +39,14 @@ impl Project<'_> {
         folder.write(&file, source.as_bytes())?;
         let stands_alone =
             !driver.is_harness && includes::stands_alone(&driver.source, self.recipe);
-        let compile = || self.compile_driver(&folder, &file, driver, checking);
+        let compile = || self.compile_driver(&folder, &file, driver, checking, &[]);
         // A student's header could stand in for the teacher's.
         let mut files = self.sources.files.iter();
         let has_only_units =
             files.all(|(name, _)| self.dialect.is_unit(name) && !self.recipe.provides(name));
-        let compiled = if stands_alone && has_only_units {
+        let compiled = if driver.runs_calls() {
+            self.compile_calls(&folder, driver, checking)?
+        } else if stands_alone && has_only_units {
             self.once_for_all(&folder, (driver, checking), compile)?
         } else {
             compile()?
@@ -123,15 +126,16 @@ impl Project<'_> {
         )
     }
 
-    fn compile_driver(
+    pub(super) fn compile_driver(
         &self,
         folder: &Folder,
         file: &str,
         driver: &Driver,
         checking: Option<Checking>,
+        extra: &[String],
     ) -> Compiled<String> {
         let object = self.product("o");
-        let mut args = self.compile_flags(checking);
+        let mut args = [&self.compile_flags(checking), extra].concat();
         // The teacher's code is not held to the standard of the student's. A harness keeps some warnings, as errors.
         args.retain(|flag| {
             flag.starts_with("-Wno-") || !(flag.starts_with("-W") || flag.starts_with("-pedantic"))

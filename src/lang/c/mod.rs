@@ -1,5 +1,6 @@
 //! C and C++, compiled by gcc or clang.
 
+mod calls;
 mod causes;
 mod compiler;
 mod cpp_grammar;

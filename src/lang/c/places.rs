@@ -69,11 +69,10 @@ fn look_up(project: &Project, program: &Program, addresses: &[u64]) -> Option<Pl
         executable.to_string_lossy().into_owned(),
     ];
     args.extend(addresses.iter().map(|address| format!("{address:#x}")));
-    let mut tool = Tool::new(
-        which::which("addr2line")
-            .ok()
-            .filter(|_| !addresses.is_empty())?,
-    );
+    if addresses.is_empty() {
+        return None;
+    }
+    let mut tool = Tool::new(which::which("addr2line").ok()?);
     tool.readable.push(executable);
     let output = tool
         .run(project.tools.sandbox(), &project.folder, &args)
@@ -92,20 +91,25 @@ fn look_up(project: &Project, program: &Program, addresses: &[u64]) -> Option<Pl
 
 /// One finding for each line whose blocks a run never freed.
 pub fn leaks(project: &Project, record: &Record) -> Vec<Finding> {
-    let mut counts = BTreeMap::<Place, u32>::new();
+    let mut counts = BTreeMap::<(Place, bool), u32>::new();
     for unfreed in &record.observed.unfreed {
         let count = counts
-            .entry(of(project, &record.program, &unfreed.calls))
+            .entry((
+                of(project, &record.program, &unfreed.calls),
+                unfreed.are_files,
+            ))
             .or_default();
         *count = count.saturating_add(unfreed.blocks);
     }
     let mut leaks = Vec::new();
-    for (place, blocks) in counts {
-        match place {
-            Place::Own(file, line) => leaks.push(Fact::LeakHere { blocks }.at(&file, Some(line))),
-            Place::Unknown => leaks.push(Fact::Leak { blocks }.into()),
-            Place::Foreign => {}
-        }
+    for ((place, are_files), blocks) in counts {
+        leaks.push(match (place, are_files) {
+            (Place::Own(file, line), false) => Fact::LeakHere { blocks }.at(&file, Some(line)),
+            (Place::Own(file, line), true) => Fact::FileLeftOpenHere.at(&file, Some(line)),
+            (Place::Unknown, false) => Fact::Leak { blocks }.into(),
+            (Place::Unknown, true) => Fact::FileLeftOpen.into(),
+            (Place::Foreign, _) => continue,
+        });
     }
     leaks
 }

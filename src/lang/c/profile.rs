@@ -60,6 +60,7 @@ pub const C: Profile = Profile {
     installation: &[GCC],
     commands: &[],
     buffered_prints: &[],
+    calls: Some(&super::calls::C),
     only_exception: None,
     sanitizer_flags: &["-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
     known_causes: causes::CAUSES,
@@ -83,6 +84,7 @@ pub const CPP: Profile = Profile {
         ..C.layout
     },
     grammar: Some(&CppGrammar),
+    calls: Some(&super::calls::CPP),
     installation: &[GXX],
     repairer: None,
     costs: Costs { build: 250, run: 1 },

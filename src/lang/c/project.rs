@@ -484,7 +484,7 @@ fn flags(recipe: &Recipe, dialect: &Dialect, sources: &Sources, repairs: &[Repai
         flags.push(format!("-include{PRODUCTS}/prelude.h"));
     }
     if recipe.finds_leaks {
-        flags.extend(["-gdwarf-4", "-g1"].map(str::to_owned));
+        flags.extend(["-gdwarf-4", "-g1", "-fno-omit-frame-pointer"].map(str::to_owned));
     }
     if recipe.has_drivers {
         flags.push(compiler::ALLOW_UNUSED_FUNCTIONS.to_owned());

@@ -42,6 +42,7 @@ pub static PROFILE: Profile = Profile {
     installation: &[BUILD_TOOLS],
     commands: &[],
     buffered_prints: &[],
+    calls: None,
     only_exception: None,
     sanitizer_flags: &[],
     known_causes: &[],

@@ -1,5 +1,6 @@
 //! Python, run by the system's `python3`. To build a program is to compile each of its files.
 
+mod calls;
 mod causes;
 mod grammar;
 mod harness;
@@ -170,6 +171,12 @@ impl Script<'_> {
 
 impl Project for Script<'_> {
     fn with_driver(&self, driver: &Driver) -> Step<Program> {
+        if driver.runs_calls() {
+            let (files, words) = calls::launch(&self.root, &driver.source);
+            let mut program = self.program(&words.each_ref().map(String::as_str));
+            program.files.extend(files);
+            return Ok(Ok(program));
+        }
         let (runner, teachers) = (format!("{PRODUCTS}/runner.py"), format!("{PRODUCTS}/test"));
         let mode = if driver.is_harness { "cases" } else { "driver" };
         let mut program = self.program(&[&runner, &self.root, mode, &teachers]);

@@ -37,6 +37,7 @@ pub static PROFILE: Profile = Profile {
     }],
     commands: &[],
     buffered_prints: &[],
+    calls: Some(&super::calls::PythonCalls),
     only_exception: None,
     sanitizer_flags: &[],
     known_causes: causes::CAUSES,

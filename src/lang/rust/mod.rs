@@ -1,5 +1,6 @@
 //! Rust, compiled with one `rustc` call a crate.
 
+mod calls;
 mod causes;
 mod compiler;
 mod crates;

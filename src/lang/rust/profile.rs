@@ -53,6 +53,7 @@ pub static PROFILE: Profile = Profile {
     // rustup's stand-ins for them need the home folder, which is closed.
     commands: &["rustc", "cargo", "clippy-driver", "rustfmt"],
     buffered_prints: &["print!", "write!"],
+    calls: Some(&super::calls::RustCalls),
     only_exception: Some("panic"),
     sanitizer_flags: &[],
     known_causes: causes::CAUSES,

@@ -1,17 +1,19 @@
 /* Stands before the allocator. It notes failed allocations, which would otherwise pass for a segmentation
  * fault; it can fill new blocks, so that reading one before setting it fails everywhere alike; and it
  * tells blocks.c of those that the program itself asks for. */
-#include "page.h"
+#include "blocks.h"
 
 #include <malloc.h>
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 /* As the address sanitizer fills them. Filling the whole of a vast block would make it count as used. */
 #define FILL 0xbe
 #define MOST_FILLED ((size_t)16 << 20)
-#define CALLER __builtin_return_address(0), __builtin_frame_address(0)
 
 void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t), __libc_free(void *);
 
@@ -33,12 +35,12 @@ static void *filled(char *block, size_t from, size_t size) {
 
 void *malloc(size_t size) {
     if (__interceptor_malloc) return __interceptor_malloc(size);
-    return watch_block(filled(noted(__libc_malloc(size), size), 0, size), CALLER);
+    return watch(filled(noted(__libc_malloc(size), size), 0, size), size, MALLOC, CALLER);
 }
 
 void *calloc(size_t count, size_t size) {
     if (__interceptor_calloc) return __interceptor_calloc(count, size);
-    return watch_block(noted(__libc_calloc(count, size), count && size), CALLER);
+    return watch(noted(__libc_calloc(count, size), count && size), count * size, MALLOC, CALLER);
 }
 
 void *realloc(void *block, size_t size) {
@@ -47,7 +49,8 @@ void *realloc(void *block, size_t size) {
     /* First, since another thread may get its address as soon as it moves. */
     forget_block(block);
     void *moved = noted(__libc_realloc(block, size), size);
-    watch_block(moved || !size ? moved : block, CALLER);
+    if (moved || !size) watch(moved, size, MALLOC, CALLER);
+    else watch(block, malloc_usable_size(block), MALLOC, CALLER);
     return filled(moved, kept, size);
 }
 
@@ -59,18 +62,83 @@ void free(void *block) {
 
 /* ---- Blocks that a library allocates, and that the program then owns ---- */
 
-char *strdup(const char *text) { return watch_block(NEXT(strdup)(text), CALLER); }
+#define OWNED(block, size) watch(block, size, MALLOC, CALLER)
+/* Text leads to no other block, so its size matters only to a pointer into it. */
+#define OWNED_TEXT(text) ({ char *owned = text; (char *)OWNED(owned, owned ? strlen(owned) : 0); })
 
-char *strndup(const char *text, size_t most) { return watch_block(NEXT(strndup)(text, most), CALLER); }
+char *strdup(const char *text) { return OWNED_TEXT(NEXT(strdup)(text)); }
 
-ssize_t getline(char **line, size_t *size, FILE *file) {
-    ssize_t length = NEXT(getline)(line, size, file);
-    forget_block(*line);
-    watch_block(*line, CALLER);
+char *strndup(const char *text, size_t most) { return OWNED_TEXT(NEXT(strndup)(text, most)); }
+
+wchar_t *wcsdup(const wchar_t *text) { return OWNED(NEXT(wcsdup)(text), 0); }
+
+#define READS_LINE(delimiter)                                                                                          \
+    ssize_t length = NEXT(getdelim)(line, size, delimiter, file);                                                      \
+    if (line && size) forget_block(*line), OWNED(*line, *size);                                                        \
+    return length
+
+ssize_t getdelim(char **line, size_t *size, int delimiter, FILE *file) { READS_LINE(delimiter); }
+
+/* Optimised code calls this for `getline`. */
+ssize_t __getdelim(char **line, size_t *size, int delimiter, FILE *file) { READS_LINE(delimiter); }
+
+ssize_t getline(char **line, size_t *size, FILE *file) { READS_LINE('\n'); }
+
+#define FORMATS(arguments)                                                                                             \
+    int length = NEXT(vasprintf)(text, format, arguments);                                                             \
+    if (length >= 0) OWNED(*text, (size_t)length)
+
+int vasprintf(char **text, const char *format, va_list arguments) {
+    FORMATS(arguments);
     return length;
 }
 
-/* C++'s `new` and `new[]`. A library that was loaded apart from the program cannot be found from here. */
-void *_Znwm(size_t size) { return watch_block(NEXT(_Znwm) ? NEXT(_Znwm)(size) : malloc(size), CALLER); }
+int asprintf(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    FORMATS(arguments);
+    va_end(arguments);
+    return length;
+}
 
-void *_Znam(size_t size) { return watch_block(NEXT(_Znam) ? NEXT(_Znam)(size) : malloc(size), CALLER); }
+/* What `_FORTIFY_SOURCE` makes of them. */
+int __vasprintf_chk(char **text, __attribute__((unused)) int level, const char *format, va_list arguments) {
+    FORMATS(arguments);
+    return length;
+}
+
+int __asprintf_chk(char **text, __attribute__((unused)) int level, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    FORMATS(arguments);
+    va_end(arguments);
+    return length;
+}
+
+void *reallocarray(void *block, size_t count, size_t size) { return OWNED(NEXT(reallocarray)(block, count, size), count * size); }
+
+void *aligned_alloc(size_t alignment, size_t size) { return OWNED(NEXT(aligned_alloc)(alignment, size), size); }
+
+int posix_memalign(void **block, size_t alignment, size_t size) {
+    int error = NEXT(posix_memalign)(block, alignment, size);
+    if (!error) OWNED(*block, size);
+    return error;
+}
+
+FILE *fdopen(int descriptor, const char *mode) { return OPENED(NEXT(fdopen)(descriptor, mode)); }
+
+/* C++'s `new` and `new[]`, then those that return null. A library that was loaded apart from the program cannot be found from here. */
+void *_Znwm(size_t size) { return watch(NEXT(_Znwm) ? NEXT(_Znwm)(size) : malloc(size), size, NEW, CALLER); }
+
+void *_Znam(size_t size) { return watch(NEXT(_Znam) ? NEXT(_Znam)(size) : malloc(size), size, NEW, CALLER); }
+
+#define NEW_OR_NULL(name)                                                                                              \
+    void *name(size_t size, void *tag) { return watch(NEXT(name) ? NEXT(name)(size, tag) : malloc(size), size, NEW, CALLER); }
+NEW_OR_NULL(_ZnwmRKSt9nothrow_t)
+NEW_OR_NULL(_ZnamRKSt9nothrow_t)
+
+void exit(int status) {
+    keep_objects_on_stack(CALLER);
+    NEXT(exit)(status);
+    __builtin_unreachable();
+}

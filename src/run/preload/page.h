@@ -23,18 +23,10 @@
         (__typeof__(&function))found;                                                                                  \
     })
 
-#define SITES 64
-#define SITE_DEPTH 6
-
-/* A place in the program that allocates: how many of its blocks are not freed, and the calls that lead there. */
-struct site {
-    uint32_t blocks, calls[SITE_DEPTH];
-};
-
 /* Its other half is src/run/heap.rs. */
 struct heap {
     uint32_t fills, is_watched; /* written by the grader */
-    struct site sites[SITES];
+    uint32_t blocks[448];       /* those never freed: see blocks.c */
 };
 
 /* Which of its changes runs, in a program that holds several. */
@@ -148,6 +140,4 @@ INTERNAL int shown_pid(long pid), real_pid(int pid);
 INTERNAL void hide_added_preload(void);
 /* Only the first process is watched, since its children share the page. */
 INTERNAL void start_watching_blocks(void), stop_watching_blocks(void);
-/* Returns the block. */
-INTERNAL void *watch_block(void *block, void *caller, void *frame);
 INTERNAL void forget_block(void *block);

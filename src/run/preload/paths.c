@@ -2,7 +2,7 @@
  * mount. A program that goes round this finds the real /tmp closed.
  *
  * Few headers are included, so that the arguments which are only passed on can all be plain words. */
-#include "page.h"
+#include "blocks.h"
 
 #include <linux/fcntl.h>
 #include <string.h>
@@ -173,10 +173,10 @@ ALIAS(openat64, openat) ALIAS(__openat_2, openat) ALIAS(__openat64_2, openat)
 void *_IO_fopen(path_t, const char *), *fdopen(int, const char *);
 
 void *fopen(path_t path, const char *mode) {
-    if (is_random_device(path)) return fdopen(open_seeded_file(), "r");
+    if (is_random_device(path)) return OPENED(fdopen(open_seeded_file(), "r"));
     void *file = _IO_fopen(path = PLACED(path), mode);
     if (!file) note_if_refused(AT_FDCWD, path, *mode != 'r');
-    return file;
+    return OPENED(file);
 }
 ALIAS(fopen64, fopen)
 AND_64(FIRST, freopen)
@@ -184,7 +184,7 @@ AND_64(FIRST, freopen)
 void *opendir(path_t path) {
     void *folder = NEXT(opendir)(path = PLACED(path));
     if (!folder) note_if_refused(AT_FDCWD, path, 0);
-    return folder;
+    return OPENED(folder);
 }
 
 /* Landlock sees the system call of this name only from Linux 6.2. */
@@ -199,7 +199,10 @@ ALIAS(truncate64, truncate)
 
 /* ---- Functions that give paths back ---- */
 
-char *getcwd(char *buffer, size_t size) { return unplaced(NEXT(getcwd)(buffer, size)); }
+/* Without a buffer, the path comes in a block that the program owns. */
+#define IN_BUFFER(path) (buffer ? (path) : (char *)watch(path, 0, MALLOC, CALLER))
+
+char *getcwd(char *buffer, size_t size) { return IN_BUFFER(unplaced(NEXT(getcwd)(buffer, size))); }
 
 char *__getcwd_chk(char *buffer, size_t size) { return getcwd(buffer, size); }
 
@@ -211,7 +214,7 @@ long readlink(path_t path, char *buffer, size_t size) { return readlinkat(AT_FDC
 
 char *__realpath_chk(path_t path, char *buffer, size_t size) { return unplaced(NEXT(__realpath_chk)(PLACED(path), buffer, size)); }
 
-char *realpath(path_t path, char *buffer) { return __realpath_chk(path, buffer, PATH_MAX); }
+char *realpath(path_t path, char *buffer) { return IN_BUFFER(__realpath_chk(path, buffer, PATH_MAX)); }
 
 /* ---- Temporary files ---- */
 
@@ -247,5 +250,5 @@ int open_nameless_file(void) {
     return fd;
 }
 
-void *tmpfile(void) { return fdopen(open_nameless_file(), "w+"); }
+void *tmpfile(void) { return OPENED(fdopen(open_nameless_file(), "w+")); }
 ALIAS(tmpfile64, tmpfile)

@@ -92,3 +92,54 @@ fn a_refusal_leaves_nothing_behind_and_overwrites_nothing() {
         (4, "kept".to_owned())
     );
 }
+
+#[test]
+fn a_solution_with_only_functions_gets_calls() {
+    let desk = Desk::new();
+    let c = "int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }\nvoid twice(int *v, int n) { while (n--) v[n] *= 2; }\n";
+    let python = "def shout(text):\n    return text.upper()\ndef order(items):\n    items.sort()\n";
+    let rust =
+        "pub fn total(v: &[f64], from: usize) -> f64 { v.iter().sum::<f64>() + from as f64 }\n";
+    for (name, source, old, new) in [
+        ("a.c", c, "*= 2", "+= 2"),
+        ("b.py", python, "sort", "reverse"),
+        ("c.rs", rust, " + ", " - "),
+    ] {
+        let lab = &name[..1];
+        desk.write(name, source);
+        let made = desk.bareme(&format!("new {lab} --from {name}")).assert();
+        made.success().stderr("");
+        verify(&desk, lab).assert_status("passed");
+        desk.write(name, edited(source, old, new));
+        desk.check(&format!("{lab} {name}")).assert_status("failed");
+    }
+}
+
+#[test]
+fn a_courses_own_tests_become_scenarios() {
+    let desk = Desk::new();
+    let classroom = r#"{"tests": [
+        {"name": "Small", "run": "./a.out", "input": "9", "output": "small", "comparison": "included", "points": 1},
+        {"name": "Big", "run": "./a.out", "input": "10", "output": "b.g\\s*$", "comparison": "regex", "points": 1}]}"#;
+    desk.write("size.c", SOLUTION)
+        .write("wrong.c", edited(SOLUTION, ">= 10", "> 10"))
+        .write("pairs/1.in", "9\n")
+        .write("pairs/1.ans", "Number? small\n")
+        .write("pairs/2.in", "10\n")
+        .write("pairs/2.out", "Number? big\r\n")
+        .write("vpl/vpl_evaluate.cases", "\u{feff}Case = Small\r\nInput = 9\r\nOutput = small\r\n\r\ncase=Big\r\ninput=10\r\noutput=\"big\"\r\n")
+        .write("repository/.github/classroom/autograding.json", classroom);
+    for tests in ["pairs", "vpl/vpl_evaluate.cases", "repository"] {
+        let lab = format!("lab-{}", &tests[..3]);
+        let made = desk
+            .bareme(&format!("new {lab} --from size.c --tests {tests}"))
+            .assert();
+        made.success().stderr("");
+        let scores = ["size.c", "wrong.c"].map(|work| desk.check(&format!("{lab} {work}")).score());
+        assert_eq!(scores, [20.0, 10.0], "{tests}");
+    }
+    desk.bareme("new doubtful --from wrong.c --tests pairs")
+        .assert()
+        .success()
+        .stderr(contains("The solution does not pass: tests."));
+}

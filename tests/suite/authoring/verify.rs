@@ -250,3 +250,27 @@ fn a_folded_dialogue_is_pointed_out() {
     );
     assert_eq!(codes(&verify(&desk, "lab"), "warning"), ["lint-folded"]);
 }
+
+#[test]
+fn a_function_that_could_be_empty_is_reported() {
+    let calls = |call| {
+        format!("{{id: a, calls: [{{setup: 'int v[2] = {{2, 1}}; flip(v);', call: '{call}'}}]}}")
+    };
+    let desk = lab(&spec("", &[&calls("v[0] + v[1]")]));
+    let flip = "void flip(int *v) { int t = v[0]; v[0] = v[1]; v[1] = t; }";
+    desk.write("lab/reference/size.c", flip);
+    let report = verify(&desk, "lab");
+    assert_eq!(
+        codes(&report, "failed"),
+        ["emptied-unnoticed", "emptied-passes"]
+    );
+    desk.write("lab/assignment.yaml", spec("", &[&calls("v")]));
+    verify(&desk, "lab").assert_status("passed");
+}
+
+#[test]
+fn checks_that_every_answer_at_once_would_pass_are_reported() {
+    let open = [SMALL, BIG].map(|one| one.replace("]]", "]]{{...}}").replace("\"}", "{{...}}\"}"));
+    let desk = lab(&spec("", &open.each_ref().map(String::as_str)));
+    assert_eq!(codes(&verify(&desk, "lab"), "failed"), ["all-answers-pass"]);
+}

@@ -4,7 +4,7 @@ mod answer;
 mod harnesses;
 mod reference;
 
-pub use reference::{ReferenceRuns, value as reference_value};
+pub use reference::ReferenceRuns;
 
 use super::context::{Judge, LIMIT_HITS, Subject};
 use super::leaks;

@@ -9,3 +9,4 @@ file-left-open-here = a file opened here was never closed.
 spec-call-compares-nothing = with the reference, `{ $case }` returns nothing and prints nothing, so an empty function would pass. Put the call in `setup`, and name what it changes in `call`.
 spec-call-gives-address = `{ $case }` gives an address, which says nothing of another program. Write the items that it points to in `returns`, or compare it with NULL in `call`.
 spec-call-too-large = with the reference, `{ $case }` gives a value that is too large to compare. Call a part of it.
+spec-call-takes-any-text = any text would do, so the call compares nothing. Say what it must print, or add `returns`.

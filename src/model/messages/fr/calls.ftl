@@ -9,3 +9,4 @@ file-left-open-here = un fichier ouvert ici n'a jamais été fermé.
 spec-call-compares-nothing = avec la référence, `{ $case }` ne renvoie rien et n'affiche rien : une fonction vide réussirait. Mettez l'appel dans `setup`, et nommez dans `call` ce qu'il modifie.
 spec-call-gives-address = `{ $case }` donne une adresse, qui ne dit rien d'un autre programme. Écrivez dans `returns` les éléments pointés, ou comparez-la à NULL dans `call`.
 spec-call-too-large = avec la référence, `{ $case }` donne une valeur trop grande pour être comparée. Appelez-en une partie.
+spec-call-takes-any-text = n'importe quel texte conviendrait : l'appel ne compare rien. Dites ce qu'il doit afficher, ou ajoutez `returns`.

@@ -1,0 +1,106 @@
+//! Which functions a case calls and a program defines, so that no library answers in the student's place.
+
+use std::collections::HashSet;
+
+use crate::lang::syntax::{Grammar, Token, TokenKind};
+
+/// Words before a name that can be called and is no function.
+#[rustfmt::skip]
+const NAMING_WORDS: &[&str] = &["define", "class", "struct", "enum", "as", "type", "using", "static", "const"];
+/// What may follow the parameters where a function is defined.
+const AFTER_PARAMETERS: &[&str] = &["{", "const", "noexcept", "->", "try"];
+
+/// The names that a program defines.
+#[derive(Default)]
+pub struct Defined {
+    /// Certainly functions, outside any type.
+    functions: HashSet<String>,
+    /// Methods, macros, types and aliases too.
+    callables: HashSet<String>,
+    /// Its macros can make up any name.
+    may_hide_names: bool,
+}
+
+/// The place of each token that calls a function by its bare name.
+pub fn callees(tokens: &[Token]) -> impl Iterator<Item = usize> {
+    (0..tokens.len().saturating_sub(1)).filter(|&at| {
+        let before = at.checked_sub(1).map(|before| &tokens[before]);
+        tokens[at].kind == TokenKind::Word
+            && tokens[at + 1].text == "("
+            && !before.is_some_and(|before| matches!(&*before.text, "." | "->" | "::" | "~"))
+    })
+}
+
+impl Defined {
+    /// `keyword` is the word before a function's name, in a language that has one.
+    pub fn in_code<'a>(
+        sources: impl IntoIterator<Item = &'a str>,
+        grammar: &dyn Grammar,
+        keyword: Option<&str>,
+    ) -> Self {
+        let mut defined = Self::default();
+        for source in sources {
+            defined.read(source, &grammar.tokens(source), keyword);
+        }
+        defined
+    }
+
+    fn read(&mut self, source: &str, tokens: &[Token], keyword: Option<&str>) {
+        let text = |at: usize| tokens.get(at).map_or("", |token| &*token.text);
+        let is_indented: Vec<_> = source
+            .split('\n')
+            .map(|line| line.starts_with([' ', '\t']))
+            .collect();
+        let closings = closings(tokens);
+        for (at, token) in tokens.iter().enumerate() {
+            self.may_hide_names |= matches!(&*token.text, "##" | "macro_rules" | "globals");
+            if token.kind != TokenKind::Word {
+                continue;
+            }
+            let before = text(at.wrapping_sub(1));
+            let is_at_top = is_indented.get(token.line as usize - 1) == Some(&false);
+            let is_function = match (keyword, closings.get(at + 1).copied().flatten()) {
+                (Some(keyword), _) => before == keyword,
+                // The second is a definition from before prototypes.
+                (None, Some(end)) => {
+                    AFTER_PARAMETERS.contains(&text(end + 1))
+                        || (is_at_top && text(end + 1).starts_with(char::is_alphabetic))
+                }
+                (None, None) => false,
+            };
+            let is_alias = is_at_top
+                && matches!(text(at + 1), "=" | ":")
+                && text(at + 2).starts_with(|c: char| c.is_alphabetic() || "_[(".contains(c));
+            if is_function && is_at_top && before != "::" && !token.in_directive {
+                self.functions.insert(token.text.clone());
+            }
+            if is_function || is_alias || NAMING_WORDS.contains(&before) {
+                self.callables.insert(token.text.clone());
+            }
+        }
+    }
+
+    pub fn has_function(&self, name: &str) -> bool {
+        self.functions.contains(name)
+    }
+
+    /// Whether nothing of the program's could answer a call of this name.
+    pub fn lacks(&self, name: &str) -> bool {
+        !self.may_hide_names && !self.callables.contains(name)
+    }
+}
+
+/// For each opening parenthesis, the place of the one that closes it.
+fn closings(tokens: &[Token]) -> Vec<Option<usize>> {
+    let (mut closings, mut open) = (vec![None; tokens.len()], Vec::new());
+    for (at, token) in tokens.iter().enumerate() {
+        if token.text == "(" {
+            open.push(at);
+        } else if token.text == ")"
+            && let Some(opening) = open.pop()
+        {
+            closings[opening] = Some(at);
+        }
+    }
+    closings
+}
