@@ -35,6 +35,8 @@ examples:
   new:
     - - bareme new lab1 --from solution.c --type 3 --type 4
       - {en: From a solution that reads two numbers, fr: À partir d'une solution qui lit deux nombres}
+    - - bareme new lab1 --from solution.py --tests vpl_evaluate.cases
+      - {en: With the tests that the course has, fr: Avec les tests que le cours a déjà}
   record:
     - [bareme record lab1 --id zero --hidden, {en: Add a hidden scenario, fr: Ajouter un scénario caché}]
     - - bareme record lab1 --file in.txt=data/poem.txt -- in.txt
@@ -147,6 +149,8 @@ french:
     Combien de programmes corriger à la fois [par défaut : un par cœur]
   Make an assignment's folder from a solution: Créer le dossier d'un sujet à partir d'une solution
   The folder to make: Le dossier à créer
+  "Tests to take over: a folder of .in and .out files, vpl_evaluate.cases, autograding.json, or a framework's files": >-
+    Des tests à reprendre : un dossier de fichiers .in et .out, vpl_evaluate.cases, autograding.json, ou les fichiers d'un framework
   "A source file, or a folder of them, with its Makefile if it has one": >-
     Un fichier source, ou un dossier de sources, avec son Makefile s'il en a un
   "A line to type in the first scenario (may be repeated) [default: a few small numbers]": >-
