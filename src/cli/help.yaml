@@ -111,8 +111,8 @@ french:
   The folder of results: Le dossier des résultats
   Moodle's grading worksheet, to be filled in as DIR/worksheet.csv: >-
     Le formulaire d'évaluation de Moodle, à remplir sous le nom DIR/worksheet.csv
-  "Your own marks and comments; repeat it for several files [default: DIR/overrides.csv]": >-
-    Vos propres notes et commentaires ; répétez l'option pour plusieurs fichiers [par défaut : DIR/overrides.csv]
+  "Your own marks and comments, beside those of DIR/overrides.csv; repeat it for several files": >-
+    Vos propres notes et commentaires, en plus de ceux de DIR/overrides.csv ; répétez l'option pour plusieurs fichiers
   "Mark a graded class in the browser: rubric, comments on lines, reviews and lateness": >-
     Corriger une classe dans le navigateur : grille, commentaires sur les lignes, cas à revoir et retards
   The folder of results that `bareme grade` wrote: Le dossier de résultats qu'a écrit `bareme grade`

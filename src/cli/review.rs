@@ -40,7 +40,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     print(&format!("{}\n", server.url()))?;
     warn(&say!(lang, "desk-started", marker = marker));
     if !args.no_open {
-        open_browser(server.url());
+        open_browser(desk::one_time_address(&server, lang)?);
     }
     desk::run(server, opened, move |error| {
         warn(&say!(lang, "error", cause = error.say(lang)))

@@ -79,7 +79,7 @@ fn columns(assignment: &Assignment) -> Vec<Column> {
                 max,
                 cap: None,
                 by_hand: true,
-                levels: Vec::new(),
+                levels: criterion.levels.clone(),
             });
         }
     }

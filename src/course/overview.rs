@@ -13,7 +13,7 @@ use crate::model::messages::Lang;
 use crate::model::outcome::class::{
     FailureGroup, Heading, LookAlike, Overview, PassRate, Row, Symptom,
 };
-use crate::model::outcome::{Diff, ExerciseOutcome, Finding, Kind, Status};
+use crate::model::outcome::{Diff, ExerciseOutcome, Fact, Finding, Kind, Status};
 
 /// A group of look-alikes is common past this many students and a quarter of the class.
 const MOST_COPIES: usize = 5;
@@ -152,7 +152,8 @@ impl Tally {
             } else {
                 NUMBER.replace_all(&sentence, "…").into_owned()
             };
-            let digest = blake3::hash(format!("{:?}", (words, alike)).as_bytes());
+            let alike = (words, alike, unnamed_edits(&finding.fact));
+            let digest = blake3::hash(format!("{alike:?}").as_bytes());
             let symptom = Symptom {
                 check: check.map(|check| check.name(self.lang).to_owned()),
                 sentence: sentence.clone(),
@@ -268,6 +269,24 @@ impl Tally {
     }
 }
 
+/// The lines of a repair that has no name, without their spaces. Its sentence fits any mistake.
+fn unnamed_edits(fact: &Fact) -> Vec<String> {
+    match fact {
+        Fact::Repair {
+            cause: None,
+            shown,
+            edits,
+            ..
+        } if shown != "swap" => {
+            let lines = edits.iter().flat_map(|edit| [&edit.before, &edit.after]);
+            lines
+                .map(|line| line.split_whitespace().collect())
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// A crash or a limit is one cause whichever check meets it, and so is a referee's named objection.
 fn speaks_for_itself(finding: &Finding) -> bool {
     finding.fact.is_named_objection()
@@ -282,4 +301,31 @@ fn without_differing_numbers(one: &str, other: &str) -> String {
         _ => "…".to_owned(),
     });
     shared.into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::course::decisions::samples::{heading, student};
+
+    #[test]
+    fn repairs_with_no_name_are_one_cause_only_if_they_change_the_same_code() {
+        let (heading, mut tally) = (heading(6.0, "names", 4.0), Tally::new(Lang::En));
+        for (place, before) in ["n = 1;", "puts(s);", "n=1;"].into_iter().enumerate() {
+            let edits =
+                json!([{"file": "main.c", "line": place + 1, "before": before, "after": ""}]);
+            let repair = json!({"kind": "note", "code": "repair", "args": {"shown": "line", "before": "",
+                "after": "", "cause": "none", "has_input": false, "input": "", "students_get": "line",
+                "edits": edits}});
+            let mut exercise = student(&heading, "a", "", 0.0).result.exercises.remove(0);
+            exercise
+                .findings
+                .push(serde_json::from_value(repair).unwrap());
+            tally.count_causes(&exercise, place);
+        }
+        let groups = tally.symptoms.into_values().map(|(_, students)| students);
+        assert_eq!(Vec::from_iter(groups), [vec![0, 2], vec![1]]);
+    }
 }

@@ -3,7 +3,8 @@
 use super::reader::Reader;
 use super::{Exercise, values, written};
 use crate::model::error::Result;
-use crate::model::messages::{Text, message};
+use crate::model::messages::{Lang, Text, message};
+use crate::model::outcome::class::Level;
 use crate::model::outcome::decision::{Late, Scale};
 use crate::model::outcome::{Moment, tidy};
 
@@ -25,6 +26,7 @@ pub struct Criterion {
     pub id: String,
     pub title: Option<Text>,
     pub points: f64,
+    pub levels: Vec<Level>,
 }
 
 impl Rubric {
@@ -76,10 +78,13 @@ pub fn rubrics(
         let is_sound = checks.is_empty() || automatic > 0.0;
         reader.require(is_sound, "rubric", message!("spec-nothing-to-earn"))?;
         let unit = reader.blame("points", values::points(&written.points))? / (automatic + by_hand);
-        let criterion = |(written, weight): (&written::Criterion, f64)| Criterion {
-            id: written.id.0.clone(),
-            title: written.title.clone(),
-            points: weight * unit,
+        let criterion = |(written, weight): (&written::Criterion, f64)| {
+            Ok(Criterion {
+                id: written.id.0.clone(),
+                title: written.title.clone(),
+                points: weight * unit,
+                levels: levels(&reader.inside(&written.id), written)?,
+            })
         };
         rubrics.push(Rubric {
             exercise: written.id.0.clone(),
@@ -87,13 +92,39 @@ pub fn rubrics(
             bonus: written.bonus.unwrap_or(false),
             stands_alone: exercise.is_none(),
             place,
-            criteria: criteria.iter().zip(weights).map(criterion).collect(),
+            criteria: criteria
+                .iter()
+                .zip(weights)
+                .map(criterion)
+                .collect::<Result<_>>()?,
         });
         if let Some(exercise) = exercise {
             exercise.points = tidy(automatic * unit);
         }
     }
     Ok(rubrics)
+}
+
+/// In the order that they are written, which is that of their keys at the desk.
+fn levels(reader: &Reader, criterion: &written::Criterion) -> Result<Vec<Level>> {
+    let Some(written) = &criterion.levels else {
+        return Ok(Vec::new());
+    };
+    reader.require(!written.is_empty(), "levels", message!("spec-bad-levels"))?;
+    let mut levels: Vec<Level> = Vec::new();
+    for (share, words) in written {
+        let share = reader.blame("levels", values::share(share))?;
+        let is_new = levels.iter().all(|level| level.share != share);
+        let has_words = [Lang::Fr, Lang::En]
+            .iter()
+            .all(|&lang| !words.get(lang).trim().is_empty());
+        reader.require(is_new && has_words, "levels", message!("spec-bad-levels"))?;
+        levels.push(Level {
+            share,
+            words: words.clone(),
+        });
+    }
+    Ok(levels)
 }
 
 pub fn late(reader: &Reader, written: &written::Late) -> Result<Late> {

@@ -134,6 +134,8 @@ mapping! {
         pub title: Option<Text>,
         /// Its share of the exercise, against the other weights. 1 by default.
         pub weight: Option<Scalar>,
+        /// Shares of its points, such as `50%`, each with the words that the student reads.
+        pub levels: Option<IndexMap<String, Text>>,
     }
 }
 

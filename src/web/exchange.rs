@@ -100,32 +100,6 @@ impl Response {
             ..Self::new("application/octet-stream", content)
         }
     }
-
-    /// The desk's style sheet and script, which are part of the binary.
-    pub fn asset(path: &str) -> Option<Self> {
-        macro_rules! asset {
-            ($type:literal, $($name:literal),+) => {
-                Self::new(
-                    concat!("text/", $type, "; charset=utf-8"),
-                    concat!($(include_str!($name)),+),
-                )
-            };
-        }
-        match path {
-            "/desk.css" => Some(asset!(
-                "css",
-                "../report/html/templates/page.css",
-                "../course/report/templates/index.css",
-                "desk/templates/desk.css"
-            )),
-            "/desk.js" => Some(asset!(
-                "javascript",
-                "../course/report/templates/index.js",
-                "desk/templates/desk.js"
-            )),
-            _ => None,
-        }
-    }
 }
 
 #[cfg(test)]

@@ -86,7 +86,10 @@ class Course {
   }
 
   grade(out, ...more) {
-    const words = ["grade", "spec", "class", "--worksheet", "sheet.csv", "--out", out, ...more];
+    this.run("grade", "spec", "class", "--worksheet", "sheet.csv", "--out", out, ...more);
+  }
+
+  run(...words) {
     execFileSync(BAREME, words, { cwd: this.root, env: this.env });
   }
 

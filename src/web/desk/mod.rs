@@ -5,6 +5,7 @@ mod comments;
 mod forms;
 mod groups;
 mod history;
+mod launch;
 mod marks;
 mod queue;
 mod resubmission;
@@ -23,6 +24,7 @@ use crate::course::Desk;
 use crate::model::error::{Blame, Error, Result};
 use crate::model::messages::message;
 use crate::model::outcome::excerpt;
+pub use launch::one_time_address;
 use view::View;
 
 pub const BODY_LIMIT: usize = 1 << 20;
@@ -73,7 +75,7 @@ fn asset(path: &str) -> Option<Response> {
         include_str!("templates/redraw.js"),
         include_str!("templates/saving.js"),
         include_str!("templates/lines.js"),
-        include_str!("templates/desk.js"),
+        include_str!("templates/keys.js"),
     );
     match path {
         "/desk.css" => Some(Response::new("text/css; charset=utf-8", STYLE)),

@@ -10,6 +10,7 @@ mod moodle;
 mod outputs;
 mod overrides;
 mod platforms;
+mod regrade;
 mod review;
 mod scale;
 mod worksheet;

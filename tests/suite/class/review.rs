@@ -1,5 +1,9 @@
 //! `bareme review` over HTTP: its guards, and what it saves. `tests/browser` drives its pages.
 
+use std::fs::Permissions;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+
 use regex::Regex;
 
 use super::fixtures::*;
@@ -180,4 +184,46 @@ fn a_damaged_file_of_decisions_is_named_with_its_line() {
     refused.stderr(predicates::str::contains(
         "me.jsonl:2: this line is not a decision",
     ));
+}
+
+#[test]
+fn the_browser_is_started_on_an_address_that_works_once_and_holds_no_token() {
+    let desk = graded();
+    desk.write("bin/wslview", "#!/bin/sh\necho \"$1\" > \"$0.fifo\"\n");
+    let (opener, fifo) = (desk.path("bin/wslview"), desk.path("bin/wslview.fifo"));
+    std::fs::set_permissions(opener, Permissions::from_mode(0o755)).unwrap();
+    assert!(
+        desk.command("mkfifo")
+            .arg(&fifo)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut command = desk.command(BAREME);
+    let server = Server::start(
+        command
+            .args(["review", "out"])
+            .env("PATH", desk.path("bin")),
+    );
+    let address = std::fs::read_to_string(fifo).unwrap();
+    assert!(!address.contains(&server.token));
+    let (host, path) = address
+        .trim()
+        .trim_start_matches("http://")
+        .split_once('/')
+        .unwrap();
+    let open = || {
+        let mut stream = std::net::TcpStream::connect(host).unwrap();
+        write!(
+            stream,
+            "GET /{path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
+        )
+        .unwrap();
+        std::io::read_to_string(stream).unwrap()
+    };
+    assert!(open().contains(&format!(
+        "location: http://{}/?token={}",
+        server.host, server.token
+    )));
+    assert!(!open().contains(&server.token));
 }

@@ -1,4 +1,5 @@
 desk-started = Marking as { $marker }. Every change is saved at once. Ctrl-C stops the desk.
+desk-address-used = This address works only once. Open the one that bareme review printed.
 desk-queue = To do
 desk-groups = Groups
 desk-comments = Comments

@@ -62,6 +62,7 @@ page-had-no-points = When this had no points, { $marker } decided: { $decision }
 
 bad-date = “{ $value }” is not a date that can be read in one way only. Write it as 2026-03-02T23:59.
 spec-empty-rubric = a rubric needs a criterion that has some weight.
+spec-bad-levels = give one level at least, each with its words and a share of its own, as in {"{"}0%: They mislead, 100%: All are clear{"}"}.
 spec-bad-scale = `from` and `to` must differ, and `step` must lie between 0.01 and that difference.
 worksheet-below-scale = the maximum grade is { $value }, but the assignment's scale reaches { $highest }. Change the activity's maximum, and download the worksheet again.
 overrides-unknown-column = the column “{ $name }” is unknown. The columns are student, exercise, check, file, line, mark, comment and due.

@@ -1,4 +1,5 @@
 desk-started = Vous corrigez sous le nom { $marker }. Chaque changement est enregistré aussitôt. Ctrl-C ferme le bureau.
+desk-address-used = Cette adresse ne sert qu'une fois. Ouvrez celle que bareme review a affichée.
 desk-queue = À faire
 desk-groups = Groupes
 desk-comments = Commentaires

@@ -62,6 +62,7 @@ page-had-no-points = Quand cela ne valait aucun point, { $marker } a décidé : 
 
 bad-date = « { $value } » n'est pas une date qui se lit d'une seule façon. Écrivez-la comme 2026-03-02T23:59.
 spec-empty-rubric = une grille doit avoir un critère de poids non nul.
+spec-bad-levels = donnez au moins un niveau, chacun avec son texte et une part distincte, comme dans {"{"}0%: Trompeurs, 100%: Tous clairs{"}"}.
 spec-bad-scale = `from` et `to` doivent différer, et `step` doit être entre 0.01 et cet écart.
 worksheet-below-scale = la note maximale est { $value }, mais l'échelle du sujet va jusqu'à { $highest }. Changez la note maximale de l'activité, et téléchargez de nouveau le formulaire.
 overrides-unknown-column = la colonne « { $name } » est inconnue. Les colonnes sont étudiant, exercice, test, fichier, ligne, note, commentaire et échéance.

@@ -65,7 +65,7 @@
     c: () => enter(criteria().find((form) => form.matches("[data-current]"))),
     g: () => {
       const exercise = document.activeElement?.closest("#work .exercise") ?? document;
-      enter(exercise.querySelector(".account > form.mark"));
+      enter(/** @type {HTMLFormElement | null} */ (exercise.querySelector(".account > form.mark")));
     },
   };
 

@@ -1,0 +1,213 @@
+//! What `grade` and `merge` do to a folder that already holds results and decisions.
+
+use predicates::prelude::*;
+use predicates::str::contains;
+
+use super::fixtures::*;
+use crate::support::{Desk, edited};
+
+const RUBRIC: &str = "  - id: quality
+    points: 6
+    rubric:
+      - {id: names, levels: {0%: They mislead, 50%: Most are clear, 100%: All are clear}}
+      - {id: structure, weight: 2}
+";
+
+/// `a` and `b` both earn 8 of 10.
+fn pair() -> Desk {
+    let desk = desk();
+    desk.write("class/a/one.c", ONE).write("class/b/one.c", ONE);
+    desk
+}
+
+fn with_spec<'a>(desk: &'a Desk, spec: &str) -> &'a Desk {
+    desk.write("spec/assignment.yaml", spec)
+}
+
+fn merge(desk: &Desk, words: &str) {
+    desk.bareme(&format!("merge {words}")).assert().success();
+}
+
+#[test]
+fn a_mark_keeps_its_share_and_an_orphan_waits_for_its_name() {
+    let (desk, spec) = (pair(), format!("{SPEC}{RUBRIC}"));
+    let rows =
+        "student,exercise,check,mark\na,quality,names,1\na,quality,structure,4\na,one,,-2\nb,,,8\n";
+    grade(
+        with_spec(&desk, &spec).write("out/overrides.csv", rows),
+        "class",
+    )
+    .success();
+    assert_eq!(marks(&desk), ["a|a|11", "b|b|8"]);
+    assert!(
+        unzip(&desk, "out/feedback.zip")[0]
+            .1
+            .contains("Most are clear")
+    );
+
+    let halved = edited(
+        &edited(&spec, "points: 6", "points: 3"),
+        "points: 8",
+        "points: 4",
+    );
+    let said = grade(with_spec(&desk, &halved), "class").success();
+    said.stdout(contains(
+        "a: quality · structure was out of 4, and is now out of 2",
+    ));
+    assert_eq!(marks(&desk), ["a|a|5.5", "b|b|4.5"]);
+
+    for (from, to) in [
+        ("id: names", "id: words"),
+        ("id: quality", "id: style"),
+        ("id: one", "id: first"),
+    ] {
+        let said = grade(with_spec(&desk, &edited(&spec, from, to)), "class").success();
+        said.stdout(contains("which the assignment no longer has"));
+        assert_eq!(marks(&desk)[0], "a|a|?");
+    }
+    let said = grade(with_spec(&desk, &spec), "class").success();
+    said.stdout(contains("Since these").not());
+    assert_eq!(marks(&desk), ["a|a|11", "b|b|8"]);
+
+    let said = grade(with_spec(&desk, &edited(&spec, "50%", "60%")), "class").success();
+    said.stdout(contains("the level that was given has changed"));
+}
+
+#[test]
+fn a_row_stays_whatever_the_flags_until_it_leaves_a_file_that_is_read_again() {
+    let desk = pair();
+    desk.write("mine.csv", "student,mark\na,3\n")
+        .write("out/overrides.csv", "student,mark\nb,4\n");
+    grade(&desk, "class --overrides mine.csv").success();
+    grade(desk.write("mine.csv", "student,mark\n"), "class").success();
+    merge(&desk, "out --out out");
+    for _ in 0..2 {
+        merge(&desk, "out --out new");
+        merge(&desk, "new --out new");
+    }
+    assert_eq!(marks(&desk), ["a|a|3", "b|b|4"]);
+    assert_eq!(desk.read("new/grades.csv"), desk.read("out/grades.csv"));
+
+    std::fs::remove_file(desk.path("out/overrides.csv")).unwrap();
+    for _ in 0..2 {
+        grade(&desk, "class --overrides mine.csv").success();
+        assert_eq!(marks(&desk), ["a|a|8", "b|b|4"]);
+    }
+    grade(
+        desk.write("mine.csv", "student,mark\na,3\n"),
+        "class --overrides mine.csv",
+    )
+    .success();
+    assert_eq!(marks(&desk), ["a|a|3", "b|b|4"]);
+}
+
+#[test]
+fn two_markers_copies_merge_in_either_order() {
+    let desk = pair();
+    grade(&desk, "class").success();
+    for (copy, rows) in [("x", "a,1\nb,5\n"), ("y", "a,2\n")] {
+        merge(&desk, &format!("out --out {copy}"));
+        desk.write(
+            &format!("{copy}/overrides.csv"),
+            format!("student,mark\n{rows}"),
+        );
+    }
+    merge(&desk, "x y --out out");
+    merge(&desk, "y x --out other");
+    assert_eq!(marks(&desk), ["a|a|?", "b|b|5"]);
+    assert_eq!(
+        desk.read("other/results.json"),
+        desk.read("out/results.json")
+    );
+}
+
+#[test]
+fn one_resubmission_leaves_the_class_and_another_assignment_or_a_shard_is_refused() {
+    let desk = pair();
+    grade(&desk, "class").success();
+    desk.write("late/b/one.c", ONE).write("late/b/two.c", TWO);
+    grade(&desk, "late")
+        .success()
+        .stdout(contains("keep their earlier results: a\n"));
+    assert_eq!(marks(&desk), ["a|a|8", "b|b|10"]);
+    grade(
+        with_spec(&desk, &edited(SPEC, "points: 8", "points: 4")),
+        "late",
+    )
+    .success();
+    assert_eq!(marks(&desk), ["a|a|4", "b|b|6"]);
+
+    let before = desk.read("out/results.json");
+    grade(&desk, "class --shard 1/2")
+        .code(2)
+        .stderr(contains("a shard would replace"));
+    let other = grade(with_spec(&desk, &format!("{SPEC}id: other\n")), "class");
+    other.code(2).stderr(contains("another assignment"));
+    assert_eq!(desk.read("out/results.json"), before);
+}
+
+#[test]
+fn a_hand_mark_that_the_automatic_one_overtakes_is_listed() {
+    let desk = pair();
+    desk.write(
+        "out/overrides.csv",
+        "student,exercise,mark\na,one,5\nb,one,+2\n",
+    );
+    let strict = grade(
+        with_spec(&desk, &edited(SPEC, "one\\n", "uno dos\\n")),
+        "class",
+    )
+    .success();
+    strict.stdout(contains("by hand").not());
+    grade(with_spec(&desk, SPEC), "class")
+        .success()
+        .stdout(contains(
+            "a: one has 5 by hand, which is now below the automatic 8 / 8",
+        ))
+        .stdout(contains("b: one has +2 by hand"));
+}
+
+#[test]
+fn a_change_in_the_middle_of_a_long_source_is_other_work() {
+    let (desk, filler) = (desk(), "/* filler */\n".repeat(6000));
+    let source = |middle| format!("{filler}{middle}{filler}{}", String::from_utf8_lossy(ONE));
+    desk.write("out/overrides.csv", "student,exercise,mark\na,one,5\n");
+    grade(desk.write("class/a/one.c", source("int a;\n")), "class").success();
+    grade(desk.write("class/a/one.c", source("int b;\n")), "class").success();
+    assert_eq!(marks(&desk), ["a|a|?"]);
+}
+
+#[test]
+fn a_student_reads_only_the_points_that_were_taken_and_no_cross_for_a_good_rubric() {
+    let desk = pair();
+    let rows = "student,exercise,check,mark,comment\na,two,,-1,Absent.\na,quality,names,1,\na,quality,structure,4,\n";
+    with_spec(&desk, &format!("{SPEC}{RUBRIC}")).write("out/overrides.csv", rows);
+    grade(&desk, "class").success();
+    let page = &unzip(&desk, "out/feedback.zip")[0].1;
+    for text in [page, &desk.read("out/grades.csv")] {
+        assert!(text.contains("Absent.") && !text.contains("(-1)"));
+    }
+    let rubric = page.split("id=\"quality\"").nth(1).unwrap();
+    assert!(
+        !rubric
+            .split("</section>")
+            .next()
+            .unwrap()
+            .contains("class=\"failed\"")
+    );
+}
+
+#[test]
+fn wrong_levels_are_a_fault_of_the_spec() {
+    let desk = pair();
+    for (levels, cause) in [
+        ("{150%: A}", "150%"),
+        ("{50%: A, 0.5: B}", "share of its own"),
+        ("{}", "share of its own"),
+    ] {
+        let rubric = format!("  - {{id: q, points: 2, rubric: [{{id: n, levels: {levels}}}]}}\n");
+        grade(with_spec(&desk, &format!("{SPEC}{rubric}")), "class")
+            .code(2)
+            .stderr(contains(cause));
+    }
+}
