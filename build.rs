@@ -16,6 +16,7 @@ const PRELOADED: &[&str] = &[
     "commands.c",
     "paths.c",
     "named.c",
+    "sockets.c",
     "users.c",
     "text.c",
     "memory.c",

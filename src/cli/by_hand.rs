@@ -13,7 +13,7 @@ use crate::model::launch::{Files, Program, Setup, check_line};
 use crate::model::messages::{Lang, message, say};
 use crate::report::{safe, story, terminal};
 use crate::run::{Input, Record, Runner, State};
-use crate::spec::{Assignment, Exercise};
+use crate::spec::{Assignment, Exercise, Scenario};
 use crate::text::dialogue::as_seen;
 
 #[derive(clap::Args)]
@@ -36,13 +36,20 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    pub fn setup(&self, exercise: &Exercise, files: Files) -> Setup {
+    /// The folders of these scenarios come with their `files`, and the variables if one was asked for.
+    pub fn setup(&self, exercise: &Exercise, scenarios: &[&Scenario], files: Files) -> Setup {
+        let trees = scenarios.iter().rev().flat_map(|one| one.tree.clone());
+        let chosen = scenarios
+            .iter()
+            .filter(|one| Some(&one.check.id) == self.scenario.as_ref());
         let (rand, args) = (self.rand.clone(), self.args.clone());
         Setup {
             seed: self.seed,
             rand,
             args,
             files,
+            tree: trees.collect(),
+            env: chosen.flat_map(|one| one.env.clone()).collect(),
             limits: exercise.limits,
             ..Setup::default()
         }

@@ -27,7 +27,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let assignment = Assignment::load(&args.assignment)?;
     let exercise = assignment.select_one(args.game.exercise.as_slice())?;
     let scenarios = exercise.select_scenarios(args.game.scenario.as_deref())?;
-    let files = by_hand::first_of_each(scenarios.into_iter().flat_map(files_of));
+    let files = by_hand::first_of_each(scenarios.iter().copied().flat_map(files_of));
     let machine = Machine::new(true)?;
     let Some(build) = by_hand::build(
         &machine,
@@ -42,7 +42,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let record = by_hand::play(
         &machine.runner,
         &build.program,
-        args.game.setup(exercise, files),
+        args.game.setup(exercise, &scenarios, files),
         lang,
     )?;
     let ended_well = by_hand::ended_well(&machine, exercise, &build, &record, lang)?;

@@ -114,7 +114,11 @@ fn play(
         return Ok(None);
     };
     let files = exercise.scenarios.last().map(|new| new.files.clone());
-    let setup = args.game.setup(exercise, files.unwrap_or_default());
+    let setup = args.game.setup(
+        exercise,
+        &Vec::from_iter(exercise.scenarios.last()),
+        files.unwrap_or_default(),
+    );
     warn(&say!(lang, "record-start", exercise = exercise.id));
     let mut record = by_hand::play(&machine.runner, &build.program, setup.clone(), lang)?;
     if record.state == State::Waiting {

@@ -59,6 +59,8 @@ pub enum Checking {
     Addresses,
     /// Slower to build and start, but explains every crash, and keeps no output in a buffer.
     Crashes,
+    /// Finds data races between threads.
+    Races,
 }
 
 /// A build that watches itself, or why there is none.

@@ -110,8 +110,9 @@ pub fn on_unknown_runtime(mut program: Program, source: &str, executable: &[u8])
 }
 
 /// A program that was built with it, in whichever language, names its entry point.
+/// Or the thread sanitizer, which needs as much room.
 pub fn has_address_sanitizer(executable: &[u8]) -> bool {
-    holds(executable, "__asan_init")
+    holds(executable, "__asan_init") || holds(executable, "__tsan_init")
 }
 
 /// Whether the build gave a run this sign, and the run shows it.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,8 @@ pub struct Recipe {
     pub needs_main: bool,
     /// What the program is told that it is called.
     pub program_name: String,
+    /// The processor time of each step of the build.
+    pub build_time: Duration,
 }
 
 /// The spec's own way to build and start a program.
@@ -105,6 +108,7 @@ impl Recipe {
             has_drivers: false,
             needs_main: true,
             program_name: "program".to_owned(),
+            build_time: super::tool::DEFAULT_TIME,
         }
     }
 

@@ -15,7 +15,8 @@ use crate::model::outcome::{Fact, Finding};
 use crate::model::source::name_of;
 use crate::run::sandbox::{Command, Exit, Folder, Limits, MIB, Sandbox};
 
-const CPU_SECONDS: u64 = 20;
+/// For one call, unless the spec gives its builds another.
+pub const DEFAULT_TIME: Duration = Duration::from_secs(20);
 const MEMORY_MIB: u64 = 1024;
 /// A compiler runs none of the student's code, and is usually done before it would be counted.
 const COMPILER_CENSUS: Duration = Duration::from_millis(200);
@@ -32,12 +33,16 @@ pub struct Tool {
     /// It reserves far more address space than it uses.
     pub reserves_memory: bool,
     pub census_period: Duration,
+    /// The processor time of one call.
+    pub time: Duration,
 }
 
 /// How a tool ended, and what it printed.
 pub struct Output {
     pub exit: Exit,
     pub text: String,
+    /// The processor time that it was allowed.
+    pub time: Duration,
 }
 
 impl Tool {
@@ -49,6 +54,15 @@ impl Tool {
             env: Vec::new(),
             reserves_memory: false,
             census_period: COMPILER_CENSUS,
+            time: DEFAULT_TIME,
+        }
+    }
+
+    /// With the time that the spec gives a build.
+    pub fn timed_for(&self, recipe: &Recipe) -> Self {
+        Self {
+            time: recipe.build_time,
+            ..self.clone()
         }
     }
 
@@ -88,7 +102,7 @@ impl Tool {
             folder: folder.path(),
             readable: &self.readable,
             limits: Limits {
-                cpu: Duration::from_secs(CPU_SECONDS),
+                cpu: self.time,
                 memory: MEMORY_MIB * MIB,
                 bound_address_space: !self.reserves_memory,
                 tasks: 512,
@@ -99,7 +113,11 @@ impl Tool {
             },
         };
         let (exit, text) = sandbox.capture(&command)?;
-        Ok(Output { exit, text })
+        Ok(Output {
+            exit,
+            text,
+            time: self.time,
+        })
     }
 
     /// Two compilers may print the same version, so this adds where the file is and when it changed.
@@ -154,7 +172,7 @@ impl Output {
         };
         let child_overran = !self.succeeded() && self.text.lines().any(is_sign);
         let limit = Fact::BuildLimit {
-            seconds: CPU_SECONDS,
+            seconds: self.time.as_secs_f64().ceil() as u64,
             mib: MEMORY_MIB,
         };
         (matches!(self.exit, Exit::Exceeded(_)) || child_overran).then(|| limit.into())

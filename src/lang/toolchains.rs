@@ -117,7 +117,12 @@ impl Toolchains {
         let record = self.runner.pipe(program, Setup::default(), [].into())?;
         let exit = Exit::Code((record.state != State::Exited(0)).into());
         let text = record.errors;
-        Output { exit, text }.or_grader_fault(tool)
+        Output {
+            exit,
+            text,
+            time: tool.time,
+        }
+        .or_grader_fault(tool)
     }
 
     pub(super) fn shared_objects(&self) -> MutexGuard<'_, HashMap<String, Arc<[u8]>>> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::model::messages::{Message, message};
+use crate::model::tree::Tree;
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// The most draws of `rand()` that can be pinned, as in `run/preload/page.h`.
@@ -99,10 +100,14 @@ pub struct Setup {
     pub rand: Vec<u32>,
     pub args: Vec<String>,
     pub files: Files,
+    /// Whole folders, beside `files`.
+    pub tree: Tree,
     /// More variables, which come after the program's own.
     pub env: Vec<(String, String)>,
     /// The turns that end with Ctrl-C, and so need not end in a wait for input. The first is 0.
     pub interrupts: Vec<usize>,
+    /// The turn after which nothing is typed, if that is known. An alarm can then end a wait for input.
+    pub last_turn: Option<usize>,
     pub limits: Limits,
 }
 

@@ -6,3 +6,4 @@ pub mod launch;
 pub mod messages;
 pub mod outcome;
 pub mod source;
+pub mod tree;

@@ -11,6 +11,7 @@ use super::Running;
 use super::sandbox::{Limit, Task};
 use super::schedule::{Kind, NEVER, Rung, Timer};
 use super::terminal::Terminal;
+use crate::model::launch::Setup;
 
 /// Interrupts a wait, as in `run/preload/waits.c`.
 const WAKE_SIGNAL: i32 = 61;
@@ -46,6 +47,8 @@ struct Turn {
     cpu_at_start: Duration,
     /// It ends with Ctrl-C, which a person presses whatever the program is waiting for.
     is_interrupted: bool,
+    /// Nobody is going to type.
+    is_last: bool,
     /// When the program was first found waiting for the person.
     waiting_since: Option<i64>,
     rings: u32,
@@ -65,11 +68,12 @@ impl Clock {
         }
     }
 
-    pub fn begin_turn(&mut self, is_interrupted: bool, cpu: Duration) {
+    pub fn begin_turn(&mut self, setup: &Setup, turn: usize, cpu: Duration) {
         self.turn = Turn {
             start: self.now,
             cpu_at_start: cpu,
-            is_interrupted,
+            is_interrupted: setup.interrupts.contains(&turn),
+            is_last: setup.last_turn == Some(turn),
             ..Turn::default()
         };
     }
@@ -165,7 +169,8 @@ impl Running {
     }
 
     /// For a program that waits for input: wakes a sleeper that is due before a person would type, if there
-    /// is one. No alarm or timeout rings meanwhile, so a person always types in time.
+    /// is one. No alarm or timeout rings meanwhile, so a person always types in time. Where nobody is going to
+    /// type, an alarm that the program catches does ring.
     pub(super) fn wake_before_input(&mut self) -> io::Result<bool> {
         if self.next_timer()?.is_none() {
             return Ok(false);
@@ -175,7 +180,17 @@ impl Running {
         };
         let pending = self.pending_timers(&tasks)?;
         let is_sleep = |timer: &Timer| timer.kind == Kind::Sleep;
-        let due = if self.sandbox.kernel().proc_syscall || self.clock.turn.is_interrupted {
+        let is_caught = |timer: &&Timer| {
+            timer.kind == Kind::Alarm
+                && !timer.repeats()
+                && owner(timer, &tasks).is_some_and(|task| task.catches(libc::SIGALRM))
+        };
+        let latest_alarm = self.clock.reaction(PATIENCE);
+        let alarm = pending.iter().find(is_caught);
+        let due = if self.clock.turn.is_last && alarm.is_some_and(|it| it.deadline <= latest_alarm)
+        {
+            pending.first()
+        } else if self.sandbox.kernel().proc_syscall || self.clock.turn.is_interrupted {
             let latest = self.clock.reaction(REACTION);
             let next = pending.first();
             next.filter(|timer| is_sleep(timer) && timer.deadline <= latest)
@@ -223,6 +238,11 @@ impl Running {
             self.ring(timer, &tasks)?;
         }
         Ok(false)
+    }
+
+    /// Whether a wait for input may end by itself.
+    pub(super) fn may_give_up_reading(&self) -> io::Result<bool> {
+        Ok(self.clock.turn.is_last && self.next_timer()?.is_some())
     }
 
     fn next_timer(&self) -> io::Result<Option<Timer>> {

@@ -133,7 +133,7 @@ impl Real {
             match running.next_event(talkative.as_slice(), self.watcher.pause())? {
                 Event::Ended(exit) => return Ok(exit.into()),
                 Event::Call(notice) => {
-                    if self.waits_in(&running.process, &notice)? {
+                    if self.waits_in(running, &notice)? {
                         self.read = Some(notice);
                         return Ok(State::Waiting);
                     }
@@ -163,15 +163,15 @@ impl Real {
     }
 
     /// Whether this read of descriptor 0 is the whole program waiting for the user.
-    fn waits_in(&mut self, process: &Process, read: &Notice) -> io::Result<bool> {
+    fn waits_in(&mut self, running: &Running, read: &Notice) -> io::Result<bool> {
         let is_terminal = read.task().has_terminal_at(0, self.terminal.device);
         if !is_terminal || self.terminal.has_unread_input()? {
             return Ok(false);
         }
-        if process.is_alone() {
+        if running.process.is_alone() && !running.may_give_up_reading()? {
             return Ok(true);
         }
-        // Another task may not have finished printing.
+        // Another task may not have finished printing, or an alarm may be due.
         self.watcher.look_soon();
         Ok(false)
     }

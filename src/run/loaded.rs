@@ -116,6 +116,7 @@ impl Runner {
     ) -> io::Result<Option<Running>> {
         let is_bare = program.files.is_empty()
             && setup.files.is_empty()
+            && setup.tree.is_empty()
             && setup.args.is_empty()
             && setup.env.is_empty()
             && setup.interrupts.is_empty();

@@ -86,6 +86,7 @@ impl Runner {
         for (name, content) in &setup.files {
             folder.write(name, content)?;
         }
+        folder.write_tree(&setup.tree)?;
         let seeding = Seeding::new(setup.seed, &setup.rand)?;
         seeding.set_heap_for(program)?;
         // Ctrl-C can come in the middle of a sleep.
@@ -223,10 +224,8 @@ impl Running {
 
     fn into_record(mut self, turns: Vec<Turn>, state: State) -> io::Result<Record> {
         self.process.stop();
-        // Java opens a socket as it loads its file library, to learn whether the machine has IPv6.
-        let is_own_doing = |call: &&str| !(self.program.reserves_memory && *call == "socket");
         let observed = self.seeding.observed()?;
-        let refused_call = self.process.refused_call().filter(is_own_doing);
+        let refused_call = self.process.refused_call();
         let refused_call = refused_call.or(self.seeding.refused_call()?);
         let folder = match self.origin {
             Origin::Afresh(folder) => Some(folder),

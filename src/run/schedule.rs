@@ -34,6 +34,10 @@ pub struct Timer {
 }
 
 impl Timer {
+    pub fn repeats(&self) -> bool {
+        self.interval > 0
+    }
+
     /// Where its `task` is, in bytes.
     pub fn offset(&self) -> usize {
         HEADER + self.slot * TIMER
@@ -81,7 +85,7 @@ impl Rung {
     /// that was set first, and then the older task's, would be first on a real clock too.
     pub fn pending(&self, timers: impl Iterator<Item = Timer>) -> Vec<Timer> {
         let next = |timer: Timer| match self.0.get(&timer.slot) {
-            Some(last) if last.serial == timer.serial => (timer.interval > 0).then(|| Timer {
+            Some(last) if last.serial == timer.serial => timer.repeats().then(|| Timer {
                 deadline: last.deadline.saturating_add(timer.interval),
                 ..timer
             }),

@@ -130,10 +130,8 @@ impl Session {
     fn play_turn(&mut self, input: Option<Input>) -> io::Result<()> {
         let mut output = Output::new(self.output_left);
         let running = &mut self.running;
-        let is_interrupted = running.setup.interrupts.contains(&self.turns.len());
-        running
-            .clock
-            .begin_turn(is_interrupted, running.process.cpu());
+        let (turn, cpu) = (self.turns.len(), running.process.cpu());
+        running.clock.begin_turn(&running.setup, turn, cpu);
         let state = match self.console.play_turn(running, &mut output)? {
             // No crash, but what the key is for. A shell gives this status.
             State::Killed(libc::SIGINT) if input == Some(Input::Interrupt) => State::Exited(130),

@@ -19,7 +19,8 @@ pub fn require_count(reader: &Reader, key: &str, count: usize) -> Result<()> {
     reader.require((1..=MAX_CASES).contains(&count), key, cause)
 }
 
-/// A case for each row, of a scenario that has a `dialogue`, an `output`, an `output_file` or a `figure`.
+/// A case for each row, of a scenario that has a `dialogue`, an `output`, an `output_file`, a `figure`,
+/// or none of them and so any output.
 pub fn lower_table(scenario: &Lowering) -> Result<Play> {
     of_table(scenario.reader, scenario.written, scenario.matching).map(Play::Cases)
 }
@@ -31,7 +32,7 @@ fn of_table(reader: &Reader, written: &written::Scenario, matching: Matching) ->
         "output"
     };
     let source = written.dialogue.as_deref().or(written.output.as_deref());
-    let template = reader.blame(key, Template::parse(source.unwrap_or_default()))?;
+    let template = reader.blame(key, Template::parse(source.unwrap_or("{{...}}")))?;
     let mut cases = Vec::new();
     for row in rows(reader, written)? {
         let transcript = reader.blame(key, template.fill(&row).and_then(typeable))?;
@@ -49,11 +50,27 @@ fn of_table(reader: &Reader, written: &written::Scenario, matching: Matching) ->
             name: row.values().next().cloned().unwrap_or_default(),
             args,
             files: files::given(reader, &given)?,
+            tree: files::given_tree(reader, &given)?,
+            env: files::variables(reader, files::of_case(reader, "env", &written.env, &row)?)?,
             writes: files::expected(reader, &expected)?,
+            trees: files::expected_trees(reader, &expected)?,
+            errors: errors(reader, written, &row)?,
             script,
         });
     }
     Ok(cases)
+}
+
+fn errors(
+    reader: &Reader,
+    written: &written::Scenario,
+    row: &Variables,
+) -> Result<Option<Pattern>> {
+    let pattern = written
+        .stderr
+        .as_ref()
+        .map(|text| Template::pattern(text, row));
+    reader.blame("stderr", pattern.transpose())
 }
 
 /// `transcript` is the scenario's `dialogue` or `output`, filled with this row.
@@ -225,7 +242,10 @@ pub fn lower_files(scenario: &Lowering) -> Result<Play> {
         let input = test_file(reader, "io", path, matching)?;
         let expected = test_file(reader, "io", &format!("{stem}.out"), matching)?;
         let name = stem.rsplit('/').next().unwrap_or(stem).to_owned();
-        cases.push(Case::new(name, args.to_vec(), piped(input, expected)));
+        cases.push(Case {
+            errors: errors(reader, written, &Variables::new())?,
+            ..Case::new(name, args.to_vec(), piped(input, expected))
+        });
     }
     Ok(Play::Cases(cases))
 }

@@ -65,6 +65,13 @@ pub fn lower(
             "leaks",
             message!("leak-check"),
         )?,
+        race_check: capping_check(
+            reader,
+            "race_checks",
+            &written.race_checks,
+            "races",
+            message!("race-check"),
+        )?,
         warning_check: capping_check(
             reader,
             "warnings",
@@ -189,6 +196,11 @@ fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> R
             Key::LeakChecks,
             written.leak_checks.is_some(),
         ),
+        (
+            "race_checks",
+            Key::MemoryChecks,
+            written.race_checks.is_some(),
+        ),
         ("warnings", Key::Warnings, written.warnings.is_some()),
         ("crates", Key::Crates, written.crates.is_some()),
         ("flags", Key::Flags, written.flags.is_some()),
@@ -198,6 +210,10 @@ fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> R
     require_support(reader, language, sources, &keys)?;
 
     let mut recipe = Recipe::plain(language);
+    if let Some(limits) = &written.limits {
+        let time = (reader.under("limits")).optional("build", &limits.build, values::duration)?;
+        recipe.build_time = time.unwrap_or(recipe.build_time);
+    }
     // `flags: -ansi -pedantic` is a list too.
     for flag in items(&written.flags) {
         recipe

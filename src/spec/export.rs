@@ -156,6 +156,7 @@ fn remove_hidden(written: &mut written::Exercise, exercise: &Exercise) {
             written.memory_checks,
             written.leak_checks,
         ) = (None, None, None);
+        written.race_checks = None;
     }
     keep(
         &mut written.behaviours,
@@ -171,7 +172,7 @@ fn remove_hidden(written: &mut written::Exercise, exercise: &Exercise) {
             written.behaviours,
             written.memory_checks,
         ) = (None, None, None, None);
-        (written.leak_checks, written.warnings) = (None, None);
+        (written.leak_checks, written.race_checks, written.warnings) = (None, None, None);
     }
     let total: f64 = exercise.checks().iter().map(|check| check.weight).sum();
     written.points = Scalar(tidy(exercise.points * weight / total).to_string());

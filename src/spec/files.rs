@@ -3,11 +3,20 @@
 use std::sync::Arc;
 
 use super::reader::Reader;
+use super::tree;
 use super::written::{self, Settings};
 use crate::model::error::Result;
 use crate::model::launch::Files;
+use crate::model::messages::message;
+use crate::model::tree::{Node, Tree};
 use crate::text::decode;
 use crate::text::dialogue::{Pattern, Template, Variables};
+
+#[derive(Clone, Debug)]
+pub struct ExpectedTree {
+    pub name: String,
+    pub tree: Tree,
+}
 
 #[derive(Clone, Debug)]
 pub struct ExpectedFile {
@@ -66,12 +75,16 @@ pub fn of_case(
 pub fn refuse_values(reader: &Reader, written: &written::Scenario) -> Result<()> {
     of_case(reader, "files", &written.files, &Variables::new())?;
     of_case(reader, "writes", &written.writes, &Variables::new())?;
+    of_case(reader, "env", &written.env, &Variables::new())?;
     Ok(())
 }
 
 pub fn given(reader: &Reader, entries: &[Entry]) -> Result<Files> {
     let mut files = Files::new();
-    for (name, path) in entries {
+    for (name, path) in entries
+        .iter()
+        .filter(|(_, path)| !tree::is_folder(reader, path))
+    {
         let name = reader.inner_name("files", name)?;
         files.push((name, reader.bytes("files", path)?));
     }
@@ -80,11 +93,56 @@ pub fn given(reader: &Reader, entries: &[Entry]) -> Result<Files> {
 
 pub fn expected(reader: &Reader, entries: &[Entry]) -> Result<Vec<ExpectedFile>> {
     let mut files = Vec::new();
-    for (name, path) in entries {
+    for (name, path) in entries
+        .iter()
+        .filter(|(_, path)| !tree::is_folder(reader, path))
+    {
         let name = reader.inner_name("writes", name)?;
         let bytes = reader.bytes("writes", path)?;
         let text = decode::readable_text(&bytes).map(|text| Pattern::of_text(&text));
         files.push(ExpectedFile { name, bytes, text });
     }
     Ok(files)
+}
+
+fn trees(reader: &Reader, key: &str, entries: &[Entry]) -> Result<Vec<ExpectedTree>> {
+    let folders = entries
+        .iter()
+        .filter(|(_, path)| tree::is_folder(reader, path));
+    let read = |(name, path): &Entry| {
+        Ok(ExpectedTree {
+            name: reader.inner_name(key, name.trim_end_matches('/'))?,
+            tree: tree::read(reader, key, path)?,
+        })
+    };
+    folders.map(read).collect()
+}
+
+/// The folders among `files`, as one tree.
+pub fn given_tree(reader: &Reader, entries: &[Entry]) -> Result<Tree> {
+    let mut whole = Tree::new();
+    for ExpectedTree { name: root, tree } in trees(reader, "files", entries)? {
+        let nodes = tree.into_iter();
+        whole.extend(nodes.map(|(name, node)| (format!("{root}/{name}"), node)));
+        whole.insert(root, Node::Folder);
+    }
+    Ok(whole)
+}
+
+pub fn expected_trees(reader: &Reader, entries: &[Entry]) -> Result<Vec<ExpectedTree>> {
+    trees(reader, "writes", entries)
+}
+
+/// The entries of `env`, if a process can be given them.
+pub fn variables(reader: &Reader, entries: Vec<Entry>) -> Result<Vec<Entry>> {
+    for (name, value) in &entries {
+        let is_name = !matches!(&**name, "" | "LD_PRELOAD") && !name.contains(['=', '\0']);
+        reader.require(is_name, "env", message!("spec-bad-variable", name = name))?;
+        reader.require(
+            !value.contains('\0'),
+            "env",
+            message!("typed-control-character"),
+        )?;
+    }
+    Ok(entries)
 }

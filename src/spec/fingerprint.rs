@@ -18,7 +18,7 @@ const NESTING_KEYS: &[&str] = &[
     "rescue",
 ];
 /// The keys whose value is a cap, if it is a number.
-const CAP_KEYS: &[&str] = &["memory_checks", "leak_checks", "warnings"];
+const CAP_KEYS: &[&str] = &["memory_checks", "leak_checks", "race_checks", "warnings"];
 
 pub fn without_marking(exercise: &written::Exercise) -> String {
     let mut value = serde_json::json!(exercise);

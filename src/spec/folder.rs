@@ -8,7 +8,7 @@ use globset::GlobBuilder;
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
-use super::FILE_NAME;
+use super::{FILE_NAME, tree};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Message, message};
 use crate::text::decode;
@@ -114,6 +114,9 @@ impl SpecFolder {
                 .ok_or(io::ErrorKind::NotFound)?
                 .contents()
                 .to_vec()),
+            Self::Disk(_) if name.ends_with(tree::OUTLINE) => {
+                tree::outline(self, name.trim_end_matches(tree::OUTLINE))
+            }
             Self::Disk(_) => read_bounded(&self.path_of(name).ok_or(io::ErrorKind::NotFound)?),
         }
     }

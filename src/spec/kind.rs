@@ -27,7 +27,7 @@ struct Kind {
 
 #[rustfmt::skip]
 const COMMON: &[&str] = &[
-    "id", "title", "weight", "cap", "hint", "hidden", "credit", "files", "rand", "seed", "match", "limits",
+    "id", "title", "weight", "cap", "hint", "hidden", "credit", "files", "env", "rand", "seed", "match", "limits",
 ];
 /// How a whole program is started.
 const START: &[&str] = &["args", "driver"];
@@ -40,9 +40,9 @@ const TABLE: &[&str] = &["cases", "each"];
 #[rustfmt::skip]
 const KINDS: &[Kind] = &[
     Kind { key: "dialogue", takes: &[START, END, TEXT, TABLE, &["ends"]], lower: cases::lower_table },
-    Kind { key: "io", takes: &[START, END, TEXT, &["order"]], lower: cases::lower_files },
-    Kind { key: "output", takes: &[START, END, TEXT, TABLE, &["input", "order"]], lower: cases::lower_table },
-    Kind { key: "output_file", takes: &[START, END, TEXT, TABLE, &["input", "order"]], lower: cases::lower_table },
+    Kind { key: "io", takes: &[START, END, TEXT, &["order", "stderr"]], lower: cases::lower_files },
+    Kind { key: "output", takes: &[START, END, TEXT, TABLE, &["input", "order", "stderr"]], lower: cases::lower_table },
+    Kind { key: "output_file", takes: &[START, END, TEXT, TABLE, &["input", "order", "stderr"]], lower: cases::lower_table },
     Kind { key: "figure", takes: &[START, END, TABLE, &["input"]], lower: cases::lower_table },
     Kind { key: "referee", takes: &[START, TEXT, &["checks", "settings", "words", "reasons"]], lower: referee::lower },
     Kind { key: "answer", takes: &[START, END, TABLE, &["input"]], lower: question::lower },
@@ -53,6 +53,14 @@ const KINDS: &[Kind] = &[
     Kind { key: "runs", takes: &[START, END, TEXT, &["order", "ends"]], lower: cases::lower_runs },
     Kind { key: "calls", takes: &[TABLE, TEXT], lower: calls::lower },
     Kind { key: "tests", takes: &[&["tolerance"]], lower: functions::lower_tests },
+];
+
+/// With none of those keys, each of these makes a piped run whose standard output is free.
+#[rustfmt::skip]
+const WITHOUT_OUTPUT: &[Kind] = &[
+    Kind { key: "stderr", takes: &[START, END, TEXT, TABLE, &["input"]], lower: cases::lower_table },
+    Kind { key: "writes", takes: &[START, END, TEXT, TABLE, &["input"]], lower: cases::lower_table },
+    Kind { key: "exit", takes: &[START, TABLE, &["input"]], lower: cases::lower_table },
 ];
 
 impl Kind {
@@ -69,7 +77,10 @@ pub fn lower(scenario: &Lowering) -> Result<Play> {
     } = scenario;
     let present = present_keys(written);
     let has = |key| present.iter().any(|own| own == key);
-    let kind = reader.only_one(KINDS, |kind| (kind.key, has(kind.key)))?;
+    let kind = match WITHOUT_OUTPUT.iter().find(|kind| has(kind.key)) {
+        Some(kind) if !KINDS.iter().any(|kind| has(kind.key)) => kind,
+        _ => reader.only_one(KINDS, |kind| (kind.key, has(kind.key)))?,
+    };
     let misplaced = present.iter().map(|key| (&**key, !kind.takes(key)));
     reader.exclude(kind.key, &Vec::from_iter(misplaced))?;
     if has("ends") {

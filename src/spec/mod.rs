@@ -25,6 +25,7 @@ mod rules;
 mod scenario;
 pub mod script;
 mod statement;
+mod tree;
 mod unknown_key;
 mod values;
 mod written;
@@ -37,7 +38,7 @@ use std::sync::Arc;
 pub use calls::Answered;
 pub use cases::typeable;
 pub use export::Export;
-pub use files::ExpectedFile;
+pub use files::{ExpectedFile, ExpectedTree};
 pub use folder::{SpecFolder, bundled_names};
 pub use generator::Generator;
 pub use model::Model;
@@ -59,6 +60,7 @@ use crate::model::launch::{Files, Limits, Setup};
 use crate::model::messages::{Text, message};
 use crate::model::outcome::Visibility;
 use crate::model::outcome::decision::{Late, Scale};
+use crate::model::tree::Tree;
 use crate::text::dialogue::{Dialogue, Matching, Pattern, as_seen};
 use reader::Reader;
 
@@ -129,6 +131,7 @@ pub struct Exercise {
     pub behaviours: Vec<Behaviour>,
     pub memory_check: Option<Check>,
     pub leak_check: Option<Check>,
+    pub race_check: Option<Check>,
     pub warning_check: Option<Check>,
     /// Changes with anything in the spec that can change this exercise's result.
     pub fingerprint: blake3::Hash,
@@ -210,6 +213,11 @@ pub struct Scenario {
     pub seed: Option<u64>,
     pub rand: Vec<u32>,
     pub files: Files,
+    /// The folders among its `files`.
+    pub tree: Tree,
+    pub env: Vec<(String, String)>,
+    /// The folders that the program must write.
+    pub trees: Vec<ExpectedTree>,
     /// The name of each of `files`, with the path that it was read from.
     pub file_paths: Vec<(String, String)>,
     pub exit: Option<i32>,
@@ -236,7 +244,12 @@ pub struct Case {
     pub args: Vec<String>,
     /// Beside the scenario's own, those whose names hold this case's values.
     pub files: Files,
+    pub tree: Tree,
+    pub env: Vec<(String, String)>,
     pub writes: Vec<ExpectedFile>,
+    pub trees: Vec<ExpectedTree>,
+    /// What it must write to standard error.
+    pub errors: Option<Pattern>,
     pub script: Script,
 }
 
@@ -439,9 +452,14 @@ impl Exercise {
 
     /// Those that one key adds, and that we word.
     pub fn built_in_checks(&self) -> impl Iterator<Item = &Check> {
-        [&self.memory_check, &self.leak_check, &self.warning_check]
-            .into_iter()
-            .flatten()
+        [
+            &self.memory_check,
+            &self.leak_check,
+            &self.race_check,
+            &self.warning_check,
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// Every check, in the order of the report.
@@ -557,6 +575,8 @@ impl Scenario {
             seed,
             rand: self.rand.clone(),
             files: self.files.clone(),
+            tree: self.tree.clone(),
+            env: self.env.clone(),
             limits: self.limits,
             ..Setup::default()
         }
@@ -577,9 +597,26 @@ impl Case {
             name,
             args,
             files: Files::new(),
+            tree: Tree::new(),
+            env: Vec::new(),
             writes: Vec::new(),
+            trees: Vec::new(),
+            errors: None,
             script,
         }
+    }
+
+    /// Adds its own conditions to its scenario's.
+    pub fn setup(&self, mut setup: Setup) -> Setup {
+        setup.args.clone_from(&self.args);
+        setup.files.extend_from_slice(&self.files);
+        setup.tree.extend(self.tree.clone());
+        setup.env.extend_from_slice(&self.env);
+        if let Script::Dialogue(dialogue) = &self.script {
+            setup.interrupts = dialogue.interrupts();
+            setup.last_turn = (!dialogue.ends_waiting).then_some(dialogue.steps.len());
+        }
+        setup
     }
 }
 

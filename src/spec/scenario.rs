@@ -47,6 +47,12 @@ pub fn lower(
         any_order: written.order.is_some(),
         ..matching::lower(reader, exercise.matching, written.mode, strict, tolerance)?
     };
+    let has_build_limit = (written.limits.as_ref()).is_some_and(|limits| limits.build.is_some());
+    reader.require(
+        !has_build_limit,
+        "limits",
+        message!("spec-build-limit-in-scenario"),
+    )?;
     let file_paths = files::shared(&written.files);
     Ok(Scenario {
         play: kind::lower(&Lowering {
@@ -62,7 +68,10 @@ pub fn lower(
         seed: written.seed,
         rand,
         files: files::given(reader, &file_paths)?,
+        tree: files::given_tree(reader, &file_paths)?,
         file_paths,
+        env: files::variables(reader, files::shared(&written.env))?,
+        trees: files::expected_trees(reader, &files::shared(&written.writes))?,
         exit: written.exit,
         writes: files::expected(reader, &files::shared(&written.writes))?,
         driver: driver.transpose()?,

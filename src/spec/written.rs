@@ -181,6 +181,8 @@ mapping! {
         pub memory_checks: Option<Scalar>,
         /// Catches blocks that C or C++ never frees. Its value is the cap when one is found, or `true` for 75%.
         pub leak_checks: Option<Scalar>,
+        /// Catches data races between threads in C and C++. Its value is the cap when one is found, or `true` for 75%.
+        pub race_checks: Option<Scalar>,
         /// The cap when the compiler warns of the student's code, or `true` for 75%.
         pub warnings: Option<Scalar>,
         /// How output is compared, for all scenarios.
@@ -222,6 +224,8 @@ mapping! {
         pub memory: Option<Scalar>,
         /// Bytes printed, such as `1MiB` (the default).
         pub output: Option<Scalar>,
+        /// For an exercise: the processor time of each step of a build, such as `20s` (the default).
+        pub build: Option<Scalar>,
     }
 }
 
@@ -311,10 +315,14 @@ mapping! {
         pub credit: Option<Credit>,
         /// The program's arguments.
         pub args: Option<Many>,
-        /// Files put in the program's folder: each name, with the file to copy.
+        /// Files put in the program's folder: each name, with the file or the folder to copy.
         pub files: Option<Settings>,
-        /// Files that the program must write: each name, with the file that it must match.
+        /// Files that the program must write: each name, with the file or the folder that it must match.
         pub writes: Option<Settings>,
+        /// More environment variables: each name, with its value.
+        pub env: Option<Settings>,
+        /// The text expected on standard error, in a piped run. By default it is not marked.
+        pub stderr: Option<Scalar>,
         /// The exit status required. By default it is not marked.
         pub exit: Option<i32>,
         /// What the first calls of C's `rand()` return.

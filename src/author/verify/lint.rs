@@ -123,8 +123,10 @@ fn takes_anything(scenario: &Scenario) -> bool {
     let is_open = Pattern::accepts_anything;
     match &scenario.play {
         _ if scenario.exit.is_some() || !scenario.writes.is_empty() => false,
+        _ if !scenario.trees.is_empty() => false,
         Play::Cases(cases) => cases.iter().all(|case| match &case.script {
             _ if !case.writes.is_empty() || case.script.ends_waiting() => false,
+            _ if !case.trees.is_empty() || !case.errors.iter().all(is_open) => false,
             Script::Dialogue(dialogue) => {
                 is_open(&dialogue.opening) && dialogue.steps.iter().all(|(_, reply)| is_open(reply))
             }

@@ -143,6 +143,7 @@ pub fn sanitized(verifier: &Verifier) -> Result<Vec<Proof>> {
             exercise.leak_check,
             exercise.recipe.traps,
         ) = (None, None, false);
+        exercise.race_check = None;
     })?;
     let mut grader = verifier.grader(&variant)?;
     grader.exercises.retain(has_sanitizers);

@@ -87,9 +87,7 @@ impl<'a> Target<'a> {
             }
             _ => return None,
         };
-        let mut setup = scenario.setup(seed);
-        setup.args = case.args.clone();
-        setup.files.extend(case.files.iter().cloned());
+        let setup = case.setup(scenario.setup(seed));
         Some(Self {
             scenario,
             setup,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::remarks::after_prompt;
-use super::{closing, fault, files};
+use super::{closing, fault, files, trees};
 use crate::model::outcome::{Fact, Finding};
 use crate::run::{Input, Record, State};
 use crate::spec::{Case, Figure, Scenario};
@@ -158,6 +158,15 @@ impl Attempt {
         }
     }
 
+    fn compare_errors(&mut self, expected: &Pattern, mut matching: Matching) {
+        // `order` is about the output alone.
+        matching.any_order = false;
+        if !expected.matches(&self.record.errors, matching) {
+            let diff = expected.compare(&self.record.errors, matching).diff;
+            self.object(Fact::WrongErrors.with_diff(diff), 0);
+        }
+    }
+
     /// The figure may follow the last line typed, or the first, or take in the prompts too.
     pub fn compare_figure(
         &mut self,
@@ -233,6 +242,18 @@ impl Attempt {
                         .into(),
                         last,
                     );
+                }
+                if let Some(expected) = &case.errors {
+                    self.compare_errors(expected, scenario.matching);
+                }
+                for expected in scenario.trees.iter().chain(&case.trees) {
+                    let folder = self.record.folder.as_ref();
+                    let actual = folder.and_then(|folder| folder.read_tree(&expected.name));
+                    if let Some(fault) =
+                        trees::fault_in(&expected.name, &expected.tree, actual.as_ref())
+                    {
+                        self.object(fault, last);
+                    }
                 }
                 let wanted: Vec<_> = scenario.writes.iter().chain(&case.writes).collect();
                 for expected in &wanted {

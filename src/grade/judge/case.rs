@@ -94,15 +94,7 @@ pub fn play<'a>(
     case: &Case,
     setup: Setup,
 ) -> Result<Attempt> {
-    let setup = Setup {
-        args: case.args.clone(),
-        files: [&setup.files[..], &case.files].concat(),
-        interrupts: match &case.script {
-            Script::Dialogue(dialogue) => dialogue.interrupts(),
-            _ => Vec::new(),
-        },
-        ..setup
-    };
+    let setup = case.setup(setup);
     let needs_seed = scenario.needs_seed(&setup);
     let launcher = &**judge.setting.launcher;
     let fits = |text: &str| match &case.script {

@@ -51,7 +51,7 @@ pub struct Judge<'a> {
     pub symptoms: Symptoms,
     /// Causes that a rerun has shown, in any language.
     pub hints: Vec<Finding>,
-    /// Each distinct run that did not die, for the memory check, with the least hidden scenario that played it.
+    /// Each distinct run that did not die, for the memory and race checks, with the least hidden scenario that played it.
     pub runs: IndexMap<PlayedRun, &'a Scenario>,
     /// For each behaviour, by index: one more for each turn that tested it, and one less for each turn
     /// that should have, but failed for another reason.
@@ -177,6 +177,9 @@ impl<'a> Judge<'a> {
             return Ok(fault);
         }
         let Some(check) = &self.setting.exercise.memory_check else {
+            if fault.is_none() && self.setting.exercise.race_check.is_some() {
+                self.keep_run(scenario, subject, record);
+            }
             return Ok(fault);
         };
         match &fault {

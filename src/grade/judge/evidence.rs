@@ -75,6 +75,10 @@ fn replay(record: &Record, scenario: Option<String>) -> Option<Replay> {
     if let Some(Input::Piped(_)) = record.turns.first()?.input {
         return None;
     }
+    // Nor does `play` set variables or lay out folders.
+    if !record.setup.env.is_empty() || !record.setup.tree.is_empty() {
+        return None;
+    }
     Some(Replay {
         scenario,
         seed: record.setup.seed,

@@ -20,12 +20,14 @@ mod memory;
 mod pause;
 mod programs;
 mod question;
+mod races;
 mod referee;
 mod remarks;
 mod rules;
 mod symptoms;
 #[cfg(test)]
 mod tests;
+mod trees;
 
 pub use calls::{ReferenceCalls, reference_answers};
 pub use functions::ReferenceRuns;
@@ -81,6 +83,10 @@ pub fn judge(setting: Setting, build: &Build) -> Verdicts {
         }
     });
     behaviours::conclude(&mut judge);
+    if let Some(check) = &exercise.race_check {
+        let judged = races::judge(&mut judge, check);
+        judge.ledger.conclude_if_stopped([check], judged);
+    }
     if let Some(check) = &exercise.memory_check {
         let judged = memory::judge(&mut judge, check);
         judge.ledger.conclude_if_stopped([check], judged);

@@ -13,7 +13,7 @@ pub fn on(attempt: &Attempt, fits: impl Fn(&str) -> bool) -> Vec<Finding> {
         return remarks;
     };
     let errors = as_seen(&record.errors);
-    if !errors.trim().is_empty() && !record.died() {
+    if !errors.trim().is_empty() && !record.died() && objection.finding.fact != Fact::WrongErrors {
         let printed = record.turns.first().map_or("", |turn| &turn.output);
         let is_misplaced = !fits(printed) && (fits(&errors) || fits(&format!("{printed}{errors}")));
         let fact = if is_misplaced {

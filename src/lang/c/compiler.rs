@@ -171,10 +171,11 @@ impl Compiler {
                 flags.push("-fsanitize-undefined-trap-on-error");
             }
         }
-        if checking.is_some() {
+        if let Some(checking) = checking {
             // A common symbol gets no guard zone.
             flags.extend([
-                "-fsanitize=address",
+                super::sanitizer::flag(checking),
+                "-U__SANITIZE_THREAD__",
                 "-fno-omit-frame-pointer",
                 "-fno-common",
                 "-gdwarf-4",
@@ -204,6 +205,7 @@ impl Compiler {
         let ours: &[&str] = match checking {
             None => &[],
             Some(Checking::Addresses) => &["-fsanitize=address"],
+            Some(Checking::Races) => &["-fsanitize=thread"],
             Some(Checking::Crashes) => &["-fsanitize=address,undefined"],
         };
         let needed = spec
@@ -273,6 +275,7 @@ impl Compiler {
                     .map(harden)
                     .collect::<Vec<_>>()
                     .join("\n"),
+                ..output
             };
         }
         output

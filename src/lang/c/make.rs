@@ -285,9 +285,10 @@ fn added_flags(
     if recipe.finds_leaks || checking.is_some() {
         flags.extend(["-O0", "-gdwarf-4", "-U_FORTIFY_SOURCE"]);
     }
-    if checking.is_some() {
+    if let Some(checking) = checking {
         flags.extend([
-            "-fsanitize=address",
+            super::sanitizer::flag(checking),
+            "-U__SANITIZE_THREAD__",
             "-U__SANITIZE_ADDRESS__",
             "-fno-pie",
             "-no-pie",

@@ -52,7 +52,7 @@ pub struct Project<'a> {
     pub(super) units: Vec<String>,
     objects: Vec<String>,
     /// For each way of checking, once it is asked for.
-    checked_objects: [OnceLock<Result<Option<Vec<String>>>>; 2],
+    checked_objects: [OnceLock<Result<Option<Vec<String>>>>; 3],
     products: AtomicUsize,
     pub(super) places: Places,
     /// The student's own files, with their text.
@@ -230,7 +230,8 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn run(&self, folder: &Folder, args: &[String]) -> Result<Output> {
-        self.compiler.tool.run(self.tools.sandbox(), folder, args)
+        let compiler = self.compiler.tool.timed_for(self.recipe);
+        compiler.run(self.tools.sandbox(), folder, args)
     }
 
     pub(super) fn product(&self, extension: &str) -> String {
@@ -300,7 +301,8 @@ impl<'a> Project<'a> {
         program.readable.extend_from_slice(&self.compiler.libraries);
         (program.fills_heap, program.watches_heap) = (self.recipe.traps, true);
         args.retain(|flag| flag.starts_with("-fsanitize="));
-        program.address_sanitizer = args.iter().any(|flag| flag.contains("address"));
+        program.address_sanitizer =
+            (args.iter()).any(|flag| flag.contains("address") || flag.contains("thread"));
         if !args.is_empty() {
             program = super::runtime::RUNTIME.carry(program);
         }

@@ -7,7 +7,7 @@ use crate::model::launch::CrashSign;
 use crate::model::outcome::Fact;
 use crate::run::{Record, State};
 
-const SANITIZERS: [CrashSign; 2] = [
+const SANITIZERS: [CrashSign; 3] = [
     CrashSign {
         status: 1,
         words: "ERROR: AddressSanitizer",
@@ -16,13 +16,17 @@ const SANITIZERS: [CrashSign; 2] = [
         status: 1,
         words: ": runtime error: ",
     },
+    CrashSign {
+        status: 66,
+        words: sanitizer::RACE,
+    },
 ];
 
 /// Only a program that is built with sanitizers carries it. Any program can abort.
 pub static RUNTIME: Runtime = Runtime {
     extensions: &[],
     interpreters: &[],
-    symbols: &["__asan_init", "__ubsan_handle"],
+    symbols: &["__asan_init", "__ubsan_handle", "__tsan_init"],
     crash_signs: &SANITIZERS,
     env: &[
         (
@@ -31,6 +35,10 @@ pub static RUNTIME: Runtime = Runtime {
         ),
         // The leak checker needs `ptrace`, and would fail a right program.
         ("LSAN_OPTIONS", "detect_leaks=0"),
+        (
+            "TSAN_OPTIONS",
+            "symbolize=0:color=never:halt_on_error=1:atexit_sleep_ms=0:die_after_fork=0:detect_deadlocks=0:report_thread_leaks=0:report_signal_unsafe=0:report_mutex_bugs=0:report_destroy_locked=0",
+        ),
         ("UBSAN_OPTIONS", "color=never:symbolize=0"),
     ],
     steady: None,

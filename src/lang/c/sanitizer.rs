@@ -4,12 +4,22 @@ use super::CGrammar;
 use super::places::{self, Place};
 use super::project::Project;
 use crate::lang::syntax::{Grammar, TokenKind};
-use crate::lang::{SanitizerReport, crash};
+use crate::lang::{Checking, SanitizerReport, crash};
 use crate::model::outcome::Fact;
 use crate::run::Record;
 
 /// Addresses below this are a null pointer, or a small value taken for a pointer.
 const FIRST_PAGES: u64 = 0x10000;
+
+pub const RACE: &str = "WARNING: ThreadSanitizer: data race";
+
+/// The compiler's option for a checked build.
+pub fn flag(checking: Checking) -> &'static str {
+    match checking {
+        Checking::Races => "-fsanitize=thread",
+        Checking::Addresses | Checking::Crashes => "-fsanitize=address",
+    }
+}
 
 pub enum Diagnosis<'a> {
     Index {
@@ -58,6 +68,10 @@ pub fn parse(output: &str) -> Option<Diagnosis<'_>> {
             index,
         });
     }
+    if let Some((_, report)) = output.split_once(RACE) {
+        let (fact, stack) = (Fact::DataRace, first_stack(report));
+        return Some(Diagnosis::Address { fact, stack });
+    }
     let report = output
         .split_once("ERROR: AddressSanitizer")?
         .1
@@ -93,15 +107,17 @@ pub fn parse(output: &str) -> Option<Diagnosis<'_>> {
         }
         _ => return None,
     };
+    let stack = first_stack(report);
+    Some(Diagnosis::Address { fact, stack })
+}
+
+fn first_stack(report: &str) -> Vec<u64> {
     let frames = report
         .lines()
         .map(str::trim_start)
         .skip_while(|line| !line.starts_with("#0"))
         .take_while(|line| line.starts_with('#'));
-    Some(Diagnosis::Address {
-        fact,
-        stack: frames.take(30).filter_map(address).collect(),
-    })
+    frames.take(30).filter_map(address).collect()
 }
 
 fn is_identifier(name: &str) -> bool {
@@ -125,6 +141,7 @@ pub fn read(project: &Project, record: &Record) -> Option<SanitizerReport> {
     }
     let printed = record.turns.last().map_or("", |turn| &turn.output);
     let mut starts = vec!["AddressSanitizer:DEADLYSIGNAL".to_owned(), "=".repeat(65)];
+    starts.push(format!("{}\n{RACE}", "=".repeat(18)));
     let finding = match parse(record.last_words())? {
         Diagnosis::Address { mut fact, stack } => {
             if fact == Fact::CrashAbort {

@@ -168,6 +168,7 @@ impl Project for Built {
 /// The shell that runs the build command, with leave to run each program that the command names.
 pub fn shell(tools: &Toolchains, recipe: &Recipe) -> Tool {
     let mut shell = Tool {
+        time: recipe.build_time,
         reserves_memory: true,
         census_period: CLOSE_CENSUS,
         // Some compilers read a source in the locale's encoding.

@@ -54,7 +54,7 @@ pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: Sources) ->
         driver_folders: Mutex::default(),
         code: own_code(recipe, &sources),
         library_import: library_import(package.as_ref(), &sources),
-        tool: compiler.tool.clone(),
+        tool: compiler.tool.timed_for(recipe),
         sandbox: tools.sandbox(),
         args: Vec::new(),
         steps_back: 0,

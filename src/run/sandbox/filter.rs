@@ -1,6 +1,6 @@
 //! Compiles the policy of [`super::syscalls`] to a seccomp filter.
 //!
-//! It is assembled here, not by a general compiler, because it needs five different actions and is
+//! It is assembled here, not by a general compiler, because it needs several different actions and is
 //! installed anew for every run: a bitmap keeps it short, and so quick to install.
 
 use std::collections::BTreeMap;
@@ -22,6 +22,7 @@ const ARCHITECTURE: u32 = 0xc000_00b7;
 const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
 const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
 const UNKNOWN: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
+const UNSUPPORTED: u32 = libc::SECCOMP_RET_ERRNO | libc::EOPNOTSUPP as u32;
 /// Reports success and does nothing.
 const PRETEND: u32 = libc::SECCOMP_RET_ERRNO;
 /// Stands for the child's id, which only the child knows.
@@ -197,6 +198,7 @@ impl Filter {
             (syscalls::ALLOWED_IN_RUNS, in_runs),
             (syscalls::METADATA, metadata),
             (syscalls::WITHOUT_EFFECT, PRETEND),
+            (syscalls::ATTRIBUTES, UNSUPPORTED),
             (&named, reported),
         ]);
     }

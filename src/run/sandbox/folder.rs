@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::Access;
 
 use super::metadata::Held;
+use crate::model::tree::{self, Node, Tree};
 
 const MAX_ENTRIES: usize = 2000;
 /// Ends the name of a run's temporary folder, which lies beside its working one.
@@ -66,6 +67,40 @@ impl Folder {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Links come last, so that nothing is written through one. No file may be written here afterwards.
+    pub fn write_tree(&self, tree: &Tree) -> io::Result<()> {
+        let is_link = |(_, node): &(_, &Node)| matches!(node, Node::Link(_));
+        let (links, others): (Vec<_>, Vec<_>) = tree.iter().partition(is_link);
+        for (name, node) in others.into_iter().chain(links) {
+            let path = self.path.join(name);
+            self.create_parents(&path)?;
+            match node {
+                Node::Folder if !path.is_dir() => create_folder(&path)?,
+                Node::File {
+                    content,
+                    is_executable,
+                } => {
+                    let mode = if *is_executable { 0o755 } else { 0o644 };
+                    self.write_with_mode(name, content, mode)?;
+                }
+                Node::Link(target) => std::os::unix::fs::symlink(target, path)?,
+                Node::Folder | Node::Special => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a folder that a process left here. A link to a folder is none.
+    pub fn read_tree(&self, name: &str) -> Option<Tree> {
+        let root = self.path.join(name);
+        (root.canonicalize().ok()? == root && root.is_dir()).then_some(())?;
+        let content = |inner: &str| {
+            let bytes = self.read(&format!("{name}/{inner}"));
+            io::Result::Ok(bytes.unwrap_or_default().into())
+        };
+        tree::read(&root, MAX_ENTRIES, content).ok()
     }
 
     /// Reads a regular file that a process left here, whatever its mode. A link that points out leads nowhere.

@@ -46,6 +46,13 @@ pub const WITHOUT_EFFECT: &[c_long] = &[
     SYS_sched_setaffinity,
 ];
 
+/// They fail as on a file system that has no such attributes, which `cp` and `ls` take in silence.
+#[rustfmt::skip]
+pub const ATTRIBUTES: &[c_long] = &[
+    SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_listxattr,
+    SYS_llistxattr, SYS_flistxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+];
+
 /// Calls that send a signal to their first argument.
 pub const KILLS: &[c_long] = &[
     SYS_kill,
@@ -82,7 +89,7 @@ pub const METADATA: &[c_long] = &[
 pub const REPORTED: &[(c_long, &str)] = &[
     (SYS_bind, "bind"), (SYS_connect, "connect"), (SYS_listen, "listen"), (SYS_sendmsg, "sendmsg"),
     (SYS_shmget, "shmget"), (SYS_semget, "semget"), (SYS_msgget, "msgget"), (SYS_mq_open, "mq_open"),
-    (SYS_memfd_create, "memfd_create"), (SYS_inotify_init1, "inotify_init"), (SYS_setxattr, "setxattr"),
+    (SYS_memfd_create, "memfd_create"), (SYS_inotify_init1, "inotify_init"),
     (SYS_sched_setscheduler, "sched_setscheduler"), (SYS_sched_setparam, "sched_setparam"),
     (SYS_ptrace, "ptrace"), (SYS_process_vm_readv, "process_vm_readv"), (SYS_mount, "mount"),
     (SYS_chroot, "chroot"), (SYS_reboot, "reboot"), (SYS_vmsplice, "vmsplice"), (SYS_mlockall, "mlockall"),

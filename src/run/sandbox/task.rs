@@ -69,6 +69,13 @@ impl Task {
         self.text_of("syscall").starts_with("running")
     }
 
+    pub fn catches(&self, signal: i32) -> bool {
+        let status = self.text_of("status");
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:"));
+        let caught = caught.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+        caught.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+    }
+
     pub fn signal(&self, signal: i32) {
         // SAFETY: the call takes only numbers.
         unsafe { libc::syscall(libc::SYS_tgkill, self.pid, self.tid, signal) };

@@ -1,5 +1,6 @@
 //! The machines that users have: a container, an old kernel, another cargo, a bad scratch folder.
 
+mod rights;
 mod runtimes;
 
 use std::os::unix::fs::PermissionsExt;

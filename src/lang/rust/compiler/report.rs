@@ -141,6 +141,7 @@ mod tests {
         let summary =
             json!({"message": "aborting due to 1 previous error", "level": "error", "spans": []});
         let report = Report::of(Output {
+            time: crate::lang::tool::DEFAULT_TIME,
             exit: Exit::Code(1),
             text: format!("{error}\n{summary}\n{{\"message\": \"cut sh"),
         });

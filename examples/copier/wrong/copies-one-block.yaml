@@ -1,0 +1,2 @@
+fails: [tree]
+replace: {"while ((count = read": "if ((count = read"}

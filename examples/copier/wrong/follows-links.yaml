@@ -1,0 +1,2 @@
+fails: [tree]
+replace: {"lstat(": "stat("}

@@ -1,0 +1,2 @@
+fails: [usage]
+replace: {", stderr);": ", stdout);"}

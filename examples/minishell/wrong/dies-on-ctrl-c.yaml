@@ -1,0 +1,2 @@
+fails: [interrupt]
+replace: {"    signal(SIGINT, SIG_IGN);\n": ""}

@@ -1,0 +1,2 @@
+fails: [pipes]
+replace: {"        if (last < count) close(ends[1]);\n": ""}

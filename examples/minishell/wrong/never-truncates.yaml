@@ -1,0 +1,2 @@
+fails: [redirections]
+replace: {" | O_TRUNC": ""}

@@ -1,0 +1,2 @@
+fails: [background]
+replace: {"!in_background && started": "started"}
