@@ -56,3 +56,22 @@ pub fn tarred(entries: &[Entry]) -> io::Result<Vec<u8>> {
     }
     archive.into_inner()?.finish()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_stays_executable_in_both_formats() {
+        let entries = [Entry::program("run", *b"#!/bin/sh")];
+        let mut zip = zip::ZipArchive::new(Cursor::new(zipped(&entries).unwrap())).unwrap();
+        assert_eq!(
+            zip.by_name("run").unwrap().unix_mode().unwrap() & 0o777,
+            0o755
+        );
+        let packed = tarred(&entries).unwrap();
+        let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(&packed[..]));
+        let first = tar.entries().unwrap().next().unwrap().unwrap();
+        assert_eq!(first.header().mode().unwrap(), 0o755);
+    }
+}

@@ -22,7 +22,7 @@ pub struct Scaffold {
 }
 
 /// One program of the solution: its exercise's id, and the keys that say how to build it.
-struct Found {
+struct NewExercise {
     id: String,
     keys: Vec<String>,
     has_only_functions: bool,
@@ -46,7 +46,7 @@ pub fn draft(title: &str, solution: &Submission, tests: &Imported, lang: Lang) -
         "# yaml-language-server: $schema={SCHEMA_FILE}\nversion: 1\ntitle: {}\npoints: {POINTS}\nreference: reference\nwrong: wrong\n\nexercises:\n",
         quoted(title)
     );
-    for (index, Found { id, keys, .. }) in programs.iter().enumerate() {
+    for (index, NewExercise { id, keys, .. }) in programs.iter().enumerate() {
         let points = POINTS / programs.len() + usize::from(index < POINTS % programs.len());
         spec += &format!("  - id: {}\n    points: {points}\n", quoted(id));
         spec.extend(keys.iter().map(|key| format!("    {key}\n")));
@@ -93,8 +93,8 @@ fn quoted(text: &str) -> String {
     }
 }
 
-fn programs(solution: &[File], tests: &Imported, files: &mut Files) -> Result<Vec<Found>> {
-    let mut found: Vec<Found> = Vec::new();
+fn programs(solution: &[File], tests: &Imported, files: &mut Files) -> Result<Vec<NewExercise>> {
+    let mut found: Vec<NewExercise> = Vec::new();
     for draft in lang::drafts(solution, &stand_ins()) {
         let mut id = id_for(draft.root);
         if found.iter().any(|other| other.id == id) {
@@ -110,7 +110,7 @@ fn programs(solution: &[File], tests: &Imported, files: &mut Files) -> Result<Ve
         keys.push(format!("source: {}", quoted(&source)));
         let has_only_functions = draft.has_only_functions();
         keys.extend(draft.keys);
-        found.push(Found {
+        found.push(NewExercise {
             id,
             keys,
             has_only_functions,
@@ -148,4 +148,22 @@ fn stand_ins() -> Files {
         }
     }
     files
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scenarios_go_to_their_own_exercise_and_keep_their_lines() {
+        let spec = format!("exercises:\n  - id: a\n{NO_SCENARIOS}  - id: b\n{NO_SCENARIOS}");
+        let scenario = NewScenario::new("s").with("input", " 1\n\n2\n");
+        let filled: serde_yaml::Value =
+            serde_yaml::from_str(&with_scenarios(&spec, 1, &[scenario])).unwrap();
+        assert_eq!(
+            filled["exercises"][0]["scenarios"],
+            serde_yaml::Value::Sequence(Vec::new())
+        );
+        assert_eq!(filled["exercises"][1]["scenarios"][0]["input"], " 1\n\n2\n");
+    }
 }

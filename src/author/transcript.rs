@@ -45,3 +45,11 @@ fn tidy(output: &str) -> String {
     };
     seen.split_inclusive('\n').map(line).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_space_after_a_prompt_is_kept() {
+        assert_eq!(super::tidy("a\tb  \r\nName? "), "a b\nName? ");
+    }
+}

@@ -38,11 +38,8 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         .name
         .read_dir()
         .is_ok_and(|mut entries| entries.next().is_none());
-    let Some(title) = args
-        .name
-        .file_name()
-        .filter(|_| is_empty || args.name.symlink_metadata().is_err())
-    else {
+    let is_free = is_empty || args.name.symlink_metadata().is_err();
+    let (Some(title), true) = (args.name.file_name(), is_free) else {
         return Err(Error::call(message!("new-exists", path = name)));
     };
     args.typed

@@ -19,10 +19,10 @@ const USUAL_GRADE: f64 = 10.0;
 
 /// Each tag of a case with its value, in order.
 #[derive(Debug, Default)]
-struct Entry(Vec<(&'static str, String)>);
+struct VplCase(Vec<(&'static str, String)>);
 
 #[derive(Debug, PartialEq)]
-enum Output<'a> {
+enum VplOutput<'a> {
     /// With `*`, the output has only to end with it.
     Exact {
         text: &'a str,
@@ -41,7 +41,7 @@ enum Output<'a> {
     Words(Vec<&'a str>),
 }
 
-impl Entry {
+impl VplCase {
     fn all(&self, tag: &str) -> impl Iterator<Item = &str> {
         let found = self.0.iter().filter(move |(own, _)| *own == tag);
         found.map(|(_, value)| &**value)
@@ -101,8 +101,8 @@ fn tagged(line: &str) -> Option<(&'static str, &str)> {
     Some((*TAGS.iter().find(|known| **known == tag)?, value))
 }
 
-fn entries(text: &str) -> Vec<Entry> {
-    let mut entries = vec![Entry::default()];
+fn entries(text: &str) -> Vec<VplCase> {
+    let mut entries = vec![VplCase::default()];
     let (mut input_end, mut output_end, mut next_end) = ("", "", "");
     let mut lines = text.lines().peekable();
     while let Some(line) = lines.next() {
@@ -114,7 +114,7 @@ fn entries(text: &str) -> Vec<Entry> {
             "inputend" => input_end = first.trim(),
             "outputend" => output_end = first.trim(),
             "multilineend" => next_end = first.trim(),
-            "case" => entries.push(Entry::default()),
+            "case" => entries.push(VplCase::default()),
             "input" | "output" => {
                 let lasting = if tag == "input" {
                     input_end
@@ -155,11 +155,11 @@ fn entries(text: &str) -> Vec<Entry> {
 }
 
 /// `None` for a case that runs another program, belongs to one variation, or expects nothing.
-fn scenario(entry: &Entry, mut scenario: NewScenario) -> Option<NewScenario> {
+fn scenario(entry: &VplCase, mut scenario: NewScenario) -> Option<NewScenario> {
     let exit = entry
         .get("expectedexitcode")
         .and_then(|code| code.parse::<i32>().ok());
-    let outputs: Vec<_> = entry.all("output").map(Output::read).collect();
+    let outputs: Vec<_> = entry.all("output").map(VplOutput::read).collect();
     if entry
         .get("programtorun")
         .or(entry.get("variation"))
@@ -180,11 +180,11 @@ fn scenario(entry: &Entry, mut scenario: NewScenario) -> Option<NewScenario> {
     let pattern = match &outputs[..] {
         [] => "{{...}}".to_owned(),
         [only] => only.pattern(),
-        several => regex_hole(&Vec::from_iter(several.iter().map(Output::regex)).join("|")),
+        several => regex_hole(&Vec::from_iter(several.iter().map(VplOutput::regex)).join("|")),
     };
     if !matches!(
         outputs[..],
-        [] | [Output::Numbers { .. } | Output::Words(_)]
+        [] | [VplOutput::Numbers { .. } | VplOutput::Words(_)]
     ) {
         scenario.set("match", "exact");
     }
@@ -202,7 +202,7 @@ fn scenario(entry: &Entry, mut scenario: NewScenario) -> Option<NewScenario> {
     Some(scenario)
 }
 
-impl<'a> Output<'a> {
+impl<'a> VplOutput<'a> {
     fn read(written: &'a str) -> Self {
         let text = written.trim();
         let (is_ending, rest) = text

@@ -296,3 +296,23 @@ impl Original<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::find_passage;
+
+    #[test]
+    fn a_passage_is_found_whatever_its_spacing_and_across_a_gap() {
+        let source = "int  a[2] =\n {1, 2}; int b;";
+        let found = |passage| {
+            Vec::from_iter(
+                find_passage(source, passage)
+                    .into_iter()
+                    .map(|at| &source[at]),
+            )
+        };
+        assert_eq!(found("int a[2] ={{...}};"), ["int  a[2] =\n {1, 2};"]);
+        assert_eq!(found("int").len(), 2);
+        assert!(found("a[3]").is_empty());
+    }
+}

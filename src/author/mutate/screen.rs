@@ -30,8 +30,10 @@ pub fn fail_at_once(grader: &Grader, original: &Original, edits: &[Edit]) -> Opt
     };
     let fails = |(at, edit)| {
         // A free mutant is likely to pass, and would then be played twice.
-        let variant = variants.of(at).filter(|_| !original.is_free(edit));
-        variant.is_some_and(|variant| status(variant) == Status::Failed)
+        !original.is_free(edit)
+            && variants
+                .of(at)
+                .is_some_and(|variant| status(variant) == Status::Failed)
     };
     // Unless the program without an edit passes, a failure proves nothing.
     (status(Variant::default()) == Status::Passed)

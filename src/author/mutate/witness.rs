@@ -81,7 +81,7 @@ pub fn find(
     None
 }
 
-/// Whether a run of it can be written down with nothing else.
+/// Whether its input is all that a run needs: no driver, and no file.
 fn is_plain(scenario: &Scenario) -> bool {
     !scenario.calls_functions() && scenario.files.is_empty()
 }
@@ -143,4 +143,16 @@ fn with_value(case: &Case, value: &str) -> Vec<Vec<Input>> {
         }
     }
     inputs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_values_of_the_mutated_line_come_first_with_their_neighbours() {
+        let values = values("n < 7 && c != 'b'", "return 40;");
+        assert_eq!(values[..6], ["7", "6", "8", "b", "a", "c"]);
+        assert_eq!(values[values.len() - 3..], ["40", "39", "41"]);
+    }
 }

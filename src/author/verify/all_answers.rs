@@ -14,7 +14,7 @@ use crate::text::dialogue::{Matching, Pattern, Typed};
 
 /// Answers are pooled among the cases that a program could not tell apart without reading.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Place {
+enum PoolKey {
     Piped,
     /// After this many lines have been typed.
     Turn(usize),
@@ -23,8 +23,8 @@ enum Place {
 }
 
 /// One text that a case expects, and a right answer to it.
-struct Question<'a> {
-    place: Place,
+struct ExpectedText<'a> {
+    place: PoolKey,
     pattern: &'a Pattern,
     answer: String,
 }
@@ -104,11 +104,11 @@ fn outputs(
 fn questions<'a>(
     scenario: &'a Scenario,
     play: impl Fn(&Case) -> Result<Vec<String>>,
-) -> Result<Vec<Question<'a>>> {
+) -> Result<Vec<ExpectedText<'a>>> {
     let mut questions = Vec::new();
     let mut ask = |place, pattern: &'a Pattern, output: Option<&String>| {
         let answer = output.cloned().unwrap_or_else(|| pattern.text());
-        questions.push(Question {
+        questions.push(ExpectedText {
             place,
             pattern,
             answer,
@@ -117,11 +117,11 @@ fn questions<'a>(
     for case in scenario.cases() {
         let outputs = play(case)?;
         match &case.script {
-            Script::Piped { output, .. } => ask(Place::Piped, output, outputs.first()),
+            Script::Piped { output, .. } => ask(PoolKey::Piped, output, outputs.first()),
             Script::Dialogue(dialogue) => {
                 let replies = dialogue.steps.iter().map(|(_, reply)| reply);
                 for (turn, reply) in [&dialogue.opening].into_iter().chain(replies).enumerate() {
-                    ask(Place::Turn(turn), reply, outputs.get(turn));
+                    ask(PoolKey::Turn(turn), reply, outputs.get(turn));
                 }
             }
             _ => {}
@@ -131,14 +131,14 @@ fn questions<'a>(
         for call in calls {
             if let Some((_, pattern)) = &call.prints {
                 let function = call.call.split('(').next().unwrap_or_default();
-                ask(Place::Function(function.to_owned()), pattern, None);
+                ask(PoolKey::Function(function.to_owned()), pattern, None);
             }
         }
     }
     Ok(questions)
 }
 
-fn pools<'a>(questions: impl Iterator<Item = &'a Question<'a>>) -> HashMap<Place, Pool> {
+fn pools<'a>(questions: impl Iterator<Item = &'a ExpectedText<'a>>) -> HashMap<PoolKey, Pool> {
     let mut pools = HashMap::<_, Pool>::new();
     for question in questions {
         let pool = pools.entry(question.place.clone()).or_default();
@@ -162,12 +162,16 @@ fn only_compares_text(scenario: &Scenario) -> bool {
 }
 
 /// Whether all the answers, on their own lines or on one, pass wherever one is expected.
-fn is_fooled(questions: &[Question], pools: &HashMap<Place, Pool>, matching: Matching) -> bool {
-    let has_choice = |question: &Question| {
+fn is_fooled(
+    questions: &[ExpectedText],
+    pools: &HashMap<PoolKey, Pool>,
+    matching: Matching,
+) -> bool {
+    let has_choice = |question: &ExpectedText| {
         let pool = &pools[&question.place];
         pool.answers.len() > 1 && pool.patterns.len() > 1
     };
-    let passes = |question: &Question, separator: &str| {
+    let passes = |question: &ExpectedText, separator: &str| {
         let answers = pools[&question.place].answers.iter();
         let all = match answers.len() {
             1 => question.answer.clone(),
@@ -188,8 +192,8 @@ mod tests {
 
     fn fools(patterns: [&str; 2]) -> bool {
         let patterns = patterns.map(|text| Template::pattern(text, &Variables::new()).unwrap());
-        let ask = |pattern| Question {
-            place: Place::Piped,
+        let ask = |pattern| ExpectedText {
+            place: PoolKey::Piped,
             pattern,
             answer: Pattern::text(pattern),
         };

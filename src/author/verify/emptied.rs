@@ -27,19 +27,15 @@ struct Emptied {
 }
 
 pub fn functions(verifier: &Verifier) -> Result<Vec<Proof>> {
-    let mut exercises = verifier.exercises()?;
-    exercises.retain(|exercise| exercise.scenarios.iter().any(Scenario::calls_functions));
-    if exercises.is_empty() {
-        return Ok(Vec::new());
-    }
+    let exercises = verifier.exercises()?;
     let grader = verifier.grader(verifier.assignment)?;
-    let mut hasty = verifier.grader(verifier.assignment)?;
-    hasty.options.fail_fast = true;
+    let mut fail_fast = verifier.grader(verifier.assignment)?;
+    fail_fast.options.fail_fast = true;
     let prove = |exercise: &&Exercise| {
         let sources = verifier
             .reference
             .sources(exercise, verifier.assignment, true);
-        prove(exercise, &sources.unwrap_or_default(), &grader, &hasty)
+        prove(exercise, &sources.unwrap_or_default(), &grader, &fail_fast)
     };
     let (counts, proofs): (Vec<_>, Vec<_>) = exercises.par_iter().map(prove).unzip();
     let mut proofs: Vec<_> = proofs.into_iter().flatten().collect();
@@ -55,7 +51,7 @@ fn prove(
     exercise: &Exercise,
     sources: &Sources,
     grader: &Grader,
-    hasty: &Grader,
+    fail_fast: &Grader,
 ) -> (usize, Vec<Proof>) {
     let Ok(Ok(build)) = grader.build(exercise, sources.clone()) else {
         return (0, Vec::new());
@@ -67,7 +63,7 @@ fn prove(
     let mut functions: Vec<_> = build.code.iter().flat_map(of_file).collect();
     functions.truncate(MAX_FUNCTIONS);
     let try_alone = |function| {
-        let outcome = hasty.grade_sources(exercise, emptying(sources, &[function]));
+        let outcome = fail_fast.grade_sources(exercise, emptying(sources, &[function]));
         has_built(&outcome).then(|| (function, is_unnoticed(exercise, &outcome)))
     };
     let tried: Vec<_> = functions.par_iter().filter_map(try_alone).collect();
@@ -78,7 +74,8 @@ fn prove(
 
     let all: Vec<_> = tried.iter().map(|(function, _)| *function).collect();
     // A function that keeps its body might be what a check passes by.
-    if !all.is_empty() && all.len() == functions.len() {
+    let calls_functions = exercise.scenarios.iter().any(Scenario::calls_functions);
+    if calls_functions && !all.is_empty() && all.len() == functions.len() {
         let outcome = grader.grade_sources(exercise, emptying(sources, &all));
         let calling = exercise
             .scenarios

@@ -177,7 +177,8 @@ impl Verifier<'_> {
         ))
     }
 
-    /// Found before any grader is made, since a generated scenario needs the reference to build.
+    /// The exercises whose reference does not build. No grader could say so, since making one for a
+    /// generated scenario needs that build.
     fn unbuilt(&self) -> Result<Vec<ExerciseOutcome>> {
         let refusal = |exercise: &Exercise| {
             let built = self

@@ -8,7 +8,7 @@ use crate::spec::{Case, Scenario, Script};
 use crate::text::decode;
 use crate::text::dialogue::{Matching, Pattern, Strict, Typed, as_seen, numbers};
 
-/// Cases and lines past these say nothing new.
+/// Only the first cases and lines are examined: a fault of matching shows in those too.
 const MAX_CASES: usize = 50;
 const MAX_LINES: usize = 30;
 

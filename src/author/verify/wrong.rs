@@ -37,13 +37,13 @@ struct Declaration {
 
 /// The files that share a name in the folder of wrong solutions.
 #[derive(Default)]
-struct Entry {
+struct WrongSolution {
     declaration: Option<PathBuf>,
     solution: Option<PathBuf>,
 }
 
 pub fn declared(verifier: &Verifier) -> Result<Vec<Proof>> {
-    let mut entries = BTreeMap::<String, Entry>::new();
+    let mut entries = BTreeMap::<String, WrongSolution>::new();
     for path in verifier.entries(verifier.assignment.folders.wrong.as_deref())? {
         let name = if path.is_dir() {
             path.file_name()
@@ -76,7 +76,12 @@ pub fn declared(verifier: &Verifier) -> Result<Vec<Proof>> {
 }
 
 /// `None` when its exercise is not among those being verified.
-fn prove(verifier: &Verifier, grader: &Grader, name: &str, entry: &Entry) -> Result<Option<Proof>> {
+fn prove(
+    verifier: &Verifier,
+    grader: &Grader,
+    name: &str,
+    entry: &WrongSolution,
+) -> Result<Option<Proof>> {
     let Some(path) = &entry.declaration else {
         return Ok(Some(
             ProofStatus::Failed.since(message!("wrong-undeclared", name = name)),
@@ -309,4 +314,38 @@ fn earns_little(subject: &str, exercises: Vec<ExerciseOutcome>) -> Vec<Proof> {
         );
     }
     proofs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sources() -> Sources {
+        let file = |name: &str, text: &str| (name.to_owned(), text.as_bytes().into());
+        Sources {
+            units: vec!["own.c".to_owned()],
+            files: vec![
+                file("other.c", "a < b; only"),
+                file("own.c", "a < b; x; x;"),
+            ],
+            ..Sources::default()
+        }
+    }
+
+    #[test]
+    fn a_passage_is_replaced_in_the_exercises_own_file_first() {
+        let mut sources = sources();
+        replace_once(&mut sources, "a < b", "a > b").unwrap();
+        replace_once(&mut sources, "only", "else").unwrap();
+        assert_eq!(sources.text("own.c").unwrap(), "a > b; x; x;");
+        assert_eq!(sources.text("other.c").unwrap(), "a < b; else");
+    }
+
+    #[test]
+    fn a_passage_must_stand_exactly_once() {
+        for (passage, count) in [("x;", 2), ("absent", 0)] {
+            let refusal = replace_once(&mut sources(), passage, "").unwrap_err();
+            assert_eq!(refusal.args["count"], count);
+        }
+    }
 }

@@ -63,7 +63,7 @@ impl From<bool> for Likeness {
 }
 
 /// A part of each value, and the worst that their difference can prove.
-type Pair = (u32, u32, Likeness);
+type PartPair = (u32, u32, Likeness);
 
 impl Value {
     pub fn compare(&self, expected: &Self, terms: Terms) -> Likeness {
@@ -92,12 +92,12 @@ struct Comparer<'a> {
     terms: Terms<'a>,
     /// Whether the expected value holds a float of ordinary size, beside which a residue is nothing.
     has_scale: bool,
-    pending: Vec<Pair>,
+    pending: Vec<PartPair>,
 }
 
 impl Comparer<'_> {
     /// Leaves the items of two groups for later.
-    fn parts(&mut self, pair: Pair) -> Likeness {
+    fn parts(&mut self, pair: PartPair) -> Likeness {
         let (actual, expected) = (self.actual.part(pair.0), self.expected.part(pair.1));
         let is_same_run = self.terms.origin == Origin::SameRun;
         match (actual, expected) {

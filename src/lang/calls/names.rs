@@ -52,13 +52,16 @@ impl Defined {
             .map(|line| line.starts_with([' ', '\t']))
             .collect();
         let closings = closings(tokens);
+        let mut depth = 0usize;
         for (at, token) in tokens.iter().enumerate() {
+            depth += usize::from(token.text == "{");
+            depth = depth.saturating_sub(usize::from(token.text == "}"));
             self.may_hide_names |= matches!(&*token.text, "##" | "macro_rules" | "globals");
             if token.kind != TokenKind::Word {
                 continue;
             }
             let before = text(at.wrapping_sub(1));
-            let is_at_top = is_indented.get(token.line as usize - 1) == Some(&false);
+            let is_at_top = depth == 0 && is_indented.get(token.line as usize - 1) == Some(&false);
             let is_function = match (keyword, closings.get(at + 1).copied().flatten()) {
                 (Some(keyword), _) => before == keyword,
                 // The second is a definition from before prototypes.
@@ -71,7 +74,11 @@ impl Defined {
             let is_alias = is_at_top
                 && matches!(text(at + 1), "=" | ":")
                 && text(at + 2).starts_with(|c: char| c.is_alphabetic() || "_[(".contains(c));
-            if is_function && is_at_top && before != "::" && !token.in_directive {
+            if is_function
+                && is_at_top
+                && !matches!(before, "::" | ":" | ",")
+                && !token.in_directive
+            {
                 self.functions.insert(token.text.clone());
             }
             if is_function || is_alias || NAMING_WORDS.contains(&before) {

@@ -132,6 +132,14 @@ fn an_expression_is_no_literal() {
 }
 
 #[test]
+fn a_statement_or_a_method_is_no_function_of_the_reference() {
+    let source = "struct S { int max() { return 0; } };\nS::S() : size(0) { for (;;) {} }\nint own() { return 1; }";
+    let defined = Defined::in_code([source], language("cpp").grammar().unwrap(), None);
+    let found = ["max", "size", "for", "own"].map(|name| defined.has_function(name));
+    assert_eq!(found, [false, false, false, true]);
+}
+
+#[test]
 fn only_a_definition_answers_for_a_name() {
     for (name, source, lacks) in [
         ("c", "int max(int a, int b) { return a; }", false),

@@ -28,11 +28,11 @@ const STRICT_CALLS: &[&str] = &[
     "incompatible-pointer-types",
 ];
 
-type Headers = &'static [(&'static str, &'static str)];
+type HeaderNames = &'static [(&'static str, &'static str)];
 
 /// Each is included for calls that use one of its names, so that a setup need not.
 #[rustfmt::skip]
-const C_HEADERS: Headers = &[
+const C_HEADERS: HeaderNames = &[
     ("stddef.h", "NULL size_t ptrdiff_t offsetof"),
     ("stdint.h", "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t SIZE_MAX INT32_MAX INT32_MIN INT64_MAX INT64_MIN UINT32_MAX UINT64_MAX"),
     ("string.h", "strcmp strncmp strlen strcpy strncpy strcat strchr strstr strdup memcmp memcpy memset"),
@@ -44,7 +44,7 @@ const C_HEADERS: Headers = &[
     ("assert.h", "assert"),
 ];
 #[rustfmt::skip]
-const CPP_HEADERS: Headers = &[
+const CPP_HEADERS: HeaderNames = &[
     ("string", "string to_string stoi"),
     ("sstream", "ostringstream istringstream stringstream"),
     ("iostream", "cout cin"),
