@@ -103,6 +103,11 @@ fn frozen<'a>(machine: &Machine, assignment: &'a Assignment, seed: u64) -> Resul
                 let answers = judge::reference_answers(grader.setting(exercise), scenario, calls)?;
                 spec.freeze_calls(exercise, &scenario.check.id, calls, answers);
             }
+            if let Play::Tests(suite) = &scenario.play
+                && let Some(names) = judge::listed_tests(grader.setting(exercise), scenario, suite)?
+            {
+                spec.freeze_tests(&exercise.id, &scenario.check.id, names);
+            }
             let Play::Generated(generator) = &scenario.play else {
                 continue;
             };

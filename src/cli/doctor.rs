@@ -26,6 +26,9 @@ pub fn run(lang: Lang) -> Result<Exit> {
         let is_there = show_language(language, &machine, lang)?;
         could_probe |= is_there && language.name() == SELF_TEST.language;
         has_a_language |= is_there;
+        if is_there {
+            show_frameworks(language, &machine, lang)?;
+        }
     }
     let mut items = Vec::new();
     let abi = if kernel.landlock > 0 {
@@ -79,6 +82,22 @@ fn show_language(language: &dyn Language, machine: &Machine, lang: Lang) -> Resu
     };
     show_line(profile.title.to_owned(), &detail, remedy, lang)?;
     Ok(found.is_ok())
+}
+
+/// Those that come neither with the language nor with a course's tests.
+fn show_frameworks(language: &dyn Language, machine: &Machine, lang: Lang) -> Result<()> {
+    for framework in language.profile().frameworks {
+        let Some(found) = framework.probe(&machine.toolchains) else {
+            continue;
+        };
+        let (name, error) = (framework.name(), found.err());
+        let remedy = error
+            .as_ref()
+            .map(|_| say!(lang, "doctor-framework-remedy", name = name));
+        let detail = error.map(|error| error.say(lang)).unwrap_or_default();
+        show_line(name.to_owned(), &detail, remedy, lang)?;
+    }
+    Ok(())
 }
 
 fn show(name: &str, present: bool, detail: &str, lang: Lang) -> Result<()> {

@@ -80,7 +80,7 @@ struct Reference<'a> {
     sources: Sources,
     built: OnceLock<Step<Build<'a>>>,
     calls: judge::ReferenceCalls,
-    runs: judge::ReferenceRuns,
+    test_lists: judge::TestLists,
 }
 
 impl<'a> Reference<'a> {
@@ -108,8 +108,8 @@ impl judge::Reference for Reference<'_> {
         &self.calls
     }
 
-    fn runs(&self) -> &judge::ReferenceRuns {
-        &self.runs
+    fn test_lists(&self) -> &judge::TestLists {
+        &self.test_lists
     }
 }
 
@@ -154,7 +154,7 @@ impl Machine {
                 sources,
                 built: OnceLock::new(),
                 calls: Default::default(),
-                runs: Default::default(),
+                test_lists: Default::default(),
             });
             if exercise.needs_reference() {
                 require_usable(exercise, reference.as_ref())?;

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::frameworks::TestFiles;
 use super::syntax::Preprocessed;
 use super::tool::native;
 use super::{Recipe, Repair, Toolchains, crash};
@@ -19,8 +20,21 @@ use crate::run::sandbox::Folder;
 pub struct Driver {
     pub name: String,
     pub source: Arc<str>,
-    /// Made from function tests, by [`super::Language::harness`].
+    /// Whether it runs `calls` or `tests`, and not a `main` that the teacher wrote.
     pub is_harness: bool,
+    /// For a file of tests, which `name` then is. `source` is empty.
+    pub tests: Option<Arc<TestFiles>>,
+}
+
+impl Driver {
+    pub fn of_tests(file: &str, tests: Arc<TestFiles>) -> Self {
+        Self {
+            name: file.to_owned(),
+            source: "".into(),
+            is_harness: true,
+            tests: Some(tests),
+        }
+    }
 }
 
 impl Driver {
@@ -33,6 +47,7 @@ impl Driver {
             name: Self::OF_CALLS.to_owned(),
             source: source.into(),
             is_harness: true,
+            tests: None,
         }
     }
 

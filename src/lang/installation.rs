@@ -8,6 +8,12 @@ const CMAKE: Installation = Installation {
     installer: None,
 };
 
+const PIP: Installation = Installation {
+    test: "python3 -m pip --version && python3 -m ensurepip --version",
+    packages: &["python3-pip", "python3-venv"],
+    installer: None,
+};
+
 /// One tool, on Debian or Ubuntu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Installation {
@@ -48,7 +54,15 @@ impl Recipe {
                 needed.extend(profile.installation);
             }
         }
+        needed.extend((!self.packages.is_empty()).then_some(PIP));
         needed
+    }
+
+    /// A line of shell for root, which puts its packages in an image that may later have no network.
+    pub fn installing_packages(&self) -> Option<String> {
+        let names = shlex::try_join(self.packages.iter().map(String::as_str)).ok()?;
+        (!names.is_empty())
+            .then(|| format!("PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install {names}\n"))
     }
 }
 

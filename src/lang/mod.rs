@@ -20,7 +20,7 @@ mod crash;
 mod diagnostics;
 mod draft;
 pub mod files;
-pub mod functions;
+pub mod frameworks;
 mod installation;
 mod profile;
 mod python;
@@ -46,7 +46,6 @@ pub use variants::Variants;
 use crate::model::error::Result;
 use crate::model::launch::Files;
 use crate::model::source::{File, Sources, Step, extension_of};
-use functions::{Suite, TestFile};
 use repair::{Costs, KnownCause, Repairer};
 use syntax::Grammar;
 
@@ -101,12 +100,6 @@ pub trait Language: Sync {
 
     /// The same language, when the spec's own commands build and start the program.
     fn with_commands(&self) -> &'static dyn Language;
-
-    /// Finds the tests in a teacher's file. `None` if it cannot be read.
-    fn test_file(&self, source: String) -> Option<TestFile>;
-
-    /// The source of a [`Driver`] that can run any of these cases.
-    fn harness(&self, suite: &Suite, cases: &[usize]) -> String;
 }
 
 /// Shorthands for the profile.

@@ -2,6 +2,7 @@
 //! cannot leave one out by mistake.
 
 use super::files::Headers;
+use super::frameworks::Framework;
 use super::repair::{Costs, KnownCause, Repairer};
 use super::syntax::Grammar;
 use super::{Installation, Key, Runtime};
@@ -18,6 +19,8 @@ pub struct Profile {
     /// Whether its compiler refuses a source with a byte that is not UTF-8, even in a comment.
     pub needs_utf8: bool,
     pub grammar: Option<&'static dyn Grammar>,
+    /// Those that `tests` may be written for. The last takes the files that no other recognises.
+    pub frameworks: &'static [&'static dyn Framework],
     pub runtime: Option<&'static Runtime>,
     pub installation: &'static [Installation],
     /// The programs that lie beside its compiler, where a spec's own commands find them too.

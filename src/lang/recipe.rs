@@ -19,6 +19,8 @@ pub struct Recipe {
     /// The teacher's files, put beside the student's.
     pub provided: Files,
     pub crates: BTreeMap<String, Crate>,
+    /// The requirements that its interpreter must meet.
+    pub packages: Vec<String>,
     /// What may be tried when the build fails.
     pub repairs: Vec<Repair>,
     pub commands: Option<Commands>,
@@ -69,6 +71,7 @@ pub enum Key {
     Rescue,
     MemoryChecks,
     Crates,
+    Packages,
     Commands,
     Driver,
     Rand,
@@ -101,6 +104,7 @@ impl Recipe {
             flags: Vec::new(),
             provided: Files::new(),
             crates: BTreeMap::new(),
+            packages: Vec::new(),
             repairs: Vec::new(),
             commands: None,
             traps: false,

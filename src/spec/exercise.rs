@@ -100,7 +100,6 @@ pub fn lower(
             ("rand", Key::Rand, one.rand.is_some()),
             ("driver", Key::Driver, one.driver.is_some()),
             ("calls", Key::Functions, one.calls.is_some()),
-            ("tests", Key::Functions, one.tests.is_some()),
         ];
         require_support(reader, exercise.recipe.language, &exercise.sources, &keys)?;
         let scenario = scenario::lower(reader, one, &exercise)?;
@@ -203,6 +202,7 @@ fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> R
         ),
         ("warnings", Key::Warnings, written.warnings.is_some()),
         ("crates", Key::Crates, written.crates.is_some()),
+        ("packages", Key::Packages, written.packages.is_some()),
         ("flags", Key::Flags, written.flags.is_some()),
         ("build", Key::Commands, written.build.is_some()),
         ("readable", Key::Commands, written.readable.is_some()),
@@ -250,6 +250,18 @@ fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> R
         });
     }
     recipe.crates = crates(reader, written)?;
+    for requirement in items(&written.packages) {
+        // An option or an address would have pip fetch from elsewhere.
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || " ._-[],<>=!~*+".contains(c);
+        let is_valid =
+            requirement.starts_with(char::is_alphanumeric) && requirement.chars().all(is_plain);
+        reader.require(
+            is_valid,
+            "packages",
+            message!("spec-bad-package", value = requirement),
+        )?;
+        recipe.packages.push(requirement.trim().to_owned());
+    }
     recipe.traps = written
         .memory_checks
         .as_ref()

@@ -1,14 +1,16 @@
 //! Rewrites a spec so that it needs no solution beside it, and gathers the files that it names.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::written::{self, Many, Scalar};
-use super::{Answered, Assignment, Check, Exercise, FILE_NAME, RecordedRun, calls, yaml};
+use super::{Answered, Assignment, Check, Exercise, FILE_NAME, Play, RecordedRun, calls, yaml};
 use crate::lang::calls::Call;
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
 use crate::model::messages::Text;
 use crate::model::outcome::tidy;
+use crate::model::source::is_pattern;
 
 /// A copy of a spec, without its folders of solutions.
 pub struct Export<'a> {
@@ -81,6 +83,42 @@ impl<'a> Export<'a> {
         }
     }
 
+    /// Writes down which tests the reference ran.
+    pub fn freeze_tests(&mut self, exercise: &str, id: &str, names: Vec<String>) {
+        if let Some(scenario) = self.scenario(exercise, id) {
+            scenario.listed = Some(Many(names));
+        }
+    }
+
+    /// The files of the suites that are left. Those of a visible check hold no hidden test, and a hidden
+    /// check's copy of one takes its place.
+    fn test_files(&mut self) -> BTreeMap<String, Arc<[u8]>> {
+        let mut suites = Vec::new();
+        for exercise in &self.assignment.exercises {
+            for scenario in &exercise.scenarios {
+                if let Play::Tests(suite) = &scenario.play
+                    && let Some(written) = self.scenario(&exercise.id, &scenario.check.id)
+                {
+                    let is_left = |name: &String| {
+                        let is_there =
+                            |(path, _): &(String, _)| path.starts_with(&moved_inside(name));
+                        is_pattern(name) || suite.files.files.iter().any(is_there)
+                    };
+                    written
+                        .tests
+                        .iter_mut()
+                        .for_each(|names| names.0.retain(is_left));
+                    suites.push((is_hidden(&scenario.check), &suite.files.files));
+                }
+            }
+        }
+        suites.sort_by_key(|(is_hidden, _)| *is_hidden);
+        suites
+            .into_iter()
+            .flat_map(|(_, files)| files.clone())
+            .collect()
+    }
+
     pub fn remove_hidden_checks(&mut self) {
         let exercises = self.written.exercises.iter_mut();
         let exercises = exercises.filter(|one| !super::policy::stands_alone(one));
@@ -103,6 +141,7 @@ impl<'a> Export<'a> {
             let content = content.map_err(|cause| Error::unreadable(name.as_ref(), cause))?;
             files.insert(moved_inside(&name), content.into());
         }
+        files.extend(self.test_files());
         for name in self.written.exercises.iter_mut().flat_map(file_names) {
             *name = moved_inside(name);
         }
@@ -208,7 +247,7 @@ fn file_names(exercise: &mut written::Exercise) -> Vec<&mut String> {
         scalars.extend(scenario.model.iter_mut().map(|model| &mut model.script));
         scalars.extend(scenario.figure.iter_mut().chain(&mut scenario.driver));
         scalars.extend(scenario.io.iter_mut().chain(&mut scenario.output_file));
-        scalars.extend(&mut scenario.tests);
+        names.extend(all(&mut scenario.tests));
         let runs = scenario.runs.iter_mut().flatten();
         scalars.extend(runs.flat_map(|run| &mut run.output_file));
         scalars.extend(
@@ -224,7 +263,7 @@ fn file_names(exercise: &mut written::Exercise) -> Vec<&mut String> {
     names
 }
 
-fn moved_inside(name: &str) -> String {
+pub fn moved_inside(name: &str) -> String {
     let parts = name.split('/').filter(|part| !matches!(*part, "" | "."));
     parts
         .map(|part| if part == ".." { "_parent" } else { part })

@@ -3,7 +3,7 @@
 
 use super::reader::Reader;
 use super::{
-    Check, Exercise, Play, calls, cases, files, functions, generator, model, question, referee,
+    Check, Exercise, Play, calls, cases, files, generator, model, question, referee, test_suite,
     written,
 };
 use crate::model::error::Result;
@@ -52,7 +52,7 @@ const KINDS: &[Kind] = &[
     Kind { key: "generate", takes: &[START, END, TEXT, &["order"]], lower: generator::lower },
     Kind { key: "runs", takes: &[START, END, TEXT, &["order", "ends"]], lower: cases::lower_runs },
     Kind { key: "calls", takes: &[TABLE, TEXT], lower: calls::lower },
-    Kind { key: "tests", takes: &[&["tolerance"]], lower: functions::lower_tests },
+    Kind { key: "tests", takes: &[&["framework", "only", "command", "listed", "tolerance"]], lower: test_suite::lower },
 ];
 
 /// With none of those keys, each of these makes a piped run whose standard output is free.

@@ -10,8 +10,8 @@ mod export;
 mod files;
 mod fingerprint;
 mod folder;
-mod functions;
 mod generator;
+mod hidden_tests;
 mod kind;
 mod language_name;
 mod matching;
@@ -25,6 +25,7 @@ mod rules;
 mod scenario;
 pub mod script;
 mod statement;
+mod test_suite;
 mod tree;
 mod unknown_key;
 mod values;
@@ -47,12 +48,12 @@ pub use question::{Expectation, Question};
 pub use recorded::{RecordedRun, RecordedScenario};
 pub use referee::Referee;
 pub use statement::Statement;
+pub use test_suite::TestSuite;
 pub use values::Domain;
 pub use written::{Many, items, schema};
 pub use yaml::from_str as parse_yaml;
 
 use crate::lang::calls::{Call, Expected};
-use crate::lang::functions::Suite;
 use crate::lang::syntax::{Construct, Token};
 use crate::lang::{Driver, Recipe};
 use crate::model::error::Result;
@@ -231,7 +232,7 @@ pub struct Scenario {
 pub enum Play {
     Cases(Vec<Case>),
     Calls(Vec<Call>),
-    Functions(Suite),
+    Tests(TestSuite),
     Generated(Generator),
     Questions(Vec<Question>),
     Model(Model),
@@ -331,6 +332,7 @@ impl Assignment {
             .filter(|exercise| !policy::stands_alone(exercise))
             .map(|exercise| exercise::lower(&reader, exercise, &written));
         let mut exercises = exercises.collect::<Result<Vec<_>>>()?;
+        hidden_tests::separate(&reader, &mut exercises)?;
         let rubrics = policy::rubrics(&reader, &written, &mut exercises)?;
         let late = written
             .late
@@ -533,17 +535,14 @@ impl Scenario {
                 .iter()
                 .any(|call| matches!(call.expected, Expected::Reference)),
             Play::Generated(_) => true,
-            Play::Functions(_)
-            | Play::Cases(_)
-            | Play::Questions(_)
-            | Play::Model(_)
-            | Play::Referee(_) => false,
+            Play::Tests(suite) => suite.command.is_some() && suite.listed.is_none(),
+            Play::Cases(_) | Play::Questions(_) | Play::Model(_) | Play::Referee(_) => false,
         }
     }
 
     /// Whether the student's own `main` has no part in it.
     pub fn calls_functions(&self) -> bool {
-        self.driver.is_some() || matches!(self.play, Play::Calls(_) | Play::Functions(_))
+        self.driver.is_some() || matches!(self.play, Play::Calls(_) | Play::Tests(_))
     }
 
     /// Those that the spec lists. None when they are drawn, or a script plays.

@@ -79,6 +79,11 @@ impl<'a> Reader<'a> {
         self.warnings.borrow_mut().push(self.error(key, cause));
     }
 
+    /// The text under one of the spec's top-level keys.
+    pub fn top_level(&self, key: &str) -> Option<&'a str> {
+        self.document.get(key)?.text()
+    }
+
     pub fn take_warnings(&self) -> Vec<Error> {
         self.warnings.take()
     }

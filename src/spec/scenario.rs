@@ -40,6 +40,7 @@ pub fn lower(
             name: name.0.clone(),
             source: source.into(),
             is_harness: false,
+            tests: None,
         })
     });
     let (strict, tolerance) = (&written.strict, &written.tolerance);

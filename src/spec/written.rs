@@ -168,6 +168,8 @@ mapping! {
         pub provided: Option<Many>,
         /// The Rust crates allowed: each with a version requirement, or the `.rs` file that stands in for it.
         pub crates: Option<Settings>,
+        /// Python: requirements, installed once into the cache.
+        pub packages: Option<Many>,
         /// A shell command that builds the program, for use with `run`.
         pub build: Option<Scalar>,
         /// The command that starts the program, for any other language. `{{source}}` is its file.
@@ -301,8 +303,16 @@ mapping! {
         pub model: Option<Model>,
         /// Calls of the student's functions, each a case.
         pub calls: Option<Vec<Call>>,
-        /// A file of tests in the language's own style, each a case.
-        pub tests: Option<Scalar>,
+        /// A course's own tests, each a case: a file, a folder or a pattern.
+        pub tests: Option<Many>,
+        /// What `tests` are written for, if their imports do not say.
+        pub framework: Option<Scalar>,
+        /// Patterns on a test's whole name, file and class included.
+        pub only: Option<Many>,
+        /// With `tests`: any other runner. It prints TAP, or writes JUnit XML to `report.xml`.
+        pub command: Option<Scalar>,
+        /// The whole names of the tests, which an export writes in the place of the reference.
+        pub listed: Option<Many>,
         /// Draws inputs, and expects what the reference prints for them.
         pub generate: Option<Generate>,
         /// Several dialogues or piped runs, which count as the cases of one check.

@@ -9,6 +9,7 @@ mod crowded;
 mod diagnosis;
 mod explanations;
 mod forks;
+mod frameworks;
 mod hosts;
 mod layers;
 mod mazes;

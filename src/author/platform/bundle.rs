@@ -7,7 +7,7 @@ use crate::lang::Installation;
 use crate::model::error::Result;
 use crate::model::launch::Files;
 use crate::model::messages::Lang;
-use crate::spec::Assignment;
+use crate::spec::{Assignment, Play};
 
 const IMAGE: &str = "buildpack-deps:bookworm";
 
@@ -119,18 +119,37 @@ impl Plan<'_> {
         );
         let mut tools = Vec::new();
         for exercise in &self.assignment.exercises {
-            for tool in exercise.recipe.installations() {
+            let frameworks =
+                exercise
+                    .scenarios
+                    .iter()
+                    .filter_map(|scenario| match &scenario.play {
+                        Play::Tests(suite) => suite.installation(),
+                        _ => None,
+                    });
+            for tool in exercise
+                .recipe
+                .installations()
+                .into_iter()
+                .chain(frameworks)
+            {
                 if !tools.contains(&tool) {
                     tools.push(tool);
                 }
             }
         }
+        let exercises = self.assignment.exercises.iter();
+        let packages = exercises.filter_map(|exercise| exercise.recipe.installing_packages());
         let installer = tools.iter().find_map(|tool| tool.installer);
         template
             .replace("@OPTIONS@", &options)
             .replace(
                 "# @INSTALL@\n",
-                &tools.iter().map(installing).collect::<String>(),
+                &tools
+                    .iter()
+                    .map(installing)
+                    .chain(packages)
+                    .collect::<String>(),
             )
             .replace("@PACKAGES@", &missing_packages(&tools))
             .replace(

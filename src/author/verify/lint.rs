@@ -139,7 +139,7 @@ fn takes_anything(scenario: &Scenario) -> bool {
         | Play::Questions(_)
         | Play::Model(_)
         | Play::Calls(_)
-        | Play::Functions(_) => false,
+        | Play::Tests(_) => false,
     }
 }
 

@@ -9,7 +9,7 @@ mod context;
 mod evidence;
 mod fault;
 mod files;
-mod functions;
+mod frameworks;
 mod generated;
 mod given;
 mod leaks;
@@ -30,7 +30,7 @@ mod tests;
 mod trees;
 
 pub use calls::{ReferenceCalls, reference_answers};
-pub use functions::ReferenceRuns;
+pub use frameworks::{TestLists, listed_tests};
 pub use generated::reference_runs;
 pub use lint::lint;
 
@@ -65,7 +65,7 @@ pub trait Reference: Sync {
 
     fn calls(&self) -> &ReferenceCalls;
 
-    fn runs(&self) -> &ReferenceRuns;
+    fn test_lists(&self) -> &TestLists;
 }
 
 pub fn judge(setting: Setting, build: &Build) -> Verdicts {
@@ -138,8 +138,8 @@ fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario) -> Step<()> {
     if let Play::Calls(calls) = &scenario.play {
         return calls::play(judge, scenario, calls);
     }
-    if let Play::Functions(suite) = &scenario.play {
-        return functions::play(judge, scenario, suite);
+    if let Play::Tests(suite) = &scenario.play {
+        return frameworks::play(judge, scenario, suite);
     }
     let program = match program_for(judge, scenario)? {
         Ok(program) => program,
@@ -152,7 +152,7 @@ fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario) -> Step<()> {
                 case::play_and_record(judge, scenario, &scenario.check, &program, case, setup)?;
             }
         }
-        Play::Calls(_) | Play::Functions(_) => {}
+        Play::Calls(_) | Play::Tests(_) => {}
         Play::Generated(generator) => generated::play(judge, scenario, generator, &program)?,
         Play::Questions(questions) => question::play(judge, scenario, questions, &program)?,
         Play::Model(model) => referee::model::play(judge, scenario, model, &program)?,

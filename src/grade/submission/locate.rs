@@ -25,7 +25,14 @@ static COMPILED: Mutex<BTreeMap<String, Option<GlobMatcher>>> = Mutex::new(BTree
 fn compile(pattern: &str) -> Option<GlobMatcher> {
     let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
     let matcher = compiled.entry(pattern.to_owned()).or_insert_with(|| {
-        let glob = GlobBuilder::new(&format!("**/{pattern}"))
+        // `*.cpp` stands for any source of that language.
+        let widened = match (pattern.rsplit_once("*."), crate::lang::of_file(pattern)) {
+            (Some((start, end)), Some(language)) if language.extensions().first() == Some(&end) => {
+                format!("{start}*.{{{}}}", language.extensions().join(","))
+            }
+            _ => pattern.to_owned(),
+        };
+        let glob = GlobBuilder::new(&format!("**/{widened}"))
             .case_insensitive(true)
             .literal_separator(true)
             .build();

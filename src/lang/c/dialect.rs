@@ -20,8 +20,6 @@ pub struct Dialect {
     pub grammar: &'static dyn Grammar,
     /// It needs the library that its compiler came with.
     pub right_program: &'static str,
-    /// How a function test shows a value.
-    pub harness: &'static str,
 }
 
 pub static C: Dialect = Dialect {
@@ -34,7 +32,6 @@ pub static C: Dialect = Dialect {
     flags: &[],
     grammar: &CGrammar,
     right_program: "#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n",
-    harness: include_str!("assets/c.h"),
 };
 
 pub static CPP: Dialect = Dialect {
@@ -51,7 +48,6 @@ pub static CPP: Dialect = Dialect {
     ],
     grammar: &CppGrammar,
     right_program: "#include <iostream>\nint main() { std::cout << std::endl; }\n",
-    harness: include_str!("assets/cpp.h"),
 };
 
 impl Dialect {

@@ -1,15 +1,14 @@
-//! Links the student's code under the teacher's: a driver, or the harness of function tests.
+//! Links the student's code under the teacher's: a driver, or the harness of `calls`.
 
 use std::sync::PoisonError;
 
+use super::includes;
 use super::project::{Compiled, Project, new_folder};
-use super::{harness, includes};
 use crate::lang::tool::PRODUCTS;
 use crate::lang::{Checking, Driver, diagnostics};
 use crate::model::error::Error;
 use crate::model::launch::Program;
 use crate::model::messages::message;
-use crate::model::source::name_of;
 use crate::run::sandbox::Folder;
 
 impl Project<'_> {
@@ -31,9 +30,6 @@ impl Project<'_> {
         let file = format!("{PRODUCTS}-driver");
         let (source, others) = match objects {
             [_root, others @ ..] if driver.runs_calls() => (String::new(), others),
-            [_root, others @ ..] if driver.is_harness => {
-                (self.with_own_code(&driver.source), others)
-            }
             all => (driver.source.to_string(), all),
         };
         folder.write(&file, source.as_bytes())?;
@@ -101,29 +97,6 @@ impl Project<'_> {
         let content = folder.read(&object).map(|content| (key, content.into()));
         self.tools.shared_objects().extend(content);
         Ok(Ok(object))
-    }
-
-    /// A harness's translation unit: the first of the student's files, the headers of the others, then the cases.
-    fn with_own_code(&self, cases: &str) -> String {
-        let stem = |path: &'_ str| name_of(path).split('.').next().map(str::to_owned);
-        let others: Vec<_> = self.units.iter().skip(1).map(|unit| stem(unit)).collect();
-        let all = self.recipe.provided.iter().chain(&self.sources.files);
-        let files: Vec<_> = all
-            .map(|(path, content)| (path.as_str(), &**content))
-            .collect();
-        let mut headers: Vec<_> = files.iter().map(|(path, _)| *path).collect();
-        headers.retain(|path| {
-            self.dialect.is_header(path)
-                && (others.contains(&stem(path))
-                    || self.sources.units.iter().any(|unit| unit == path))
-        });
-        harness::unit(
-            cases,
-            self.units.first().map(String::as_str),
-            &headers,
-            &files,
-            self.dialect,
-        )
     }
 
     pub(super) fn compile_driver(

@@ -1,6 +1,5 @@
 //! The words of C and C++.
 
-use crate::lang::functions::{Braces, Notation};
 use crate::lang::syntax::{BlockComment, Lexicon};
 
 #[rustfmt::skip]
@@ -33,18 +32,6 @@ pub const C: Lexicon = Lexicon {
     indents_blocks: false,
     strings_span_lines: false,
     own_token: |_| None,
-    notation: Notation {
-        prefixes: &[],
-        braces: Braces::List,
-        path_separator: None,
-        fields_take_colon: false,
-        has_characters: true,
-        truth_is_number: true,
-        all_is_number: true,
-        zero_starts_octal: true,
-        octal_escapes: true,
-        escapes_are_bytes: true,
-    },
 };
 
 pub const CPP: Lexicon = Lexicon {

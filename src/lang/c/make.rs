@@ -11,7 +11,6 @@ use super::project::Project;
 use super::{C, CPP, Dialect, newer_names, profile};
 use crate::lang::command::is_makefile;
 use crate::lang::files::all_needed;
-use crate::lang::functions::{Suite, TestFile};
 use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{PRODUCTS, lay_out};
 use crate::lang::{
@@ -112,14 +111,6 @@ impl Language for Make {
 
     fn with_commands(&self) -> &'static dyn Language {
         self.0.with_commands()
-    }
-
-    fn test_file(&self, source: String) -> Option<TestFile> {
-        self.0.test_file(source)
-    }
-
-    fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
-        self.0.harness(suite, cases)
     }
 }
 

@@ -9,8 +9,8 @@ mod division;
 mod draft;
 mod drivers;
 mod expansion;
+mod frameworks;
 mod grammar;
-mod harness;
 mod hints;
 mod includes;
 mod lexicon;
@@ -32,7 +32,6 @@ pub use dialect::{C, CPP, Dialect};
 pub use grammar::CGrammar;
 pub use profile::SELF_TEST;
 
-use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
 use super::{Build, Draft, Language, Profile, Recipe, Role, Toolchain, Toolchains};
 use crate::model::error::{Error, Result};
@@ -65,7 +64,7 @@ impl Language for Dialect {
     }
 
     fn parts<'f>(&self, units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
-        let included = includes::named_by(units);
+        let included = includes::reached_from(units, near);
         let mut parts = Vec::new();
         for &file in near {
             let is_code = self.is_unit(&file.path);
@@ -136,14 +135,6 @@ impl Language for Dialect {
         } else {
             &make::MAKE_C
         }
-    }
-
-    fn test_file(&self, source: String) -> Option<TestFile> {
-        harness::test_file(source, self.grammar)
-    }
-
-    fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
-        harness::cases(suite, cases, self)
     }
 }
 

@@ -56,6 +56,7 @@ pub const C: Profile = Profile {
     },
     needs_utf8: false,
     grammar: Some(&CGrammar),
+    frameworks: super::frameworks::FOR_C,
     runtime: Some(&runtime::RUNTIME),
     installation: &[GCC],
     commands: &[],
@@ -84,6 +85,7 @@ pub const CPP: Profile = Profile {
         ..C.layout
     },
     grammar: Some(&CppGrammar),
+    frameworks: super::frameworks::FOR_CPP,
     calls: Some(&super::calls::CPP),
     installation: &[GXX],
     repairer: None,

@@ -338,6 +338,15 @@ impl<'a> Project<'a> {
             return Ok(None);
         };
         let linked = match driver {
+            Some(
+                driver @ Driver {
+                    tests: Some(tests), ..
+                },
+            ) => {
+                return Ok(self
+                    .under_tests(&objects, driver, tests, Some(checking))?
+                    .ok());
+            }
             Some(driver) => self.under_driver(&objects, driver, Some(checking))?,
             None => self.link(&self.folder, objects, Some(checking))?,
         };
@@ -375,6 +384,9 @@ impl<'a> Project<'a> {
 
 impl lang::Project for Project<'_> {
     fn with_driver(&self, driver: &Driver) -> Step<Program> {
+        if let Some(tests) = &driver.tests {
+            return self.under_tests(&self.objects, driver, tests, None);
+        }
         let output = match self.under_driver(&self.objects, driver, None)? {
             Ok(program) => return Ok(Ok(program)),
             Err(output) => output,

@@ -11,7 +11,6 @@ pub use linter::Remark;
 pub use profile::{COSTS, MAKE};
 pub use runtimes::RUNTIMES;
 
-use super::functions::{Suite, TestFile};
 use super::tool::{PRODUCTS, Tool, argument, contents, installation_of, lay_out};
 use super::{
     Build, Commands, Draft, Language, NAMED, Profile, Project, Recipe, Role, Toolchain, Toolchains,
@@ -132,14 +131,6 @@ impl Language for ByCommands {
 
     fn with_commands(&self) -> &'static dyn Language {
         super::BY_COMMANDS
-    }
-
-    fn test_file(&self, _source: String) -> Option<TestFile> {
-        None
-    }
-
-    fn harness(&self, _suite: &Suite, _cases: &[usize]) -> String {
-        String::new()
     }
 }
 

@@ -38,6 +38,7 @@ pub static PROFILE: Profile = Profile {
     },
     needs_utf8: false,
     grammar: None,
+    frameworks: &[],
     runtime: None,
     installation: &[BUILD_TOOLS],
     commands: &[],

@@ -1,6 +1,5 @@
 //! The words of Python.
 
-use crate::lang::functions::{Braces, Notation};
 use crate::lang::syntax::{Lexicon, fenced};
 
 #[rustfmt::skip]
@@ -20,16 +19,4 @@ pub const LEXICON: Lexicon = Lexicon {
     indents_blocks: true,
     strings_span_lines: false,
     own_token: |rest| fenced(rest, "\"\"\"").or_else(|| fenced(rest, "'''")),
-    notation: Notation {
-        prefixes: &[],
-        braces: Braces::Unordered,
-        path_separator: None,
-        fields_take_colon: false,
-        has_characters: false,
-        truth_is_number: true,
-        all_is_number: false,
-        zero_starts_octal: false,
-        octal_escapes: true,
-        escapes_are_bytes: false,
-    },
 };

@@ -1,19 +1,17 @@
-//! Python, run by the system's `python3`. To build a program is to compile each of its files.
+//! Python, run by the teacher's `python3`. To build a program is to compile each of its files.
 
 mod calls;
 mod causes;
 mod grammar;
-mod harness;
+mod interpreter;
 mod lexicon;
 mod profile;
+mod pytest;
 mod runtime;
-
-use std::path::PathBuf;
 
 pub use grammar::PythonGrammar;
 
-use super::functions::{Suite, TestFile};
-use super::tool::{Output, PRODUCTS, Tool, argument, installation_of, lay_out};
+use super::tool::{Output, PRODUCTS, Tool, argument, lay_out};
 use super::{
     Build, Draft, Driver, Language, Profile, Project, Recipe, Role, Toolchain, Toolchains, crash,
     diagnostics, draft, files,
@@ -24,6 +22,7 @@ use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding};
 use crate::model::source::{File, Refusal, Sources, Step, extension_of, name_of};
 use crate::run::Record;
+use interpreter::interpreter;
 use profile::PROFILE;
 
 const RUNNER: &str = include_str!("assets/runner.py");
@@ -60,7 +59,7 @@ impl Language for Python {
     }
 
     fn toolchain(&self, tools: &Toolchains) -> Result<Toolchain> {
-        let path = interpreter()?.path;
+        let path = interpreter(tools, &[])?.path;
         let version =
             tools.identified_once(format!("{path:?}"), || Tool::ask(&path, &["--version"]));
         Ok(Toolchain {
@@ -71,11 +70,13 @@ impl Language for Python {
 
     fn probe(&self, tools: &Toolchains) -> Result<()> {
         compile(tools, &Recipe::plain(&Python), &Sources::default(), &[])?
-            .or_grader_fault(&interpreter()?)
+            .or_grader_fault(&interpreter(tools, &[])?)
     }
 
-    fn tools_identity(&self, _tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
-        Some(interpreter().ok()?.identity(""))
+    fn tools_identity(&self, tools: &Toolchains, recipe: &Recipe) -> Option<String> {
+        Some(interpreter::identity(
+            &interpreter(tools, &recipe.packages).ok()?,
+        ))
     }
 
     fn try_recipe(&self, tools: &Toolchains, recipe: &Recipe) -> Result<()> {
@@ -116,10 +117,11 @@ impl Language for Python {
         let project = Script {
             tools,
             recipe,
-            interpreter: interpreter()?.path,
+            interpreter: interpreter(tools, &recipe.packages)?,
             files: with_provided(recipe, &sources.files),
             root: argument(sources.main()),
             code: code.clone(),
+            sources,
         };
         Ok(Ok(Build {
             findings: warnings(&said),
@@ -134,20 +136,13 @@ impl Language for Python {
     fn with_commands(&self) -> &'static dyn Language {
         super::BY_COMMANDS
     }
-
-    fn test_file(&self, source: String) -> Option<TestFile> {
-        harness::test_file(source)
-    }
-
-    fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
-        harness::cases(suite, cases)
-    }
 }
 
 struct Script<'a> {
     tools: &'a Toolchains,
     recipe: &'a Recipe,
-    interpreter: PathBuf,
+    interpreter: Tool,
+    sources: Sources,
     files: Files,
     root: String,
     code: Vec<(String, String)>,
@@ -155,12 +150,17 @@ struct Script<'a> {
 
 impl Script<'_> {
     fn program(&self, words: &[&str]) -> Program {
-        let mut args = vec!["python3".to_owned(), "-B".to_owned()];
+        self.run_by(&self.interpreter, words)
+    }
+
+    fn run_by(&self, python: &Tool, words: &[&str]) -> Program {
+        // Python finds its environment from the name that it is started under.
+        let mut args = vec![python.path.to_string_lossy().into_owned(), "-B".to_owned()];
         args.extend(self.recipe.flags.iter().cloned());
         args.extend(words.iter().map(|word| (*word).to_owned()));
         runtime::RUNTIME.carry(Program {
-            readable: installation_of(&self.interpreter),
-            path: self.interpreter.clone(),
+            readable: python.readable.clone(),
+            path: python.path.clone(),
             args,
             files: self.files.clone(),
             reserves_memory: true,
@@ -171,6 +171,18 @@ impl Script<'_> {
 
 impl Project for Script<'_> {
     fn with_driver(&self, driver: &Driver) -> Step<Program> {
+        if let Some(tests) = &driver.tests {
+            let requirements =
+                [&self.recipe.packages[..], &[pytest::REQUIREMENT.to_owned()]].concat();
+            let python = self.run_by(&interpreter(self.tools, &requirements)?, &[]);
+            return Ok(Ok(pytest::around(
+                python,
+                &self.sources,
+                self.recipe,
+                &driver.name,
+                tests,
+            )));
+        }
         if driver.runs_calls() {
             let (files, words) = calls::launch(&self.root, &driver.source);
             let mut program = self.program(&words.each_ref().map(String::as_str));
@@ -178,21 +190,18 @@ impl Project for Script<'_> {
             return Ok(Ok(program));
         }
         let (runner, teachers) = (format!("{PRODUCTS}/runner.py"), format!("{PRODUCTS}/test"));
-        let mode = if driver.is_harness { "cases" } else { "driver" };
-        let mut program = self.program(&[&runner, &self.root, mode, &teachers]);
+        let mut program = self.program(&[&runner, &self.root, "driver", &teachers]);
         program.files.extend([
             (runner.clone(), RUNNER.as_bytes().into()),
             (teachers.clone(), driver.source.as_bytes().into()),
         ]);
-        if !driver.is_harness {
-            let folder = lay_out(self.tools.sandbox(), &program.files, &Files::new())?;
-            let args = ["-I", "-S", &runner, &self.root, "link", &teachers].map(str::to_owned);
-            let linked = interpreter()?.run(self.tools.sandbox(), &folder, &args)?;
-            if let Err(output) = linked.into_result() {
-                self.tools.try_machine()?;
-                let cause = output.text.lines().last().unwrap_or_default().to_owned();
-                return Ok(Err(Refusal::failed(Fact::DriverMismatch { cause })));
-            }
+        let folder = lay_out(self.tools.sandbox(), &program.files, &Files::new())?;
+        let args = ["-I", "-S", &runner, &self.root, "link", &teachers].map(str::to_owned);
+        let linked = self.interpreter.run(self.tools.sandbox(), &folder, &args)?;
+        if let Err(output) = linked.into_result() {
+            self.tools.try_machine()?;
+            let cause = output.text.lines().last().unwrap_or_default().to_owned();
+            return Ok(Err(Refusal::failed(Fact::DriverMismatch { cause })));
         }
         Ok(Ok(program))
     }
@@ -200,13 +209,6 @@ impl Project for Script<'_> {
     fn crash(&self, record: &Record) -> Finding {
         crash::explain(record, crash::among(&self.code))
     }
-}
-
-fn interpreter() -> Result<Tool> {
-    Ok(Tool {
-        reserves_memory: true,
-        ..Tool::new(super::tool::find("python3")?)
-    })
 }
 
 fn compile(
@@ -225,7 +227,7 @@ fn compile(
         names,
     ]
     .concat();
-    interpreter()?.run(tools.sandbox(), &folder, &args)
+    interpreter(tools, &[])?.run(tools.sandbox(), &folder, &args)
 }
 
 /// The files that the spec asks for, and the modules that they lead to. Any other may be a draft.

@@ -10,6 +10,7 @@ pub static PROFILE: Profile = Profile {
     title: "Python",
     keys: &[
         Key::Flags,
+        Key::Packages,
         Key::Driver,
         Key::Functions,
         Key::Raises,
@@ -29,6 +30,7 @@ pub static PROFILE: Profile = Profile {
     },
     needs_utf8: false,
     grammar: Some(&PythonGrammar),
+    frameworks: &[&super::pytest::Pytest],
     runtime: Some(&runtime::RUNTIME),
     installation: &[Installation {
         test: "command -v python3",

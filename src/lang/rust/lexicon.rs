@@ -1,6 +1,5 @@
 //! The words of Rust.
 
-use crate::lang::functions::{Braces, Notation};
 use crate::lang::syntax::{BlockComment, Lexicon, TokenKind};
 
 #[rustfmt::skip]
@@ -24,18 +23,6 @@ pub const LEXICON: Lexicon = Lexicon {
     indents_blocks: false,
     strings_span_lines: true,
     own_token,
-    notation: Notation {
-        prefixes: &["&", "vec!"],
-        braces: Braces::Unordered,
-        path_separator: Some("::"),
-        fields_take_colon: true,
-        has_characters: true,
-        truth_is_number: false,
-        all_is_number: false,
-        zero_starts_octal: false,
-        octal_escapes: false,
-        escapes_are_bytes: false,
-    },
 };
 
 fn own_token(rest: &str) -> Option<(usize, TokenKind)> {

@@ -7,9 +7,9 @@ mod crates;
 mod dependencies;
 mod draft;
 mod grammar;
-mod harness;
 mod hints;
 mod lexicon;
+mod libtest;
 mod manifest;
 mod profile;
 mod project;
@@ -18,7 +18,6 @@ mod runtime;
 pub use compiler::Compiler;
 pub use grammar::RustGrammar;
 
-use super::functions::{Suite, TestFile};
 use super::syntax::{Grammar, find_sequence};
 use super::{Build, Draft, Language, Profile, Recipe, Role, Toolchain, Toolchains, files};
 use crate::model::error::{Error, Result};
@@ -109,14 +108,6 @@ impl Language for Rust {
 
     fn with_commands(&self) -> &'static dyn Language {
         super::BY_COMMANDS
-    }
-
-    fn test_file(&self, source: String) -> Option<TestFile> {
-        harness::test_file(source)
-    }
-
-    fn harness(&self, suite: &Suite, cases: &[usize]) -> String {
-        harness::cases(suite, cases)
     }
 }
 

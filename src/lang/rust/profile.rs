@@ -48,6 +48,7 @@ pub static PROFILE: Profile = Profile {
     },
     needs_utf8: true,
     grammar: Some(&RustGrammar),
+    frameworks: &[&super::libtest::Libtest],
     runtime: Some(&runtime::RUNTIME),
     installation: &[RUSTUP, LINKER],
     // rustup's stand-ins for them need the home folder, which is closed.

@@ -24,22 +24,23 @@ const MISSING_ITEM_ERRORS: &[&str] = &[
 ];
 
 pub struct Project<'a> {
-    tools: &'a Toolchains,
+    pub(super) tools: &'a Toolchains,
     pub(super) sandbox: &'a Sandbox,
     pub(super) compiler: &'a Compiler,
     pub(super) recipe: &'a Recipe,
     /// Where the student's code is compiled. No driver ever comes here, since that code can read it all.
     pub(super) folder: Folder,
     /// One for each build under a driver.
-    driver_folders: Mutex<Vec<Folder>>,
+    pub(super) driver_folders: Mutex<Vec<Folder>>,
     pub(super) sources: Sources,
     /// The root file, and the Rust files around it that are not other programs or the spec's.
     pub(super) code: Vec<(String, String)>,
     /// What lets a harness name the package's library, or see into it.
-    library_import: String,
+    pub(super) library_import: String,
+    pub(super) library_name: Option<String>,
     pub(super) tool: Tool,
     /// What follows the root file's name in the call that builds the program.
-    args: Vec<String>,
+    pub(super) args: Vec<String>,
     /// How many series back a crate without a stated version is taken, and whether there was one.
     pub(super) steps_back: usize,
     pub(super) has_open_version: bool,
@@ -57,6 +58,9 @@ pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: Sources) ->
         tool: compiler.tool.timed_for(recipe),
         sandbox: tools.sandbox(),
         args: Vec::new(),
+        library_name: package
+            .as_ref()
+            .and_then(|package| Some(package.library.clone()?.0)),
         steps_back: 0,
         has_open_version: false,
         local_crates: 0,
@@ -202,6 +206,18 @@ impl Project<'_> {
         output: &str,
         args: &[String],
     ) -> Result<Report> {
+        self.rustc_with(&self.tool, folder, root, output, args)
+    }
+
+    /// `tool` may read more crates than the program's.
+    pub(super) fn rustc_with(
+        &self,
+        tool: &Tool,
+        folder: &Folder,
+        root: &str,
+        output: &str,
+        args: &[String],
+    ) -> Result<Report> {
         let fixed = [
             AS_JSON,
             "-Cdebuginfo=0",
@@ -210,7 +226,7 @@ impl Project<'_> {
         ];
         let mut all = vec![argument(root), "-o".to_owned(), output.to_owned()];
         all.extend(fixed.map(str::to_owned));
-        for crates in &self.tool.readable[self.compiler.tool.readable.len()..] {
+        for crates in &tool.readable[self.compiler.tool.readable.len()..] {
             all.push(format!("-Ldependency={}", crates.display()));
         }
         all.push(format!("-Ldependency={PRODUCTS}"));
@@ -221,7 +237,7 @@ impl Project<'_> {
         let flags = self.recipe.flags.iter();
         let flags = flags.filter(|flag| !flag.starts_with("--error-format="));
         all.extend(args.iter().chain(flags).cloned());
-        self.tool.run(self.sandbox, folder, &all).map(Report::of)
+        tool.run(self.sandbox, folder, &all).map(Report::of)
     }
 
     pub(super) fn refusal(&self, report: &Report, is_lone: bool) -> Refusal {
@@ -290,6 +306,9 @@ impl Project<'_> {
 
 impl lang::Project for Project<'_> {
     fn with_driver(&self, driver: &Driver) -> Step<Program> {
+        if let Some(tests) = &driver.tests {
+            return self.under_tests(driver, tests);
+        }
         let import = if driver.is_harness {
             &self.library_import
         } else {

@@ -3,8 +3,6 @@
 
 use std::ops::Range;
 
-use crate::lang::functions::Notation;
-
 /// How a language writes its words, comments, strings and values.
 pub struct Lexicon {
     pub keywords: &'static [&'static str],
@@ -21,7 +19,6 @@ pub struct Lexicon {
     pub strings_span_lines: bool,
     /// Tried first: the length and the kind of a token that only this language has, such as a raw string.
     pub own_token: fn(&str) -> Option<(usize, TokenKind)>,
-    pub notation: Notation,
 }
 
 #[derive(Clone, Copy)]

@@ -111,6 +111,16 @@ impl Report {
         placed.take(MAX_WARNINGS).collect()
     }
 
+    /// One line an error, as gcc writes them.
+    pub fn errors_by_line(&self) -> String {
+        let line = |error: &Diagnostic| {
+            let (file, line) = error.place().unwrap_or(("rustc", 0));
+            let message = error.message.lines().next().unwrap_or_default();
+            format!("{file}:{line}: error: {message}\n")
+        };
+        self.errors().map(line).collect()
+    }
+
     pub fn failure(&self) -> Finding {
         let errors: String = self.errors().map(Diagnostic::text).collect();
         let place = self.errors().find_map(Diagnostic::place);

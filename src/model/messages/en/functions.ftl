@@ -18,7 +18,7 @@ leak-here = { $blocks ->
     }
 leak-check = All the memory that is allocated is freed
 warning-check = The compiler gives no warning
-spec-no-tests = { $name } holds no test: `#[test]` in Rust, a function named `test_…` otherwise.
+spec-no-tests = { $name } holds no test that its framework would find, or cannot be parsed.
 spec-case-fails-reference = `{ $case }` cannot call the reference either: { $cause }
 spec-value-unknown = `{ $case }` gives a value that cannot be shown, and so cannot be compared. Call one of its fields or methods.
 spec-call-needs-reference = a call without `returns` or `raises` needs `reference:` at the top of the spec.

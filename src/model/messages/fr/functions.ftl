@@ -18,7 +18,7 @@ leak-here = { $blocks ->
     }
 leak-check = Toute la mémoire allouée est libérée
 warning-check = Le compilateur ne donne aucun avertissement
-spec-no-tests = { $name } ne contient aucun test : `#[test]` en Rust, une fonction nommée `test_…` sinon.
+spec-no-tests = { $name } ne contient aucun test que son outil trouverait, ou ne peut pas être lu.
 spec-case-fails-reference = `{ $case }` ne peut pas non plus appeler la référence : { $cause }
 spec-value-unknown = `{ $case }` donne une valeur qui ne peut pas être affichée, ni donc comparée. Appelez un de ses champs ou une de ses méthodes.
 spec-call-needs-reference = un appel sans `returns` ni `raises` demande `reference:` en tête de la spécification.

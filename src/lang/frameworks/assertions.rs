@@ -16,7 +16,8 @@ pub struct Comparison<'s> {
     pub is_right_plain: bool,
 }
 
-/// Replaces each such assertion with what `write` makes of it. `opening` is the tokens that begin one.
+/// Replaces each such assertion with what `write` makes of it, on as many lines.
+/// `opening` is the tokens that begin one.
 pub fn rewrite_comparisons(
     source: &str,
     grammar: &dyn Grammar,
@@ -34,7 +35,14 @@ pub fn rewrite_comparisons(
             continue;
         }
         if let Some((comparison, end)) = comparison(source, &tokens[at + opening.len()..]) {
-            text.extend([&source[copied..first.range.start], &write(&comparison)]);
+            let written = write(&comparison);
+            let lines = |text: &str| text.matches('\n').count();
+            let lost = lines(&source[first.range.start..end]).saturating_sub(lines(&written));
+            text.extend([
+                &source[copied..first.range.start],
+                &written,
+                &"\n".repeat(lost),
+            ]);
             copied = end;
         }
     }

@@ -1,0 +1,379 @@
+//! Runs one file of tests on one program, as many times as it takes for a function that is missing,
+//! crashes or loops to cost only its own tests.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::grade::judge::context::{Judge, Subject};
+use crate::grade::judge::{fault, leaks};
+use crate::lang::Driver;
+use crate::lang::frameworks::{
+    Item, ItemKind, Request, TestFiles, TestReport, TestResult, command_program, cut, mentions,
+};
+use crate::model::error::{Error, Result};
+use crate::model::launch::Program;
+use crate::model::messages::message;
+use crate::model::outcome::{Fact, Finding, Kind};
+use crate::run::Record;
+use crate::spec::{Scenario, TestSuite};
+
+/// Each build that fails leaves more of the file out. After these, what is left fails too.
+const MAX_BUILDS: usize = 60;
+/// How many tests a command is given the time of, since it runs them all whatever is asked.
+const TESTS_OF_A_COMMAND: usize = 20;
+const MAX_OUTPUT_SHARES: usize = 16;
+
+pub struct Session<'s, 'a> {
+    judge: &'s mut Judge<'a>,
+    scenario: &'a Scenario,
+    suite: &'a TestSuite,
+    /// Holds the teacher's files, less what the student's code does not fit.
+    driver: Driver,
+    /// The tests that were left out, and why, by their declared names.
+    tests_left_out: IndexMap<String, Finding>,
+    helpers_left_out: IndexMap<String, Finding>,
+    played: Played,
+}
+
+#[derive(Default)]
+pub struct Played {
+    pub results: IndexMap<String, TestResult>,
+    pub is_forged: bool,
+    /// Why the whole file could not be run as it is.
+    pub first_misfit: Option<Finding>,
+    pub leaking_runs: Vec<(Subject, Record)>,
+}
+
+/// Why the file does not build or load.
+type Misfits = Vec<Finding>;
+
+/// A command runs all its files at once.
+pub fn files_to_run(suite: &TestSuite) -> &[String] {
+    let roots = &suite.files.roots;
+    &roots[..if suite.command.is_some() {
+        roots.len().min(1)
+    } else {
+        roots.len()
+    }]
+}
+
+impl<'s, 'a> Session<'s, 'a> {
+    pub fn new(
+        judge: &'s mut Judge<'a>,
+        scenario: &'a Scenario,
+        suite: &'a TestSuite,
+        file: &str,
+    ) -> Self {
+        Self {
+            judge,
+            scenario,
+            suite,
+            driver: Driver::of_tests(file, suite.files.clone()),
+            tests_left_out: IndexMap::new(),
+            helpers_left_out: IndexMap::new(),
+            played: Played::default(),
+        }
+    }
+
+    /// With no list, the framework is asked for one.
+    pub fn play(mut self, mut wanted: Option<Vec<String>>) -> Result<Played> {
+        let has_list = wanted.is_some();
+        let mut cause = Finding::from(Fact::TestSilent);
+        for _ in 0..MAX_BUILDS {
+            let Err(misfits) = self.build_and_run(&mut wanted)? else {
+                cause = Fact::TestSilent.into();
+                break;
+            };
+            cause = misfits.first().map_or(cause, unplaced);
+            self.played.first_misfit.get_or_insert(cause.clone());
+            if cause.kind == Kind::Unclear || !self.leave_out(&misfits) {
+                break;
+            }
+        }
+        let file = &self.driver.name;
+        let mut names = wanted.unwrap_or_else(|| {
+            let declared = self.suite.declared().into_iter();
+            declared
+                .filter(|(own, _)| own == file)
+                .map(|(_, name)| name)
+                .collect()
+        });
+        if !has_list {
+            names.extend(self.tests_left_out.keys().cloned());
+            names.retain(|name| self.suite.selects(file, name));
+            // Tests that a macro or a base class holds must not vanish with a file that does not load.
+            if names.is_empty()
+                && self.played.first_misfit.is_some()
+                && self.suite.declared().is_empty()
+            {
+                names.push(file.clone());
+            }
+        }
+        let mut reported = std::mem::take(&mut self.played.results);
+        for name in names {
+            let result = reported.swap_remove(&name).unwrap_or_else(|| {
+                TestResult::failed(self.why_left_out(&name).unwrap_or(&cause).clone())
+            });
+            self.played.results.entry(name).or_insert(result);
+        }
+        Ok(self.played)
+    }
+
+    fn why_left_out(&self, name: &str) -> Option<&Finding> {
+        self.tests_left_out
+            .get(&self.suite.framework.declared_name(name))
+    }
+
+    fn build_and_run(&mut self, wanted: &mut Option<Vec<String>>) -> Result<Result<(), Misfits>> {
+        let (build, recipe) = (self.judge.build, &self.judge.setting.exercise.recipe);
+        let program = match &self.suite.command {
+            Some(command) => command_program(build, recipe, command, &self.suite.files.files),
+            None => match build.project.with_driver(&self.driver)? {
+                Ok(program) => program,
+                Err(refusal) => return Ok(Err(refusal.findings)),
+            },
+        };
+        if wanted.is_none() {
+            let (mut report, record) = self.ask(&program, None)?;
+            let listed = report.listed.take().filter(|_| report.misfits.is_empty());
+            let Some(mut listed) = listed else {
+                report.misfits.push(self.cause_of_silence(&record)?);
+                return Ok(Err(report.misfits));
+            };
+            listed.retain(|name| self.suite.selects(&self.driver.name, name));
+            *wanted = Some(listed);
+            self.played.results.extend(report.results);
+        }
+        let mut pending = wanted.clone().unwrap_or_default();
+        pending.retain(|name| self.why_left_out(name).is_none());
+        loop {
+            pending.retain(|name| !self.played.results.contains_key(name));
+            let has_failure = || {
+                self.played
+                    .results
+                    .values()
+                    .any(|result| matches!(result, TestResult::Failed(_)))
+            };
+            if pending.is_empty()
+                || self.played.is_forged
+                || (self.judge.setting.fail_fast && has_failure())
+            {
+                return Ok(Ok(()));
+            }
+            let count = if self.suite.framework.isolates_tests() {
+                1
+            } else {
+                pending.len()
+            };
+            let misfits = self.run(&program, &pending[..count])?;
+            if !misfits.is_empty() {
+                return Ok(Err(misfits));
+            }
+        }
+    }
+
+    /// Unless the file does not load, at least one of these tests then has a result.
+    fn run(&mut self, program: &Program, tests: &[String]) -> Result<Misfits> {
+        let (mut report, record) = self.ask(program, Some(tests))?;
+        if !report.misfits.is_empty() && report.results.is_empty() {
+            return Ok(report.misfits);
+        }
+        let subject = Subject {
+            driver: Some(self.driver.clone()),
+            case: tests.first().filter(|_| tests.len() == 1).cloned(),
+        };
+        let is_native = self.suite.command.is_none();
+        let is_explained =
+            record.died() && report.unfinished.is_none() && !report.results.is_empty();
+        let death = match is_native && !is_explained {
+            true => self
+                .judge
+                .observe_memory(self.scenario, &subject, &record)?,
+            false => None,
+        };
+        if let Some(name) = report.unfinished {
+            let finding = death.clone().unwrap_or(Fact::EndedInCall.into());
+            report.results.insert(name, TestResult::failed(finding));
+        }
+        let has_failed = |result: &TestResult| matches!(result, TestResult::Failed(_));
+        // A test that fails leaves early, and frees nothing.
+        if is_native
+            && !report.results.values().any(has_failed)
+            && leaks::would_count(self.judge, &record)
+            && self.judge.setting.exercise.leak_check.is_some()
+        {
+            self.played
+                .leaking_runs
+                .push((subject, record.without_folder()));
+        }
+        report.results.retain(|name, _| tests.contains(name));
+        if report.results.is_empty() || !is_native {
+            let cause = match death {
+                Some(death) => death,
+                None => self.cause_of_silence(&record)?,
+            };
+            for name in tests {
+                report
+                    .results
+                    .entry(name.clone())
+                    .or_insert(TestResult::failed(cause.clone()));
+            }
+        }
+        for (name, result) in report.results {
+            let result = match result {
+                TestResult::Failed(finding) => TestResult::failed(self.first_cause(*finding)),
+                other => other,
+            };
+            self.played.results.insert(name, result);
+        }
+        Ok(Misfits::new())
+    }
+
+    fn ask(&mut self, program: &Program, tests: Option<&[String]>) -> Result<(TestReport, Record)> {
+        let (framework, mut setup) = (self.suite.framework, self.judge.setup(self.scenario));
+        let request = Request::new(tests, setup.limits.cpu, &self.suite.files.files);
+        let count = match self.suite.command {
+            Some(_) => TESTS_OF_A_COMMAND,
+            None => tests.map_or(1, <[_]>::len),
+        };
+        // A framework that runs several tests bounds each itself, and this is only a backstop.
+        let shares = if framework.isolates_tests() || self.suite.command.is_some() {
+            count
+        } else {
+            2 * count + 1
+        };
+        setup.limits.cpu =
+            framework.start_time() + setup.limits.cpu * u32::try_from(shares).unwrap_or(u32::MAX);
+        setup.limits.output *= count.min(MAX_OUTPUT_SHARES);
+        framework.ask(&request, &mut setup);
+        let record = self
+            .judge
+            .setting
+            .launcher
+            .pipe(program, setup, [].into())?;
+        let mut report = framework.read(&request, &record);
+        if let Some(cause) = report.spec_fault.take() {
+            return Err(Error::spec(
+                &self.driver.name,
+                message!("spec-tests-broken", cause = cause),
+            ));
+        }
+        if self.suite.command.is_some() && report.results.is_empty() {
+            report.listed = None;
+        }
+        self.played.is_forged |= report.is_forged;
+        self.judge.refused_call = self.judge.refused_call.or(record.refused_call);
+        Ok((report, record))
+    }
+
+    fn cause_of_silence(&mut self, record: &Record) -> Result<Finding> {
+        let driver = Some(&self.driver).filter(|_| self.suite.command.is_none());
+        let silence = || match self.suite.command {
+            Some(_) => Fact::TestSilent.with_detail(&record.errors),
+            None => Fact::TestSilent.into(),
+        };
+        Ok(fault::explain(self.judge, driver, record)?.unwrap_or_else(silence))
+    }
+
+    /// A helper that is missing because we left it out is not the student's to write.
+    fn first_cause(&self, finding: Finding) -> Finding {
+        match &finding.fact {
+            Fact::FunctionMissing { name } => {
+                self.helpers_left_out.get(name).cloned().unwrap_or(finding)
+            }
+            _ => finding,
+        }
+    }
+
+    /// Cuts what each finding points at. False if that is nothing.
+    fn leave_out(&mut self, misfits: &[Finding]) -> bool {
+        let Some(before) = self.driver.tests.clone() else {
+            return false;
+        };
+        let mut files = before.files.clone();
+        for (path, content) in &mut files {
+            let own: Vec<_> = misfits
+                .iter()
+                .filter(|finding| finding.file.as_ref() == Some(path))
+                .collect();
+            if own.is_empty() {
+                continue;
+            }
+            let source = String::from_utf8_lossy(content).into_owned();
+            let items = self.suite.framework.items(path, &source);
+            let mut gone = Vec::new();
+            for finding in own {
+                for item in blamed(&items, &source, finding) {
+                    let text = &source[item.range.clone()];
+                    let inherited = self
+                        .helpers_left_out
+                        .iter()
+                        .find(|(name, _)| mentions(text, name) && **name != item.name);
+                    let cause =
+                        inherited.map_or_else(|| unplaced(finding), |(_, cause)| cause.clone());
+                    for test in items
+                        .iter()
+                        .filter(|inner| item.holds(inner) && *path == self.driver.name)
+                    {
+                        if let Some(name) = test.test() {
+                            self.tests_left_out
+                                .entry(name.to_owned())
+                                .or_insert(cause.clone());
+                        }
+                    }
+                    if item.test().is_none() {
+                        self.helpers_left_out
+                            .entry(item.name.clone())
+                            .or_insert(cause);
+                    }
+                    gone.push(item);
+                }
+            }
+            *content = cut(&source, &items, &gone).as_bytes().into();
+        }
+        let has_changed = files != before.files;
+        self.driver.tests = Some(Arc::new(TestFiles {
+            files,
+            ..(*before).clone()
+        }));
+        has_changed
+    }
+}
+
+/// The innermost items on a finding's line or, in a list of imports, the one that it names.
+fn blamed<'i>(items: &'i [Item], source: &str, finding: &Finding) -> Vec<&'i Item> {
+    let lines_before = finding.line.unwrap_or(0).saturating_sub(1) as usize;
+    let mut lines = source.split_inclusive('\n');
+    let start: usize = lines.by_ref().take(lines_before).map(str::len).sum();
+    let end = start + lines.next().map_or(0, str::len);
+    let is_there = |item: &&Item| {
+        item.kind != ItemKind::Import && item.range.start < end && start < item.range.end
+    };
+    let there: Vec<_> = items.iter().filter(is_there).collect();
+    let is_missing = |item: &&Item| {
+        item.kind == ItemKind::Import
+            && matches!(&finding.fact, Fact::FunctionMissing { name } if *name == item.name)
+            && there
+                .iter()
+                .any(|holder| holder.kind == ItemKind::Helper && holder.holds(item))
+    };
+    if let Some(import) = items.iter().find(is_missing) {
+        return vec![import];
+    }
+    let is_innermost = |item: &&Item| {
+        !there
+            .iter()
+            .any(|inner| inner.range != item.range && item.holds(inner))
+    };
+    there.iter().copied().filter(is_innermost).collect()
+}
+
+/// A line of the teacher's file is no place in the student's work.
+fn unplaced(finding: &Finding) -> Finding {
+    Finding {
+        file: None,
+        line: None,
+        ..finding.clone()
+    }
+}

@@ -1,0 +1,123 @@
+//! Any other runner: the spec's command, which prints TAP or writes JUnit XML.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+
+use super::{Framework, Item, ItemKind, Request, TestReport, TestResult, junit_xml, tap};
+use crate::lang::{Build, Recipe};
+use crate::model::launch::{Files, Program, Setup};
+use crate::run::{Record, State};
+
+const REPORT_FILE: &str = "report.xml";
+
+pub static COMMAND: &dyn Framework = &ByCommand;
+
+/// A report's own words, in a string.
+static REPORT_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r#"(["'`]|\\n)(not )?ok (\d|["'`$%{])|["'`]1\.\.\d|TAP version|report\.xml|<testcase"#,
+    )
+    .expect("the pattern is a tested constant")
+});
+
+struct ByCommand;
+
+impl Framework for ByCommand {
+    fn name(&self) -> &'static str {
+        "command"
+    }
+
+    /// Nothing is known of a file's inside, so it is one test with no name.
+    fn items(&self, _path: &str, source: &str) -> Vec<Item> {
+        let whole = ItemKind::Test(String::new());
+        vec![Item::new("", whole, 0..source.len(), source, "#")]
+    }
+
+    /// The command may have to compile.
+    fn start_time(&self) -> Duration {
+        Duration::from_secs(10)
+    }
+
+    fn ask(&self, _request: &Request, _setup: &mut Setup) {}
+
+    fn read(&self, _request: &Request, record: &Record) -> TestReport {
+        let xml = record
+            .folder
+            .as_ref()
+            .and_then(|folder| folder.read(REPORT_FILE));
+        let tests = match xml {
+            Some(xml) => junit_xml::read(&String::from_utf8_lossy(&xml)),
+            None => tap::read(record.turns.last().map_or("", |turn| &turn.output)),
+        };
+        let mut report = TestReport::default();
+        let mut counts = HashMap::<String, usize>::new();
+        for (name, result) in tests {
+            let count = counts.entry(name.clone()).or_default();
+            *count += 1;
+            let name = if *count > 1 {
+                format!("{name} ({count})")
+            } else {
+                name
+            };
+            report.results.insert(name, result);
+        }
+        // A runner that fails has seen a failure that its report does not show.
+        let mut results = report.results.values();
+        report.is_forged = !report.results.is_empty()
+            && matches!(record.state, State::Exited(1..))
+            && !results.any(|result| matches!(result, TestResult::Failed(_)));
+        report.listed = Some(report.results.keys().cloned().collect());
+        report
+    }
+}
+
+/// The command, in a folder with the student's files, what their build left, and the teacher's.
+pub fn command_program(build: &Build, recipe: &Recipe, command: &str, tests: &Files) -> Program {
+    let mut files = build.program.files.clone();
+    for (name, text) in &build.code {
+        if files.iter().all(|(known, _)| known != name) {
+            files.push((name.clone(), text.as_bytes().into()));
+        }
+    }
+    files.retain(|(name, _)| name != REPORT_FILE);
+    files.extend(recipe.provided.iter().chain(tests).cloned());
+
+    let mut readable = build.program.readable.clone();
+    let mut folders = Vec::from_iter(build.program.path.parent().map(PathBuf::from));
+    folders.retain(|folder| folder.is_absolute() && folder.ends_with("bin"));
+    for name in crate::lang::command::programs_named(command) {
+        // A word of the shell's own, such as `echo`, may have no file.
+        let Ok(path) = crate::lang::tool::find(name) else {
+            continue;
+        };
+        readable.extend(crate::lang::tool::installation_of(&path));
+        folders.extend(path.parent().map(PathBuf::from));
+    }
+    let folders: String = folders
+        .iter()
+        .map(|folder| format!("{}:", folder.display()))
+        .collect();
+    let script = format!("PATH=\"$1$PATH\"; shift\n{command}");
+    Program {
+        path: "/bin/sh".into(),
+        args: ["sh", "-c", &script, "sh", &folders]
+            .map(str::to_owned)
+            .into(),
+        readable,
+        files,
+        reserves_memory: true,
+        ..Program::default()
+    }
+}
+
+/// Whether the student's code holds the words of a report. A command's runner cannot be given a secret.
+pub fn imitates_a_report(build: &Build) -> bool {
+    build
+        .code
+        .iter()
+        .any(|(_, text)| REPORT_WORDS.is_match(text))
+}

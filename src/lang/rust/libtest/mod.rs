@@ -1,0 +1,302 @@
+//! Rust's own test harness. Each test runs in a process, between two of `assets/libtest.rs`.
+
+mod build;
+mod crates;
+
+use tree_sitter::Node;
+
+use super::RustGrammar;
+use crate::lang::frameworks::{
+    Framework, Item, ItemKind, Request, TestReport, TestResult, beside, failure, teachers_name,
+};
+use crate::lang::syntax::{Grammar, descendants, parse, text_of};
+use crate::model::launch::Setup;
+use crate::model::outcome::{Fact, Finding};
+use crate::model::source::extension_of;
+use crate::run::Record;
+
+/// What a file of tests is called when it is a module of the student's crate.
+const MODULE: &str = "bareme_tests";
+const OPENER: &str = "A0_bareme";
+const CLOSER: &str = "zzzz_bareme";
+const SUMMARY: &str = "\ntest result: ";
+/// Starts the message of an `assert!` that compares.
+const COMPARISON: &str = "bareme comparison: ";
+
+pub struct Libtest;
+
+impl Framework for Libtest {
+    fn name(&self) -> &'static str {
+        "rust"
+    }
+
+    fn items(&self, path: &str, source: &str) -> Vec<Item> {
+        let mut items = Vec::new();
+        if extension_of(path) == "rs"
+            && let Some(tree) = parse(source, &RustGrammar)
+        {
+            add_items(tree.root_node(), "", source, &mut items);
+        }
+        items
+    }
+
+    /// A macro may write the tests.
+    fn holds_tests(&self, path: &str, source: &str, _is_named: bool) -> bool {
+        let items = self.items(path, source);
+        items.iter().any(|item| item.test().is_some())
+            || (!items.is_empty() && source.contains("#[test]"))
+    }
+
+    fn needs(&self, path: &str, source: &str, files: &[String]) -> Vec<String> {
+        let mut wanted = Vec::new();
+        for window in RustGrammar.tokens(source).windows(3) {
+            let (first, second, third) = (&*window[0].text, &window[1].text, &window[2].text);
+            if first == "mod" && third == ";" {
+                wanted.extend([format!("{second}.rs"), format!("{second}/mod.rs")]);
+            } else if third.starts_with('"')
+                && matches!((first, &**second), ("path", "=") | ("!", "("))
+            {
+                wanted.push(third.trim_matches('"').to_owned());
+            }
+        }
+        let mut needed: Vec<_> = wanted.iter().map(|name| beside(path, name)).collect();
+        needed.retain(|name| files.contains(name));
+        needed
+    }
+
+    fn isolates_tests(&self) -> bool {
+        true
+    }
+
+    fn ask(&self, request: &Request, setup: &mut Setup) {
+        let Some(tests) = request.tests else {
+            setup.args = ["--list", "--format=terse"].map(str::to_owned).into();
+            return;
+        };
+        let options = [
+            "--exact",
+            "--include-ignored",
+            "--nocapture",
+            "--test-threads=1",
+            "--color=never",
+            OPENER,
+            CLOSER,
+        ];
+        setup.args = options.map(str::to_owned).into();
+        setup.args.extend(
+            tests
+                .iter()
+                .flat_map(|name| [name.clone(), format!("{MODULE}::{name}")]),
+        );
+        setup.files.push((
+            ".bareme-request".to_owned(),
+            request.secret.as_bytes().into(),
+        ));
+    }
+
+    fn read(&self, request: &Request, record: &Record) -> TestReport {
+        let output = record.turns.last().map_or("", |turn| &turn.output);
+        let mut report = TestReport::default();
+        let Some([name]) = request.tests else {
+            let names = output
+                .lines()
+                .filter_map(|line| line.strip_suffix(": test"));
+            let names: Vec<_> = names
+                .map(|name| name.trim_start_matches(&format!("{MODULE}::")).to_owned())
+                .collect();
+            if names.iter().any(|name| name == CLOSER) {
+                report.listed = Some(
+                    names
+                        .into_iter()
+                        .filter(|name| name != OPENER && name != CLOSER)
+                        .collect(),
+                );
+            }
+            return report;
+        };
+        let summary = output
+            .split_once(&request.secret)
+            .and_then(|(_, rest)| rest.split_once(SUMMARY));
+        let counts = summary.and_then(|(_, counts)| Some(counts.split_once(". ")?.1));
+        match counts {
+            Some(counts) if counts.starts_with("2 passed; 1 failed") => {
+                report.results.insert(name.clone(), TestResult::Passed);
+            }
+            Some(counts) if counts.starts_with("1 passed; 2 failed") => {
+                report.results.insert(
+                    name.clone(),
+                    TestResult::failed(cause(output, &record.errors, request)),
+                );
+            }
+            Some(counts) => report.is_forged = !counts.starts_with("1 passed; 1 failed"),
+            None => {
+                report.is_forged = output.contains("test result: ") && !record.died();
+                report.unfinished = Some(name.clone());
+            }
+        }
+        report
+    }
+}
+
+/// From the last panic before the closing test's, or else from the harness's own note.
+fn cause(output: &str, errors: &str, request: &Request) -> Finding {
+    if let Some((_, note)) = output
+        .rsplit_once("note: test did not panic")
+        .or(output.rsplit_once("note: panic did not contain"))
+    {
+        let wanted = note
+            .split_once("expected substring: ")
+            .and_then(|(_, rest)| rest.lines().next());
+        let message = wanted
+            .unwrap_or_default()
+            .trim_matches(['`', '"'])
+            .to_owned();
+        return Fact::PanicExpected { message }.into();
+    }
+    let mut panics = errors
+        .rsplit("panicked at ")
+        .filter(|panic| !panic.contains("bareme canary"));
+    let panic = panics
+        .next()
+        .filter(|_| errors.matches("panicked at ").count() > 1);
+    let Some((place, message)) = panic.and_then(|panic| panic.split_once('\n')) else {
+        let error = errors.lines().find(|line| line.starts_with("Error: "));
+        return failure(error.unwrap_or("FAILED")).into();
+    };
+    let message = message.split("\nnote: run with").next().unwrap_or(message);
+    let message = message.split("\nthread '").next().unwrap_or(message).trim();
+    let mut place = place.split(':');
+    let (file, line) = (
+        place.next().unwrap_or_default(),
+        place.next().and_then(|line| line.parse().ok()),
+    );
+    if teachers_name(file).is_none() {
+        let crash = Fact::CrashPanic {
+            cause: message.to_owned(),
+        };
+        // A place in the standard library means nothing to the reader.
+        return if file.starts_with('/') {
+            crash.into()
+        } else {
+            crash.at(file.trim_start_matches("./"), line)
+        };
+    }
+    let source = request.teachers_file(file).unwrap_or_default();
+    assertion(message, &source, line.unwrap_or(0))
+        .unwrap_or_else(|| failure(message))
+        .into()
+}
+
+fn assertion(message: &str, source: &str, line: u32) -> Option<Fact> {
+    if let Some(expression) = message.strip_prefix("assertion failed: ") {
+        let expression = expression.to_owned();
+        return Some(Fact::AssertionFalse { expression });
+    }
+    let (head, sides) = message.split_once("\n  left: ")?;
+    let (left, right) = sides.split_once("\n right: ")?;
+    let expression = match head.strip_prefix(COMPARISON) {
+        Some(expression) => expression.to_owned(),
+        None => compared_at(source, line)?,
+    };
+    Some(Fact::ComparisonFalse {
+        expression,
+        left: left.to_owned(),
+        right: right.to_owned(),
+    })
+}
+
+/// The `assert_eq!` or `assert_ne!` on this line, as a comparison.
+fn compared_at(source: &str, line: u32) -> Option<String> {
+    let tokens = RustGrammar.tokens(source);
+    let at = tokens.iter().position(|token| {
+        token.line == line && matches!(&*token.text, "assert_eq" | "assert_ne")
+    })?;
+    let (mut sides, mut start, mut depth) = (Vec::new(), tokens.get(at + 2)?.range.end, 0);
+    for token in &tokens[at + 3..] {
+        match &*token.text {
+            "," | ")" if depth == 0 => {
+                sides.push(
+                    source[start..token.range.start]
+                        .split_whitespace()
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                );
+                start = token.range.end;
+                if sides.len() == 2 {
+                    return Some(sides.join(if tokens[at].text == "assert_eq" {
+                        " == "
+                    } else {
+                        " != "
+                    }));
+                }
+            }
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// `modules` leads the names of the tests.
+fn add_items(block: Node, modules: &str, source: &str, items: &mut Vec<Item>) {
+    let mut attributes = Vec::<Node>::new();
+    for node in block.named_children(&mut block.walk()) {
+        match node.kind() {
+            "attribute_item" => attributes.push(node),
+            "line_comment" | "block_comment" | "inner_attribute_item" => {}
+            kind => {
+                let name = node
+                    .child_by_field_name("name")
+                    .map_or("", |name| text_of(name, source));
+                let is_test = attributes.iter().any(|attribute| {
+                    let path = text_of(*attribute, source)
+                        .split('(')
+                        .next()
+                        .unwrap_or_default();
+                    path != "#[cfg" && path.contains("test")
+                });
+                let range = attributes.first().unwrap_or(&node).start_byte()..node.end_byte();
+                let body = node
+                    .child_by_field_name("body")
+                    .filter(|_| kind == "mod_item");
+                let role = match kind {
+                    "function_item" if is_test => ItemKind::Test(format!("{modules}{name}")),
+                    _ if body.is_some() => ItemKind::Group,
+                    _ => ItemKind::Helper,
+                };
+                items.push(Item::new(name, role, range, source, "//"));
+                if let Some(body) = body
+                    && modules.matches("::").count() < 8
+                {
+                    add_items(body, &format!("{modules}{name}::"), source, items);
+                } else if kind == "use_declaration" {
+                    add_imports(node, source, items);
+                }
+                attributes.clear();
+            }
+        }
+    }
+}
+
+/// Each name of a list, so that one which the student lacks takes no other with it.
+fn add_imports(declaration: Node, source: &str, items: &mut Vec<Item>) {
+    for list in descendants(declaration).filter(|node| node.kind() == "use_list") {
+        for import in list.named_children(&mut list.walk()) {
+            let path = import
+                .child_by_field_name("path")
+                .filter(|_| import.kind() == "use_as_clause");
+            let name = text_of(path.unwrap_or(import), source)
+                .rsplit("::")
+                .next()
+                .unwrap_or_default();
+            let comma = import.next_sibling().filter(|next| next.kind() == ",");
+            items.push(Item {
+                name: name.to_owned(),
+                kind: ItemKind::Import,
+                range: import.start_byte()..comma.unwrap_or(import).end_byte(),
+                stub: "",
+            });
+        }
+    }
+}
