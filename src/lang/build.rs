@@ -139,6 +139,11 @@ pub trait Project: Send + Sync {
     /// Why a run crashed, as far as that run shows.
     fn crash(&self, record: &Record) -> Finding;
 
+    /// The line that an interpreter complained of and went past.
+    fn complaint(&self, _record: &Record) -> Option<Finding> {
+        None
+    }
+
     /// The blocks that a run never freed, by the line that allocated them.
     fn leaks(&self, _record: &Record) -> Vec<Finding> {
         Vec::new()

@@ -22,11 +22,13 @@ mod draft;
 pub mod files;
 pub mod frameworks;
 mod installation;
+mod java;
 mod profile;
 mod python;
 mod recipe;
 pub mod repair;
 mod rust;
+mod shell;
 pub mod syntax;
 mod tool;
 mod toolchains;
@@ -50,7 +52,14 @@ use repair::{Costs, KnownCause, Repairer};
 use syntax::Grammar;
 
 /// The languages that a spec can name. A new one is a folder, and a line here.
-pub static NAMED: &[&dyn Language] = &[&c::C, &c::CPP, &rust::Rust, &python::Python];
+pub static NAMED: &[&dyn Language] = &[
+    &c::C,
+    &c::CPP,
+    &rust::Rust,
+    &python::Python,
+    &java::Java,
+    &shell::Shell,
+];
 /// Any other, which the spec's own commands build and start.
 pub static BY_COMMANDS: &dyn Language = &command::ByCommands;
 
@@ -60,6 +69,8 @@ pub enum Role {
     Needed,
     /// Code without a `main`, which may be a part of the program or a mere draft.
     Companion,
+    /// Code that the build takes if the program names it, even when it is another exercise's.
+    Reachable,
 }
 
 /// No method has a default, so none can be left out by mistake. `tests/suite/conformance.rs` holds

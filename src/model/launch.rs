@@ -13,6 +13,9 @@ pub const MAX_PINNED: usize = 500;
 /// A terminal holds this many bytes of a line, and drops the rest.
 const MAX_LINE: usize = 4095;
 
+/// In a program's own arguments, the limit on its memory, in bytes. No real argument has a null byte.
+pub const MEMORY_LIMIT: &str = "\0memory";
+
 /// Files by relative name.
 pub type Files = Vec<(String, Arc<[u8]>)>;
 
@@ -52,7 +55,15 @@ pub struct Program {
     pub watches_heap: bool,
     /// Its runtime reserves far more address space than it uses.
     pub reserves_memory: bool,
+    pub overhead: Overhead,
     pub variant: Variant,
+}
+
+/// What a runtime takes for itself, and so gets on top of the limits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overhead {
+    pub cpu: Duration,
+    pub memory: u64,
 }
 
 /// What goes in the blanks of a change.

@@ -35,7 +35,7 @@ pub use session::Session;
 pub use sweep::{Sweep, SweptRun};
 
 use crate::model::error::{Error, Result};
-use crate::model::launch::{Limits, Program, Setup};
+use crate::model::launch::{Limits, MEMORY_LIMIT, Program, Setup};
 use crate::model::messages::message;
 use clock::Clock;
 use loaded::{Lease, LoadedPrograms};
@@ -131,7 +131,8 @@ impl Runner {
             args: program
                 .args
                 .iter()
-                .chain(&setup.args)
+                .map(|arg| arg.replace(MEMORY_LIMIT, &setup.limits.memory.to_string()))
+                .chain(setup.args.iter().cloned())
                 .map(OsString::from)
                 .collect(),
             env: self.surroundings.environment(program, setup, folder),
@@ -160,10 +161,10 @@ impl Runner {
 }
 
 fn sandbox_limits(program: &Program, limits: Limits) -> sandbox::Limits {
-    let overhead = if program.address_sanitizer { 3 } else { 1 };
+    let factor = if program.address_sanitizer { 3 } else { 1 };
     sandbox::Limits {
-        cpu: limits.cpu * overhead,
-        memory: limits.memory * u64::from(overhead),
+        cpu: limits.cpu * factor + program.overhead.cpu,
+        memory: limits.memory * u64::from(factor) + program.overhead.memory,
         bound_address_space: !program.address_sanitizer && !program.reserves_memory,
         tasks: 64,
         file_size: 16 * MIB,

@@ -18,10 +18,12 @@ struct Sample {
     unbuilt: &'static str,
     crashes: &'static str,
     asserts: &'static str,
-    /// A `main` that prints `square(4)`. Without one, the language must refuse drivers and rules.
+    /// A `main` that prints `square(4)`. Without one, the language must refuse drivers and calls.
     driver: Option<&'static str>,
-    /// A function of the library that it calls.
+    /// A function of the library that it calls. Without one, the language must refuse rules.
     calls: &'static str,
+    /// The kind of the finding for a line that fails as it runs.
+    crash: &'static str,
 }
 
 const C: Sample = Sample {
@@ -37,6 +39,7 @@ int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", square(n)); }\n",
         "#include <stdio.h>\nint square(int);\nint main(void) { printf(\"%d\", square(4)); }",
     ),
     calls: "scanf()",
+    crash: "crash",
 };
 
 const RUST: Sample = Sample {
@@ -51,6 +54,7 @@ fn main() { println!(\"{}\", square(stdin().lines().next().unwrap().unwrap().par
     asserts: "assert!(n == 2); 9",
     driver: Some("fn main() { print!(\"{}\", square(4)) }"),
     calls: "parse()",
+    crash: "crash",
 };
 
 const CPP: Sample = Sample {
@@ -76,12 +80,41 @@ const PYTHON: Sample = Sample {
     asserts: "9; assert n == 2",
     driver: Some("print(square(4))"),
     calls: "int()",
+    crash: "crash",
+};
+
+const JAVA: Sample = Sample {
+    keys: "language: java",
+    bad_keys: "language: java, flags: [--opt-level=2]",
+    file: "M.java",
+    source: "public class M {\nstatic int square(int n) { n = n * n; return n; }
+public static void main(String[] a) { System.out.println(square(new java.util.Scanner(System.in).nextInt())); } }\n",
+    unbuilt: "n *",
+    crashes: "(new int[1])[n]",
+    asserts: "n; assert n == 2",
+    driver: Some("class D { public static void main(String[] a) { System.out.print(M.square(4)); } }"),
+    calls: "nextInt()",
+    crash: "crash",
+};
+
+const SHELL: Sample = Sample {
+    keys: "language: shell",
+    bad_keys: "language: shell, flags: [-e]",
+    file: "m.sh",
+    source: "#!/bin/bash\nsquare() { echo $((n * n)); }\nread -r n\nsquare\n",
+    unbuilt: "n)); fi; : $((n",
+    crashes: "n / 0",
+    asserts: "${unset:?n == 2}",
+    driver: None,
+    calls: "read()",
+    crash: "note",
 };
 
 const COMMANDS: Sample = Sample {
     keys: "source: m.rs, build: 'rustc --edition=2021 m.rs', run: ./m",
     bad_keys: "source: m.rs, build: 'rustc --opt-level=2 m.rs', run: ./m",
     driver: None,
+    calls: "",
     ..RUST
 };
 
@@ -165,14 +198,14 @@ fn a_bad_driver_is_the_specs(sample: &Sample) {
 }
 
 fn a_crash_has_its_line(sample: &Sample) {
-    sample.assert_on_its_line(sample.check(sample.crashes).finding("crash"));
+    sample.assert_on_its_line(sample.check(sample.crashes).finding(sample.crash));
 }
 
 fn a_failed_assertion_is_quoted(sample: &Sample) {
     let report = sample.check(sample.asserts);
-    sample.assert_on_its_line(report.finding("crash"));
+    sample.assert_on_its_line(report.finding(sample.crash));
     assert!(
-        report.finding("crash")["message"]
+        report.finding(sample.crash)["message"]
             .as_str()
             .unwrap()
             .contains("n == 2")
@@ -185,7 +218,7 @@ fn a_rule_reads_the_code(sample: &Sample) {
         sample.calls
     );
     let desk = sample.desk(&format!("{}, {rules}", sample.keys), "n * n");
-    if sample.driver.is_some() {
+    if !sample.calls.is_empty() {
         assert_eq!(desk.check("spec work").failed_checks(), ["lacks", "uses"]);
     } else {
         desk.bareme("check spec work").assert().code(2);
@@ -222,20 +255,24 @@ fn a_mutant_is_made_and_killed(sample: &Sample) {
 }
 
 macro_rules! conform {
-    ($($language:ident: $sample:expr,)*) => {
+    ($($(#[$ignore:meta])? $language:ident: $sample:expr,)*) => {
         $(mod $language {
-            conform!(@tests $sample;
+            conform!(@tests [$(#[$ignore])?] $sample;
                 a_right_program_passes_and_a_wrong_one_does_not a_failed_build_is_the_students
                 a_bad_flag_is_the_specs a_bad_driver_is_the_specs a_crash_has_its_line
                 a_failed_assertion_is_quoted a_rule_reads_the_code a_function_is_called_alone
                 a_mutant_is_made_and_killed);
         })*
     };
-    (@tests $sample:expr; $($test:ident)*) => {
-        $(#[test]
+    (@tests $marks:tt $sample:expr; $($test:ident)*) => {
+        $(conform!(@test $marks $sample; $test);)*
+    };
+    (@test [$($mark:tt)*] $sample:expr; $test:ident) => {
+        #[test]
+        $($mark)*
         fn $test() {
             super::$test(&$sample);
-        })*
+        }
     };
 }
 
@@ -245,5 +282,8 @@ conform! {
     make: super::MAKE,
     python: super::PYTHON,
     rust: super::RUST,
+    #[ignore = "needs a JDK"]
+    java: super::JAVA,
+    shell: super::SHELL,
     commands: super::COMMANDS,
 }

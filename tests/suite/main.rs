@@ -11,6 +11,7 @@ mod explanations;
 mod forks;
 mod frameworks;
 mod hosts;
+mod java;
 mod layers;
 mod mazes;
 mod pipelines;

@@ -146,6 +146,11 @@ pub fn play<'a>(
     attempt.judge_ending(scenario, case, ending, death);
     let remarks = remarks::on(&attempt, fits);
     attempt.notes.extend(remarks);
+    if !attempt.objections.is_empty() {
+        attempt
+            .notes
+            .extend(judge.build.project.complaint(&attempt.record));
+    }
     Ok(attempt)
 }
 

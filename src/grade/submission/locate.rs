@@ -1,6 +1,6 @@
 //! Finds an exercise's sources in a submission, wherever they lie, or says why it cannot.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -156,7 +156,17 @@ impl Submission {
         let least_nesting = found.iter().map(|file| file.nesting).min();
         found.retain(|file| Some(file.nesting) == least_nesting);
         found.sort_by_key(|file| file.path.matches('/').count());
-        if wanted.written == "*" || found.iter().all(|file| file.content == found[0].content) {
+        // Where files find each other by name, any will do as the first. Those of one name are copies.
+        let names: HashSet<_> = found.iter().map(|file| file.name()).collect();
+        let roles = exercise.recipe.language.parts(&[], &found);
+        let has_root = exercise.recipe.needs_main
+            || roles.is_empty()
+            || roles.iter().any(|(_, role)| *role != Role::Reachable);
+        let are_parts = !has_root && names.len() == found.len();
+        if wanted.written == "*"
+            || are_parts
+            || found.iter().all(|file| file.content == found[0].content)
+        {
             found.truncate(1);
         }
         found
@@ -213,6 +223,12 @@ impl Submission {
         for (file, role) in recipe.language.parts(units, &near) {
             match role {
                 Role::Needed => sources.files.push(entry(file)),
+                Role::Reachable => {
+                    if takes_companions && !is_claimed(&file.path, assignment) {
+                        sources.companions.push(entry(file).0);
+                    }
+                    sources.files.push(entry(file));
+                }
                 Role::Companion
                     if is_claimed(&file.path, assignment) || recipe.supplies(&file.path) => {}
                 Role::Companion if takes_companions => {

@@ -7,6 +7,7 @@ mod runtimes;
 
 use std::path::{Path, PathBuf};
 
+pub use installed::fingerprint;
 pub use linter::Remark;
 pub use profile::{COSTS, MAKE};
 pub use runtimes::RUNTIMES;
@@ -29,8 +30,7 @@ const SOURCE: &str = "{{source}}";
 pub const CMAKE_SCRATCH: &str = "CMakeFiles/";
 const COMMAND_NOT_FOUND: i32 = 127;
 /// What runs a script, by its extension.
-const INTERPRETERS: [(&str, &str); 4] =
-    [("sh", "sh"), ("js", "node"), ("rb", "ruby"), ("pl", "perl")];
+const INTERPRETERS: [(&str, &str); 3] = [("js", "node"), ("rb", "ruby"), ("pl", "perl")];
 
 pub struct ByCommands;
 

@@ -32,7 +32,7 @@ pub static PROFILE: Profile = Profile {
         is_part: |root, path| is_header(path) || is_beside(root, path),
         junk: Junk {
             folders: &["node_modules"],
-            extensions: &["class", "jar"],
+            extensions: &[],
             names: &[],
         },
     },

@@ -58,6 +58,11 @@ fn the_examples_of_function_tests_are_sound() {
 }
 
 #[test]
+fn the_example_in_shell_is_sound() {
+    assert_sound("../examples/script", 4);
+}
+
+#[test]
 fn it_says_where_to_find_the_solutions() {
     let desk = Desk::new();
     desk.bareme("verify devine")

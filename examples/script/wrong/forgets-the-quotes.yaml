@@ -1,0 +1,2 @@
+fails: [spaces]
+replace: {'-f "$1"': "-f $1"}

@@ -1,0 +1,2 @@
+fails: [absent]
+replace: {"exit 2": "exit 0"}

@@ -1,0 +1,2 @@
+fails: [first, spaces]
+replace: {"} > $": "} >= $"}

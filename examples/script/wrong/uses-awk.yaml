@@ -1,0 +1,2 @@
+fails: [by-hand]
+replace: {'echo "$longest"': 'echo "$longest" | awk 1'}

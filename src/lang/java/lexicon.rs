@@ -1,0 +1,40 @@
+//! The words of Java.
+
+use crate::lang::functions::{Braces, Notation};
+use crate::lang::syntax::{BlockComment, Lexicon, fenced};
+
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "abstract", "assert", "boolean", "break", "byte", "case", "catch", "char", "class", "continue", "default", "do",
+    "double", "else", "enum", "extends", "false", "final", "finally", "float", "implements", "import", "instanceof",
+    "int", "interface", "long", "new", "null", "package", "private", "protected", "public", "record", "return",
+    "short", "static", "super", "synchronized", "this", "throw", "throws", "true", "try", "var", "void", "yield",
+];
+
+pub const LEXICON: Lexicon = Lexicon {
+    keywords: KEYWORDS,
+    choices: &["if", "for", "while", "switch"],
+    imports: &[&["import"], &["package"]],
+    line_comment: "//",
+    block_comment: Some(BlockComment {
+        start: "/*",
+        end: "*/",
+        nests: false,
+    }),
+    directive: None,
+    indents_blocks: false,
+    strings_span_lines: false,
+    own_token: |rest| fenced(rest, "\"\"\""),
+    notation: Notation {
+        prefixes: &[],
+        braces: Braces::List,
+        path_separator: None,
+        fields_take_colon: false,
+        has_characters: true,
+        truth_is_number: false,
+        all_is_number: false,
+        zero_starts_octal: true,
+        octal_escapes: true,
+        escapes_are_bytes: false,
+    },
+};
