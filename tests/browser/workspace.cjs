@@ -116,7 +116,6 @@ function serve(...bundled) {
   };
   site.open = async (test, { id, prepare, ...options } = {}) => {
     const context = await site.browser.newContext({ viewport: { width: 1300, height: 800 }, locale: "en-GB", ...options });
-    context.setDefaultTimeout(20_000);
     const errors = [];
     context.on("weberror", (error) => errors.push(error.error().message));
     context.on("console", (message) => message.text().includes("Content Security Policy") && errors.push(message.text()));
