@@ -1,6 +1,5 @@
 //! The words of Java.
 
-use crate::lang::functions::{Braces, Notation};
 use crate::lang::syntax::{BlockComment, Lexicon, fenced};
 
 #[rustfmt::skip]
@@ -25,16 +24,4 @@ pub const LEXICON: Lexicon = Lexicon {
     indents_blocks: false,
     strings_span_lines: false,
     own_token: |rest| fenced(rest, "\"\"\""),
-    notation: Notation {
-        prefixes: &[],
-        braces: Braces::List,
-        path_separator: None,
-        fields_take_colon: false,
-        has_characters: true,
-        truth_is_number: false,
-        all_is_number: false,
-        zero_starts_octal: true,
-        octal_escapes: true,
-        escapes_are_bytes: false,
-    },
 };

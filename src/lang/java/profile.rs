@@ -28,6 +28,7 @@ pub static PROFILE: Profile = Profile {
     },
     needs_utf8: false,
     grammar: Some(&JavaGrammar),
+    frameworks: &[],
     runtime: Some(&runtime::RUNTIME),
     installation: &[Installation {
         test: "command -v javac",

@@ -1,6 +1,5 @@
 //! The words of the shell.
 
-use crate::lang::functions::{Braces, Notation};
 use crate::lang::syntax::{Lexicon, TokenKind};
 
 #[rustfmt::skip]
@@ -19,18 +18,6 @@ pub const LEXICON: Lexicon = Lexicon {
     indents_blocks: false,
     strings_span_lines: true,
     own_token,
-    notation: Notation {
-        prefixes: &[],
-        braces: Braces::List,
-        path_separator: None,
-        fields_take_colon: false,
-        has_characters: true,
-        truth_is_number: false,
-        all_is_number: false,
-        zero_starts_octal: true,
-        octal_escapes: true,
-        escapes_are_bytes: false,
-    },
 };
 
 fn own_token(rest: &str) -> Option<(usize, TokenKind)> {

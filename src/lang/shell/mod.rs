@@ -122,14 +122,6 @@ impl Language for Shell {
     fn with_commands(&self) -> &'static dyn Language {
         super::BY_COMMANDS
     }
-
-    fn test_file(&self, _source: String) -> Option<super::functions::TestFile> {
-        None
-    }
-
-    fn harness(&self, _suite: &super::functions::Suite, _cases: &[usize]) -> String {
-        String::new()
-    }
 }
 
 struct Script {

@@ -23,6 +23,7 @@ pub static PROFILE: Profile = Profile {
     },
     needs_utf8: false,
     grammar: Some(&ShellGrammar),
+    frameworks: &[],
     runtime: None,
     installation: &[Installation {
         test: "command -v bash",
