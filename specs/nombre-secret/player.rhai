@@ -13,6 +13,8 @@ fn new_player() {
         means: #{ up: "up", down: "down", both: "both", bigger: "up", smaller: "down" },
         // Whether a hint was false, after which no search may rely on them; and the turns that showed a secret.
         has_lied: false, leaks: #{},
+        // The first game whose winning guess got a hint.
+        hinted_win: (),
     }
 }
 
@@ -21,7 +23,7 @@ fn question_in(text) { lines(text).filter(|line| words(line).len > 0).pop() ?? "
 // What to answer a question that is neither a guess nor the maximum, the likeliest first.
 fn answers_to(text) {
     let answers = [];
-    for kind in [["name", "Camille"], ["minimum", "0"], ["tries", "1000"], ["pause", ""], ["yes-no", "o", "oui", "y"]] {
+    for kind in [["name", "Camille"], ["minimum", "0"], ["tries", "1000"], ["pause", ""], ["yes-no", "o", "oui", "y", "1"]] {
         if says(question_in(text), `asks-${kind[0]}`) { answers += kind.extract(1); }
     }
     if answers.len > 0 || says(question_in(text), "asks-maximum") { return answers; }

@@ -77,7 +77,7 @@ fn conclude(ending) {
         // A summary of the game may recall the hints that earlier guesses got, or count them.
         let is_summary = has(line, `[0-9] (fois|times?)\b`) || integers(line).some(|n| ending.misses.contains(n));
         let is_hint = lines(news(clauses(line), this.hints)) != clauses(line);
-        if is_hint && !is_summary { object("hints", reason("hint-on-win", facts), game); }
+        if is_hint && !is_summary { this.hinted_win = this.hinted_win ?? ending; }
     }
     let news = news(lines(ending.reply), this.usual);
     let asks_anew = says(news, "another-game") || says(question_in(news), "asks-maximum") || answers_to(news).len > 0;
@@ -89,6 +89,12 @@ fn conclude(ending) {
     if game.waiting && !objected("game") && integers(ending.reply).all(|n| n == facts.secret) { doubt(); }
     game.stop();
     if game.crashed { object("game", game); } else { ending }
+}
+
+// A slip, and so judged last: a check keeps its first objection, and a false hint costs more.
+fn judge_hinted_win() {
+    let ending = this.hinted_win ?? return;
+    object("hints", reason("hint-on-win", #{ secret: ending.secret }) + #{ keeps: 0.5 }, ending.game);
 }
 
 fn judge_secrecy(known) {
@@ -176,10 +182,17 @@ fn judge_comment(endings) {
     }
     let short = clauses(join(endings.filter(|ending| ending.length <= 4).map(|ending| ending.reply), "\n"));
     let of_short = news(short, clauses(long.reply));
-    let is_praised = which(news(clauses(long.reply), short), ["praise", "blame"]) == "praise";
+    let of_long = news(clauses(long.reply), short);
+    let is_praised = which(of_long, ["praise", "blame"]) == "praise";
+    let is_kind = |text| says(text, "praise") || says(text, "approval");
     if long.length >= LONG_GAME && is_praised && !says(of_short, "praise") {
         if !says(of_short, "blame") { doubt(); }
         object("comment", reason("long-game-praised", #{ length: long.length }), long.game);
+    } else if long.length >= LONG_GAME && !says(of_long, "blame") && !is_kind.call(of_short) {
+        // One side reads the wrong way round, and the other is in words that we do not know.
+        if says(of_short, "blame") || is_kind.call(of_long) {
+            review("comment", reason("comments-swapped", #{ length: long.length }), long.game);
+        }
     }
     pass("comment");
 }
@@ -230,7 +243,7 @@ if (player.longest ?? 0) > 4 {
 endings.retain(|ending| ending != ());
 // Nothing is earned by what was hardly seen: a game must have lasted a few guesses.
 let proof = endings.find(|ending| ending.length > 2);
-if proof == () && objected("game") { return; }
+if proof == () && objected("game") { return player.judge_hinted_win(); }
 let first_secret = known[0].secret;
 if known.all(|found| found.secret == first_secret) {
     object("secrecy", reason("secret-never-varies", #{ secret: first_secret }), known[0].game);
@@ -238,15 +251,16 @@ if known.all(|found| found.secret == first_secret) {
     player.judge_secrecy(known);
     player.judge_range(known[0]);
 }
-if proof == () { return; }
+if proof == () { return player.judge_hinted_win(); }
 pass("game", proof.game);
 pass("hints");
 // A repeated guess counts, unless the program tells the player that it noticed.
 let miss = player.misses(known[1].secret, 1)[0];
 let game = player.open(known[1].seed, MAXIMUM);
-let counts_repeats = !objected("game") && !objected("hints") && clauses(game.send(miss)) == clauses(game.send(miss));
+let counts_repeats = !objected("game") && !objected("hints") && player.hinted_win == () && clauses(game.send(miss)) == clauses(game.send(miss));
 let counted = endings.filter(|ending| counts_repeats || ending.length < player.top - 1);
 if counts_repeats { counted.push(player.play(known[1], [miss, miss, miss, miss, miss, miss, miss, miss])); }
+player.judge_hinted_win();
 player.judge_count(counted.filter(|ending| ending != ()));
 endings.retain(|ending| ending.secret == first_secret);
 if endings.len > 0 { player.judge_comment(endings); }

@@ -304,8 +304,8 @@ impl Grader<'_> {
             Ok(build) => {
                 let mut verdicts = judge::judge(setting, &build);
                 judge::lint(tools, exercise, &build, Some(sources.main()), &mut verdicts);
-                let searched = self.options.explain.then_some(&sources);
-                explain::explain(setting, tools, &build, searched, &mut verdicts);
+                let searches = self.options.explain;
+                explain::explain(setting, tools, &build, &sources, searches, &mut verdicts);
                 return Ok(Ok(verdicts));
             }
             Err(refusal) => refusal,

@@ -26,15 +26,15 @@ impl<'a> Variants<'a> {
         file: &str,
         changes: &[Change],
     ) -> Option<Self> {
-        let repairer = recipe
-            .language
-            .repairer()
-            .filter(|_| recipe.needs_main && !is_disabled("variants"))?;
+        let tracer = recipe.language.repairer()?.tracer()?;
+        if !recipe.needs_main || is_disabled("variants") {
+            return None;
+        }
         let source = sources.text(file)?;
         let mut is_held = vec![true; changes.len()];
         for _ in 0..ATTEMPTS {
             let switched =
-                sources.with_text(file, &repairer.switched(&source, changes, &mut is_held));
+                sources.with_text(file, &tracer.switched(&source, changes, &mut is_held));
             let count = is_held.iter().filter(|&&is_held| is_held).count();
             let findings = match recipe.language.build(tools, recipe, switched).ok()? {
                 Ok(switched) => return Some(Self { switched, is_held }),

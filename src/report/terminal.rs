@@ -180,7 +180,9 @@ fn dialogue_lines(entries: &[Entry]) -> Vec<String> {
                 .last_mut()
                 .into_iter()
                 .for_each(|line| line.push_str(&shown));
-            lines.extend(piece.ends_with('\n').then(String::new));
+            // A key that was pressed without Enter must not run into the reply.
+            let ends_line = piece.ends_with('\n') || entry.from == Speaker::User;
+            lines.extend(ends_line.then(String::new));
         }
     }
     lines.pop_if(|line| line.is_empty());

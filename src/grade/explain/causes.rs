@@ -4,10 +4,8 @@ use regex::Regex;
 
 use crate::lang;
 use crate::lang::repair::KnownCause;
-use crate::model::outcome::Verdicts;
 use crate::model::outcome::{Fact, Finding, excerpt, quoted};
-use crate::model::source::Sources;
-use crate::spec::Exercise;
+use crate::model::source::{Sources, name_of};
 
 /// Lines of the compiler's own text that are kept after a known cause.
 const RAW_LINES: usize = 5;
@@ -27,10 +25,39 @@ fn line_of(source: &str, line: u32) -> &str {
 
 /// The cause behind what a tool `said` of a line.
 pub fn look_up(said: &str, file: &str, line: u32, source: &str) -> Option<Finding> {
+    look_up_in(&Sources::default(), said, file, line, source)
+}
+
+/// The same, with the causes that lie in the name of one of these files.
+pub fn look_up_in(
+    sources: &Sources,
+    said: &str,
+    file: &str,
+    line: u32,
+    source: &str,
+) -> Option<Finding> {
     let said = said.replace(['‘', '’'], "'");
-    let rows = lang::of_file(file)?.known_causes();
-    rows.iter()
-        .find_map(|row| fit(row, &said, file, line, source))
+    let rows = lang::of_code(file)?.known_causes();
+    rows.iter().find_map(|row| {
+        let cause = fit(row, &said, file, line, source)?;
+        let (Some(ending), Fact::KnownCause { name, .. }) = (row.own_file, &cause.fact) else {
+            return Some(cause);
+        };
+        let mut files = sources.files.iter();
+        files
+            .any(|(path, _)| name_of(path).strip_suffix(ending) == Some(name))
+            .then_some(cause)
+    })
+}
+
+/// The cause of an error that a tool other than the compiler placed in its own way.
+fn look_up_unplaced(sources: &Sources, said: &str) -> Option<Finding> {
+    let rows = lang::of_file(sources.main())?.known_causes();
+    rows.iter().find_map(|row| {
+        let found = Regex::new(row.said).ok()?.captures(said)?;
+        let (file, line) = (found.name("file")?.as_str(), found.name("line")?.as_str());
+        fit(row, said, file, line.parse().ok()?, &sources.text(file)?)
+    })
 }
 
 fn fit(row: &KnownCause, said: &str, file: &str, mut line: u32, source: &str) -> Option<Finding> {
@@ -76,7 +103,10 @@ fn fit(row: &KnownCause, said: &str, file: &str, mut line: u32, source: &str) ->
 /// Names the cause of a build's first error, and cuts the compiler's own text down to that error.
 pub fn explain_build(sources: &Sources, findings: &mut Vec<Finding>) {
     // A hint has the cause already, where the compiler sees only its effects.
-    if findings.iter().any(|finding| finding.fact.is_hint()) {
+    if findings
+        .iter()
+        .any(|finding| finding.fact.is_hint() || finding.fact.cause().is_some())
+    {
         return;
     }
     let Some(failure) = findings
@@ -85,6 +115,13 @@ pub fn explain_build(sources: &Sources, findings: &mut Vec<Finding>) {
     else {
         return;
     };
+    if let Some(cause) = failure
+        .detail
+        .as_ref()
+        .and_then(|said| look_up_unplaced(sources, said))
+    {
+        return findings.insert(0, cause);
+    }
     let (Some(file), Some(line), Some(detail)) = (&failure.file, failure.line, &failure.detail)
     else {
         return;
@@ -105,32 +142,6 @@ pub fn explain_build(sources: &Sources, findings: &mut Vec<Finding>) {
         failure.detail = Some(error[..if is_short { error.len() } else { RAW_LINES }].join("\n"));
         findings.insert(0, cause);
     }
-}
-
-/// The cause of the first crash that students may see.
-pub fn of_crashes(
-    exercise: &Exercise,
-    code: &[(String, String)],
-    verdicts: &Verdicts,
-) -> Option<Finding> {
-    let visible = exercise
-        .checks()
-        .into_iter()
-        .filter(|check| check.visibility.is_visible());
-    let verdicts = visible.filter_map(|check| verdicts.checks.get(&check.id));
-    let shown = verdicts.filter(|verdict| verdict.visibility.is_visible());
-    shown
-        .flat_map(|verdict| &verdict.findings)
-        .find_map(|finding| {
-            let (file, source) = code
-                .iter()
-                .find(|(name, _)| Some(name) == finding.file.as_ref())?;
-            let said = match &finding.fact {
-                Fact::CrashPanic { cause } | Fact::LineFailed { cause } => cause.clone(),
-                other => other.message().code,
-            };
-            look_up(&said, file, finding.line?, source)
-        })
 }
 
 #[cfg(test)]

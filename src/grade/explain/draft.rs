@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::evaluator::Evaluator;
-use crate::lang::repair::{Change, edited};
+use crate::lang::repair::{Change, NEW_LINE, edited};
 use crate::model::outcome::{Fact, Finding, LineEdit, Telling, excerpt};
 
 /// A change longer than this is shown as a diff alone, and not in the sentence.
@@ -19,6 +19,10 @@ pub struct Draft {
     pub steps: Vec<(Change, String)>,
     /// A step adds something of our own, and so could more easily just fit the tests.
     pub invents: bool,
+    /// The steps that change the logic and have no known cause.
+    pub guesses: usize,
+    /// A step changes the text that a statement prints.
+    pub rewords: bool,
 }
 
 pub enum Progress {
@@ -31,8 +35,44 @@ pub fn line_at(source: &str, at: usize) -> u32 {
     source[..at].matches('\n').count() as u32 + 1
 }
 
+/// A draft's source, as it is built.
+pub fn runnable(source: &str) -> String {
+    source.replace(NEW_LINE, "\n")
+}
+
 impl Draft {
-    pub fn after(&self, steps: &[Change], distances: Vec<usize>) -> Self {
+    pub fn of(source: &str, distances: Vec<usize>) -> Self {
+        Self {
+            source: source.to_owned(),
+            distances,
+            steps: Vec::new(),
+            invents: false,
+            guesses: 0,
+            rewords: false,
+        }
+    }
+
+    pub fn failures(&self) -> usize {
+        self.distances
+            .iter()
+            .filter(|&&distance| distance > 0)
+            .count()
+    }
+
+    pub fn after_edit(&self, change: &Change, distances: Vec<usize>) -> Self {
+        let mut draft = self.after(std::slice::from_ref(change), distances);
+        draft.guesses += usize::from(change.cause.is_none());
+        draft
+    }
+
+    pub fn after_rewording(&self, steps: &[Change]) -> Self {
+        Self {
+            rewords: true,
+            ..self.after(steps, Vec::new())
+        }
+    }
+
+    fn after(&self, steps: &[Change], distances: Vec<usize>) -> Self {
         let mut draft = self.clone();
         draft.source = edited(&self.source, steps.iter().flat_map(|step| &step.edits));
         draft
@@ -44,7 +84,7 @@ impl Draft {
 }
 
 /// Undoes each earlier step that a later one has made needless.
-pub fn without_needless(evaluator: &Evaluator, mut draft: Draft) -> Draft {
+pub fn without_needless(mut draft: Draft, is_repaired: impl Fn(&Draft) -> bool) -> Draft {
     let lines_of = |(step, source): &(Change, String)| -> HashSet<u32> {
         let lines = step
             .edits
@@ -79,32 +119,31 @@ pub fn without_needless(evaluator: &Evaluator, mut draft: Draft) -> Draft {
             ..draft.clone()
         };
         shorter.steps.remove(at);
-        if evaluator.is_repaired(&shorter) {
+        if is_repaired(&shorter) {
             draft = shorter;
         }
     }
     draft
 }
 
-pub fn repair(
-    evaluator: &Evaluator,
-    source: &str,
-    repaired: &Draft,
-    students_get: Telling,
-) -> Finding {
+pub fn repair(evaluator: &Evaluator, repaired: &Draft, students_get: Telling) -> Finding {
     let (mut edits, mut diff) = (Vec::new(), String::new());
-    for ((before, after), line) in source.lines().zip(repaired.source.lines()).zip(1..) {
+    for ((before, after), line) in evaluator
+        .source
+        .lines()
+        .zip(repaired.source.lines())
+        .zip(1..)
+    {
         if before != after {
-            diff += &format!(
-                "{line:>4} - {}\n{line:>4} + {}\n",
-                before.trim_end(),
-                after.trim_end()
-            );
+            diff += &format!("{line:>4} - {}\n", before.trim_end());
+            for added in after.split(NEW_LINE) {
+                diff += &format!("{line:>4} + {}\n", added.trim_end());
+            }
             edits.push(LineEdit {
                 file: evaluator.file.to_owned(),
                 line,
                 before: before.to_owned(),
-                after: after.to_owned(),
+                after: runnable(after),
             });
         }
     }
@@ -113,10 +152,11 @@ pub fn repair(
         cause = step.cause;
         if let [edit] = &step.edits[..] {
             let (old, new) = (&base[edit.range.clone()], edit.replacement.as_str());
-            if [old, new]
-                .iter()
-                .all(|text| (1..=MAX_SWAP).contains(&text.len()) && *text != ";")
-            {
+            if [old, new].iter().all(|text| {
+                (1..=MAX_SWAP).contains(&text.trim().len())
+                    && !text.contains(NEW_LINE)
+                    && *text != ";"
+            }) {
                 (shown, before, after) = ("swap", old, new);
             }
         }
@@ -136,6 +176,7 @@ pub fn repair(
         input: excerpt(&input.unwrap_or_default(), MAX_INPUT),
         students_get,
         edits,
+        tests_only: !evaluator.has_fresh_inputs() && evaluator.takes_input(),
     };
     fact.at(evaluator.file, line).with_detail(&diff)
 }

@@ -1,14 +1,16 @@
 //! Builds and runs edited copies of a student's program, within a budget that counts work and not time.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::draft::Draft;
+use super::draft::runnable;
 use super::meter::Meter;
-use super::probes;
+use super::probes::{self, Probe};
+use super::suspects::Effect;
 use super::targets::{self, Target};
 use crate::grade::judge::{self, Setting};
-use crate::lang::repair::{Change, Costs, Repairer};
-use crate::lang::{Build, Recipe, Toolchains, Variants};
+use crate::lang::repair::{Change, Costs, Repairer, Tracer};
+use crate::lang::{self, Build, Recipe, Toolchains, Variants};
 use crate::model::launch::Program;
 use crate::model::outcome::{Status, Verdicts};
 use crate::model::source::Sources;
@@ -20,25 +22,40 @@ const BUDGET: usize = 2000;
 const COST_OF_A_LIMIT: usize = 200;
 /// Of the cases that fail, and of those that pass.
 const TARGETS_KEPT: usize = 6;
-const PROBES_A_MISS: usize = 6;
+/// Of the runs that the judge makes, where no text is expected.
+const OWN_RUNS_KEPT: usize = 8;
 
 pub struct Evaluator<'a> {
     pub setting: Setting<'a>,
+    /// The student's own program, and what the judge found.
+    pub build: &'a Build<'a>,
+    pub verdicts: &'a Verdicts,
+    /// Its main file, which is the one that is searched.
     pub file: &'a str,
+    pub source: &'a str,
     pub repairer: Option<&'static dyn Repairer>,
+    pub tracer: Option<&'static dyn Tracer>,
+    pub costs: Costs,
     /// Those that the student fails come first. Empty if the failure lies in none that has an expected text.
     pub targets: Vec<Target<'a>>,
     /// How far the student's own program is from each.
     pub distances: Vec<usize>,
     pub hit_a_limit: bool,
-    probes: OnceLock<Vec<Target<'a>>>,
+    /// Its run on each target.
+    records: Vec<Record>,
+    probes: OnceLock<Vec<Probe<'a>>>,
+    has_fresh_calls: AtomicBool,
+    own_runs: OnceLock<Vec<Target<'a>>>,
     tools: &'a Toolchains,
     sources: &'a Sources,
     strict: Recipe,
     lenient: Recipe,
+    /// Lenient, and with the rescues that the student's own program had.
+    rescuing: Recipe,
     checking: Recipe,
-    costs: Costs,
     meter: Meter,
+    /// For the runs that are few in any case, and that a result must not go without.
+    unmetered: Meter,
 }
 
 #[derive(Clone, Copy)]
@@ -49,36 +66,47 @@ pub enum Flags {
 }
 
 impl<'a> Evaluator<'a> {
+    /// `None` for a program that came with no source.
     pub fn new(
         setting: Setting<'a>,
         tools: &'a Toolchains,
         sources: &'a Sources,
-        file: &'a str,
-        build: &Build,
-        verdicts: &Verdicts,
-    ) -> Self {
-        let language = setting.exercise.recipe.language;
-        let (repairer, costs) = (language.repairer(), language.costs());
+        build: &'a Build<'a>,
+        verdicts: &'a Verdicts,
+    ) -> Option<Self> {
+        let (file, source) = build.code.first()?;
         let recipe = &setting.exercise.recipe;
+        let tracer = recipe.language.repairer().and_then(Repairer::tracer);
+        let costs = recipe.language.costs();
         let mut evaluator = Self {
             setting,
+            build,
+            verdicts,
             file,
-            repairer,
+            source,
+            repairer: lang::of_file(file).and_then(|language| language.repairer()),
+            tracer,
+            costs,
             targets: Vec::new(),
             distances: Vec::new(),
             hit_a_limit: false,
+            records: Vec::new(),
             probes: OnceLock::new(),
+            has_fresh_calls: AtomicBool::new(false),
+            own_runs: OnceLock::new(),
             tools,
             sources,
             strict: recipe.with_flags(&[]),
             lenient: recipe.lenient(),
-            checking: recipe.with_flags(repairer.map_or(&[], |repairer| repairer.overflow_flags())),
-            costs,
+            rescuing: recipe.lenient(),
+            checking: recipe.with_flags(tracer.map_or(&[], Tracer::overflow_flags)),
             meter: Meter::new(setting.launcher.clone(), costs.run),
+            unmetered: Meter::new(setting.launcher.clone(), 0),
         };
         evaluator.checking.traps = false;
+        evaluator.rescuing.repairs.clone_from(&recipe.repairs);
         evaluator.choose_targets(build, verdicts);
-        evaluator
+        Some(evaluator)
     }
 
     fn choose_targets(&mut self, build: &Build, verdicts: &Verdicts) {
@@ -99,12 +127,13 @@ impl<'a> Evaluator<'a> {
                 &mut passing
             };
             if list.len() < TARGETS_KEPT {
-                list.push((target, distance));
+                list.push((target, (distance, record.without_folder())));
             }
         }
         if !failing.is_empty() {
             failing.sort_by_key(|(target, _)| !target.is_visible());
-            (self.targets, self.distances) = failing.into_iter().chain(passing).unzip();
+            (self.targets, (self.distances, self.records)) =
+                failing.into_iter().chain(passing).unzip();
         }
     }
 
@@ -116,14 +145,23 @@ impl<'a> Evaluator<'a> {
         self.meter.spend(runs);
     }
 
-    pub fn build(&self, source: &str, flags: Flags) -> Option<Build<'_>> {
+    pub fn build_copy(&self, source: &str, flags: Flags) -> Option<Build<'_>> {
         self.spend(self.costs.build + source.len() / 500);
         let recipe = match flags {
             Flags::Strict => &self.strict,
             Flags::Lenient => &self.lenient,
             Flags::Overflow => &self.checking,
         };
-        let sources = self.sources.with_text(self.file, source);
+        self.build_with(recipe, self.file, &runnable(source))
+    }
+
+    /// With one of its files mended. That is not counted as part of the search.
+    pub fn build_mended(&self, file: &str, source: &str) -> Option<Build<'_>> {
+        self.build_with(&self.rescuing, file, source)
+    }
+
+    fn build_with<'s>(&'s self, recipe: &'s Recipe, file: &str, source: &str) -> Option<Build<'s>> {
+        let sources = self.sources.with_text(file, source);
         recipe
             .language
             .build(self.tools, recipe, sources)
@@ -138,8 +176,79 @@ impl<'a> Evaluator<'a> {
         Some(variants)
     }
 
-    pub fn probes(&self) -> &[Target<'a>] {
+    pub fn probes(&self) -> &[Probe<'a>] {
         self.probes.get_or_init(|| probes::find(self))
+    }
+
+    pub fn note_fresh_inputs(&self) {
+        self.has_fresh_calls.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether a repair is checked on more than the spec's fixed cases.
+    pub fn has_fresh_inputs(&self) -> bool {
+        self.has_fresh_calls.load(Ordering::Relaxed)
+            || self.draws_inputs()
+            || !self.probes().is_empty()
+    }
+
+    pub fn takes_input(&self) -> bool {
+        let mut scenarios = self.setting.exercise.scenarios.iter();
+        scenarios.any(|scenario| scenario.calls_functions())
+            || self.targets.iter().any(|target| !target.input().is_empty())
+    }
+
+    fn draws_inputs(&self) -> bool {
+        let mut scenarios = self.setting.exercise.scenarios.iter();
+        scenarios.any(|scenario| {
+            matches!(
+                scenario.play,
+                Play::Generated(_) | Play::Model(_) | Play::Referee(_)
+            )
+        })
+    }
+
+    /// A run that is not counted as part of the search.
+    pub fn run_free(&self, program: &Program, target: &Target) -> Option<Record> {
+        let mut setup = target.setup.clone();
+        setup.limits.output = 8 * target.expected_length() + 16_384;
+        let record = self.unmetered.replay(program, setup, &target.inputs).ok()?;
+        Some(record.without_folder())
+    }
+
+    pub fn effect_on_targets(&self, build: &Build) -> Effect {
+        let (mut effects, mut mends_a_case) = (Vec::new(), false);
+        for ((target, &before), own) in self.targets.iter().zip(&self.distances).zip(&self.records)
+        {
+            let Some(record) = self.run_free(&build.program, target) else {
+                return Effect::None;
+            };
+            // How much is printed before a limit depends on the machine.
+            if own.hit_limit() && record.hit_limit() {
+                continue;
+            }
+            let after = target.distance(&record);
+            let outputs =
+                |run: &Record| Vec::from_iter(run.turns.iter().map(|turn| turn.output.clone()));
+            mends_a_case |= before > 0 && after == 0;
+            effects.push(Effect::on_run(
+                before,
+                after,
+                outputs(own) == outputs(&record),
+            ));
+        }
+        Effect::overall(&effects, mends_a_case)
+    }
+
+    /// Every verdict on a mended copy.
+    pub fn judge(&self, build: &Build) -> Verdicts {
+        let launcher: Arc<dyn Launcher> = Arc::new(self.unmetered.clone());
+        judge::judge(
+            Setting {
+                launcher: &launcher,
+                ..self.setting
+            },
+            build,
+        )
     }
 
     pub fn run(&self, program: &Program, target: &Target) -> Option<Record> {
@@ -195,13 +304,19 @@ impl<'a> Evaluator<'a> {
         self.plays_well_under(build, self.meter.clone())
     }
 
-    /// The runs that the judge makes of a program, up to its first failure, each expecting what it printed.
-    pub fn own_runs(&self, build: &Build) -> Vec<Target<'a>> {
-        let recorder = self.meter.recording();
-        self.plays_well_under(build, recorder.clone());
-        let scenario = self.setting.exercise.scenarios.first();
-        let as_target = |record: &Record| Some(Target::of_record(scenario?, record));
-        recorder.records().iter().filter_map(as_target).collect()
+    /// Runs that the judge makes of the student's program, each expecting what it printed: the last ones
+    /// up to its first failure, and the longest, which has the most to keep as it is.
+    pub fn own_runs(&self) -> &[Target<'a>] {
+        self.own_runs.get_or_init(|| {
+            let recorder = self.meter.recording();
+            self.plays_well_under(self.build, recorder.clone());
+            let scenario = self.setting.exercise.scenarios.first();
+            let as_target = |record: &Record| Some(Target::of_record(scenario?, record));
+            let mut runs = Vec::from_iter(recorder.records().iter().filter_map(as_target));
+            let mut kept = runs.split_off(runs.len().saturating_sub(OWN_RUNS_KEPT));
+            kept.extend(runs.into_iter().max_by_key(|run| run.inputs.len()));
+            kept
+        })
     }
 
     fn plays_well_under(&self, build: &Build, meter: Meter) -> bool {
@@ -212,27 +327,10 @@ impl<'a> Evaluator<'a> {
         passes
     }
 
-    /// A draft that invents must also agree with the reference on most probes. A few may be no valid input.
-    pub fn is_repaired(&self, draft: &Draft) -> bool {
-        let Some(build) = self.build(&draft.source, Flags::Strict) else {
-            return false;
-        };
-        let probes = if draft.invents { self.probes() } else { &[] };
-        let agrees = |probe: &&Target| {
-            self.run(&build.program, probe)
-                .is_some_and(|record| probe.distance(&record) == 0)
-        };
-        let missed = probes.len() - probes.iter().filter(agrees).count();
-        missed <= probes.len() / PROBES_A_MISS && self.passes(&build)
-    }
-
     /// Whether a program passes every check, and again on fresh inputs where the spec draws any.
-    fn passes(&self, build: &Build) -> bool {
-        let mut scenarios = self.setting.exercise.scenarios.iter();
-        let draws =
-            scenarios.any(|scenario| matches!(scenario.play, Play::Generated(_) | Play::Model(_)));
+    pub fn passes(&self, build: &Build) -> bool {
         let launcher: Arc<dyn Launcher> = Arc::new(self.meter.clone());
-        (0..=u64::from(draws)).all(|fresh| {
+        (0..=u64::from(self.draws_inputs())).all(|fresh| {
             let seed = self.setting.seed.wrapping_add(fresh);
             let verdicts = judge::judge(self.judging(&launcher, seed), build);
             let passes = verdicts

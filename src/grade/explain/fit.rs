@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::evaluator::Evaluator;
+use super::targets::Target;
 use super::trace::{Chunk, Trace};
 use crate::lang::repair::{Change, Format, Print, Rewording};
 use crate::model::outcome::Cause;
@@ -48,9 +49,9 @@ struct Fitter<'a, 'w> {
 
 /// With `only_sure`, it keeps to changes that are right whatever else is wrong with the program.
 pub fn fit(evaluator: &Evaluator, source: &str, trace: &Trace, only_sure: bool) -> Option<Fit> {
-    let repairer = evaluator.repairer?;
+    let tracer = evaluator.tracer?;
     let chunks = || trace.outputs.iter().flatten().flatten();
-    let mut prints = repairer.prints(source);
+    let mut prints = tracer.prints(source);
     prints.retain(|print| chunks().any(|chunk| chunk.place == Some(print.place)));
     prints.truncate(MAX_PRINTS);
     let texts = evaluator.targets.iter().flat_map(|target| &target.expected);
@@ -87,7 +88,7 @@ pub fn fit(evaluator: &Evaluator, source: &str, trace: &Trace, only_sure: bool) 
     if may_add_newline && fitter.distance("\n") < distance {
         distance = fitter.distance("\n");
         steps.push(Change::of(
-            vec![repairer.with_final_newline(source)?],
+            vec![tracer.with_final_newline(source)?],
             Some(Cause::MissingNewline),
         ));
     }
@@ -220,7 +221,7 @@ impl Fitter<'_, '_> {
                 if nearer < distance
                     && self
                         .evaluator
-                        .repairer?
+                        .tracer?
                         .reworded(self.source, print, &wording.rewording)
                         .is_some()
                 {
@@ -235,6 +236,36 @@ impl Fitter<'_, '_> {
         let (place, wording) = best?;
         self.wordings.insert(place, wording);
         Some(distance)
+    }
+
+    /// Whether expected text may take the place of a piece. A statement that runs whatever the input can be
+    /// given a label, but never an answer. If it prints no value, a wildcard may be taking it as a prompt.
+    fn may_write(&self, print: &Print, old: &str, new: &str) -> bool {
+        let (old, new) = (fold(old.trim()), fold(new.trim()));
+        let runs_on = |turns: &Vec<Vec<Chunk>>| {
+            turns
+                .iter()
+                .flatten()
+                .any(|chunk| chunk.place == Some(print.place))
+        };
+        let is_spelling = strsim::normalized_levenshtein(&old, &new) > 0.5;
+        if new.is_empty() || is_spelling || !self.trace.outputs.iter().all(runs_on) {
+            return true;
+        }
+        let targets = &self.evaluator.targets;
+        if print.pieces.len() == 1 && targets.iter().any(Target::has_holes) {
+            return false;
+        }
+        let expected = |target: &Target| {
+            fold(&String::from_iter(
+                target.expected.iter().map(|(_, text)| &**text),
+            ))
+        };
+        let is_label = targets
+            .iter()
+            .map(expected)
+            .all(|text| text.contains(&new) && text.trim() != new);
+        is_label || !self.evaluator.takes_input()
     }
 
     fn expects_leading_zero(&self) -> bool {
@@ -288,14 +319,13 @@ impl Fitter<'_, '_> {
             let cause = (self.lacks_newline || !only_sure).then_some(Cause::MissingNewline);
             offer(cause, &|new| new.pieces[last].push('\n'));
         }
-        for space in SPACES
-            .iter()
-            .filter(|_| !pieces[last].ends_with(char::is_whitespace))
-        {
-            offer(None, &|new| {
-                new.pieces[last] += space;
-                new.separates = true;
-            });
+        if !pieces[last].ends_with(char::is_whitespace) {
+            for space in SPACES {
+                offer(None, &|new| {
+                    new.pieces[last] += space;
+                    new.separates = true;
+                });
+            }
         }
         let (_, separator) = current.rewording.ending();
         if !separator.is_empty() && !separator.contains(|c: char| c.is_alphanumeric() || c == '\n')
@@ -319,12 +349,20 @@ impl Fitter<'_, '_> {
             offer(is_sure.then_some(Cause::NumberFormat), &|new| {
                 new.formats.fill(format)
             });
-            for at in (0..last).filter(|_| last > 1) {
-                offer(None, &|new| new.formats[at] = format);
+            if last > 1 {
+                for at in 0..last {
+                    offer(None, &|new| new.formats[at] = format);
+                }
             }
         }
-        for between in self.pieces.iter().filter(|_| last > 2) {
-            offer(None, &|new| new.pieces[1..last].fill(between.clone()));
+        if last > 2 {
+            for between in self
+                .pieces
+                .iter()
+                .filter(|other| self.may_write(print, "", other))
+            {
+                offer(None, &|new| new.pieces[1..last].fill(between.clone()));
+            }
         }
         for (at, piece) in pieces.iter().enumerate() {
             if last > 0 && self.is_unwanted(piece) {
@@ -347,7 +385,11 @@ impl Fitter<'_, '_> {
                     .iter()
                     .flat_map(|space| [format!("{piece}{space}"), format!("{space}{piece}")]),
             );
-            for other in others.iter().chain(&self.pieces) {
+            let expected = self
+                .pieces
+                .iter()
+                .filter(|other| self.may_write(print, piece, other));
+            for other in others.iter().chain(expected) {
                 offer(None, &|new| new.pieces[at] = other.clone());
             }
         }
@@ -355,11 +397,11 @@ impl Fitter<'_, '_> {
     }
 
     fn steps(&self) -> Option<Vec<Change>> {
-        let repairer = self.evaluator.repairer?;
+        let tracer = self.evaluator.tracer?;
         let mut steps: Vec<(StepKind, Change)> = Vec::new();
         for (place, Wording { rewording, causes }) in &self.wordings {
             let print = &self.prints[place];
-            let edit = repairer.reworded(self.source, print, rewording)?;
+            let edit = tracer.reworded(self.source, print, rewording)?;
             let is_one_cause = causes.iter().all(|cause| *cause == causes[0]);
             let cause = if is_one_cause { *causes.first()? } else { None };
             let bare = |pieces: &[String]| pieces.concat().replace(char::is_whitespace, "");

@@ -1,17 +1,24 @@
 //! Turns failed verdicts into causes: those that the tools' own words give away, and a small repair
 //! that is seen to pass. An explanation is a note, and never changes a mark.
 
+mod batch;
 mod candidates;
 mod causes;
+mod common_ground;
+mod crashes;
 mod draft;
 mod evaluator;
 mod fit;
+mod inputs;
 mod meter;
+mod observations;
 mod probes;
 mod reconcile;
 mod round;
 mod search;
 mod signs;
+mod soundness;
+mod suspects;
 mod sweeps;
 mod targets;
 mod trace;
@@ -27,41 +34,65 @@ use evaluator::Evaluator;
 /// The size of a beginner's file. A longer one is not searched.
 const MAX_SOURCE: usize = 30_000;
 
-/// `sources` are given if the search for a repair is on.
+/// With `searches`, it also looks for a repair.
 pub fn explain(
     setting: Setting,
     tools: &Toolchains,
     build: &Build,
-    sources: Option<&Sources>,
+    sources: &Sources,
+    searches: bool,
     verdicts: &mut Verdicts,
 ) {
     let exercise = setting.exercise;
-    if setting.fail_fast
-        || !verdicts
-            .checks
-            .values()
-            .any(|verdict| verdict.status == Status::Failed)
-    {
+    let mut statuses = verdicts.checks.values().map(|verdict| verdict.status);
+    if setting.fail_fast || !statuses.any(|status| status == Status::Failed) {
         return;
     }
-    let mut found = Vec::from_iter(causes::of_crashes(exercise, &build.code, verdicts));
     let is_cause = |finding: &mut Finding| finding.fact.cause().is_some();
-    found.extend(verdicts.findings.extract_if(.., is_cause));
-    if let Some(sources) = sources
-        && let Some((file, source)) = build.code.first()
-        && source.len() <= MAX_SOURCE
-        && build.repairs.is_empty()
-        && only_runs_went_wrong(exercise, verdicts)
+    let raised = verdicts.findings.extract_if(.., is_cause);
+    let (observed, mut suspected): (Vec<_>, Vec<_>) = raised.partition(suspects::is_observed);
+    let (mut proved, mut searched) = (Vec::new(), Vec::new());
+    let is_small = build
+        .code
+        .iter()
+        .take(1)
+        .all(|(_, source)| source.len() <= MAX_SOURCE);
+    let searches = searches && is_small;
+    if (searches || !suspected.is_empty())
+        && let Some(evaluator) = Evaluator::new(setting, tools, sources, build, verdicts)
     {
-        let evaluator = Evaluator::new(setting, tools, sources, file, build, verdicts);
-        found.extend(search::search(
-            &evaluator,
-            source,
-            build,
-            students_get(exercise, verdicts),
-        ));
+        let students_get = students_get(exercise, verdicts);
+        if searches && students_get != Telling::None {
+            suspected.extend(suspects::of_warnings(build));
+            suspected.extend(signs::overflow(&evaluator));
+        }
+        proved = suspects::confirmed(&evaluator, suspected);
+        if searches && build.repairs.is_empty() && only_runs_went_wrong(exercise, verdicts) {
+            searched = search::search(&evaluator, students_get);
+        }
+        if searches && observed.is_empty() && !searched.iter().any(suspects::is_explained_loop) {
+            proved.extend(suspects::endless_loop(&evaluator));
+        }
     }
-    reconcile::lead_with(found, &mut verdicts.findings);
+    let crash = Vec::from_iter(crashes::explain(exercise, build, sources, verdicts));
+    reconcile::lead_with(
+        [proved, crash, searched, observed].concat(),
+        &mut verdicts.findings,
+    );
+}
+
+fn visible_findings<'v>(
+    exercise: &'v Exercise,
+    verdicts: &'v Verdicts,
+) -> impl Iterator<Item = &'v Finding> {
+    let checks = exercise
+        .checks()
+        .into_iter()
+        .filter(|check| check.visibility.is_visible());
+    let verdicts = checks.filter_map(|check| verdicts.checks.get(&check.id));
+    verdicts
+        .filter(|verdict| verdict.visibility.is_visible())
+        .flat_map(|verdict| &verdict.findings)
 }
 
 /// A broken rule, or a check that awaits a teacher, is nothing that a small edit could be seen to mend.

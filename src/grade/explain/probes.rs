@@ -1,98 +1,127 @@
-//! Inputs that differ a little from the spec's, with what the reference prints for them. They tell a
-//! repair from a change that merely fits the tests.
-
-use std::collections::HashSet;
-
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+//! Fresh inputs, with what the reference prints for them. They tell a repair from a change that merely
+//! fits the tests.
 
 use super::evaluator::Evaluator;
+use super::inputs::{Family, Form, numbers_in};
 use super::targets::Target;
-use crate::run::{Input, State};
-use crate::text::dialogue::numbers;
+use crate::run::{Input, Record, State};
+use crate::text::dialogue::{Pattern, tokens};
 
-const COUNT: usize = 12;
-const DRAWS: usize = 5 * COUNT;
-const MAX_INPUT: usize = 2000;
+/// For a program whose runs are cheap, and for any other.
+const COUNTS: (usize, usize) = (60, 20);
 
-pub fn find<'a>(evaluator: &Evaluator<'a>) -> Vec<Target<'a>> {
-    let reference = evaluator
-        .setting
-        .reference
-        .filter(|_| !evaluator.targets.is_empty());
-    let Some(reference) = reference.and_then(|reference| reference.build()) else {
-        return Vec::new();
-    };
-    let targets = &evaluator.targets;
-    let typed: Vec<u8> = targets
-        .iter()
-        .flat_map(|target| &target.inputs)
-        .flat_map(Input::as_read)
-        .collect();
-    let mut random = ChaCha8Rng::seed_from_u64(evaluator.setting.seed);
-    let mut known: HashSet<_> = targets.iter().map(|target| target.inputs.clone()).collect();
-    let varied = targets.iter().cycle().take(DRAWS).filter_map(|target| {
-        let inputs = Vec::from_iter(
-            target
-                .inputs
-                .iter()
-                .map(|input| varied(input, &typed, &mut random)),
-        );
-        known.insert(inputs.clone()).then(|| Target {
-            inputs,
-            ..target.clone()
-        })
-    });
-    // An input that the reference refuses, or does not finish on, is outside the exercise.
-    let answered = varied.filter_map(|probe| {
-        let record = evaluator.run(&reference.program, &probe)?;
-        (record.state == State::Exited(0)).then(|| Target::of_record(probe.scenario, &record))
-    });
-    answered.take(COUNT).collect()
+pub struct Probe<'a> {
+    pub target: Target<'a>,
+    /// The exercise may not allow this input.
+    pub is_beyond: bool,
+    /// What the student's own program does with it.
+    pub own_run: Record,
 }
 
-/// Letters and digits become others of their kind among those `typed`. The shape of the input stays, so
-/// that it is most likely one that the exercise allows.
-fn varied(input: &Input, typed: &[u8], random: &mut ChaCha8Rng) -> Input {
-    let mut bytes = input.as_read();
-    let text = String::from_utf8_lossy(&bytes).into_owned();
-    let kept = match &numbers(&text)[..] {
-        _ if bytes.len() > MAX_INPUT => bytes.len(),
-        [count, items @ ..] if count.value == items.len() as f64 && !items.is_empty() => {
-            count.range.end
-        }
-        _ => 0,
-    };
-    let least = typed
+/// Visible ones if there are any, so that a probe can be shown.
+pub fn seeds<'t, 'a>(targets: &'t [Target<'a>]) -> Vec<&'t Target<'a>> {
+    let has_visible = targets.iter().any(Target::is_visible);
+    targets
         .iter()
-        .copied()
-        .filter(u8::is_ascii_digit)
-        .min()
-        .unwrap_or(b'0');
-    for byte in bytes.iter_mut().skip(kept) {
-        let kind = |byte: &u8| (byte.is_ascii_lowercase(), byte.is_ascii_uppercase());
-        if !random.random_ratio(1, 3) {
+        .filter(|target| target.is_visible() || !has_visible)
+        .collect()
+}
+
+pub fn family(seeds: &[&Target]) -> Family {
+    Family::of(
+        &Vec::from_iter(seeds.iter().map(|seed| seed.varying_text())),
+        Form::Typed,
+    )
+}
+
+pub fn find<'a>(evaluator: &Evaluator<'a>) -> Vec<Probe<'a>> {
+    let seeds = seeds(&evaluator.targets);
+    let Some(reference) = evaluator
+        .setting
+        .reference
+        .and_then(|reference| reference.build())
+    else {
+        return Vec::new();
+    };
+    let count = if evaluator.costs.run > 1 {
+        COUNTS.1
+    } else {
+        COUNTS.0
+    };
+    let known = Vec::from_iter(
+        seeds
+            .iter()
+            .map(|seed| evaluator.run_free(&reference.program, seed)),
+    );
+    let landmarks = Vec::from_iter(numbers_in(evaluator.source));
+    let is_out_of_time = |record: &Record| matches!(record.state, State::Exceeded(_));
+    let (mut probes, mut limits_hit) = (Vec::new(), 0);
+    for fresh in family(&seeds).fresh(count, &landmarks, evaluator.setting.seed) {
+        let asked = seeds[fresh.seed].with_varying_text(&fresh.text);
+        let (Some(known), Some(answer)) = (
+            &known[fresh.seed],
+            evaluator.run_free(&reference.program, &asked),
+        ) else {
             continue;
-        } else if byte.is_ascii_digit() {
-            *byte = random.random_range(least..=b'9');
-        } else if byte.is_ascii_alphabetic() {
-            let alike = Vec::from_iter(
-                typed
-                    .iter()
-                    .copied()
-                    .filter(|other| kind(other) == kind(byte)),
-            );
-            *byte = alike.choose(random).copied().unwrap_or(*byte);
+        };
+        limits_hit += usize::from(is_out_of_time(&answer));
+        if is_an_answer(&answer, &asked.inputs, fresh.is_beyond)
+            && let Some(target) = expecting(asked, known, &answer)
+            && let Some(own_run) = evaluator.run_free(&evaluator.build.program, &target)
+        {
+            limits_hit += usize::from(is_out_of_time(&own_run));
+            probes.push(Probe {
+                target,
+                is_beyond: fresh.is_beyond,
+                own_run,
+            });
+        }
+        // Each takes a whole time limit.
+        if limits_hit > 5 {
+            break;
         }
     }
-    match input {
-        Input::Piped(_) => Input::Piped(bytes.into()),
-        Input::Line(_) => Input::Line(
-            String::from_utf8_lossy(&bytes)
-                .trim_end_matches('\n')
-                .to_owned(),
-        ),
-        other => other.clone(),
+    probes
+}
+
+/// An input that the reference refuses, or has nothing to say about, is outside the exercise.
+fn is_an_answer(record: &Record, inputs: &[Input], is_beyond: bool) -> bool {
+    let words = Vec::from_iter(record.turns.iter().flat_map(|turn| tokens(&turn.output)));
+    record.state == State::Exited(0)
+        && record.inputs() == inputs
+        && !(is_beyond && words.is_empty())
+        && !words.iter().any(|word| matches!(&**word, "nan" | "inf"))
+}
+
+/// What the spec leaves free on the seed's input stays free on this one.
+fn expecting<'a>(asked: Target<'a>, known: &Record, answer: &Record) -> Option<Target<'a>> {
+    if asked
+        .expected
+        .iter()
+        .all(|(pattern, _)| pattern.literal().is_some())
+    {
+        return Some(Target::of_record(asked.scenario, answer));
     }
+    if answer.turns.len() != asked.expected.len() {
+        return None;
+    }
+    let mut expected = Vec::new();
+    for ((pattern, _), (known, answer)) in asked
+        .expected
+        .iter()
+        .zip(known.turns.iter().zip(&answer.turns))
+    {
+        let pattern: Pattern = match pattern.literal() {
+            Some(_) => asked.scenario.expecting(&answer.output),
+            None if pattern.accepts_anything() => pattern.clone(),
+            None => pattern.transposed(&known.output, &answer.output, asked.scenario.matching)?,
+        };
+        let text = pattern.text();
+        expected.push((pattern, text));
+    }
+    Some(Target {
+        expected,
+        ends_waiting: false,
+        ..asked
+    })
 }

@@ -14,10 +14,10 @@ pub fn lead_with(raised: Vec<Finding>, findings: &mut Vec<Finding>) {
     findings.splice(0..0, told);
 }
 
-/// One cause a line and one line a cause, then the repair.
+/// One cause a line and one line a cause, then the repair or what the failures have in common.
 fn chosen(raised: Vec<Finding>) -> Vec<Finding> {
-    let is_repair = |finding: &Finding| matches!(finding.fact, Fact::Repair { .. });
-    let (mut repairs, causes): (Vec<_>, Vec<_>) = raised.into_iter().partition(is_repair);
+    let is_cause = |finding: &Finding| matches!(finding.fact, Fact::KnownCause { .. });
+    let (causes, mut repairs): (Vec<_>, Vec<_>) = raised.into_iter().partition(is_cause);
     let mut told: Vec<Finding> = Vec::new();
     for cause in causes {
         let repeats = |known: &Finding| {

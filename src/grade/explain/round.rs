@@ -12,7 +12,7 @@ use crate::model::launch::Variant;
 /// Changes of one round that get a build of their own, where the others share one.
 const MAX_LONE_BUILDS: usize = 5;
 /// Changes of one sweep that seem to mend everything, and are then built and judged.
-const MAX_VERIFIED: usize = 3;
+const MAX_VERIFIED: usize = 4;
 
 struct Round<'a, 'w> {
     evaluator: &'a Evaluator<'w>,
@@ -68,7 +68,7 @@ fn rank(distances: &[usize]) -> (usize, usize) {
 }
 
 impl Round<'_, '_> {
-    /// Where only a driver shows the failure, nothing is shorter than a whole trial.
+    /// Where only a driver shows the failure, each change takes a whole judging.
     fn judge_each(&mut self, changes: &[Change]) -> Option<Draft> {
         let mut affordable = changes.iter().take_while(|_| self.evaluator.has_budget());
         affordable.find_map(|change| self.consider(change, Vec::new(), false))
@@ -78,8 +78,10 @@ impl Round<'_, '_> {
         let evaluator = self.evaluator;
         let Some(variants) = evaluator.variants(&self.draft.source, slips) else {
             // With nothing to steer by and a build for each edit, the budget would buy too few.
-            let mut slips = slips.iter().filter(|_| !evaluator.targets.is_empty());
-            return slips.find_map(|slip| self.build_alone(slip));
+            if evaluator.targets.is_empty() {
+                return None;
+            }
+            return slips.iter().find_map(|slip| self.build_alone(slip));
         };
         let lone = (0..slips.len()).filter(|&at| variants.of(at).is_none());
         let mut lone = Vec::from_iter(lone.map(|at| &slips[at]));
@@ -117,8 +119,7 @@ impl Round<'_, '_> {
     /// Among so many changes some fit a few tests by chance, so this takes a reference to check them by.
     fn invent(&mut self, trace: Option<&Trace>, is_last: bool) -> Option<Draft> {
         let evaluator = self.evaluator;
-        if evaluator.repairer.is_none() || !evaluator.has_budget() || evaluator.probes().is_empty()
-        {
+        if evaluator.tracer.is_none() || !evaluator.has_budget() || evaluator.probes().is_empty() {
             return None;
         }
         let changes = candidates::inventions(evaluator, &self.draft.source, trace);
@@ -166,24 +167,31 @@ impl Round<'_, '_> {
         );
         let mut ranked = Vec::from_iter(swept.into_iter().zip(misses));
         ranked.sort_by_key(|((_, distances), misses)| (*misses, rank(distances)));
-        let repairer = evaluator.repairer?;
+        let tracer = evaluator.tracer?;
         ranked
             .into_iter()
             .take(MAX_VERIFIED)
             .find_map(|((variant, distances), _)| {
-                let change = repairer.filled(change_of(changes, variant), variant.filling);
+                let change = tracer.filled(change_of(changes, variant), variant.filling);
                 self.consider(&change, distances, invents)
             })
     }
 
     fn build_alone(&mut self, change: &Change) -> Option<Draft> {
-        let evaluator = Some(self.evaluator).filter(|evaluator| evaluator.has_budget())?;
-        let build = evaluator.build(&edited(&self.draft.source, &change.edits), Flags::Lenient)?;
+        let evaluator = self.evaluator;
+        if !evaluator.has_budget() {
+            return None;
+        }
+        let build =
+            evaluator.build_copy(&edited(&self.draft.source, &change.edits), Flags::Lenient)?;
         self.run(change, &build)
     }
 
     fn run(&mut self, change: &Change, build: &Build) -> Option<Draft> {
-        let evaluator = Some(self.evaluator).filter(|evaluator| evaluator.has_budget())?;
+        let evaluator = self.evaluator;
+        if !evaluator.has_budget() {
+            return None;
+        }
         let distances = if evaluator.targets.is_empty() {
             evaluator.plays_well(build).then(Vec::new)?
         } else {
@@ -194,7 +202,7 @@ impl Round<'_, '_> {
 
     /// Returns a whole repair, and keeps the best of the rest.
     fn consider(&mut self, change: &Change, distances: Vec<usize>, invents: bool) -> Option<Draft> {
-        let mut next = self.draft.after(std::slice::from_ref(change), distances);
+        let mut next = self.draft.after_edit(change, distances);
         next.invents |= invents;
         if failures(&next.distances) == 0 {
             return self.evaluator.is_repaired(&next).then_some(next);

@@ -1,49 +1,62 @@
 //! Searches small edits of the student's own program, the likeliest first, until every check passes.
 
+use super::batch::Batch;
 use super::causes::cause_at;
 use super::draft::{Draft, Progress, line_at, repair, without_needless};
 use super::evaluator::{Evaluator, Flags};
 use super::fit::{Fit, fit};
 use super::round::try_edits;
-use super::signs;
 use super::trace::Trace;
-use crate::lang::Build;
-use crate::model::outcome::{Finding, Telling};
+use super::{common_ground, observations, signs};
+use crate::model::outcome::{Fact, Finding, Telling};
 
-const MAX_STEPS: usize = 3;
+pub const MAX_STEPS: usize = 3;
 
 struct Search<'a, 'w> {
     evaluator: &'a Evaluator<'w>,
-    source: &'a str,
-    build: &'a Build<'a>,
     causes: Vec<Finding>,
 }
 
-/// The causes that the search sees on its way, then the repair if there is one.
-pub fn search(
-    evaluator: &Evaluator,
-    source: &str,
-    build: &Build,
-    students_get: Telling,
-) -> Vec<Finding> {
+/// The causes that the search sees on its way, then the repair, or else what the failures have in common.
+pub fn search(evaluator: &Evaluator, students_get: Telling) -> Vec<Finding> {
     let mut search = Search {
         evaluator,
-        source,
-        build,
         causes: Vec::new(),
     };
-    let repaired = search.descend(&Draft {
-        source: source.to_owned(),
-        distances: evaluator.distances.clone(),
-        steps: Vec::new(),
-        invents: false,
-    });
+    let batch = Batch::new(evaluator);
+    let repaired = match &batch {
+        Some(batch) => batch.search(&mut search.causes),
+        None => search.descend(&Draft::of(evaluator.source, evaluator.distances.clone())),
+    };
     let mut found = search.causes;
-    found.extend(signs::overflow(evaluator, source, build));
-    if let Some(repaired) = repaired {
-        let repaired = without_needless(evaluator, repaired);
-        found.push(repair(evaluator, source, &repaired, students_get));
+    let Some(repaired) = repaired else {
+        let observed = batch.and_then(|batch| batch.observations());
+        let observed = observed
+            .or_else(|| observations::of_runs(evaluator))
+            .or_else(|| observations::of_calls(evaluator));
+        let claim =
+            observed.and_then(|(family, all)| common_ground::find(&family, &all, students_get));
+        found.extend(claim.map(Finding::from));
+        return found;
+    };
+    let is_repaired = |draft: &Draft| {
+        batch
+            .as_ref()
+            .is_none_or(|batch| batch.agrees(&draft.source))
+            && evaluator.is_repaired(draft)
+    };
+    let repair = repair(
+        evaluator,
+        &without_needless(repaired, is_repaired),
+        students_get,
+    );
+    // A step that was followed on another line has just been shown to be needless.
+    if let Fact::Repair { edits, cause, .. } = &repair.fact {
+        found.retain(|step| {
+            cause.is_none() && edits.iter().any(|edit| Some(edit.line) == step.line)
+        });
     }
+    found.push(repair);
     found
 }
 
@@ -59,8 +72,7 @@ impl Search<'_, '_> {
         if let Some(trace) = &trace {
             let sure = fit(evaluator, &draft.source, trace, true);
             if draft.steps.is_empty() && evaluator.targets[0].is_visible() {
-                self.causes =
-                    signs::of_trace(evaluator, self.source, self.build, trace, sure.as_ref());
+                self.causes = signs::of_trace(evaluator, trace, sure.as_ref());
             }
             let is_enough = sure.as_ref().is_some_and(|sure| sure.distance == 0);
             let any = (!is_enough).then(|| fit(evaluator, &draft.source, trace, false));
@@ -72,7 +84,7 @@ impl Search<'_, '_> {
             .flatten()
             .filter(|fit| fit.distance == 0 && fit.steps.len() <= room)
         {
-            let reworded = draft.after(&fit.steps, Vec::new());
+            let reworded = draft.after_rewording(&fit.steps);
             if evaluator.is_repaired(&reworded) {
                 return Some(reworded);
             }
@@ -104,29 +116,32 @@ impl Search<'_, '_> {
 
     fn follow(&mut self, before: &Draft, lead: &Draft) -> Option<Draft> {
         self.causes
-            .extend(mended_cause(self.evaluator, self.source, before, lead));
+            .extend(mended_cause(self.evaluator, before, lead));
         self.descend(lead)
     }
 }
 
 /// The cause of a step that makes a visible case pass, even if no whole repair follows.
-fn mended_cause(
-    evaluator: &Evaluator,
-    source: &str,
-    before: &Draft,
-    after: &Draft,
-) -> Option<Finding> {
+fn mended_cause(evaluator: &Evaluator, before: &Draft, after: &Draft) -> Option<Finding> {
     let is_mended = |at: usize| before.distances[at] > 0 && after.distances[at] == 0;
     (0..evaluator.targets.len()).find(|&at| is_mended(at) && evaluator.targets[at].is_visible())?;
-    let (step, base) = after.steps.last().filter(|_| !before.invents)?;
+    if before.invents {
+        return None;
+    }
+    let (step, base) = after.steps.last()?;
     let line = line_at(base, step.edits.first()?.range.start);
-    Some(cause_at(step.cause?, evaluator.file, line, source))
+    Some(cause_at(
+        step.cause?,
+        evaluator.file,
+        line,
+        evaluator.source,
+    ))
 }
 
 /// The draft with these wordings, if real runs show it to be nearer.
 fn reworded(evaluator: &Evaluator, draft: &Draft, fit: &Fit) -> Option<Draft> {
-    let mut nearer = draft.after(&fit.steps, Vec::new());
-    let build = evaluator.build(&nearer.source, Flags::Lenient)?;
+    let mut nearer = draft.after_rewording(&fit.steps);
+    let build = evaluator.build_copy(&nearer.source, Flags::Lenient)?;
     nearer.distances = evaluator.distances_of(&build.program)?;
     (nearer.distances.iter().sum::<usize>() < draft.distances.iter().sum()).then_some(nearer)
 }

@@ -16,7 +16,8 @@ const RUNS_TO_START: usize = 5;
 /// Variants that go on from one target to the next: the nearest so far.
 const MAX_KEPT: usize = 1500;
 const MAX_PROBED: usize = 200;
-const MAX_HABITS: usize = 8;
+/// Probes that rank the variants. The one that is chosen meets them all.
+const RANKING_PROBES: usize = 20;
 
 impl Evaluator<'_> {
     /// The variants that bring the first failing target nearer and spoil none that passed, each with its
@@ -73,34 +74,30 @@ impl Evaluator<'_> {
     /// With no expected text to steer by: the variants that change what the judge's runs print and never
     /// die, those that change least first. Of those that act alike, one is kept.
     pub fn least_changes(&self, variants: &Variants, all: &[Variant]) -> Option<Vec<Variant>> {
-        let mut own_runs = self.own_runs(&variants.get(Variant::default()));
-        // The failure is among the last, and the longest has the most to keep as it is.
-        let mut last = own_runs.split_off(own_runs.len().saturating_sub(MAX_HABITS));
-        last.extend(own_runs.into_iter().max_by_key(|habit| habit.inputs.len()));
         let mut kept = Vec::from_iter(
             all.iter()
                 .map(|&variant| (variant, 0, DefaultHasher::new())),
         );
-        for habit in &last {
+        for own in self.own_runs() {
             let left = Vec::from_iter(kept.iter().map(|(variant, ..)| *variant));
-            let seen = self.in_sweep(variants, &left, habit, |run| {
+            let seen = self.in_sweep(variants, &left, own, |run| {
                 let mut hasher = DefaultHasher::new();
                 run.hash(&mut hasher);
                 run.is_waiting
-                    .map(|_| (habit.distance_of_glimpse(run), hasher.finish()))
+                    .map(|_| (own.distance_of_swept(run), hasher.finish()))
             });
             let mut seen = seen?.into_iter();
-            kept.retain_mut(|(_, change, acts)| {
+            kept.retain_mut(|(_, change, behaviour)| {
                 let seen = seen.next().flatten();
                 seen.inspect(|(distance, hash)| {
                     *change += distance;
-                    hash.hash(acts);
+                    hash.hash(behaviour);
                 })
                 .is_some()
             });
         }
         let mut known = HashSet::new();
-        kept.retain(|(_, change, acts)| *change > 0 && known.insert(acts.finish()));
+        kept.retain(|(_, change, behaviour)| *change > 0 && known.insert(behaviour.finish()));
         kept.sort_by_key(|(_, change, _)| *change);
         Some(kept.into_iter().map(|(variant, ..)| variant).collect())
     }
@@ -109,10 +106,11 @@ impl Evaluator<'_> {
     pub fn probes_missed(&self, variants: &Variants, all: &[Variant]) -> Vec<usize> {
         let probed = &all[..all.len().min(MAX_PROBED)];
         let probes = if all.len() > 1 { self.probes() } else { &[] };
+        let probes = &probes[..probes.len().min(RANKING_PROBES)];
         let mut misses = vec![probes.len(); all.len()];
         for probe in probes {
             let distances = self
-                .distances_in_sweep(variants, probed, probe)
+                .distances_in_sweep(variants, probed, &probe.target)
                 .into_iter()
                 .flatten();
             for (misses, distance) in misses.iter_mut().zip(distances) {
@@ -128,7 +126,7 @@ impl Evaluator<'_> {
         all: &[Variant],
         target: &Target,
     ) -> Option<Vec<usize>> {
-        self.in_sweep(variants, all, target, |run| target.distance_of_glimpse(run))
+        self.in_sweep(variants, all, target, |run| target.distance_of_swept(run))
     }
 
     /// Measures as many variants as the work of one sweep pays for.

@@ -11,6 +11,8 @@ use crate::text::dialogue::{Matching, Pattern, as_seen, tokens};
 const MAX_CASES: usize = 24;
 /// Characters compared one by one, from the first difference.
 const WINDOW: usize = 60;
+/// Characters of an output in which a passage is looked for.
+const MAX_SEARCHED: usize = 600;
 const MAX_EXPECTED: usize = 20_000;
 /// What it counts for to crash, or to stop at the wrong time.
 const WRONG_ENDING: usize = 40;
@@ -118,6 +120,64 @@ impl<'a> Target<'a> {
         self.expected.iter().map(|(_, text)| text.len()).sum()
     }
 
+    pub fn has_holes(&self) -> bool {
+        self.expected
+            .iter()
+            .any(|(pattern, _)| pattern.literal().is_none())
+    }
+
+    /// All that the program is given to read.
+    pub fn read(&self) -> Vec<u8> {
+        self.inputs.iter().flat_map(Input::as_read).collect()
+    }
+
+    /// Arguments that are not numbers may be the names of files or of options.
+    fn varies_by_arguments(&self) -> bool {
+        let args = &self.setup.args;
+        !args.is_empty()
+            && self.read().is_empty()
+            && args.iter().all(|arg| arg.parse::<f64>().is_ok())
+    }
+
+    /// The part of its input that can be varied.
+    pub fn varying_text(&self) -> String {
+        if self.varies_by_arguments() {
+            self.setup.args.join(" ")
+        } else {
+            String::from_utf8_lossy(&self.read()).into_owned()
+        }
+    }
+
+    /// It still expects what it did.
+    pub fn with_varying_text(&self, text: &str) -> Self {
+        let mut target = self.clone();
+        if self.varies_by_arguments() {
+            target.setup.args = text.split_whitespace().map(str::to_owned).collect();
+        } else if let [Input::Piped(bytes)] = &mut target.inputs[..] {
+            *bytes = text.as_bytes().into();
+        } else {
+            target.inputs = text
+                .lines()
+                .map(|line| Input::Line(line.to_owned()))
+                .collect();
+            target.inputs.extend(
+                self.inputs
+                    .last()
+                    .filter(|last| **last == Input::End)
+                    .cloned(),
+            );
+        }
+        target
+    }
+
+    /// The turns that differ, or that only one of the two has.
+    pub fn wrong_turns(&self, record: &Record) -> usize {
+        let pairs = self.expected.iter().zip(&record.turns);
+        let same = pairs
+            .filter(|((pattern, _), turn)| pattern.matches(&turn.output, self.scenario.matching));
+        self.expected.len().max(record.turns.len()) - same.count()
+    }
+
     /// What was typed, on one line.
     pub fn input(&self) -> String {
         let mut pieces = self.setup.args.clone();
@@ -146,7 +206,7 @@ impl<'a> Target<'a> {
         )
     }
 
-    pub fn distance_of_glimpse(&self, run: SweptRun) -> usize {
+    pub fn distance_of_swept(&self, run: SweptRun) -> usize {
         self.distance_of_run(&run.turns(), run.is_waiting)
     }
 
@@ -160,7 +220,7 @@ impl<'a> Target<'a> {
         let mut total = 0;
         for (turn, (pattern, text)) in self.expected.iter().enumerate() {
             let output = outputs.get(turn).map_or("", AsRef::as_ref);
-            if output != text {
+            if output != text || pattern.literal().is_none() {
                 total += turn_distance(pattern, text, output, self.scenario.matching);
             }
         }
@@ -170,12 +230,56 @@ impl<'a> Target<'a> {
 
 fn turn_distance(pattern: &Pattern, text: &str, output: &str, matching: Matching) -> usize {
     if pattern.matches(output, matching) {
-        0
-    } else if matching.is_exact() {
-        1 + difference(text, output)
-    } else {
-        1 + difference(&tokens(text).join(" "), &tokens(&as_seen(output)).join(" "))
+        return 0;
     }
+    let compared = |text: &str| {
+        if matching.is_exact() {
+            text.to_owned()
+        } else {
+            tokens(&as_seen(text)).join(" ")
+        }
+    };
+    let output = compared(output);
+    if pattern.literal().is_some() {
+        return 1 + difference(&compared(text), &output);
+    }
+    // What a wildcard takes costs nothing, so that no edit comes nearer by dropping a prompt.
+    let passages = pattern.passages().into_iter();
+    1 + passages
+        .map(|passage| difference_within(&compared(passage), &output))
+        .sum::<usize>()
+}
+
+/// How far a passage is from the part of the output that is most like it.
+fn difference_within(passage: &str, output: &str) -> usize {
+    let ends = Vec::from_iter(passage.char_indices().map(|(at, c)| at + c.len_utf8()));
+    let found = ends.partition_point(|&end| output.contains(&passage[..end]));
+    if found == ends.len() {
+        return 0;
+    }
+    // The window starts a little before the first difference, which ties it to its place.
+    let skipped = found.saturating_sub(WINDOW / 3);
+    let start = skipped.checked_sub(1).map_or(0, |last| ends[last]);
+    let after = output.find(&passage[..ends.get(found.wrapping_sub(1)).copied().unwrap_or(0)]);
+    let from = if skipped > 0 {
+        after.unwrap_or(0) + start
+    } else {
+        0
+    };
+    let wanted = Vec::from_iter(passage[start..].chars().take(WINDOW));
+    let mut costs = Vec::from_iter(0..=wanted.len());
+    let mut least = wanted.len();
+    for printed in output[from..].chars().take(MAX_SEARCHED) {
+        let mut diagonal = 0;
+        for (at, c) in wanted.iter().enumerate() {
+            let cost = (diagonal + usize::from(*c != printed))
+                .min(costs[at] + 1)
+                .min(costs[at + 1] + 1);
+            diagonal = std::mem::replace(&mut costs[at + 1], cost);
+        }
+        least = least.min(costs[wanted.len()]);
+    }
+    least + (ends.len() - skipped - wanted.len()) / 4
 }
 
 /// An edit distance near the first difference, and a rough one beyond, so that it takes linear time.
@@ -195,4 +299,36 @@ fn difference(one: &str, other: &str) -> usize {
     strsim::levenshtein(near, other_near)
         + far.len().abs_diff(other_far.len())
         + far.len().min(other_far.len()) / 4
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_around_a_passage_costs_nothing() {
+        assert_eq!(difference_within("366 days", "365 days"), 1);
+        assert_eq!(
+            difference_within("366 days", "type a year : 365 days , bye"),
+            1
+        );
+        assert_eq!(difference_within("366 days", "é 366 days"), 0);
+        assert_eq!(difference_within("366", ""), 3);
+    }
+
+    #[test]
+    fn a_later_difference_in_a_long_passage_is_nearer() {
+        let passage = String::from_iter((0..90).map(|n| format!("{n}é")));
+        let cut = |at: usize| format!("? {}", &passage[..passage.floor_char_boundary(at)]);
+        assert!(difference_within(&passage, &cut(250)) < difference_within(&passage, &cut(100)));
+    }
+
+    #[test]
+    fn a_difference_skips_what_both_texts_start_and_end_with() {
+        let long = "é".repeat(500);
+        assert_eq!(
+            difference(&format!("{long}ab{long}"), &format!("{long}b{long}")),
+            1
+        );
+    }
 }

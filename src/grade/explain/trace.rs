@@ -7,8 +7,9 @@ use super::evaluator::{Evaluator, Flags};
 use super::targets::Target;
 use crate::lang::repair::TRACE_MARKS;
 
-/// Room for the marks of a loop that prints, until it is taken never to end.
+/// Room for the marks of a loop that prints, until the traced program stops it.
 const OUTPUT_OF_A_LOOP: usize = 4 << 20;
+const SHORT_INPUT: usize = 40_000;
 const OUTPUT: usize = 200_000;
 /// Of one turn. A longer output is not reworded.
 const MAX_CHUNKS: usize = 3000;
@@ -31,17 +32,18 @@ pub struct Trace {
 
 impl Trace {
     pub fn of(evaluator: &Evaluator, source: &str, distances: &[usize]) -> Option<Self> {
-        let repairer = evaluator
-            .repairer
-            .filter(|_| !evaluator.targets.is_empty())?;
-        let build = evaluator.build(&repairer.traced(source), Flags::Lenient)?;
-        let prints: HashSet<_> = repairer
+        let tracer = evaluator.tracer?;
+        if evaluator.targets.is_empty() {
+            return None;
+        }
+        let build = evaluator.build_copy(&tracer.traced(source), Flags::Lenient)?;
+        let prints: HashSet<_> = tracer
             .prints(source)
             .iter()
             .map(|print| print.place)
             .collect();
         let mut trace = Self {
-            places: repairer.places(source),
+            places: tracer.places(source),
             reached: HashSet::new(),
             outputs: Vec::new(),
             endless_loop: None,
@@ -53,7 +55,7 @@ impl Trace {
                 OUTPUT
             };
             let record = evaluator.run_printing(&build.program, target, most)?;
-            let mut turns = Vec::new();
+            let (mut turns, is_short) = (Vec::new(), target.read().len() < SHORT_INPUT);
             for turn in &record.turns {
                 let mut pieces = turn.output.split(TRACE_MARKS[0]);
                 let mut chunks = vec![Chunk {
@@ -72,7 +74,8 @@ impl Trace {
                     if distance > 0 {
                         trace.reached.extend(place);
                     }
-                    if target.is_visible() && trace.endless_loop.is_none() {
+                    // A long input can bring a loop back to the same state while it still reads on.
+                    if is_short && target.is_visible() && trace.endless_loop.is_none() {
                         trace.endless_loop = place.zip(variables.map(str::to_owned));
                     }
                     let place = place.filter(|place| prints.contains(place));
@@ -95,7 +98,11 @@ impl Trace {
         };
         let output: String = chunks.iter().map(|chunk| chunk.text.as_str()).collect();
         let bare = |text: &str| text.replace(char::is_whitespace, "");
-        if output == *expected || bare(&output) != bare(expected) || bare(expected).is_empty() {
+        if first.has_holes()
+            || output == *expected
+            || bare(&output) != bare(expected)
+            || bare(expected).is_empty()
+        {
             return None;
         }
         let pairs = output.bytes().zip(expected.bytes());
@@ -126,11 +133,5 @@ impl Trace {
     pub fn may_reach(&self, at: usize) -> bool {
         let place = self.places.iter().position(|place| place.contains(&at));
         place.is_none_or(|place| self.reached.contains(&place))
-    }
-
-    /// Whether a failing run reaches the last place that starts before this one ends.
-    pub fn passes_by(&self, end: usize) -> bool {
-        let last = self.places.iter().rposition(|place| place.start < end);
-        last.is_some_and(|place| self.reached.contains(&place))
     }
 }

@@ -1,10 +1,15 @@
 //! Judges output whose wording is free: the number that it states, the list that it belongs to, or
 //! the draws that it shows across seeds.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::attempt::{Attempt, Ending, Objection};
 use super::context::Judge;
 use super::referee::nth_seed;
 use super::{case, closing};
+use crate::lang::{self, Build};
 use crate::model::error::Result;
 use crate::model::launch::{Program, Setup};
 use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status};
@@ -17,6 +22,8 @@ use crate::text::reading::words::{Sorting, WordLists};
 
 /// Calls of `rand()` from which a value counts as estimated by chance, and not as shown beside a few draws.
 const SAMPLING: u64 = 100;
+/// Rounding a percentage to two decimals takes no larger number.
+const LARGE_NUMBER: f64 = 10_000.0;
 /// The runs that show which number of the output is the one drawn.
 const FIRST_DRAWS: u64 = 24;
 const MAX_NUMBERS: usize = 50;
@@ -44,6 +51,7 @@ pub fn play<'a>(
             case::record(judge, scenario, &scenario.check, &question.name, None);
             continue;
         }
+        let build = judge.build;
         let mut ask = |nth| ask(judge, scenario, question, program, nth);
         let mut reply = ask(0)?;
         let fact = match &question.expects {
@@ -51,7 +59,7 @@ pub fn play<'a>(
             Expectation::Answer {
                 answer,
                 may_estimate,
-            } => judge_answer(answer, *may_estimate, &reply),
+            } => judge_answer(answer, *may_estimate, &reply, build),
             Expectation::Reply { lists, list } => judge_words(lists, list, &reply.said),
             Expectation::Draw { low, high } => judge_draws(*low, *high, &mut reply, ask)?,
         };
@@ -158,12 +166,44 @@ fn run(
     Ok((session.finish()?, ending))
 }
 
-fn judge_answer(answer: &Answer, may_estimate: bool, reply: &Reply) -> Option<Fact> {
-    let has_sampled = reply.attempt.record.observed.rand_calls >= SAMPLING;
+/// Only the C library's draws are counted. Any other generator shows in the source: by its name, or by a
+/// number as large as its constants and its count of trials are.
+fn may_sample(build: &Build) -> bool {
+    static GENERATOR: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r#"(?i)^(s|[dlmenj]|arc4|get)?rand(om|int|range|48|_r|_uniform)?$|^"/dev/u?random"$"#,
+        )
+        .expect("the pattern is a tested constant")
+    });
+    let is_large = |text: &str| {
+        let digits = text.trim_end_matches(['u', 'U', 'l', 'L']).replace('_', "");
+        let value = match digits.strip_prefix("0x") {
+            Some(hex) => u64::from_str_radix(hex, 16).ok().map(|value| value as f64),
+            None => digits.parse().ok(),
+        };
+        text.starts_with(|c: char| c.is_ascii_digit())
+            && value.is_some_and(|value| value > LARGE_NUMBER)
+    };
+    build.code.iter().any(|(file, source)| {
+        let tokens = lang::of_code(file)
+            .and_then(|language| language.grammar())
+            .map(|grammar| grammar.tokens(source));
+        let is_sign = |text: &str| GENERATOR.is_match(text) || is_large(text);
+        tokens.is_some_and(|tokens| tokens.iter().any(|token| is_sign(&token.text)))
+    })
+}
+
+fn judge_answer(answer: &Answer, may_estimate: bool, reply: &Reply, build: &Build) -> Option<Fact> {
+    let calls = reply.attempt.record.observed.rand_calls;
     let expected = answer.shown();
     match answer.read(&reply.said) {
-        Statement::Right { is_exact: false } if has_sampled && !may_estimate => {
+        Statement::Right { is_exact: false } if calls >= SAMPLING && !may_estimate => {
             Some(Fact::AnswerEstimated)
+        }
+        Statement::Right { is_exact: false }
+            if !may_estimate && calls == 0 && may_sample(build) =>
+        {
+            Some(Fact::AnswerMayBeEstimated)
         }
         Statement::Right { .. } => None,
         Statement::Wrong(found) => Some(Fact::AnswerWrong { found, expected }),

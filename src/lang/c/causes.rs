@@ -10,6 +10,7 @@ pub const CAUSES: &[Row] = &[
         .on(r"\b(if|while) *\(.*[^=!<>]=[^=]"),
     Row::new(EmptyBody, r"-W(error=)?(empty-body|misleading-indentation)|'else' without a previous")
         .on(r"\b(if|for|while) *\(.*\) *; *\{? *$").or_above(),
+    Row::new(MakefileNeedsTab, r"(?<file>\w*[Mm]akefile):(?<line>\d+): \*\*\* missing separator").on(r"^ +\S"),
     Row::new(MissingSemicolon, r"expected (',' or |'=', ',', )?';'").or_above(),
     Row::new(MissingBrace, r"expected (declaration or statement|'\}') at end of input|expected '\}'$"),
     Row::new(MissingHeader, r"(?s)(function|name|error:) '(?<name>[\w:]+)'.*?(include '|in header '|include the header )(?<other><[\w./]+>)"),

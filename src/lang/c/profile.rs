@@ -65,7 +65,7 @@ pub const C: Profile = Profile {
     only_exception: None,
     sanitizer_flags: &["-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
     known_causes: causes::CAUSES,
-    repairer: Some(&repairer::CMender),
+    repairer: Some(&repairer::CRepairer),
     costs: Costs { build: 40, run: 1 },
     empty_program: "int main(void) { return 0; }\n",
     idle_function: ["void padding(void) {\n", "    return;\n", "}\n"],
@@ -88,7 +88,7 @@ pub const CPP: Profile = Profile {
     frameworks: super::frameworks::FOR_CPP,
     calls: Some(&super::calls::CPP),
     installation: &[GXX],
-    repairer: None,
+    repairer: Some(&repairer::CppRepairer),
     costs: Costs { build: 250, run: 1 },
     ..C
 };

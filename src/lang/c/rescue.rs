@@ -47,9 +47,9 @@ pub fn build<'a>(
     };
     let Some(mut build) = rescued else {
         let mut refusal = Refusal::failed(failure);
-        refusal
-            .findings
-            .extend(link_errors::left_out_file(&strict.text, sources));
+        let left_out = link_errors::left_out_file(&strict.text, sources);
+        let misspelt = || link_errors::misspelt_call(&strict.text, sources);
+        refusal.findings.extend(left_out.or_else(misspelt));
         refusal
             .findings
             .extend(hints.into_iter().map(|(_, hint)| hint));

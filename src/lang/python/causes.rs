@@ -6,11 +6,15 @@ use crate::model::outcome::Cause::*;
 #[rustfmt::skip]
 pub const CAUSES: &[Row] = &[
     Row::new(TextForNumber, r#"TypeError: (can only concatenate str \(not "(int|float)"|.*('str' and '(int|float)'|'(int|float)' and 'str')|'str' object cannot be interpreted as an integer|can't multiply sequence)"#),
+    Row::new(ModuleHidden, r"(AttributeError: (partially initialized )?module|ImportError: cannot import name '\w+' from( partially initialized module)?) '(?<name>random|math|string|statistics|time|datetime|csv|json|turtle|collections|decimal|fractions|queue|copy|calendar|re|numpy|pandas)'").with_own_file(".py"),
     Row::new(NoneUsed, r"(TypeError|AttributeError): .*'NoneType'"),
     Row::new(NotANumber, r"ValueError: (invalid literal for int\(\) with base 10|could not convert string to float): '(?<name>.*)'"),
     Row::new(MisspeltName, r"(NameError: name|has no attribute) '(?<name>\w+)'.*Did you mean: '(?<other>\w+)'"),
-    Row::new(UndeclaredName, r"NameError: name '(?<name>\w+)'"),
+    Row::new(UndefinedName, r"NameError: name '(?<name>\w+)'"),
     Row::new(LocalBeforeAssignment, r"UnboundLocalError: .*?'(?<name>\w+)'"),
+    Row::new(EmptySequence, r"IndexError: .*out of range").on(r"^[^\[]*?(?<name>[\w.]+)\[(0|-1)\][^\[]*$").unless(r"\.pop\(\w"),
+    Row::new(EmptySequence, r"IndexError: pop from (an )?empty").on(r"(?<name>[\w.]+)\.pop"),
+    Row::new(EmptySequence, r"ValueError: (min|max)\(\) .*empty").on(r"\b(min|max)\((?<name>[\w.]+)\)"),
     Row::new(IndexOutOfRange, r"IndexError: .*out of range"),
     Row::new(MissingKey, r"KeyError: (?<name>.+)"),
     Row::new(DivisionByZero, r"ZeroDivisionError"),

@@ -7,6 +7,7 @@ mod interpreter;
 mod lexicon;
 mod profile;
 mod pytest;
+mod repairer;
 mod runtime;
 
 pub use grammar::PythonGrammar;

@@ -1,6 +1,6 @@
 //! What is known of Python without running anything.
 
-use super::{PythonGrammar, causes, runtime};
+use super::{PythonGrammar, causes, repairer, runtime};
 use crate::lang::files::is_beside;
 use crate::lang::repair::Costs;
 use crate::lang::{Installation, Junk, Key, Layout, Profile};
@@ -43,7 +43,7 @@ pub static PROFILE: Profile = Profile {
     only_exception: None,
     sanitizer_flags: &[],
     known_causes: causes::CAUSES,
-    repairer: None,
+    repairer: Some(&repairer::PythonRepairer),
     costs: Costs { build: 30, run: 20 },
     empty_program: "\n",
     idle_function: ["def padding():\n", "    return\n", ""],

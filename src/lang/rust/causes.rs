@@ -10,6 +10,7 @@ pub const CAUSES: &[Row] = &[
         .unless(r"(?s)clear\(\)|split|lines\(\)|\b(loop|while|for)\b.*String::new|read_line.*String::new|\A[^{]*\{[^{]*read_line[^{]*\}"),
     Row::new(UnsignedUnderflow, r"attempt to subtract with overflow"),
     Row::new(ArithmeticOverflow, r"attempt to (add|multiply) with overflow"),
+    Row::new(EmptySequence, r"index out of bounds: the len is 0 ").on(r"^[^\[]*?(?<name>[\w.]+)\[[^\[]*$"),
     Row::new(IndexPastTheEnd, r"index out of bounds: the len is (?<other>\d+) but the index is (?<name>\d+)"),
     Row::new(DivisionByZero, r"attempt to (divide by zero|calculate the remainder with a divisor of zero)"),
     Row::new(UnwrapOnNone, r"Option::unwrap\(\)` on a `None`"),

@@ -13,6 +13,7 @@ mod libtest;
 mod manifest;
 mod profile;
 mod project;
+mod repairer;
 mod runtime;
 
 pub use compiler::Compiler;

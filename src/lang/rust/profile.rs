@@ -1,6 +1,6 @@
 //! What is known of Rust without running anything.
 
-use super::{RustGrammar, causes, runtime};
+use super::{RustGrammar, causes, repairer, runtime};
 use crate::lang::repair::Costs;
 use crate::lang::{Installation, Installer, Junk, Key, Layout, Profile};
 use crate::model::source::folder_of;
@@ -58,7 +58,7 @@ pub static PROFILE: Profile = Profile {
     only_exception: Some("panic"),
     sanitizer_flags: &[],
     known_causes: causes::CAUSES,
-    repairer: None,
+    repairer: Some(&repairer::RustRepairer),
     costs: Costs { build: 150, run: 1 },
     empty_program: "fn main() {}\n",
     idle_function: ["fn padding() {\n", "    return;\n", "}\n"],

@@ -59,8 +59,14 @@ fn panic(words: &str) -> Account<'_> {
         Some((cause, at)) => (Some(cause), at),
         None => (lines.next(), first),
     };
+    // A failed `assert_eq!` gives its two values on the lines that follow.
+    let values = lines
+        .map(str::trim)
+        .take(2)
+        .take_while(|line| line.starts_with("left: ") || line.starts_with("right: "));
+    let cause = Vec::from_iter(cause.into_iter().chain(values)).join(", ");
     Account {
-        fact: said(cause),
+        fact: said(Some(&cause)),
         places: Vec::from_iter(place(at)),
     }
 }

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Cause, Kind, LineEdit, Telling, migration};
+use super::{Cause, Kind, LineEdit, Property, Telling, migration};
 use crate::model::messages::{Args, Lang, Message, Text};
 
 /// Declares the facts in groups, one for each [`Kind`].
@@ -200,6 +200,7 @@ facts! {
         AnswerAmongOthers { expected: String },
         ReplyAmbiguous { found: Vec<String>, expected: String },
         ReplyUnknown { expected: String },
+        AnswerMayBeEstimated,
         DrawUnclear,
         CrateNotAllowed { name: String, allowed: Vec<String> },
     }
@@ -221,8 +222,10 @@ facts! {
             #[serde(with = "super::cause::or_none")] cause: Option<Cause>,
             has_input: bool, input: String,
             students_get: Telling,
-            #[serde(default, skip_serializing_if = "Vec::is_empty")] edits: Vec<LineEdit>
+            #[serde(default, skip_serializing_if = "Vec::is_empty")] edits: Vec<LineEdit>,
+            #[serde(default, skip_serializing_if = "std::ops::Not::not")] tests_only: bool
         },
+        FailsOnly { property: Property, bound: String, tried: usize, input: String, students_get: Telling },
         ChargedElsewhere,
         RefusedCall { call: String },
         ProvidedReplaced { name: String },

@@ -24,7 +24,7 @@ pub use finding::{Finding, Kind};
 pub use identity::Identity;
 pub use moment::Moment;
 pub use placeholder::Placeholder;
-pub use repair::{LineEdit, Telling, quoted};
+pub use repair::{LineEdit, Property, Telling, quoted};
 pub use verdict::{Evidence, Verdict, Verdicts};
 
 use crate::model::error::Blame;

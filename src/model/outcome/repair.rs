@@ -26,13 +26,53 @@ pub struct LineEdit {
     pub after: String,
 }
 
+/// What the inputs that a program fails on can have in common. Its name in kebab case picks its
+/// words under `fails-only-property` in `causes.ftl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Property {
+    #[default]
+    Empty,
+    OneItem,
+    AllNegative,
+    Negative,
+    Zero,
+    AllEqual,
+    Tie,
+    Decimals,
+    Even,
+    Odd,
+    AtLeast,
+    AtMost,
+    LargestFirst,
+    LargestLast,
+    SmallestFirst,
+    SmallestLast,
+    Capitals,
+    Spaces,
+    Digits,
+}
+
 impl Fact {
     pub fn is_explanation(&self) -> bool {
-        matches!(self, Self::KnownCause { .. } | Self::Repair { .. })
+        matches!(
+            self,
+            Self::KnownCause { .. } | Self::Repair { .. } | Self::FailsOnly { .. }
+        )
     }
 
-    /// A repair in words that hold for every student who needs one like it.
+    /// What the search found, in words that hold for every student with the same.
     pub fn of_a_class(&self) -> Option<Message> {
+        if let Self::FailsOnly {
+            property, bound, ..
+        } = self
+        {
+            return Some(message!(
+                "class-fails-only",
+                property = property,
+                bound = bound
+            ));
+        }
         let Self::Repair {
             shown,
             before,
@@ -61,13 +101,22 @@ pub fn quoted(line: u32, text: &str) -> String {
 impl Finding {
     /// Tells students no more of a repair than this.
     pub fn tell_at_most(&mut self, most: Telling) {
-        if let Fact::Repair { students_get, .. } = &mut self.fact {
+        if let Fact::Repair { students_get, .. } | Fact::FailsOnly { students_get, .. } =
+            &mut self.fact
+        {
             *students_get = most.min(*students_get);
         }
     }
 
     /// What is left of it for a student, if anything.
     pub(super) fn for_student(mut self) -> Option<Self> {
+        if let Fact::FailsOnly {
+            students_get: Telling::None,
+            ..
+        } = self.fact
+        {
+            return None;
+        }
         if let Fact::Repair {
             students_get,
             edits,

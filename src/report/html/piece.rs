@@ -132,7 +132,14 @@ impl Piece {
                 for entry in *entries {
                     let text = shortened(safe::text(&entry.text));
                     match entry.from {
-                        Speaker::User => Span::push(&mut spans, &text.replace('\n', "⏎\n"), true),
+                        Speaker::User => {
+                            let typed = text.replace('\n', "⏎\n");
+                            Span::push(
+                                &mut spans,
+                                &format!("{}\n", typed.trim_end_matches('\n')),
+                                true,
+                            );
+                        }
                         Speaker::Program => Span::push(&mut spans, &text, false),
                     }
                 }

@@ -45,6 +45,14 @@ impl Value {
         })
     }
 
+    /// Another value, with this one's margin.
+    pub fn around(&self, other: Self) -> Self {
+        Self {
+            margin: self.margin,
+            ..other
+        }
+    }
+
     pub fn accepts(&self, value: f64) -> bool {
         (value - self.value).abs() <= self.margin * (1.0 + 1e-9) + self.value.abs() * 1e-15
     }

@@ -14,6 +14,7 @@ mod row;
 mod screen;
 mod side;
 mod syntax;
+mod transpose;
 mod words;
 
 pub use compare::{Change, Comparison, is_misspelling};

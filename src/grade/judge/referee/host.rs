@@ -27,6 +27,8 @@ pub struct Decision {
     pub status: Status,
     /// Without one, an objection is to the way that the run ended.
     pub finding: Option<Finding>,
+    /// The share of the check's points that a failure leaves.
+    pub keeps: f64,
     /// The run that proves it, and the turn that it had reached.
     pub run: Option<(usize, usize)>,
 }

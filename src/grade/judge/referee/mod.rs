@@ -89,6 +89,7 @@ pub fn play<'a>(
     let overlooked = (0..records.len())
         .filter(|&run| deaths[run].is_some() && !blamed.iter().any(|(blamed, _)| *blamed == run));
     let overlooked = overlooked.map(|run| Decision {
+        keeps: 0.0,
         check,
         status: Status::Failed,
         finding: None,
@@ -200,7 +201,15 @@ fn enter(
             Evidence::of(record, objects.then_some(turn), scenario.driver.is_none())
         })
     };
+    // A crash, or a second objection, leaves nothing.
+    let is_first = decision.status == Status::Failed && verdict.status <= Status::Passed;
+    let is_slip =
+        |finding: &Finding| is_first && decision.keeps > 0.0 && finding.fact.text().is_some();
     match finding {
+        Some(finding) if is_slip(&finding) => {
+            (verdict.status, verdict.credit) = (Status::Failed, decision.keeps);
+            verdict.add(finding, "", evidence);
+        }
         Some(finding) if objects => verdict.object(decision.status, finding, evidence),
         Some(note) => verdict.add(note, "", || None),
         None => {

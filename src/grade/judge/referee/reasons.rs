@@ -11,7 +11,7 @@ use crate::model::outcome::{Fact, Finding, Kind, Status, UNNAMED_OBJECTION, exce
 use crate::text::dialogue::{Mode, Template, Variables};
 
 const KEYS: &[&str] = &[
-    "code", "fr", "en", "kind", "detail", "expected", "actual", "args",
+    "code", "fr", "en", "kind", "detail", "expected", "actual", "args", "keeps",
 ];
 const MAX_CODE: usize = 60;
 const MAX_FACTS: usize = 20;
@@ -90,6 +90,14 @@ pub fn finding(status: Status, reason: &Map, output: Option<String>) -> Fallible
         finding = finding.with_diff(pattern(&expected)?.compare(&actual, Mode::Tolerant).diff);
     }
     Ok(finding)
+}
+
+pub fn keeps(reason: &Map) -> Fallible<f64> {
+    match reason.get("keeps").map(Dynamic::as_float) {
+        None => Ok(0.0),
+        Some(Ok(share)) if (0.0..1.0).contains(&share) => Ok(share),
+        Some(_) => Err("`keeps` is a share below 1, such as 0.5".into()),
+    }
 }
 
 fn kind(status: Status, named: Option<&str>) -> Fallible<Kind> {

@@ -225,6 +225,7 @@ impl Run {
         }
         if pressed.is_some() {
             let note = Decision {
+                keeps: 0.0,
                 check: 0,
                 status: Status::Skipped,
                 finding: Some(Fact::ClosingWait.into()),

@@ -133,6 +133,7 @@ fn decide(
         check,
         status,
         finding,
+        keeps: reason.map_or(Ok(0.0), reasons::keeps)?,
         run,
     });
     Ok(())

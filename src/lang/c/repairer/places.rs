@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::slips;
+use super::{loops, slips};
 use crate::lang::c::CGrammar;
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 
@@ -28,6 +28,8 @@ pub struct Place {
     pub shape: Shape,
     /// Of a loop's condition: the plain variables that it tests.
     pub variables: Vec<String>,
+    /// Of a loop's condition, where they are known: the variables that decide whether it ends, and where its code ends.
+    pub state: Option<(Vec<String>, usize)>,
 }
 
 impl Place {
@@ -106,8 +108,14 @@ pub fn find(source: &str) -> Vec<Place> {
             }
             _ => return,
         };
-        let mut variables = Vec::new();
+        let (mut variables, mut state) = (Vec::new(), None);
         if shape == Shape::LoopCondition {
+            // The first turn of a `do` cannot be told from a later one, so it must have no other way out.
+            if parent.node.kind() != "do_statement" || !descendants(parent.node).any(loops::is_exit)
+            {
+                state = loops::state(parent.node, source, &scalars)
+                    .map(|names| (names, parent.node.end_byte()));
+            }
             for name in descendants(node).filter(|leaf| leaf.kind() == "identifier") {
                 let name = text_of(name, source).to_owned();
                 if scalars.contains_key(&*name) && !variables.contains(&name) {
@@ -120,6 +128,7 @@ pub fn find(source: &str) -> Vec<Place> {
             range,
             shape,
             variables,
+            state,
         });
     });
     places
@@ -146,6 +155,7 @@ pub fn openings(source: &str) -> Vec<Place> {
             range: at..at,
             shape,
             variables: Vec::new(),
+            state: None,
         };
         openings.extend(gap_after(here, above).map(|at| opening(at, Shape::Gap)));
         if let [.., block, declaration] = above

@@ -9,9 +9,36 @@ repair = { $shown ->
     }{ $cause ->
     [none] { "" }
    *[some] { " " }Cause: { known-cause }
+    }{ $tests_only ->
+    [true] { " " }It was tried on the tests only, so other inputs may still fail.
+   *[false] { "" }
     }
 class-repair = One small change is enough: `{ $before }` becomes `{ $after }`.
 class-repair-other = A small change, on one line or a few, is enough to pass everything.
+
+fails-only = Of { $tried } inputs tried, the only ones that fail are { fails-only-property }. The smallest is “{ $input }”.
+class-fails-only = The only inputs that fail are { fails-only-property }.
+fails-only-property = { $property ->
+    [one-item] those with a single item
+    [zero] those with a zero
+    [all-negative] those whose numbers are all negative
+    [negative] those with a negative number
+    [all-equal] those whose values are all equal
+    [tie] those where two values are equal
+    [decimals] those with decimals
+    [even] even numbers
+    [odd] odd numbers
+    [at-least] numbers from { $bound } up
+    [at-most] numbers up to { $bound }
+    [largest-first] those that start with their largest value
+    [largest-last] those that end with their largest value
+    [smallest-first] those that start with their smallest value
+    [smallest-last] those that end with their smallest value
+    [capitals] those with a capital letter
+    [spaces] those with a space
+    [digits] those with a digit
+   *[empty] the empty ones
+    }
 
 known-cause = { $cause ->
     [assignment-in-condition] `=` gives a value, and `==` compares. Write `==` in this condition.
@@ -46,7 +73,7 @@ known-cause = { $cause ->
     [text-in-scanf] scanf expects to read the text of its format too. Keep only the `%` conversions in it.
     [word-for-line] `%s` reads one word, and stops at the first space. Read the whole line.
     [endless-loop] this loop never ends. Check what should get the program out of it.
-    [endless-loop-with] this loop does not end: after 100,000 turns, { $name }. Check what should make its condition false.
+    [endless-loop-with] this loop does not end: it keeps coming back to the same state, with { $name }. Check what should make its condition false.
     [scanf-trailing-space] a \n or a space at the end of a scanf format makes it wait for the next input. Remove it.
     [scanf-reads-newline] scanf("%c") also reads the newline left by the previous input. Write scanf(" %c"), with a space.
     [getchar-reads-newline] getchar() also reads the newline that ends each input. Skip it, or use scanf(" %c").
@@ -72,13 +99,13 @@ known-cause = { $cause ->
     [type-mismatch] a value of type `{ $name }` is needed here, and this one is `{ $other }`. Rust converts nothing by itself: use `as` between numbers, `&` to lend, or `.to_string()`.
     [mixed-arithmetic] `{ $name }` and `{ $other }` cannot be used in one operation. Convert one of them, as in `x as f64`.
     [index-not-usize] an index must be a `usize`, and this one is `{ $name }`. Write `as usize` after it.
-    [text-for-number] text and a number are mixed here. input() gives text: convert it with int() or float(), or the number with str().
+    [text-for-number] text and a number are mixed here. Convert the text with int() or float(), or the number with str(). What input() gives is always text.
     [none-used] a value here is None. That is what a function gives when it has no `return`, and so do sort() and append().
     [not-a-number] “{ $name }” cannot be converted like this. Use split() for several numbers on a line, and float() for decimals.
     [local-before-assignment] `{ $name }` is read before this function has given it a value. Set it first, or pass it as a parameter.
-    [index-out-of-range] this index is past the end. Indexes go from 0 to the length minus 1.
+    [index-out-of-range] there is no item at this index. Indexes go from 0 to the length minus 1, and an empty list has none.
     [missing-key] the dictionary has no key { $name }. Test it with `in` first, or use `.get`.
-    [endless-recursion] the function calls itself without end. Check the case that should stop it.
+    [endless-recursion] the function calls itself too many times over. Check that the case which should stop it is reached, and soon enough.
     [missing-colon] a `:` is missing at the end of this line.
     [wrong-indentation] this line is not indented as its block needs. Use four spaces for each level.
     [missing-import] `{ $name }` is not imported. Add `import java.util.{ $name };` at the top.
@@ -101,6 +128,17 @@ known-cause = { $cause ->
     [bracket-without-space] `[` is a command: it needs a space after it, and `]` one before it.
     [only-in-bash] `{ $name }` belongs to bash, and the first line asks for sh. Start with `#!/bin/bash`.
     [empty-in-test] an empty variable leaves nothing in this test. Put it between double quotes.
+    [module-hidden] your file { $name }.py hides the library module of the same name. Rename it.
+    [undefined-name] nothing is called `{ $name }` at this point. Check its spelling: did you mean one of your variables or parameters?
+    [empty-sequence] `{ $name }` is empty here, so it has no item to give.
+    [makefile-needs-tab] in a Makefile, the line of a command starts with a tab, and not with spaces.
+    [return-inside-loop] this `return` is inside the loop, so the function ends before the loop has done all its turns. Move it out, after the loop.
+    [prints-instead-of-returning] the function prints its result, where it must give it back with `return`.
+    [in-place-result-used] this method changes the list itself, and gives None. Call it on its own, then use the list.
+    [call-without-parentheses] without `()`, this method is not called.
+    [result-dropped] this makes a new value, which is then lost. Store it in a variable.
+    [list-changed-in-loop] the list changes while this loop goes through it, so items are skipped or repeated. Go through a copy.
+    [shadowed-variable] this `let` makes a new variable, which is gone at the end of the block. Remove `let` to change the one that exists.
    *[other] the mistake is on this line.
     }
 

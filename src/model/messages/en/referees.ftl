@@ -13,6 +13,7 @@ answer-wrong = The program states { $found }, where { $expected } is expected.
 answer-too-coarse = { $found } is rounded too much: the value is { $expected }. Print more decimals.
 answer-other-form = { $found } is the right value, but not in the form asked for. Write it as in { $example }.
 answer-absent = The program does not state the value expected, { $expected }.
+answer-may-be-estimated = The value has few digits, and the program may draw at random. A teacher will check that it is computed exactly.
 answer-estimated = The value is estimated from random draws. It must be computed exactly.
 answer-among-others = The right value, { $expected }, is in the output, but nothing marks it as the answer.
 reply-wrong = The reply means “{ $found }”, where “{ $expected }” is expected.

@@ -9,9 +9,36 @@ repair = { $shown ->
     }{ $cause ->
     [none] { "" }
    *[some] { " " }Cause : { known-cause }
+    }{ $tests_only ->
+    [true] { " " }Cela n'a été essayé que sur les tests : d'autres entrées peuvent encore échouer.
+   *[false] { "" }
     }
 class-repair = Un petit changement suffit : `{ $before }` devient `{ $after }`.
 class-repair-other = Un petit changement, sur une ou quelques lignes, suffit pour tout réussir.
+
+fails-only = Sur { $tried } entrées essayées, seules échouent { fails-only-property }. La plus petite est « { $input } ».
+class-fails-only = Seules échouent { fails-only-property }.
+fails-only-property = { $property ->
+    [one-item] les entrées d'un seul élément
+    [zero] les entrées qui contiennent un zéro
+    [all-negative] les entrées dont tous les nombres sont négatifs
+    [negative] les entrées qui contiennent un nombre négatif
+    [all-equal] les entrées dont toutes les valeurs sont égales
+    [tie] les entrées où deux valeurs sont égales
+    [decimals] les entrées qui ont des décimales
+    [even] les valeurs paires
+    [odd] les valeurs impaires
+    [at-least] les valeurs à partir de { $bound }
+    [at-most] les valeurs jusqu'à { $bound }
+    [largest-first] les entrées qui commencent par leur plus grande valeur
+    [largest-last] les entrées qui finissent par leur plus grande valeur
+    [smallest-first] les entrées qui commencent par leur plus petite valeur
+    [smallest-last] les entrées qui finissent par leur plus petite valeur
+    [capitals] les entrées qui contiennent une majuscule
+    [spaces] les entrées qui contiennent une espace
+    [digits] les entrées qui contiennent un chiffre
+   *[empty] les entrées vides
+    }
 
 known-cause = { $cause ->
     [assignment-in-condition] `=` donne une valeur, et `==` compare. Écrivez `==` dans cette condition.
@@ -46,7 +73,7 @@ known-cause = { $cause ->
     [text-in-scanf] scanf s'attend à lire aussi le texte de son format. N'y gardez que les conversions en `%`.
     [word-for-line] `%s` lit un seul mot, et s'arrête au premier espace. Lisez la ligne entière.
     [endless-loop] cette boucle ne se termine jamais. Vérifiez ce qui devrait en faire sortir.
-    [endless-loop-with] cette boucle ne se termine pas : après 100 000 tours, { $name }. Vérifiez ce qui devrait rendre sa condition fausse.
+    [endless-loop-with] cette boucle ne se termine pas : elle revient sans cesse au même état, avec { $name }. Vérifiez ce qui devrait rendre sa condition fausse.
     [scanf-trailing-space] un \n ou une espace à la fin d'un format de scanf lui fait attendre la saisie suivante. Retirez-le.
     [scanf-reads-newline] scanf("%c") lit aussi le retour à la ligne laissé par la saisie précédente. Écrivez scanf(" %c"), avec une espace.
     [getchar-reads-newline] getchar() lit aussi le retour à la ligne qui termine chaque saisie. Sautez-le, ou utilisez scanf(" %c").
@@ -72,13 +99,13 @@ known-cause = { $cause ->
     [type-mismatch] il faut ici une valeur de type `{ $name }`, et celle-ci est de type `{ $other }`. Rust ne convertit rien tout seul : utilisez `as` entre nombres, `&` pour prêter, ou `.to_string()`.
     [mixed-arithmetic] `{ $name }` et `{ $other }` ne peuvent pas servir dans une même opération. Convertissez l'un des deux, comme dans `x as f64`.
     [index-not-usize] un indice doit être un `usize`, et celui-ci est de type `{ $name }`. Écrivez `as usize` après lui.
-    [text-for-number] du texte et un nombre sont mélangés ici. input() donne du texte : convertissez-le avec int() ou float(), ou le nombre avec str().
+    [text-for-number] du texte et un nombre sont mélangés ici. Convertissez le texte avec int() ou float(), ou le nombre avec str(). Ce que donne input() est toujours du texte.
     [none-used] une valeur vaut ici None. C'est ce que donne une fonction sans `return`, tout comme sort() et append().
     [not-a-number] « { $name } » ne peut pas être converti ainsi. Utilisez split() pour plusieurs nombres sur une ligne, et float() pour les décimales.
     [local-before-assignment] `{ $name }` est lu avant que cette fonction lui ait donné une valeur. Donnez-lui-en une d'abord, ou passez-le en paramètre.
-    [index-out-of-range] cet indice dépasse la fin. Les indices vont de 0 à la longueur moins 1.
+    [index-out-of-range] il n'y a pas d'élément à cet indice. Les indices vont de 0 à la longueur moins 1, et une liste vide n'en a aucun.
     [missing-key] le dictionnaire n'a pas de clé { $name }. Testez-la d'abord avec `in`, ou utilisez `.get`.
-    [endless-recursion] la fonction s'appelle elle-même sans fin. Vérifiez le cas qui devrait l'arrêter.
+    [endless-recursion] la fonction s'appelle elle-même trop de fois de suite. Vérifiez que le cas qui devrait l'arrêter est atteint, et assez tôt.
     [missing-colon] il manque un `:` à la fin de cette ligne.
     [wrong-indentation] cette ligne n'est pas indentée comme son bloc le demande. Utilisez quatre espaces par niveau.
     [missing-import] `{ $name }` n'est pas importé. Ajoutez `import java.util.{ $name };` en haut du fichier.
@@ -101,6 +128,17 @@ known-cause = { $cause ->
     [bracket-without-space] `[` est une commande : il lui faut une espace après, et à `]` une espace avant.
     [only-in-bash] `{ $name }` appartient à bash, et la première ligne demande sh. Commencez par `#!/bin/bash`.
     [empty-in-test] une variable vide ne laisse rien dans ce test. Mettez-la entre guillemets doubles.
+    [module-hidden] votre fichier { $name }.py masque le module de la bibliothèque qui porte ce nom. Renommez-le.
+    [undefined-name] rien ne s'appelle `{ $name }` à cet endroit. Vérifiez son orthographe : pensiez-vous à l'une de vos variables ou à un paramètre ?
+    [empty-sequence] `{ $name }` est vide ici, et n'a donc aucun élément à donner.
+    [makefile-needs-tab] dans un Makefile, la ligne d'une commande commence par une tabulation, et non par des espaces.
+    [return-inside-loop] ce `return` est dans la boucle : la fonction se termine avant que la boucle ait fait tous ses tours. Sortez-le, après la boucle.
+    [prints-instead-of-returning] la fonction affiche son résultat, alors qu'elle doit le renvoyer avec `return`.
+    [in-place-result-used] cette méthode modifie la liste elle-même, et donne None. Appelez-la seule, puis utilisez la liste.
+    [call-without-parentheses] sans `()`, cette méthode n'est pas appelée.
+    [result-dropped] ceci produit une nouvelle valeur, qui est aussitôt perdue. Rangez-la dans une variable.
+    [list-changed-in-loop] la liste change pendant que cette boucle la parcourt : des éléments sont sautés ou répétés. Parcourez une copie.
+    [shadowed-variable] ce `let` crée une nouvelle variable, qui disparaît à la fin du bloc. Retirez `let` pour modifier celle qui existe.
    *[other] l'erreur est sur cette ligne.
     }
 

@@ -13,6 +13,7 @@ answer-wrong = Le programme annonce { $found }, alors qu'on attend { $expected }
 answer-too-coarse = { $found } est trop arrondi : la valeur est { $expected }. Affichez plus de décimales.
 answer-other-form = { $found } est la bonne valeur, mais pas sous la forme demandée. Écrivez-la comme dans { $example }.
 answer-absent = Le programme n'annonce pas la valeur attendue, { $expected }.
+answer-may-be-estimated = La valeur a peu de chiffres, et le programme tire peut-être au hasard. Un enseignant vérifiera qu'elle est calculée exactement.
 answer-estimated = La valeur est estimée par des tirages au hasard. Elle doit être calculée exactement.
 answer-among-others = La bonne valeur, { $expected }, figure dans la sortie, mais rien ne la désigne comme la réponse.
 reply-wrong = La réponse veut dire « { $found } », alors qu'on attend « { $expected } ».

@@ -1,8 +1,13 @@
 //! What a language offers to the search for a repair, and the table of its known causes.
 
+pub mod common;
+pub mod loops;
+
 use std::ops::Range;
 
-use super::syntax::Edit;
+use tree_sitter::Node;
+
+use super::syntax::{Edit, Fault};
 use crate::model::launch::Filling;
 use crate::model::outcome::Cause;
 
@@ -11,7 +16,8 @@ use crate::model::outcome::Cause;
 pub struct KnownCause {
     pub cause: Cause,
     /// Regular expressions. The groups `name` and `other` fill in the sentence.
-    /// `said` is on the diagnostic, or on a crash's code and words.
+    /// `said` is on the diagnostic, or on a crash's code and words. Its groups `file` and `line` place
+    /// an error that has no place yet.
     pub said: &'static str,
     /// On the line that it points at.
     pub line: &'static str,
@@ -19,6 +25,8 @@ pub struct KnownCause {
     pub unless: Option<&'static str>,
     /// The tool may notice only on the next line.
     pub may_be_above: bool,
+    /// It holds only if the student has a file called `name`, with this ending.
+    pub own_file: Option<&'static str>,
 }
 
 impl KnownCause {
@@ -29,6 +37,7 @@ impl KnownCause {
             line: "",
             unless: None,
             may_be_above: false,
+            own_file: None,
         }
     }
 
@@ -43,6 +52,13 @@ impl KnownCause {
         }
     }
 
+    pub const fn with_own_file(self, ending: &'static str) -> Self {
+        Self {
+            own_file: Some(ending),
+            ..self
+        }
+    }
+
     pub const fn or_above(self) -> Self {
         Self {
             may_be_above: true,
@@ -51,7 +67,50 @@ impl KnownCause {
     }
 }
 
-/// One step of a repair. No edit adds or removes a line.
+/// A cause that a warning or a symptom points to, with the blanks of its sentence.
+pub struct Suspect<'a> {
+    pub cause: Cause,
+    pub line: u32,
+    pub name: &'a str,
+    pub other: &'a str,
+}
+
+/// Edits that put a [`Suspect`] to the test.
+pub struct Mend {
+    pub edits: Vec<Edit>,
+    /// They could not alter a right program, so any change in the failure proves the cause.
+    pub is_harmless: bool,
+}
+
+impl Mend {
+    pub fn harmless(edits: Vec<Edit>) -> Self {
+        Self {
+            edits,
+            is_harmless: true,
+        }
+    }
+
+    /// It may as well spoil a right program, so it has to make the failure smaller.
+    pub fn guessed(edits: Vec<Edit>) -> Self {
+        Self {
+            edits,
+            is_harmless: false,
+        }
+    }
+}
+
+/// Stands for a line break in an edit until the source is built, so that each line keeps its number.
+pub const NEW_LINE: char = '\u{2028}';
+
+pub fn edit(range: Range<usize>, replacement: impl Into<String>) -> Edit {
+    Edit {
+        fault: Fault::Statement,
+        range,
+        replacement: replacement.into(),
+    }
+}
+
+/// One step of a repair. No edit adds or removes a line, other than by [`NEW_LINE`].
 #[derive(Clone, Debug)]
 pub struct Change {
     pub edits: Vec<Edit>,
@@ -76,6 +135,10 @@ impl Change {
             cause,
             blanks: None,
         }
+    }
+
+    pub fn replacing(node: Node, text: impl Into<String>, cause: Option<Cause>) -> Self {
+        Self::of(vec![edit(node.byte_range(), text)], cause)
     }
 }
 
@@ -134,7 +197,7 @@ pub enum Format {
 }
 
 /// In the output of a traced program, these enclose the number of each place that it reaches. A loop
-/// that will not end adds a space and its variables.
+/// that is stuck adds a space and its variables.
 pub const TRACE_MARKS: [char; 2] = ['\u{1}', '\u{2}'];
 /// The code of change `n` stands at this line plus `n`, so that a compiler's error names it.
 pub const FIRST_VARIANT_LINE: usize = 1_000_000;
@@ -146,14 +209,46 @@ pub struct Costs {
     pub run: usize,
 }
 
-/// The search needs none of this, but each method makes it find more for the same work.
+/// The edits that a language offers. The search has those of its grammar in any case.
 pub trait Repairer: Sync {
     /// Changes that undo the language's classic slips, the likeliest first.
     fn slips(&self, source: &str) -> Vec<Change>;
 
-    /// Less likely changes, beyond those of any grammar.
+    /// Less likely changes, which still use only what the program has.
     fn unlikely_edits(&self, source: &str) -> Vec<Change>;
 
+    /// Changes that add a test, a value or a statement, the smallest first. `typed` is a sample of the input.
+    fn inventions(&self, _source: &str, _typed: &str) -> Vec<Change> {
+        Vec::new()
+    }
+
+    /// Without one, a warning or a symptom is never told as the cause.
+    fn mends(&self, _source: &str, _suspect: &Suspect) -> Vec<Mend> {
+        Vec::new()
+    }
+
+    /// For each loop that may be stuck, an edit of its condition that gets out of it only if it is.
+    fn loop_exits(&self, source: &str) -> Vec<Edit>;
+
+    /// For an edited source, which is not held to the spec's warnings.
+    fn lenient_flags(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// A program that tries many sources in one run. It reads JSON, `{sources, cases: [{input, setup, call}]}`,
+    /// and prints a line for each source: a list with, for each case, `null` if it died, the value of its
+    /// call in a list, or else what it printed between its reads.
+    fn batch_runner(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn tracer(&self) -> Option<&'static dyn Tracer> {
+        None
+    }
+}
+
+/// Rewrites a source to watch it run, to reword what it prints, or to hold many changes in one build.
+pub trait Tracer: Sync {
     /// The stretches of a source that can be traced or switched, in order. They do not overlap.
     fn places(&self, source: &str) -> Vec<Range<usize>>;
 
@@ -164,16 +259,16 @@ pub trait Repairer: Sync {
     /// which to try, and then which it holds.
     fn switched(&self, source: &str, changes: &[Change], is_held: &mut [bool]) -> String;
 
-    /// Changes that add a test, a value or a statement, the smallest first. `typed` is a sample of the input.
-    fn inventions(&self, source: &str, typed: &str) -> Vec<Change>;
-
     fn filled(&self, change: &Change, filling: Filling) -> Change;
 
-    /// For a traced or switched source, which is not held to the spec's warnings.
-    fn lenient_flags(&self) -> &'static [&'static str];
+    /// Copies of the source in which the variables that have no first value get one, another in each.
+    fn with_locals_set(&self, source: &str) -> Vec<String>;
 
     /// Under these, a program reports an overflow and its operands.
     fn overflow_flags(&self) -> &'static [&'static str];
+
+    /// The line and the words of the first overflow that such a program reported.
+    fn overflow<'s>(&self, said: &'s str) -> Option<(u32, &'s str)>;
 
     fn prints(&self, source: &str) -> Vec<Print>;
 

@@ -1,0 +1,467 @@
+//! The search in a language that can run hundreds of edited sources in one process. It steers by what
+//! the program prints, and by what the functions of `calls` return.
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::json;
+
+use super::candidates;
+use super::causes::cause_at;
+use super::common_ground::Observation;
+use super::draft::{Draft, line_at, runnable};
+use super::evaluator::{Evaluator, Flags};
+use super::inputs::{Family, Form, numbers_in};
+use super::search::MAX_STEPS;
+use super::targets::Target;
+use crate::lang::Build;
+use crate::lang::calls::Expected;
+use crate::model::outcome::Finding;
+use crate::run::Input;
+use crate::spec::Play;
+
+const MAX_CALLS: usize = 24;
+const FRESH_CALLS: usize = 60;
+/// Batches of edits that one search may run.
+const MAX_ROUNDS: usize = 7;
+/// The drafts of a round that are followed, and those that seem to mend everything and are judged.
+const MAX_LEADS: usize = 3;
+const MAX_VERIFIED: usize = 3;
+const CPU: Duration = Duration::from_secs(4);
+const OUTPUT: usize = 16 << 20;
+/// Of the sources of one batch.
+const MAX_BYTES: usize = 2 << 20;
+
+/// The turns that a case printed, or the value of its call. `None` if it died.
+type Outcome = Option<Vec<String>>;
+
+#[derive(Clone, Default, Serialize)]
+struct Case {
+    input: String,
+    setup: String,
+    call: String,
+}
+
+#[derive(Clone)]
+enum Wanted<'a> {
+    Output(Target<'a>),
+    Value(Vec<String>),
+}
+
+#[derive(Clone)]
+struct Trial<'a> {
+    case: Case,
+    wanted: Wanted<'a>,
+    is_visible: bool,
+    is_beyond: bool,
+    /// What the student's own program gives.
+    own: Outcome,
+}
+
+pub struct Batch<'e, 'a> {
+    evaluator: &'e Evaluator<'a>,
+    runner: Build<'e>,
+    /// The spec's cases.
+    tests: Vec<Trial<'a>>,
+    /// Those that the reference answers.
+    fresh: Vec<Trial<'a>>,
+}
+
+impl Case {
+    fn family(&self) -> (&str, &str) {
+        (&self.setup, self.call.split('(').next().unwrap_or_default())
+    }
+}
+
+impl<'a> Trial<'a> {
+    fn new(case: Case, wanted: Wanted<'a>, is_visible: bool) -> Self {
+        Self {
+            case,
+            wanted,
+            is_visible,
+            is_beyond: false,
+            own: None,
+        }
+    }
+
+    fn of_target(target: &Target<'a>) -> Self {
+        let input = String::from_utf8_lossy(&target.read()).into_owned();
+        Self::new(
+            Case {
+                input,
+                ..Case::default()
+            },
+            Wanted::Output(target.clone()),
+            target.is_visible(),
+        )
+    }
+
+    fn passes(&self, outcome: &Outcome) -> bool {
+        outcome.as_ref().is_some_and(|turns| match &self.wanted {
+            Wanted::Value(value) => turns == value,
+            Wanted::Output(target) if matches!(target.inputs[..], [Input::Piped(_)]) => {
+                target.distance_of_text(&[turns.concat()]) == 0
+            }
+            Wanted::Output(target) => target.distance_of_text(turns) == 0,
+        })
+    }
+
+    /// An input that the exercise may not allow says nothing of an edit that makes no difference to it.
+    fn refutes(&self, outcome: &Outcome) -> bool {
+        !(self.passes(outcome) || (self.is_beyond && *outcome == self.own))
+    }
+}
+
+impl<'e, 'a> Batch<'e, 'a> {
+    /// `None` if the language has no runner, or the runner does not see the program fail.
+    pub fn new(evaluator: &'e Evaluator<'a>) -> Option<Self> {
+        let runner = evaluator.build_copy(evaluator.repairer?.batch_runner()?, Flags::Lenient)?;
+        let mut batch = Self {
+            evaluator,
+            runner,
+            tests: Vec::new(),
+            fresh: Vec::new(),
+        };
+        let targets = evaluator
+            .targets
+            .iter()
+            .filter(|target| target.setup.args.is_empty());
+        batch.tests = targets.map(Trial::of_target).chain(batch.calls()).collect();
+        batch.tests = batch.with_own_outcomes(&batch.tests)?;
+        if batch.tests.iter().all(|test| test.passes(&test.own)) {
+            return None;
+        }
+        let probes = evaluator.probes().iter().map(|probe| Trial {
+            is_beyond: probe.is_beyond,
+            ..Trial::of_target(&probe.target)
+        });
+        let fresh = Vec::from_iter(probes.chain(batch.fresh_calls().unwrap_or_default()));
+        batch.fresh = batch.with_own_outcomes(&fresh).unwrap_or_default();
+        if !batch.fresh.is_empty() {
+            evaluator.note_fresh_inputs();
+        }
+        Some(batch)
+    }
+
+    /// The outcomes of each source, in order. A source that takes the process down with it has none.
+    fn run(&self, sources: &[&str], cases: &[&Case]) -> Vec<Vec<Outcome>> {
+        let setting = self.evaluator.setting;
+        let mut outcomes = Vec::new();
+        for _ in 0..3 {
+            let (Some(scenario), left @ [_, ..]) = (
+                setting.exercise.scenarios.first(),
+                &sources[outcomes.len()..],
+            ) else {
+                break;
+            };
+            let mut setup = scenario.setup(setting.seed);
+            (setup.limits.cpu, setup.limits.output) = (CPU, OUTPUT);
+            let job = json!({"sources": Vec::from_iter(left.iter().map(|source| runnable(source))), "cases": cases});
+            let Ok(record) = setting.launcher.pipe(
+                &self.runner.program,
+                setup,
+                job.to_string().as_bytes().into(),
+            ) else {
+                break;
+            };
+            let lines = record
+                .turns
+                .iter()
+                .flat_map(|turn| turn.output.lines())
+                .take(left.len());
+            outcomes.extend(lines.map_while(|line| {
+                serde_json::from_str::<Vec<Outcome>>(line)
+                    .ok()
+                    .filter(|row| row.len() == cases.len())
+            }));
+            if outcomes.len() < sources.len() {
+                outcomes.push(vec![None; cases.len()]);
+            }
+        }
+        outcomes
+    }
+
+    fn run_trials(&self, sources: &[&str], trials: &[Trial]) -> Vec<Vec<Outcome>> {
+        self.run(
+            sources,
+            &Vec::from_iter(trials.iter().map(|trial| &trial.case)),
+        )
+    }
+
+    fn with_own_outcomes(&self, trials: &[Trial<'a>]) -> Option<Vec<Trial<'a>>> {
+        if trials.is_empty() {
+            return None;
+        }
+        let own = self.run_trials(&[self.evaluator.source], trials).pop()?;
+        Some(
+            trials
+                .iter()
+                .zip(own)
+                .map(|(trial, own)| Trial {
+                    own,
+                    ..trial.clone()
+                })
+                .collect(),
+        )
+    }
+
+    /// A reference of one file, which the runner can load as it does the student's.
+    fn reference_values(&self, cases: &[&Case]) -> Option<Vec<Outcome>> {
+        let [(_, source)] = &self.evaluator.setting.reference?.build()?.code[..] else {
+            return None;
+        };
+        self.run(&[source], cases).pop()
+    }
+
+    fn calls(&self) -> Vec<Trial<'a>> {
+        let mut calls = Vec::new();
+        for scenario in &self.evaluator.setting.exercise.scenarios {
+            if let Play::Calls(own) = &scenario.play {
+                let verdict = self.evaluator.verdicts.checks.get(&scenario.check.id);
+                let has_failed = |call: &str| {
+                    verdict
+                        .is_some_and(|verdict| verdict.cases.failed.iter().any(|name| name == call))
+                };
+                calls.extend(own.iter().map(|call| {
+                    (
+                        !has_failed(&call.name),
+                        call,
+                        scenario.check.visibility.is_visible(),
+                    )
+                }));
+            }
+        }
+        calls.sort_by_key(|(has_passed, ..)| *has_passed);
+        calls.truncate(MAX_CALLS);
+        let case = |setup: &str, call: &str| Case {
+            setup: setup.to_owned(),
+            call: call.trim().to_owned(),
+            ..Case::default()
+        };
+        let cases = Vec::from_iter(calls.iter().map(|(_, call, _)| Case {
+            input: call.input.clone(),
+            ..case(&call.setup, &call.call)
+        }));
+        let written = Vec::from_iter(calls.iter().map(|(_, call, _)| match &call.expected {
+            Expected::Literal(text, _) | Expected::Computed(text) => case(&call.setup, text),
+            _ => case("", "0"),
+        }));
+        if cases.is_empty() {
+            return Vec::new();
+        }
+        // The student's source is left out, since it may fail as it loads.
+        let literals = self
+            .run(&[""], &Vec::from_iter(&written))
+            .pop()
+            .unwrap_or_default();
+        let answers = self
+            .reference_values(&Vec::from_iter(&cases))
+            .unwrap_or_default();
+        let trials = calls.iter().zip(cases).enumerate().filter_map(
+            |(at, ((_, call, is_visible), case))| {
+                let value = match &call.expected {
+                    Expected::Literal(..) | Expected::Computed(_) => literals.get(at)?.clone(),
+                    Expected::Reference => answers.get(at)?.clone(),
+                    Expected::Raises(_) | Expected::AnyValue => None,
+                };
+                Some(Trial::new(case, Wanted::Value(value?), *is_visible))
+            },
+        );
+        trials.collect()
+    }
+
+    /// The visible calls, by their setup and the function that they call.
+    fn families(&self) -> IndexMap<(&str, &str), Vec<String>> {
+        let mut families = IndexMap::<_, Vec<_>>::new();
+        for test in self.tests.iter().filter(|test| {
+            test.is_visible && !test.case.call.is_empty() && test.case.input.is_empty()
+        }) {
+            families
+                .entry(test.case.family())
+                .or_default()
+                .push(test.case.call.clone());
+        }
+        families
+    }
+
+    fn fresh_calls(&self) -> Option<Vec<Trial<'a>>> {
+        let setting = self.evaluator.setting;
+        setting.reference?;
+        let (families, landmarks) = (
+            self.families(),
+            Vec::from_iter(numbers_in(self.evaluator.source)),
+        );
+        let count = FRESH_CALLS.div_ceil(families.len().max(1));
+        let (mut cases, mut beyond) = (Vec::new(), Vec::new());
+        for ((setup, _), calls) in families {
+            for fresh in Family::of(&calls, Form::Call).fresh(count, &landmarks, setting.seed) {
+                cases.push(Case {
+                    setup: setup.to_owned(),
+                    call: fresh.text,
+                    ..Case::default()
+                });
+                beyond.push(fresh.is_beyond);
+            }
+        }
+        cases.first()?;
+        let answers = self.reference_values(&Vec::from_iter(&cases))?;
+        let answered =
+            cases
+                .into_iter()
+                .zip(beyond)
+                .zip(answers)
+                .filter_map(|((case, is_beyond), answer)| {
+                    Some(Trial {
+                        is_beyond,
+                        ..Trial::new(case, Wanted::Value(answer?), true)
+                    })
+                });
+        Some(answered.collect())
+    }
+
+    /// The calls of the one function that fails, and what became of each.
+    pub fn observations(&self) -> Option<(Family, Vec<Observation>)> {
+        let mut failing = self
+            .tests
+            .iter()
+            .filter(|test| test.is_visible && !test.passes(&test.own));
+        let family = failing.next()?.case.family();
+        if failing.any(|other| other.case.family() != family)
+            || self.tests.iter().any(|test| !test.case.input.is_empty())
+        {
+            return None;
+        }
+        let calls = self.families().swap_remove(&family)?;
+        let all = self
+            .tests
+            .iter()
+            .map(|test| (test, false))
+            .chain(self.fresh.iter().map(|fresh| (fresh, true)));
+        let own = all.filter(|(trial, _)| {
+            trial.is_visible && !trial.is_beyond && trial.case.family() == family
+        });
+        let observations = own.map(|(trial, is_fresh)| Observation {
+            text: trial.case.call.clone(),
+            shown: trial.case.call.clone(),
+            fails: !trial.passes(&trial.own),
+            is_fresh,
+        });
+        Some((Family::of(&calls, Form::Call), observations.collect()))
+    }
+
+    /// A draft's distances here say which of the tests it fails. `causes` gets that of the best first step.
+    pub fn search(&self, causes: &mut Vec<Finding>) -> Option<Draft> {
+        let distances = self
+            .tests
+            .iter()
+            .map(|test| usize::from(!test.passes(&test.own)));
+        let mut drafts = vec![Draft::of(self.evaluator.source, distances.collect())];
+        // Breadth first, so that the shortest repair is found.
+        for round in 0..MAX_ROUNDS {
+            let nearer = self.nearer(drafts.get(round)?).into_iter();
+            let (whole, mut leads): (Vec<_>, Vec<_>) =
+                nearer.partition(|(draft, _)| draft.failures() == 0);
+            let mut sound = whole
+                .iter()
+                .filter(|(_, misses)| *misses == 0)
+                .take(MAX_VERIFIED);
+            if let Some((repaired, _)) = sound.find(|(draft, _)| self.evaluator.is_repaired(draft))
+            {
+                return Some(repaired.clone());
+            }
+            // One that passes the tests alone may be half of a repair.
+            leads.extend(whole.into_iter().filter(|(_, misses)| *misses > 0));
+            leads.sort_by_key(|(draft, misses)| (draft.failures(), *misses));
+            leads.dedup_by(|one, other| (&one.0.distances, one.1) == (&other.0.distances, other.1));
+            if round == 0 {
+                causes.extend(leads.first().and_then(|(lead, _)| self.cause_of(lead)));
+            }
+            let leads = leads
+                .into_iter()
+                .map(|(lead, _)| lead)
+                .filter(|lead| lead.steps.len() < MAX_STEPS);
+            drafts.extend(leads.take(MAX_LEADS));
+        }
+        None
+    }
+
+    /// The known cause of a first step that makes a visible case pass.
+    fn cause_of(&self, lead: &Draft) -> Option<Finding> {
+        let mut tests = self.tests.iter().zip(&lead.distances);
+        tests.find(|(test, distance)| {
+            test.is_visible && **distance == 0 && !test.passes(&test.own)
+        })?;
+        let (step, source) = lead.steps.first()?;
+        let line = line_at(source, step.edits.first()?.range.start);
+        Some(cause_at(step.cause?, self.evaluator.file, line, source))
+    }
+
+    /// The edits that break no test and mend one, each with the number of fresh inputs that refute it.
+    fn nearer(&self, draft: &Draft) -> Vec<(Draft, usize)> {
+        let evaluator = self.evaluator;
+        let mut changes = candidates::slips(evaluator, &draft.source, None);
+        if !self.fresh.is_empty() {
+            changes.extend(candidates::inventions(evaluator, &draft.source, None));
+        }
+        changes.truncate(MAX_BYTES / draft.source.len().max(1));
+        let mut drafts = Vec::from_iter(
+            changes
+                .iter()
+                .map(|change| draft.after_edit(change, Vec::new())),
+        );
+        let outcomes = self.run_trials(
+            &Vec::from_iter(drafts.iter().map(|draft| &*draft.source)),
+            &self.tests,
+        );
+        drafts.truncate(outcomes.len());
+        for (next, outcomes) in drafts.iter_mut().zip(outcomes) {
+            next.distances = self
+                .tests
+                .iter()
+                .zip(outcomes)
+                .map(|(test, outcome)| usize::from(!test.passes(&outcome)))
+                .collect();
+        }
+        drafts.retain(|next| {
+            let breaks_none = next
+                .distances
+                .iter()
+                .zip(&draft.distances)
+                .all(|(after, before)| after <= before);
+            breaks_none && (next.failures() < draft.failures() || next.failures() == 0)
+        });
+        drafts.sort_by_key(Draft::failures);
+        drafts.truncate(FRESH_CALLS);
+        if self.fresh.is_empty() {
+            return drafts.into_iter().map(|draft| (draft, 0)).collect();
+        }
+        let outcomes = self.run_trials(
+            &Vec::from_iter(drafts.iter().map(|draft| &*draft.source)),
+            &self.fresh,
+        );
+        let misses = outcomes.iter().map(|outcomes| {
+            self.fresh
+                .iter()
+                .zip(outcomes)
+                .filter(|(fresh, outcome)| fresh.refutes(outcome))
+                .count()
+        });
+        drafts.into_iter().zip(misses).collect()
+    }
+
+    /// Whether no fresh input refutes this source.
+    pub fn agrees(&self, source: &str) -> bool {
+        self.fresh.is_empty()
+            || self
+                .run_trials(&[source], &self.fresh)
+                .pop()
+                .is_some_and(|outcomes| {
+                    !self
+                        .fresh
+                        .iter()
+                        .zip(&outcomes)
+                        .any(|(fresh, outcome)| fresh.refutes(outcome))
+                })
+    }
+}

@@ -1,0 +1,491 @@
+//! The edits that undo what beginners in Python get wrong.
+
+use tree_sitter::Node;
+
+use super::PythonGrammar;
+use crate::lang::repair::common::{NodeKinds, Variables, named_children};
+use crate::lang::repair::loops::{deciding_names, names_in};
+use crate::lang::repair::{Change, NEW_LINE, Repairer, edit};
+use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
+use crate::model::outcome::Cause;
+
+#[rustfmt::skip]
+const KINDS: NodeKinds = NodeKinds {
+    function: "function_definition",
+    bindings: &[
+        ("parameters", ""), ("lambda_parameters", ""), ("default_parameter", "name"), ("typed_parameter", ""),
+        ("typed_default_parameter", "name"), ("assignment", "left"), ("for_statement", "left"), ("for_in_clause", "left"),
+    ],
+    labels: &[
+        ("function_definition", "name"), ("class_definition", "name"), ("call", "function"), ("attribute", "attribute"),
+        ("keyword_argument", "name"), ("dotted_name", ""), ("type", ""), ("pattern_list", ""),
+    ],
+    positions: &["argument_list", "subscript", "slice", "return_statement", "comparison_operator"],
+    operations: &["binary_operator", "comparison_operator", "boolean_operator"],
+    block: "block",
+    simple_statements: &["expression_statement"],
+};
+
+/// Words that are written for each other.
+#[rustfmt::skip]
+const LOOKALIKES: &[(&str, &str)] = &[
+    ("/", "//"), ("in", "not in"), ("is", "=="), ("min", "max"), ("append", "extend"), ("break", "continue"),
+    ("any", "all"), ("lower", "upper"), ("int", "float"), ("remove", "pop"), ("=", "+="), ("if", "elif"),
+];
+/// The methods that change their object, and return None.
+const IN_PLACE: [&str; 6] = ["sort", "append", "reverse", "extend", "insert", "remove"];
+const EMPTY_VALUES: [&str; 5] = ["0", "[]", "False", "True", "None"];
+/// Turns in a row with the same state, after which a loop is taken to be stuck.
+const STUCK_TURNS: usize = 1000;
+
+pub struct PythonRepairer;
+
+impl Repairer for PythonRepairer {
+    fn slips(&self, source: &str) -> Vec<Change> {
+        let mut changes = search(source, |finder, here, above| match here.node.kind() {
+            "return_statement" => finder.return_statement(here.node, above),
+            "expression_statement" => finder.statement(here.node, above),
+            "function_definition" => finder.prints_of(here.node),
+            "for_statement" => finder.changed_in_loop(here.node),
+            "call" => finder.call(here.node),
+            _ => finder.lookalike(here.node),
+        });
+        changes.sort_by_key(|change| change.cause.is_none());
+        changes
+    }
+
+    fn unlikely_edits(&self, source: &str) -> Vec<Change> {
+        let tree = parse(source, &PythonGrammar);
+        let common = tree.map_or_else(Vec::new, |tree| KINDS.changes(&tree, source));
+        let own = search(source, |finder, here, above| match here.node.kind() {
+            "block" => finder.other_depths(here.node, above),
+            _ if here.field == "condition" => {
+                finder.replace(here.node, format!("not ({})", finder.text(here.node)), None)
+            }
+            _ => None,
+        });
+        [common, own].concat()
+    }
+
+    fn inventions(&self, source: &str, _typed: &str) -> Vec<Change> {
+        search(source, |finder, here, above| {
+            match above.last()?.node.kind() {
+                "function_definition" if here.field == "body" => {
+                    finder.new_returns(here.node, above)
+                }
+                "return_statement" if here.node.is_named() => {
+                    for value in finder.values(above, here.node.start_byte()) {
+                        finder.replace(here.node, value, None);
+                    }
+                    None
+                }
+                _ => None,
+            }
+        })
+    }
+
+    fn loop_exits(&self, source: &str) -> Vec<Edit> {
+        let Some(tree) = parse(source, &PythonGrammar) else {
+            return Vec::new();
+        };
+        let loops = descendants(tree.root_node()).filter(|node| node.kind() == "while_statement");
+        loops
+            .filter_map(|the_loop| exit_when_stuck(the_loop, source))
+            .collect()
+    }
+
+    fn batch_runner(&self) -> Option<&'static str> {
+        Some(include_str!("assets/batch.py"))
+    }
+}
+
+/// The condition also fails once the variables that it depends on have long stayed the same.
+fn exit_when_stuck(the_loop: Node, source: &str) -> Option<Edit> {
+    let condition = the_loop.child_by_field_name("condition")?;
+    let may_change = |node: Node| match node.kind() {
+        "assignment" | "augmented_assignment" | "named_expression" | "for_statement" => node
+            .named_child(0)
+            .map_or_else(Vec::new, |target| names_in(target, source)),
+        "call" | "delete_statement" => names_in(node, source),
+        _ => Vec::new(),
+    };
+    let is_exit = |node: Node| {
+        matches!(
+            node.kind(),
+            "break_statement" | "return_statement" | "raise_statement"
+        )
+    };
+    let names = deciding_names(the_loop, source, may_change, is_exit);
+    // What these draw or read is not in any variable.
+    if names
+        .iter()
+        .any(|name| name.starts_with("rand") || matches!(*name, "next" | "time" | "self"))
+    {
+        return None;
+    }
+    let state = format!("repr(list(map({{**globals(), **locals()}}.get, {names:?})))");
+    let is_fresh = format!(
+        "(lambda seen, state: (seen.clear() if seen[-1:] != [state] else 0, seen.append(state), len(seen))[2] < {STUCK_TURNS})\
+         (globals().setdefault('_turns', []), {state})"
+    );
+    Some(edit(
+        condition.byte_range(),
+        format!("({}) and {is_fresh}", text_of(condition, source)),
+    ))
+}
+
+struct Finder<'s> {
+    source: &'s str,
+    variables: Variables<'s>,
+    changes: Vec<Change>,
+}
+
+fn search(
+    source: &str,
+    visit: impl Fn(&mut Finder, Ancestor, &[Ancestor]) -> Option<()>,
+) -> Vec<Change> {
+    let Some(tree) = parse(source, &PythonGrammar) else {
+        return Vec::new();
+    };
+    let mut finder = Finder {
+        source,
+        variables: KINDS.variables(&tree, source),
+        changes: Vec::new(),
+    };
+    walk(&tree, |here, above| _ = visit(&mut finder, here, above));
+    finder.changes
+}
+
+fn is_loop(node: Node) -> bool {
+    matches!(node.kind(), "for_statement" | "while_statement")
+}
+
+fn is_last(statement: Node, block: Node) -> bool {
+    named_children(block).last() == Some(&statement)
+}
+
+impl<'s> Finder<'s> {
+    fn text(&self, node: Node) -> &'s str {
+        text_of(node, self.source)
+    }
+
+    fn replace(&mut self, node: Node, text: impl Into<String>, cause: Option<Cause>) -> Option<()> {
+        self.changes.push(Change::replacing(node, text, cause));
+        None
+    }
+
+    /// `None` for a statement that does not start its line.
+    fn indentation(&self, node: Node) -> Option<&'s str> {
+        let before = &self.source[..node.start_byte()];
+        let margin = before.rsplit('\n').next()?;
+        margin.trim().is_empty().then_some(margin)
+    }
+
+    /// Moves each line of a statement to the depth of another.
+    fn align(&mut self, statement: Node, with: Node, cause: Option<Cause>) -> Option<()> {
+        let (old, new) = (self.indentation(statement)?, self.indentation(with)?);
+        let mut at = statement.start_byte() - old.len();
+        let mut edits = Vec::new();
+        for line in self.source[at..statement.end_byte()].split_inclusive('\n') {
+            if line.starts_with(old) && !line.trim().is_empty() {
+                edits.push(edit(at..at + old.len(), new));
+            }
+            at += line.len();
+        }
+        self.changes.push(Change::of(edits, cause));
+        None
+    }
+
+    /// The object and the name of a method that is called.
+    fn method(&self, call: Node) -> Option<(&'s str, &'s str)> {
+        let function = call.child_by_field_name("function")?;
+        let part = |field| {
+            function
+                .child_by_field_name(field)
+                .map(|part| self.text(part))
+        };
+        part("object").zip(part("attribute"))
+    }
+
+    fn changed_in_place(&self, call: Node) -> Option<&'s str> {
+        let (object, method) = self.method(call)?;
+        IN_PLACE.contains(&method).then_some(object)
+    }
+
+    /// What a `print` of one value prints.
+    fn printed(&self, statement: Node) -> Option<&'s str> {
+        let call = statement.named_child(0)?;
+        let [value] = named_children(call.child_by_field_name("arguments")?)[..] else {
+            return None;
+        };
+        (self.text(call.child_by_field_name("function")?) == "print").then(|| self.text(value))
+    }
+
+    fn return_statement(&mut self, statement: Node, above: &[Ancestor]) -> Option<()> {
+        if let Some(value) = statement.named_child(0)
+            && let Some(object) = self.changed_in_place(value)
+        {
+            let apart = format!("{}; return {object}", self.text(value));
+            self.replace(statement, apart, Some(Cause::InPlaceResultUsed));
+        }
+        let outer = Vec::from_iter(above.iter().rev().take(5).map(|outer| outer.node));
+        match outer[..] {
+            [block, the_loop, ..] if is_loop(the_loop) && is_last(statement, block) => {
+                self.align(statement, the_loop, Some(Cause::ReturnInsideLoop))
+            }
+            // An `else` at the depth of its loop runs once that is over.
+            [_, clause, test, body, the_loop]
+                if clause.kind() == "else_clause" && is_loop(the_loop) && is_last(test, body) =>
+            {
+                self.align(clause, the_loop, Some(Cause::ReturnInsideLoop))
+            }
+            _ => None,
+        }
+    }
+
+    fn statement(&mut self, statement: Node, above: &[Ancestor]) -> Option<()> {
+        let (value, text) = (statement.named_child(0)?, self.text(statement));
+        let in_function = above
+            .iter()
+            .any(|outer| outer.node.kind() == KINDS.function);
+        match value.kind() {
+            "assignment" => {
+                let right = value.child_by_field_name("right")?;
+                self.changed_in_place(right)?;
+                return self.replace(value, self.text(right), Some(Cause::InPlaceResultUsed));
+            }
+            "augmented_assignment" | "string" => return None,
+            "comparison_operator" if text.contains("==") => {
+                self.replace(
+                    value,
+                    text.replacen("==", "=", 1),
+                    Some(Cause::ComparisonAsStatement),
+                );
+            }
+            "attribute" => {
+                return self.replace(
+                    value,
+                    format!("{text}()"),
+                    Some(Cause::CallWithoutParentheses),
+                );
+            }
+            "call" | "binary_operator" if self.changed_in_place(value).is_none() => {
+                let names = KINDS.in_scope(&self.variables, above, statement.start_byte());
+                let operand = names_in(value, self.source)
+                    .into_iter()
+                    .find(|name| names.contains(name));
+                if let Some(name) = operand.filter(|_| self.printed(statement).is_none()) {
+                    self.replace(
+                        value,
+                        format!("{name} = {text}"),
+                        Some(Cause::ResultDropped),
+                    );
+                }
+            }
+            _ => {}
+        }
+        match self.printed(statement) {
+            _ if !in_function => None,
+            Some(value) => self.replace(
+                statement,
+                format!("return {value}"),
+                Some(Cause::PrintsInsteadOfReturning),
+            ),
+            None if is_last(statement, above.last()?.node)
+                && self.changed_in_place(value).is_none() =>
+            {
+                self.replace(
+                    statement,
+                    format!("return {text}"),
+                    Some(Cause::MissingReturn),
+                )
+            }
+            None => None,
+        }
+    }
+
+    /// All the prints of a function become returns at once.
+    fn prints_of(&mut self, function: Node) -> Option<()> {
+        let statements = descendants(function).filter(|node| node.kind() == "expression_statement");
+        let returns = statements.filter_map(|node| {
+            Some(edit(
+                node.byte_range(),
+                format!("return {}", self.printed(node)?),
+            ))
+        });
+        let edits = Vec::from_iter(returns);
+        if edits.len() > 1 {
+            self.changes
+                .push(Change::of(edits, Some(Cause::PrintsInsteadOfReturning)));
+        }
+        None
+    }
+
+    fn changed_in_loop(&mut self, the_loop: Node) -> Option<()> {
+        let items = the_loop.child_by_field_name("right")?;
+        let name = self.text(items);
+        descendants(the_loop).find(|node| {
+            self.method(*node).is_some_and(|(object, method)| {
+                object == name && matches!(method, "remove" | "pop" | "insert" | "append")
+            })
+        })?;
+        self.replace(
+            items,
+            format!("list({name})"),
+            Some(Cause::ListChangedInLoop),
+        )
+    }
+
+    fn call(&mut self, call: Node) -> Option<()> {
+        let (text, function) = (
+            self.text(call),
+            self.text(call.child_by_field_name("function")?),
+        );
+        if function == "input" {
+            if text != "input()" {
+                self.replace(call, "input()", Some(Cause::UnwantedText));
+            }
+            self.replace(call, format!("int({text})"), Some(Cause::TextForNumber));
+            self.replace(call, format!("float({text})"), Some(Cause::TextForNumber));
+        } else if (function == "sorted" || function.ends_with(".sort")) && !text.contains("reverse")
+        {
+            let open = text.strip_suffix(')')?;
+            let comma = if open.ends_with('(') { "" } else { ", " };
+            self.replace(call, format!("{open}{comma}reverse=True)"), None);
+        }
+        None
+    }
+
+    fn lookalike(&mut self, node: Node) -> Option<()> {
+        let parent = node.parent()?.kind();
+        let is_own_syntax = matches!(
+            parent,
+            "for_statement" | "for_in_clause" | "keyword_argument" | "default_parameter"
+        );
+        if is_own_syntax || (node.is_named() && node.kind() != "identifier") {
+            return None;
+        }
+        let text = self.text(node);
+        let mut pairs = LOOKALIKES
+            .iter()
+            .flat_map(|&(one, other)| [(one, other), (other, one)]);
+        let (_, other) = pairs.find(|(one, _)| *one == text && text != "==")?;
+        self.replace(node, other, None)
+    }
+
+    /// The last statement of a block leaves it, or the statement after a block enters it.
+    fn other_depths(&mut self, block: Node, above: &[Ancestor]) -> Option<()> {
+        let (owner, statements) = (above.last()?.node, named_children(block));
+        let last = *statements.last()?;
+        let owner = if owner.kind().ends_with("_clause") {
+            owner.parent()?
+        } else {
+            owner
+        };
+        if owner.kind() == KINDS.function || owner.end_byte() != block.end_byte() {
+            return None;
+        }
+        if statements.len() > 1 {
+            self.align(last, owner, None);
+        }
+        let next = std::iter::successors(owner.next_named_sibling(), Node::next_named_sibling)
+            .find(|next| !next.is_extra())?;
+        self.align(next, last, None)
+    }
+
+    /// What a function could return at this point.
+    fn values(&self, above: &[Ancestor], at: usize) -> Vec<String> {
+        let names = KINDS.in_scope(&self.variables, above, at);
+        let forms = names
+            .iter()
+            .flat_map(|name| [(*name).to_owned(), format!("len({name})")]);
+        forms.chain(EMPTY_VALUES.map(str::to_owned)).collect()
+    }
+
+    /// A `return` at the end of a function, and one at its start for an argument that is empty.
+    fn new_returns(&mut self, body: Node, above: &[Ancestor]) -> Option<()> {
+        let statements = named_children(body);
+        let (first, last) = (*statements.first()?, *statements.last()?);
+        let line_break = format!("{NEW_LINE}{}", self.indentation(first)?);
+        let mut insert = |at: usize, text: String, cause| {
+            self.changes
+                .push(Change::of(vec![edit(at..at, text)], cause))
+        };
+        let names = KINDS.in_scope(&self.variables, above, first.start_byte());
+        for name in names {
+            for value in EMPTY_VALUES.into_iter().chain([name]) {
+                insert(
+                    first.start_byte(),
+                    format!("if not {name}: return {value}{line_break}"),
+                    None,
+                );
+            }
+        }
+        if last.kind() != "return_statement" {
+            for value in self.values(above, body.end_byte()) {
+                let edit = edit(
+                    last.end_byte()..last.end_byte(),
+                    format!("{line_break}return {value}"),
+                );
+                self.changes
+                    .push(Change::of(vec![edit], Some(Cause::MissingReturn)));
+            }
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lang::repair::edited;
+
+    fn mended(source: &str, cause: Cause) -> String {
+        let slips = PythonRepairer.slips(source);
+        let slip = slips.iter().find(|slip| slip.cause == Some(cause)).unwrap();
+        edited(source, &slip.edits)
+    }
+
+    #[test]
+    fn each_classic_slip_has_its_edit() {
+        for (source, cause, wanted) in [
+            (
+                "def f(a):\n for x in a:\n  g(x)\n  return a\n",
+                Cause::ReturnInsideLoop,
+                "def f(a):\n for x in a:\n  g(x)\n return a\n",
+            ),
+            (
+                "def f(a):\n for x in a:\n  if x: return 1\n  else:\n   return 0\n",
+                Cause::ReturnInsideLoop,
+                "def f(a):\n for x in a:\n  if x: return 1\n else:\n  return 0\n",
+            ),
+            (
+                "def f(a):\n print(a + 1)\n",
+                Cause::PrintsInsteadOfReturning,
+                "def f(a):\n return a + 1\n",
+            ),
+            ("a = a.sort()\n", Cause::InPlaceResultUsed, "a.sort()\n"),
+            (
+                "s = input()\ns.upper()\n",
+                Cause::ResultDropped,
+                "s = input()\ns = s.upper()\n",
+            ),
+            (
+                "for x in a:\n a.remove(x)\n",
+                Cause::ListChangedInLoop,
+                "for x in list(a):\n a.remove(x)\n",
+            ),
+        ] {
+            assert_eq!(mended(source, cause), wanted);
+        }
+    }
+
+    #[test]
+    fn another_variable_comes_from_the_same_function() {
+        let source = "def f(a):\n return a\ndef g(b):\n c = 1\n return b\n";
+        let changes = PythonRepairer.unlikely_edits(source);
+        let sources = Vec::from_iter(changes.iter().map(|change| edited(source, &change.edits)));
+        assert!(sources.iter().any(|edited| edited.ends_with("return c\n")));
+        assert!(!sources.iter().any(|edited| edited.ends_with("return a\n")));
+    }
+}
