@@ -34,6 +34,7 @@ fn each_kind_of_vpl_output_takes_what_vpl_takes() {
     #[rustfmt::skip]
     let rows: &[(&str, &[&str], &[&str])] = &[
         ("3 4", &["3 4\n", "Min: 3\nMax: 4.\n"], &["34", "3 4 5", "-3 4", "3 -4", "13 4", "4 3"]),
+        ("mean -2.5", &["Mean: -2.5\n"], &["mean 2.5", "mean -2.55"]),
         ("* 7", &["2 + 5 = 7\n"], &["17", "7 8"]),
         ("3.1416", &["pi is 3.14159\n"], &["3.14", "3.1416 2"]),
         ("hello world", &["Name? Hello, World!\n", "hello\nworld"], &["hello world again", "helloworld", "ohello world"]),

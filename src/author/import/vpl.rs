@@ -1,6 +1,10 @@
 //! Moodle VPL's `vpl_evaluate.cases`. The look of an expected output says how VPL compares it, and
 //! each way becomes a pattern that takes the same outputs.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Imported, NewScenario, regex_hole, searching};
 use crate::model::messages::message;
 use crate::text::dialogue::escape;
@@ -16,6 +20,11 @@ const TAGS: &[&str] = &[
 const MARGIN: f64 = 1e-4;
 /// What a `grade reduction` in points is taken out of, beside cases that have none.
 const USUAL_GRADE: f64 = 10.0;
+
+/// A number keeps its sign and its decimals, since no wildcard may cut it.
+static WORD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(\B-)?[0-9]+([.,][0-9]+)*[\pL\pN]*|[\pL\pN]+").expect("a valid expression")
+});
 
 /// Each tag of a case with its value, in order.
 #[derive(Debug, Default)]
@@ -228,8 +237,7 @@ impl<'a> VplOutput<'a> {
         if numbers.iter().all(is_number) {
             return Self::Numbers { numbers, is_ending };
         }
-        let words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
-        Self::Words(words.filter(|word| !word.is_empty()).collect())
+        Self::Words(WORD.find_iter(text).map(|word| word.as_str()).collect())
     }
 
     fn pattern(&self) -> String {
@@ -259,9 +267,11 @@ impl<'a> VplOutput<'a> {
                         }
                         (whole, _) => whole.unwrap_or_default().to_string(),
                     };
-                let gap = "{{/[^0-9]*/}}";
-                let numbers = Vec::from_iter(numbers.iter().map(number)).join("{{/[^0-9]+/}}");
-                format!("{}{numbers}{gap}", lead(*is_ending, gap))
+                // A minus sign belongs to the number that follows.
+                let start = "{{/([^0-9]*[^0-9-])?/}}";
+                let numbers =
+                    Vec::from_iter(numbers.iter().map(number)).join("{{/[^0-9]*[^0-9-]/}}");
+                format!("{}{numbers}{{{{/[^0-9]*/}}}}", lead(*is_ending, start))
             }
             Self::Words(words) => {
                 let words = Vec::from_iter(words.iter().map(|word| escape(word)));

@@ -5,6 +5,7 @@
 
 #include <elf.h>
 #include <linux/mman.h>
+#include <malloc.h>
 #include <string.h>
 #include <sys/auxv.h>
 
@@ -112,11 +113,10 @@ static void trace(struct origin *origin, uintptr_t caller, uintptr_t *frame) {
     origin->calls[0] = (uint32_t)(caller - base - 1);
     origin->depth = 1;
     /* Optimised code may keep anything in its frame pointer, so only the main stack is read. */
-    uintptr_t top = stack_top();
-    for (int repeats = 0; origin->depth < MOST_CALLS && repeats < MOST_REPEATS && top - (uintptr_t)frame < MAIN_STACK;) {
-        if (frame[0] <= (uintptr_t)frame || frame[0] > top - 16 || frame[0] % 8) break;
-        frame = (uintptr_t *)frame[0];
-        if (!is_own_code(frame[1])) break;
+    uintptr_t top = stack_top(), below = (uintptr_t)__builtin_frame_address(0);
+    if (top - below >= MAIN_STACK) return;
+    for (int repeats = 0; origin->depth < MOST_CALLS && repeats < MOST_REPEATS; below = (uintptr_t)frame, frame = (uintptr_t *)frame[0]) {
+        if ((uintptr_t)frame <= below || (uintptr_t)frame > top - 16 || (uintptr_t)frame % 8 || !is_own_code(frame[1])) break;
         uint32_t call = (uint32_t)(frame[1] - base - 1), at = 0;
         while (at < origin->depth && origin->calls[at] != call) at++;
         if (at < origin->depth) repeats++;
@@ -211,7 +211,8 @@ static void keep_reachable(uintptr_t start, uintptr_t end, int only_objects) {
         }
         if (!waiting) break;
         start = sorted[sorted_count + --waiting];
-        end = start + slot_of(start)->size;
+        /* A block that was asked too small may hold its pointers past its end, which is another fault. */
+        end = start + (slot_of(start)->size ? malloc_usable_size((void *)start) : 0);
     }
     release_lock();
 }

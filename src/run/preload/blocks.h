@@ -2,8 +2,8 @@
 #pragma once
 #include "page.h"
 
-/* In such a function: who called it. */
-#define CALLER __builtin_return_address(0), __builtin_frame_address(0)
+/* In such a function: who called it, and the caller's frame. Its own frame is gone after a tail call. */
+#define CALLER __builtin_return_address(0), *(void **)__builtin_frame_address(0)
 
 enum block_kind { MALLOC, NEW, STREAM };
 
