@@ -46,6 +46,8 @@ fn the_examples_are_sound() {
     assert_sound("../examples/python", 1);
     assert_sound("../examples/makefile", 1);
     assert_sound("../examples/filter", 5);
+    assert_sound("../examples/minishell", 4);
+    assert_sound("../examples/copier", 5);
 }
 
 #[test]
