@@ -223,8 +223,8 @@ void keep_objects_on_stack(void *caller, void *frame) {
 
 /* The harness of `calls` asks through a function of the C library, which refuses such requests: it then
  * links, and runs, with or without this library. */
-int malloc_info(int request, void *argument) {
-    uintptr_t *words = argument;
+int malloc_info(int request, FILE *argument) {
+    uintptr_t *words = (uintptr_t *)argument;
     if (request == KEEP) {
         keep_reachable(words[0], words[1], 0);
     } else if (request == KEEP_STATIC) {
