@@ -4,6 +4,7 @@ pub mod cache;
 mod explain;
 pub mod judge;
 pub mod points;
+mod recording;
 pub mod submission;
 
 use std::collections::{BTreeMap, HashMap};
@@ -302,10 +303,13 @@ impl Grader<'_> {
         let (tools, setting) = (&self.machine.toolchains, self.setting(exercise));
         let mut refusal = match tools.build(&exercise.recipe, sources.clone())? {
             Ok(build) => {
-                let mut verdicts = judge::judge(setting, &build);
+                let (mut verdicts, failed_run) = judge::judge_and_keep_failure(setting, &build);
                 judge::lint(tools, exercise, &build, Some(sources.main()), &mut verdicts);
                 let searches = self.options.explain;
                 explain::explain(setting, tools, &build, &sources, searches, &mut verdicts);
+                if let (Some(sources), Some(failed)) = (searched, failed_run) {
+                    recording::attach(setting, tools, sources, &build, &failed, &mut verdicts);
+                }
                 return Ok(Ok(verdicts));
             }
             Err(refusal) => refusal,

@@ -26,6 +26,7 @@ mod java;
 mod profile;
 mod python;
 mod recipe;
+pub mod recorder;
 pub mod repair;
 mod rust;
 mod shell;

@@ -34,6 +34,7 @@ pub struct Profile {
     pub sanitizer_flags: &'static [&'static str],
     pub known_causes: &'static [KnownCause],
     pub repairer: Option<&'static dyn Repairer>,
+    pub recorder: Option<super::recorder::Recorder>,
     /// What the search for a repair pays.
     pub costs: Costs,
     /// A program that does nothing.

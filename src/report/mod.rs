@@ -10,6 +10,8 @@ mod rows;
 pub mod safe;
 pub mod story;
 pub mod terminal;
+#[cfg(test)]
+mod tests;
 mod vpl;
 
 use std::collections::BTreeMap;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::Context;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::{
-    Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, ExerciseOutcome, Fact, Finding,
-    Identity, Kind, Mark, Span, Speaker, Status,
+    Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, Event, ExerciseOutcome, Fact, Finding,
+    Identity, Kind, Mark, Recording, Span, Speaker, Status,
 };
 
 /// Entries of a dialogue shown before its first wrong turn.
@@ -26,6 +26,7 @@ pub enum Block<'a> {
     },
     Diff(&'a Diff),
     Command(String),
+    Recording(&'a Recording),
 }
 
 pub struct Story<'a> {
@@ -229,7 +230,19 @@ pub fn blocks(finding: &Finding, lang: Lang) -> Vec<Block<'_>> {
             cases = finding.alike_cases.join("  ") + more
         )));
     }
+    blocks.extend(finding.recording.as_deref().map(Block::Recording));
     blocks
+}
+
+/// What happens at the step of a recording that is shown first.
+pub fn event(event: Event, lang: Lang) -> String {
+    match event {
+        Event::WrongOutput => say!(lang, "recording-wrong-output"),
+        Event::Crash => say!(lang, "recording-crash"),
+        Event::Wait => say!(lang, "recording-wait"),
+        Event::End => say!(lang, "recording-end"),
+        Event::Cut => say!(lang, "recording-cut"),
+    }
 }
 
 fn tell_adjustment<'a>(

@@ -132,7 +132,7 @@ fn indented(by: usize, lines: Vec<String>) -> impl Iterator<Item = String> {
 }
 
 fn block_lines(blocks: &[Block], lang: Lang) -> Vec<String> {
-    let quoted = |lines: Vec<String>| {
+    let quoted = |lines: Vec<String>| -> Vec<String> {
         abridged(lines)
             .into_iter()
             .map(|line| format!("  {} {line}", paint(DIM, "│")))
@@ -149,6 +149,38 @@ fn block_lines(blocks: &[Block], lang: Lang) -> Vec<String> {
                 .collect(),
         ),
         Block::Diff(diff) => diff_lines(&diff.worded(lang), lang),
+        Block::Recording(recording) => match recording.focused() {
+            Some((step, file)) if !step.variables.is_empty() => {
+                let place = format!("{file}:{}", step.line);
+                let event = story::event(recording.event, lang);
+                let mut sentence = say!(lang, "recording-variables", place = place, event = event);
+                let is_unset = |value: &str| {
+                    value
+                        .split([' ', ',', '[', ']', '}'])
+                        .any(|word| word == "?")
+                };
+                if step
+                    .variables
+                    .iter()
+                    .any(|(_, value)| !value.contains(['"', '\'']) && is_unset(value))
+                {
+                    sentence = say!(
+                        lang,
+                        "recording-variables-unset",
+                        place = place,
+                        event = event
+                    );
+                }
+                let variables = step
+                    .variables
+                    .iter()
+                    .map(|(name, value)| safe::line(&format!("{name} = {value}")));
+                let mut lines = vec![format!("{} {}", paint(YELLOW, "→"), safe::line(&sentence))];
+                lines.append(&mut quoted(variables.collect()));
+                lines
+            }
+            _ => Vec::new(),
+        },
         Block::Command(command) => {
             vec![paint(
                 DIM,

@@ -26,6 +26,8 @@ mod scenario;
 pub mod script;
 mod statement;
 mod test_suite;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod unknown_key;
 mod values;

@@ -12,6 +12,7 @@ const REPORT_STYLE: &str = include_str!("../report/html/templates/page.css");
 pub fn public(path: &str) -> Option<Response> {
     let name = path.strip_prefix("/assets/")?;
     let content = match name {
+        "stepper.js" => include_bytes!("../report/html/templates/stepper.js"),
         "page.css" => REPORT_STYLE.as_bytes(),
         _ => PUBLIC.get_file(name)?.contents(),
     };

@@ -1,6 +1,7 @@
 //! Tests that are data, one named test a case. See the README beside this file.
 
 mod corpus;
+mod manual;
 mod released;
 mod small;
 
@@ -37,6 +38,7 @@ fn test(name: String, body: impl FnOnce() + Send + 'static) -> Trial {
 
 fn main() -> ExitCode {
     let mut tests = small::tests();
+    tests.extend(manual::tests());
     tests.extend(released::tests());
     tests.extend(corpus::tests());
     libtest_mimic::run(&Arguments::from_args(), tests).exit_code()

@@ -47,6 +47,9 @@ pub fn record(
     if !attempt.objections.is_empty() && !was_refused {
         symptoms::note(&mut judge.symptoms, &attempt.record);
     }
+    if judge.ledger.failed_run.is_none() && !was_refused {
+        judge.ledger.failed_run = super::FailedRun::of(&attempt, scenario, check);
+    }
     // Behaviours are about what the student prints, and under a driver the words are the teacher's.
     if scenario.driver.is_none() && (attempt.objections.is_empty() || !was_refused) {
         behaviours::take_charge(judge, check, &mut attempt);

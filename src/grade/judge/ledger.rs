@@ -13,8 +13,11 @@ const MAX_FAILED_NAMED: usize = 100;
 /// Entries kept of what led up to a finding that is not the first of its check.
 const LATER_TRANSCRIPT: usize = 9;
 
-#[derive(Debug, Default)]
-pub struct Ledger(BTreeMap<String, Verdict>);
+#[derive(Default)]
+pub struct Ledger {
+    verdicts: BTreeMap<String, Verdict>,
+    pub failed_run: Option<super::FailedRun>,
+}
 
 impl Verdict {
     pub fn count_case(&mut self, name: &str, credit: f64) {
@@ -138,7 +141,7 @@ impl Verdict {
 
 impl Ledger {
     pub fn of(&mut self, check: &Check) -> &mut Verdict {
-        self.0.entry(check.id.clone()).or_default()
+        self.verdicts.entry(check.id.clone()).or_default()
     }
 
     pub fn conclude(&mut self, check: &Check, status: Status, finding: Finding) {
@@ -164,22 +167,22 @@ impl Ledger {
     }
 
     pub fn into_verdicts(self) -> BTreeMap<String, Verdict> {
-        self.0
+        self.verdicts
     }
 
     pub fn status(&self, check: &Check) -> Status {
-        self.0
+        self.verdicts
             .get(&check.id)
             .map_or(Status::Skipped, |verdict| verdict.status)
     }
 
     pub fn has_failure(&self) -> bool {
-        self.0
+        self.verdicts
             .values()
             .any(|verdict| verdict.status == Status::Failed)
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.0.values().flat_map(|verdict| &verdict.findings)
+        self.verdicts.values().flat_map(|verdict| &verdict.findings)
     }
 }

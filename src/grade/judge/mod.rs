@@ -7,6 +7,7 @@ mod case;
 mod closing;
 mod context;
 mod evidence;
+mod failed_run;
 mod fault;
 mod files;
 mod frameworks;
@@ -30,6 +31,7 @@ mod tests;
 mod trees;
 
 pub use calls::{ReferenceCalls, reference_answers};
+pub use failed_run::FailedRun;
 pub use frameworks::{TestLists, listed_tests};
 pub use generated::reference_runs;
 pub use lint::lint;
@@ -69,6 +71,10 @@ pub trait Reference: Sync {
 }
 
 pub fn judge(setting: Setting, build: &Build) -> Verdicts {
+    judge_and_keep_failure(setting, build).0
+}
+
+pub fn judge_and_keep_failure(setting: Setting, build: &Build) -> (Verdicts, Option<FailedRun>) {
     let exercise = setting.exercise;
     let programs = Programs::new(setting, build);
     let mut judge = Judge::new(&programs);
@@ -100,7 +106,8 @@ pub fn judge(setting: Setting, build: &Build) -> Verdicts {
         rules::judge_warnings(check, build, &mut findings, &mut judge.ledger);
     }
     findings.extend(symptoms::hints(&judge));
-    Verdicts {
+    let failed_run = judge.ledger.failed_run.take();
+    let verdicts = Verdicts {
         refused: None,
         files: build.code.iter().map(|(name, _)| name.clone()).collect(),
         repairs: build
@@ -110,7 +117,8 @@ pub fn judge(setting: Setting, build: &Build) -> Verdicts {
             .collect(),
         findings,
         checks: judge.ledger.into_verdicts(),
-    }
+    };
+    (verdicts, failed_run)
 }
 
 /// Whether a program passes the scenarios that run it by itself, and how many of its runs hit a limit.

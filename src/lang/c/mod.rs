@@ -22,6 +22,7 @@ mod pointers;
 mod preprocess;
 mod profile;
 mod project;
+mod recorder;
 mod repairer;
 mod rescue;
 mod runtime;

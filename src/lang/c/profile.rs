@@ -66,6 +66,7 @@ pub const C: Profile = Profile {
     sanitizer_flags: &["-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
     known_causes: causes::CAUSES,
     repairer: Some(&repairer::CRepairer),
+    recorder: Some(super::recorder::record),
     costs: Costs { build: 40, run: 1 },
     empty_program: "int main(void) { return 0; }\n",
     idle_function: ["void padding(void) {\n", "    return;\n", "}\n"],
@@ -89,6 +90,7 @@ pub const CPP: Profile = Profile {
     calls: Some(&super::calls::CPP),
     installation: &[GXX],
     repairer: Some(&repairer::CppRepairer),
+    recorder: None,
     costs: Costs { build: 250, run: 1 },
     ..C
 };
@@ -99,6 +101,7 @@ pub const MAKE_C: Profile = Profile {
     installation: &[GCC, command::MAKE],
     sanitizer_flags: &[],
     repairer: None,
+    recorder: None,
     costs: command::COSTS,
     ..C
 };

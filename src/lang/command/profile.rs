@@ -48,6 +48,7 @@ pub static PROFILE: Profile = Profile {
     sanitizer_flags: &[],
     known_causes: &[],
     repairer: None,
+    recorder: None,
     costs: COSTS,
     empty_program: "\n",
     idle_function: [""; 3],

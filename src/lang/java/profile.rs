@@ -42,6 +42,7 @@ pub static PROFILE: Profile = Profile {
     sanitizer_flags: &[],
     known_causes: causes::CAUSES,
     repairer: None,
+    recorder: None,
     costs: Costs {
         build: 500,
         run: 60,

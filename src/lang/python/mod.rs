@@ -7,6 +7,7 @@ mod interpreter;
 mod lexicon;
 mod profile;
 mod pytest;
+mod recorder;
 mod repairer;
 mod runtime;
 

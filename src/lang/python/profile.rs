@@ -44,6 +44,7 @@ pub static PROFILE: Profile = Profile {
     sanitizer_flags: &[],
     known_causes: causes::CAUSES,
     repairer: Some(&repairer::PythonRepairer),
+    recorder: Some(super::recorder::record),
     costs: Costs { build: 30, run: 20 },
     empty_program: "\n",
     idle_function: ["def padding():\n", "    return\n", ""],

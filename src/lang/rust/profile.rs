@@ -59,6 +59,7 @@ pub static PROFILE: Profile = Profile {
     sanitizer_flags: &[],
     known_causes: causes::CAUSES,
     repairer: Some(&repairer::RustRepairer),
+    recorder: None,
     costs: Costs { build: 150, run: 1 },
     empty_program: "fn main() {}\n",
     idle_function: ["fn padding() {\n", "    return;\n", "}\n"],

@@ -37,6 +37,7 @@ pub static PROFILE: Profile = Profile {
     sanitizer_flags: &[],
     known_causes: causes::CAUSES,
     repairer: None,
+    recorder: None,
     costs: Costs { build: 3, run: 5 },
     empty_program: "\n",
     idle_function: ["padding() {\n", "    return\n", "}\n"],

@@ -70,6 +70,8 @@ pub struct Finding {
     /// Preformatted evidence: the compiler's words, a drawing.
     pub detail: Option<String>,
     pub diff: Option<Diff>,
+    /// Its run, step by step. One finding of an exercise has it at most.
+    pub recording: Option<Box<super::Recording>>,
     /// How many other cases failed in the same way.
     pub alike: usize,
     /// The first of those cases, by what was typed or by name.
@@ -126,6 +128,7 @@ impl From<Fact> for Finding {
             diff: None,
             alike: 0,
             alike_cases: Vec::new(),
+            recording: None,
             blame: None,
         }
     }
@@ -224,6 +227,7 @@ struct Stored {
     alike: usize,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     alike_cases: Vec<String>,
+    recording: Option<Box<super::Recording>>,
     blame: Option<Blame>,
 }
 
@@ -251,6 +255,7 @@ impl From<Finding> for Stored {
             diff: finding.diff,
             alike: finding.alike,
             alike_cases: finding.alike_cases,
+            recording: finding.recording,
             blame: finding.blame,
         }
     }
@@ -276,6 +281,7 @@ impl From<Stored> for Finding {
             diff: stored.diff,
             alike: stored.alike,
             alike_cases: stored.alike_cases,
+            recording: stored.recording,
             blame: stored.blame,
         }
     }

@@ -10,6 +10,7 @@ mod identity;
 mod migration;
 mod moment;
 mod placeholder;
+mod recording;
 mod redact;
 mod repair;
 pub mod timing;
@@ -24,6 +25,7 @@ pub use finding::{Finding, Kind};
 pub use identity::Identity;
 pub use moment::Moment;
 pub use placeholder::Placeholder;
+pub use recording::{Event, RecordedStep, Recording};
 pub use repair::{LineEdit, Property, Telling, quoted};
 pub use verdict::{Evidence, Verdict, Verdicts};
 

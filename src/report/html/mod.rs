@@ -7,6 +7,7 @@ mod highlight;
 mod listing;
 mod piece;
 mod section;
+mod stepper;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -82,6 +83,8 @@ pub struct Report {
     pub grade: Option<String>,
     pub pieces: Vec<Piece>,
     pub sections: Vec<Section>,
+    /// Only then does its page need a script.
+    has_recording: bool,
 }
 
 #[derive(Template)]
@@ -174,6 +177,13 @@ impl Report {
                 _ => 1,
             });
         }
+        let checks = outcome
+            .exercises
+            .iter()
+            .flat_map(|exercise| &exercise.checks);
+        let has_recording = checks
+            .flat_map(|check| &check.findings)
+            .any(|finding| finding.recording.is_some());
         let section = |exercise| Section::new(exercise, about, reader, context);
         Self {
             lang,
@@ -182,6 +192,7 @@ impl Report {
             verdict: Badge::new(outcome.mark, lang),
             grade: None,
             pieces,
+            has_recording,
             sections: exercises.into_iter().map(section).collect(),
         }
     }

@@ -3,6 +3,7 @@
 use askama::Template;
 
 use super::Reader;
+use super::stepper::Stepper;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::decision::LoggedDecision;
 use crate::model::outcome::{Diff, Span, Speaker};
@@ -21,6 +22,8 @@ pub enum Piece {
     /// What was typed is `changed`.
     Dialogue(Vec<Span>),
     Diff([Side; 2]),
+    /// `None` for a stored recording that was damaged.
+    Stepper(Option<Box<Stepper>>),
 }
 
 pub struct Said {
@@ -144,6 +147,9 @@ impl Piece {
                     }
                 }
                 Self::Dialogue(spans)
+            }
+            Block::Recording(recording) => {
+                Self::Stepper(Stepper::new(recording, lang).map(Box::new))
             }
             Block::Diff(diff) => Self::Diff([
                 Side::new("expected", &diff.expected, diff, lang),

@@ -34,6 +34,8 @@ pub struct Comparison {
     pub changes: Vec<Change>,
     /// The expected tokens that were printed.
     pub kept: Vec<String>,
+    /// Where the first wrong character lies in the compared text. `None` if that text only stops short.
+    pub first_wrong: Option<usize>,
 }
 
 impl Comparison {
@@ -84,7 +86,10 @@ impl Pattern {
         for line in &unpaired.missing {
             missing = missing.followed_by(line);
         }
-        missing.compare_in_order(&unpaired.extra.concat(), in_order)
+        Comparison {
+            first_wrong: None,
+            ..missing.compare_in_order(&unpaired.extra.concat(), in_order)
+        }
     }
 
     fn compare_in_order(&self, output: &str, matching: Matching) -> Comparison {
@@ -106,6 +111,7 @@ impl Pattern {
         let new = start..actual.keys.len().min(same + WINDOW);
 
         let (mut changes, mut kept) = (Vec::new(), expected.keys[..start].to_vec());
+        let mut first_wrong = None;
         for op in capture_diff_slices(
             Algorithm::Myers,
             &expected.keys[old.clone()],
@@ -129,7 +135,11 @@ impl Pattern {
                         missed.extend(expected.folded(at));
                     }
                 }
-                actual.changed[marks::beyond_wildcards(&expected, from, to.clone())].fill(true);
+                let wrong = marks::beyond_wildcards(&expected, from, to.clone());
+                if changes.is_empty() {
+                    first_wrong = actual.ranges.get(wrong.start).map(|token| token.start);
+                }
+                actual.changed[wrong].fill(true);
                 changes.push(Change {
                     expected: missed,
                     actual: actual.keys[to].to_vec(),
@@ -141,6 +151,7 @@ impl Pattern {
             diff: Diff::new(expected.spans(old), actual.spans(new)),
             changes,
             kept,
+            first_wrong,
         }
     }
 

@@ -72,6 +72,7 @@ fn asset(path: &str) -> Option<Response> {
     );
     const SCRIPT: &str = concat!(
         include_str!("../../course/report/templates/index.js"),
+        include_str!("../../report/html/templates/stepper.js"),
         include_str!("templates/redraw.js"),
         include_str!("templates/saving.js"),
         include_str!("templates/lines.js"),

@@ -1,0 +1,177 @@
+//! The shapes of a C program's types, as far as its own syntax shows them. The compiler adds the sizes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tree_sitter::Node;
+
+use crate::lang::syntax::text_of;
+
+/// Of arrays and pointers, one inside the other.
+const MAX_LAYERS: usize = 6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// A number or a character.
+    Basic,
+    /// A library's type, which may be a number, or have no size at all.
+    Unknown,
+    Array(Box<Shape>),
+    Pointer(Box<Shape>),
+    /// As the source names it.
+    Struct(String),
+}
+
+#[derive(Default)]
+pub struct Types {
+    typedefs: BTreeMap<String, Shape>,
+    structs: BTreeMap<String, Vec<(String, Shape)>>,
+}
+
+impl Types {
+    /// Learns the types that a declaration outside any function defines.
+    pub fn learn(&mut self, node: Node, source: &str) {
+        if node.kind() == "struct_specifier" {
+            if let Shape::Struct(name) = self.base(node, source) {
+                self.learn_fields(name, node, source);
+            }
+            return;
+        }
+        let ("type_definition", Some(specifier)) = (node.kind(), node.child_by_field_name("type"))
+        else {
+            return;
+        };
+        let mut base = self.base(specifier, source);
+        // A struct with no tag goes by the first name that it is given.
+        if specifier.kind() == "struct_specifier" && base == Shape::Unknown {
+            let names = declarators(node, source, &Shape::Basic);
+            if let Some((name, _)) = names.into_iter().find(|(_, shape)| *shape == Shape::Basic) {
+                base = Shape::Struct(name.clone());
+                self.learn_fields(name, specifier, source);
+            }
+        }
+        self.typedefs.extend(declarators(node, source, &base));
+    }
+
+    fn learn_fields(&mut self, name: String, specifier: Node, source: &str) {
+        let Some(body) = specifier.child_by_field_name("body") else {
+            return;
+        };
+        let mut fields = Vec::new();
+        for field in body.named_children(&mut body.walk()) {
+            // A bit field has no address, and a flexible array no size.
+            let text = text_of(field, source);
+            if !text.contains(':') && !text.contains("[]") {
+                fields.extend(self.declared(field, source));
+            }
+        }
+        self.structs.insert(name, fields);
+    }
+
+    /// The names that a declaration, a parameter or a field declares.
+    pub fn declared(&self, node: Node, source: &str) -> Vec<(String, Shape)> {
+        match node.child_by_field_name("type") {
+            Some(specifier) => declarators(node, source, &self.base(specifier, source)),
+            None => Vec::new(),
+        }
+    }
+
+    fn base(&self, specifier: Node, source: &str) -> Shape {
+        let text = text_of(specifier, source);
+        match (specifier.kind(), specifier.child_by_field_name("name")) {
+            _ if self.typedefs.contains_key(text) => self.typedefs[text].clone(),
+            ("struct_specifier", Some(tag)) => {
+                Shape::Struct(format!("struct {}", text_of(tag, source)))
+            }
+            ("primitive_type" | "sized_type_specifier" | "enum_specifier", _) if text != "void" => {
+                Shape::Basic
+            }
+            _ => Shape::Unknown,
+        }
+    }
+
+    /// What `recorder.h` needs to show the value of an expression. The structs that it names are added to `used`.
+    pub fn describe(&self, value: &str, shape: &Shape, used: &mut BTreeSet<usize>) -> String {
+        let size = format!("sizeof({value})");
+        let mut item = |shape| self.describe(&format!("({value})[0]"), shape, used);
+        match shape {
+            Shape::Array(inner) => format!("BAREME_ARRAY, {size}, {}", item(inner)),
+            Shape::Pointer(inner) if self.has_size(inner) => {
+                format!("BAREME_POINTER, {size}, {}", item(inner))
+            }
+            Shape::Pointer(_) => format!("BAREME_POINTER, {size}, BAREME_OTHER, 1"),
+            Shape::Struct(name) => match self.structs.keys().position(|known| known == name) {
+                Some(index) => {
+                    used.insert(index);
+                    format!("BAREME_STRUCT, {size}, (long)bareme_struct_{index}")
+                }
+                None => format!("BAREME_OTHER, {size}"),
+            },
+            Shape::Basic | Shape::Unknown => format!("BAREME_KIND({value}), {size}"),
+        }
+    }
+
+    fn has_size(&self, shape: &Shape) -> bool {
+        match shape {
+            Shape::Unknown => false,
+            Shape::Struct(name) => self.structs.contains_key(name),
+            _ => true,
+        }
+    }
+
+    /// The tables of the fields of these structs and of those that they lead to: their declarations,
+    /// and their definitions, which must follow those of the types.
+    pub fn tables(&self, mut used: BTreeSet<usize>) -> (String, String) {
+        let (mut declarations, mut definitions, mut done) =
+            (String::new(), String::new(), BTreeSet::new());
+        while let Some(index) = used.pop_first() {
+            let Some((name, fields)) = self.structs.iter().nth(index) else {
+                continue;
+            };
+            if !done.insert(index) {
+                continue;
+            }
+            let table = format!(
+                "static struct bareme_field bareme_struct_{index}[{}]",
+                fields.len() + 1
+            );
+            declarations += &format!("{table};\n");
+            definitions += &format!("{table} = {{\n");
+            for (field, shape) in fields {
+                let description =
+                    self.describe(&format!("(({name} *)0)->{field}"), shape, &mut used);
+                let offset = format!("__builtin_offsetof({name}, {field})");
+                definitions += &format!(
+                    "{{\"{field}\", {offset}, __extension__ (const long[]){{{description}}}}},\n"
+                );
+            }
+            definitions += "{0, 0, 0}};\n";
+        }
+        (declarations, definitions)
+    }
+}
+
+fn declarators(node: Node, source: &str, base: &Shape) -> Vec<(String, Shape)> {
+    let mut cursor = node.walk();
+    let declarators = node.children_by_field_name("declarator", &mut cursor);
+    declarators
+        .filter_map(|one| named(one, source, base.clone()))
+        .collect()
+}
+
+/// C reads a declarator from the outside in. `None` for a function, or a pointer to one.
+fn named(mut declarator: Node, source: &str, mut shape: Shape) -> Option<(String, Shape)> {
+    for _ in 0..MAX_LAYERS {
+        match declarator.kind() {
+            "pointer_declarator" => shape = Shape::Pointer(shape.into()),
+            "array_declarator" => shape = Shape::Array(shape.into()),
+            "init_declarator" | "parenthesized_declarator" => {}
+            "function_declarator" => return None,
+            kind if kind.starts_with("abstract") => return None,
+            _ => return Some((text_of(declarator, source).to_owned(), shape)),
+        }
+        declarator = declarator
+            .child_by_field_name("declarator")
+            .or(declarator.named_child(0))?;
+    }
+    None
+}
