@@ -4,6 +4,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 
@@ -13,6 +14,8 @@ use crate::model::messages::message;
 const DRAFT: &str = ".bareme-draft";
 /// Lies in each folder that we made, and may therefore replace.
 const STAMP: &str = ".bareme-output";
+/// An open desk holds the lock while it writes the outputs, which a regrade can wait out.
+const LOCK_WAIT: Duration = Duration::from_secs(3);
 pub const PAGES: &str = "students";
 pub const SOURCES: &str = "sources";
 
@@ -29,8 +32,7 @@ impl OutFolder {
         let handle = fs::create_dir_all(path)
             .and_then(|()| File::open(path))
             .map_err(unwritable)?;
-        // Some network file systems have no locks, which is no reason to stop.
-        if let Err(TryLockError::WouldBlock) = handle.try_lock() {
+        if is_locked_for_long(&handle) {
             return Err(Error::call(message!(
                 "class-out-busy",
                 path = path.to_string_lossy()
@@ -99,6 +101,18 @@ impl OutFolder {
         self.handle.sync_all().ok();
         Ok(())
     }
+}
+
+/// Takes the lock if it can. Some network file systems have none, which is no reason to stop.
+fn is_locked_for_long(handle: &File) -> bool {
+    let start = Instant::now();
+    while let Err(TryLockError::WouldBlock) = handle.try_lock() {
+        if start.elapsed() > LOCK_WAIT {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    false
 }
 
 impl Drop for OutFolder {

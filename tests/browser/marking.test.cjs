@@ -63,7 +63,11 @@ async function start(t) {
     page,
     go,
     write,
-    grade,
+    /** Once the desk has written its outputs, which holds the folder's lock. */
+    regrade: async () => {
+      await page.request.get(desk.url.replace("/?", "/feedback.zip?"));
+      grade();
+    },
     log: () => fs.readFileSync(course.path(`${root}/out/decisions/me.jsonl`), "utf8").trim().split("\n"),
     /** Copies in the file of a colleague who has decided this. */
     receive: (change) => {
@@ -213,7 +217,7 @@ test("a colleague's mark is never overwritten unseen, and one side of a conflict
 });
 
 test("a group's decision is corrected, spares own comments, and is refused after a regrade", async (t) => {
-  const { page, go, press, says, log, write, grade } = await start(t);
+  const { page, go, press, says, log, write, regrade } = await start(t);
   await go("cat");
   await page.locator(".account > .mark textarea").fill("Personal.");
   await press("Enter");
@@ -232,14 +236,14 @@ test("a group's decision is corrected, spares own comments, and is refused after
   await group.locator(".decided").waitFor();
 
   write("class/dan/sum.c", RIGHT);
-  grade();
+  await regrade();
   await group.locator("input[name=mark]").fill("2");
   await press("Enter");
   await page.getByText("graded again since the page was opened").waitFor();
 });
 
 test("a comment follows its line into another file or a resubmission, or asks", async (t) => {
-  const { page, go, shows, comment, write, grade } = await start(t);
+  const { page, go, shows, comment, write, regrade } = await start(t);
   const pick = (file) => page.locator(".candidate", { hasText: file }).getByRole("button").click();
   await go("eve");
   await pick("old/sum.c");
@@ -253,7 +257,7 @@ test("a comment follows its line into another file or a resubmission, or asks", 
   await go("To do", "ann");
   await comment("int n, i", "Short names.", "-1");
   write("class/ann/sum.c", `/* Adds up. */\n${RIGHT}`);
-  grade();
+  await regrade();
   await page.reload();
   assert.deepEqual(await page.locator("#changes .added").allTextContents(), ["+ /* Adds up. */"]);
   await page.getByRole("button", { name: "Keep" }).click();
@@ -261,12 +265,12 @@ test("a comment follows its line into another file or a resubmission, or asks", 
 });
 
 test("To do says what a changed rubric did, and moves the marks of a renamed criterion", async (t) => {
-  const { page, go, press, shows, write, grade } = await start(t);
+  const { page, go, press, shows, write, regrade } = await start(t);
   await go("ann");
   await press("2", "2");
   await shows("15 / 16");
   write("spec/assignment.yaml", SPEC.replace("points: 6", "points: 3").replace("id: names", "id: words"));
-  grade();
+  await regrade();
   await go("To do");
   await page.getByText("quality · layout was out of 4, and is now out of 2").waitFor();
   await page.getByRole("button", { name: "Seen" }).click();

@@ -147,6 +147,17 @@ impl Store {
     }
 }
 
+/// Puts back at once the lines that an older copy of a file has overwritten: its marker may send the
+/// file on before deciding anything more.
+pub fn restore(results: &Path) -> Result<()> {
+    for (name, actions) in Store::open(results, None)?.unsaved {
+        if !actions.is_empty() {
+            append(&results.join(FOLDER), &name, &actions)?;
+        }
+    }
+    Ok(())
+}
+
 /// Every marker's file in a folder of results, by name.
 pub fn files(results: &Path) -> Result<Vec<PathBuf>> {
     let folder = results.join(FOLDER);

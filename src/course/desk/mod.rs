@@ -77,6 +77,7 @@ fn decisions_stamp(folder: &Path) -> Result<BTreeMap<PathBuf, Stamp>> {
 
 impl Desk {
     pub fn open(folder: &Path, marker: &str, lang: Lang) -> Result<Self> {
+        store::restore(folder)?;
         let (results_stamp, decisions_stamp) =
             (stamp(&folder.join(RESULTS)), decisions_stamp(folder)?);
         let results = read_results(&folder.join(RESULTS))?;
