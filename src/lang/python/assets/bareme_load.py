@@ -149,7 +149,7 @@ class Loader(SourceFileLoader):
         prepare(tree)
         reading, real_input, real_exit = reading_names(tree.body), sys.stdin, os._exit
         sys.stdin = closed = ClosedInput()
-        os._exit = sys.exit
+        os._exit = sys.exit  # type: ignore[assignment]
         for statement in (one for whole in tree.body if not is_program(whole, reading) for one in one_name_each(whole)):
             try:
                 exec(compile(ast.Module([statement], []), os.path.relpath(self.path), "exec"), vars(module))

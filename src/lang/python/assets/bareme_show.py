@@ -120,7 +120,7 @@ class Writer:
             return known
         for plain in (int, float, str):
             if isinstance(value, plain):
-                return plain.__repr__(value)  # type: ignore[call-arg]
+                return plain.__repr__(value)
         if isinstance(value, complex):
             return called("complex", value.real, value.imag)
         if isinstance(value, (bytes, bytearray)):
