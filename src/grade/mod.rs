@@ -307,8 +307,8 @@ impl Grader<'_> {
                 judge::lint(tools, exercise, &build, Some(sources.main()), &mut verdicts);
                 let searches = self.options.explain;
                 explain::explain(setting, tools, &build, &sources, searches, &mut verdicts);
-                if let (Some(sources), Some(failed)) = (searched, failed_run) {
-                    recording::attach(setting, tools, sources, &build, &failed, &mut verdicts);
+                if searches && let Some(failed) = failed_run {
+                    recording::attach(setting, tools, &sources, &build, &failed, &mut verdicts);
                 }
                 return Ok(Ok(verdicts));
             }
