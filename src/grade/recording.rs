@@ -64,7 +64,7 @@ fn record(
     failed: &FailedRun,
 ) -> Option<Recording> {
     let size: usize = build.code.iter().map(|(_, text)| text.len()).sum();
-    if size > MAX_CODE || !build.repairs.is_empty() {
+    if size > MAX_CODE || !build.allowances.is_empty() {
         return None;
     }
     let recipe = setting.exercise.recipe.lenient();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::frameworks::TestFiles;
 use super::syntax::Preprocessed;
 use super::tool::native;
-use super::{Recipe, Repair, Toolchains, crash};
+use super::{Allowance, Recipe, Toolchains, crash};
 use crate::model::error::{Error, Result};
 use crate::model::launch::Program;
 use crate::model::messages::message;
@@ -63,7 +63,7 @@ pub struct Build<'a> {
     pub code: Vec<(String, String)>,
     /// Warnings, and what a rescue did.
     pub findings: Vec<Finding>,
-    pub repairs: Vec<Repair>,
+    pub allowances: Vec<Allowance>,
     pub project: Box<dyn Project + 'a>,
 }
 
@@ -165,7 +165,7 @@ impl<'a> Build<'a> {
             program,
             code,
             findings: Vec::new(),
-            repairs: Vec::new(),
+            allowances: Vec::new(),
             project: Box::new(project),
         }
     }

@@ -42,7 +42,7 @@ pub use crash::Runtime;
 pub use draft::{Draft, drafts};
 pub use installation::{Installation, Installer};
 pub use profile::{Junk, Layout, Profile};
-pub use recipe::{Commands, Crate, Key, Recipe, Repair, Support};
+pub use recipe::{Allowance, Commands, Crate, Key, Recipe};
 pub use toolchains::{SelfTest, Toolchain, Toolchains};
 pub use variants::Variants;
 
@@ -142,30 +142,6 @@ impl dyn Language + '_ {
 
     pub fn costs(&self) -> Costs {
         self.profile().costs
-    }
-
-    pub fn support(&self, key: Key, sources: &[String]) -> Support {
-        if self.takes(key, sources) {
-            Support::Honoured
-        } else if key == Key::Rand
-            && (self.profile().keys.contains(&key)
-                || self
-                    .profile()
-                    .runtime
-                    .is_some_and(|runtime| !runtime.interpreters.is_empty()))
-        {
-            Support::Ignored
-        } else {
-            Support::Refused
-        }
-    }
-
-    pub fn needs_utf8(&self) -> bool {
-        self.profile().needs_utf8
-    }
-
-    pub fn only_exception(&self) -> Option<&'static str> {
-        self.profile().only_exception
     }
 
     /// Whether an exercise with these `sources` can have this key.

@@ -22,7 +22,7 @@ pub struct Recipe {
     /// The requirements that its interpreter must meet.
     pub packages: Vec<String>,
     /// What may be tried when the build fails.
-    pub repairs: Vec<Repair>,
+    pub allowances: Vec<Allowance>,
     pub commands: Option<Commands>,
     /// Whether an index out of bounds stops the program.
     pub traps: bool,
@@ -55,7 +55,7 @@ pub enum Crate {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Repair {
+pub enum Allowance {
     /// Replace no-break spaces outside strings.
     Spaces,
     /// Allow `//` comments and declarations in `for`.
@@ -82,13 +82,6 @@ pub enum Key {
     Raises,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Support {
-    Honoured,
-    Ignored,
-    Refused,
-}
-
 impl Crate {
     /// Whether a value of `crates` names a file, and not a version.
     pub fn is_file(value: &str) -> bool {
@@ -105,7 +98,7 @@ impl Recipe {
             provided: Files::new(),
             crates: BTreeMap::new(),
             packages: Vec::new(),
-            repairs: Vec::new(),
+            allowances: Vec::new(),
             commands: None,
             traps: false,
             finds_leaks: false,
@@ -119,7 +112,7 @@ impl Recipe {
     /// For edited copies of a program: with more flags, and no rescue to hide an edit that does not build.
     pub fn with_flags(&self, flags: &[&str]) -> Self {
         let mut recipe = self.clone();
-        recipe.repairs.clear();
+        recipe.allowances.clear();
         recipe
             .flags
             .extend(flags.iter().map(|&flag| flag.to_owned()));

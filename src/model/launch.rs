@@ -55,6 +55,8 @@ pub struct Program {
     pub watches_heap: bool,
     /// Its runtime reserves far more address space than it uses.
     pub reserves_memory: bool,
+    /// The system calls that its runtime tries by itself, and does without.
+    pub probes: Vec<&'static str>,
     pub overhead: Overhead,
     pub variant: Variant,
 }

@@ -226,7 +226,10 @@ impl Running {
     fn into_record(mut self, turns: Vec<Turn>, state: State) -> io::Result<Record> {
         self.process.stop();
         let observed = self.seeding.observed()?;
-        let refused_call = self.process.refused_call();
+        let refused_call = self
+            .process
+            .refused_call()
+            .filter(|call| !self.program.probes.contains(call));
         let refused_call = refused_call.or(self.seeding.refused_call()?);
         let folder = match self.origin {
             Origin::Afresh(folder) => Some(folder),

@@ -150,7 +150,7 @@ fn expected(
             &[("raises", !language.takes(Key::Raises, &[]))],
         )?;
         let kind = filled(kind, row).trim().to_owned();
-        if let Some(only) = language.only_exception() {
+        if let Some(only) = language.profile().only_exception {
             let cause = message!("spec-bad-choice", value = kind, valid = only);
             reader.require(kind == only, "raises", cause)?;
         }

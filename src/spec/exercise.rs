@@ -8,7 +8,7 @@ use super::written::{self, items};
 use super::{
     Behaviour, Check, Exercise, Scenario, Scope, fingerprint, matching, rules, scenario, values,
 };
-use crate::lang::{self, Commands, Crate, Key, Language, Recipe, Repair, Support};
+use crate::lang::{self, Allowance, Commands, Crate, Key, Language, Recipe};
 use crate::model::error::Result;
 use crate::model::launch::Limits;
 use crate::model::messages::{Message, message};
@@ -162,13 +162,10 @@ fn require_support(
         None => language.name().to_owned(),
     };
     for &(name, key, is_present) in keys {
-        match language.support(key, sources) {
-            Support::Refused => reader.exclude(&other, &[(name, is_present)])?,
-            Support::Ignored if is_present => {
-                reader.warn(name, message!("spec-key-ignored", key = name))
-            }
-            _ => {}
-        }
+        reader.exclude(
+            &other,
+            &[(name, is_present && !language.takes(key, sources))],
+        )?;
     }
     Ok(())
 }
@@ -226,15 +223,17 @@ fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> R
             .unwrap_or_default()
             .to_string_lossy();
         let content = match lang::files::is_code(path) {
-            true if recipe.language.needs_utf8() => reader.text("provided", path)?.into_bytes(),
+            true if recipe.language.profile().needs_utf8 => {
+                reader.text("provided", path)?.into_bytes()
+            }
             true => decode::source(&reader.bytes("provided", path)?),
             false => reader.bytes("provided", path)?.to_vec(),
         };
         recipe.provided.push((name.into_owned(), content.into()));
     }
     if let Some(rescue) = &written.rescue {
-        let all = vec![Repair::Spaces, Repair::C99, Repair::Windows];
-        recipe.repairs = rescue.allow.clone().unwrap_or(all);
+        let all = vec![Allowance::Spaces, Allowance::C99, Allowance::Windows];
+        recipe.allowances = rescue.allow.clone().unwrap_or(all);
     }
     if let Some(run) = &written.run {
         let words = shlex::split(run).unwrap_or_default();
@@ -273,7 +272,7 @@ fn crates(reader: &Reader, written: &written::Exercise) -> Result<BTreeMap<Strin
     let mut crates = BTreeMap::new();
     for (name, value) in written.crates.iter().flatten() {
         reader.distinct_ids([name.as_str()].into_iter())?;
-        let allowed = if value.ends_with(".rs") {
+        let allowed = if Crate::is_file(value) {
             Crate::StandIn(reader.text(name, value)?)
         } else {
             Crate::Registry(

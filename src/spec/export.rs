@@ -234,7 +234,9 @@ fn file_names(exercise: &mut written::Exercise) -> Vec<&mut String> {
     }
     let mut names: Vec<_> = all(&mut exercise.provided).collect();
     let crates = exercise.crates.iter_mut().flatten().map(|(_, value)| value);
-    let mut scalars: Vec<_> = crates.filter(|value| value.ends_with(".rs")).collect();
+    let mut scalars: Vec<_> = crates
+        .filter(|value| crate::lang::Crate::is_file(value))
+        .collect();
     scalars.extend(
         exercise
             .rules

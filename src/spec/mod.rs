@@ -387,7 +387,7 @@ impl Assignment {
             has_title: written.title.is_some(),
             folders,
             archive,
-            warnings: reader.take_warnings(),
+            warnings: Vec::new(),
             files_read: reader.files_read(),
             folder,
             document,

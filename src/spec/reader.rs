@@ -21,7 +21,6 @@ pub struct Reader<'a> {
     trail: Vec<Step>,
     /// A table of cases may name one file many times.
     files_read: Rc<RefCell<BTreeMap<String, Arc<[u8]>>>>,
-    warnings: Rc<RefCell<Vec<Error>>>,
     /// Takes in every file that is read.
     hasher: Rc<RefCell<blake3::Hasher>>,
 }
@@ -33,7 +32,6 @@ impl<'a> Reader<'a> {
             document,
             trail: Vec::new(),
             files_read: Rc::default(),
-            warnings: Rc::default(),
             hasher: Rc::default(),
         }
     }
@@ -74,18 +72,9 @@ impl<'a> Reader<'a> {
         )
     }
 
-    /// For a mistake that a released version let through.
-    pub fn warn(&self, key: &str, cause: Message) {
-        self.warnings.borrow_mut().push(self.error(key, cause));
-    }
-
     /// The text under one of the spec's top-level keys.
     pub fn top_level(&self, key: &str) -> Option<&'a str> {
         self.document.get(key)?.text()
-    }
-
-    pub fn take_warnings(&self) -> Vec<Error> {
-        self.warnings.take()
     }
 
     pub fn require(&self, condition: bool, key: &str, otherwise: Message) -> Result<()> {

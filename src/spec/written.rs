@@ -14,7 +14,7 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::language_name::LanguageName;
-use crate::lang::Repair;
+use crate::lang::Allowance;
 use crate::model::messages::Text;
 use crate::text::dialogue::Mode;
 
@@ -212,7 +212,7 @@ mapping! {
 mapping! {
     struct Rescue {
         /// The repairs allowed. By default, all.
-        pub allow: Option<Vec<Repair>>,
+        pub allow: Option<Vec<Allowance>>,
         /// The share of its points that a rescued program keeps. 50% by default.
         pub rate: Option<Scalar>,
     }

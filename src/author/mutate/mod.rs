@@ -83,7 +83,7 @@ pub fn run(verifier: &Verifier) -> Result<Mutants> {
     let hurried = |divisor: u32| {
         verifier.variant(|exercise| {
             change_limits(exercise, |limits| limits.cpu /= divisor);
-            exercise.recipe.repairs.clear();
+            exercise.recipe.allowances.clear();
         })
     };
     let has_room = verifier

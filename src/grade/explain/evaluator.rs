@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
             unmetered: Meter::new(setting.launcher.clone(), 0),
         };
         evaluator.checking.traps = false;
-        evaluator.rescuing.repairs.clone_from(&recipe.repairs);
+        evaluator.rescuing.allowances.clone_from(&recipe.allowances);
         evaluator.choose_targets(build, verdicts);
         Some(evaluator)
     }

@@ -67,7 +67,7 @@ pub fn explain(
             suspected.extend(signs::overflow(&evaluator));
         }
         proved = suspects::confirmed(&evaluator, suspected);
-        if searches && build.repairs.is_empty() && only_runs_went_wrong(exercise, verdicts) {
+        if searches && build.allowances.is_empty() && only_runs_went_wrong(exercise, verdicts) {
             searched = search::search(&evaluator, students_get);
         }
         if searches && observed.is_empty() && !searched.iter().any(suspects::is_explained_loop) {

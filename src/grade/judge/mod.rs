@@ -110,8 +110,8 @@ pub fn judge_and_keep_failure(setting: Setting, build: &Build) -> (Verdicts, Opt
     let verdicts = Verdicts {
         refused: None,
         files: build.code.iter().map(|(name, _)| name.clone()).collect(),
-        repairs: build
-            .repairs
+        allowances: build
+            .allowances
             .iter()
             .map(|repair| format!("{repair:?}").to_lowercase())
             .collect(),

@@ -48,14 +48,15 @@ pub fn mark(scheme: &Scheme, mut verdicts: Verdicts) -> ExerciseOutcome {
         ));
     }
     let caps: Vec<_> = scheme.checks.iter().map(|check| check.cap).collect();
-    let rescue = (!verdicts.repairs.is_empty()).then_some((&*verdicts.repairs, scheme.rescue_rate));
+    let rescue =
+        (!verdicts.allowances.is_empty()).then_some((&*verdicts.allowances, scheme.rescue_rate));
     let (mut mark, adjustments) = add_up(&checks, &caps, rescue);
     mark.status = verdicts.refused.unwrap_or(mark.status);
     for check in &mut checks {
         check.mark = tidied(check.mark);
     }
     // At full rate the failed build costs nothing, and is only worth a note.
-    if !verdicts.repairs.is_empty() && scheme.rescue_rate == 1.0 {
+    if !verdicts.allowances.is_empty() && scheme.rescue_rate == 1.0 {
         for finding in &mut verdicts.findings {
             finding.kind = Kind::Note;
         }

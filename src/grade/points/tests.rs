@@ -100,7 +100,7 @@ fn the_lower_of_a_cap_and_a_rescue_applies() {
     ] {
         let checks = [check("a", 1.0, None), check("rule", 0.0, Some(cap))];
         let mut found = verdicts(&checks, &[Passed, Failed]);
-        found.repairs.push("c99".to_owned());
+        found.allowances.push("c99".to_owned());
         let outcome = mark(&scheme(&checks), found);
         let kinds: Vec<_> = outcome
             .adjustments

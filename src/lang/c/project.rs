@@ -9,8 +9,8 @@ use super::{Dialect, hints, includes, newer_names, pointers, sanitizer};
 use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{Output, PRODUCTS, argument, lay_out, make_executable, native};
 use crate::lang::{
-    self, Checked, Checking, Driver, Recipe, Repair, SanitizerReport, Symptoms, Toolchains, crash,
-    diagnostics,
+    self, Allowance, Checked, Checking, Driver, Recipe, SanitizerReport, Symptoms, Toolchains,
+    crash, diagnostics,
 };
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Program, Setup};
@@ -68,9 +68,9 @@ impl<'a> Project<'a> {
         recipe: &'a Recipe,
         dialect: &'static Dialect,
         sources: Sources,
-        repairs: &[Repair],
+        allowances: &[Allowance],
     ) -> Compiled<(Self, Program)> {
-        let mut project = Self::new(tools, recipe, dialect, sources, repairs)?;
+        let mut project = Self::new(tools, recipe, dialect, sources, allowances)?;
         let program = or_refuse!(project.first_build()?);
         project.code = project.own_code();
         Ok(Ok((project, program)))
@@ -136,9 +136,9 @@ impl<'a> Project<'a> {
         recipe: &'a Recipe,
         dialect: &'static Dialect,
         sources: Sources,
-        repairs: &[Repair],
+        allowances: &[Allowance],
     ) -> Result<Self> {
-        let needs_windows_headers = repairs.contains(&Repair::Windows);
+        let needs_windows_headers = allowances.contains(&Allowance::Windows);
         let mut units = sources.units.clone();
         for (name, _) in &recipe.provided {
             if !sources.units.iter().any(|unit| name_of(unit) == name) {
@@ -151,7 +151,7 @@ impl<'a> Project<'a> {
             units.splice(0..0, sources.units.first().cloned());
         }
         let folder = new_folder(tools, recipe, &sources, needs_windows_headers)?;
-        let mut flags = flags(recipe, dialect, &sources, repairs);
+        let mut flags = flags(recipe, dialect, &sources, allowances);
         flags.extend(newer_names::folder_in(&folder).map(|older| format!("-isystem{older}")));
         Ok(Self {
             compiler: tools.c(dialect)?,
@@ -486,14 +486,19 @@ pub(super) fn new_folder(
     Ok(folder)
 }
 
-fn flags(recipe: &Recipe, dialect: &Dialect, sources: &Sources, repairs: &[Repair]) -> Vec<String> {
+fn flags(
+    recipe: &Recipe,
+    dialect: &Dialect,
+    sources: &Sources,
+    allowances: &[Allowance],
+) -> Vec<String> {
     let mut flags = recipe.flags.clone();
     for flag in &mut flags {
-        if repairs.contains(&Repair::C99) && is_c90_flag(flag) {
+        if allowances.contains(&Allowance::C99) && is_c90_flag(flag) {
             *flag = "-std=c99".to_owned();
         }
     }
-    if repairs.contains(&Repair::Windows) {
+    if allowances.contains(&Allowance::Windows) {
         flags.push(format!("-isystem{PRODUCTS}"));
         flags.push(format!("-include{PRODUCTS}/prelude.h"));
     }

@@ -1,11 +1,11 @@
-//! Builds C strictly and, when that fails, with the fewest repairs that make it build.
+//! Builds C strictly and, when that fails, with the fewest allowances that make it build.
 
 use super::compiler::is_c90_flag;
 use super::project::Project;
 use super::{CGrammar, Dialect, link_errors};
 use crate::lang::syntax::{Grammar, Token, find_sequence};
 use crate::lang::tool::Output;
-use crate::lang::{Build, Recipe, Repair, Toolchains, diagnostics};
+use crate::lang::{Allowance, Build, Recipe, Toolchains, diagnostics};
 use crate::model::error::Result;
 use crate::model::outcome::{Fact, Finding};
 use crate::model::source::{Refusal, Sources, Step};
@@ -21,7 +21,8 @@ pub fn build<'a>(
     dialect: &'static Dialect,
     sources: &Sources,
 ) -> Step<Build<'a>> {
-    let attempt = |repairs: &[Repair]| build_with(tools, recipe, dialect, sources, repairs);
+    let attempt =
+        |allowances: &[Allowance]| build_with(tools, recipe, dialect, sources, allowances);
     let strict = match attempt(&[])? {
         Ok(build) => return Ok(Ok(build)),
         Err(output) => output,
@@ -30,20 +31,23 @@ pub fn build<'a>(
         return Ok(Err(Refusal::failed(overrun)));
     }
     let hints = hints(recipe, sources);
-    let mut repairs: Vec<Repair> = hints.iter().filter_map(|(repair, _)| *repair).collect();
+    let mut allowances: Vec<Allowance> = hints
+        .iter()
+        .filter_map(|(allowance, _)| *allowance)
+        .collect();
     // C99 allows more than the two things that have a hint.
     if recipe.flags.iter().any(|flag| is_c90_flag(flag)) {
-        repairs.push(Repair::C99);
+        allowances.push(Allowance::C99);
     }
-    repairs.retain(|repair| recipe.repairs.contains(repair));
-    repairs.sort_by_key(|repair| *repair as u8);
-    repairs.dedup();
+    allowances.retain(|allowance| recipe.allowances.contains(allowance));
+    allowances.sort_by_key(|allowance| *allowance as u8);
+    allowances.dedup();
 
     let failure = diagnostics::c_failure(&strict.text);
-    let rescued = if repairs.is_empty() {
+    let rescued = if allowances.is_empty() {
         None
     } else {
-        attempt(&repairs)?.ok()
+        attempt(&allowances)?.ok()
     };
     let Some(mut build) = rescued else {
         let mut refusal = Refusal::failed(failure);
@@ -55,9 +59,9 @@ pub fn build<'a>(
             .extend(hints.into_iter().map(|(_, hint)| hint));
         return Ok(Err(refusal));
     };
-    for needless in repairs.iter().rev() {
-        let mut fewer = build.repairs.clone();
-        fewer.retain(|repair| repair != needless);
+    for needless in allowances.iter().rev() {
+        let mut fewer = build.allowances.clone();
+        fewer.retain(|allowance| allowance != needless);
         if !fewer.is_empty()
             && let Ok(simpler) = attempt(&fewer)?
         {
@@ -65,8 +69,8 @@ pub fn build<'a>(
         }
     }
     let mut findings = vec![failure];
-    for (repair, hint) in hints {
-        if repair.is_some_and(|repair| build.repairs.contains(&repair)) {
+    for (allowance, hint) in hints {
+        if allowance.is_some_and(|allowance| build.allowances.contains(&allowance)) {
             findings.push(hint);
         }
     }
@@ -79,24 +83,25 @@ fn build_with<'a>(
     recipe: &'a Recipe,
     dialect: &'static Dialect,
     sources: &Sources,
-    repairs: &[Repair],
+    allowances: &[Allowance],
 ) -> Result<Result<Build<'a>, Output>> {
     let mut sources = sources.clone();
-    if repairs.contains(&Repair::Spaces) {
+    if allowances.contains(&Allowance::Spaces) {
         for (_, content) in &mut sources.files {
             *content = without_pasted_spaces(content).0.into();
         }
     }
-    let (project, program) = or_refuse!(Project::build(tools, recipe, dialect, sources, repairs)?);
+    let (project, program) =
+        or_refuse!(Project::build(tools, recipe, dialect, sources, allowances)?);
     Ok(Ok(Build {
         findings: diagnostics::c_warnings(&project.warnings),
-        repairs: repairs.to_vec(),
+        allowances: allowances.to_vec(),
         ..Build::new(program, project.code.clone(), project)
     }))
 }
 
-/// The classic causes of a failed build that show in this one, each with its repair if it has one.
-fn hints(recipe: &Recipe, sources: &Sources) -> Vec<(Option<Repair>, Finding)> {
+/// The classic causes of a failed build that show in this one, each with its allowance if it has one.
+fn hints(recipe: &Recipe, sources: &Sources) -> Vec<(Option<Allowance>, Finding)> {
     let is_c90 = recipe.flags.iter().any(|flag| is_c90_flag(flag));
     let mut hints = Vec::new();
     for (name, content) in sources
@@ -107,7 +112,7 @@ fn hints(recipe: &Recipe, sources: &Sources) -> Vec<(Option<Repair>, Finding)> {
         let text = String::from_utf8_lossy(content);
         let tokens = CGrammar.tokens(&text);
         let mut hint =
-            |repair, finding: Finding, line| hints.push((repair, finding.at(name, line)));
+            |allowance, finding: Finding, line| hints.push((allowance, finding.at(name, line)));
         if content.starts_with(b"\xff\xfe") {
             hint(
                 None,
@@ -120,7 +125,7 @@ fn hints(recipe: &Recipe, sources: &Sources) -> Vec<(Option<Repair>, Finding)> {
         }
         if let Some(line) = without_pasted_spaces(content).1 {
             hint(
-                Some(Repair::Spaces),
+                Some(Allowance::Spaces),
                 Fact::HintNoBreakSpace.into(),
                 Some(line),
             );
@@ -137,7 +142,7 @@ fn hints(recipe: &Recipe, sources: &Sources) -> Vec<(Option<Repair>, Finding)> {
                 token.text.clone()
             };
             hint(
-                Some(Repair::Windows),
+                Some(Allowance::Windows),
                 Fact::HintWindows {
                     what: what.to_owned(),
                 }
@@ -146,7 +151,11 @@ fn hints(recipe: &Recipe, sources: &Sources) -> Vec<(Option<Repair>, Finding)> {
             );
         }
         if let Some(line) = first_line_comment(&text, &tokens).filter(|_| is_c90) {
-            hint(Some(Repair::C99), Fact::HintLineComment.into(), Some(line));
+            hint(
+                Some(Allowance::C99),
+                Fact::HintLineComment.into(),
+                Some(line),
+            );
         }
         let declares_in_for = ["int", "unsigned", "long", "short", "char", "size_t"]
             .map(|word| find_sequence(&tokens, &["for", "(", word]));
@@ -157,7 +166,7 @@ fn hints(recipe: &Recipe, sources: &Sources) -> Vec<(Option<Repair>, Finding)> {
             .filter(|_| is_c90)
         {
             hint(
-                Some(Repair::C99),
+                Some(Allowance::C99),
                 Fact::HintForDeclaration.into(),
                 Some(tokens[at].line),
             );

@@ -5,6 +5,7 @@ mod causes;
 mod diagnostics;
 mod grammar;
 mod jdk;
+mod junit;
 mod lexicon;
 mod profile;
 mod project;
@@ -116,7 +117,7 @@ impl Language for Java {
 
     fn tools_identity(&self, tools: &Toolchains, _recipe: &Recipe) -> Option<String> {
         let jdk = tools.jdk().ok()?;
-        let libraries = std::fs::metadata("/usr/share/java").and_then(|folder| folder.modified());
+        let libraries = std::fs::metadata(junit::SYSTEM_JARS).and_then(|folder| folder.modified());
         Some(format!(
             "{} {:?}",
             jdk.javac.identity(&jdk.version),

@@ -1,6 +1,6 @@
 //! What is known of Java without running anything.
 
-use super::{JavaGrammar, calls, causes, runtime};
+use super::{JavaGrammar, calls, causes, junit, runtime};
 use crate::lang::repair::Costs;
 use crate::lang::{Installation, Junk, Key, Layout, Profile};
 
@@ -28,7 +28,7 @@ pub static PROFILE: Profile = Profile {
     },
     needs_utf8: false,
     grammar: Some(&JavaGrammar),
-    frameworks: &[],
+    frameworks: &[&junit::JUnit],
     runtime: Some(&runtime::RUNTIME),
     installation: &[Installation {
         test: "command -v javac",

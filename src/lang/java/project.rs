@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::jdk::{Jdk, joined};
 use super::units::{Unit, is_source, reached};
-use super::{calls, diagnostics, seeds};
+use super::{calls, diagnostics, junit, seeds};
 use crate::lang::tool::{Output, PRODUCTS};
 use crate::lang::{self, Build, Driver, Recipe, Toolchains, crash};
 use crate::model::error::Result;
@@ -277,13 +277,22 @@ impl<'a> Project<'a> {
                 .cloned(),
         );
         options.push("bareme_runtime.Start".to_owned());
-        Program {
+        let mut program = Program {
             files: self.data.clone(),
             ..self.jdk.program(
                 [first, &self.class_path].concat(),
                 [options, words].concat(),
             )
+        };
+        // A socket that is refused is then the program's own.
+        if self
+            .compiled
+            .iter()
+            .any(|&at| self.units[at].text.contains("java.net"))
+        {
+            program.probes.clear();
         }
+        program
     }
 
     /// The student's file that a stack frame names, unless two bear that name.
@@ -323,7 +332,9 @@ impl<'a> Project<'a> {
 
 impl lang::Project for Project<'_> {
     fn with_driver(&self, driver: &Driver) -> Step<Program> {
-        if driver.runs_calls() {
+        if let Some(tests) = &driver.tests {
+            junit::program(self, driver, tests)
+        } else if driver.runs_calls() {
             calls::program(self, driver)
         } else {
             self.under_main(driver)

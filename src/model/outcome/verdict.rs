@@ -13,7 +13,7 @@ pub struct Verdicts {
     /// The files that were graded.
     pub files: Vec<String>,
     /// What the build needed, by name.
-    pub repairs: Vec<String>,
+    pub allowances: Vec<String>,
     /// About the exercise as a whole.
     pub findings: Vec<Finding>,
     /// By the id of their check.

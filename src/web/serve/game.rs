@@ -261,7 +261,7 @@ pub fn play(
     };
     let record = machine.launcher.replay(&build.program, setup, &inputs)?;
     // A program that built only once it was rescued is not quite the student's.
-    let mut ending = if build.repairs.is_empty() {
+    let mut ending = if build.allowances.is_empty() {
         Vec::new()
     } else {
         told(&build.findings)

@@ -65,6 +65,12 @@ fn the_example_in_shell_is_sound() {
 }
 
 #[test]
+#[ignore = "needs a JDK and JUnit"]
+fn the_example_in_java_is_sound() {
+    assert_sound("../examples/bank", 3);
+}
+
+#[test]
 fn it_says_where_to_find_the_solutions() {
     let desk = Desk::new();
     desk.bareme("verify devine")

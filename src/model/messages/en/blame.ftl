@@ -14,5 +14,4 @@ started-as = Started as: { $command }
 spec-bad-provided = this provided file does not compile: { $cause }
 spec-driver-fails-reference = this driver does not build against the reference either: { $cause }
 spec-build-fails-reference = the build fails in the same way on the reference, so the work is not at fault: { $cause }
-spec-key-ignored = `{ $key }` has no effect on this program, which does not use the C library's rand(). Use `seed`.
 warning = Warning: { $cause }

@@ -14,5 +14,4 @@ started-as = Lancé ainsi : { $command }
 spec-bad-provided = ce fichier fourni ne compile pas : { $cause }
 spec-driver-fails-reference = ce pilote ne compile pas non plus avec la référence : { $cause }
 spec-build-fails-reference = la compilation échoue de la même façon sur la référence, donc le rendu n'est pas en cause : { $cause }
-spec-key-ignored = `{ $key }` n'a aucun effet sur ce programme, qui n'utilise pas le rand() de la bibliothèque C. Utilisez `seed`.
 warning = Avertissement : { $cause }

@@ -1,0 +1,2 @@
+fails: [transfers]
+replace: {"sum > balance": "sum >= balance"}

@@ -1,0 +1,2 @@
+fails: [opens]
+replace: {"balance < 0": "balance < -1"}

@@ -1,0 +1,2 @@
+fails: [no-static, transfers]
+replace: {"private int balance": "private static int balance"}
