@@ -22,9 +22,16 @@ mod bareme_harness {
     impl Line {
         fn open(tag: &str) -> Line {
             let mut options = OpenOptions::new();
-            let mut file = options.create(true).append(true).open(".bareme-answer").unwrap();
+            let mut file = options
+                .create(true)
+                .append(true)
+                .open(".bareme-answer")
+                .unwrap();
             file.write_all([tag, " "].concat().as_bytes()).unwrap();
-            Line { channel: BufWriter::new(file), text: String::new() }
+            Line {
+                channel: BufWriter::new(file),
+                text: String::new(),
+            }
         }
 
         fn close(mut self) -> String {
@@ -36,7 +43,9 @@ mod bareme_harness {
     impl fmt::Write for Line {
         fn write_str(&mut self, text: &str) -> fmt::Result {
             self.text.push_str(text);
-            self.channel.write_all(text.replace('\n', " ").as_bytes()).unwrap();
+            self.channel
+                .write_all(text.replace('\n', " ").as_bytes())
+                .unwrap();
             if self.text.len() > MAX_VALUE {
                 self.channel.flush().unwrap();
                 process::exit(0);
@@ -71,7 +80,9 @@ mod bareme_harness {
         if name == "()" {
             tell("void", "");
         }
-        if name.contains("f32") || (text.len() < SHORT_VALUE && text.contains('.') && has_single(value, &text)) {
+        if name.contains("f32")
+            || (text.len() < SHORT_VALUE && text.contains('.') && has_single(value, &text))
+        {
             tell("single", "");
         }
         text
@@ -114,7 +125,10 @@ mod bareme_harness {
 
     /// A `Debug` that leaves fields out must not make two values the same.
     pub fn cross_check(value: String, expected: String, differ: &dyn Fn() -> bool) {
-        if value == expected && !value.contains("NaN") && panic::catch_unwind(panic::AssertUnwindSafe(differ)).unwrap_or(false) {
+        if value == expected
+            && !value.contains("NaN")
+            && panic::catch_unwind(panic::AssertUnwindSafe(differ)).unwrap_or(false)
+        {
             tell("unequal", "");
         }
     }
@@ -123,8 +137,11 @@ mod bareme_harness {
     pub fn expect_panic<F: FnOnce()>(is_watched: bool, call: F) {
         if let Err(cause) = panic::catch_unwind(panic::AssertUnwindSafe(call)) {
             let formatted = cause.downcast_ref::<String>().map(|text| &**text);
-            let message = formatted.or(cause.downcast_ref::<&str>().cloned()).unwrap_or("");
-            if message.starts_with("not yet implemented") || message.starts_with("not implemented") {
+            let message = formatted
+                .or(cause.downcast_ref::<&str>().cloned())
+                .unwrap_or("");
+            if message.starts_with("not yet implemented") || message.starts_with("not implemented")
+            {
                 panic::resume_unwind(cause);
             }
             mark_output(is_watched);
