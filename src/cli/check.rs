@@ -109,14 +109,10 @@ fn check(
     }
     written.into_iter().collect::<Result<()>>()?;
 
-    Ok(
-        match args
-            .min_score
-            .filter(|_| shown.mark.status != Status::Error)
-        {
-            Some(threshold) if threshold.is_met(shown.mark, full_marks) => Exit::Success,
-            Some(_) => Exit::NotPassed,
-            None => Exit::from(&shown),
-        },
-    )
+    Ok(match args.min_score {
+        Some(_) if shown.mark.status == Status::Error => Exit::from(&shown),
+        Some(threshold) if threshold.is_met(shown.mark, full_marks) => Exit::Success,
+        Some(_) => Exit::NotPassed,
+        None => Exit::from(&shown),
+    })
 }

@@ -166,7 +166,7 @@ pub fn main() -> ExitCode {
 /// A call that runs nothing: a wrong one, or one for help, which is only worded now.
 fn answer(plain: clap::Error) -> ExitCode {
     let lang = help::asked_lang();
-    let Some(french) = wrong_call::in_french(&plain).filter(|_| lang == Lang::Fr) else {
+    let (Lang::Fr, Some(french)) = (lang, wrong_call::in_french(&plain)) else {
         help::command(lang)
             .try_get_matches()
             .err()

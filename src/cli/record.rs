@@ -128,10 +128,11 @@ fn play(
             setup,
             &[record.inputs(), vec![Input::End]].concat(),
         )?;
-        let reply = record.turns.last().filter(|_| !record.state.is_fault());
-        print(&safe::text(
-            &reply.map(|turn| as_seen(&turn.output)).unwrap_or_default(),
-        ))?;
+        if !record.state.is_fault()
+            && let Some(reply) = record.turns.last()
+        {
+            print(&safe::text(&as_seen(&reply.output)))?;
+        }
     }
     Ok(by_hand::ended_well(&machine, exercise, &build, &record, lang)?.then_some(record))
 }

@@ -181,7 +181,8 @@ impl Columns {
             .iter()
             .rposition(|cell| !cell.trim().is_empty())
             .map_or(0, |last| last + 1);
-        if let Some(mark) = self.mark.filter(|_| table.separator == Some(b','))
+        if table.separator == Some(b',')
+            && let Some(mark) = self.mark
             && is_digits(row.cell(mark).trim_start_matches(['-', '+']))
             && row
                 .cells

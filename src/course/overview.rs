@@ -134,7 +134,11 @@ impl Tally {
         let of_checks =
             failed.filter_map(|check| Some((Some(check), check.findings.iter().find(is_cause)?)));
         for (check, finding) in of_exercise.chain(of_checks) {
-            let check = check.filter(|_| !speaks_for_itself(finding));
+            let check = if speaks_for_itself(finding) {
+                None
+            } else {
+                check
+            };
             // Where it lies in the source differs from one student to the next.
             let anywhere = Finding {
                 file: None,

@@ -51,10 +51,9 @@ pub fn tell<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Story<'a> {
         .iter()
         .partition(|finding| finding.costs() || finding.fact.is_explanation() || never_ran);
     let mut told = HashMap::new();
-    let checks = exercise
-        .checks
+    let ran = if never_ran { &[] } else { &exercise.checks[..] };
+    let checks = ran
         .iter()
-        .filter(|_| !never_ran)
         .map(|check| (check, tell_check(exercise, check, context, &mut told)));
     let adjustments = exercise
         .adjustments
@@ -123,9 +122,9 @@ fn tell_check<'a>(
                 continue;
             }
             // One line of the source is one cause, whatever input leads there.
-            if let Some(told) = earlier
-                .first()
-                .filter(|_| finding.costs() && finding.line.is_some())
+            if finding.costs()
+                && finding.line.is_some()
+                && let Some(told) = earlier.first()
             {
                 blocks[0] = same_cause(told);
             }

@@ -171,11 +171,9 @@ fn remove_hidden(written: &mut written::Exercise, exercise: &Exercise) {
     let mut weight = 0.0;
     let mut stays = |checks: Vec<&Check>| {
         let is_visible = !checks.iter().copied().any(is_hidden);
-        weight += checks
-            .iter()
-            .filter(|_| is_visible)
-            .map(|check| check.weight)
-            .sum::<f64>();
+        if is_visible {
+            weight += checks.iter().map(|check| check.weight).sum::<f64>();
+        }
         is_visible
     };
     keep(

@@ -19,6 +19,7 @@ use crate::{bareme, test};
 struct Fixture {
     exercise: String,
     files: BTreeMap<String, String>,
+    at_top: bool,
     saved_as: Option<String>,
     command: Option<String>,
     needs: Option<String>,
@@ -122,7 +123,7 @@ impl Fixture {
                 desk.write(name, example.to_string());
                 spec["wrong"] = json!("wrong");
             }
-            None if example.get("version").is_some() => extend(&mut spec, example),
+            None if self.at_top || example.get("version").is_some() => extend(&mut spec, example),
             None => extend(&mut exercise, example),
         }
         if spec.get("exercises").is_none() {

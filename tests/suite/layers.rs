@@ -160,11 +160,6 @@ const EXEMPT: &[(&str, &str)] = &[
     ("course/decisions/samples.rs", "It holds the data of tests."),
     ("course/desk/model.rs", "It is a test."),
     (
-        "lang/calls/names.rs",
-        "It still lists the words that define a name.",
-    ),
-    ("author/import/mod.rs", "It still names a folder of junk."),
-    (
         "lang/syntax/constructs.rs",
         "A spec's names for constructs look like keywords.",
     ),

@@ -10,6 +10,7 @@ use std::path::Path;
 
 use serde_yaml::{Mapping, Value};
 
+use crate::grade::submission::junk;
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
 use crate::model::messages::{Message, message};
@@ -211,11 +212,7 @@ fn text_of(file: &Path) -> Result<String> {
 fn files_under(root: &Path) -> Result<Files> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_made = matches!(
-            &*name,
-            "__pycache__" | "__MACOSX" | "target" | "node_modules"
-        );
-        entry.depth() == 0 || !(name.starts_with('.') || is_made)
+        entry.depth() == 0 || !(name.starts_with('.') || junk::is_junk_folder(&name))
     };
     let (mut files, mut size) = (Files::new(), 0);
     let walk = walkdir::WalkDir::new(root).sort_by_file_name().into_iter();

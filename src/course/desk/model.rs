@@ -414,7 +414,10 @@ fn no_decision_vanishes_or_changes_its_share_whatever_two_markers_do() {
     let seeds = std::env::var("BAREME_MODEL_SEEDS").map_or(12, |count| count.parse().unwrap());
     for seed in 0..seeds {
         println!("seed {seed}");
-        let root = tempfile::tempdir().unwrap();
+        // In memory where possible, since each decision waits for the disk.
+        let root = tempfile::tempdir_in("/dev/shm")
+            .or_else(|_| tempfile::tempdir())
+            .unwrap();
         let mut world = World::new(seed, root.path());
         for _ in 0..40 {
             world.step();

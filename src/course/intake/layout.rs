@@ -221,9 +221,8 @@ impl Class {
 
 /// `jean.dupont.tar.gz` is `jean.dupont`'s.
 fn stem_of(mut name: &str) -> &str {
-    while let Some((stem, _)) = name
-        .rsplit_once('.')
-        .filter(|_| has_archive_extension(name))
+    while has_archive_extension(name)
+        && let Some((stem, _)) = name.rsplit_once('.')
     {
         name = stem;
     }

@@ -142,7 +142,8 @@ impl Attempt {
         let output = self.record.turns[0].output.clone();
         let is_bytewise =
             matching.is_exact() && matching.tolerance.is_none() && !matching.any_order;
-        match bytes.filter(|_| is_bytewise) {
+        let bytes = if is_bytewise { bytes } else { None };
+        match bytes {
             Some(bytes) if bytes == self.record.raw_output => self.right_turns.push(0),
             Some(bytes) if decode::readable_text(bytes).is_none() => {
                 let (offset, diff) = files::first_difference(bytes, &self.record.raw_output);

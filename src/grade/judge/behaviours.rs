@@ -96,10 +96,9 @@ impl Claims<'_> {
                 .iter()
                 .any(|actual| self.of(actual).is_none() && is_misspelling(token, actual))
         };
-        let missed = change.expected.iter().map(|token| {
-            self.of(token)
-                .filter(|_| !is_misspelt(token))
-                .unwrap_or(self.rest())
+        let missed = change.expected.iter().map(|token| match self.of(token) {
+            Some(owner) if !is_misspelt(token) => owner,
+            _ => self.rest(),
         });
         // A claimed word where none of its kind belongs makes it another reply.
         let added = change

@@ -48,14 +48,20 @@ impl Evidence {
 
         let setup = &record.setup;
         let words = record.program.args.iter().chain(&setup.args);
-        let command = shlex::try_join(words.map(String::as_str))
-            .ok()
-            .filter(|_| !setup.args.is_empty());
+        let command = if setup.args.is_empty() {
+            None
+        } else {
+            shlex::try_join(words.map(String::as_str)).ok()
+        };
         Self {
             transcript: entries,
             fault_at,
             command: command.map(|command| excerpt(&command, ENTRY_LIMIT)),
-            replay: replay(record, None).filter(|_| playable && setup.files.is_empty()),
+            replay: if playable && setup.files.is_empty() {
+                replay(record, None)
+            } else {
+                None
+            },
         }
     }
 

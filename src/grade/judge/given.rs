@@ -30,7 +30,9 @@ pub fn judge(
         .take(if given.only { 1 } else { usize::MAX })
         .map(|(name, text)| {
             let mut tokens = grammar.tokens(text);
-            if let Some(preprocessed) = preprocessed.filter(|_| !given.only) {
+            if !given.only
+                && let Some(preprocessed) = preprocessed
+            {
                 tokens = preprocessed.live_tokens(name, tokens);
             }
             File {

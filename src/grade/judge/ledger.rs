@@ -73,7 +73,7 @@ impl Verdict {
             let is_other_case = self.findings.iter().all(|known| known.case != finding.case);
             if costly == 0 {
                 self.evidence = evidence;
-            } else if let Some(evidence) = evidence.filter(|_| is_other_case) {
+            } else if is_other_case && let Some(evidence) = evidence {
                 let entries = evidence.up_to_fault();
                 finding.transcript =
                     entries[entries.len().saturating_sub(LATER_TRANSCRIPT)..].to_vec();

@@ -220,13 +220,10 @@ fn read_method(
         return;
     };
     let last = object.child_by_field_name("field").unwrap_or(object);
-    let member = members
-        .get(text_of(last, source))
-        .filter(|_| last.child_count() == 0);
-    let callee = match member {
+    let callee = match members.get(text_of(last, source)) {
         _ if object.kind() == "this" => Callee::MethodOf(outline.owner_at(here.node).to_owned()),
-        Some(owner) => Callee::MethodOf((*owner).to_owned()),
-        None => Callee::AnyMethod,
+        Some(owner) if last.child_count() == 0 => Callee::MethodOf((*owner).to_owned()),
+        _ => Callee::AnyMethod,
     };
     mention(here.node, text_of(here.node, source), callee, call, outline);
 }

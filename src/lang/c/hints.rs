@@ -89,10 +89,8 @@ fn scanf_where(tokens: &[Token], is_suspect: impl Fn(&str) -> bool) -> Option<u3
 /// With a second call, or a test for it, the student has thought of the newline.
 fn lone_getchar(tokens: &[Token]) -> Option<u32> {
     let mut calls = tokens.iter().filter(|token| token.text == "getchar");
-    calls
-        .next()
-        .filter(|_| calls.next().is_none() && find_sequence(tokens, &["'\\n'"]).is_none())
-        .map(|call| call.line)
+    let call = calls.next()?;
+    (calls.next().is_none() && find_sequence(tokens, &["'\\n'"]).is_none()).then_some(call.line)
 }
 
 /// The compiler knows the types: it warns that `scanf` wanted a pointer and got something else.

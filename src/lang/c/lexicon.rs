@@ -1,6 +1,6 @@
 //! The words of C and C++.
 
-use crate::lang::syntax::{BlockComment, Lexicon};
+use crate::lang::syntax::{BlockComment, Definitions, Lexicon};
 
 #[rustfmt::skip]
 const C_KEYWORDS: &[&str] = &[

@@ -150,7 +150,7 @@ fn hints(recipe: &Recipe, sources: &Sources) -> Vec<(Option<Allowance>, Finding)
                 Some(token.line),
             );
         }
-        if let Some(line) = first_line_comment(&text, &tokens).filter(|_| is_c90) {
+        if is_c90 && let Some(line) = first_line_comment(&text, &tokens) {
             hint(
                 Some(Allowance::C99),
                 Fact::HintLineComment.into(),
@@ -159,12 +159,7 @@ fn hints(recipe: &Recipe, sources: &Sources) -> Vec<(Option<Allowance>, Finding)
         }
         let declares_in_for = ["int", "unsigned", "long", "short", "char", "size_t"]
             .map(|word| find_sequence(&tokens, &["for", "(", word]));
-        if let Some(at) = declares_in_for
-            .into_iter()
-            .flatten()
-            .min()
-            .filter(|_| is_c90)
-        {
+        if is_c90 && let Some(at) = declares_in_for.into_iter().flatten().min() {
             hint(
                 Some(Allowance::C99),
                 Fact::HintForDeclaration.into(),

@@ -2,13 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::lang::syntax::{Grammar, Token, TokenKind};
-
-/// Words before a name that can be called and is no function.
-#[rustfmt::skip]
-const NAMING_WORDS: &[&str] = &["define", "class", "struct", "enum", "as", "type", "using", "static", "const"];
-/// What may follow the parameters where a function is defined.
-const AFTER_PARAMETERS: &[&str] = &["{", "const", "noexcept", "->", "try"];
+use crate::lang::syntax::{Definitions, Grammar, Token, TokenKind};
 
 /// The names that a program defines.
 #[derive(Default)]
@@ -40,12 +34,17 @@ impl Defined {
     ) -> Self {
         let mut defined = Self::default();
         for source in sources {
-            defined.read(source, &grammar.tokens(source), keyword);
+            defined.read(
+                source,
+                &grammar.tokens(source),
+                &grammar.lexicon().definitions,
+                keyword,
+            );
         }
         defined
     }
 
-    fn read(&mut self, source: &str, tokens: &[Token], keyword: Option<&str>) {
+    fn read(&mut self, source: &str, tokens: &[Token], words: &Definitions, keyword: Option<&str>) {
         let text = |at: usize| tokens.get(at).map_or("", |token| &*token.text);
         let is_indented: Vec<_> = source
             .split('\n')
@@ -56,7 +55,7 @@ impl Defined {
         for (at, token) in tokens.iter().enumerate() {
             depth += usize::from(token.text == "{");
             depth = depth.saturating_sub(usize::from(token.text == "}"));
-            self.may_hide_names |= matches!(&*token.text, "##" | "macro_rules" | "globals");
+            self.may_hide_names |= words.name_makers.contains(&&*token.text);
             if token.kind != TokenKind::Word {
                 continue;
             }
@@ -66,7 +65,7 @@ impl Defined {
                 (Some(keyword), _) => before == keyword,
                 // The second is a definition from before prototypes.
                 (None, Some(end)) => {
-                    AFTER_PARAMETERS.contains(&text(end + 1))
+                    words.after_parameters.contains(&text(end + 1))
                         || (is_at_top && text(end + 1).starts_with(char::is_alphabetic))
                 }
                 (None, None) => false,
@@ -81,7 +80,7 @@ impl Defined {
             {
                 self.functions.insert(token.text.clone());
             }
-            if is_function || is_alias || NAMING_WORDS.contains(&before) {
+            if is_function || is_alias || words.naming.contains(&before) {
                 self.callables.insert(token.text.clone());
             }
         }

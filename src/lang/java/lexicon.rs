@@ -1,6 +1,6 @@
 //! The words of Java.
 
-use crate::lang::syntax::{BlockComment, Lexicon, fenced};
+use crate::lang::syntax::{BlockComment, Definitions, Lexicon, fenced};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[

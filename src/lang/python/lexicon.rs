@@ -1,6 +1,6 @@
 //! The words of Python.
 
-use crate::lang::syntax::{Lexicon, fenced};
+use crate::lang::syntax::{Definitions, Lexicon, fenced};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[

@@ -65,6 +65,9 @@ impl Framework for Pytest {
     }
 
     fn needs(&self, path: &str, source: &str, files: &[String]) -> Vec<String> {
+        if extension_of(path) != "py" {
+            return Vec::new();
+        }
         let mut wanted = Vec::new();
         for module in imported_modules(source) {
             for file in [format!("{module}.py"), format!("{module}/__init__.py")] {
@@ -75,8 +78,7 @@ impl Framework for Pytest {
             let is_above = path.starts_with(folder_of(file));
             wanted.contains(file) || (is_above && self.owns(file))
         };
-        let files = files.iter().filter(|_| extension_of(path) == "py");
-        files.filter(is_needed).cloned().collect()
+        files.iter().filter(is_needed).cloned().collect()
     }
 
     fn owns(&self, path: &str) -> bool {

@@ -274,7 +274,9 @@ impl<'s> Finder<'s> {
                 let operand = names_in(value, self.source)
                     .into_iter()
                     .find(|name| names.contains(name));
-                if let Some(name) = operand.filter(|_| self.printed(statement).is_none()) {
+                if let Some(name) = operand
+                    && self.printed(statement).is_none()
+                {
                     self.replace(
                         value,
                         format!("{name} = {text}"),

@@ -181,10 +181,12 @@ impl Project<'_> {
     /// Another package of the student's own.
     fn path_dependency(&mut self, dependency: &Dependency) -> Step<String> {
         self.local_crates += 1;
-        let folder = dependency
-            .folder
-            .as_ref()
-            .filter(|_| self.local_crates <= MAX_LOCAL_CRATES * (OLDER_SERIES + 1));
+        let has_room = self.local_crates <= MAX_LOCAL_CRATES * (OLDER_SERIES + 1);
+        let folder = if has_room {
+            dependency.folder.as_ref()
+        } else {
+            None
+        };
         let package = or_refuse!(
             folder
                 .map(|folder| Package::holding(&self.sources, folder))

@@ -33,7 +33,10 @@ fn unflushed_prompt(tokens: &[Token]) -> Option<u32> {
         .filter_map(|body| Some(&*body.first()?.text))
         .collect();
     tokens.iter().enumerate().find_map(|(at, token)| {
-        let format = tokens.get(at + 3).filter(|_| token.text == "print")?;
+        if token.text != "print" {
+            return None;
+        }
+        let format = tokens.get(at + 3)?;
         let mut following = tokens[at + 3..]
             .iter()
             .take(200)

@@ -1,6 +1,6 @@
 //! The words of Rust.
 
-use crate::lang::syntax::{BlockComment, Lexicon, TokenKind};
+use crate::lang::syntax::{BlockComment, Definitions, Lexicon, TokenKind};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[

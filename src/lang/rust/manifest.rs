@@ -116,7 +116,7 @@ impl Package {
             .into_iter()
             .flatten();
         let dependencies = declared.map(|(key, value)| {
-            let inherited = workspace.filter(|_| value.get("workspace").is_some());
+            let inherited = value.get("workspace").and(workspace);
             let inherited = inherited.and_then(|(folder, workspace)| {
                 Some((folder, workspace.get("dependencies")?.get(key)?))
             });

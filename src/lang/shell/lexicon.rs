@@ -1,6 +1,6 @@
 //! The words of the shell.
 
-use crate::lang::syntax::{Lexicon, TokenKind};
+use crate::lang::syntax::{Definitions, Lexicon, TokenKind};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[

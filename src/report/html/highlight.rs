@@ -55,7 +55,10 @@ fn push(lines: &mut Vec<Stretches>, class: &'static str, text: &str) {
         if index > 0 {
             lines.push(Stretches::new());
         }
-        let Some(line) = lines.last_mut().filter(|_| !part.is_empty()) else {
+        if part.is_empty() {
+            continue;
+        }
+        let Some(line) = lines.last_mut() else {
             continue;
         };
         match line.last_mut() {

@@ -151,9 +151,12 @@ impl Section {
             .filter(|finding| finding.blame.is_none())
         {
             let sentence = finding.say(self.lang);
-            let Some(line) = finding.line.filter(|_| told.insert(sentence.clone())) else {
+            let Some(line) = finding.line else {
                 continue;
             };
+            if !told.insert(sentence.clone()) {
+                continue;
+            }
             let cause = Finding {
                 file: None,
                 line: None,

@@ -150,14 +150,11 @@ impl Process {
         if let Some(limit) = self.limit_exceeded()? {
             return Ok(Event::Ended(self.end(Some(limit))));
         }
-        match self
-            .listener
-            .as_ref()
-            .filter(|_| notified)
-            .map(|listener| listener.receive())
-            .transpose()?
-            .flatten()
-        {
+        let notice = match &self.listener {
+            Some(listener) if notified => listener.receive()?,
+            _ => None,
+        };
+        match notice {
             Some(notice) => Ok(self.handle(notice)),
             None => Ok(Event::Nothing),
         }

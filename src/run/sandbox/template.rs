@@ -62,7 +62,7 @@ impl Template {
     /// Starts a run, on the template's own terminal unless `stdio` replaces it. `None` if the
     /// template can serve no more. The run must end before the next one starts.
     pub fn fork(&mut self, stdio: Option<[BorrowedFd; 3]>) -> io::Result<Option<Process>> {
-        let Some(fork) = self.next_fork.take().filter(|_| self.forks < MAX_FORKS) else {
+        let (Some(fork), ..MAX_FORKS) = (self.next_fork.take(), self.forks) else {
             return Ok(None);
         };
         self.forks += 1;

@@ -93,7 +93,9 @@ pub fn token_ranges(text: &str) -> Vec<Range<usize>> {
         let mut end = at + c.len_utf8();
         if is_word_char(c) || is_minus_sign(text, at) {
             end = end_of_word(text, end);
-            if let Some(after) = end_of_decimals(text, end).filter(|_| !continues_list(text, at)) {
+            if let Some(after) = end_of_decimals(text, end)
+                && !continues_list(text, at)
+            {
                 let same_mark_again = text[after..].starts_with(&text[end..=end]);
                 end = if same_mark_again && end_of_decimals(text, after).is_some() {
                     end

@@ -136,8 +136,7 @@ impl<'s, 'a> Session<'s, 'a> {
         };
         if wanted.is_none() {
             let (mut report, record) = self.ask(&program, None)?;
-            let listed = report.listed.take().filter(|_| report.misfits.is_empty());
-            let Some(mut listed) = listed else {
+            let (Some(mut listed), []) = (report.listed.take(), &report.misfits[..]) else {
                 report.misfits.push(self.cause_of_silence(&record)?);
                 return Ok(Err(report.misfits));
             };
@@ -181,7 +180,7 @@ impl<'s, 'a> Session<'s, 'a> {
         }
         let subject = Subject {
             driver: Some(self.driver.clone()),
-            case: tests.first().filter(|_| tests.len() == 1).cloned(),
+            case: (tests.len() == 1).then(|| tests[0].clone()),
         };
         let is_native = self.suite.command.is_none();
         let is_explained =
@@ -268,7 +267,7 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     fn cause_of_silence(&mut self, record: &Record) -> Result<Finding> {
-        let driver = Some(&self.driver).filter(|_| self.suite.command.is_none());
+        let driver = self.suite.command.is_none().then_some(&self.driver);
         let silence = || match self.suite.command {
             Some(_) => Fact::TestSilent.with_detail(&record.errors),
             None => Fact::TestSilent.into(),

@@ -192,7 +192,7 @@ fn enter(
         }
         _ => decision.finding,
     };
-    if let Some((record, ..)) = run.filter(|_| objects) {
+    if objects && let Some((record, ..)) = run {
         symptoms::note(&mut judge.symptoms, record);
     }
     let verdict = judge.ledger.of(scenario.checks()[decision.check]);

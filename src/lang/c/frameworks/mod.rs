@@ -148,11 +148,10 @@ impl Framework for Kind {
 
     fn needs(&self, path: &str, source: &str, files: &[String]) -> Vec<String> {
         let mut needed = Vec::new();
-        for included in source
-            .lines()
-            .filter_map(includes::path_in_line)
-            .filter(|_| is_code(path))
-        {
+        if !is_code(path) {
+            return needed;
+        }
+        for included in source.lines().filter_map(includes::path_in_line) {
             let near = beside(path, included);
             let anywhere = files
                 .iter()

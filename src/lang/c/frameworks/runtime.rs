@@ -174,7 +174,11 @@ fn object(
             };
             let output = tool.run(tools.sandbox(), &folder, &[flags, &args].concat())?;
             cause = diagnostics::first_error(&output.text).to_owned();
-            content = folder.read("object").filter(|_| output.succeeded());
+            content = if output.succeeded() {
+                folder.read("object")
+            } else {
+                None
+            };
             if let Some((path, content)) = kept.as_ref().zip(content.as_ref()) {
                 atomic_file::replace(path, content).ok();
             }

@@ -209,12 +209,11 @@ impl Inventor<'_> {
             guarded,
         );
 
-        for jump in ["break;", "continue;"]
-            .into_iter()
-            .filter(|_| above.iter().any(|outer| is_loop(outer.node)))
-        {
-            self.changes.push((Size::Statement, new(jump).into()));
-            self.with_test(Size::GuardedStatement, new(&format!("if ({TEST}) {jump}")));
+        if above.iter().any(|outer| is_loop(outer.node)) {
+            for jump in ["break;", "continue;"] {
+                self.changes.push((Size::Statement, new(jump).into()));
+                self.with_test(Size::GuardedStatement, new(&format!("if ({TEST}) {jump}")));
+            }
         }
         // What should be done anew at each turn is often done once, before the loop.
         if let [.., block, turn, _] = above

@@ -213,12 +213,14 @@ pub fn reworded(source: &str, print: &Print, rewording: &Rewording) -> Option<Ed
 pub fn with_guarded_separator(source: &str) -> Vec<Edit> {
     let guarded = |mut statement: Statement| {
         statement.goes_on = Some(blanks::TEST.to_owned());
-        let is_separated = statement.pieces.last()?.ends_with(char::is_whitespace);
+        if !statement.pieces.last()?.ends_with(char::is_whitespace) {
+            return None;
+        }
         let rewording = Rewording {
             separates: true,
             ..Rewording::of(&statement.pieces)
         };
-        written(&statement, &rewording).filter(|_| is_separated)
+        written(&statement, &rewording)
     };
     statements(source).into_iter().filter_map(guarded).collect()
 }

@@ -35,7 +35,10 @@ pub fn source(source: &str, changes: &[Change], is_held: &mut [bool]) -> String 
                 None => *is_held = false,
             }
         }
-        for (place, edits) in by_place.into_iter().filter(|_| *is_held) {
+        if !*is_held {
+            continue;
+        }
+        for (place, edits) in by_place {
             let code = blanks::at_run_time(&changed(source, &places[place], &edits), change);
             variants.entry(place).or_default().push((at, code));
             homes[at + 1] = if homes[at + 1] == NOWHERE {

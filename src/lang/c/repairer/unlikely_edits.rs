@@ -131,11 +131,11 @@ impl Finder<'_> {
     fn operand(&mut self, here: Ancestor, above: &[Ancestor]) -> Option<()> {
         let (node, parent) = (here.node, above.last()?.node);
         let name = self.text(node);
-        let kind = self
-            .scalars
-            .get(name)
-            .copied()
-            .filter(|_| node.kind() == "identifier");
+        let kind = if node.kind() == "identifier" {
+            self.scalars.get(name).copied()
+        } else {
+            None
+        };
         if here.field == "declarator" || !above.iter().any(|ancestor| ancestor.field == "body") {
             return None;
         }
@@ -166,8 +166,11 @@ impl Finder<'_> {
             .iter()
             .find(|outer| outer.node.kind() == "subscript_expression");
         let indexes = item.into_iter().flat_map(|item| descendants(item.node));
-        let sides = named_children(parent).into_iter();
-        let sides = sides.filter(|_| parent.kind() == "assignment_expression");
+        let sides = if parent.kind() == "assignment_expression" {
+            named_children(parent)
+        } else {
+            Vec::new()
+        };
         let taken = Vec::from_iter(indexes.chain(sides).map(|part| self.text(part)));
         let mut others = Vec::new();
         for leaf in descendants(function).take_while(|leaf| leaf.start_byte() < node.start_byte()) {

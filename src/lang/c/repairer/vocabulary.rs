@@ -108,8 +108,7 @@ impl<'s> Vocabulary<'s> {
         }
         for declarator in declaration.children_by_field_name("declarator", &mut declaration.walk())
         {
-            let inner =
-                |node: Node<'_>, kind| Some(node.byte_range()).filter(|_| node.kind() == kind);
+            let inner = |node: Node<'_>, kind| (node.kind() == kind).then(|| node.byte_range());
             let bare = if declarator.kind() == "init_declarator" {
                 declarator.child(0).unwrap_or(declarator)
             } else {

@@ -156,9 +156,11 @@ fn cause(output: &str, errors: &str, request: &Request) -> Finding {
     let mut panics = errors
         .rsplit("panicked at ")
         .filter(|panic| !panic.contains("bareme canary"));
-    let panic = panics
-        .next()
-        .filter(|_| errors.matches("panicked at ").count() > 1);
+    let panic = if errors.matches("panicked at ").count() > 1 {
+        panics.next()
+    } else {
+        None
+    };
     let Some((place, message)) = panic.and_then(|panic| panic.split_once('\n')) else {
         let error = errors.lines().find(|line| line.starts_with("Error: "));
         return failure(error.unwrap_or("FAILED")).into();
@@ -257,9 +259,11 @@ fn add_items(block: Node, modules: &str, source: &str, items: &mut Vec<Item>) {
                     path != "#[cfg" && path.contains("test")
                 });
                 let range = attributes.first().unwrap_or(&node).start_byte()..node.end_byte();
-                let body = node
-                    .child_by_field_name("body")
-                    .filter(|_| kind == "mod_item");
+                let body = if kind == "mod_item" {
+                    node.child_by_field_name("body")
+                } else {
+                    None
+                };
                 let role = match kind {
                     "function_item" if is_test => ItemKind::Test(format!("{modules}{name}")),
                     _ if body.is_some() => ItemKind::Group,
@@ -283,9 +287,11 @@ fn add_items(block: Node, modules: &str, source: &str, items: &mut Vec<Item>) {
 fn add_imports(declaration: Node, source: &str, items: &mut Vec<Item>) {
     for list in descendants(declaration).filter(|node| node.kind() == "use_list") {
         for import in list.named_children(&mut list.walk()) {
-            let path = import
-                .child_by_field_name("path")
-                .filter(|_| import.kind() == "use_as_clause");
+            let path = if import.kind() == "use_as_clause" {
+                import.child_by_field_name("path")
+            } else {
+                None
+            };
             let name = text_of(path.unwrap_or(import), source)
                 .rsplit("::")
                 .next()
