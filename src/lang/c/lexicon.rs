@@ -22,6 +22,13 @@ pub const C: Lexicon = Lexicon {
     keywords: C_KEYWORDS,
     choices: &["if", "for", "while", "switch"],
     imports: &[&["#", "include"]],
+    definitions: Definitions {
+        naming: &[
+            "define", "class", "struct", "enum", "using", "static", "const",
+        ],
+        after_parameters: &["{", "const", "noexcept", "->", "try"],
+        name_makers: &["##"],
+    },
     line_comment: "//",
     block_comment: Some(BlockComment {
         start: "/*",

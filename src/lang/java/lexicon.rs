@@ -14,6 +14,11 @@ pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "switch"],
     imports: &[&["import"], &["package"]],
+    definitions: Definitions {
+        naming: &["class", "enum", "static"],
+        after_parameters: &["{"],
+        name_makers: &[],
+    },
     line_comment: "//",
     block_comment: Some(BlockComment {
         start: "/*",

@@ -13,6 +13,11 @@ pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "match"],
     imports: &[&["import"], &["from"]],
+    definitions: Definitions {
+        naming: &["class", "as", "type"],
+        after_parameters: &["->"],
+        name_makers: &["globals"],
+    },
     line_comment: "#",
     block_comment: None,
     directive: None,

@@ -13,6 +13,11 @@ pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "match", "loop"],
     imports: &[&["use"]],
+    definitions: Definitions {
+        naming: &["struct", "enum", "as", "type", "static", "const"],
+        after_parameters: &["{", "->"],
+        name_makers: &["macro_rules"],
+    },
     line_comment: "//",
     block_comment: Some(BlockComment {
         start: "/*",

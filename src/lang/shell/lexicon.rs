@@ -12,6 +12,11 @@ pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "until", "case"],
     imports: &[&["source"]],
+    definitions: Definitions {
+        naming: &[],
+        after_parameters: &["{"],
+        name_makers: &[],
+    },
     line_comment: "#",
     block_comment: None,
     directive: None,

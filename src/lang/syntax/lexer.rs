@@ -19,6 +19,18 @@ pub struct Lexicon {
     pub strings_span_lines: bool,
     /// Tried first: the length and the kind of a token that only this language has, such as a raw string.
     pub own_token: fn(&str) -> Option<(usize, TokenKind)>,
+    pub definitions: Definitions,
+}
+
+/// The tokens that show a name being defined.
+#[derive(Clone, Copy)]
+pub struct Definitions {
+    /// Before a name that can be called and is no function.
+    pub naming: &'static [&'static str],
+    /// What may follow a function's parameters where it is defined.
+    pub after_parameters: &'static [&'static str],
+    /// Those by which a program can make up names that its source does not spell.
+    pub name_makers: &'static [&'static str],
 }
 
 #[derive(Clone, Copy)]
