@@ -227,7 +227,14 @@ fn results(desk: &Desk, folder: &str) -> Vec<Value> {
     for part in parts {
         results.push(json!([part["id"], part["status"], part["score"]]));
         for finding in items(&part["findings"]) {
-            results.push(json!([finding["code"], finding["args"], finding["diff"]]));
+            // Two of that release's hints are now known causes.
+            let cause = match finding["code"].as_str() {
+                Some("hint-ampersand") => json!("missing-ampersand"),
+                Some("hint-getchar-newline") => json!("getchar-reads-newline"),
+                Some("known-cause") => finding["args"]["cause"].clone(),
+                _ => json!([finding["code"], finding["args"]]),
+            };
+            results.push(json!([cause, finding["diff"]]));
         }
     }
     results

@@ -34,7 +34,9 @@ fn a_script_reads_only_the_folders_that_the_spec_opens() {
         "work/a.py",
         format!("print(open({:?}).read())", desk.path("data/word.txt")),
     );
-    check(PYTHON, "hello", &desk).assert_status("failed");
+    check(PYTHON, "hello", &desk)
+        .assert_status("review")
+        .finding("refused-call");
     check(
         &format!("{PYTHON}, readable: {:?}", desk.path("data")),
         "hello",

@@ -252,7 +252,12 @@ fn the_spec_is_linted() {
     );
     assert_eq!(
         codes(&report, "warning"),
-        ["limits-close", "lint-stale-passage", "lint-translation"]
+        [
+            "limits-close",
+            "all-answers-pass",
+            "lint-stale-passage",
+            "lint-translation"
+        ]
     );
 }
 
