@@ -46,8 +46,15 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Heading, Spool)> {
             )));
         }
         // Two markers' copies of one class differ only in their decisions.
-        if shard.count == 1 && is_same_class(&spool, &students)? {
-            continue;
+        if shard.count == 1 {
+            if is_same_class(&spool, &students)? {
+                continue;
+            }
+            return Err(Error::call(message!(
+                "merge-copies-differ",
+                path = path,
+                first = first
+            )));
         }
         if !seen.insert(other_shard.index) {
             return Err(Error::call(message!(

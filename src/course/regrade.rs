@@ -11,7 +11,7 @@ use super::marking::{Marking, WORKSHEET};
 use super::merge::{Results, read_results};
 use super::overrides::OverridesFile;
 use super::spool::{Spool, sort_key};
-use super::{RESULTS, lateness};
+use super::{RESULTS, lateness, words_of};
 use crate::grade::points::{rubric, total};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
@@ -71,6 +71,17 @@ impl Regrade {
         files: MarkingFiles,
     ) -> Result<Self> {
         let earlier = earlier_results(folder, heading)?;
+        if let Some(earlier) = &earlier
+            && let Some((before, now)) = renumbered(&earlier.students.identities(), graded)
+        {
+            return Err(Error::call(message!(
+                "regrade-other-class",
+                path = folder.to_string_lossy(),
+                id = now.id,
+                before = before.name,
+                now = now.name
+            )));
+        }
         let ids: HashSet<_> = graded.iter().map(|who| &who.id).collect();
         let known = earlier.iter().flat_map(|one| one.students.identities());
         let mut class: Vec<_> = known.filter(|who| !ids.contains(&who.id)).collect();
@@ -86,6 +97,16 @@ impl Regrade {
                 continue;
             }
             let results = read_results(path)?;
+            if let Some(earlier) = &earlier
+                && let Some(name) = replaced_work(&results, earlier)?
+            {
+                return Err(Error::call(message!(
+                    "regrade-older-copy",
+                    copy = path.to_string_lossy(),
+                    path = folder.to_string_lossy(),
+                    name = name
+                )));
+            }
             let theirs = match source {
                 Some(source) => Store::open(source, Some(&results))?,
                 None => Store::of_results(&results)?,
@@ -174,6 +195,48 @@ impl Regrade {
         }
         Ok(spool)
     }
+}
+
+/// Two people who have one number. Moodle may number each activity afresh, and the newcomer would
+/// take the other's place, with their comments and their extension.
+fn renumbered<'a>(
+    earlier: &[&'a Identity],
+    graded: &[&'a Identity],
+) -> Option<(&'a Identity, &'a Identity)> {
+    let earlier: HashMap<_, _> = named(earlier).map(|who| (&who.id, who)).collect();
+    let mut pairs = named(graded).filter_map(|now| Some((*earlier.get(&now.id)?, now)));
+    pairs.find(|(before, now)| words_of(&before.name).is_disjoint(&words_of(&now.name)))
+}
+
+/// Those whom a Moodle download names. Under blind marking, all are called by one word.
+fn named<'a>(class: &[&'a Identity]) -> impl Iterator<Item = &'a Identity> {
+    let is_blind = class.len() > 1 && class.iter().all(|who| who.name == class[0].name);
+    class.iter().copied().filter(move |who| {
+        let is_nameless =
+            who.name == "Participant" || who.name == who.id || words_of(&who.name).is_empty();
+        who.moodle.is_some() && !is_blind && !is_nameless
+    })
+}
+
+/// The name of a student whose work in a copy of the class is what a resubmission has replaced in `own`.
+fn replaced_work(copy: &Results, own: &Results) -> Result<Option<String>> {
+    if copy.heading.shard.is_some() {
+        return Ok(None);
+    }
+    let ids = own.students.identities().into_iter().map(|who| &who.id);
+    let places: HashMap<_, usize> = ids.zip(0..).collect();
+    for theirs in copy.students.students() {
+        let theirs = theirs?;
+        let Some(&place) = places.get(&theirs.identity.id) else {
+            continue;
+        };
+        let ours = own.students.student(place)?;
+        let mut replaced = ours.earlier_work.iter();
+        if replaced.any(|(id, old)| theirs.work.get(id).is_some_and(|work| work.sources == *old)) {
+            return Ok(Some(ours.identity.name));
+        }
+    }
+    Ok(None)
 }
 
 /// The folder of results that `merge` was given, by its name or by its `results.json`.

@@ -183,6 +183,25 @@ impl Importer<'_> {
         actions.filter(is_a_row).collect()
     }
 
+    /// What this very row judged before it was withdrawn, unless it once judged what it would `now`.
+    fn seen_before(
+        &self,
+        student: &str,
+        decision: &Decision,
+        name: &str,
+        now: &Seen,
+    ) -> Option<Seen> {
+        let mut same: Vec<_> = self.log.all(student).collect();
+        same.retain(|one| {
+            one.action.imported && one.action.marker == name && one.change.decision == *decision
+        });
+        if same.iter().any(|one| one.change.seen == *now) {
+            return None;
+        }
+        let entry = same.into_iter().min_by_key(|one| one.id())?;
+        Some(entry.change.seen.clone())
+    }
+
     fn add_row(
         &mut self,
         file: &OverridesFile,
@@ -221,6 +240,12 @@ impl Importer<'_> {
                 seen = self.present.seen(self.log, student, &decision)?;
             }
             let mut seen = seen.unwrap_or_default();
+            // An older file that is put back was not written for the present work or points.
+            if edited.is_none()
+                && let Some(before) = self.seen_before(student, &decision, &reading.name, &seen)
+            {
+                seen = before;
+            }
             // New words alone must not change what the mark is out of.
             if let Some(edited) = edited.filter(|old| old.decision.mark == decision.mark) {
                 seen.out_of = edited.seen.out_of.or(seen.out_of);

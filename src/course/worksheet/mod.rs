@@ -11,7 +11,7 @@ use std::path::Path;
 use super::dates;
 use super::table::{Row, Table};
 use crate::model::error::Result;
-use crate::model::messages::{Lang, message};
+use crate::model::messages::{Lang, message, say};
 use crate::model::outcome::Moment;
 use crate::model::outcome::class::{Account, Heading, Identity};
 use crate::model::outcome::decision::number;
@@ -150,7 +150,14 @@ impl Worksheet {
                 .map(|student| verdict(student, participant))
             {
                 None => {}
-                Some(None) => cells[self.grade].clear(),
+                Some(None) => {
+                    cells[self.grade].clear();
+                    if let Some(column) = self.comment
+                        && tells_a_mark(&cells[column])
+                    {
+                        cells[column].clear();
+                    }
+                }
                 Some(Some((grade, comment))) => {
                     // Moodle reads a dot in every language, and a comma only in some.
                     cells[self.grade] = Lang::En.points(grade);
@@ -258,6 +265,14 @@ fn read_timing(
             ..Timing::default()
         };
     }
+}
+
+/// Whether a comment begins as ours do, and so would tell the student a mark that no longer holds.
+fn tells_a_mark(comment: &str) -> bool {
+    [Lang::En, Lang::Fr].into_iter().any(|lang| {
+        let rest = comment.strip_prefix(&say!(lang, "mark", mark = ""));
+        rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    })
 }
 
 /// Moodle shows a comment as HTML.

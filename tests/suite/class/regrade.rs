@@ -211,3 +211,47 @@ fn wrong_levels_are_a_fault_of_the_spec() {
             .stderr(contains(cause));
     }
 }
+
+#[test]
+fn a_row_that_is_put_back_judges_what_it_judged_before() {
+    let (desk, rows) = (pair(), "student,exercise,mark\na,one,4\nb,one,6\n");
+    grade(desk.write("out/overrides.csv", rows), "class").success();
+    desk.write("out/overrides.csv", "student,mark\n")
+        .write("class/b/one.c", TWO);
+    let doubled = edited(SPEC, "points: 8", "points: 16");
+    grade(with_spec(&desk, &doubled), "class").success();
+    assert_eq!(marks(&desk), ["a|a|16", "b|b|0"]);
+    merge(desk.write("out/overrides.csv", rows), "out --out out");
+    assert_eq!(marks(&desk), ["a|a|8", "b|b|?"]);
+}
+
+#[test]
+fn a_copy_from_before_a_resubmission_does_not_bring_the_old_work_back() {
+    let desk = pair();
+    grade(&desk, "class").success();
+    merge(&desk, "out --out theirs");
+    grade(desk.write("class/b/one.c", TWO), "class").success();
+    for folders in ["theirs", "theirs out", "out theirs"] {
+        let said = desk.bareme(&format!("merge {folders} --out out")).assert();
+        said.code(2).stderr(contains("`decisions/`"));
+    }
+    assert_eq!(marks(&desk), ["a|a|8", "b|b|0"]);
+    merge(&desk, "out --out theirs");
+    assert_eq!(desk.read("theirs/grades.csv"), desk.read("out/grades.csv"));
+}
+
+#[test]
+fn a_number_that_moodle_gives_to_someone_else_is_refused() {
+    let desk = desk();
+    let download = |name: &str| {
+        let path = format!("{name}_1_assignsubmission_file/one.c");
+        grade(desk.write("class.zip", zip(&[(&path, ONE)])), "class.zip")
+    };
+    for name in ["Participant", "Alpha Exemple", "Alpha Essai"] {
+        download(name).success();
+    }
+    download("Beta Test")
+        .code(2)
+        .stderr(contains("is Alpha Essai there, and Beta Test here"));
+    assert_eq!(marks(&desk), ["1|Alpha Essai|8"]);
+}

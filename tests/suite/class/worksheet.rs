@@ -167,3 +167,12 @@ fn a_sheet_that_cannot_be_filled_is_refused_before_grading() {
         assert!(!desk.path("out/results.json").exists());
     }
 }
+
+#[test]
+fn a_mark_that_is_back_in_review_leaves_the_comment_too() {
+    let desk = desk_with_class();
+    for earlier in ["Mark: 5 / 10.", "Note : 5 / 10."] {
+        let row = &filled(&desk, edited(SHEET, "kept", earlier), b',')[3];
+        assert_eq!([&row[3], &row[6]], ["", ""]);
+    }
+}

@@ -79,3 +79,6 @@ decision-early-extension = an extension must end after the due date, { $due }.
 decisions-newer = this line was written by a later release of bareme. Install that one.
 regrade-other-assignment = { $path } holds the results of another assignment, “{ $id }”. Give another --out. If it is the same assignment, give it that `id` again.
 regrade-shard = { $path } holds the results of a whole class, which a shard would replace. Give another --out, then `bareme merge` the shards into it.
+regrade-other-class = { $path } holds another class: number { $id } is { $before } there, and { $now } here. Give another --out. If only the name has changed, first copy `decisions/` into that new folder.
+regrade-older-copy = { $copy } holds work of { $name } that a resubmission has replaced in { $path }. To bring in only its decisions, copy the files of its `decisions/` beside yours.
+merge-copies-differ = { $path } and { $first } differ in their work or their automatic marks: one was graded again. Copy the files of the older one's `decisions/` beside the newer one's.

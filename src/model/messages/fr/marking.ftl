@@ -79,3 +79,6 @@ decision-early-extension = un délai doit finir après l'échéance, { $due }.
 decisions-newer = cette ligne a été écrite par une version plus récente de bareme. Installez celle-ci.
 regrade-other-assignment = { $path } contient les résultats d'un autre sujet, « { $id } ». Donnez un autre --out. Si c'est le même sujet, redonnez-lui cet `id`.
 regrade-shard = { $path } contient les résultats de toute une classe, qu'une part remplacerait. Donnez un autre --out, puis réunissez-y les parts avec `bareme merge`.
+regrade-other-class = { $path } contient une autre classe : le numéro { $id } y est { $before }, et ici { $now }. Donnez un autre --out. Si seul le nom a changé, copiez d'abord `decisions/` dans ce nouveau dossier.
+regrade-older-copy = { $copy } contient un travail de { $name } qu'un nouveau rendu a remplacé dans { $path }. Pour n'en prendre que les décisions, copiez les fichiers de son dossier `decisions/` à côté des vôtres.
+merge-copies-differ = { $path } et { $first } diffèrent par les travaux ou les notes automatiques : l'un a été corrigé de nouveau. Copiez les fichiers du dossier `decisions/` du plus ancien à côté de ceux du plus récent.
