@@ -18,7 +18,11 @@ pub fn fault_in(
     matching: Matching,
 ) -> Option<Finding> {
     let name = expected.name.clone();
-    let Some(bytes) = record.folder.as_ref().and_then(|folder| folder.read(&name)) else {
+    let folder = record.folder.as_ref();
+    if folder.is_some_and(|folder| folder.path().join(&name).is_symlink()) {
+        return Some(Fact::FileNotPlain { name }.into());
+    }
+    let Some(bytes) = folder.and_then(|folder| folder.read(&name)) else {
         return Some(match other_file(record, wanted) {
             Some(found) => Fact::FileMisnamed { name, found }.into(),
             None => Fact::FileNotWritten { name }.into(),

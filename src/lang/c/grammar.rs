@@ -107,6 +107,10 @@ pub fn visit<'s>(
             let name = declared_name(node).map_or("", |name| text_of(name, source));
             outline.define(node, Function::new("", name));
         }
+        "init_declarator" => {
+            let name = declared_name(node).map_or("", |name| text_of(name, source));
+            outline.assign(node, name);
+        }
         "labeled_statement" => _ = labels.insert((function, label())),
         "goto_statement" if labels.contains(&(function, label())) => {
             outline.construct(node, "loop")

@@ -32,6 +32,8 @@ impl Grammar for PythonGrammar {
             }
             match node.kind() {
                 "function_definition" => define(node, above, source, outline),
+                "assignment" => assign(node, above, source, outline),
+                "identifier" if names_a_lambda(here, above) => {}
                 "identifier" => read_name(here, above, source, &containers, outline),
                 // A field that starts as `None` is, as a rule, a link to the next node.
                 "none" if here.field == "right" => {
@@ -134,6 +136,44 @@ fn define(node: Node, above: &[Ancestor], source: &str, outline: &mut Outline) {
         outline.call_implicitly(name);
     }
     outline.define(node, Function::new(class.map_or("", name_of), name));
+}
+
+/// Whether this is the `f` of `f = lambda`, at the top level.
+fn names_a_lambda(here: Ancestor, above: &[Ancestor]) -> bool {
+    here.field == "left"
+        && above
+            .split_last()
+            .is_some_and(|(parent, above)| defines_a_lambda(parent.node, above))
+}
+
+fn defines_a_lambda(node: Node, above: &[Ancestor]) -> bool {
+    let is = |field: &str, kind: &str| {
+        node.child_by_field_name(field)
+            .is_some_and(|part| part.kind() == kind)
+    };
+    node.kind() == "assignment"
+        && is("left", "identifier")
+        && is("right", "lambda")
+        && above
+            .iter()
+            .all(|holder| matches!(holder.node.kind(), "module" | "expression_statement"))
+}
+
+fn assign(node: Node, above: &[Ancestor], source: &str, outline: &mut Outline) {
+    let Some(target) = node.child_by_field_name("left") else {
+        return;
+    };
+    // An item is stored in its table.
+    let name = text_of(
+        target.child_by_field_name("value").unwrap_or(target),
+        source,
+    );
+    if defines_a_lambda(node, above) {
+        outline.call_implicitly(name);
+        outline.define(node, Function::new("", name));
+    } else {
+        outline.assign(node, name);
+    }
 }
 
 fn read_name(

@@ -119,7 +119,7 @@ impl Language for Python {
         let project = Script {
             tools,
             recipe,
-            interpreter: interpreter(tools, &recipe.packages)?,
+            interpreter: interpreter(tools, &recipe.packages)?.timed_for(recipe),
             files: with_provided(recipe, &sources.files),
             root: argument(sources.main()),
             code: code.clone(),
@@ -229,7 +229,9 @@ fn compile(
         names,
     ]
     .concat();
-    interpreter(tools, &[])?.run(tools.sandbox(), &folder, &args)
+    interpreter(tools, &[])?
+        .timed_for(recipe)
+        .run(tools.sandbox(), &folder, &args)
 }
 
 /// The files that the spec asks for, and the modules that they lead to. Any other may be a draft.

@@ -81,6 +81,10 @@ impl<'t> Reader<'t> {
         }
         match node.kind() {
             "function_item" => self.define(node, above, outline),
+            "static_item" | "const_item" => {
+                let name = node.child_by_field_name("name");
+                outline.assign(node, name.map_or("", |name| text_of(name, self.source)));
+            }
             "identifier" | "field_identifier" | "shorthand_field_identifier" => {
                 while self
                     .leaves

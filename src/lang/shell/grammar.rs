@@ -1,5 +1,8 @@
 //! What rules and mutation see in a script. A command is a call.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use crate::lang::syntax::{
@@ -18,6 +21,13 @@ const EVALUATORS: &[&str] = &["alias", "bash", "dash", "eval", "sh", "trap"];
 const STARTING_OPTIONS: &[&str] = &["-exec", "-execdir", "-ok"];
 /// Of the variables that are started as commands, and whose values then count.
 const MAX_STARTED_VARIABLES: usize = 100;
+
+/// An escaped character, or a command whose output is taken.
+static SUBSTITUTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\\.|`([^`]*)`|\$\(([^()]*)\)").expect("the pattern is a tested constant")
+});
+static QUOTED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"'[^']*'|"[^"]*""#).expect("the pattern is a tested constant"));
 
 pub struct ShellGrammar;
 
@@ -38,7 +48,7 @@ impl Grammar for ShellGrammar {
             .map(|variable| variable.trim_matches(['{', '}']))
             .take(MAX_STARTED_VARIABLES)
             .collect();
-        walk(&tree, |Ancestor { node, .. }, _| {
+        walk(&tree, |Ancestor { node, .. }, above| {
             let field = |name| {
                 node.child_by_field_name(name)
                     .map_or("", |child| text_of(child, source))
@@ -49,6 +59,14 @@ impl Grammar for ShellGrammar {
             match node.kind() {
                 "function_definition" => outline.define(node, Function::new("", field("name"))),
                 "command" => read_command(node, source, outline),
+                "word" => read_substitutions(node, source, outline),
+                "heredoc_body"
+                    if above
+                        .last()
+                        .is_some_and(|parent| expands(parent.node, source)) =>
+                {
+                    read_substitutions(node, source, outline)
+                }
                 "variable_assignment" if started.contains(&field("name")) => {
                     let first = field("value").split_whitespace().next().unwrap_or_default();
                     outline.mention(node, name_of(&unquoted(first)), Callee::Free, false);
@@ -134,6 +152,43 @@ fn read_command(command: Node, source: &str, outline: &mut Outline) {
     }
 }
 
+/// Quoting any of its delimiter makes a here-document plain text.
+fn expands(redirection: Node, source: &str) -> bool {
+    let start = descendants(redirection).find(|node| node.kind() == "heredoc_start");
+    start.is_some_and(|start| !text_of(start, source).contains(['\\', '"', '\'']))
+}
+
+/// The parser leaves some of those of a here-document, or of `${name:-word}`, as text.
+fn read_substitutions(node: Node, source: &str, outline: &mut Outline) {
+    for found in SUBSTITUTION.captures_iter(text_of(node, source)) {
+        let code = found
+            .get(1)
+            .or(found.get(2))
+            .map_or("", |code| code.as_str());
+        for name in commands_in(&QUOTED.replace_all(code, "_")) {
+            outline.mention(node, &unquoted(name), Callee::Free, false);
+        }
+    }
+}
+
+/// Whether a script may start or take in a file whose name it does not spell out.
+pub fn computes_a_command(source: &str) -> bool {
+    let Some(tree) = parse(source, &ShellGrammar) else {
+        return true;
+    };
+    let is_computed = |node: Node| text_of(node, source).contains(['$', '`', '*', '?', '{']);
+    descendants(tree.root_node()).any(|node| {
+        let ("command", Some(name)) = (node.kind(), node.child_by_field_name("name")) else {
+            return false;
+        };
+        let word = name_of(text_of(name, source));
+        let starts = [STARTERS, EVALUATORS, &[".", "source"]]
+            .iter()
+            .any(|list| list.contains(&word));
+        is_computed(if starts { node } else { name })
+    })
+}
+
 /// The first word of each command of a text.
 fn commands_in(code: &str) -> impl Iterator<Item = &str> {
     let commands = code.split(['|', ';', '&', '(', '`', '\n', '=']);
@@ -162,6 +217,9 @@ mod tests {
             "find . -exec sed 1d {} +",
             "LC_ALL=C timeout 5 env A=1 sed 1d",
             "eval 'cat f | sed 1d'",
+            "cat <<E\n`\\sed 1d`\nE",
+            "cat <<-E\n\t$(cat f | sed 1d)\n\tE",
+            "echo ${x:-`sed 1d`}",
             "tool=sed; \"$tool\" 1d",
             "sed() { command sed \"$@\"; }",
         ] {
@@ -177,6 +235,8 @@ mod tests {
             "sed=1; echo $sed",
             "sed() { :; }; sed",
             "xargs echo sed",
+            "cat <<'E'\n`sed 1d`\nE",
+            "cat <<E\n\\`sed\\` $(echo 'a; sed')\nE",
             "cat <<E\nsed\nE",
         ] {
             assert!(!uses(script, "sed()"), "{script}");

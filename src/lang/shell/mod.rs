@@ -2,6 +2,7 @@
 //! its syntax.
 
 mod causes;
+mod folder;
 mod grammar;
 mod lexicon;
 mod profile;
@@ -85,8 +86,9 @@ impl Language for Shell {
     ) -> Step<Build<'a>> {
         let code = own_code(recipe, &sources);
         let (name, options) = interpreter(code.first().map_or("", |(_, text)| text));
-        let shell = Tool::new(tool::find(name)?);
-        let folder = lay_out(tools.sandbox(), &sources.files, &recipe.provided)?;
+        let shell = Tool::new(tool::find(name)?).timed_for(recipe);
+        let needed = folder::needed_files(recipe, &sources.files, &code);
+        let folder = lay_out(tools.sandbox(), &needed, &recipe.provided)?;
         let script = format!("./{}", sources.main());
         // A script that turns those patterns on does so only as it runs.
         let patterns: &[&str] = if name == DEFAULT {
@@ -186,9 +188,9 @@ fn own_code(recipe: &Recipe, sources: &Sources) -> Vec<(String, String)> {
             .filter(|line| !line.trim_start().starts_with('#'))
             .collect();
         let is_named = |path: &mut &String| {
-            let mut words = lines
-                .iter()
-                .flat_map(|line| line.split(|c: char| c.is_whitespace() || "/\"';()`".contains(c)));
+            let mut words = lines.iter().flat_map(|line| {
+                line.split(|c: char| c.is_whitespace() || "/\"';()`|&<>".contains(c))
+            });
             words.any(|word| word == name_of(path))
         };
         let named: Vec<_> = others.extract_if(.., is_named).map(read).collect();

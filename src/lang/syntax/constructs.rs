@@ -168,8 +168,16 @@ impl Usage {
         let (mut reached, mut seen) = (HashSet::new(), HashSet::new());
         while let Some(function) = pending.pop() {
             reached.insert(function);
-            for name in self.outline.mentions.get(&function).into_iter().flatten() {
+            let mut names: Vec<_> = self
+                .outline
+                .mentions
+                .get(&function)
+                .into_iter()
+                .flatten()
+                .collect();
+            while let Some(name) = names.pop() {
                 if seen.insert(name) {
+                    names.extend(self.outline.stored.get(name).into_iter().flatten());
                     pending.extend(
                         self.named
                             .get(name)

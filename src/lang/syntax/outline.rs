@@ -59,6 +59,11 @@ pub struct Outline {
     pub(super) mentions: BTreeMap<Option<usize>, BTreeSet<String>>,
     /// Types that hold values of their own type, on which a method can call itself.
     pub(super) linked_types: BTreeSet<String>,
+    /// The names that each variable of the top level is given, as in a table of functions.
+    pub(super) stored: HashMap<String, BTreeSet<String>>,
+    /// Where each of those variables was last assigned, in this source.
+    assignment_ends: HashMap<String, usize>,
+    last_assigned: String,
     source: usize,
     /// The functions being read, each with its end.
     open: Vec<(usize, usize)>,
@@ -71,6 +76,7 @@ impl Outline {
         self.source = index;
         self.open.clear();
         self.variables.clear();
+        self.assignment_ends.clear();
     }
 
     /// The function that holds a node. Nodes must come in source order.
@@ -120,6 +126,15 @@ impl Outline {
             .push(scope);
     }
 
+    /// A function that reads a variable of the top level may call those that are stored in it.
+    pub fn assign(&mut self, assignment: Node, variable: &str) {
+        if self.function_at(assignment).is_none() {
+            self.last_assigned = variable.to_owned();
+            self.assignment_ends
+                .insert(variable.to_owned(), assignment.end_byte());
+        }
+    }
+
     pub fn is_variable(&mut self, node: Node, name: &str) -> bool {
         let at = node.start_byte();
         let Some(scopes) = self.variables.get_mut(name) else {
@@ -129,7 +144,36 @@ impl Outline {
             scopes.pop();
         }
         // The last may begin further on: in `let n = n + 1`, the second `n` is the one before.
-        scopes.iter().rev().take(2).any(|scope| scope.contains(&at))
+        let Some(scope) = scopes
+            .iter()
+            .rev()
+            .take(2)
+            .find(|scope| scope.contains(&at))
+        else {
+            return false;
+        };
+        let is_top_level = self
+            .assignment_ends
+            .get(name)
+            .is_some_and(|end| scope.start <= *end);
+        if is_top_level && self.stored.contains_key(name) {
+            self.note_name(node, name, false);
+        }
+        true
+    }
+
+    fn note_name(&mut self, node: Node, name: &str, is_call: bool) {
+        let within = self.function_at(node);
+        self.mentions
+            .entry(within)
+            .or_default()
+            .insert(name.to_owned());
+        let end = self.assignment_ends.get(&self.last_assigned);
+        if !is_call && end.is_some_and(|end| node.start_byte() < *end) && name != self.last_assigned
+        {
+            let stored = self.stored.entry(self.last_assigned.clone());
+            stored.or_default().insert(name.to_owned());
+        }
     }
 
     pub fn construct(&mut self, node: Node, name: &'static str) {
@@ -138,11 +182,7 @@ impl Outline {
 
     /// A name that is no variable, whether it is called or passed along.
     pub fn mention(&mut self, node: Node, name: &str, callee: Callee, is_call: bool) {
-        let within = self.function_at(node);
-        self.mentions
-            .entry(within)
-            .or_default()
-            .insert(name.to_owned());
+        self.note_name(node, name, is_call);
         self.push(
             node,
             Construct::Call(name.to_owned()),
