@@ -1,7 +1,7 @@
 //! The first failing run that a student may see, kept so that it can be recorded.
 
 use super::attempt::Attempt;
-use crate::model::outcome::Finding;
+use crate::model::outcome::{Finding, Kind};
 use crate::run::Record;
 use crate::spec::{Check, Scenario};
 
@@ -22,7 +22,9 @@ impl FailedRun {
     pub fn of(attempt: &Attempt, scenario: &Scenario, check: &Check) -> Option<Self> {
         let objection = attempt.objections.first()?;
         let is_visible = check.visibility.is_visible() && scenario.check.visibility.is_visible();
-        (is_visible && scenario.driver.is_none()).then(|| Self {
+        // Memory is counted from time to time, so the step at which it runs out differs between runs.
+        let repeats = objection.finding.kind != Kind::MemoryLimit;
+        (is_visible && repeats && scenario.driver.is_none()).then(|| Self {
             check: check.id.clone(),
             record: attempt.record.without_folder(),
             finding: objection.finding.clone(),

@@ -44,7 +44,7 @@ impl Framework for ByCommand {
 
     fn ask(&self, _request: &Request, _setup: &mut Setup) {}
 
-    fn read(&self, _request: &Request, record: &Record) -> TestReport {
+    fn read(&self, request: &Request, record: &Record) -> TestReport {
         let xml = record
             .folder
             .as_ref()
@@ -67,7 +67,9 @@ impl Framework for ByCommand {
         }
         // A runner that fails has seen a failure that its report does not show.
         let mut results = report.results.values();
+        let mut asked = request.tests.into_iter().flatten();
         report.is_forged = !report.results.is_empty()
+            && asked.all(|test| report.results.contains_key(test))
             && matches!(record.state, State::Exited(1..))
             && !results.any(|result| matches!(result, TestResult::Failed(_)));
         report.listed = Some(report.results.keys().cloned().collect());

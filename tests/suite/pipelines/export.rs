@@ -112,7 +112,12 @@ fn github() {
     let mut job = on_platform(
         &desk,
         "work",
-        steps.iter().find_map(|step| step["run"].as_str()).unwrap(),
+        steps
+            .iter()
+            .find(|step| step["name"] == "bareme check")
+            .unwrap()["run"]
+            .as_str()
+            .unwrap(),
     );
     job.env("RUNNER_TEMP", desk.scratch())
         .env("GITHUB_STEP_SUMMARY", desk.path("summary"));
