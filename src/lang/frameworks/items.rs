@@ -9,7 +9,7 @@ use crate::model::source::name_of;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
-    /// What other code calls it. May be empty.
+    /// What other code calls it. May be empty, or several names parted by commas.
     pub name: String,
     pub kind: ItemKind,
     pub range: Range<usize>,
@@ -125,13 +125,25 @@ pub fn without_tests(
                 .zip(&texts)
                 .filter(|((other, _), _)| other != path);
             let others: Vec<_> = others.by_ref().map(|(_, text)| text.as_str()).collect();
-            let is_orphan = |name: &str, rest: [&str; 2]| {
-                mentions(&removed[..known], name)
-                    && !rest.iter().chain(&others).any(|text| mentions(text, name))
+            let is_named_in =
+                |text: &str, names: &str| names.split(',').any(|name| mentions(text, name));
+            let is_orphan = |names: &str| {
+                is_named_in(&removed[..known], names)
+                    && !others.iter().any(|text| is_named_in(text, names))
             };
             let items = framework.items(path, source);
             let is_gone = |item: &Item| item.test().is_some_and(|test| is_hidden(path, test));
             let tests = || items.iter().filter(|item| item.test().is_some());
+            // What is declared, defined and filled in several places stays or goes as one.
+            let without_helper = |name: &str| {
+                let is_part = |item: &&Item| {
+                    item.name == name
+                        && matches!(item.kind, ItemKind::Group | ItemKind::Helper)
+                        && !tests().any(|test| item.holds(test))
+                };
+                let parts: Vec<_> = items.iter().filter(is_part).collect();
+                cut(source, &[], &parts)
+            };
             let gone = items.iter().filter(|item| {
                 let rest = [&source[..item.range.start], &source[item.range.end..]];
                 let mut inner = tests().filter(|test| item.holds(test)).peekable();
@@ -139,7 +151,10 @@ pub fn without_tests(
                     ItemKind::Group if inner.peek().is_some() => {
                         inner.all(is_gone) && !rest.iter().any(|text| mentions(text, &item.name))
                     }
-                    ItemKind::Group | ItemKind::Helper => is_orphan(&item.name, rest),
+                    ItemKind::Group | ItemKind::Helper => {
+                        is_orphan(&item.name)
+                            && !is_named_in(&without_helper(&item.name), &item.name)
+                    }
                     _ => is_gone(item),
                 }
             });
@@ -147,7 +162,7 @@ pub fn without_tests(
             let stem = name_of(path).split('.').next().unwrap_or_default();
             let is_needless = match tests().next() {
                 Some(_) => tests().all(is_gone),
-                None => !framework.owns(path) && is_orphan(stem, [""; 2]),
+                None => !framework.owns(path) && is_orphan(stem),
             };
             let mut cut_out = String::new();
             if is_needless {

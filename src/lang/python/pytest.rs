@@ -113,11 +113,9 @@ impl Framework for Pytest {
 fn add_items(block: Node, classes: &str, source: &str, items: &mut Vec<Item>) {
     for whole in block.named_children(&mut block.walk()) {
         let node = whole.child_by_field_name("definition").unwrap_or(whole);
-        let target = node
-            .named_child(0)
-            .and_then(|first| first.child_by_field_name("left"));
-        let name = node.child_by_field_name("name").or(target);
-        let mut name = name.map_or("", |name| text_of(name, source));
+        let values = values_set(node, source, items).join(",");
+        let name = node.child_by_field_name("name");
+        let mut name = name.map_or(values.as_str(), |name| text_of(name, source));
         let kind = match node.kind() {
             "function_definition"
                 if name.starts_with("test") && !is_fixture(whole, node, source) =>
@@ -148,6 +146,38 @@ fn add_items(block: Node, classes: &str, source: &str, items: &mut Vec<Item>) {
             add_items(body, &format!("{classes}{name}::"), source, items);
         }
     }
+}
+
+/// The variables that a statement assigns, or the one of an `earlier` statement that it fills.
+/// None if it may change anything else.
+fn values_set<'a>(statement: Node, source: &'a str, earlier: &[Item]) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    if statement.kind() != "expression_statement" || statement.named_child_count() != 1 {
+        return names;
+    }
+    let mut next = statement.named_child(0);
+    let mut targets = Vec::new();
+    while let Some(node) = next.filter(|node| node.kind().ends_with("assignment")) {
+        targets.extend(node.child_by_field_name("left"));
+        next = node.child_by_field_name("right");
+    }
+    if targets.is_empty() {
+        let method = next.and_then(|call| call.child_by_field_name("function"));
+        targets.extend(method.filter(|method| method.kind() == "attribute"));
+    }
+    while let Some(target) = targets.pop() {
+        let text = text_of(target, source);
+        let owner = text.split(['.', '[']).next().unwrap_or(text);
+        match target.kind() {
+            "identifier" => names.push(text),
+            "pattern_list" | "tuple_pattern" | "list_pattern" => {
+                targets.extend(target.named_children(&mut target.walk()));
+            }
+            _ if earlier.iter().any(|item| item.name == owner) => names.push(owner),
+            _ => return Vec::new(),
+        }
+    }
+    names
 }
 
 fn is_fixture(whole: Node, function: Node, source: &str) -> bool {

@@ -11,8 +11,8 @@ use std::cell::LazyCell;
 
 use super::context::{Judge, LIMIT_HITS, Subject};
 use super::leaks;
-use crate::lang::calls::Call;
 use crate::lang::calls::names::{Defined, callees};
+use crate::lang::calls::{Call, Expected};
 use crate::lang::syntax::TokenKind;
 use crate::lang::{Build, Driver};
 use crate::model::error::Result;
@@ -130,6 +130,10 @@ impl<'a> CallSet<'a> {
             case: Some(self.name(case)),
         };
         let death = judge.observe_memory(self.scenario, &subject, &record)?;
+        // A crash is the student's fault only if the reference has an answer.
+        if matches!(self.calls[case].expected, Expected::Reference) {
+            self.reference_answer(case)?;
+        }
         // A bad pointer in the value is the student's. The time and the stack that it takes to show are not.
         let ran_out =
             |death: &Finding| record.hit_limit() || death.fact == Fact::CrashStackOverflow;

@@ -135,6 +135,7 @@ impl Framework for Kind {
                 None if is_test(name) => add(name, ItemKind::Registration, statement.range()),
                 None => {
                     if !CALLED_BY_RUNNER.contains(&name) {
+                        let name = instantiated_suite(statement).unwrap_or(name);
                         add(name, ItemKind::Helper, statement.range());
                     }
                     for (name, range) in calls_of_tests(&statement.tokens, is_test) {
@@ -216,6 +217,16 @@ impl Framework for Kind {
 
     fn probe(&self, tools: &crate::lang::Toolchains) -> Option<crate::model::error::Result<()>> {
         runtime::probe(*self, tools)
+    }
+}
+
+/// The GoogleTest suite whose parameters a statement lists.
+fn instantiated_suite(statement: &Statement) -> Option<&str> {
+    match statement.arguments()[..] {
+        [_, [suite], ..] if statement.name().starts_with("INSTANTIATE_TEST_") => {
+            Some(suite.text.as_str())
+        }
+        _ => None,
     }
 }
 
