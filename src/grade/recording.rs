@@ -68,7 +68,7 @@ fn record(
         return None;
     }
     let recipe = setting.exercise.recipe.lenient();
-    let recorded = recipe.language.profile().recorder?(sources, &build.code)?;
+    let recorded = recipe.recorder(sources.main())?(sources, &build.code)?;
     let recorded = tools.build(&recipe, recorded).ok()?.ok()?;
     let mut setup = failed.record.setup.clone();
     setup.limits.output += OUTPUT_ALLOWANCE;

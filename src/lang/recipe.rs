@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Language;
+use super::recorder::Recorder;
 use crate::model::launch::Files;
 use crate::model::source::name_of;
 
@@ -126,6 +127,20 @@ impl Recipe {
                 .repairer()
                 .map_or(&[], |repairer| repairer.lenient_flags()),
         )
+    }
+
+    /// The language's own, also where `run` only hands the `main` file to its interpreter.
+    pub(crate) fn recorder(&self, main: &str) -> Option<Recorder> {
+        if let Some(commands) = &self.commands
+            && let (None, [interpreter, source]) = (&commands.build, &commands.run[..])
+            && source == super::command::SOURCE
+            && let Some(profile) = super::of_file(main).map(|language| language.profile())
+            && interpreter.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+                == profile.name
+        {
+            return profile.recorder;
+        }
+        self.language.profile().recorder
     }
 
     /// Whether one of the teacher's files has this name, in whichever folder.

@@ -9,7 +9,7 @@ const { test } = require("node:test");
 const { RIGHT } = require("./support.cjs");
 const { HELLO, SHORT, STARTER, Workspace, serve } = require("./workspace.cjs");
 
-const site = serve("devine", "nombre-secret");
+const site = serve("devine", "nombre-secret", `${__dirname}/../../examples/python`);
 
 test("a folder, then one mended file: the archive holds them all, byte for byte", async (t) => {
   const work = await site.open(t);
@@ -173,6 +173,15 @@ test("a misnamed file is renamed in one click", async (t) => {
   await work.button("Remove").click();
   await work.page.locator(".file-tabs .absent").waitFor();
   assert.deepEqual(await work.archive(), { "LAB/sum.c": RIGHT });
+});
+
+test("a downloaded copy is not taken for a module of the program", async (t) => {
+  const work = await site.open(t, { id: "python" });
+  await work.drop({ "clock (1).py": "print(1)\n", "clock_tools.py": "HOUR = 3600\n" });
+  await work.says("No exercise reads clock (1).py under this name.");
+  await work.button("Rename to clock.py").click();
+  await work.page.locator('.file-tabs [value="clock (1).py"]').waitFor({ state: "detached" });
+  assert.deepEqual(await work.archive(), { "clock.py": "print(1)\n", "clock_tools.py": "HOUR = 3600\n" });
 });
 
 test("where any name will do, a .cpp keeps its stem and takes the starter's place", async (t) => {

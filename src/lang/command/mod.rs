@@ -25,7 +25,7 @@ use crate::model::source::{File, Refusal, Sources, Step, extension_of, folder_of
 use crate::run::Record;
 use crate::run::sandbox::{CLOSE_CENSUS, Exit, Folder};
 
-const SOURCE: &str = "{{source}}";
+pub(super) const SOURCE: &str = "{{source}}";
 /// Where CMake keeps objects, and the programs with which it tries the compiler.
 pub const CMAKE_SCRATCH: &str = "CMakeFiles/";
 const COMMAND_NOT_FOUND: i32 = 127;

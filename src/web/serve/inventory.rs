@@ -9,7 +9,7 @@ use super::Served;
 use crate::grade::submission::{Submission, is_claimed, meant_name, possible_name};
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::Fact;
-use crate::model::source::{File, is_pattern};
+use crate::model::source::{File, is_pattern, name_of};
 use crate::report::safe;
 use crate::spec::{Assignment, Exercise};
 
@@ -105,7 +105,7 @@ impl ExerciseFiles {
                     .files
                     .iter()
                     .map(|(name, _)| name)
-                    .filter(|name| !sources.units.contains(name));
+                    .filter(|name| !sources.units.contains(name) && !is_copy(name, assignment));
                 let names = sources.units.iter().chain(others);
                 slot.files = names
                     .map(|name| format!("{}{name}", sources.folder))
@@ -126,6 +126,15 @@ impl ExerciseFiles {
         }
         slot
     }
+}
+
+/// Such as `sum (1).py` or `sum copy.py`. It may lie beside the program, which cannot import it.
+fn is_copy(path: &str, assignment: &Assignment) -> bool {
+    let name = name_of(path).to_lowercase();
+    let exercises = assignment.exercises.iter();
+    let mut sources = exercises.flat_map(|exercise| &exercise.sources);
+    (name.contains('(') || name.contains(" cop"))
+        && sources.any(|source| meant_name(path, source).is_some())
 }
 
 /// A name that a spec's `source` accepts.
