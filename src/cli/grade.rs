@@ -81,6 +81,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         .collect();
     let intake = Intake::open(&args.input, &own, &assignment)?;
     let heading = course::heading(&assignment, &intake, options.seed, args.shard);
+    course::moodle::check_same_source(out, intake.manifest.as_deref(), &intake.identities())?;
     let out = OutFolder::open(out)?;
     let grade = || {
         let grader = machine.grader(&assignment, &[], options)?;
@@ -92,7 +93,8 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         })
     };
     let Some(Shard { index, count }) = args.shard else {
-        let files = args.outputs.files(&[]);
+        let mut files = args.outputs.files(&[]);
+        files.worksheet = files.worksheet.or(intake.manifest.as_deref());
         let regrade = Regrade::begin(&out.path(""), &heading, &intake.identities(), files)?;
         return conclude(&out, heading.clone(), grade()?, regrade, lang);
     };
@@ -115,7 +117,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
 }
 
 /// Drawn only on a terminal, and wiped when dropped.
-fn progress_bar() -> ProgressBar {
+pub fn progress_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta}");
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

@@ -25,6 +25,13 @@ examples:
     - [bareme review results, {en: Open the desk, fr: Ouvrir le bureau de correction}]
     - - bareme review results --marker alpha
       - {en: As one of several markers, fr: Comme l'un de plusieurs correcteurs}
+  pull:
+    - - bareme pull "https://moodle.example.org/mod/assign/view.php?id=9" --out class
+      - {en: "Then grade the folder `class`", fr: "Corrigez ensuite le dossier `class`"}
+  push:
+    - [bareme push results, {en: "Show what would change, and ask", fr: "Montrer ce qui changerait, et demander confirmation"}]
+  term:
+    - [bareme term course.yaml --out term, {en: Write the grades and their page, fr: Écrire les notes et leur page}]
   serve:
     - [bareme serve cm1 devine, {en: On this machine alone, fr: Sur cette machine seulement}]
     - - bareme serve lab1 --listen 0.0.0.0
@@ -103,6 +110,18 @@ french:
   The folder of your work: Le dossier de votre travail
   Your name, as it goes in the archive's: Votre nom, tel qu'il doit figurer dans celui de l'archive
   Where to write the archive: Où écrire l'archive
+
+  # pull, push, term
+  Fetch a Moodle assignment's hand-ins, for `bareme grade`: Récupérer les rendus d'un devoir Moodle, pour `bareme grade`
+  The address of the assignment's page. The token is $MOODLE_TOKEN, or else you are asked to log in: >-
+    L'adresse de la page du devoir. Le jeton est $MOODLE_TOKEN ; sinon, vos identifiants sont demandés
+  The folder of the class: Le dossier de la classe
+  Send the marks, comments and feedback pages of a pulled class back to Moodle: >-
+    Renvoyer à Moodle les notes, commentaires et pages de retour d'une classe récupérée par pull
+  Send without asking: Envoyer sans demander confirmation
+  Add up the results of several assignments into the term's grades: Calculer les notes du semestre à partir de plusieurs devoirs
+  A course.yaml, which lists the folders of results and their weights: Un course.yaml, qui liste les dossiers de résultats et leurs poids
+  The folder for the term's grades and page: Le dossier des notes et de la page du semestre
 
   # grade, merge
   "Grade a whole class: marks, feedback and a report": "Corriger toute une classe : notes, retours et rapport"

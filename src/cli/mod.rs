@@ -14,10 +14,13 @@ mod merge;
 mod new;
 mod pack;
 mod play;
+mod pull;
+mod push;
 mod record;
 mod review;
 mod schema;
 mod serve;
+mod term;
 mod verify;
 mod watch;
 mod wrong_call;
@@ -57,6 +60,9 @@ enum Command {
     Grade(grade::Args),
     Merge(merge::Args),
     Review(review::Args),
+    Pull(pull::Args),
+    Push(push::Args),
+    Term(term::Args),
     Serve(serve::Args),
     Verify(verify::Args),
     New(new::Args),
@@ -144,6 +150,9 @@ pub fn main() -> ExitCode {
         Command::Grade(args) => grade::run(&args, lang),
         Command::Merge(args) => merge::run(&args, lang),
         Command::Review(args) => review::run(&args, lang),
+        Command::Pull(args) => pull::run(&args, lang),
+        Command::Push(args) => push::run(&args, lang),
+        Command::Term(args) => term::run(&args, lang),
         Command::Serve(args) => serve::run(&args, lang),
         Command::Verify(args) => verify::run(&args, lang),
         Command::New(args) => new::run(&args, lang),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::marking::{Marking, WORKSHEET};
+use super::marking::Marking;
 use super::worksheet::{Participant, Worksheet};
 use crate::course::report;
 use crate::model::messages::Lang;
@@ -27,7 +27,7 @@ impl<'a> Gradebook<'a> {
 
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Moodle(_) => WORKSHEET,
+            Self::Moodle(worksheet) => worksheet.file_name(),
             Self::Canvas => "canvas.csv",
             Self::Workbook => "grades.xlsx",
             Self::Csv => "grades.csv",

@@ -14,8 +14,6 @@ use crate::model::outcome::class::{Heading, Identity, Member, Student};
 use crate::model::outcome::decision::{Decision, LoggedDecision, Marked};
 use crate::report::html::Subject;
 
-pub const WORKSHEET: &str = "worksheet.csv";
-
 #[derive(Clone)]
 pub struct Marking {
     /// The file in which the teacher is told to write overrides.
@@ -68,7 +66,13 @@ impl Marking {
         let (heading, class) = (&results.heading, results.students.identities());
         let own = |name| Some(folder.join(name)).filter(|path| path.exists());
         let store = Store::open(folder, Some(results))?;
-        let mut marking = Self::new(folder, store, own(WORKSHEET).as_deref(), heading, &class)?;
+        let mut marking = Self::new(
+            folder,
+            store,
+            Worksheet::kept_in(folder).as_deref(),
+            heading,
+            &class,
+        )?;
         let files = marking.read_overrides(own(OVERRIDES).as_slice(), &class)?;
         marking.import(&files, &Class::new(heading, Some(&results.students)), None)?;
         Ok(marking)

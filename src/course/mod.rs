@@ -13,6 +13,7 @@ mod lateness;
 mod likeness;
 mod marking;
 mod merge;
+pub mod moodle;
 mod notices;
 mod out_folder;
 mod overrides;
@@ -26,6 +27,7 @@ mod results;
 mod row;
 mod spool;
 pub mod table;
+pub mod term;
 mod workbook;
 mod worksheet;
 
@@ -45,10 +47,28 @@ use std::collections::BTreeSet;
 use crate::model::outcome::class::Identity;
 use crate::text::dialogue::fold;
 
+/// Letters that Unicode does not take apart into a plain one and an accent.
+const PLAIN_LETTERS: [(char, &str); 8] = [
+    ('ł', "l"),
+    ('ø', "o"),
+    ('đ', "d"),
+    ('ð', "d"),
+    ('ħ', "h"),
+    ('ı', "i"),
+    ('ß', "ss"),
+    ('þ', "th"),
+];
+
+/// Puts Łukasz between Lucie and Lydie.
+fn sort_key(name: &str) -> String {
+    let replace = |key: String, (letter, plain): &(char, &str)| key.replace(*letter, plain);
+    PLAIN_LETTERS.iter().fold(fold(name), replace)
+}
+
 /// A name without its case, accents, punctuation or order: `DUPONT, Élodie` is `elodie dupont`.
 /// Apostrophes join, since a file name may have lost them.
 fn words_of(name: &str) -> BTreeSet<String> {
-    fold(name)
+    sort_key(name)
         .replace('\'', "")
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
@@ -87,5 +107,29 @@ impl Slugs {
             slug = format!("{plain}_{count}");
         }
         slug
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_sort_by_their_plain_letters() {
+        let mut names = [
+            "Zoé", "Łukasz", "Øystein", "lydie", "Émile", "Lucie", "Paul",
+        ];
+        names.sort_by_key(|name| sort_key(name));
+        assert_eq!(
+            names,
+            [
+                "Émile", "Lucie", "Łukasz", "lydie", "Øystein", "Paul", "Zoé"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_name_is_the_same_in_any_order_and_spelling() {
+        assert_eq!(words_of("D’ESSAI, Łukasz"), words_of("lukasz_dessai"));
     }
 }

@@ -1,6 +1,6 @@
 //! Gathers, one student at a time, what is to be said of the class as a whole.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use indexmap::{IndexMap, IndexSet};
@@ -11,9 +11,9 @@ use super::marking::{Marking, Settled};
 use super::row;
 use crate::model::messages::Lang;
 use crate::model::outcome::class::{
-    FailureGroup, Heading, LookAlike, Overview, PassRate, Row, Symptom,
+    FailureGroup, Heading, LookAlike, Overview, PassRate, Row, Sighting, Symptom,
 };
-use crate::model::outcome::{Diff, ExerciseOutcome, Fact, Finding, Kind, Status};
+use crate::model::outcome::{Diff, ExerciseOutcome, Fact, Finding, Kind, Mark, Status};
 
 /// A group of look-alikes is common past this many students and a quarter of the class.
 const MOST_COPIES: usize = 5;
@@ -33,10 +33,10 @@ pub struct Tally {
     /// The ids of the checks failed or under review, by student and exercise.
     failed: HashMap<(usize, String), Vec<String>>,
     /// The points lost, by student and exercise.
-    lost: HashMap<(usize, String), f64>,
+    lost: HashMap<(usize, String), Losses>,
     checks: IndexMap<(String, String), PassRate>,
-    /// Each with its students, by exercise and a digest of what makes two findings alike.
-    symptoms: IndexMap<(String, blake3::Hash), (Symptom, Vec<usize>)>,
+    /// Each with where it is seen, by exercise and a digest of what makes two findings alike.
+    symptoms: IndexMap<(String, blake3::Hash), (Symptom, Vec<Sighting>)>,
     /// The students, by exercise and shape.
     shapes: BTreeMap<(String, String), Vec<usize>>,
 }
@@ -67,7 +67,7 @@ impl Tally {
             .filter(|exercise| exercise.counts())
         {
             self.alarms.count(exercise);
-            self.count_checks(exercise);
+            self.count_checks(exercise, place);
             self.count_causes(exercise, place);
         }
         for (exercise, work) in &settled.marked.work {
@@ -83,8 +83,9 @@ impl Tally {
         self.rows.push(row::of(settled, slug, self.lang));
     }
 
-    fn count_checks(&mut self, exercise: &ExerciseOutcome) {
-        for check in exercise.checks.iter().filter(|check| !check.is_by_hand()) {
+    fn count_checks(&mut self, exercise: &ExerciseOutcome, student: usize) {
+        let checks = exercise.checks.iter().enumerate();
+        for (place, check) in checks.filter(|(_, check)| !check.is_by_hand()) {
             let rate = self
                 .checks
                 .entry((exercise.id.clone(), check.id.clone()))
@@ -93,11 +94,20 @@ impl Tally {
                     check: check.name(self.lang).to_owned(),
                     passed: 0,
                     judged: 0,
+                    failed_by: Vec::new(),
                 });
             if exercise.mark.status != Status::Missing {
                 rate.passed += usize::from(check.mark.status == Status::Passed);
                 rate.judged +=
                     usize::from(matches!(check.mark.status, Status::Passed | Status::Failed));
+                if check.mark.status == Status::Failed {
+                    // A check that never ran has no place of its own on the page.
+                    let has_run = check.findings.iter().any(|one| one.kind != Kind::NotRun);
+                    rate.failed_by.push(Sighting {
+                        student,
+                        check: has_run.then_some(place),
+                    });
+                }
             }
         }
     }
@@ -119,25 +129,24 @@ impl Tally {
             .iter()
             .filter(is_cause)
             .map(|finding| (None, finding));
-        let failed = exercise
-            .checks
-            .iter()
-            .filter(|check| matches!(check.mark.status, Status::Failed | Status::Review));
+        let failed = exercise.checks.iter().enumerate();
+        let failed = failed
+            .filter(|(_, check)| matches!(check.mark.status, Status::Failed | Status::Review));
         let ids = failed
             .clone()
-            .filter(|check| !check.is_by_hand())
-            .map(|check| check.id.clone());
+            .filter(|(_, check)| !check.is_by_hand())
+            .map(|(_, check)| check.id.clone());
         self.failed
             .insert((student, exercise.id.clone()), ids.collect());
-        let lost = exercise.mark.max - exercise.mark.score;
-        self.lost.insert((student, exercise.id.clone()), lost);
-        let of_checks =
-            failed.filter_map(|check| Some((Some(check), check.findings.iter().find(is_cause)?)));
-        for (check, finding) in of_exercise.chain(of_checks) {
-            let check = if speaks_for_itself(finding) {
-                None
-            } else {
-                check
+        self.lost
+            .insert((student, exercise.id.clone()), Losses::of(exercise));
+        let of_checks = failed.filter_map(|(place, check)| {
+            Some((Some(place), check.findings.iter().find(is_cause)?))
+        });
+        for (place, finding) in of_exercise.chain(of_checks) {
+            let check = match place {
+                Some(place) if !speaks_for_itself(finding) => exercise.checks.get(place),
+                _ => None,
             };
             // Where it lies in the source differs from one student to the next.
             let anywhere = Finding {
@@ -165,15 +174,16 @@ impl Tally {
                 is_review: finding.kind == Kind::Unclear,
             };
             let entry = self.symptoms.entry((exercise.id.clone(), digest));
-            let (shared, students) = entry.or_insert((symptom, Vec::new()));
+            let (shared, sightings) = entry.or_insert((symptom, Vec::new()));
             // What is shown of a group must be true of all its members.
             shared.sentence = without_differing_numbers(&shared.sentence, &sentence);
             if shared.diff.as_ref().map(Diff::marked) != finding.diff.as_ref().map(Diff::marked) {
                 shared.diff = None;
             }
-            if students.last() != Some(&student) {
-                students.push(student);
-            }
+            sightings.push(Sighting {
+                student,
+                check: place,
+            });
         }
     }
 
@@ -203,27 +213,36 @@ impl Tally {
             .collect();
         checks.sort_by_key(|rate| order(&rate.exercise));
         // One mistake often fails several checks, and then always for the same students.
-        let mut causes: IndexMap<_, Vec<_>> = IndexMap::new();
-        for ((exercise, _), (symptom, students)) in self.symptoms {
-            causes
-                .entry((exercise, students))
-                .or_default()
-                .push(symptom);
+        let mut by_students: IndexMap<(String, Vec<usize>), (Vec<Symptom>, Vec<Sighting>)> =
+            IndexMap::new();
+        for ((exercise, _), (symptom, seen)) in self.symptoms {
+            let mut students: Vec<_> = seen.iter().map(|one| one.student).collect();
+            students.dedup();
+            let (symptoms, sightings) = by_students.entry((exercise, students)).or_default();
+            symptoms.push(symptom);
+            sightings.extend(seen);
         }
-        let cause = |((exercise, students), symptoms): ((String, Vec<usize>), _)| FailureGroup {
-            lost: 0.0,
-            checks: failed_by_all(&exercise, &students),
-            exercise,
-            students,
-            symptoms,
-        };
-        let mut causes: Vec<_> = causes.into_iter().map(cause).collect();
-        let lost = |cause: &FailureGroup| -> f64 {
-            let lost_by = |&student| self.lost.get(&(student, cause.exercise.clone()));
-            cause.students.iter().filter_map(lost_by).sum()
-        };
-        causes.iter_mut().for_each(|cause| cause.lost = lost(cause));
-        causes.sort_by_key(|cause| order(&cause.exercise));
+        let mut causes = Vec::new();
+        for ((exercise, students), (symptoms, mut sightings)) in by_students {
+            sightings.sort_by_key(|one| one.student);
+            let by_student = || sightings.chunk_by(|a, b| a.student == b.student);
+            let lost =
+                |own: &[Sighting]| self.lost[&(own[0].student, exercise.clone())].through(own);
+            causes.push(FailureGroup {
+                lost: by_student().map(lost).sum(),
+                sightings: by_student().map(|own| own[0]).collect(),
+                checks: failed_by_all(&exercise, &students),
+                exercise,
+                students,
+                symptoms,
+            });
+        }
+        causes.sort_by_key(|cause| {
+            (
+                std::cmp::Reverse(cause.students.len()),
+                order(&cause.exercise),
+            )
+        });
         causes.sort_by(|one, other| other.lost.total_cmp(&one.lost));
 
         let is_review =
@@ -291,6 +310,39 @@ fn unnamed_edits(fact: &Fact) -> Vec<String> {
     }
 }
 
+/// The points that one student loses in one exercise. Those that await a person are not lost.
+struct Losses {
+    total: f64,
+    /// With what a check's cap takes.
+    by_check: Vec<f64>,
+}
+
+impl Losses {
+    fn of(exercise: &ExerciseOutcome) -> Self {
+        let lost = |mark: Mark| (mark.max - mark.score - mark.pending).max(0.0);
+        let total = lost(exercise.mark);
+        let of_checks: f64 = exercise.checks.iter().map(|check| lost(check.mark)).sum();
+        let by_check = exercise.checks.iter().map(|check| {
+            let caps = exercise
+                .adjustments
+                .iter()
+                .any(|one| one.applied && one.cause.contains(&check.id));
+            lost(check.mark) + if caps { total - of_checks } else { 0.0 }
+        });
+        Self {
+            total,
+            by_check: by_check.collect(),
+        }
+    }
+
+    fn through(&self, sightings: &[Sighting]) -> f64 {
+        let checks: Option<BTreeSet<usize>> = sightings.iter().map(|one| one.check).collect();
+        checks.map_or(self.total, |checks| {
+            checks.into_iter().map(|place| self.by_check[place]).sum()
+        })
+    }
+}
+
 /// A crash or a limit is one cause whichever check meets it, and so is a referee's named objection.
 fn speaks_for_itself(finding: &Finding) -> bool {
     finding.fact.is_named_objection()
@@ -329,7 +381,10 @@ mod tests {
                 .push(serde_json::from_value(repair).unwrap());
             tally.count_causes(&exercise, place);
         }
-        let groups = tally.symptoms.into_values().map(|(_, students)| students);
+        let groups = tally
+            .symptoms
+            .into_values()
+            .map(|(_, seen)| Vec::from_iter(seen.iter().map(|one| one.student)));
         assert_eq!(Vec::from_iter(groups), [vec![0, 2], vec![1]]);
     }
 }

@@ -80,13 +80,7 @@ fn write_all(
         let prepared: io::Result<Vec<_>> = batch.par_iter().copied().map(prepare).collect();
         for (place, page, mut settled) in prepared? {
             let (who, slug) = (&settled.student.identity, &slugs[place]);
-            let own_row = worksheet
-                .and_then(|sheet| {
-                    sheet
-                        .participants_of(place)
-                        .find(|one| one.group.is_empty())
-                })
-                .map(|one| (&*one.number, &*one.name));
+            let own_row = worksheet.and_then(|sheet| sheet.upload_name(place));
             tally.add(&settled, slug);
             feedback.add(who, &page, slug, own_row)?;
             export.add(who, &settled.marked.work, slug)?;

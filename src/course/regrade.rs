@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use super::decisions::import::{Class, OVERRIDES};
 use super::decisions::store::Store;
 use super::decisions::{Log, standing};
-use super::marking::{Marking, WORKSHEET};
+use super::marking::Marking;
 use super::merge::{Results, read_results};
 use super::overrides::OverridesFile;
 use super::spool::{Spool, sort_key};
+use super::worksheet::Worksheet;
 use super::{RESULTS, lateness, words_of};
 use crate::grade::points::{rubric, total};
 use crate::model::error::{Error, Result};
@@ -124,7 +125,7 @@ impl Regrade {
         let worksheet = files
             .worksheet
             .map(PathBuf::from)
-            .or(lying(WORKSHEET).next());
+            .or(folders.iter().find_map(|one| Worksheet::kept_in(one)));
         let mut marking = Marking::new(folder, store, worksheet.as_deref(), heading, &class)?;
         let paths: Vec<_> = files
             .overrides

@@ -9,7 +9,6 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::model::outcome::class::{Identity, Student};
-use crate::text::dialogue::fold;
 
 pub struct Spool {
     file: File,
@@ -20,7 +19,7 @@ pub struct Spool {
 
 /// The order of a class.
 pub fn sort_key(who: &Identity) -> (String, String) {
-    (fold(&who.name), who.id.clone())
+    (super::sort_key(&who.name), who.id.clone())
 }
 
 impl Spool {

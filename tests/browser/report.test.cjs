@@ -59,10 +59,40 @@ test("the sort and the search outlive a visit to the next student", async (t) =>
   assert.deepEqual(await names(page), expected);
 });
 
-test("namesakes are told apart, and a vain search says so", async (t) => {
+test("causes show the points that rank them, and the most failed checks are in sight", async (t) => {
+  const page = await open(t, browser, course.url("out/index.html"));
+  const lost = (await page.locator(".cause .lost").allTextContents()).map((text) => parseFloat(text.slice(1)));
+  assert.deepEqual(lost, [...lost].sort((a, b) => b - a));
+  assert.equal(await page.locator(".cause", { hasText: "Kappa" }).locator(".lost").first().textContent(), "−10 pt");
+  // What a cap takes counts for the rule that sets it.
+  assert.equal(await page.locator(".cause", { hasText: "Łukasz" }).locator(".lost").textContent(), "−5 pt");
+  assert.match(await page.locator(".most-failed summary:visible").first().textContent(), /4 students sum Adds up to 3/);
+});
+
+test("a name under a cause opens on the evidence, Previous stays in the cause, and Back finds it open", async (t) => {
+  const page = await open(t, browser, course.url("out/index.html"));
+  await page.setViewportSize({ width: 900, height: 400 });
+  const cause = page.locator(".most-failed", { hasText: "SECRETTITLE" });
+  await cause.locator("summary").click();
+  await cause.getByText("Epsilon Exemple").click();
+  for (const name of ["Epsilon", "Delta"]) {
+    await page.locator("nav").getByText(name).waitFor();
+    assert.match(await page.locator(".check:target").textContent(), /SECRETTITLE/);
+    await page.waitForFunction(() => document.querySelector(":target").getBoundingClientRect().y < 120);
+    if (name === "Epsilon") await page.getByText("Previous").click();
+  }
+  await page.reload();
+  assert.equal(await page.getByText("Previous").isVisible(), false);
+  await page.goBack();
+  await page.goBack();
+  assert.equal(await cause.getByText("Epsilon Exemple").isVisible(), true);
+});
+
+test("namesakes are told apart, Łukasz comes before Zoé, and a vain search says so", async (t) => {
   const page = await open(t, browser, large.url("out/index.html"));
   const links = await page.locator(".cause a").allTextContents();
   for (const name of ["Zoé Exemple (100)", "Zoé Exemple (101)", "Delta Exemple"]) assert.ok(links.includes(name), name);
+  assert.deepEqual((await names(page)).slice(7, 10), ["Łukasz Exemple", "Omega Exemple", "Zoé Exemple"]);
   await page.getByRole("searchbox").fill("$& <b>");
   assert.equal(await page.getByRole("status").textContent(), "No student matches “$& <b>”.");
 });

@@ -5,16 +5,18 @@ mod canvas;
 mod commit_time;
 mod layout;
 mod listing;
-mod online_text;
+pub mod online_text;
+mod pulled;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::moodle::{MANIFEST, Manifest};
 use crate::grade::submission::{Collector, Submission, is_claimed};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
@@ -22,7 +24,6 @@ use crate::model::outcome::class::Identity;
 use crate::model::outcome::{Fact, Status};
 use crate::model::source::{extension_of, name_of};
 use crate::spec::Assignment;
-use crate::text::dialogue::fold;
 use listing::{Item, Place};
 
 /// How many hand-ins are opened to tell whether the layout was understood.
@@ -37,6 +38,8 @@ pub struct Intake<'a> {
     pub hand_ins: Vec<HandIn>,
     /// What belongs to nobody.
     pub ignored: Vec<String>,
+    /// The path of `pull`'s manifest, which stands for the worksheet.
+    pub manifest: Option<PathBuf>,
     assignment: &'a Assignment,
     /// Most hand-ins hold nothing that is asked for, so they may not be students at all.
     is_doubtful: bool,
@@ -100,16 +103,21 @@ impl<'a> Intake<'a> {
         let unpacked = tempfile::tempfile()?;
         let items = listing::list(path, own, &unpacked)?;
         let shown = path.to_string_lossy();
-        let (mut hand_ins, ignored) = layout::sort_out(items, &|name| is_claimed(name, assignment))
-            .map_err(|name| {
-                Error::call(message!("class-one-submission", path = shown, name = name))
-            })?;
+        let manifest = Some(path.join(MANIFEST)).filter(|manifest| manifest.is_file());
+        let (mut hand_ins, ignored) =
+            match &manifest {
+                Some(manifest) => pulled::sort_out(items, &Manifest::read(manifest)?),
+                None => layout::sort_out(items, &|name| is_claimed(name, assignment)).map_err(
+                    |name| Error::call(message!("class-one-submission", path = shown, name = name)),
+                )?,
+            };
         if hand_ins.is_empty() {
             return Err(Error::call(message!("class-nobody", path = shown)));
         }
         let mut intake = Self {
             hand_ins: Vec::new(),
             ignored,
+            manifest,
             assignment,
             is_doubtful: false,
             unpacked,
@@ -118,7 +126,7 @@ impl<'a> Intake<'a> {
         if let Some(late) = assignment.late {
             commit_time::date(&mut hand_ins, late.zone);
         }
-        hand_ins.sort_by_cached_key(|hand_in| fold(&hand_in.identity.name));
+        hand_ins.sort_by_cached_key(|hand_in| super::sort_key(&hand_in.identity.name));
         intake.hand_ins = hand_ins;
         intake.is_doubtful = intake.check_layout(&shown)?;
         Ok(intake)

@@ -12,7 +12,7 @@ use crate::report::{safe, story};
 /// A workbook's cell holds 32,767 characters.
 const CELL_LIMIT: usize = 30_000;
 
-enum Cell {
+pub enum Cell {
     Text(String),
     Points(Option<f64>),
 }
@@ -79,13 +79,17 @@ pub fn spreadsheet_text(text: &str) -> String {
     }
 }
 
-/// With the separator and the decimal mark that the language's spreadsheets expect.
 pub fn grades_csv(
     out: &mut dyn Write,
     heading: &Heading,
     overview: &Overview,
     lang: Lang,
 ) -> io::Result<()> {
+    write_csv(out, &table(heading, overview, lang), lang)
+}
+
+/// With the separator and the decimal mark that the language's spreadsheets expect.
+pub fn write_csv(out: &mut dyn Write, table: &[Vec<Cell>], lang: Lang) -> io::Result<()> {
     // Without it, Excel does not read UTF-8.
     out.write_all("\u{feff}".as_bytes())?;
     // Text is always quoted, so that under another separator no part of a name becomes a cell.
@@ -95,8 +99,7 @@ pub fn grades_csv(
         Cell::Points(points) => points.map(|points| lang.points(points)).unwrap_or_default(),
     };
     let separator = if lang == Lang::Fr { ";" } else { "," };
-    let mut lines = table(heading, overview, lang).into_iter();
-    lines.try_for_each(|cells| {
+    table.iter().try_for_each(|cells| {
         write!(
             out,
             "{}\r\n",
@@ -111,7 +114,11 @@ pub fn grades_xlsx(
     overview: &Overview,
     lang: Lang,
 ) -> io::Result<()> {
-    out.write_all(&workbook(&table(heading, overview, lang)).map_err(io::Error::other)?)
+    write_xlsx(out, &table(heading, overview, lang))
+}
+
+pub fn write_xlsx(out: &mut dyn Write, table: &[Vec<Cell>]) -> io::Result<()> {
+    out.write_all(&workbook(table).map_err(io::Error::other)?)
 }
 
 fn workbook(table: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {

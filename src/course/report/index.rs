@@ -6,13 +6,16 @@ use askama::Template;
 
 use super::{Link, Table, called, headline, notices, own_reviews, rubrics, students, telling};
 use crate::course::words_of;
-use crate::model::messages::Lang;
-use crate::model::outcome::class::{FailureGroup, Heading, Overview, PassRate, Row, Symptom};
+use crate::model::messages::{Lang, say};
+use crate::model::outcome::class::{
+    FailureGroup, Heading, Overview, PassRate, Row, Sighting, Symptom,
+};
 use crate::report::html::{Piece, Sentence, label};
 use crate::report::safe::line;
 use crate::report::story::Block;
 
 const CAUSES_SHOWN: usize = 8;
+const CHECKS_SHOWN: usize = 3;
 const MOST_BARS: f64 = 20.0;
 
 #[derive(Template)]
@@ -96,6 +99,19 @@ impl Index<'_> {
         fold_rare(&self.overview.causes).1
     }
 
+    /// A check may fail many students, each in a way of their own.
+    fn most_failed(&self) -> Vec<&PassRate> {
+        let mut rates: Vec<_> = self.overview.checks.iter().collect();
+        rates.retain(|rate| rate.failed_by.len() > 1);
+        rates.sort_by_key(|rate| std::cmp::Reverse(rate.failed_by.len()));
+        rates.truncate(CHECKS_SHOWN);
+        rates
+    }
+
+    fn lost(&self, cause: &FailureGroup) -> String {
+        say!(self.lang, "index-lost", points = cause.lost)
+    }
+
     /// With the id, where another student has the same name.
     fn name(&self, row: &Row) -> String {
         let who = &row.identity;
@@ -152,4 +168,30 @@ fn fold_rare(causes: &[FailureGroup]) -> (Vec<&FailureGroup>, Vec<&FailureGroup>
         .iter()
         .partition(|cause| Some(cause.students.len()) > fewest);
     (costliest.iter().chain(common).collect(), rare)
+}
+
+fn anchor(exercise: &str, sighting: &Sighting) -> String {
+    match sighting.check {
+        Some(place) => format!("#{exercise}.check{place}"),
+        None => format!("#{exercise}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cheap_cause_that_many_share_is_not_folded_away() {
+        let cause = |students| FailureGroup {
+            students: vec![0; students],
+            ..FailureGroup::default()
+        };
+        let causes = [3, 2, 2, 2, 2, 2, 2, 2, 2, 30, 1].map(cause);
+        let (shown, folded) = fold_rare(&causes);
+        let sizes = |causes: Vec<&FailureGroup>| {
+            Vec::from_iter(causes.iter().map(|one| one.students.len()))
+        };
+        assert_eq!((sizes(shown).pop(), sizes(folded)), (Some(30), vec![2, 1]));
+    }
 }

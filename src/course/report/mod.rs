@@ -9,7 +9,9 @@ mod table;
 
 pub use canvas::{canvas_csv, is_in_canvas};
 pub use feedback::Feedback;
-pub use grades::{gradebook_entry, grades_csv, grades_xlsx, spreadsheet_text};
+pub use grades::{
+    Cell, gradebook_entry, grades_csv, grades_xlsx, spreadsheet_text, write_csv, write_xlsx,
+};
 pub use index::index;
 pub use summary::summary;
 pub use table::{Link, Table};

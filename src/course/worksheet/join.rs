@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Participant;
 use crate::course::words_of;
-use crate::model::outcome::class::Identity;
+use crate::model::outcome::class::{Identity, Platform};
 use crate::text::dialogue::fold;
 
 /// A group's name as Moodle writes it in a download: escaped as HTML, then cleaned as a file's name.
@@ -74,7 +74,11 @@ pub fn join(participants: &mut [Participant], class: &[&Identity]) {
         let agrees = |student: &usize| {
             let is_anonymous = (words.is_empty() && participant.group.is_empty())
                 || ["Participant", &participant.number].contains(&&*class[*student].name);
-            !teams.contains(student) && (is_anonymous || !words.is_disjoint(&names[*student]))
+            let is_pulled = class[*student].platform == Some(Platform::Moodle)
+                && class[*student].moodle.is_none();
+            !teams.contains(student)
+                && !is_pulled
+                && (is_anonymous || !words.is_disjoint(&names[*student]))
         };
         let is_only_one = |student: &usize| {
             class[*student].moodle.is_none() && !words.is_empty() && listed[&words].is_some()

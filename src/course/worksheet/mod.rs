@@ -1,4 +1,5 @@
-//! Moodle's offline grading worksheet: the teacher's own, with only the grade and the comment changed.
+//! Moodle's offline grading worksheet: the teacher's own, with only the grade and the comment changed. For a class
+//! that `pull` brought, its manifest stands in its place.
 
 mod columns;
 mod join;
@@ -6,11 +7,12 @@ mod status;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::dates;
+use super::moodle::{MANIFEST, Manifest};
 use super::table::{Row, Table};
-use crate::model::error::Result;
+use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message, say};
 use crate::model::outcome::Moment;
 use crate::model::outcome::class::{Account, Heading, Identity};
@@ -19,10 +21,15 @@ use crate::model::outcome::timing::{Delay, Timing};
 use columns::Columns;
 use status::StatusCell;
 
+const WORKSHEET: &str = "worksheet.csv";
+
+enum Origin {
+    Table(Table, Columns),
+    Pull(Manifest),
+}
+
 pub struct Worksheet {
-    table: Table,
-    grade: usize,
-    comment: Option<usize>,
+    origin: Origin,
     /// One for each row of the table.
     participants: Vec<Participant>,
     /// The rows of each student of the class.
@@ -47,7 +54,18 @@ pub struct Participant {
 }
 
 impl Worksheet {
+    /// The one that a folder of results keeps.
+    pub fn kept_in(folder: &Path) -> Option<PathBuf> {
+        [MANIFEST, WORKSHEET]
+            .map(|name| folder.join(name))
+            .into_iter()
+            .find(|path| path.exists())
+    }
+
     pub fn read(path: &Path, heading: &Heading, class: &[&Identity]) -> Result<Self> {
+        if path.ends_with(MANIFEST) {
+            return Self::of_pull(path, heading, class);
+        }
         let (table, columns) = columns::read(path, heading.late.is_some(), class)?;
         let participants = table
             .rows
@@ -56,19 +74,89 @@ impl Worksheet {
         let mut participants = participants.collect::<Result<Vec<_>>>()?;
         read_timing(&table, &columns, heading, &mut participants);
         join::join(&mut participants, class);
+        Ok(Self::new(
+            Origin::Table(table, columns),
+            participants,
+            class,
+        ))
+    }
+
+    fn of_pull(path: &Path, heading: &Heading, class: &[&Identity]) -> Result<Self> {
+        let manifest = Manifest::read(path)?;
+        if let Some(highest) = heading.scale.map(|scale| scale.highest())
+            && highest > manifest.maximum
+        {
+            return Err(Error::call(message!(
+                "pull-below-scale",
+                maximum = manifest.maximum,
+                highest = highest
+            )));
+        }
+        let places: BTreeMap<_, _> = class.iter().map(|who| &who.id).zip(0..).collect();
+        let mut participants = Vec::new();
+        for person in &manifest.people {
+            let download = manifest.hand_ins.get(&person.hand_in);
+            let team = if person.is_in_a_team() {
+                download
+            } else {
+                None
+            };
+            let (handed_in, timing) = manifest.timing(person, heading.late);
+            participants.push(Participant {
+                number: person.user.to_string(),
+                name: person.name.clone(),
+                account: Account {
+                    email: person.email.clone(),
+                    user: Some(person.user),
+                },
+                group: team.map(|team| team.name.clone()).unwrap_or_default(),
+                maximum: manifest.maximum,
+                handed_in,
+                timing,
+                student: download.and(places.get(&person.hand_in).copied()),
+                is_member: team.is_some(),
+            });
+        }
+        Ok(Self::new(Origin::Pull(manifest), participants, class))
+    }
+
+    fn new(origin: Origin, participants: Vec<Participant>, class: &[&Identity]) -> Self {
         let mut rows_of = vec![Vec::new(); class.len()];
         for (row, participant) in participants.iter().enumerate() {
             if let Some(student) = participant.student {
                 rows_of[student].push(row);
             }
         }
-        Ok(Self {
-            table,
-            grade: columns.grade,
-            comment: columns.comment,
+        Self {
+            origin,
             participants,
             rows_of,
-        })
+        }
+    }
+
+    pub fn manifest(&self) -> Option<&Manifest> {
+        match &self.origin {
+            Origin::Table(..) => None,
+            Origin::Pull(manifest) => Some(manifest),
+        }
+    }
+
+    /// In a folder of results.
+    pub fn file_name(&self) -> &'static str {
+        if self.manifest().is_some() {
+            MANIFEST
+        } else {
+            WORKSHEET
+        }
+    }
+
+    /// The number and name under which Moodle's upload takes a student's feedback. A user's id is no
+    /// such number.
+    pub fn upload_name(&self, student: usize) -> Option<(&str, &str)> {
+        let is_own = |row: &&Participant| row.group.is_empty() && row.account.user.is_none();
+        self.participants_of(student)
+            .find(is_own)
+            .map(|row| (&*row.number, &*row.name))
     }
 
     /// A team's submission has several.
@@ -123,6 +211,10 @@ impl Worksheet {
         out: &mut dyn Write,
         verdict: impl Fn(usize, &Participant) -> Option<(f64, String)>,
     ) -> io::Result<()> {
+        let (table, columns) = match &self.origin {
+            Origin::Table(table, columns) => (table, columns),
+            Origin::Pull(manifest) => return Ok(serde_json::to_writer_pretty(out, manifest)?),
+        };
         let Table {
             separator,
             has_bom,
@@ -130,7 +222,7 @@ impl Worksheet {
             header,
             rows,
             ..
-        } = &self.table;
+        } = table;
         out.write_all(if *has_bom { "\u{feff}".as_bytes() } else { b"" })?;
         let terminator = if *has_crlf {
             csv::Terminator::CRLF
@@ -151,8 +243,8 @@ impl Worksheet {
             {
                 None => {}
                 Some(None) => {
-                    cells[self.grade].clear();
-                    if let Some(column) = self.comment
+                    cells[columns.grade].clear();
+                    if let Some(column) = columns.comment
                         && tells_a_mark(&cells[column])
                     {
                         cells[column].clear();
@@ -160,8 +252,9 @@ impl Worksheet {
                 }
                 Some(Some((grade, comment))) => {
                     // Moodle reads a dot in every language, and a comma only in some.
-                    cells[self.grade] = Lang::En.points(grade);
-                    self.comment
+                    cells[columns.grade] = Lang::En.points(grade);
+                    columns
+                        .comment
                         .into_iter()
                         .for_each(|column| cells[column] = as_html(&comment));
                 }

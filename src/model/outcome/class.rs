@@ -311,7 +311,7 @@ pub struct Overview {
     /// What the whole class fails, which is more likely a fault of the spec.
     pub alarms: Vec<String>,
     pub checks: Vec<PassRate>,
-    /// The most common first.
+    /// The most costly first.
     pub causes: Vec<FailureGroup>,
     /// Why programs could not be judged, likewise.
     pub review_causes: Vec<FailureGroup>,
@@ -353,6 +353,14 @@ impl Row {
     }
 }
 
+/// Where a failure can be seen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sighting {
+    pub student: usize,
+    /// Its place among the exercise's checks. None where the whole exercise is concerned.
+    pub check: Option<usize>,
+}
+
 #[derive(Clone, Debug)]
 pub struct PassRate {
     pub exercise: String,
@@ -360,12 +368,15 @@ pub struct PassRate {
     pub passed: usize,
     /// Those who handed the exercise in, and got a verdict.
     pub judged: usize,
+    pub failed_by: Vec<Sighting>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct FailureGroup {
     /// The points that its students lose through it, in all.
     pub lost: f64,
+    /// One for each of its students.
+    pub sightings: Vec<Sighting>,
     pub exercise: String,
     pub students: Vec<usize>,
     /// All that is found in just these students' work, as it is told to the first of them.

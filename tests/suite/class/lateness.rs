@@ -104,6 +104,23 @@ fn a_deadline_that_passes_an_extension_replaces_it() {
 }
 
 #[test]
+fn new_work_does_not_take_the_time_of_an_old_worksheet() {
+    let desk = class(DUE);
+    with_sheet(&desk, PARIS);
+    grade(&desk, "class").success();
+    assert_eq!(days_late(&desk), ONLY_LATE_IS_LATE);
+    desk.write("class/Late Élève_7_assignsubmission_file/two.c", TWO);
+    for _ in 0..2 {
+        grade(&desk, "class")
+            .success()
+            .stdout(contains("--worksheet: Late Élève (7)\n"));
+        assert_eq!(days_late(&desk), [0; 6]);
+    }
+    with_sheet(&desk, PARIS);
+    assert_eq!(days_late(&desk), ONLY_LATE_IS_LATE);
+}
+
+#[test]
 fn the_grace_comes_off_every_delay() {
     let desk = class(&format!("{DUE}, grace: 12h"));
     with_sheet(&desk, PARIS).stdout(contains("Moodle finds").not());

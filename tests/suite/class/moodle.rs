@@ -1,5 +1,9 @@
 //! What a round trip with Moodle needs: teams, online text, and cells that PHP and HTML can bear.
 
+mod stand_in;
+mod term;
+mod web_services;
+
 use predicates::prelude::*;
 use predicates::str::contains;
 use rust_xlsxwriter::Workbook;

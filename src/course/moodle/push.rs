@@ -1,0 +1,546 @@
+//! Sends marks and feedback back. Each save notifies a student and replaces what Moodle has, so one is
+//! made only where it changes something that nobody else has changed.
+
+use std::collections::BTreeMap;
+
+use super::api::{self, Assignment, Flags, Grade, Save};
+use super::manifest::{Manifest, Person};
+use super::outbox::{Outbox, Outgoing};
+use super::sent::{Journal, Sent};
+use super::site::Session;
+use crate::course::intake::online_text;
+use crate::course::report::called;
+use crate::model::error::{Error, Result};
+use crate::model::messages::{Lang, message, say};
+
+const PAGE_NAME: &str = "feedback.html";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Step {
+    Send,
+    Unchanged,
+    AwaitsReview,
+    HandInChanged,
+    MarkChanged,
+    /// Changed on Moodle after this very mark was sent.
+    Corrected,
+    LeftTheCourse,
+    Sent,
+    /// Moodle took the comment and not the grade.
+    Dropped,
+}
+
+struct Entry<'a> {
+    person: &'a Person,
+    mark: Option<&'a Outgoing>,
+    step: Step,
+}
+
+/// What Moodle has at one moment.
+struct State {
+    /// The version of each participant's hand-in, by user.
+    hand_ins: BTreeMap<u64, Option<String>>,
+    grades: BTreeMap<u64, Grade>,
+    flags: BTreeMap<u64, Flags>,
+    unlisted: Vec<u64>,
+}
+
+impl State {
+    fn read(session: &Session, assignment: &Assignment) -> Result<Self> {
+        let users = session.users(assignment.id)?;
+        let attempts = session.attempts(assignment.id)?;
+        let unlisted = api::unlisted(assignment, &users, &attempts);
+        let attempts = api::by_hand_in(assignment, attempts);
+        let version = |user| {
+            attempts
+                .get(&api::hand_in_id(assignment, user))
+                .map(|one| one.version())
+        };
+        Ok(Self {
+            hand_ins: users.iter().map(|user| (user.id, version(user))).collect(),
+            flags: session.flags(assignment.id)?,
+            grades: session.grades(assignment.id, &unlisted)?,
+            unlisted,
+        })
+    }
+
+    fn grade(&self, user: u64) -> Grade {
+        self.grades.get(&user).copied().unwrap_or_default()
+    }
+}
+
+pub struct Plan<'a> {
+    session: &'a Session,
+    manifest: &'a Manifest,
+    assignment: Assignment,
+    journal: Journal,
+    state: State,
+    entries: Vec<Entry<'a>>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(session: &'a Session, outbox: &'a Outbox) -> Result<Self> {
+        let Outbox {
+            manifest,
+            folder,
+            marks,
+            ..
+        } = outbox;
+        let assignment = session.assignment(manifest.module)?;
+        if assignment.grade != manifest.maximum {
+            return Err(Error::call(message!(
+                "push-other-maximum",
+                before = manifest.maximum,
+                now = assignment.grade
+            )));
+        }
+        if assignment.has_grading_form {
+            return Err(Error::call(message!("push-grading-form")));
+        }
+        let entry = |person: &'a Person| {
+            Some(Entry {
+                person,
+                mark: marks.get(&person.user)?.as_ref(),
+                step: Step::Send,
+            })
+        };
+        let mut plan = Self {
+            session,
+            manifest,
+            journal: Journal::read(folder, format!("{} {}", manifest.site, manifest.module))?,
+            state: State::read(session, &assignment)?,
+            assignment,
+            entries: manifest.people.iter().filter_map(entry).collect(),
+        };
+        plan.entries
+            .sort_by_cached_key(|entry| crate::course::sort_key(&entry.person.name));
+        for at in 0..plan.entries.len() {
+            plan.entries[at].step = plan.step(&plan.entries[at])?;
+        }
+        Ok(plan)
+    }
+
+    fn pulled_version(&self, person: &Person) -> Option<&String> {
+        Some(&self.manifest.hand_ins.get(&person.hand_in)?.version)
+    }
+
+    fn digest(&self, person: &Person, mark: &Outgoing) -> String {
+        let version = self.pulled_version(person).map_or("", String::as_str);
+        api::digest(&[&mark.grade.to_string(), &mark.comment, &mark.page, version])
+    }
+
+    fn step(&self, Entry { person, mark, .. }: &Entry) -> Result<Step> {
+        let Some(version) = self.state.hand_ins.get(&person.user) else {
+            return Ok(Step::LeftTheCourse);
+        };
+        let Some(mark) = mark else {
+            return Ok(Step::AwaitsReview);
+        };
+        if version.as_ref() != self.pulled_version(person) {
+            return Ok(Step::HandInChanged);
+        }
+        let comment = || {
+            Ok(self
+                .session
+                .comment(self.assignment.id, person.user)?
+                .map(|html| words(&html)))
+        };
+        let known = Known {
+            pulled: person.grade,
+            sent: self.journal.get(person.user),
+            now: self.state.grade(person.user),
+        };
+        known.step(mark, &self.digest(person, mark), comment)
+    }
+
+    pub fn count_to_send(&self) -> usize {
+        self.entries
+            .iter()
+            .filter(|entry| entry.step == Step::Send)
+            .count()
+    }
+
+    /// Whether a final mark is kept from Moodle by something that the teacher must see to.
+    pub fn has_refusals(&self) -> bool {
+        self.entries.iter().any(|entry| {
+            matches!(
+                entry.step,
+                Step::HandInChanged | Step::MarkChanged | Step::Dropped
+            )
+        })
+    }
+
+    /// `progress` is told how many saves are done, and out of how many.
+    pub fn send(&mut self, progress: &dyn Fn(usize, usize)) -> Result<()> {
+        let waiting: Vec<_> = (0..self.entries.len())
+            .filter(|&at| self.entries[at].step == Step::Send)
+            .collect();
+        // The question may have waited for hours.
+        self.state = State::read(self.session, &self.assignment)?;
+        for (done, &at) in waiting.iter().enumerate() {
+            progress(done, waiting.len());
+            self.entries[at].step = match self.step(&self.entries[at])? {
+                Step::Send => self.send_one(at)?,
+                other => other,
+            };
+        }
+        Ok(())
+    }
+
+    fn send_one(&mut self, at: usize) -> Result<Step> {
+        let Entry {
+            person,
+            mark: Some(mark),
+            ..
+        } = &self.entries[at]
+        else {
+            return Ok(Step::AwaitsReview);
+        };
+        let (session, id, user) = (self.session, self.assignment.id, person.user);
+        let file = if self.assignment.takes_feedback("file") {
+            Some(session.upload(PAGE_NAME, &mark.page)?)
+        } else {
+            None
+        };
+        // Until this save is read back, Moodle may still have the comment before it.
+        let earlier = self.journal.get(user).map(|sent| match sent.after {
+            Some(_) => Vec::from_iter(sent.comments.last().cloned()),
+            None => sent.comments.clone(),
+        });
+        let mut sent = Sent {
+            grade: mark.grade,
+            digest: self.digest(person, mark),
+            before: self.state.grade(user),
+            after: None,
+            comments: earlier
+                .into_iter()
+                .flatten()
+                .chain([words(&mark.comment)])
+                .collect(),
+        };
+        self.journal.note(user, sent.clone())?;
+        let workflow_state = self
+            .state
+            .flags
+            .get(&user)
+            .and_then(|flags| flags.workflowstate.as_deref());
+        let save = Save {
+            user,
+            grade: mark.grade,
+            comment: &mark.comment,
+            file,
+            workflow_state: workflow_state.unwrap_or_default(),
+        };
+        session.save(id, &save)?;
+        // This also shows what a colleague has changed meanwhile, before the next save.
+        let unlisted = Vec::from_iter(self.state.unlisted.contains(&user).then_some(user));
+        self.state.grades.extend(session.grades(id, &unlisted)?);
+        let after = self.state.grade(user);
+        sent.after = Some(after);
+        self.journal.note(user, sent)?;
+        Ok(if after.is(Some(mark.grade)) {
+            Step::Sent
+        } else {
+            Step::Dropped
+        })
+    }
+
+    /// What would be sent, a line each.
+    pub fn changes(&self, lang: Lang) -> Vec<String> {
+        let manifest = self.manifest;
+        let mut lines = vec![say!(
+            lang,
+            "push-heading",
+            title = manifest.title,
+            site = manifest.site,
+            maximum = manifest.maximum
+        )];
+        for entry in self.entries.iter().filter(|entry| entry.step == Step::Send) {
+            let Some(mark) = &entry.mark else { continue };
+            let (name, now) = (name(entry.person), self.state.grade(entry.person.user));
+            let change = match now.value {
+                None => say!(lang, "push-new", name = name, grade = mark.grade),
+                Some(_) if now.is(Some(mark.grade)) => {
+                    say!(lang, "push-feedback", name = name, grade = mark.grade)
+                }
+                Some(before) => say!(
+                    lang,
+                    "push-replace",
+                    name = name,
+                    before = before,
+                    grade = mark.grade
+                ),
+            };
+            lines.push(format!("  • {change}"));
+        }
+        for (plugin, code) in [("comments", "push-no-comments"), ("file", "push-no-files")] {
+            lines.extend((!self.assignment.takes_feedback(plugin)).then(|| say!(lang, code)));
+        }
+        lines
+    }
+
+    /// What became of the others or, once they are sent, of all.
+    pub fn outcomes(&self, lang: Lang) -> Vec<String> {
+        let mut names: BTreeMap<Step, Vec<String>> = BTreeMap::new();
+        for entry in &self.entries {
+            names
+                .entry(entry.step)
+                .or_default()
+                .push(name(entry.person));
+        }
+        let word = |(step, names): (Step, Vec<String>)| {
+            let code = match step {
+                Step::Send => return None,
+                Step::Sent => "push-sent",
+                Step::Unchanged => "push-unchanged",
+                Step::AwaitsReview => "push-awaits-review",
+                Step::HandInChanged => "push-hand-in-changed",
+                Step::MarkChanged => "push-mark-changed",
+                Step::Corrected => "push-corrected",
+                Step::LeftTheCourse => "push-left",
+                Step::Dropped => "push-dropped",
+            };
+            Some(say!(lang, code, count = names.len(), names = names))
+        };
+        names.into_iter().filter_map(word).collect()
+    }
+}
+
+fn name(person: &Person) -> String {
+    called(&person.name, &person.user.to_string())
+}
+
+/// Moodle tidies the HTML that it is given, so comments are compared by their words.
+fn words(html: &str) -> String {
+    online_text::of(html)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// One student's grade on Moodle, through time.
+struct Known<'a> {
+    pulled: Grade,
+    sent: Option<&'a Sent>,
+    now: Grade,
+}
+
+impl Known<'_> {
+    /// `comment` asks Moodle for the words of the one that it has.
+    fn step(
+        &self,
+        mark: &Outgoing,
+        digest: &str,
+        comment: impl Fn() -> Result<Option<String>>,
+    ) -> Result<Step> {
+        let Self { pulled, sent, now } = *self;
+        let is_right = now.is(Some(mark.grade));
+        // A later pull must not let the same mark undo a correction made on Moodle.
+        if sent.is_some_and(|sent| sent.digest == digest && sent.has_arrived(now)) {
+            return Ok(if is_right {
+                Step::Unchanged
+            } else {
+                Step::Corrected
+            });
+        }
+        // What this folder last saw or left there.
+        let mut expected = match sent {
+            Some(Sent {
+                after: Some(after), ..
+            }) => vec![*after],
+            Some(sent) => vec![
+                sent.before,
+                Grade {
+                    value: Some(sent.grade),
+                    time: -1,
+                },
+            ],
+            None => Vec::new(),
+        };
+        if expected.first().is_none_or(|last| pulled.time >= last.time) {
+            expected.push(pulled);
+        }
+        if !expected.iter().any(|one| now.is(one.value)) {
+            return Ok(if is_right {
+                Step::Unchanged
+            } else {
+                Step::MarkChanged
+            });
+        }
+        let is_untouched = expected.contains(&now);
+        if is_untouched && (sent.is_some() || !is_right) {
+            return Ok(Step::Send);
+        }
+        // Only the comment can tell: the time also moves when a teacher merely opens the student.
+        let is_ours = |text: &String| sent.is_some_and(|sent| sent.comments.contains(text));
+        Ok(match comment()? {
+            Some(text) if is_ours(&text) => Step::Send,
+            Some(text) if is_right && text == words(&mark.comment) => Step::Unchanged,
+            Some(_) if !is_untouched => Step::MarkChanged,
+            _ => Step::Send,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NONE: Grade = Grade {
+        value: None,
+        time: 0,
+    };
+
+    fn grade(value: f64, time: i64) -> Grade {
+        Grade {
+            value: Some(value),
+            time,
+        }
+    }
+
+    /// A save of 12 with the comment "Old".
+    fn sent(digest: &str, before: Grade, after: Option<Grade>) -> Sent {
+        Sent {
+            grade: 12.0,
+            digest: digest.into(),
+            before,
+            after,
+            comments: vec!["Old".into()],
+        }
+    }
+
+    /// For a mark with the comment "New" and the digest "new".
+    fn step(
+        wanted: f64,
+        pulled: Grade,
+        sent: Option<&Sent>,
+        now: Grade,
+        comment: Option<&str>,
+    ) -> Step {
+        let mark = Outgoing {
+            grade: wanted,
+            comment: "<p>New</p>".into(),
+            page: String::new(),
+        };
+        Known { pulled, sent, now }
+            .step(&mark, "new", || Ok(comment.map(Into::into)))
+            .unwrap()
+    }
+
+    #[test]
+    fn a_first_push_sends_over_nothing_that_came_after_the_pull() {
+        assert_eq!(step(12.0, NONE, None, NONE, None), Step::Send);
+        assert_eq!(
+            step(12.0, grade(9.0, 1), None, grade(9.0, 1), Some("Hers")),
+            Step::Send
+        );
+        assert_eq!(
+            step(12.0, NONE, None, grade(9.0, 2), None),
+            Step::MarkChanged
+        );
+        assert_eq!(
+            step(12.0, grade(9.0, 1), None, grade(9.0, 2), Some("Hers")),
+            Step::MarkChanged
+        );
+        assert_eq!(
+            step(
+                12.0,
+                NONE,
+                None,
+                Grade {
+                    value: None,
+                    time: 2
+                },
+                None
+            ),
+            Step::Send
+        );
+    }
+
+    #[test]
+    fn what_moodle_already_has_is_not_sent_even_from_a_new_folder() {
+        assert_eq!(
+            step(12.0, NONE, None, grade(12.0, 2), None),
+            Step::Unchanged
+        );
+        assert_eq!(
+            step(12.0, grade(12.0, 2), None, grade(12.0, 2), Some("New")),
+            Step::Unchanged
+        );
+        assert_eq!(
+            step(12.0, grade(12.0, 2), None, grade(12.0, 2), None),
+            Step::Send
+        );
+    }
+
+    #[test]
+    fn our_own_mark_is_replaced_and_a_correction_of_it_is_not() {
+        let (old, same) = (
+            sent("old", NONE, Some(grade(12.0, 2))),
+            sent("new", NONE, Some(grade(12.0, 2))),
+        );
+        assert_eq!(
+            step(13.0, NONE, Some(&old), grade(12.0, 2), None),
+            Step::Send
+        );
+        assert_eq!(
+            step(12.0, NONE, Some(&same), grade(12.0, 2), None),
+            Step::Unchanged
+        );
+        assert_eq!(
+            step(13.0, NONE, Some(&old), grade(15.0, 3), None),
+            Step::MarkChanged
+        );
+        assert_eq!(
+            step(12.0, grade(15.0, 3), Some(&same), grade(15.0, 3), None),
+            Step::Corrected
+        );
+        assert_eq!(
+            step(13.0, grade(15.0, 3), Some(&old), grade(15.0, 3), None),
+            Step::Send
+        );
+        // She put back the mark that she had given before the pull.
+        assert_eq!(
+            step(13.0, grade(9.0, 1), Some(&old), grade(9.0, 3), Some("Old")),
+            Step::MarkChanged
+        );
+    }
+
+    #[test]
+    fn a_save_that_was_cut_off_is_made_once() {
+        let cut = sent("new", NONE, None);
+        assert_eq!(step(12.0, NONE, Some(&cut), NONE, None), Step::Send);
+        assert_eq!(
+            step(12.0, NONE, Some(&cut), grade(12.0, 2), None),
+            Step::Unchanged
+        );
+        let feedback_alone = sent("new", grade(12.0, 2), None);
+        assert_eq!(
+            step(12.0, NONE, Some(&feedback_alone), grade(12.0, 2), None),
+            Step::Send
+        );
+        assert_eq!(
+            step(12.0, NONE, Some(&feedback_alone), grade(12.0, 3), None),
+            Step::Unchanged
+        );
+        assert_eq!(
+            step(
+                13.0,
+                NONE,
+                Some(&sent("old", NONE, None)),
+                grade(12.0, 2),
+                Some("Old")
+            ),
+            Step::Send
+        );
+    }
+
+    #[test]
+    fn a_grade_that_moodle_dropped_is_tried_again() {
+        let dropped = sent("new", grade(9.0, 1), Some(grade(9.0, 2)));
+        assert_eq!(
+            step(12.0, grade(9.0, 1), Some(&dropped), grade(9.0, 2), None),
+            Step::Send
+        );
+    }
+}
