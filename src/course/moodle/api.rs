@@ -19,6 +19,7 @@ pub struct Assignment {
     /// The maximum. It is negative for one of Moodle's scales.
     pub grade: f64,
     pub teamsubmission: u8,
+    pub markingworkflow: u8,
     #[serde(default)]
     configs: Vec<Value>,
     /// Moodle works the grade out from a rubric or a guide of its own.
@@ -104,12 +105,16 @@ fn text_of<'a>(plugins: &'a [Plugin], kind: &str) -> Option<&'a str> {
         .filter(|text| !text.trim().is_empty())
 }
 
+fn files_of(plugins: &[Plugin]) -> impl Iterator<Item = &RemoteFile> {
+    let plugins = plugins.iter().filter(|plugin| plugin.r#type == "file");
+    plugins
+        .flat_map(|plugin| &plugin.fileareas)
+        .flat_map(|area| &area.files)
+}
+
 impl Attempt {
     pub fn files(&self) -> impl Iterator<Item = &RemoteFile> {
-        let plugins = self.plugins.iter().filter(|plugin| plugin.r#type == "file");
-        plugins
-            .flat_map(|plugin| &plugin.fileareas)
-            .flat_map(|area| &area.files)
+        files_of(&self.plugins)
     }
 
     pub fn online_text(&self) -> Option<&str> {
@@ -157,6 +162,14 @@ impl Grade {
         let kept = |value: f64| (value * 1e5).round();
         self.value.map(kept) == value.map(kept)
     }
+}
+
+/// What a student has beside their grade. A save replaces all of it.
+pub struct Feedback {
+    /// As HTML.
+    pub comment: Option<String>,
+    /// Their names.
+    pub files: Vec<String>,
 }
 
 /// What a save gives one student.
@@ -271,11 +284,16 @@ impl Session {
         Ok(rows.into_iter().map(read).collect())
     }
 
-    /// The feedback comment that a student has, as HTML.
-    pub(super) fn comment(&self, assignment: u64, user: u64) -> Result<Option<String>> {
+    pub(super) fn feedback(&self, assignment: u64, user: u64) -> Result<Feedback> {
         let status = self.about("mod_assign_get_submission_status", assignment, user)?;
         let plugins: Option<Vec<Plugin>> = self.decode(&status["feedback"]["plugins"])?;
-        Ok(text_of(&plugins.unwrap_or_default(), "comments").map(str::to_owned))
+        let plugins = plugins.unwrap_or_default();
+        Ok(Feedback {
+            comment: text_of(&plugins, "comments").map(str::to_owned),
+            files: files_of(&plugins)
+                .map(|file| file.filename.clone())
+                .collect(),
+        })
     }
 
     /// Moodle answers the same when it drops the grade: read it back.

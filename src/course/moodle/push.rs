@@ -24,6 +24,8 @@ enum Step {
     MarkChanged,
     /// Changed on Moodle after this very mark was sent.
     Corrected,
+    /// Moodle does not tell which grade they have.
+    Hidden,
     LeftTheCourse,
     Sent,
     /// Moodle took the comment and not the grade.
@@ -34,6 +36,8 @@ struct Entry<'a> {
     person: &'a Person,
     mark: Option<&'a Outgoing>,
     step: Step,
+    /// They may have a comment or a file that these results did not send.
+    has_other_feedback: bool,
 }
 
 /// What Moodle has at one moment.
@@ -102,6 +106,7 @@ impl<'a> Plan<'a> {
                 person,
                 mark: marks.get(&person.user)?.as_ref(),
                 step: Step::Send,
+                has_other_feedback: false,
             })
         };
         let mut plan = Self {
@@ -116,6 +121,7 @@ impl<'a> Plan<'a> {
             .sort_by_cached_key(|entry| crate::course::sort_key(&entry.person.name));
         for at in 0..plan.entries.len() {
             plan.entries[at].step = plan.step(&plan.entries[at])?;
+            plan.entries[at].has_other_feedback = plan.replaces_feedback(&plan.entries[at])?;
         }
         Ok(plan)
     }
@@ -136,21 +142,54 @@ impl<'a> Plan<'a> {
         let Some(mark) = mark else {
             return Ok(Step::AwaitsReview);
         };
-        if version.as_ref() != self.pulled_version(person) {
+        let flags = self.state.flags.get(&person.user);
+        let is_extended =
+            flags.is_some_and(|flags| flags.extensionduedate > person.due.unwrap_or(0));
+        if is_extended || version.as_ref() != self.pulled_version(person) {
             return Ok(Step::HandInChanged);
         }
-        let comment = || {
-            Ok(self
-                .session
-                .comment(self.assignment.id, person.user)?
-                .map(|html| words(&html)))
-        };
+        if self.state.unlisted.contains(&person.user) && self.is_unreleased(person.user) {
+            return Ok(Step::Hidden);
+        }
         let known = Known {
             pulled: person.grade,
             sent: self.journal.get(person.user),
             now: self.state.grade(person.user),
         };
-        known.step(mark, &self.digest(person, mark), comment)
+        known.step(mark, &self.digest(person, mark), || {
+            self.feedback(person.user)
+        })
+    }
+
+    /// Until a marking workflow releases it, Moodle's services show no feedback, even to a teacher.
+    fn is_unreleased(&self, user: u64) -> bool {
+        let flags = self.state.flags.get(&user);
+        self.assignment.markingworkflow != 0
+            && flags.and_then(|flags| flags.workflowstate.as_deref()) != Some("released")
+    }
+
+    /// The words of the comment on Moodle. They are empty, and so none of ours, where it cannot be read or
+    /// comes with somebody's file.
+    fn feedback(&self, user: u64) -> Result<Option<String>> {
+        if self.is_unreleased(user) {
+            return Ok(Some(String::new()));
+        }
+        let feedback = self.session.feedback(self.assignment.id, user)?;
+        if feedback.files.iter().any(|name| name != PAGE_NAME) {
+            return Ok(Some(String::new()));
+        }
+        Ok(feedback.comment.map(|html| words(&html)))
+    }
+
+    fn replaces_feedback(&self, entry: &Entry) -> Result<bool> {
+        let user = entry.person.user;
+        let (now, sent) = (self.state.grade(user), self.journal.get(user));
+        let is_as_left = sent.is_some_and(|sent| sent.after == Some(now));
+        if entry.step != Step::Send || now.time == 0 || is_as_left {
+            return Ok(false);
+        }
+        let is_ours = |text: &String| sent.is_some_and(|sent| sent.comments.contains(text));
+        Ok(self.feedback(user)?.is_some_and(|text| !is_ours(&text)))
     }
 
     pub fn count_to_send(&self) -> usize {
@@ -165,7 +204,7 @@ impl<'a> Plan<'a> {
         self.entries.iter().any(|entry| {
             matches!(
                 entry.step,
-                Step::HandInChanged | Step::MarkChanged | Step::Dropped
+                Step::HandInChanged | Step::MarkChanged | Step::Hidden | Step::Dropped
             )
         })
     }
@@ -179,6 +218,11 @@ impl<'a> Plan<'a> {
         self.state = State::read(self.session, &self.assignment)?;
         for (done, &at) in waiting.iter().enumerate() {
             progress(done, waiting.len());
+            let user = self.entries[at].person.user;
+            if self.state.unlisted.contains(&user) {
+                let grades = self.session.grades(self.assignment.id, &[user])?;
+                self.state.grades.extend(grades);
+            }
             self.entries[at].step = match self.step(&self.entries[at])? {
                 Step::Send => self.send_one(at)?,
                 other => other,
@@ -273,6 +317,11 @@ impl<'a> Plan<'a> {
             };
             lines.push(format!("  • {change}"));
         }
+        let replaced = self.entries.iter().filter(|entry| entry.has_other_feedback);
+        let names: Vec<_> = replaced.map(|entry| name(entry.person)).collect();
+        if !names.is_empty() {
+            lines.push(say!(lang, "push-replaces-feedback", names = names));
+        }
         for (plugin, code) in [("comments", "push-no-comments"), ("file", "push-no-files")] {
             lines.extend((!self.assignment.takes_feedback(plugin)).then(|| say!(lang, code)));
         }
@@ -297,6 +346,7 @@ impl<'a> Plan<'a> {
                 Step::HandInChanged => "push-hand-in-changed",
                 Step::MarkChanged => "push-mark-changed",
                 Step::Corrected => "push-corrected",
+                Step::Hidden => "push-hidden",
                 Step::LeftTheCourse => "push-left",
                 Step::Dropped => "push-dropped",
             };
@@ -326,7 +376,7 @@ struct Known<'a> {
 }
 
 impl Known<'_> {
-    /// `comment` asks Moodle for the words of the one that it has.
+    /// `comment` asks Moodle for the words of the feedback that it has.
     fn step(
         &self,
         mark: &Outgoing,

@@ -10,6 +10,9 @@ use crate::model::messages::{Lang, message, say};
 use crate::model::outcome::class::{Account, Identity, Platform};
 use crate::model::outcome::{Finding, Kind, Mark, Moment, Outcome, Status};
 
+/// Under blind marking all are namesakes, since a participant's number joins nobody.
+const ANONYMOUS: &str = "Participant";
+
 /// One person, in one assignment.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
@@ -57,7 +60,7 @@ pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
     let record = |id: &str, name: &str, account: &Account| Record {
         assignment,
         id: id.to_owned(),
-        name: if name.is_empty() { id } else { name }.to_owned(),
+        name: if name.is_empty() { ANONYMOUS } else { name }.to_owned(),
         email: account.email.clone(),
         user: account.user.map(|user| (site.to_owned(), user.to_string())),
         ..Record::default()
@@ -92,11 +95,13 @@ pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
                 .iter()
                 .flat_map(|sheet| sheet.participants_of(place))
                 .find(|row| !row.name.is_empty());
-            let own = record(
-                &who.id,
-                row.map_or(&who.name, |row| &row.name),
-                &who.account,
-            );
+            let name = match row {
+                Some(row) => row.name.as_str(),
+                None if who.moodle.is_some() && who.name == who.id => ANONYMOUS,
+                None if who.name.is_empty() && who.moodle.is_none() => who.id.as_str(),
+                None => who.name.as_str(),
+            };
+            let own = record(&who.id, name, &who.account);
             let user = own.user.clone().or_else(|| lasting_id(who));
             records.push(Record {
                 mark: Some(settled.student.mark.mark),

@@ -18,6 +18,8 @@ pub struct Saved {
     pub grade: f64,
     pub comment: String,
     pub page: String,
+    /// The name of a feedback file that a teacher attached.
+    pub attached: Option<&'static str>,
     pub time: u64,
 }
 
@@ -26,6 +28,9 @@ pub struct Site {
     root: String,
     kind: &'static str,
     pub submissions: Value,
+    pub flags: Value,
+    /// A marking workflow has released nothing.
+    pub has_workflow: bool,
     /// What a file holds, by the end of its address. Any other is right.
     pub files: BTreeMap<&'static str, Option<Vec<u8>>>,
     pub saved: BTreeMap<u64, Saved>,
@@ -54,6 +59,7 @@ impl StandIn {
             ..Site::default()
         };
         site.submissions = site.own("submissions");
+        site.flags = site.own("user-flags");
         let site = Arc::new(Mutex::new(site));
         let shared = site.clone();
         std::thread::spawn(move || {
@@ -207,22 +213,45 @@ impl Site {
                 self.reply("error-unknown-course-module")
             }
             "core_course_get_course_module" => self.own("course-module"),
-            "get_assignments" => self.reply("assignments"),
+            "get_assignments" => {
+                let mut reply = self.reply("assignments");
+                for one in reply["courses"][0]["assignments"].as_array_mut().unwrap() {
+                    one["markingworkflow"] = u8::from(self.has_workflow).into();
+                }
+                reply
+            }
             "list_participants" => self.own("participants"),
             "get_submissions" => self.submissions.clone(),
-            "get_user_flags" => self.own("user-flags"),
+            "get_user_flags" => self.flags.clone(),
             "get_participant" if user == 9 => self.own("participant-override"),
             "get_participant" => self.reply("solo-participant-extension"),
             "get_submission_status" => {
                 let mut status = self.reply("solo-submission-status-reopened");
-                let comment = self.saved.get(&user).map_or("", |saved| &saved.comment);
-                status["feedback"]["plugins"][0]["editorfields"][0]["text"] = comment.into();
+                let mut feedback = status.as_object_mut().unwrap().remove("feedback").unwrap();
+                if let Some(saved) = self.saved.get(&user)
+                    && !self.has_workflow
+                {
+                    feedback["grade"] = grade_row((&user, saved));
+                    feedback["plugins"][0]["editorfields"][0]["text"] = json!(saved.comment);
+                    if let Some(name) = saved.attached {
+                        feedback["plugins"][2]["fileareas"][0]["files"][0]["filename"] =
+                            json!(name);
+                    }
+                    status["feedback"] = feedback;
+                }
                 status
             }
             "get_grades" if self.saved.is_empty() => self.reply("solo-grades-before"),
             "get_grades" => {
-                let row = |(user, saved): (&u64, &Saved)| json!({"userid": user, "attemptnumber": 0, "timemodified": saved.time, "grade": format!("{:.5}", saved.grade)});
-                json!({"assignments": [{"grades": Vec::from_iter(self.saved.iter().map(row))}], "warnings": []})
+                // Moodle leaves out whoever has no attempt of their own.
+                let attempts = self.submissions["assignments"][0]["submissions"]
+                    .as_array()
+                    .unwrap();
+                let listed = self
+                    .saved
+                    .iter()
+                    .filter(|(user, _)| attempts.iter().any(|one| one["userid"] == **user));
+                json!({"assignments": [{"grades": Vec::from_iter(listed.map(grade_row))}], "warnings": []})
             }
             "save_grades" => self.save(form),
             other => panic!("{other}"),
@@ -249,4 +278,8 @@ impl Site {
         self.saves.push(user);
         Value::Null
     }
+}
+
+fn grade_row((user, saved): (&u64, &Saved)) -> Value {
+    json!({"userid": user, "attemptnumber": 0, "timemodified": saved.time, "grade": format!("{:.5}", saved.grade)})
 }

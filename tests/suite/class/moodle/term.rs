@@ -155,3 +155,34 @@ fn a_term_adds_up_whoever_is_joined_for_sure() {
         .stderr(contains("course.yaml:4"))
         .stderr(contains("drop_lowest"));
 }
+
+#[test]
+fn under_blind_marking_a_participant_s_number_joins_nobody() {
+    let desk = desk();
+    for id in ["tp1", "tp2"] {
+        let mut sheet = "Identifier,Grade,Maximum grade\n".to_owned();
+        for number in 1..=4 {
+            sheet += &format!("Participant {number},,10\n");
+        }
+        for number in 1..=2 {
+            desk.write(
+                &format!("{id}/Participant_{number}_assignsubmission_file/one.c"),
+                ONE,
+            );
+        }
+        desk.write("sheet.csv", sheet);
+        desk.bareme(&format!(
+            "grade spec {id} --worksheet sheet.csv --out out/{id}"
+        ))
+        .assert()
+        .success();
+    }
+    desk.write(
+        "course.yaml",
+        "version: 1\ngroups: [{id: labs, results: [out/tp1, out/tp2]}]\n",
+    );
+    desk.bareme("term course.yaml --out term")
+        .assert()
+        .success();
+    assert_eq!(grades(&desk), ["Participant review null"; 8]);
+}

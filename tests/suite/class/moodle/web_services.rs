@@ -221,8 +221,8 @@ fn nothing_is_sent_over_a_review_a_new_hand_in_or_a_colleague_s_work() {
     let printed = course.printed(course.push().code(1));
     insta::assert_snapshot!(printed.split_once("\n\n").unwrap().1, @r"
     Not sent, since they await review: Extension Élève (8)
-    Not sent, since the hand-in has changed on Moodle. Pull and grade again: Late Élève (7)
-    Not sent, since the mark or its comment has changed on Moodle. To replace it all the same, pull and grade again: Evening Élève (10), Override Élève (9)
+    Not sent, since the hand-in or its extension has changed on Moodle. Pull and grade again: Late Élève (7)
+    Not sent, since the mark or its feedback has changed on Moodle. To replace it all the same, pull and grade again: Evening Élève (10), Override Élève (9)
     Sent and read back: 2.
     Moodle took the comment and dropped the grade, which may be locked or overridden in its gradebook: Draft Élève (11)
     ");
@@ -237,6 +237,69 @@ fn nothing_is_sent_over_a_review_a_new_hand_in_or_a_colleague_s_work() {
         .success()
         .stdout(contains("changed on Moodle afterwards: Ontime"));
     assert_eq!(course.saves(), [7, 8, 9, 10, 11]);
+}
+
+/// Ontime and Late have no attempt of their own, so Moodle's list of grades leaves them out.
+fn team_with_unlisted_members() -> Course {
+    let course = Course::new("team");
+    course.moodle.site().submissions["assignments"][0]["submissions"]
+        .as_array_mut()
+        .unwrap()
+        .retain(|one| one["userid"] != 6 && one["userid"] != 7);
+    course.pull_and_grade();
+    course
+}
+
+#[test]
+fn a_member_whom_the_list_of_grades_leaves_out_is_read_alone() {
+    let course = team_with_unlisted_members();
+    course.moodle.site().mark(7, 3.0, "Did nothing.");
+    for outcome in ["Sent and read back: 7.", "Already on Moodle: 7."] {
+        course
+            .push()
+            .code(1)
+            .stdout(contains(outcome))
+            .stdout(contains("grade again: Late Élève (7)\n"));
+    }
+    assert_eq!(course.saves(), [6, 8, 9, 10, 11, 12, 13]);
+}
+
+#[test]
+fn nothing_is_sent_over_what_a_marking_workflow_hides() {
+    let course = team_with_unlisted_members();
+    course.moodle.site().has_workflow = true;
+    course.moodle.site().mark(8, -1.0, "To discuss.");
+    course
+        .push()
+        .code(1)
+        .stdout(contains("on Moodle: Late Élève (7), Ontime Élève (6)\n"));
+    assert_eq!(course.saves(), [9, 10, 11, 12, 13]);
+}
+
+#[test]
+fn a_later_extension_or_file_holds_a_mark_back_and_earlier_feedback_is_named() {
+    let course = Course::new("solo");
+    course.moodle.site().mark(6, -1.0, "Come and see me.");
+    course.pull_and_grade();
+    let mut site = course.moodle.site();
+    site.flags["assignments"][0]["userflags"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"userid": 7, "extensionduedate": 1_799_000_000}));
+    site.mark(10, -1.0, "");
+    site.saved.get_mut(&10).unwrap().attached = Some("notes.pdf");
+    drop(site);
+    course
+        .push()
+        .code(1)
+        .stdout(contains("may have on Moodle: Ontime Élève (6)\n"));
+    assert_eq!(course.saves(), [6, 8, 9, 11, 13]);
+    course.pull_and_grade();
+    course
+        .push()
+        .success()
+        .stdout(contains("Late Élève (7): 16\n"))
+        .stdout(contains("may have on Moodle: Evening Élève (10)\n"));
 }
 
 #[test]
