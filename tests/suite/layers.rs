@@ -145,6 +145,7 @@ fn languages() -> Vec<Language> {
 const ORDINARY: &[&str] = &[
     "a",
     "h",
+    "o",
     "C",
     "class",
     "jar",
