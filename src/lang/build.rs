@@ -80,6 +80,7 @@ pub enum Checking {
 
 /// A build that watches itself, or why there is none.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "there is one for each build")]
 pub enum Checked {
     Built(Program),
     /// This language has no such build, or on this machine even a right program has none.

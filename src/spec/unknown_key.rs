@@ -1,4 +1,4 @@
-//! Guesses what was meant by a key that does not exist where it stands.
+//! Works out what was meant by a key that does not exist where it stands.
 
 use serde_json::Value;
 

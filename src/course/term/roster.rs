@@ -244,7 +244,7 @@ fn is_alike(short: &BTreeSet<String>, long: &BTreeSet<String>) -> bool {
     let theirs: Vec<_> = long.difference(short).collect();
     match (&own[..], &theirs[..]) {
         ([], _) => true,
-        ([own], [theirs]) if own.len() >= 5 && !own.contains(char::is_numeric) => {
+        ([own], [theirs]) if own.chars().count() >= 5 && !own.contains(char::is_numeric) => {
             strsim::osa_distance(own, theirs) == 1
         }
         ([login], _) if short.len() == 1 => {

@@ -44,6 +44,7 @@ struct Case {
 }
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "a batch holds few")]
 enum Wanted<'a> {
     Output(Target<'a>),
     Value(Vec<String>),

@@ -49,7 +49,7 @@ pub fn of_calls(evaluator: &Evaluator) -> Option<(Family, Vec<Observation>)> {
         let own = Vec::from_iter(calls.iter().map(|call| Observation {
             text: call.call.trim().to_owned(),
             shown: call.call.trim().to_owned(),
-            fails: failed.iter().any(|name| *name == call.name),
+            fails: failed.contains(&call.name),
             is_fresh: false,
         }));
         // A long name is cut short, a setup holds part of the input, and a case that was not run shows nothing.

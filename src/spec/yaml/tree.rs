@@ -83,7 +83,7 @@ pub fn parse(source: &str) -> Result<Node, (usize, Message)> {
             Err(Failure::Refused(line, cause)) => return Err((line, cause)),
             Err(Failure::Syntax(error)) => error,
         };
-        // Strict YAML wants quotes around the dash of `[+, -]`, which no teacher would guess.
+        // Strict YAML wants quotes around the dash of `[+, -]`, which no teacher would think of.
         match (error.kind(), error.marker().byte_offset()) {
             (ErrorKind::PlainScalarStartsWithDashFlowIndicator, Some(at))
                 if dashes < MAX_LONE_DASHES && source.get(at..=at) == Some("-") =>

@@ -125,7 +125,8 @@ impl TestBuild<'_> {
             let name = project.units.get(at).map_or("", |unit| name_of(unit));
             let is_replaced = at > 0 && framework.iter().any(|(path, _)| name_of(path) == name);
             let is_in_unit = at == 0 && self.kind == Kind::Assert;
-            if !is_replaced && !is_in_unit && !(at > 0 && self.is_students_test(at)) {
+            let is_test = at > 0 && self.is_students_test(at);
+            if !is_replaced && !is_in_unit && !is_test {
                 self.folder
                     .write(object, &project.folder.read(object).unwrap_or_default())?;
                 objects.push(object.clone());
