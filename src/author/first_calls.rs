@@ -15,10 +15,10 @@ const VALUES: [([usize; 3], &str, &str); 2] = [
     ([3, 2, 5], "noon", "5, 8, 2"),
 ];
 /// The most types that a parameter is tried with.
-const MAX_GUESSES: usize = 3;
+const MAX_TYPES_TRIED: usize = 3;
 
 /// For each function outside any type, the scenarios to try, the likeliest first. Their ids all differ.
-pub fn guesses(language: &dyn Language, source: &str) -> Vec<(String, Vec<NewScenario>)> {
+pub fn candidates(language: &dyn Language, source: &str) -> Vec<(String, Vec<NewScenario>)> {
     let Some((harness, grammar)) = language.calls().zip(language.grammar()) else {
         return Vec::new();
     };
@@ -57,13 +57,13 @@ fn signature<'a>(function: Node, source: &'a str) -> Option<(&'a str, Vec<&'a st
     is_plain.then(|| (name, parameters.collect()))
 }
 
-/// Each guess at the first parameter's type, with the others alike or as likeliest; then the same,
+/// Each likely type of the first parameter, with the others alike or as likeliest; then the same,
 /// to see what the function does to its first list.
 fn scenarios(harness: &dyn CallHarness, name: &str, parameters: &[&str]) -> Vec<NewScenario> {
     let mut lists = Vec::new();
-    for guess in 0..MAX_GUESSES {
-        for others in [0, guess] {
-            let rows = VALUES.map(|values| arguments(harness, parameters, values, [guess, others]));
+    for rank in 0..MAX_TYPES_TRIED {
+        for others in [0, rank] {
+            let rows = VALUES.map(|values| arguments(harness, parameters, values, [rank, others]));
             let rows = rows
                 .into_iter()
                 .collect::<Option<Vec<_>>>()
@@ -98,8 +98,8 @@ fn arguments(
             word,
             items,
         };
-        let guess = if nth == 0 { first } else { others };
-        let argument = harness.samples(parameter, &sample).into_iter().nth(guess)?;
+        let rank = if nth == 0 { first } else { others };
+        let argument = harness.samples(parameter, &sample).into_iter().nth(rank)?;
         if argument.setup.is_empty() {
             numbers.next();
         }
@@ -139,7 +139,7 @@ mod tests {
     #[test]
     fn a_list_comes_with_its_length_and_is_looked_at_afterwards() {
         let source = "void sort(int *v, int n) {}\nstruct s make(struct s x) { return x; }\nint main(void) {}";
-        let found = guesses(crate::lang::named("c").unwrap(), source);
+        let found = candidates(crate::lang::named("c").unwrap(), source);
         let counts = Vec::from_iter(found.iter().map(|(name, tries)| (&**name, tries.len())));
         assert_eq!(counts, [("sort", 2), ("make", 0)]);
         let afterwards = found[0].1[1].as_item();

@@ -126,15 +126,15 @@ impl NewSpec<'_> {
         let sources = super::reference(&assignment)?.sources(exercise, &assignment, true);
         let sources = sources.unwrap_or_default();
         let root = sources.text(sources.main()).unwrap_or_default();
-        let guesses = first_calls::guesses(exercise.recipe.language, &root);
-        let all = Vec::from_iter(guesses.iter().flat_map(|(_, tries)| tries.clone()));
+        let candidates = first_calls::candidates(exercise.recipe.language, &root);
+        let all = Vec::from_iter(candidates.iter().flat_map(|(_, tries)| tries.clone()));
         let failed = if all.is_empty() {
             Vec::new()
         } else {
             self.failed(index, &all)?
         };
         let (mut kept, mut uncalled) = (Vec::new(), Vec::new());
-        for (name, tries) in guesses {
+        for (name, tries) in candidates {
             match tries.into_iter().find(|one| !failed.contains(&one.id)) {
                 Some(scenario) => kept.push(scenario.named_after(&name)),
                 None => uncalled.push(name),

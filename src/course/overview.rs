@@ -213,8 +213,7 @@ impl Tally {
             .collect();
         checks.sort_by_key(|rate| order(&rate.exercise));
         // One mistake often fails several checks, and then always for the same students.
-        let mut by_students: IndexMap<(String, Vec<usize>), (Vec<Symptom>, Vec<Sighting>)> =
-            IndexMap::new();
+        let mut by_students: IndexMap<_, (Vec<Symptom>, Vec<Sighting>)> = IndexMap::new();
         for ((exercise, _), (symptom, seen)) in self.symptoms {
             let mut students: Vec<_> = seen.iter().map(|one| one.student).collect();
             students.dedup();

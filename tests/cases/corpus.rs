@@ -87,7 +87,7 @@ fn compilers_could_differ(case: &Case) -> bool {
 }
 
 fn grade(case: &Case, compiler: &str) -> Report {
-    let desk = Desk::new();
+    let desk = Desk::new().without_repairs();
     let folder = path(&case.folder);
     for entry in WalkDir::new(&folder) {
         let file = entry.unwrap().into_path();

@@ -66,6 +66,7 @@ pub fn check_without(desk: &Desk, features: &str, words: &str) -> Report {
 #[track_caller]
 pub fn bundled(assignment: &str, exercise: &str, file: &str, source: &str) -> Report {
     Desk::new()
+        .without_repairs()
         .write(file, source)
         .check(&format!("{assignment} --exercise {exercise}"))
 }

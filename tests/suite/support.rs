@@ -28,6 +28,8 @@ pub fn edited(text: &str, from: &str, to: &str) -> String {
 /// A working folder, with a cache and a scratch space of its own beside it.
 pub struct Desk {
     root: TempDir,
+    /// For `BAREME_DISABLE`.
+    disabled: &'static str,
 }
 
 impl Desk {
@@ -36,7 +38,15 @@ impl Desk {
         ["work", "cache", "tmp"]
             .iter()
             .for_each(|name| fs::create_dir(root.path().join(name)).unwrap());
-        Self { root }
+        Self { root, disabled: "" }
+    }
+
+    /// For a test of a hundred faulty programs, which would spend minutes on the search for repairs.
+    pub fn without_repairs(self) -> Self {
+        Self {
+            disabled: "repair",
+            ..self
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -67,9 +77,8 @@ impl Desk {
         command
             .env("TMPDIR", self.scratch())
             .env("LC_ALL", "C.UTF-8");
-        // The search for a repair has tests of its own, and would slow every failing program.
         let disabled = std::env::var("BAREME_DISABLE").unwrap_or_default();
-        command.env("BAREME_DISABLE", format!("repair,{disabled}"));
+        command.env("BAREME_DISABLE", format!("{},{disabled}", self.disabled));
         for name in [
             "CLICOLOR_FORCE",
             "CLICOLOR",

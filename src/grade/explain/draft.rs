@@ -20,7 +20,7 @@ pub struct Draft {
     /// A step adds something of our own, and so could more easily just fit the tests.
     pub invents: bool,
     /// The steps that change the logic and have no known cause.
-    pub guesses: usize,
+    pub unnamed_changes: usize,
     /// A step changes the text that a statement prints.
     pub rewords: bool,
 }
@@ -47,7 +47,7 @@ impl Draft {
             distances,
             steps: Vec::new(),
             invents: false,
-            guesses: 0,
+            unnamed_changes: 0,
             rewords: false,
         }
     }
@@ -61,7 +61,7 @@ impl Draft {
 
     pub fn after_edit(&self, change: &Change, distances: Vec<usize>) -> Self {
         let mut draft = self.after(std::slice::from_ref(change), distances);
-        draft.guesses += usize::from(change.cause.is_none());
+        draft.unnamed_changes += usize::from(change.cause.is_none());
         draft
     }
 

@@ -15,7 +15,7 @@ const MAX_ALTERED_REPLIES: usize = 2;
 impl Evaluator<'_> {
     pub fn is_repaired(&self, draft: &Draft) -> bool {
         // Changes that each fit by chance add up, and sooner with only the tests to go by.
-        if draft.guesses > 2 || (draft.guesses > 1 && !self.has_fresh_inputs()) {
+        if draft.unnamed_changes > 2 || (draft.unnamed_changes > 1 && !self.has_fresh_inputs()) {
             return false;
         }
         let Some(build) = self.build_copy(&draft.source, Flags::Strict) else {
@@ -23,7 +23,7 @@ impl Evaluator<'_> {
         };
         self.agrees_on_probes(&build.program, draft)
             && !self.answers_other_inputs(&build.program)
-            && (draft.guesses == 0 || self.keeps_accepted_replies(&build))
+            && (draft.unnamed_changes == 0 || self.keeps_accepted_replies(&build))
             && self.passes(&build)
             && self.reads_nothing_unset(draft)
     }
@@ -93,5 +93,5 @@ fn is_beside_the_point(probe: &Probe, record: &Record, draft: &Draft) -> bool {
     probe.is_beyond
         && probe.own_run.state == record.state
         && (tokens(&before) == tokens(&after)
-            || (draft.rewords && (draft.guesses == 0 || values(&before) == values(&after))))
+            || (draft.rewords && (draft.unnamed_changes == 0 || values(&before) == values(&after))))
 }

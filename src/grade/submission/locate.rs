@@ -313,7 +313,7 @@ mod tests {
     }
 
     #[test]
-    fn no_file_is_chosen_by_a_guess() {
+    fn no_file_is_chosen_by_chance() {
         assert_eq!(
             locate("cm1", &[("a/exo1.c", MAIN), ("b/exo1.c", "")]),
             "Review: several-candidates"

@@ -91,7 +91,7 @@ impl Mend {
     }
 
     /// It may as well spoil a right program, so it has to make the failure smaller.
-    pub fn guessed(edits: Vec<Edit>) -> Self {
+    pub fn tentative(edits: Vec<Edit>) -> Self {
         Self {
             edits,
             is_harmless: false,

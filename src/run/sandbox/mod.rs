@@ -176,7 +176,7 @@ impl Sandbox {
     pub fn folder(&self) -> io::Result<Folder> {
         let mut number = self.folders_made.fetch_add(1, Ordering::Relaxed);
         if self.separates_users {
-            // Other users can enter it, so its name must not be guessed. The count still picks its user.
+            // Other users can enter it, so its name must be unpredictable. The count still picks its user.
             number =
                 RandomState::new().hash_one(number) / user::IDS * user::IDS + number % user::IDS;
         }

@@ -42,7 +42,7 @@ impl Pattern {
                     )
                 }
                 Part::Anything | Part::AnyInLine => continue,
-                // What these take may depend on the input, in ways that cannot be guessed.
+                // What these take may depend on the input, in ways that cannot be foreseen.
                 Part::OneOf(_) | Part::Regex(_) => return None,
             };
             shape = format!("{group}{}{shape}", any_numbers(&known[found.end..end]));

@@ -60,7 +60,7 @@ mod tests {
                 "<script>\nx()\n</script>",
                 "<p>&lt;script&gt;\nx()\n&lt;/script&gt;</p>",
             ),
-            ("![a maze](https://example.org/m.png)", "<p>a maze</p>"),
+            ("![a map](https://example.org/m.png)", "<p>a map</p>"),
             (
                 "[a](javascript:x()) [b](notes.md) <javascript:x>",
                 "<p>a b javascript:x</p>",

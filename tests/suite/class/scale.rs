@@ -55,7 +55,7 @@ fn hand_in(number: usize) -> Vec<u8> {
 
 #[test]
 fn each_of_120_students_gets_the_result_that_check_gives_them_alone() {
-    let desk = Desk::new();
+    let desk = Desk::new().without_repairs();
     let path = |number| {
         format!(
             "Élève d'Essai {}_{number}_assignsubmission_file/ESSAI_CM1.tar.gz",

@@ -67,7 +67,7 @@ pub fn find(source: &str, suspect: &Suspect) -> Vec<Mend> {
                 }
                 _ => slips_for(source, suspect),
             };
-            alternatives.into_iter().map(Mend::guessed).collect()
+            alternatives.into_iter().map(Mend::tentative).collect()
         }
     };
     mends.retain(|mend| !mend.edits.is_empty());

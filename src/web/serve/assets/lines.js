@@ -10,7 +10,7 @@ export function commonEnds(before, after) {
 }
 
 /**
- * Where a line is now. If it was changed, the nearest guess. Lines count from 1.
+ * Where a line is now. If it was changed, the nearest one. Lines count from 1.
  * @param {number} line @param {string[]} before @param {string[]} after
  */
 export function follow(line, before, after) {
