@@ -15,6 +15,8 @@ use crate::text::dialogue::as_seen;
 const MAX_CODE: usize = 20_000;
 /// What the steps that are kept may weigh, in bytes.
 const MAX_KEPT: usize = 24_000;
+/// A few turns of an endless loop say all that more would.
+const MAX_KEPT_OF_A_LOOP: usize = 2_000;
 const STEP_WEIGHT: usize = 60;
 /// A reader looks for the cause before the fault.
 const MAX_STEPS_AFTER: usize = 20;
@@ -202,10 +204,15 @@ impl Run {
             MAX_STEPS_AFTER
         };
         self.steps.truncate(focus + 1 + after);
+        let most = if event == Event::Cut {
+            MAX_KEPT_OF_A_LOOP
+        } else {
+            MAX_KEPT
+        };
         let mut weight = 0;
         let first = self.steps.iter().rposition(|step| {
             weight += step.weight();
-            weight > MAX_KEPT
+            weight > most
         });
         let skipped = first.unwrap_or(0).min(focus);
         let mut steps = self.steps.into_iter().map(|step| step.shown);
