@@ -210,7 +210,7 @@ test("a student's markup stays text, and hidden checks are the teacher's to see"
   const { page } = await start(t);
   await go(page, "Epsilon Exemple");
   assert.equal(await page.locator("img").count(), 0);
-  await page.getByText(MARKUP).waitFor();
+  await page.locator(".listing").getByText(MARKUP).waitFor();
   await page.getByText("SECRETTITLE").waitFor();
   await visit(page, "Kappa Exemple");
   assert.match(await page.locator(".faulty").textContent(), /totl/);
