@@ -78,7 +78,14 @@ pub fn lower(scenario: &Lowering) -> Result<Play> {
     let present = present_keys(written);
     let has = |key| present.iter().any(|own| own == key);
     let kind = match WITHOUT_OUTPUT.iter().find(|kind| has(kind.key)) {
-        Some(kind) if !KINDS.iter().any(|kind| has(kind.key)) => kind,
+        // An `output` left empty is a slip, and must not leave the output free.
+        Some(kind)
+            if !KINDS
+                .iter()
+                .any(|kind| has(kind.key) || reader.has_key(kind.key)) =>
+        {
+            kind
+        }
         _ => reader.only_one(KINDS, |kind| (kind.key, has(kind.key)))?,
     };
     let misplaced = present.iter().map(|key| (&**key, !kind.takes(key)));

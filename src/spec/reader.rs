@@ -77,6 +77,11 @@ impl<'a> Reader<'a> {
         self.document.get(key)?.text()
     }
 
+    /// Whether the mapping being read has this key, even with no value.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.document.has_key(&self.trail, key)
+    }
+
     pub fn require(&self, condition: bool, key: &str, otherwise: Message) -> Result<()> {
         if condition {
             Ok(())

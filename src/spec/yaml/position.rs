@@ -23,6 +23,16 @@ type Child<'a> = (Option<&'a Node>, &'a Node);
 impl Node {
     /// The line where these steps end, or the last one that can be taken.
     pub fn line_of(&self, steps: &[Step]) -> usize {
+        let (key, value) = self.follow(steps);
+        key.unwrap_or(value).line
+    }
+
+    /// Whether the mapping where these steps end has this key, even with no value.
+    pub fn has_key(&self, steps: &[Step], key: &str) -> bool {
+        self.follow(steps).1.get(key).is_some()
+    }
+
+    fn follow(&self, steps: &[Step]) -> Child<'_> {
         let mut reached: Child = (None, self);
         for step in steps {
             let Some(child) = reached.1.take(step) else {
@@ -30,7 +40,7 @@ impl Node {
             };
             reached = child;
         }
-        reached.0.unwrap_or(reached.1).line
+        reached
     }
 
     /// The lines on which this key has a `>` block.
