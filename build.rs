@@ -9,6 +9,8 @@ const PRELOADED: &[&str] = &[
     "start.c",
     "forks.c",
     "clocks.c",
+    "dates.c",
+    "endings.c",
     "waits.c",
     "timers.c",
     "entropy.c",

@@ -2,7 +2,7 @@
 //! believe is settled by the build, so that no program crashes merely by printing another's words.
 
 use super::{command, profiles};
-use crate::model::launch::{CrashSign, Program};
+use crate::model::launch::{CrashProof, CrashSign, Program};
 use crate::model::outcome::{Fact, Finding};
 use crate::model::source::{extension_of, name_of};
 use crate::run::{Record, State};
@@ -93,15 +93,19 @@ pub fn holds(content: &[u8], text: &str) -> bool {
         .any(|bytes| bytes == text.as_bytes())
 }
 
-/// For a program that we did not build. It may start any runtime, and crashes only by the words of
+/// For a program that we did not build. It may start any runtime, and crashes only by the signs of
 /// those that its `source`, its command or its `executable` shows.
 pub fn on_unknown_runtime(mut program: Program, source: &str, executable: &[u8]) -> Program {
     for runtime in runtimes() {
-        let is_shown = runtime.extensions.contains(&&*extension_of(source))
-            || runtime.is_beneath(executable)
+        let is_first_process = runtime.is_beneath(executable)
             || (executable.is_empty() && runtime.is_started_by(&program.path.to_string_lossy()));
-        if is_shown {
+        if is_first_process {
             program.crash_signs.extend(runtime.crash_signs);
+        } else if runtime.extensions.contains(&&*extension_of(source)) {
+            // Behind a script, the way that it ends is not seen.
+            let proof = CrashProof::Words;
+            let signs = runtime.crash_signs.iter();
+            (program.crash_signs).extend(signs.map(|&sign| CrashSign { proof, ..sign }));
         }
         runtime.prepare(&mut program);
     }
@@ -117,7 +121,14 @@ pub fn has_address_sanitizer(executable: &[u8]) -> bool {
 
 /// Whether the build gave a run this sign, and the run shows it.
 pub fn shows(record: &Record, words: &str, sign: CrashSign) -> bool {
-    record.program.crash_signs.contains(&sign) && words.contains(sign.words)
+    let mut signs = record.program.crash_signs.iter();
+    signs.any(|own| (own.status, own.words) == (sign.status, sign.words))
+        && words.contains(sign.words)
+}
+
+/// Whether a run that crashed did so by this sign, whatever it printed.
+pub fn ended_by(record: &Record, sign: CrashSign) -> bool {
+    record.program.crash_signs.contains(&sign) && record.state == State::Exited(sign.status)
 }
 
 /// `own_file` gives the name of the student's file that a runtime means, if it is one of theirs.

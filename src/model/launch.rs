@@ -55,8 +55,6 @@ pub struct Program {
     pub watches_heap: bool,
     /// Its runtime reserves far more address space than it uses.
     pub reserves_memory: bool,
-    /// The system calls that its runtime tries by itself, and does without.
-    pub probes: Vec<&'static str>,
     pub overhead: Overhead,
     pub variant: Variant,
 }
@@ -96,6 +94,18 @@ impl Variant {
 pub struct CrashSign {
     pub status: i32,
     pub words: &'static str,
+    pub proof: CrashProof,
+}
+
+/// What tells that crash from a program's own exit with the same status. Where the preloaded library
+/// cannot see how a program ends, only the words are left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CrashProof {
+    Words,
+    /// The runtime's `main` returned, and nothing called `exit`.
+    Return,
+    /// As `Return`, after the first thread unwound its stack.
+    UnwoundReturn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,6 +2,7 @@
 //! set to the first deadline and that one timer rings. Its other half is `run/preload/waits.c`.
 
 use std::io;
+use std::ops::Range;
 use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
 
@@ -76,6 +77,11 @@ impl Clock {
             is_last: setup.last_turn == Some(turn),
             ..Turn::default()
         };
+    }
+
+    pub fn turn_so_far(&self) -> Range<Duration> {
+        let since_start = |nanos: i64| Duration::from_nanos(nanos.unsigned_abs());
+        since_start(self.turn.start)..since_start(self.now)
     }
 
     /// How long to leave the program alone before the next look.
@@ -283,6 +289,7 @@ impl Running {
         }
         self.process.forgive_idleness();
         self.seeding.set_time(self.clock.now)?;
+        self.begin_period()?;
         match timer.kind {
             Kind::Alarm => task.signal_process(libc::SIGALRM),
             _ => task.signal(WAKE_SIGNAL),

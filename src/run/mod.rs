@@ -4,6 +4,7 @@
 mod batch;
 mod clock;
 mod console;
+mod dates;
 mod echo;
 mod executable;
 mod heap;
@@ -79,6 +80,7 @@ impl Runner {
     }
 
     fn launch(&self, program: &Program, setup: Setup, wiring: Wiring) -> io::Result<Running> {
+        let origin = dates::origin();
         let folder = self.sandbox.folder()?.with_temporary()?;
         for (name, content) in &program.files {
             folder.write_executable(name, content)?;
@@ -89,6 +91,7 @@ impl Runner {
         folder.write_tree(&setup.tree)?;
         let seeding = Seeding::new(setup.seed, &setup.rand)?;
         seeding.set_heap_for(program)?;
+        dates::begin(&seeding, folder.path(), origin)?;
         // Ctrl-C can come in the middle of a sleep.
         if !setup.interrupts.is_empty() {
             seeding.use_schedule(true)?;
@@ -166,10 +169,10 @@ fn sandbox_limits(program: &Program, limits: Limits) -> sandbox::Limits {
         cpu: limits.cpu * factor + program.overhead.cpu,
         memory: limits.memory * u64::from(factor) + program.overhead.memory,
         bound_address_space: !program.address_sanitizer && !program.reserves_memory,
-        tasks: 64,
+        tasks: 512,
         file_size: 16 * MIB,
         disk: 64 * MIB,
-        open_files: 64,
+        open_files: 1024,
         census_period: sandbox::CLOSE_CENSUS,
     }
 }
@@ -226,11 +229,7 @@ impl Running {
     fn into_record(mut self, turns: Vec<Turn>, state: State) -> io::Result<Record> {
         self.process.stop();
         let observed = self.seeding.observed()?;
-        let refused_call = self
-            .process
-            .refused_call()
-            .filter(|call| !self.program.probes.contains(call));
-        let refused_call = refused_call.or(self.seeding.refused_call()?);
+        let refused_call = self.process.refused_call().or(self.seeding.refused_call()?);
         let folder = match self.origin {
             Origin::Afresh(folder) => Some(folder),
             Origin::Forked(lease) => {
@@ -244,6 +243,7 @@ impl Running {
             raw_output: Vec::new(),
             errors: String::new(),
             observed,
+            last_turn_span: self.clock.turn_so_far(),
             refused_call,
             program: self.program,
             setup: self.setup,

@@ -1,10 +1,12 @@
 //! What a run was given, what it printed and how it ended.
 
+use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Observed;
 use super::terminal::CTRL_C;
-use crate::model::launch::{Program, Setup, check_line};
+use crate::model::launch::{CrashProof, CrashSign, Program, Setup, check_line};
 use crate::run::sandbox::{Exit, Folder, Limit};
 use crate::text::dialogue::Typed;
 
@@ -89,6 +91,8 @@ pub struct Record {
     pub raw_output: Vec<u8>,
     pub errors: String,
     pub observed: Observed,
+    /// When its last turn began and ended, on the clock of its timers.
+    pub last_turn_span: Range<Duration>,
     pub refused_call: Option<&'static str>,
     /// The folder that it ran in, with whatever it wrote. Take it to remove it. A run that
     /// touched no file may have none.
@@ -104,6 +108,7 @@ impl Record {
             raw_output: self.raw_output.clone(),
             errors: self.errors.clone(),
             observed: self.observed.clone(),
+            last_turn_span: self.last_turn_span.clone(),
             folder: None,
             ..*self
         }
@@ -147,14 +152,24 @@ impl Record {
         }
     }
 
-    /// Whether it was killed by a signal, or its runtime said that it crashed.
+    /// Whether it was killed by a signal, or ended as its runtime does after a crash.
     pub fn crashed(&self) -> bool {
         let State::Exited(status) = self.state else {
             return matches!(self.state, State::Killed(_));
         };
         let mut signs = self.program.crash_signs.iter();
-        self.died_loading()
-            || signs.any(|sign| sign.status == status && self.last_words().contains(sign.words))
+        self.died_loading() || signs.any(|sign| sign.status == status && self.bears_out(sign))
+    }
+
+    fn bears_out(&self, sign: &CrashSign) -> bool {
+        let observed = &self.observed;
+        match sign.proof {
+            CrashProof::Return if observed.library_loaded => !observed.called_exit,
+            CrashProof::UnwoundReturn if observed.library_loaded => {
+                !observed.called_exit && observed.unwound
+            }
+            _ => self.last_words().contains(sign.words),
+        }
     }
 
     /// Whether it crashed or was stopped, whatever its exit status says.

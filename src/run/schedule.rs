@@ -5,11 +5,12 @@ use std::collections::HashMap;
 
 const HEADER: usize = 32;
 const TIMER: usize = 40;
-const MAX_TIMERS: usize = 96;
+const MAX_TIMERS: usize = 600;
 pub const SIZE: usize = HEADER + MAX_TIMERS * TIMER;
 /// Where its fields are, in bytes.
 pub const NOW: usize = 0;
 pub const IS_IN_USE: usize = 8;
+pub const DRIFT: usize = 24;
 pub const NEVER: i64 = i64::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,9 @@ pub fn timers(bytes: &[u8; SIZE]) -> impl Iterator<Item = Timer> {
             serial: word(4),
         }
     });
-    timers.filter(|timer| timer.task > 0)
+    // Slots are taken from the first on.
+    let used = timers.take_while(|timer| timer.task != 0 || timer.serial != 0);
+    used.filter(|timer| timer.task > 0)
 }
 
 /// The timer that last rang in each slot. Only its task rewrites a slot, so the grader keeps this itself.

@@ -22,15 +22,21 @@ const SEED: usize = 5;
 const PINNED_COUNT: usize = 6;
 const IS_TEMPLATE: usize = 7;
 const VARIANT: usize = 8;
+const ELAPSED: usize = 11;
 /// Where the 32-bit pinned draws start.
 const PINNED: usize = 14;
 /// In bytes.
 const HEAP: u64 = (8 * PINNED + 4 * MAX_PINNED) as u64;
 const PART: usize = 4096;
-const SCHEDULE: usize = PART;
-const REFUSED_CALL: usize = 2 * PART;
-const PATHS: usize = REFUSED_CALL + 8;
-const SIZE: usize = 3 * PART;
+const REFUSED_CALL: usize = PART;
+const HAS_CALLED_EXIT: usize = PART + 8;
+const HAS_UNWOUND: usize = PART + 16;
+const PATHS: usize = PART + 24;
+const DATES: usize = 2 * PART;
+const SCHEDULE: usize = 3 * PART;
+const SIZE: usize = 9 * PART;
+/// What a typed line adds to the clock, in nanoseconds, as in `run/preload/clocks.c`.
+const TYPING: i64 = 2_300_000_017;
 
 /// What the preloaded library saw the program do.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +46,10 @@ pub struct Observed {
     pub allocation_failed: bool,
     pub rand_without_srand: bool,
     pub rand_calls: u64,
+    /// Its first process ended by its own choice, and not because `main` returned.
+    pub called_exit: bool,
+    /// Its first thread threw an exception, or panicked.
+    pub unwound: bool,
     pub unfreed: Vec<Unfreed>,
 }
 
@@ -115,7 +125,7 @@ impl Seeding {
     }
 
     pub fn set_paths(&self, paths: &[u8]) -> io::Result<()> {
-        if paths.len() >= SIZE - PATHS {
+        if paths.len() >= DATES - PATHS {
             return Err(io::ErrorKind::InvalidFilename.into());
         }
         self.page.write_all_at(paths, PATHS as u64)
@@ -143,9 +153,34 @@ impl Seeding {
 
     /// A call that the library saw the sandbox refuse, where the grader is not told.
     pub fn refused_call(&self) -> io::Result<Option<&'static str>> {
+        Ok(call_name(self.word(REFUSED_CALL)?.wrapping_sub(1)))
+    }
+
+    /// On the program's clock, in nanoseconds.
+    pub fn time_since_start(&self) -> io::Result<i64> {
+        let parts = [
+            8 * ELAPSED,
+            SCHEDULE + schedule::NOW,
+            SCHEDULE + schedule::DRIFT,
+        ];
+        let typing = self.lines_typed as i64 * TYPING;
+        (parts.into_iter()).try_fold(typing, |sum, at| Ok(sum.saturating_add(self.word(at)?)))
+    }
+
+    pub fn date_word(&self, index: usize) -> io::Result<i64> {
+        self.word(DATES + 8 * index)
+    }
+
+    pub fn set_date_words(&self, first: usize, words: &[i64]) -> io::Result<()> {
+        let bytes = Vec::from_iter(words.iter().flat_map(|word| word.to_ne_bytes()));
+        self.page.write_all_at(&bytes, (DATES + 8 * first) as u64)
+    }
+
+    /// `at` is in bytes.
+    fn word(&self, at: usize) -> io::Result<i64> {
         let mut bytes = [0; 8];
-        self.page.read_exact_at(&mut bytes, REFUSED_CALL as u64)?;
-        Ok(call_name(i64::from_ne_bytes(bytes).wrapping_sub(1)))
+        self.page.read_exact_at(&mut bytes, at as u64)?;
+        Ok(i64::from_ne_bytes(bytes))
     }
 
     fn set(&self, field: usize, value: u64) -> io::Result<()> {
@@ -175,6 +210,8 @@ impl Seeding {
             library_loaded,
             allocation_failed,
             rand_without_srand: rand && !srand,
+            called_exit: self.word(HAS_CALLED_EXIT)? != 0,
+            unwound: self.word(HAS_UNWOUND)? != 0,
             rand_calls: u64::from_ne_bytes(fields[2]),
         })
     }

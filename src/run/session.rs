@@ -83,6 +83,7 @@ impl Session {
             return Ok(());
         }
         self.running.seeding.count_typed_line()?;
+        self.running.begin_period()?;
         let reader = self.console.enter(&mut self.running.process, &input)?;
         self.running.process.forgive_idleness();
         self.play_turn(Some(input))?;

@@ -244,7 +244,7 @@ fn memory_is_capped() {
 #[test]
 fn processes_are_capped() {
     let desk = c_desk(
-        "for (int i = 0; i < 150; i++) if (!fork()) { alarm(20); pause(); } wait(0);",
+        "for (int i = 0; i < 700; i++) if (!fork()) { alarm(20); pause(); } wait(0);",
         "",
     );
     for mode in ["", "notify"] {

@@ -4,10 +4,10 @@ use std::io;
 
 use super::attempt::{Attempt, Ending, Objection};
 use super::context::Judge;
-use super::{behaviours, closing, pause, remarks, symptoms};
+use super::{behaviours, closing, interrupt, pause, remarks, symptoms};
 use crate::model::error::Result;
 use crate::model::launch::{Program, Setup};
-use crate::model::outcome::{Evidence, Fact};
+use crate::model::outcome::{Evidence, Fact, Kind, Status};
 use crate::run::{Conversation, Input, State};
 use crate::spec::{Case, Check, Scenario, Script};
 
@@ -43,6 +43,19 @@ pub fn record(
             .of(check)
             .add(Fact::NotRunLimits.into(), "", || None);
     };
+    if let [doubt] = &attempt.objections[..]
+        && doubt.finding.kind == Kind::Unclear
+    {
+        let evidence = || {
+            Some(Evidence::of_scenario(
+                &attempt.record,
+                Some(doubt.turn),
+                scenario,
+            ))
+        };
+        let verdict = judge.ledger.of(check);
+        return verdict.object(Status::Review, doubt.finding.clone(), evidence);
+    }
     let was_refused = attempt.record.refused_call.is_some();
     if !attempt.objections.is_empty() && !was_refused {
         symptoms::note(&mut judge.symptoms, &attempt.record);
@@ -147,6 +160,15 @@ pub fn play<'a>(
         _ => {}
     }
     attempt.judge_ending(scenario, case, ending, death);
+    if attempt.objections.is_empty()
+        && let Some(fact) = interrupt::fault_in(judge, scenario, &attempt.record)?
+    {
+        attempt.objections.push(Objection {
+            finding: fact.into(),
+            turn: attempt.record.turns.len() - 1,
+            comparison: None,
+        });
+    }
     let remarks = remarks::on(&attempt, fits);
     attempt.notes.extend(remarks);
     if !attempt.objections.is_empty() {
@@ -179,7 +201,12 @@ fn converse(session: &mut dyn Conversation, script: &Script) -> io::Result<Endin
     }
     // A program that has drawn nothing yet is not pausing: it reads to the end of its input.
     let is_reading_on = may_end_input && session.output().trim().is_empty();
-    if !is_reading_on && closing::press_enter(session)? {
+    // Enter must not do what Ctrl-C should have, unless the program asks for it.
+    let has_survived = session.turns().last().is_some_and(|turn| {
+        turn.input == Some(Input::Interrupt)
+            && closing::without_request(&turn.output, true).is_none()
+    });
+    if !is_reading_on && closing::press_enter(session)? && !has_survived {
         return Ok(Ending::AfterEnter);
     }
     if may_end_input && session.state() == State::Waiting {

@@ -13,6 +13,7 @@ mod files;
 mod frameworks;
 mod generated;
 mod given;
+mod interrupt;
 mod leaks;
 mod ledger;
 mod lint;

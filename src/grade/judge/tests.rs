@@ -45,6 +45,7 @@ impl Launcher for Scripted {
                 library_loaded: true,
                 ..Observed::default()
             },
+            last_turn_span: Default::default(),
             refused_call: None,
             folder: None,
         };

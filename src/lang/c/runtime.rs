@@ -3,7 +3,7 @@
 use super::sanitizer;
 use crate::lang::Runtime;
 use crate::lang::crash::{Account, place, said, shows};
-use crate::model::launch::CrashSign;
+use crate::model::launch::{CrashProof, CrashSign};
 use crate::model::outcome::Fact;
 use crate::run::{Record, State};
 
@@ -11,14 +11,17 @@ const SANITIZERS: [CrashSign; 3] = [
     CrashSign {
         status: 1,
         words: "ERROR: AddressSanitizer",
+        proof: CrashProof::Words,
     },
     CrashSign {
         status: 1,
         words: ": runtime error: ",
+        proof: CrashProof::Words,
     },
     CrashSign {
         status: 66,
         words: sanitizer::RACE,
+        proof: CrashProof::Words,
     },
 ];
 

@@ -2,12 +2,13 @@
 
 use crate::lang::Runtime;
 use crate::lang::crash::{Account, place, said, shows};
-use crate::model::launch::CrashSign;
+use crate::model::launch::{CrashProof, CrashSign};
 use crate::run::{Record, State};
 
 const NODE_EXCEPTION: CrashSign = CrashSign {
     status: 1,
     words: "\n    at ",
+    proof: CrashProof::Words,
 };
 
 pub static RUNTIMES: &[Runtime] = &[Runtime {

@@ -113,8 +113,6 @@ impl Jdk {
             args,
             readable: [self.javac.readable.clone(), class_path].concat(),
             reserves_memory: true,
-            // To learn whether the machine has IPv6, as it loads its file library.
-            probes: vec!["socket"],
             overhead: OVERHEAD,
             ..Program::default()
         })

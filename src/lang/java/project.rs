@@ -277,22 +277,13 @@ impl<'a> Project<'a> {
                 .cloned(),
         );
         options.push("bareme_runtime.Start".to_owned());
-        let mut program = Program {
+        Program {
             files: self.data.clone(),
             ..self.jdk.program(
                 [first, &self.class_path].concat(),
                 [options, words].concat(),
             )
-        };
-        // A socket that is refused is then the program's own.
-        if self
-            .compiled
-            .iter()
-            .any(|&at| self.units[at].text.contains("java.net"))
-        {
-            program.probes.clear();
         }
-        program
     }
 
     /// The student's file that a stack frame names, unless two bear that name.

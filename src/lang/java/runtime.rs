@@ -1,8 +1,8 @@
 //! How the virtual machine stops a program.
 
 use crate::lang::Runtime;
-use crate::lang::crash::{Account, place, said, shows};
-use crate::model::launch::CrashSign;
+use crate::lang::crash::{Account, ended_by, place, said, shows};
+use crate::model::launch::{CrashProof, CrashSign};
 use crate::model::outcome::Fact;
 use crate::run::sandbox::MIB;
 use crate::run::{Record, State};
@@ -10,6 +10,7 @@ use crate::run::{Record, State};
 const EXCEPTION: CrashSign = CrashSign {
     status: 1,
     words: "Exception in thread \"",
+    proof: CrashProof::Return,
 };
 
 pub static RUNTIME: Runtime = Runtime {
@@ -24,7 +25,9 @@ pub static RUNTIME: Runtime = Runtime {
 
 fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
     if matches!(record.state, State::Killed(_)) || !shows(record, words, EXCEPTION) {
-        return None;
+        // The launcher found no class to start, or the program kept the exception from being printed.
+        let cause = words.lines().find(|line| line.starts_with("Error: "));
+        return ended_by(record, EXCEPTION).then(|| said(cause.or(Some("Exception"))).into());
     }
     let mut report = words.rsplit_once(EXCEPTION.words)?.1.split_once("\" ")?.1;
     // That one only wraps what a field's initial value threw.

@@ -3,19 +3,21 @@
 use crate::lang::Runtime;
 use crate::lang::crash::{Account, said, shows};
 use crate::lang::tool::PRODUCTS;
-use crate::model::launch::{CrashSign, Program};
+use crate::model::launch::{CrashProof, CrashSign, Program};
 use crate::model::outcome::Fact;
 use crate::run::{Record, State};
 
 pub const TRACEBACK: CrashSign = CrashSign {
     status: 1,
     words: "  File \"",
+    proof: CrashProof::Words,
 };
 
 /// No exit status is taken for a crash.
 const ABORTED: CrashSign = CrashSign {
     status: -1,
     words: "",
+    proof: CrashProof::Words,
 };
 
 pub static RUNTIME: Runtime = Runtime {

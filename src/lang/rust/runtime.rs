@@ -5,14 +5,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::lang::Runtime;
-use crate::lang::crash::{Account, place, said, shows};
-use crate::model::launch::CrashSign;
+use crate::lang::crash::{Account, ended_by, place, said, shows};
+use crate::model::launch::{CrashProof, CrashSign};
 use crate::model::outcome::Fact;
 use crate::run::{Record, State};
 
 const PANIC: CrashSign = CrashSign {
     status: 101,
     words: "panicked at ",
+    proof: CrashProof::UnwoundReturn,
 };
 
 /// The id of a thread that dies, which changes from run to run.
@@ -41,6 +42,9 @@ fn without_thread_ids(text: String) -> String {
 fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
     if shows(record, words, PANIC) {
         return Some(panic(words));
+    }
+    if ended_by(record, PANIC) {
+        return Some(said(Some("panic")).into());
     }
     let has_overflowed =
         record.state == State::Killed(libc::SIGABRT) && words.contains("has overflowed its stack");

@@ -113,6 +113,7 @@ facts! {
         DrawConstant,
         DrawMissesLow { found: i64, low: i64, runs: u64 },
         DrawMissesHigh { found: i64, high: i64, runs: u64 },
+        InterruptIgnored,
         FailedByTeacher,
     }
     WantsInput {
@@ -179,6 +180,7 @@ facts! {
         SourceDisguised { name: String },
         MemoryUnchecked,
         RacesUnchecked,
+        InterruptPerhapsIgnored,
         NotRegraded,
         ModuleAbsent { name: String },
         ValueTooLarge { call: String },

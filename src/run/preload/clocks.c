@@ -41,13 +41,21 @@ static int64_t tick_among_others(uint64_t reading) {
     return 1000;
 }
 
-static uint64_t time_without_drift(clockid_t id) {
-    uint64_t now = page->elapsed + (uint64_t)page->schedule.now + derive(START_NANOS) % 1000000;
-    if (id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID) return now;
-    /* Typing takes a person time: a program that reseeds every turn must see that. */
-    now += page->lines_typed * 2300000017u + derive(START_NANOS) % SECOND;
-    return now + (1700000000u + derive(START_SECONDS) % 100000000u) * SECOND;
+/* Typing takes a person time: a program that reseeds every turn must see that. As in src/run/seed.rs. */
+#define TYPING 2300000017u
+
+int64_t start_date(void) {
+    uint64_t nanos = derive(START_NANOS) % 1000000 + derive(START_NANOS) % SECOND;
+    return (int64_t)((1700000000u + derive(START_SECONDS) % 100000000u) * SECOND + nanos);
 }
+
+static uint64_t time_without_drift(clockid_t id) {
+    uint64_t now = page->elapsed + (uint64_t)page->schedule.now;
+    if (id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID) return now + derive(START_NANOS) % 1000000;
+    return (uint64_t)start_date() + now + page->lines_typed * TYPING;
+}
+
+int64_t time_since_start(void) { return (int64_t)(time_without_drift(CLOCK_REALTIME) + page->schedule.drift) - start_date(); }
 
 /* Each reading moves the clock, soon by a millisecond, so that a busy wait ends. */
 uint64_t clock_nanos(clockid_t id) {

@@ -24,7 +24,8 @@ int close_range(unsigned first, unsigned last, int flags) {
 }
 
 void closefrom(int first) {
-    for (int fd = first; fd < PAGE_FD; fd++) raw(SYS_close, fd, 0, 0, 0, 0, 0);
+    for (int fd = first; fd < MAX_OPEN_FILES; fd++)
+        if (fd != PAGE_FD) raw(SYS_close, fd, 0, 0, 0, 0, 0);
 }
 
 /* ---- The library outlasts an environment of the program's own making ---- */

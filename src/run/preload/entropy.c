@@ -31,7 +31,9 @@ long syscall(long number, ...) {
     if (number == SYS_getrandom) return getrandom((void *)a[0], (size_t)a[1], 0);
     int command = (int)a[1] & FUTEX_CMD_MASK;
     if (number == SYS_futex && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET) && a[3]) return timed_futex(a);
-    return raw(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+    long result = raw(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+    if (number == SYS_statx && result == 0) show_statx_dates((struct statx *)a[4]);
+    return result;
 }
 
 int is_random_device(const char *path) {

@@ -138,6 +138,7 @@ NEW_OR_NULL(_ZnwmRKSt9nothrow_t)
 NEW_OR_NULL(_ZnamRKSt9nothrow_t)
 
 void exit(int status) {
+    note_exit(status);
     keep_objects_on_stack(__builtin_return_address(0), __builtin_frame_address(0));
     NEXT(exit)(status);
     __builtin_unreachable();

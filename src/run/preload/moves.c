@@ -4,6 +4,7 @@
 #ifdef STANDS_ALONE
 #include "raw.h"
 #define PLACED(path) (path)
+#define before_change() (void)0
 #else
 #include "page.h"
 #endif
@@ -24,6 +25,7 @@ static int copy(long source, int folder, const char *name, mode_t mode) {
 }
 
 int renameat(int from_folder, const char *from, int to_folder, const char *to) {
+    before_change();
     from = PLACED(from);
     to = PLACED(to);
     if (raw(SYS_renameat, from_folder, (long)from, to_folder, (long)to, 0, 0) == 0) return 0;

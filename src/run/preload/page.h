@@ -14,6 +14,9 @@
 #define INTERNAL __attribute__((visibility("hidden")))
 #define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
 #define PAGE_FD 63
+#define THREAD_STACK (2 << 20)
+/* As in src/run/mod.rs. */
+#define MAX_OPEN_FILES 1024
 
 /* The C library's own version of a function, or null if it has none. */
 #define NEXT(function)                                                                                                 \
@@ -35,7 +38,7 @@ struct variant {
     uint8_t filling[8];
 };
 
-#define MAX_TIMERS 96
+#define MAX_TIMERS 600
 #define NEVER INT64_MAX
 /* Three years. A longer wait never ends. */
 #define LONGEST (100000000 * SECOND)
@@ -55,15 +58,31 @@ struct schedule {
     int64_t now;        /* written by the grader, as it rings timers */
     uint64_t is_in_use; /* if not, the program is a lone thread with no timer, whose sleeps need no grader */
     uint64_t serials, drift;
-    struct timer timers[MAX_TIMERS];
+    struct timer timers[MAX_TIMERS]; /* taken from the first on */
+};
+
+#define MAX_PERIODS 250
+
+/* From a real time on, the time that had passed on the run's clock. */
+struct period {
+    int64_t stamp, clock;
+};
+
+/* Its other half is src/run/dates.rs. */
+struct dates {
+    uint64_t count;
+    uint64_t is_watched; /* the program changes files, so the grader is to begin a period at the next jump */
+    int64_t latest_shown;
+    struct period periods[MAX_PERIODS];
 };
 
 /* The run's own corner of the machine. Its other half is src/run/surroundings.rs. */
 struct surroundings {
     uint64_t refused_call; /* read by the grader: a system call's number, plus one */
+    uint64_t has_called_exit, has_unwound; /* likewise: see endings.c */
     /* Strings, up to an empty one: the scratch folder, the home, what stands for /tmp, this library, then
      * the entries of the real /tmp that keep their meaning. */
-    char paths[4088];
+    char paths[4072];
 };
 enum { SCRATCH_PATH, HOME_PATH, TMP_PATH, LIBRARY_PATH, KEPT_PATHS };
 
@@ -75,10 +94,11 @@ struct page {
     uint64_t root_pid, elapsed, clock_reads, draws;
     uint32_t pinned[MAX_PINNED];
     struct heap heap;
-    _Alignas(4096) struct schedule schedule;
     _Alignas(4096) struct surroundings surroundings;
+    _Alignas(4096) struct dates dates;
+    _Alignas(4096) struct schedule schedule;
 };
-_Static_assert(sizeof(struct page) == 3 * 4096, "src/run/seed.rs gives each part 4096 bytes");
+_Static_assert(sizeof(struct page) == 9 * 4096, "src/run/seed.rs has the same layout");
 
 INTERNAL extern struct page *page;
 /* Whether the grader sees this process's page. */
@@ -102,6 +122,8 @@ INTERNAL void *variant_choice(void);
 INTERNAL void *main_or_sweep(void *main);
 /* Reads the program's clock, and moves it on. */
 INTERNAL uint64_t clock_nanos(clockid_t id);
+/* These two leave it as it is. */
+INTERNAL int64_t start_date(void), time_since_start(void);
 INTERNAL int64_t nanos_of(const struct timespec *time);
 INTERNAL struct timespec timespec_of(int64_t nanos);
 /* How far off a date on the program's clock is. */
@@ -122,6 +144,19 @@ INTERNAL const char *own_path(int index);
 /* As opposed to an interpreter or a command of the system. */
 INTERNAL int is_students_executable(void);
 INTERNAL void note_refusal(long call);
+INTERNAL void note_exit(int status);
+INTERNAL extern PER_THREAD int is_first_thread;
+/* Those of `main`. */
+INTERNAL extern char **program_arguments;
+/* To call before the kernel stamps a file. */
+INTERNAL void before_change(void);
+/* Whether the grader has to see a sleep of this length, for the dates of files. */
+INTERNAL int ends_period(int64_t nanos);
+struct stat;
+struct statx;
+INTERNAL void show_dates(struct stat *file), show_statx_dates(struct statx *file);
+/* Calls `ftw` or `nftw`, so that the program's visitor sees those dates too. */
+INTERNAL int walk(void *function, const char *path, void *visitor, int descriptors, int flags);
 /* The room that `place` needs, or 0 if the path stands for itself. */
 INTERNAL size_t room_to_place(const char *path);
 INTERNAL char *place(const char *path, char *room);

@@ -106,27 +106,51 @@ typedef const char *path_t;
 #define FIRST(name) WRAP(name, (path_t a, long b, long c, long d), PLACED(a), b, c, d)
 #define SECOND_OF(name) WRAP(name, (long a, path_t b, long c, long d, long e), a, PLACED(b), c, d, e)
 #define THIRD(name) WRAP(name, (long a, long b, path_t c, long d, long e), a, b, PLACED(c), d, e)
-#define BOTH(name) WRAP(name, (path_t a, path_t b), PLACED(a), PLACED(b))
-#define BOTH_AT(name) WRAP(name, (long a, path_t b, long c, path_t d, long e), a, PLACED(b), c, PLACED(d), e)
 #define AND_64(wrap, name) wrap(name) wrap(name##64)
 
-AND_64(FIRST, stat) AND_64(FIRST, lstat) AND_64(FIRST, statfs) AND_64(FIRST, statvfs) AND_64(FIRST, creat)
-AND_64(FIRST, scandir) AND_64(FIRST, ftw) AND_64(FIRST, nftw) AND_64(FIRST, glob)
-FIRST(access) FIRST(eaccess) FIRST(euidaccess) FIRST(chdir) FIRST(mkdir) FIRST(rmdir) FIRST(unlink) FIRST(remove)
-FIRST(mkfifo) FIRST(mknod) FIRST(pathconf) FIRST(ftok)
-AND_64(SECOND_OF, fstatat) SECOND_OF(statx) SECOND_OF(faccessat) SECOND_OF(mkdirat) SECOND_OF(unlinkat)
-SECOND_OF(mkfifoat) SECOND_OF(mknodat)
-/* Programs built before glibc 2.33 call these. */
-AND_64(SECOND_OF, __xstat) AND_64(SECOND_OF, __lxstat) AND_64(THIRD, __fxstatat)
-THIRD(posix_spawn_file_actions_addopen)
+AND_64(FIRST, statfs) AND_64(FIRST, statvfs) FIRST(access) FIRST(eaccess) FIRST(euidaccess) FIRST(chdir)
+FIRST(pathconf) FIRST(ftok) SECOND_OF(faccessat) THIRD(posix_spawn_file_actions_addopen)
+
+/* ---- Functions that make or remove a name, which dates it or its folder ---- */
+
+#define DATING(name, parameters, ...) \
+    long name parameters { return before_change(), NEXT(name) ? NEXT(name)(__VA_ARGS__) : missing(); }
+#define NAME(name) DATING(name, (path_t a, long b, long c), PLACED(a), b, c)
+#define NAME_AT(name) DATING(name, (long a, path_t b, long c, long d), a, PLACED(b), c, d)
+#define BOTH(name) DATING(name, (path_t a, path_t b), PLACED(a), PLACED(b))
+#define BOTH_AT(name) DATING(name, (long a, path_t b, long c, path_t d, long e), a, PLACED(b), c, PLACED(d), e)
+
+AND_64(NAME, creat) AND_64(NAME, freopen) NAME(mkdir) NAME(rmdir) NAME(unlink) NAME(remove) NAME(mkfifo) NAME(mknod)
+NAME_AT(mkdirat) NAME_AT(unlinkat) NAME_AT(mkfifoat) NAME_AT(mknodat)
 BOTH(link) BOTH(symlink) BOTH_AT(linkat) BOTH_AT(renameat2)
-WRAP(symlinkat, (path_t a, long b, path_t c), PLACED(a), b, PLACED(c))
+DATING(symlinkat, (path_t a, long b, path_t c), PLACED(a), b, PLACED(c))
+
+/* ---- Functions that tell a file's dates ---- */
+
+#define TELL(name, show, parameters, ...)                                                                              \
+    int name parameters {                                                                                              \
+        int result = NEXT(name) ? NEXT(name)(__VA_ARGS__) : (int)missing();                                            \
+        if (result == 0) show(file);                                                                                   \
+        return result;                                                                                                 \
+    }
+#define STAT(name) TELL(name, show_dates, (path_t a, void *file), PLACED(a), file)
+#define STAT_OPEN(name) TELL(name, show_dates, (long a, void *file), a, file)
+#define STAT_AT(name) TELL(name, show_dates, (long a, path_t b, void *file, long d), a, PLACED(b), file, d)
+
+AND_64(STAT, stat) AND_64(STAT, lstat) AND_64(STAT_OPEN, fstat) AND_64(STAT_AT, fstatat)
+TELL(statx, show_statx_dates, (long a, path_t b, long c, long d, void *file), a, PLACED(b), c, d, file)
+
+/* Programs built before glibc 2.33 call these, with a version first. */
+#define OLD_STAT_OPEN(name) TELL(name, show_dates, (long a, long b, void *file), a, b, file)
+#define OLD_STAT_AT(name) TELL(name, show_dates, (long a, long b, path_t c, void *file, long e), a, b, PLACED(c), file, e)
+AND_64(STAT_AT, __xstat) AND_64(STAT_AT, __lxstat) AND_64(OLD_STAT_OPEN, __fxstat) AND_64(OLD_STAT_AT, __fxstatat)
 
 /* ---- Modes, owners and dates. The grader sets them, so a signal can interrupt the call. ---- */
 
 #define CHANGE(name, call, parameters, ...)                                                                            \
     int name parameters {                                                                                              \
         int result;                                                                                                    \
+        before_change();                                                                                               \
         do result = NEXT(name)(__VA_ARGS__);                                                                           \
         while (result < 0 && errno == EINTR);                                                                          \
         if (result < 0 && errno == EPERM && call != SYS_fchownat) note_refusal(call);                                  \
@@ -144,12 +168,27 @@ CHANGE_AT(utimensat, SYS_utimensat) CHANGE_OPEN(futimens, SYS_utimensat) CHANGE_
 
 /* ---- Opening ---- */
 
+static int is_argument(path_t path) {
+    for (char **word = program_arguments; word && *word; word++)
+        if (!strcmp(*word, path)) return 1;
+    return 0;
+}
+
+/* Runtimes and commands look at the machine of their own accord, and do without. In /proc, the path is then a
+ * constant of theirs, and not one that a script gave. The library of `ps` and `free` is there to read it. */
+static int is_probe(path_t path) {
+    Dl_info holder;
+    if (is_students_executable() || is_argument(path)) return 0;
+    if (!within(path, "/proc")) return within(path, "/sys") || within(path, "/etc") || within(path, "/usr");
+    if (!strcmp(path, "/proc") || !dladdr(path, &holder)) return 0;
+    const char *name = holder.dli_fname ? strrchr(holder.dli_fname, '/') : 0;
+    return !name || strncmp(name, "/libproc", 8);
+}
+
 /* Landlock tells nobody what it refuses, but `access` shows that the file's own mode was not the reason. */
 static void note_if_refused(int folder, path_t path, int writes) {
     if (errno != EACCES) return;
-    /* Runtimes and commands look there of their own accord, and do without. */
-    int is_probe = within(path, "/proc") || within(path, "/sys") || within(path, "/etc") || within(path, "/usr");
-    if (is_students_executable() || !is_probe) {
+    if (!is_probe(path)) {
         int is_allowed = raw(SYS_faccessat, folder, (long)path, writes ? W_OK : R_OK, 0, 0, 0) == 0;
         if (is_allowed || (errno == ENOENT && within(path, ".."))) note_refusal(SYS_openat);
     }
@@ -158,6 +197,7 @@ static void note_if_refused(int folder, path_t path, int writes) {
 
 int openat(int folder, path_t path, int flags, int mode) {
     if (is_random_device(path)) return open_seeded_file();
+    if (flags & (O_ACCMODE | O_CREAT) && !(path && within(path, "/dev"))) before_change();
     int fd = NEXT(openat)(folder, path = PLACED(path), flags, mode);
     if (fd < 0) note_if_refused(folder, path, flags & O_ACCMODE);
     return fd;
@@ -174,18 +214,32 @@ void *_IO_fopen(path_t, const char *), *fdopen(int, const char *);
 
 void *fopen(path_t path, const char *mode) {
     if (is_random_device(path)) return OPENED(fdopen(open_seeded_file(), "r"));
+    if (*mode != 'r' || strchr(mode, '+')) before_change();
     void *file = _IO_fopen(path = PLACED(path), mode);
     if (!file) note_if_refused(AT_FDCWD, path, *mode != 'r');
     return OPENED(file);
 }
 ALIAS(fopen64, fopen)
-AND_64(FIRST, freopen)
 
 void *opendir(path_t path) {
     void *folder = NEXT(opendir)(path = PLACED(path));
     if (!folder) note_if_refused(AT_FDCWD, path, 0);
     return OPENED(folder);
 }
+
+/* These open folders inside the C library, where a refusal is not seen. */
+static path_t listed(path_t path) {
+    if (!path || !within(path, "/proc") || within(path, "/proc/self")) return path;
+    long fd = raw(SYS_openat, AT_FDCWD, (long)"/proc", O_DIRECTORY | O_CLOEXEC, 0, 0, 0);
+    if (fd < 0) note_refusal(SYS_openat);
+    else raw(SYS_close, fd, 0, 0, 0, 0, 0);
+    return path;
+}
+
+#define LIST(name) WRAP(name, (path_t a, long b, long c, long d), listed(PLACED(a)), b, c, d)
+#define WALK(name) \
+    int name(path_t a, void *b, int c, int d) { return walk(NEXT(name), listed(PLACED(a)), b, c, d); }
+AND_64(LIST, scandir) AND_64(LIST, glob) AND_64(WALK, ftw) AND_64(WALK, nftw)
 
 /* Landlock sees the system call of this name only from Linux 6.2. */
 int truncate(path_t path, long length) {
@@ -225,6 +279,7 @@ static void keep_name(char *pattern, const char *placed) {
 
 int mkostemps(char *pattern, int suffix, int flags) {
     char *placed = PLACED(pattern);
+    before_change();
     int fd = NEXT(mkostemps)(placed, suffix, flags);
     if (fd >= 0) keep_name(pattern, placed);
     return fd;
@@ -237,6 +292,7 @@ ALIAS(mkostemps64, mkostemps) ALIAS(mkstemps64, mkstemps) ALIAS(mkostemp64, mkos
 
 char *mkdtemp(char *pattern) {
     char *placed = PLACED(pattern);
+    before_change();
     if (!NEXT(mkdtemp)(placed)) return 0;
     keep_name(pattern, placed);
     return pattern;
@@ -245,10 +301,14 @@ char *mkdtemp(char *pattern) {
 int open_nameless_file(void) {
     char name[] = "/tmp/.nameless-XXXXXX";
     char *pattern = *own_path(TMP_PATH) ? name : name + 5;
-    int fd = mkstemp(pattern);
-    if (fd >= 0) unlink(pattern, 0, 0, 0);
+    pattern = PLACED(pattern);
+    int fd = NEXT(mkostemps)(pattern, 0, 0);
+    if (fd >= 0) raw(SYS_unlinkat, AT_FDCWD, (long)pattern, 0, 0, 0, 0);
     return fd;
 }
 
-void *tmpfile(void) { return OPENED(fdopen(open_nameless_file(), "w+")); }
+void *tmpfile(void) {
+    before_change();
+    return OPENED(fdopen(open_nameless_file(), "w+"));
+}
 ALIAS(tmpfile64, tmpfile)

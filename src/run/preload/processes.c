@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <threads.h>
 #include <unistd.h>
 
 #define CALL(name, a, b) raw(SYS_##name, (long)(a), (long)(b), 0, 0, 0, 0)
@@ -102,6 +104,7 @@ __attribute__((destructor)) static void spare_children(void) {
 }
 
 void _exit(int status) {
+    note_exit(status);
     spare_children();
     NEXT(_exit)(status);
     __builtin_unreachable();
@@ -117,7 +120,7 @@ static void let_first_group_stop(void) {
     if (fork_unseen() == 0) {
         CALL(setpgid, 0, 0);
         if (fork_unseen() == 0) CALL(setpgid, 0, page->root_pid);
-        for (int fd = 0; fd < PAGE_FD; fd++) CALL(close, fd, 0);
+        for (int fd = 0; fd < MAX_OPEN_FILES; fd++) CALL(close, fd, 0);
         for (;;) CALL(ppoll, 0, 0);
     }
     CALL(close, ready[1], 0);
@@ -193,9 +196,28 @@ pid_t fork(void) {
     return child;
 }
 
+#pragma weak pthread_attr_getstacksize
+
+/* A stack is mostly never touched, so it takes nothing from the room to allocate. The census counts what is used. */
+static void make_room_for_stack(const pthread_attr_t *attributes) {
+    size_t size = THREAD_STACK;
+    struct rlimit room;
+    if (attributes && pthread_attr_getstacksize) pthread_attr_getstacksize(attributes, &size);
+    if (raw(SYS_prlimit64, 0, RLIMIT_AS, 0, (long)&room, 0, 0) < 0) return;
+    room.rlim_cur += size < room.rlim_max - room.rlim_cur ? size : room.rlim_max - room.rlim_cur;
+    raw(SYS_prlimit64, 0, RLIMIT_AS, (long)&room, 0, 0, 0);
+}
+
+int thrd_create(thrd_t *thread, thrd_start_t work, void *argument) {
+    page->schedule.is_in_use = 1;
+    make_room_for_stack(0);
+    return NEXT(thrd_create)(thread, work, argument);
+}
+
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*work)(void *), void *argument) {
     int error;
     page->schedule.is_in_use = 1;
+    make_room_for_stack(attributes);
     do error = NEXT(pthread_create)(thread, attributes, work, argument);
     while (error == EINTR);
     return error;

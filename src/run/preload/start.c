@@ -20,6 +20,7 @@ __attribute__((constructor)) static void start(void) {
     hide_added_preload();
     if (mapped == -1) return;
     page = (struct page *)mapped;
+    is_first_thread = 1;
     fork_runs(PAGE_FD);
     if (COUNT(loaded) == 0) {
         page->root_pid = (uint64_t)raw(SYS_getpid, 0, 0, 0, 0, 0, 0);
@@ -32,15 +33,18 @@ __attribute__((constructor)) static void start(void) {
     }
     /* Some programs take an address as their seed: it must vary with ours. */
     sbrk((intptr_t)(derive(HEAP) % 1024) * 4096);
-    /* At the default 8 MiB each, a few dozen threads would fill the address-space limit. */
+    /* Each thread raises the limit on the address space by its stack, so that is kept small. */
     pthread_attr_t small;
     if (pthread_setattr_default_np && pthread_attr_setstacksize && pthread_attr_init(&small) == 0) {
-        pthread_attr_setstacksize(&small, 2 << 20);
+        pthread_attr_setstacksize(&small, THREAD_STACK);
         pthread_setattr_default_np(&small);
     }
 }
 
+char **program_arguments;
+
 int __libc_start_main(void *main, int count, char **words, void *init, void *fini, void *loader_fini, void *stack_end) {
+    program_arguments = words;
     /* The stack moves with the seed as the heap does. */
     void *gap = __builtin_alloca(16 * (derive(STACK) % 2048));
     int status = NEXT(__libc_start_main)(main_or_sweep(main), count, words, init, fini, loader_fini, stack_end);

@@ -19,8 +19,13 @@
 
 /* ---- The schedule ---- */
 
+/* Stops at the first slot that was never taken. */
+#define FOR_EACH_TIMER(timer)                                                                                          \
+    for (struct timer *timer = page->schedule.timers;                                                                  \
+         timer < page->schedule.timers + MAX_TIMERS && (timer->task || timer->serial); timer++)
+
 struct timer *timer_of(int32_t task, enum timer_kind kind) {
-    for (struct timer *timer = page->schedule.timers; timer < page->schedule.timers + MAX_TIMERS; timer++)
+    FOR_EACH_TIMER(timer)
         if (timer->task == task && (timer->kind == ALARM) == (kind == ALARM)) return timer;
     return 0;
 }
@@ -44,7 +49,7 @@ struct timer *set_timer(int32_t task, enum timer_kind kind, int64_t nanos, int64
 }
 
 int has_sleeper(void) {
-    for (struct timer *timer = page->schedule.timers; timer < page->schedule.timers + MAX_TIMERS; timer++)
+    FOR_EACH_TIMER(timer)
         if (timer->task > 0 && timer->kind != TIMEOUT && timer->deadline != NEVER &&
             (timer->deadline > page->schedule.now || timer->interval))
             return 1;
@@ -149,7 +154,7 @@ static int sleep_until_limit(void) {
 }
 
 int64_t sleep_for(int64_t nanos) {
-    if (!page->schedule.is_in_use || !is_page_shared()) {
+    if (!(page->schedule.is_in_use || ends_period(nanos)) || !is_page_shared()) {
         skip_time(nanos);
         return 0;
     }

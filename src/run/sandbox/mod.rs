@@ -46,7 +46,7 @@ use watchdog::Watchdog;
 /// For anything that runs a student's own code.
 pub const CLOSE_CENSUS: Duration = Duration::from_millis(20);
 pub const MIB: u64 = 1 << 20;
-/// Where a child finds [`Command::shared`]: the last descriptor that it may open.
+/// Where a child finds [`Command::shared`], clear of those that a program usually opens.
 const SHARED_FD: i32 = 63;
 
 /// How much containment is in force.
@@ -184,6 +184,11 @@ impl Sandbox {
         Folder::create(self.root.path().join(format!("{number:0digits$}")))
     }
 
+    /// On the same file system as the folders.
+    pub fn nameless_file(&self) -> io::Result<File> {
+        tempfile::tempfile_in(self.root.path())
+    }
+
     /// Replaces the paths of scratch folders, so that no report depends on them.
     pub fn without_scratch_paths(&self, text: &str) -> String {
         let root = self.root.path().to_string_lossy();
@@ -239,7 +244,7 @@ impl Sandbox {
     pub fn capture(&self, command: &Command) -> io::Result<(Exit, String)> {
         const KEPT: u64 = 256 * 1024;
         let nothing = File::open("/dev/null")?;
-        let mut output = tempfile::tempfile_in(self.root.path())?;
+        let mut output = self.nameless_file()?;
         let stdio = [nothing.as_fd(), output.as_fd(), output.as_fd()];
         let (mut command, mut readable) = (command.clone(), command.readable.to_vec());
         if let Some(library) = &self.moves_library {

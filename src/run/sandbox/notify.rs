@@ -45,6 +45,10 @@ impl Notice {
         self.call == libc::SYS_clone || FORKS.contains(&self.call)
     }
 
+    pub(super) fn starts_thread(&self) -> bool {
+        self.call == libc::SYS_clone && self.arguments[0] & libc::CLONE_THREAD as u64 != 0
+    }
+
     pub(super) fn is_fork_of_template(&self) -> bool {
         let flags = libc::CLONE_PARENT | libc::SIGCHLD;
         self.call == libc::SYS_clone && self.arguments[0] == flags as u64

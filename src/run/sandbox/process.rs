@@ -243,6 +243,10 @@ impl Process {
         }
         // Counting here, unlike `RLIMIT_NPROC`, also binds root.
         if self.task_bound >= self.limits.tasks && self.tasks().len() >= self.limits.tasks {
+            // A right program may start thousands of threads. As many processes are a loop gone wrong.
+            if notice.starts_thread() {
+                self.refused = self.refused.or(Some("pthread_create"));
+            }
             return Event::Ended(self.end(Some(Limit::Tasks)));
         }
         self.task_bound += 1;

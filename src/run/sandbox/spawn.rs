@@ -25,6 +25,7 @@ use super::{Command, Limits, MIB, Process, SHARED_FD, Sandbox, Wiring, files, fo
 
 /// Address space for the stack and the C library, on top of what the program may allocate.
 const ADDRESS_SPACE_ALLOWANCE: u64 = 16 * MIB;
+const STACK: u64 = 8 * MIB;
 
 /// Everything that the child needs, prepared beforehand, and what it reports back.
 struct Plan<'a> {
@@ -268,30 +269,28 @@ impl Plan<'_> {
             cpu,
             memory,
             bound_address_space,
+            tasks,
             file_size,
             open_files,
             ..
         } = self.limits;
-        let lower = |resource, wanted: u64| {
-            let value = Some(
-                process::getrlimit(resource)
-                    .maximum
-                    .map_or(wanted, |ceiling| ceiling.min(wanted)),
-            );
-            process::setrlimit(
-                resource,
-                Rlimit {
-                    current: value,
-                    maximum: value,
-                },
-            )
+        let lower_with_reserve = |resource, wanted: u64, reserve: u64| {
+            let ceiling = process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
+            let limit = Rlimit {
+                current: Some(wanted.min(ceiling)),
+                maximum: Some((wanted + reserve).min(ceiling)),
+            };
+            process::setrlimit(resource, limit)
         };
+        let lower = |resource, wanted| lower_with_reserve(resource, wanted, 0);
         // The census enforces the exact figure; this one holds even if the grader is stopped.
         lower(Resource::Cpu, cpu.as_secs() + 2)?;
         if bound_address_space {
-            lower(Resource::As, memory + ADDRESS_SPACE_ALLOWANCE)?;
+            // The preloaded library draws on the reserve for the stack of each thread.
+            let stacks = tasks as u64 * STACK;
+            lower_with_reserve(Resource::As, memory + ADDRESS_SPACE_ALLOWANCE, stacks)?;
         }
-        lower(Resource::Stack, 8 * MIB)?;
+        lower(Resource::Stack, STACK)?;
         lower(Resource::Fsize, file_size)?;
         lower(Resource::Nofile, open_files)?;
         // One byte, unlike zero, also stops a core dump that is piped to a crash reporter.

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::grade::judge::closing;
+use crate::grade::judge::context::LIMIT_HITS;
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Program, Setup};
 use crate::model::outcome::{Finding, Status};
@@ -15,6 +16,8 @@ use crate::spec::{Case, Scenario};
 
 pub const MAX_RUNS: usize = 5000;
 pub const MAX_TURNS: usize = 200_000;
+/// The runs that may hit a limit while one of several checks is still open.
+const MAX_LIMIT_HITS: usize = 12;
 /// Starting one more stops the oldest.
 const MAX_LIVE: usize = 8;
 /// What all the runs of one referee may print together.
@@ -55,7 +58,10 @@ pub struct Host {
     live: Vec<(usize, Box<dyn Conversation>)>,
     /// One place a run, filled when it is over.
     records: Vec<Option<Record>>,
-    limit_hits_left: usize,
+    fails_fast: bool,
+    limit_hits: usize,
+    /// Of those, the runs that got nothing of the script's: no input and no argument.
+    limit_hits_at_start: usize,
     output_left: usize,
     pub turns_played: usize,
     pub needs_seed: bool,
@@ -71,7 +77,7 @@ impl Host {
         program: Program,
         setup: Setup,
         scenario: &Scenario,
-        limit_hits_left: usize,
+        fails_fast: bool,
     ) -> Self {
         Self {
             launcher,
@@ -87,7 +93,9 @@ impl Host {
             refusals: closing::REFUSALS,
             live: Vec::new(),
             records: Vec::new(),
-            limit_hits_left,
+            fails_fast,
+            limit_hits: 0,
+            limit_hits_at_start: 0,
             output_left: TOTAL_OUTPUT,
             turns_played: 0,
             needs_seed: scenario.needs_seed(&setup),
@@ -102,8 +110,27 @@ impl Host {
         self.records.len() + self.dialogues.len()
     }
 
+    /// Whether the program hits a limit before a script can tell it anything, and so fails every check.
+    pub fn never_starts(&self) -> bool {
+        self.limit_hits_at_start >= LIMIT_HITS && self.limit_hits_at_start == self.records.len()
+    }
+
+    /// No run says which check it is for, so the script goes on while one may still be passed.
+    fn has_hit_too_many_limits(&self) -> bool {
+        let is_settled = self.fails_fast
+            || self.checks.len() == 1
+            || self.never_starts()
+            || (0..self.checks.len()).all(|check| self.has_objected(check));
+        self.limit_hits
+            >= if is_settled {
+                LIMIT_HITS
+            } else {
+                MAX_LIMIT_HITS
+            }
+    }
+
     pub fn start(&mut self, mut setup: Setup) -> Result<usize, Interruption> {
-        if self.limit_hits_left == 0 {
+        if self.has_hit_too_many_limits() {
             return Err(Interruption::TooManyLimits);
         }
         if self.live.len() == MAX_LIVE {
@@ -146,9 +173,11 @@ impl Host {
             self.output_left = self
                 .output_left
                 .saturating_sub(record.turns.iter().map(|turn| turn.output.len()).sum());
-            self.limit_hits_left = self
-                .limit_hits_left
-                .saturating_sub(record.hit_limit().into());
+            if record.hit_limit() {
+                let is_plain = record.setup.args == self.setup.args;
+                self.limit_hits += 1;
+                self.limit_hits_at_start += usize::from(is_plain && record.turns.len() == 1);
+            }
             self.records[run] = Some(record);
         }
         Ok(())

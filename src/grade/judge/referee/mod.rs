@@ -16,7 +16,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rhai::{Dynamic, Engine};
 
-use super::context::{Judge, LIMIT_HITS};
+use super::context::Judge;
 use super::{case, symptoms};
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Program, Setup};
@@ -45,7 +45,7 @@ pub fn play<'a>(
         program.clone(),
         setup,
         scenario,
-        LIMIT_HITS - judge.limit_hits,
+        judge.setting.fail_fast,
     );
     let host = Rc::new(RefCell::new(host));
     let fail_fast = judge.setting.fail_fast;
@@ -64,6 +64,7 @@ pub fn play<'a>(
         (None, Ok(())) => false,
         (None, Err(error)) => return Err(referee.scripts.fault(*error)),
     };
+    let is_one_fate = host.never_starts() || host.checks.len() == 1 || fail_fast;
     let (records, needs_seed) = (host.finish_all()?, host.needs_seed);
     let mut deaths = Vec::new();
     let blamed: Vec<_> = host
@@ -101,22 +102,22 @@ pub fn play<'a>(
     {
         enter(judge, scenario, decision, &records, &deaths);
     }
-    for (check, case, setup) in std::mem::take(&mut host.dialogues) {
-        case::play_and_record(
-            judge,
-            scenario,
-            scenario.checks()[check],
-            program,
-            &case,
-            setup,
-        )?;
-    }
-    // If only probes hit the limits, nothing is proved against the program.
-    let fate = if judge.limit_hits > 0 {
+    // If only probes hit the limits, or runs for another check, nothing is proved against the rest.
+    let fate = if judge.limit_hits > 0 && is_one_fate {
         Status::Failed
     } else {
         Status::Review
     };
+    let shared_hits = if is_one_fate { judge.limit_hits } else { 0 };
+    let (mut all_hits, mut hits) = (judge.limit_hits, vec![shared_hits; host.checks.len()]);
+    for (check, case, setup) in std::mem::take(&mut host.dialogues) {
+        judge.limit_hits = hits[check];
+        let judged = scenario.checks()[check];
+        case::play_and_record(judge, scenario, judged, program, &case, setup)?;
+        all_hits += judge.limit_hits - hits[check];
+        hits[check] = judge.limit_hits;
+    }
+    judge.limit_hits = all_hits;
     close_undecided(
         judge,
         scenario,

@@ -34,6 +34,7 @@ final class Report implements Runnable {
     private final Map<String, String> teachersFiles = new HashMap<>();
     private final Map<String, String> studentsFiles = new HashMap<>();
     private long deadline = Long.MAX_VALUE;
+    private boolean isInTest;
 
     /** The words are the file of tests, then classes to run, and files as `teacher:NAME:PATH` or `student:NAME:PATH`. */
     Report(String[] words) throws IOException, ClassNotFoundException {
@@ -117,11 +118,13 @@ final class Report implements Runnable {
 
     synchronized void start(String test) {
         pending.remove(test);
+        isInTest = true;
         tell("start", test);
         deadline = ticks() + allowedTicks;
     }
 
     synchronized void end() {
+        isInTest = false;
         deadline = Long.MAX_VALUE;
         tell("end");
     }
@@ -131,6 +134,19 @@ final class Report implements Runnable {
         List<String> tests = new ArrayList<>(pending);
         tests.removeIf(test -> !test.equals(name) && !test.startsWith(name + ".") && !test.startsWith(name + "["));
         return tests;
+    }
+
+    /** Tells the outcome of the test that runs. Between tests, it is that of each pending one under the name. */
+    void conclude(String name, Runnable outcome) {
+        if (isInTest) {
+            outcome.run();
+            return;
+        }
+        for (String test : pendingUnder(name)) {
+            start(test);
+            outcome.run();
+            end();
+        }
     }
 
     /** The innermost frame in one of the course's files, as its path and its line. */

@@ -10,7 +10,6 @@ import org.junit.runner.notification.RunListener;
 /** Lists or runs tests with JUnit 4, which also takes those of JUnit 3. */
 public final class RunJUnit4 extends RunListener {
     private final Report report;
-    private boolean isInTest;
 
     private RunJUnit4(Report report) {
         this.report = report;
@@ -37,42 +36,27 @@ public final class RunJUnit4 extends RunListener {
 
     @Override
     public void testStarted(Description test) {
-        isInTest = true;
         report.start(name(test));
     }
 
     @Override
     public void testFinished(Description test) {
-        isInTest = false;
         report.end();
-    }
-
-    /** What befalls a class befalls each of its tests that has not run. */
-    private void conclude(Description part, Runnable outcome) {
-        if (isInTest) {
-            outcome.run();
-            return;
-        }
-        for (String test : report.pendingUnder(name(part))) {
-            report.start(test);
-            outcome.run();
-            report.end();
-        }
     }
 
     @Override
     public void testFailure(Failure failure) {
-        conclude(failure.getDescription(), () -> report.fail(failure.getException()));
+        report.conclude(name(failure.getDescription()), () -> report.fail(failure.getException()));
     }
 
     @Override
     public void testAssumptionFailure(Failure failure) {
-        conclude(failure.getDescription(), () -> report.skip(failure.getException()));
+        report.conclude(name(failure.getDescription()), () -> report.skip(failure.getException()));
     }
 
     @Override
     public void testIgnored(Description part) {
-        conclude(part, () -> report.skip(null));
+        report.conclude(name(part), () -> report.skip(null));
     }
 
     private void run(Request request) {

@@ -70,31 +70,18 @@ public final class RunJUnit5 implements TestExecutionListener {
         }
     }
 
-    /** What befalls a class befalls each of its tests that has not run. */
-    private void conclude(TestIdentifier part, Runnable outcome) {
-        if (running != null) {
-            outcome.run();
-            return;
-        }
-        for (String test : report.pendingUnder(name(part))) {
-            report.start(test);
-            outcome.run();
-            report.end();
-        }
-    }
-
     @Override
     public void executionSkipped(TestIdentifier part, String reason) {
-        conclude(part, () -> report.skip(null));
+        report.conclude(name(part), () -> report.skip(null));
     }
 
     @Override
     public void executionFinished(TestIdentifier part, TestExecutionResult result) {
         Throwable thrown = result.getThrowable().orElseGet(AssertionError::new);
         if (result.getStatus() == TestExecutionResult.Status.FAILED) {
-            conclude(part, () -> report.fail(thrown));
+            report.conclude(name(part), () -> report.fail(thrown));
         } else if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
-            conclude(part, () -> report.skip(thrown));
+            report.conclude(name(part), () -> report.skip(thrown));
         }
         if (part.equals(running)) {
             running = null;

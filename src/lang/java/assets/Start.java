@@ -15,6 +15,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Starts the class that its first argument names, with seeded generators. The spec's flags apply to this file too. */
 public final class Start {
+    /** Gives the status 1, and tells src/run/preload/endings.c that it is not the program's own. */
+    private static final int CRASH_STATUS = 0x6ba2e001;
+
     private static Random seeds;
 
     private Start() {}
@@ -77,7 +80,7 @@ public final class Start {
         errors.print("Exception in thread \"main\" ");
         thrown.printStackTrace(errors);
         errors.flush();
-        Runtime.getRuntime().halt(1);
+        Runtime.getRuntime().halt(CRASH_STATUS);
     }
 
     public static void main(String[] words) throws ReflectiveOperationException {

@@ -12,3 +12,5 @@ races-unchecked = This program cannot be built or run under the thread sanitizer
 skipped-no-thread-sanitizer = Skipped: the compiler's thread sanitizer is missing or cannot start here.
 spec-bad-variable = `{ $name }` cannot be set: a name is not empty, holds no `=`, and is not `LD_PRELOAD`.
 spec-build-limit-in-scenario = `build` belongs in the exercise's `limits`, since one build serves all its scenarios.
+interrupt-ignored = Ctrl-C should end the program, which goes on as if the key had not been pressed.
+interrupt-perhaps-ignored = After Ctrl-C, the program goes on to its end as if the key had not been pressed. The exercise has no reference solution to say whether it should.

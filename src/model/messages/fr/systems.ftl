@@ -12,3 +12,5 @@ races-unchecked = Ce programme ne peut pas être compilé ou exécuté sous le T
 skipped-no-thread-sanitizer = Ignoré : le ThreadSanitizer du compilateur est absent ou ne démarre pas ici.
 spec-bad-variable = `{ $name }` ne peut pas être définie : un nom n'est pas vide, ne contient pas de `=` et n'est pas `LD_PRELOAD`.
 spec-build-limit-in-scenario = `build` va dans les `limits` de l'exercice, car une seule compilation sert à tous ses scénarios.
+interrupt-ignored = Ctrl-C devrait arrêter le programme, qui continue comme si la touche n'avait pas été pressée.
+interrupt-perhaps-ignored = Après Ctrl-C, le programme continue jusqu'à sa fin comme si la touche n'avait pas été pressée. L'exercice n'a pas de solution de référence pour dire s'il le doit.
