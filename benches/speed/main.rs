@@ -1,30 +1,57 @@
-//! Times bareme beside check50 and beside the compiler alone, in one run, and prints the ratios.
+//! Times bareme beside the plain tools and beside check50, in one run, and prints the ratios.
 //!
-//! `cargo bench --bench speed -- [--check50 DIR] [--no-large]`. `docs/benchmarks.md` has the method.
+//! `cargo bench --bench speed -- [ROW...] [OPTIONS]`. `docs/benchmarks.md` has the method.
 
+mod classes;
 mod timing;
 mod workload;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 
-use timing::{Timed, in_parallel, median, median_of, time};
+use classes::Class;
+use timing::{Cost, in_parallel, median_of, time};
 use workload::Bench;
 
-const CLASS: usize = 120;
-const CLASS_REPEATS: usize = 5;
 const LARGE_CLASS: usize = 1200;
 const DIALOGUES: usize = 500;
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Row {
+    Cm1,
+    Polynomial,
+    Words,
+    Intervals,
+    Bank,
+    /// A mostly faulty cm1 class, against a right one
+    Faulty,
+    /// One submission of devine and of cm1
+    Single,
+    /// One dialogue, one maze and one Rust build
+    Parts,
+    Mutate,
+    /// A cm1 class of 1,200, then the same again from the cache
+    Large,
+}
+
 #[derive(Parser)]
 struct Args {
+    /// What to measure. With none, everything
+    rows: Vec<Row>,
+    /// The size of a class
+    #[arg(long, default_value_t = 40)]
+    students: usize,
+    /// How many times a class is timed
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    rounds: u8,
+    /// The bareme to time, in place of the one that cargo has built
+    #[arg(long, value_name = "PATH", default_value = env!("CARGO_BIN_EXE_bareme"))]
+    binary: PathBuf,
     /// A folder with check50 checks in devine/ and cm1/. Without it, check50 is left out
     #[arg(long, value_name = "DIR")]
     check50: Option<PathBuf>,
-    /// Leave out the class of 1,200, which takes minutes
-    #[arg(long)]
-    no_large: bool,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -32,15 +59,29 @@ struct Args {
 
 fn main() {
     let args = Args::parse();
-    let bench = Bench::new(
-        args.check50
-            .map(|checks| checks.canonicalize().expect("no such folder")),
-    );
-    single_submissions(&bench);
-    dialogue(&bench);
-    after_compiling(&bench);
-    mutation(&bench);
-    classes(&bench, !args.no_large);
+    let absolute = |path: &PathBuf| path.canonicalize().expect("no such path");
+    let bench = Bench::new(absolute(&args.binary), args.check50.as_ref().map(absolute));
+    let rows = match &args.rows[..] {
+        [] => Row::value_variants(),
+        rows => rows,
+    };
+    for chosen in rows {
+        match chosen {
+            Row::Cm1 => against_plain_tool(&bench, &args, "cm1"),
+            Row::Polynomial => against_plain_tool(&bench, &args, "polynomial"),
+            Row::Words => against_plain_tool(&bench, &args, "words"),
+            Row::Intervals => against_plain_tool(&bench, &args, "intervals"),
+            Row::Bank => against_plain_tool(&bench, &args, "bank"),
+            Row::Faulty => faulty_class(&bench, &args),
+            Row::Single => single_submissions(&bench),
+            Row::Parts => {
+                dialogue(&bench);
+                after_compiling(&bench);
+            }
+            Row::Mutate => mutation(&bench),
+            Row::Large => large_class(&bench),
+        }
+    }
 }
 
 fn row(work: &str, seconds: f64, remark: &str) {
@@ -137,74 +178,65 @@ fn after_compiling(bench: &Bench) {
     );
 }
 
-fn classes(bench: &Bench, with_large: bool) {
-    let (class, students) = bench.class(CLASS);
-    let grade = |class: &PathBuf, cache: &PathBuf| -> Timed {
-        time(
-            bench
-                .bareme(&["grade", "cm1"])
-                .arg(class)
-                .arg("--out")
-                .arg(bench.fresh_folder())
-                .env("XDG_CACHE_HOME", cache),
-        )
-    };
+fn grade(bench: &Bench, class: &Class, out: &Path) -> Command {
+    let mut command = bench.bareme(&["grade", &class.spec()]);
+    command.arg(&class.folder).arg("--out").arg(out);
+    command
+}
+
+/// With an empty cache. A class that is marked wrongly is no result.
+fn grading(bench: &Bench, class: &Class) -> Cost {
+    let out = bench.fresh_folder();
+    let cost = Cost::of(|| _ = time(&mut grade(bench, class, &out)));
+    class.assert_marks(&out);
+    cost
+}
+
+/// The two take turns, so that a shared machine's slow spells fall on both sides of the ratio.
+fn compare(args: &Args, names: [&str; 2], ours: impl Fn() -> Cost, theirs: impl Fn() -> Cost) {
+    let rounds = (0..args.rounds).map(|_| (ours(), theirs()));
+    let (ours, theirs): (Vec<_>, Vec<_>) = rounds.unzip();
+    let (ours, theirs) = (Cost::median(&ours), Cost::median(&theirs));
+    println!("{} {}, against {}", args.students, names[0], names[1]);
+    for (clock, ours, theirs) in [
+        ("wall", ours.wall, theirs.wall),
+        ("processor", ours.processor, theirs.processor),
+    ] {
+        let ratio = ours / theirs;
+        println!("  {clock:<10} {ours:>7.2} s against {theirs:>7.2} s: {ratio:.2} times");
+    }
+}
+
+fn against_plain_tool(bench: &Bench, args: &Args, name: &str) {
+    let class = Class::right(name, args.students, bench.fresh_folder());
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let compile = |flags, sources| {
-        in_parallel(
-            cores,
-            students
-                .iter()
-                .flat_map(|student| bench.compiler_calls(student, flags, sources))
-                .collect(),
-        )
+    let plain = || {
+        let jobs = class.plain_jobs(&bench.fresh_folder());
+        Cost::of(|| in_parallel(cores, jobs))
     };
-    // In turns, so that a shared machine's slow spells fall on both sides of the ratio.
-    let caches = [(); CLASS_REPEATS].map(|()| bench.fresh_folder());
-    let rounds = caches
-        .each_ref()
-        .map(|cache| (grade(&class, cache).seconds, compile(&[], &[1, 2, 3, 4, 5])));
-    let first = median(rounds.map(|(grading, _)| grading));
-    let plain = median(rounds.map(|(_, compiling)| compiling));
-    let all = plain + compile(&["-fsanitize=address"], &[5]);
-    let theirs = bench.has_check50().then(|| {
-        in_parallel(
-            8,
-            students
-                .iter()
-                .map(|student| bench.check50("cm1", student))
-                .collect(),
-        )
-    });
-    row("120 cm1 submissions", first, &against(first, theirs));
-    row(
-        "  their five plain gcc calls alone",
-        plain,
-        &format!("grading takes {:.2} times this", first / plain),
-    );
-    row(
-        "  with exo5's sanitized build",
-        all,
-        &format!("grading takes {:.2} times this", first / all),
-    );
+    compare(args, [name, class.tool()], || grading(bench, &class), plain);
+}
 
-    let faulty = grade(&bench.faulty_class(CLASS), &bench.fresh_folder()).seconds;
-    let remark = format!("{:.2} times the right ones", faulty / first);
-    row("120 mostly faulty cm1 submissions", faulty, &remark);
-
-    let again = median_of(|| grade(&class, &caches[0]));
-    row(
-        "the same class again",
-        again,
-        &format!("{:.0} times faster than its first run", first / again),
+fn faulty_class(bench: &Bench, args: &Args) {
+    let faulty = Class::mostly_faulty(args.students, bench.fresh_folder());
+    let right = Class::right("cm1", args.students, bench.fresh_folder());
+    let names = ["mostly faulty cm1", "right ones"];
+    compare(
+        args,
+        names,
+        || grading(bench, &faulty),
+        || grading(bench, &right),
     );
-    if with_large {
-        let large = grade(&bench.class(LARGE_CLASS).0, &bench.fresh_folder());
-        let remark = format!(
-            "{:.1} times the 120; the grader peaks at {} MB",
-            large.seconds / first,
-            large.peak_kib / 1000
-        );
-        row("1,200 cm1 submissions", large.seconds, &remark);
+}
+
+fn large_class(bench: &Bench) {
+    let class = Class::right("cm1", LARGE_CLASS, bench.fresh_folder());
+    let cache = bench.fresh_folder();
+    for work in ["1,200 cm1 submissions", "  the same again, from the cache"] {
+        let out = bench.fresh_folder();
+        let timed = time(grade(bench, &class, &out).env("XDG_CACHE_HOME", &cache));
+        class.assert_marks(&out);
+        let remark = format!("the grader peaks at {} MB", timed.peak_kib / 1000);
+        row(work, timed.seconds, &remark);
     }
 }

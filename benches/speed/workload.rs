@@ -1,26 +1,27 @@
 //! What is timed: submissions, each with sources of its own, and caches that start empty.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::timing::time;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub struct Bench {
     scratch: tempfile::TempDir,
     folders_made: Cell<usize>,
+    binary: PathBuf,
     checks: Option<PathBuf>,
 }
 
 impl Bench {
-    pub fn new(checks: Option<PathBuf>) -> Self {
+    pub fn new(binary: PathBuf, checks: Option<PathBuf>) -> Self {
         Self {
             scratch: tempfile::tempdir().expect("no scratch folder"),
             folders_made: Cell::new(0),
+            binary,
             checks,
         }
     }
@@ -40,7 +41,7 @@ impl Bench {
     }
 
     pub fn bareme(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_bareme"));
+        let mut command = Command::new(&self.binary);
         command
             .args(args)
             .env("XDG_CACHE_HOME", self.fresh_folder());
@@ -59,63 +60,10 @@ impl Bench {
         command
     }
 
-    pub fn compiler_calls(
-        &self,
-        submission: &Path,
-        flags: &[&str],
-        exercises: &[u8],
-    ) -> Vec<Command> {
-        let products = self.fresh_folder();
-        let call = |number: &u8| {
-            let mut command = Command::new("gcc");
-            command
-                .args(["-ansi", "-pedantic"])
-                .args(flags)
-                .arg(submission.join(format!("exo{number}.c")));
-            command.arg("-o").arg(products.join(number.to_string()));
-            command
-        };
-        exercises.iter().map(call).collect()
-    }
-
     pub fn submission(&self, assignment: &str) -> PathBuf {
         let folder = self.fresh_folder();
         copy_reference(assignment, &folder);
         folder
-    }
-
-    /// The class's folder, and each student's.
-    pub fn class(&self, size: usize) -> (PathBuf, Vec<PathBuf>) {
-        let class = self.fresh_folder();
-        let students: Vec<_> = (0..size)
-            .map(|number| class.join(format!("student-{number}")))
-            .collect();
-        students
-            .iter()
-            .for_each(|student| copy_reference("cm1", student));
-        (class, students)
-    }
-
-    /// Each exercise is right one time in four, and otherwise one of the known-wrong solutions.
-    pub fn faulty_class(&self, size: usize) -> PathBuf {
-        let (class, students) = self.class(size);
-        let faults = known_faults();
-        for (number, student) in students.iter().enumerate() {
-            for exercise in 1..=5 {
-                if (number + exercise) % 4 == 0 {
-                    continue;
-                }
-                let id = format!("exo{exercise}");
-                let own: Vec<_> = faults.iter().filter(|fault| fault.exercise == id).collect();
-                let path = student.join(format!("{id}.c"));
-                let mut text = fs::read_to_string(&path).expect("cannot read the copy");
-                for (from, to) in &own[number / 4 % own.len()].replace {
-                    text = text.replace(from, to);
-                }
-                fs::write(path, text).expect("cannot write the fault");
-            }
-        }
-        class
     }
 
     pub fn compiled(&self, source: &str) -> PathBuf {
@@ -158,31 +106,6 @@ impl Bench {
         fs::write(&path, text).expect("cannot write the spec");
         path.to_string_lossy().into_owned()
     }
-}
-
-#[derive(serde::Deserialize)]
-struct Fault {
-    exercise: String,
-    #[serde(default)]
-    replace: BTreeMap<String, String>,
-}
-
-/// Those of `reference/wrong/cm1` that are edits of the reference.
-fn known_faults() -> Vec<Fault> {
-    let entries = walkdir::WalkDir::new(Path::new(ROOT).join("reference/wrong/cm1"));
-    let mut faults: Vec<Fault> = Vec::new();
-    for entry in entries.sort_by_file_name().into_iter().flatten() {
-        if entry
-            .path()
-            .extension()
-            .is_some_and(|extension| extension == "yaml")
-        {
-            let text = fs::read_to_string(entry.path()).expect("cannot read a fault");
-            faults.push(serde_yaml::from_str(&text).expect("a bad fault"));
-        }
-    }
-    faults.retain(|fault| !fault.replace.is_empty());
-    faults
 }
 
 fn sheet_dialogues() -> Vec<serde_json::Value> {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Setting;
+use super::calls::SharedHarnesses;
 use crate::lang::{Build, Checked, Checking, Driver};
 use crate::model::error::{Error, Result};
 use crate::model::launch::Program;
@@ -15,6 +16,7 @@ use crate::model::source::{Refusal, Step};
 pub struct Programs<'a> {
     pub setting: Setting<'a>,
     pub build: &'a Build<'a>,
+    pub harnesses: SharedHarnesses,
     linked: BTreeMap<&'a Driver, OnceLock<Step<Program>>>,
     checked: Mutex<HashMap<(Checking, Option<Driver>), Checked>>,
 }
@@ -26,6 +28,7 @@ impl<'a> Programs<'a> {
         Self {
             setting,
             build,
+            harnesses: SharedHarnesses::default(),
             linked: drivers.map(|driver| (driver, OnceLock::new())).collect(),
             checked: Mutex::default(),
         }

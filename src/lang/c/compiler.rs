@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::Dialect;
 use super::division::{self, Handlers};
+use super::precompiled::PrecompiledHeaders;
 use crate::lang::tool::{Output, Tool};
 use crate::lang::{Checking, Toolchains};
 use crate::model::error::{Error, Result};
@@ -45,11 +46,12 @@ pub struct Compiler {
     pub(super) tool: Tool,
     /// The first line of `--version`.
     pub version: String,
-    is_clang: bool,
+    pub(super) is_clang: bool,
     major: u32,
     /// Holds the script that stands in for it under a Makefile.
     stand_in: OnceLock<Result<Folder>>,
     handlers: Option<Handlers>,
+    pub(super) precompiled: PrecompiledHeaders,
     /// The folders of its own libraries, where those are not the system's.
     pub(super) libraries: Vec<PathBuf>,
 }
@@ -101,6 +103,7 @@ impl Compiler {
         Ok(Self {
             libraries: own_libraries(&tool.path),
             stand_in: OnceLock::new(),
+            precompiled: PrecompiledHeaders::default(),
             tool,
             handlers,
             dialect,

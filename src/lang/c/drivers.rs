@@ -3,6 +3,7 @@
 use std::sync::PoisonError;
 
 use super::includes;
+use super::opening::Reach;
 use super::project::{Compiled, Project, new_folder};
 use crate::lang::tool::PRODUCTS;
 use crate::lang::{Checking, Driver, diagnostics};
@@ -122,18 +123,16 @@ impl Project<'_> {
         }) {
             args.push("-std=gnu++14".to_owned());
         }
-        args.extend(
-            [
-                "-ffunction-sections",
-                "-c",
-                "-o",
-                &object,
-                "-x",
-                self.dialect.compiler_language,
-                file,
-            ]
-            .map(str::to_owned),
-        );
-        Ok(self.run(folder, &args)?.into_result().map(|_| object))
+        args.push("-ffunction-sections".to_owned());
+        let words = [
+            "-c",
+            "-o",
+            &object,
+            "-x",
+            self.dialect.compiler_language,
+            file,
+        ];
+        let output = self.run_compile(folder, &args, &words, Reach::PastDeclarations)?;
+        Ok(output.into_result().map(|_| object))
     }
 }

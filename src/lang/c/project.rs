@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use super::compiler::{self, Compiler, MATH_LIBRARY, is_c90_flag};
+use super::opening::Reach;
 use super::places::{self, Places};
 use super::{Dialect, hints, includes, newer_names, pointers, sanitizer};
 use crate::lang::syntax::Preprocessed;
@@ -39,7 +40,7 @@ pub struct Project<'a> {
     pub(super) tools: &'a Toolchains,
     pub(super) recipe: &'a Recipe,
     pub(super) dialect: &'static Dialect,
-    compiler: &'a Compiler,
+    pub(super) compiler: &'a Compiler,
     pub(super) sources: Sources,
     pub(super) needs_windows_headers: bool,
     /// Where the student's code is compiled. No driver ever comes here, since that code can read it all.
@@ -253,26 +254,16 @@ impl<'a> Project<'a> {
         extra: &[&str],
     ) -> Compiled<(String, String)> {
         let object = self.product("o");
-        let mut args = self.compile_flags(checking);
-        args.extend(
-            [
-                "-c",
-                "-o",
-                &object,
-                "-x",
-                self.dialect.compiler_language,
-                &argument(unit),
-            ]
-            .map(str::to_owned),
-        );
+        let mut flags = self.compile_flags(checking);
         if self.recipe.has_drivers {
             // The linker can then drop a function that calls what is missing, if no driver needs it.
-            args.push("-ffunction-sections".to_owned());
+            flags.push("-ffunction-sections".to_owned());
         }
-        args.extend(extra.iter().map(|flag| (*flag).to_owned()));
-        let output = self
-            .compiler
-            .as_strict_as_gcc(self.run(folder, &args)?, &self.flags);
+        flags.extend(extra.iter().map(|flag| (*flag).to_owned()));
+        let language = self.dialect.compiler_language;
+        let words = ["-c", "-o", &object, "-x", language, &argument(unit)];
+        let output = self.run_compile(folder, &flags, &words, Reach::BeforeCode)?;
+        let output = self.compiler.as_strict_as_gcc(output, &self.flags);
         Ok(output.into_result().map(|said| (object, said)))
     }
 

@@ -1,6 +1,6 @@
 //! Builds as few harnesses as it takes for each call to be run, or to be known not to build.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
@@ -14,10 +14,24 @@ use crate::model::messages::message;
 use crate::model::outcome::Fact;
 use crate::model::source::Refusal;
 use crate::run::Record;
-use crate::spec::Scenario;
+use crate::spec::{Play, Scenario};
 
-/// A harness that built, or why none with the call does.
-pub type Harness = Result<(Driver, Program), Refusal>;
+/// A larger harness could pass a compiler's limits where each scenario's own does not.
+const MAX_SHARED_CASES: usize = 200;
+
+/// A harness that built.
+#[derive(Clone)]
+pub struct Harness {
+    pub driver: Driver,
+    pub program: Program,
+    /// Its number for the scenario's first case.
+    first_case: usize,
+}
+
+/// For each visibility, the one harness of all its scenarios, if that builds. A run can read its
+/// own harness, so none that a student is shown holds a hidden call.
+#[derive(Default)]
+pub struct SharedHarnesses([OnceLock<Result<Option<(Driver, Program)>>>; 3]);
 
 /// A scenario's calls, with what their language makes of them.
 #[derive(Clone, Copy)]
@@ -70,8 +84,47 @@ impl<'a> CallSet<'a> {
             .collect()
     }
 
-    /// One for each family, in their order.
-    pub fn harnesses(&self, families: &[Family], build: &Build) -> Result<Vec<Harness>> {
+    /// `None` if this scenario has to build its own.
+    fn shared_harness(&self, build: &Build, shared: &SharedHarnesses) -> Result<Option<Harness>> {
+        let visibility = self.scenario.check.visibility;
+        let (mut calls, mut first_case) = (Vec::new(), None);
+        for scenario in &self.setting.exercise.scenarios {
+            if let Play::Calls(own) = &scenario.play
+                && scenario.check.visibility == visibility
+            {
+                if std::ptr::eq(&own[..], self.calls) {
+                    first_case = Some(calls.len());
+                }
+                calls.extend(own);
+            }
+        }
+        let is_shared = (self.calls.len() + 1..=MAX_SHARED_CASES).contains(&calls.len());
+        let (Some(first_case), true) = (first_case, is_shared) else {
+            return Ok(None);
+        };
+        let built = shared.0[visibility as usize].get_or_init(|| {
+            let numbered = Vec::from_iter(calls.into_iter().enumerate());
+            let driver = Driver::of_calls(self.language.source(&numbered));
+            let program = build.project.with_driver(&driver)?.ok();
+            Ok(program.map(|program| (driver, program)))
+        });
+        Ok(built.clone()?.map(|(driver, program)| Harness {
+            driver,
+            program,
+            first_case,
+        }))
+    }
+
+    /// For each family, in their order: a harness, or why none with its calls builds.
+    pub fn harnesses(
+        &self,
+        families: &[Family],
+        build: &Build,
+        shared: &SharedHarnesses,
+    ) -> Result<Vec<Result<Harness, Refusal>>> {
+        if let Some(harness) = self.shared_harness(build, shared)? {
+            return Ok(vec![Ok(harness); families.len()]);
+        }
         let mut built = Vec::new();
         let mut pending = vec![Vec::from_iter(0..families.len())];
         while let Some(group) = pending.pop().filter(|group| !group.is_empty()) {
@@ -81,7 +134,11 @@ impl<'a> CallSet<'a> {
             match build.project.with_driver(&driver)? {
                 Err(refusal) if group.len() > 1 => pending.extend(split(group, families, &refusal)),
                 harness => {
-                    let harness = harness.map(|program| (driver, program));
+                    let harness = harness.map(|program| Harness {
+                        driver,
+                        program,
+                        first_case: 0,
+                    });
                     built.extend(group.into_iter().map(|family| (family, harness.clone())));
                 }
             }
@@ -90,12 +147,12 @@ impl<'a> CallSet<'a> {
         Ok(built.into_iter().map(|(_, harness)| harness).collect())
     }
 
-    pub fn run(&self, program: &Program, case: usize) -> Result<Record> {
+    pub fn run(&self, harness: &Harness, case: usize) -> Result<Record> {
         let mut setup = self.scenario.setup(self.setting.seed);
-        let number = case.to_string().as_bytes().into();
+        let number = (harness.first_case + case).to_string().as_bytes().into();
         setup.files.push((CASE_FILE.to_owned(), number));
         let input = Arc::from(self.calls[case].input.as_bytes());
-        Ok(self.setting.launcher.pipe(program, setup, input)?)
+        Ok(self.setting.launcher.pipe(&harness.program, setup, input)?)
     }
 }
 

@@ -5,22 +5,22 @@ mod harnesses;
 mod reference;
 mod reply;
 
+pub use harnesses::SharedHarnesses;
 pub use reference::{ReferenceCalls, reference_answers};
 
 use std::cell::LazyCell;
 
 use super::context::{Judge, LIMIT_HITS, Subject};
 use super::leaks;
+use crate::lang::Build;
 use crate::lang::calls::names::{Defined, callees};
 use crate::lang::calls::{Call, Expected};
 use crate::lang::syntax::TokenKind;
-use crate::lang::{Build, Driver};
 use crate::model::error::Result;
-use crate::model::launch::Program;
 use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status, excerpt};
 use crate::model::source::{Refusal, Step};
 use crate::spec::Scenario;
-use harnesses::CallSet;
+use harnesses::{CallSet, Harness};
 use reply::Reply;
 
 const CASE_NAME_LIMIT: usize = 200;
@@ -42,7 +42,7 @@ pub fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario, calls: &'a [Call]
     }
     let set = CallSet::new(judge.setting, scenario, calls)?;
     let families = set.families();
-    let harnesses = set.harnesses(&families, judge.build)?;
+    let harnesses = set.harnesses(&families, judge.build, &judge.programs.harnesses)?;
     let borrowed = set.borrowed_names(judge.build);
     let mut order = Vec::new();
     for (family, members) in families.iter().enumerate() {
@@ -59,7 +59,7 @@ pub fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario, calls: &'a [Call]
             },
             (Err(refusal), _) => set.misfit(case, refusal.findings.clone())?,
             (Ok(_), Some(name)) => set.misfit(case, vec![Fact::FunctionMissing { name }.into()])?,
-            (Ok((driver, program)), None) => set.play(judge, case, driver, program)?,
+            (Ok(harness), None) => set.play(judge, case, harness)?,
         };
         limit_hits[family] += usize::from(played.hit_limit);
         set.enter(judge, case, played);
@@ -113,20 +113,14 @@ impl<'a> CallSet<'a> {
         })
     }
 
-    fn play(
-        &self,
-        judge: &mut Judge<'a>,
-        case: usize,
-        driver: &Driver,
-        program: &Program,
-    ) -> Result<Played> {
-        let record = self.run(program, case)?;
+    fn play(&self, judge: &mut Judge<'a>, case: usize, harness: &Harness) -> Result<Played> {
+        let record = self.run(harness, case)?;
         let reply = Reply::of(&record);
         if let Some(misfit) = reply.misfit() {
             return self.misfit(case, vec![misfit]);
         }
         let subject = Subject {
-            driver: Some(driver.clone()),
+            driver: Some(harness.driver.clone()),
             case: Some(self.name(case)),
         };
         let death = judge.observe_memory(self.scenario, &subject, &record)?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::harnesses::CallSet;
+use super::harnesses::{CallSet, SharedHarnesses};
 use super::reply::Reply;
 use crate::grade::judge::Setting;
 use crate::lang::Build;
@@ -24,9 +24,11 @@ pub struct ReferenceCall {
 
 type Runs = Result<Arc<[ReferenceCall]>>;
 
-/// By scenario.
 #[derive(Default)]
-pub struct ReferenceCalls(Mutex<HashMap<String, Arc<OnceLock<Runs>>>>);
+pub struct ReferenceCalls {
+    by_scenario: Mutex<HashMap<String, Arc<OnceLock<Runs>>>>,
+    harnesses: SharedHarnesses,
+}
 
 /// For an export: what the reference answers in each call that leaves it to it.
 pub fn reference_answers(
@@ -55,13 +57,15 @@ impl CallSet<'_> {
         let Some(build) = reference.build() else {
             return Ok(None);
         };
-        let all = reference.calls().0.lock();
+        let all = reference.calls().by_scenario.lock();
         let slot = all
             .unwrap_or_else(PoisonError::into_inner)
             .entry(self.scenario.check.id.clone())
             .or_default()
             .clone();
-        slot.get_or_init(|| self.run_all(build)).clone().map(Some)
+        slot.get_or_init(|| self.run_all(build, &reference.calls().harnesses))
+            .clone()
+            .map(Some)
     }
 
     /// A case that cannot call the reference either is the spec's fault.
@@ -118,14 +122,17 @@ impl CallSet<'_> {
         })
     }
 
-    fn run_all(&self, build: &Build) -> Runs {
+    fn run_all(&self, build: &Build, shared: &SharedHarnesses) -> Runs {
         let families = self.families();
         let mut runs = vec![ReferenceCall::default(); self.calls.len()];
-        for (family, harness) in families.iter().zip(self.harnesses(&families, build)?) {
+        for (family, harness) in families
+            .iter()
+            .zip(self.harnesses(&families, build, shared)?)
+        {
             for &case in &family.cases {
                 match &harness {
-                    Ok((_, program)) => {
-                        let record = self.run(program, case)?;
+                    Ok(harness) => {
+                        let record = self.run(harness, case)?;
                         let reply = Reply::of(&record);
                         runs[case] = ReferenceCall {
                             misfit: reply.misfit(),

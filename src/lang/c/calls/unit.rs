@@ -243,12 +243,18 @@ impl Project<'_> {
 fn qualified(source: &str, tokens: &[Token], own: &[usize]) -> String {
     let (mut code, mut copied) = (String::new(), 0);
     let is_declared = |at: usize| at > 0 && tokens[at - 1].kind == TokenKind::Word;
-    // A setup may give the name to something of its own.
+    let starts = (0..tokens.len()).filter(|&at| tokens[at].text.starts_with("bareme_case_"));
+    let starts = Vec::from_iter(starts);
+    let case_of = |at: usize| starts.partition_point(|&start| start < at);
+    // A case's setup may give the name to something of its own.
     let reused: HashSet<_> = (0..tokens.len())
         .filter(|&at| is_declared(at))
-        .map(|at| &tokens[at].text)
+        .map(|at| (case_of(at), &tokens[at].text))
         .collect();
-    for &at in own.iter().filter(|&&at| !reused.contains(&tokens[at].text)) {
+    for &at in own
+        .iter()
+        .filter(|&&at| !reused.contains(&(case_of(at), &tokens[at].text)))
+    {
         code.extend([&source[copied..tokens[at].range.start], " ::"]);
         copied = tokens[at].range.start;
     }

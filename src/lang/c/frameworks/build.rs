@@ -7,6 +7,7 @@ use super::rewrite::{Includes, without_clashes};
 use super::runtime::{HEADERS, runtime};
 use super::statements::{Statement, statements};
 use super::{Kind, is_code, is_unit, plain};
+use crate::lang::c::opening::Reach;
 use crate::lang::c::project::{Compiled, Project, new_folder};
 use crate::lang::c::{CppGrammar, defines_main, includes};
 use crate::lang::frameworks::{Framework, TESTS_FOLDER, TestFiles, misfits, text_of_file};
@@ -374,12 +375,10 @@ impl TestBuild<'_> {
         if language != dialect.compiler_language {
             args.retain(|flag| !flag.starts_with("-std="));
         }
-        args.extend(["-c", "-o", &object, "-x", language, file].map(str::to_owned));
-        Ok(self
-            .project
-            .run(&self.folder, &args)?
-            .into_result()
-            .map(|_| object))
+        let words = ["-c", "-o", &object, "-x", language, file];
+        let output =
+            (self.project).run_compile(&self.folder, &args, &words, Reach::PastDeclarations)?;
+        Ok(output.into_result().map(|_| object))
     }
 
     /// Links again, with a function that says so in the place of each that is missing. Only the tests
