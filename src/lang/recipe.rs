@@ -33,6 +33,8 @@ pub struct Recipe {
     pub has_drivers: bool,
     /// False when the exercise asks only for functions, which drivers call.
     pub needs_main: bool,
+    /// Whether a build that fails gives a finding for each error, since no person will read them.
+    pub lists_errors: bool,
     /// What the program is told that it is called.
     pub program_name: String,
     /// The processor time of each step of the build.
@@ -105,6 +107,7 @@ impl Recipe {
             finds_leaks: false,
             has_drivers: false,
             needs_main: true,
+            lists_errors: false,
             program_name: "program".to_owned(),
             build_time: super::tool::DEFAULT_TIME,
         }
@@ -122,11 +125,11 @@ impl Recipe {
 
     /// For a traced or switched source, which is not held to the spec's warnings.
     pub fn lenient(&self) -> Self {
-        self.with_flags(
-            self.language
-                .repairer()
-                .map_or(&[], |repairer| repairer.lenient_flags()),
-        )
+        let repairer = self.language.repairer();
+        Self {
+            lists_errors: true,
+            ..self.with_flags(repairer.map_or(&[], |repairer| repairer.lenient_flags()))
+        }
     }
 
     /// The language's own, also where `run` only hands the `main` file to its interpreter.

@@ -245,6 +245,12 @@ impl Project<'_> {
         if let Some(overrun) = output.overrun() {
             return Refusal::failed(overrun);
         }
+        if self.recipe.lists_errors {
+            return Refusal {
+                findings: report.error_places(),
+                ..Refusal::failed(Fact::BuildFailed)
+            };
+        }
         // Without a manifest, only the code says which crates it wants.
         let tokens =
             RustGrammar.tokens(&self.sources.text(self.sources.main()).unwrap_or_default());

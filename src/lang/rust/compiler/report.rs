@@ -121,6 +121,14 @@ impl Report {
         self.errors().map(line).collect()
     }
 
+    /// The place of each error, and nothing more.
+    pub fn error_places(&self) -> Vec<Finding> {
+        let places = self.errors().filter_map(Diagnostic::place);
+        places
+            .map(|(file, line)| Fact::BuildFailed.at(file, Some(line)))
+            .collect()
+    }
+
     pub fn failure(&self) -> Finding {
         let errors: String = self.errors().map(Diagnostic::text).collect();
         let place = self.errors().find_map(Diagnostic::place);
