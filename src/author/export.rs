@@ -20,6 +20,9 @@ pub const PACK_FOLDER: &str = ".bareme";
 /// and the statement.
 pub fn student_pack(machine: &Machine, assignment: &Assignment, seed: u64) -> Result<Files> {
     let mut spec = frozen(machine, assignment, seed)?;
+    if let Some(doubt) = spec.doubt() {
+        return Err(Error::spec(assignment.folder.spec_label(), doubt));
+    }
     spec.remove_hidden_checks();
     let inside = |(name, content)| (format!("{PACK_FOLDER}/{name}"), content);
     let mut files: Files = spec.into_files()?.into_iter().map(inside).collect();

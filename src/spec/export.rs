@@ -8,7 +8,7 @@ use super::{Answered, Assignment, Check, Exercise, FILE_NAME, Play, RecordedRun,
 use crate::lang::calls::Call;
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
-use crate::model::messages::Text;
+use crate::model::messages::{Message, Text, message};
 use crate::model::outcome::tidy;
 use crate::model::source::is_pattern;
 
@@ -117,6 +117,39 @@ impl<'a> Export<'a> {
             .into_iter()
             .flat_map(|(_, files)| files.clone())
             .collect()
+    }
+
+    /// Why the files of the visible checks may give a hidden test away. The frozen lists show the tests
+    /// that only a run names, such as a parameter that a hidden pattern picks.
+    pub fn doubt(&mut self) -> Option<Message> {
+        let (mut shown, mut declared, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
+        for exercise in &self.assignment.exercises {
+            for scenario in &exercise.scenarios {
+                let Play::Tests(suite) = &scenario.play else {
+                    continue;
+                };
+                let written = self.scenario(&exercise.id, &scenario.check.id);
+                let listed = written.and_then(|written| written.listed.clone());
+                let listed = listed.map(|names| names.0).unwrap_or_default();
+                if suite.doubt.is_some() {
+                    return suite.doubt.clone();
+                } else if is_hidden(&scenario.check) {
+                    hidden.extend(listed.into_iter().map(|name| (suite, name)));
+                } else {
+                    shown.extend(listed);
+                    declared.extend(suite.declared());
+                }
+            }
+        }
+        let (_, name) = hidden.into_iter().find(|(suite, whole)| {
+            whole.split_once("::").is_some_and(|(file, name)| {
+                let source = suite.framework.declared_name(name);
+                let is_picked_alone = !suite.selects(file, &source);
+                (is_picked_alone || !shown.contains(whole))
+                    && declared.contains(&(file.to_owned(), source))
+            })
+        })?;
+        Some(message!("hidden-test-not-apart", name = name))
     }
 
     pub fn remove_hidden_checks(&mut self) {

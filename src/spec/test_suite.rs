@@ -11,13 +11,14 @@ use crate::lang::frameworks::{COMMAND, Framework, TestFiles};
 use crate::lang::{self, Installation};
 use crate::model::error::Result;
 use crate::model::launch::Files;
-use crate::model::messages::message;
-use crate::model::source::{is_pattern, name_of};
+use crate::model::messages::{Message, message};
+use crate::model::source::{extension_of, is_pattern, name_of};
 use crate::text::decode;
 
 /// A run's folder holds 2,000 entries.
 const MAX_FILES: usize = 1000;
 const MAX_NAMES_SHOWN: usize = 5;
+const BACKUPS: [&str; 8] = ["bak", "backup", "old", "orig", "rej", "save", "swp", "pyc"];
 const SOLUTION_KEYS: [&str; 4] = ["reference", "alternatives", "wrong", "starter"];
 
 #[derive(Clone, Debug)]
@@ -30,6 +31,10 @@ pub struct TestSuite {
     pub only: Vec<(String, Regex)>,
     /// The whole names of its tests, when an export has fixed them.
     pub listed: Option<Vec<String>>,
+    /// The files that `tests` names or matches, and not just holds in a folder.
+    pub(super) named: Vec<String>,
+    /// Why its files may still give a hidden test away, and so cannot go to students.
+    pub doubt: Option<Message>,
 }
 
 impl TestSuite {
@@ -145,6 +150,8 @@ pub fn lower(scenario: &Lowering) -> Result<Play> {
             .map(|text| compile(scenario, text))
             .collect::<Result<_>>()?,
         listed: written.listed.as_ref().map(|names| names.0.clone()),
+        named: named.iter().map(|path| moved_inside(path)).collect(),
+        doubt: None,
     };
     let has_list = reader.top_level("reference").is_some() || suite.listed.is_some();
     reader.require(
@@ -204,7 +211,8 @@ fn is_leftover(path: &str) -> bool {
         (part.starts_with('.') && part != "..")
             || profiles.any(|profile| profile.layout.junk.folders.contains(&&*part.to_lowercase()))
     };
-    path.split('/').any(is_junk) || path.ends_with('~') || name_of(path) == super::FILE_NAME
+    let is_backup = path.ends_with(['~', '#']) || BACKUPS.contains(&&*extension_of(path));
+    path.split('/').any(is_junk) || is_backup || name_of(path) == super::FILE_NAME
 }
 
 /// Such a file would answer in the student's place, and reach them in an export.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
-use super::{Proof, Verifier, undeserved};
+use super::{Proof, Verifier, all_replies, undeserved};
 use crate::lang::calls::Expected;
 use crate::model::error::Result;
 use crate::model::launch::{Program, Setup};
@@ -43,21 +43,25 @@ pub fn at_once(verifier: &Verifier) -> Result<Vec<Proof>> {
         for scenario in &exercise.scenarios {
             asked.push(questions(scenario, |_| Ok(Vec::new()))?);
         }
+        let mut fooled = all_replies::fooled_checks(verifier, exercise)?;
         if asked
             .iter()
             .flatten()
             .any(|one| one.pattern.literal().is_none())
         {
-            proofs.extend(prove(verifier, exercise)?);
+            fooled.extend(fooled_checks(verifier, exercise)?);
         }
+        let mut checks = exercise.checks();
+        checks.retain(|check| fooled.contains(&check.id));
+        proofs.extend(undeserved("all-answers-pass", exercise, &checks));
     }
     Ok(proofs)
 }
 
-fn prove(verifier: &Verifier, exercise: &Exercise) -> Result<Option<Proof>> {
+fn fooled_checks(verifier: &Verifier, exercise: &Exercise) -> Result<Vec<String>> {
     let (machine, assignment) = (verifier.machine, verifier.assignment);
     let Ok(build) = machine.build(assignment, exercise, &verifier.reference)? else {
-        return Ok(None);
+        return Ok(Vec::new());
     };
     let seed = verifier.request.seeds.first().copied().unwrap_or_default();
     let mut asked = Vec::new();
@@ -72,8 +76,9 @@ fn prove(verifier: &Verifier, exercise: &Exercise) -> Result<Option<Proof>> {
     let fooled = asked.iter().filter(|(scenario, questions)| {
         only_compares_text(scenario) && is_fooled(questions, &pools, scenario.matching)
     });
-    let checks: Vec<_> = fooled.map(|(scenario, _)| &scenario.check).collect();
-    Ok(undeserved("all-answers-pass", exercise, &checks))
+    Ok(fooled
+        .map(|(scenario, _)| scenario.check.id.clone())
+        .collect())
 }
 
 /// What the reference prints in each turn of a case.

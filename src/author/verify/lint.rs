@@ -35,6 +35,14 @@ pub fn lint(verifier: &Verifier) -> Vec<Proof> {
             );
         }
         for scenario in &exercise.scenarios {
+            if let Play::Tests(suite) = &scenario.play {
+                proofs.extend(
+                    suite
+                        .doubt
+                        .clone()
+                        .map(|doubt| ProofStatus::Warning.since(doubt)),
+                );
+            }
             let drawn = drawn_runs(verifier, &grader, exercise, scenario).unwrap_or_default();
             for warning in tolerance::warnings(&named(&scenario.check), scenario, &drawn) {
                 proofs.push(ProofStatus::Warning.since(warning));

@@ -1,6 +1,7 @@
 //! Proves a spec sound: right solutions earn everything, and nothing else does.
 
 mod all_answers;
+mod all_replies;
 mod emptied;
 mod lint;
 mod proof;

@@ -7,12 +7,15 @@ use std::time::Duration;
 
 use regex::Regex;
 
-use super::{Framework, Item, ItemKind, Request, TestReport, TestResult, junit_xml, tap};
+use super::{Framework, Item, ItemKind, Request, TestReport, TestResult, junit_xml, mentions, tap};
 use crate::lang::{Build, Recipe};
 use crate::model::launch::{Files, Program, Setup};
 use crate::run::{Record, State};
 
 const REPORT_FILE: &str = "report.xml";
+/// In a command: the name of one test, or an empty word for all.
+const ONE_TEST: &str = "{{test}}";
+const RENAMED: &str = "_bis";
 
 pub static COMMAND: &dyn Framework = &ByCommand;
 
@@ -77,7 +80,56 @@ impl Framework for ByCommand {
     }
 }
 
-/// The command, in a folder with the student's files, what their build left, and the teacher's.
+/// Whether a command can be asked for one test.
+pub fn takes_a_test(command: &str) -> bool {
+    command.contains(ONE_TEST)
+}
+
+/// A test's name without those of its groups.
+pub fn own_name(test: &str) -> &str {
+    test.rsplit(" > ").next().unwrap_or(test)
+}
+
+/// The teacher's files with other names for these tests, and the tests that they thus no longer have. A
+/// report that still gives one of those was not written from these files.
+pub fn with_tests_renamed<'t>(
+    files: &Files,
+    command: &str,
+    tests: &[&'t str],
+) -> (Files, Vec<&'t str>) {
+    let (mut files, mut renamed) = (files.clone(), Vec::new());
+    let mut tests = tests.to_vec();
+    // A name may stand inside a longer one.
+    tests.sort_by_key(|test| usize::MAX - own_name(test).len());
+    for test in tests {
+        let name = own_name(test);
+        // A runner may get a name from a number, a file or its own arguments.
+        let has_other_source = name.chars().filter(|c| c.is_alphabetic()).count() < 3
+            || command.contains(name)
+            || files
+                .iter()
+                .any(|(path, _)| path.contains(name) || name.contains(path));
+        let mut texts = files
+            .iter()
+            .filter_map(|(_, content)| str::from_utf8(content).ok());
+        if has_other_source || !texts.any(|text| mentions(text, name)) {
+            continue;
+        }
+        for (_, content) in &mut files {
+            if let Ok(text) = str::from_utf8(content) {
+                *content = text
+                    .replace(name, &format!("{name}{RENAMED}"))
+                    .as_bytes()
+                    .into();
+            }
+        }
+        renamed.push(test);
+    }
+    (files, renamed)
+}
+
+/// The command, in a folder with the student's files, what their build left, and the teacher's. Its
+/// first argument is the test to run, if any.
 pub fn command_program(build: &Build, recipe: &Recipe, command: &str, tests: &Files) -> Program {
     let mut files = build.program.files.clone();
     for (name, text) in &build.code {
@@ -103,7 +155,8 @@ pub fn command_program(build: &Build, recipe: &Recipe, command: &str, tests: &Fi
         .iter()
         .map(|folder| format!("{}:", folder.display()))
         .collect();
-    let script = format!("PATH=\"$1$PATH\"; shift\n{command}");
+    let command = command.replace(ONE_TEST, "\"$bareme_test\"");
+    let script = format!("PATH=\"$1$PATH\" bareme_test=$2; set --\n{command}");
     Program {
         path: "/bin/sh".into(),
         args: ["sh", "-c", &script, "sh", &folders]

@@ -3,10 +3,6 @@
 
 use std::ops::Range;
 
-use super::Framework;
-use crate::model::launch::Files;
-use crate::model::source::name_of;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
     /// What other code calls it. May be empty, or several names parted by commas.
@@ -15,6 +11,22 @@ pub struct Item {
     pub range: Range<usize>,
     /// What must stand in its place for the file to stay valid.
     pub stub: &'static str,
+    pub reach: Reach,
+    /// The names by which other code can need it.
+    pub defines: Vec<String>,
+    /// Its own variables, which hide those of the file.
+    pub locals: Vec<String>,
+}
+
+/// How a test can come to depend on an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Only by naming it. For a test: it runs under its own name only.
+    ByName,
+    /// Also without naming it, as with a set-up or an operator.
+    Implicit,
+    /// It may do anything, and even make tests.
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +40,10 @@ pub enum ItemKind {
     /// A class or a module.
     Group,
     Helper,
+    /// Adds to values that are defined before it. Without it they would be wrong, and not just missing.
+    Filler,
+    /// May be kept from students, but is never left out to make a file build.
+    Detail,
 }
 
 impl Item {
@@ -66,6 +82,18 @@ impl Item {
             kind,
             range: start..range.end + if has_remark { rest.len() } else { 0 },
             stub: "",
+            reach: Reach::Implicit,
+            defines: Vec::from_iter((!name.is_empty()).then(|| name.to_owned())),
+            locals: Vec::new(),
+        }
+    }
+
+    pub fn reached<'n>(self, reach: Reach, names: impl IntoIterator<Item = &'n str>) -> Self {
+        let names = names.into_iter().filter(|name| !name.is_empty());
+        Self {
+            reach,
+            defines: names.map(str::to_owned).collect(),
+            ..self
         }
     }
 
@@ -97,92 +125,27 @@ pub fn cut(source: &str, all: &[Item], gone: &[&Item]) -> String {
     for item in gone {
         if item.range.start >= copied {
             text.extend([&source[copied..item.range.start], item.stub]);
-            text.extend(source[item.range.clone()].matches('\n'));
             copied = item.range.end;
+            if item.kind == ItemKind::Import {
+                copied += drop_a_comma(&mut text, &source[copied..]);
+            }
+            text.extend(source[item.range.clone()].matches('\n'));
         }
     }
     text + &source[copied..]
 }
 
-/// The files without the tests that `is_hidden` picks by file and name, nor the helpers, values and
-/// files that only those tests name.
-pub fn without_tests(
-    framework: &dyn Framework,
-    files: &Files,
-    is_hidden: impl Fn(&str, &str) -> bool,
-) -> Files {
-    let mut files = files.clone();
-    let mut removed = String::new();
-    loop {
-        let texts: Vec<_> = files
-            .iter()
-            .map(|(_, content)| String::from_utf8_lossy(content).into_owned())
-            .collect();
-        let (mut kept, known) = (Files::new(), removed.len());
-        for ((path, content), source) in files.iter().zip(&texts) {
-            let mut others = files
-                .iter()
-                .zip(&texts)
-                .filter(|((other, _), _)| other != path);
-            let others: Vec<_> = others.by_ref().map(|(_, text)| text.as_str()).collect();
-            let is_named_in =
-                |text: &str, names: &str| names.split(',').any(|name| mentions(text, name));
-            let is_orphan = |names: &str| {
-                is_named_in(&removed[..known], names)
-                    && !others.iter().any(|text| is_named_in(text, names))
-            };
-            let items = framework.items(path, source);
-            let is_gone = |item: &Item| item.test().is_some_and(|test| is_hidden(path, test));
-            let tests = || items.iter().filter(|item| item.test().is_some());
-            // What is declared, defined and filled in several places stays or goes as one.
-            let without_helper = |name: &str| {
-                let is_part = |item: &&Item| {
-                    item.name == name
-                        && matches!(item.kind, ItemKind::Group | ItemKind::Helper)
-                        && !tests().any(|test| item.holds(test))
-                };
-                let parts: Vec<_> = items.iter().filter(is_part).collect();
-                cut(source, &[], &parts)
-            };
-            let gone = items.iter().filter(|item| {
-                let rest = [&source[..item.range.start], &source[item.range.end..]];
-                let mut inner = tests().filter(|test| item.holds(test)).peekable();
-                match item.kind {
-                    ItemKind::Group if inner.peek().is_some() => {
-                        inner.all(is_gone) && !rest.iter().any(|text| mentions(text, &item.name))
-                    }
-                    ItemKind::Group | ItemKind::Helper => {
-                        is_orphan(&item.name)
-                            && !is_named_in(&without_helper(&item.name), &item.name)
-                    }
-                    _ => is_gone(item),
-                }
-            });
-            let gone: Vec<_> = gone.collect();
-            let stem = name_of(path).split('.').next().unwrap_or_default();
-            let is_needless = match tests().next() {
-                Some(_) => tests().all(is_gone),
-                None => !framework.owns(path) && is_orphan(stem),
-            };
-            let mut cut_out = String::new();
-            if is_needless {
-                cut_out.extend([source, "\n"]);
-            } else if gone.is_empty() {
-                kept.push((path.clone(), content.clone()));
-            } else {
-                cut_out.extend(
-                    gone.iter()
-                        .flat_map(|item| [&source[item.range.clone()], "\n"]),
-                );
-                kept.push((path.clone(), cut(source, &items, &gone).as_bytes().into()));
-            }
-            removed += &cut_out;
-        }
-        if removed.len() == known {
-            return files;
-        }
-        files = kept;
+/// For a name that leaves a list. Returns how much of what follows it to skip.
+fn drop_a_comma(before: &mut String, after: &str) -> usize {
+    if let Some(rest) = after.trim_start_matches(' ').strip_prefix(',') {
+        return after.len() - rest.len();
     }
+    let end = before.trim_end_matches([' ', '\t', '\r', '\n', '\\']).len();
+    if before[..end].ends_with(',') {
+        let lines = before[end..].matches('\n').count();
+        before.replace_range(end - 1.., &"\n".repeat(lines));
+    }
+    0
 }
 
 /// Whether a name stands in a text as a whole word.

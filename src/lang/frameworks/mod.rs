@@ -7,13 +7,18 @@
 mod assertions;
 mod channel;
 mod command;
+mod data_files;
+mod hiding;
 mod items;
 mod junit_xml;
 mod tap;
 
 pub(super) use assertions::{Comparison, rewrite_comparisons};
-pub use command::{COMMAND, command_program, imitates_a_report};
-pub use items::{Item, ItemKind, cut, mentions, without_tests};
+pub use command::{
+    COMMAND, command_program, imitates_a_report, own_name, takes_a_test, with_tests_renamed,
+};
+pub use hiding::{Audience, Sharing, SuiteFile, VisibleCopy, visible_copies};
+pub use items::{Item, ItemKind, Reach, cut, mentions};
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;

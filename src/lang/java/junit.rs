@@ -11,9 +11,9 @@ use super::units::{Unit, is_source, reached};
 use super::{JavaGrammar, diagnostics};
 use crate::lang::crash::holds;
 use crate::lang::frameworks::{
-    Framework, Item, ItemKind, TESTS_FOLDER, TestFiles, teachers_name, unavailable,
+    Framework, Item, ItemKind, Reach, TESTS_FOLDER, TestFiles, mentions, teachers_name, unavailable,
 };
-use crate::lang::syntax::{parse, text_of};
+use crate::lang::syntax::{descendants, parse, text_of};
 use crate::lang::{Driver, Installation, Toolchains};
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Files, Program};
@@ -31,6 +31,8 @@ const TEST_MARKS: &[&str] = &[
     "TestTemplate",
     "Theory",
 ];
+/// JUnit takes no notice of these.
+const COMPILER_MARKS: &[&str] = &["SuppressWarnings", "SafeVarargs", "Deprecated"];
 const MAX_NESTING: usize = 8;
 
 /// A library, by a word of the tests that use it and a class that its jar holds.
@@ -138,28 +140,80 @@ impl Framework for JUnit {
 /// `classes` leads the names of the tests, and is empty at the top of the file. What JUnit finds by its
 /// annotation is no item: its class could not do without it.
 fn add_items(body: Node, classes: &str, source: &str, items: &mut Vec<Item>) {
+    let header = body
+        .parent()
+        .map_or("", |class| &source[class.start_byte()..body.start_byte()]);
+    let is_of_tests = header.contains("Test") || header.contains("Nested");
     for node in body.named_children(&mut body.walk()) {
-        let (mut name, marks) = (field(node, "name", source), annotations(node, source));
-        let is_of_junit_3 = name.starts_with("test") && source.contains("extends TestCase");
-        let kind = match node.kind() {
+        let (name, mut marks) = (field(node, "name", source), annotations(node, source));
+        marks.retain(|mark| !COMPILER_MARKS.contains(mark));
+        let is_of_junit_3 = name.starts_with("test") && is_junit_3(source);
+        let modifiers = node.child(0).filter(|first| first.kind() == "modifiers");
+        let modifiers = modifiers.map_or("", |first| text_of(first, source));
+        let reach = match mentions(modifiers, "private") {
+            true => Reach::ByName,
+            false => Reach::Implicit,
+        };
+        let new = |name, kind| Item::new(name, kind, node.byte_range(), source, "//");
+        items.push(match node.kind() {
             "method_declaration"
                 if is_of_junit_3 || marks.iter().any(|mark| TEST_MARKS.contains(mark)) =>
             {
-                ItemKind::Test(format!("{classes}{name}"))
+                let reach = if marks.contains(&"Test") {
+                    Reach::ByName
+                } else {
+                    Reach::Implicit
+                };
+                new(name, ItemKind::Test(format!("{classes}{name}"))).reached(reach, [name])
             }
-            "class_declaration" | "record_declaration" | "enum_declaration" => ItemKind::Group,
-            "import_declaration" => ItemKind::Helper,
-            _ if !marks.is_empty() || ["setUp", "tearDown"].contains(&name) => continue,
-            "method_declaration" => ItemKind::Helper,
+            "class_declaration" | "record_declaration" | "enum_declaration" => {
+                let text = text_of(node, source);
+                let has_base = ["superclass", "interfaces"]
+                    .iter()
+                    .any(|one| node.child_by_field_name(one).is_some());
+                let may_inherit = has_base && (name.contains("Test") || marks.contains(&"Nested"));
+                let has_tests = TEST_MARKS
+                    .iter()
+                    .any(|mark| text.contains(&format!("@{mark}")))
+                    || is_junit_3(text);
+                let reach = match () {
+                    () if has_tests => Reach::Implicit,
+                    () if may_inherit => Reach::Unknown,
+                    () => Reach::ByName,
+                };
+                new(name, ItemKind::Group).reached(reach, [name])
+            }
+            "import_declaration" => {
+                let last = text_of(node, source).rsplit('.').next().unwrap_or_default();
+                new("", ItemKind::Helper)
+                    .reached(Reach::Implicit, [last.trim_matches([';', '*', ' '])])
+            }
+            _ if !marks.is_empty() || ["setUp", "tearDown", "suite"].contains(&name) => continue,
+            // It may be there for an interface.
+            "method_declaration"
+                if !is_of_tests && reach != Reach::ByName && !mentions(modifiers, "static") =>
+            {
+                new(name, ItemKind::Helper).reached(reach, [])
+            }
+            "method_declaration" => new(name, ItemKind::Helper).reached(reach, [name]),
             "field_declaration" => {
-                name = node
-                    .child_by_field_name("declarator")
-                    .map_or("", |one| field(one, "name", source));
-                ItemKind::Helper
+                let declarators =
+                    Vec::from_iter(node.children_by_field_name("declarator", &mut node.walk()));
+                let names =
+                    Vec::from_iter(declarators.iter().map(|one| field(*one, "name", source)));
+                let reach = if names.len() > 1 {
+                    Reach::ByName
+                } else {
+                    reach
+                };
+                new(names.first().unwrap_or(&""), ItemKind::Helper).reached(reach, names)
             }
+            "static_initializer" | "block" => match fields_filled(node, source, items) {
+                Some(fields) => new("", ItemKind::Detail).reached(Reach::ByName, fields),
+                None => new("", ItemKind::Detail).reached(Reach::Unknown, []),
+            },
             _ => continue,
-        };
-        items.push(Item::new(name, kind, node.byte_range(), source, "//"));
+        });
         if node.kind() == "class_declaration"
             && classes.matches('.').count() < MAX_NESTING
             && let Some(body) = node.child_by_field_name("body")
@@ -167,6 +221,35 @@ fn add_items(body: Node, classes: &str, source: &str, items: &mut Vec<Item>) {
             add_items(body, &format!("{classes}{name}."), source, items);
         }
     }
+}
+
+fn is_junit_3(class: &str) -> bool {
+    class.contains("extends TestCase")
+}
+
+/// The fields that an initialiser sets or calls a method of. `None` if it may change anything else.
+fn fields_filled<'s>(block: Node, source: &'s str, earlier: &[Item]) -> Option<Vec<&'s str>> {
+    let nodes = || descendants(block);
+    let declarators = nodes().filter(|node| node.kind() == "variable_declarator");
+    let locals: Vec<_> = declarators
+        .map(|node| field(node, "name", source))
+        .collect();
+    let mut fields = Vec::new();
+    for statement in nodes().filter(|node| node.kind() == "expression_statement") {
+        let text = text_of(statement, source);
+        let (owner, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_')?);
+        let is_known = earlier
+            .iter()
+            .any(|item| item.defines.iter().any(|name| name == owner));
+        if is_known && !rest.starts_with('(') && !locals.contains(&owner) {
+            fields.push(owner);
+        } else if !locals.contains(&owner) {
+            return None;
+        }
+    }
+    fields.sort_unstable();
+    fields.dedup();
+    Some(fields)
 }
 
 fn annotations<'s>(declaration: Node, source: &'s str) -> Vec<&'s str> {

@@ -7,10 +7,12 @@ use crate::lang::calls::{Argument, Call, CallHarness, Expected, Notation, Sample
 use crate::lang::tool::PRODUCTS;
 use crate::model::launch::Files;
 
+/// Drivers load the student's module with it too.
+pub const LOADER: (&str, &str) = ("bareme_load.py", include_str!("assets/bareme_load.py"));
 /// The first is the one to start.
 const SCRIPTS: [(&str, &str); 3] = [
     ("bareme_calls.py", include_str!("assets/bareme_calls.py")),
-    ("bareme_load.py", include_str!("assets/bareme_load.py")),
+    LOADER,
     ("bareme_show.py", include_str!("assets/bareme_show.py")),
 ];
 

@@ -195,6 +195,10 @@ impl Project for Script<'_> {
         let mut program = self.program(&[&runner, &self.root, "driver", &teachers]);
         program.files.extend([
             (runner.clone(), RUNNER.as_bytes().into()),
+            (
+                format!("{PRODUCTS}/{}", calls::LOADER.0),
+                calls::LOADER.1.as_bytes().into(),
+            ),
             (teachers.clone(), driver.source.as_bytes().into()),
         ]);
         let folder = lay_out(self.tools.sandbox(), &program.files, &Files::new())?;

@@ -1,5 +1,7 @@
 //! pytest, which also runs unittest. The plugin that reports for it is `assets/run_pytest.py`.
 
+mod items;
+
 use std::time::Duration;
 
 use serde_json::json;
@@ -31,8 +33,6 @@ const CONFIGURATIONS: [(&str, &str); 4] = [
     ("tox.ini", "[pytest]"),
     ("setup.cfg", "[tool:pytest]"),
 ];
-/// Functions and values that pytest finds by their names, with no mention in a test.
-const FOUND_BY_NAME: &[&str] = &["setup", "teardown", "pytest", "load_tests"];
 
 pub struct Pytest;
 
@@ -42,14 +42,13 @@ impl Framework for Pytest {
     }
 
     fn items(&self, path: &str, source: &str) -> Vec<Item> {
-        let mut items = Vec::new();
-        if extension_of(path) == "py"
-            && let Some(tree) = parse(source, &PythonGrammar)
-        {
-            add_items(tree.root_node(), "", source, &mut items);
+        if extension_of(path) != "py" {
+            return Vec::new();
         }
+        let mut items = items::read(source);
         if name_of(path) == "conftest.py" {
-            items.retain(|item| item.test().is_none());
+            let tests = items.iter_mut().filter(|item| item.test().is_some());
+            tests.for_each(|item| item.kind = ItemKind::Helper);
         }
         items
     }
@@ -107,86 +106,6 @@ impl Framework for Pytest {
     fn probe(&self, tools: &Toolchains) -> Option<Result<()>> {
         Some(interpreter(tools, &[REQUIREMENT.to_owned()]).map(drop))
     }
-}
-
-/// `classes` leads the names of the tests, and is empty at the top of the file.
-fn add_items(block: Node, classes: &str, source: &str, items: &mut Vec<Item>) {
-    for whole in block.named_children(&mut block.walk()) {
-        let node = whole.child_by_field_name("definition").unwrap_or(whole);
-        let values = values_set(node, source, items).join(",");
-        let name = node.child_by_field_name("name");
-        let mut name = name.map_or(values.as_str(), |name| text_of(name, source));
-        let kind = match node.kind() {
-            "function_definition"
-                if name.starts_with("test") && !is_fixture(whole, node, source) =>
-            {
-                ItemKind::Test(format!("{classes}{name}"))
-            }
-            "class_definition" => ItemKind::Group,
-            _ if !classes.is_empty() || node.kind() == "comment" => continue,
-            _ => ItemKind::Helper,
-        };
-        let is_implicit = FOUND_BY_NAME
-            .iter()
-            .any(|start| name.to_lowercase().starts_with(start));
-        if node.kind().starts_with("import")
-            || is_implicit
-            || text_of(whole, source).contains("autouse")
-        {
-            name = if kind == ItemKind::Helper { "" } else { name };
-        }
-        items.push(Item {
-            stub: if classes.is_empty() { "" } else { "pass" },
-            ..Item::new(name, kind, whole.byte_range(), source, "#")
-        });
-        if node.kind() == "class_definition"
-            && classes.matches("::").count() < 8
-            && let Some(body) = node.child_by_field_name("body")
-        {
-            add_items(body, &format!("{classes}{name}::"), source, items);
-        }
-    }
-}
-
-/// The variables that a statement assigns, or the one of an `earlier` statement that it fills.
-/// None if it may change anything else.
-fn values_set<'a>(statement: Node, source: &'a str, earlier: &[Item]) -> Vec<&'a str> {
-    let mut names = Vec::new();
-    if statement.kind() != "expression_statement" || statement.named_child_count() != 1 {
-        return names;
-    }
-    let mut next = statement.named_child(0);
-    let mut targets = Vec::new();
-    while let Some(node) = next.filter(|node| node.kind().ends_with("assignment")) {
-        targets.extend(node.child_by_field_name("left"));
-        next = node.child_by_field_name("right");
-    }
-    if targets.is_empty() {
-        let method = next.and_then(|call| call.child_by_field_name("function"));
-        targets.extend(method.filter(|method| method.kind() == "attribute"));
-    }
-    while let Some(target) = targets.pop() {
-        let text = text_of(target, source);
-        let owner = text.split(['.', '[']).next().unwrap_or(text);
-        match target.kind() {
-            "identifier" => names.push(text),
-            "pattern_list" | "tuple_pattern" | "list_pattern" => {
-                targets.extend(target.named_children(&mut target.walk()));
-            }
-            _ if earlier.iter().any(|item| item.name == owner) => names.push(owner),
-            _ => return Vec::new(),
-        }
-    }
-    names
-}
-
-fn is_fixture(whole: Node, function: Node, source: &str) -> bool {
-    let mut decorators = source[whole.start_byte()..function.start_byte()].lines();
-    decorators.any(|line| {
-        line.split('(')
-            .next()
-            .is_some_and(|name| name.trim().ends_with("fixture"))
-    })
 }
 
 /// As paths, without their extension.

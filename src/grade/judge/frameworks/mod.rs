@@ -1,5 +1,6 @@
 //! Plays `tests`: runs a teacher's suite in its own framework, and makes a case of each test.
 
+mod command;
 mod reference;
 mod session;
 
@@ -13,7 +14,6 @@ use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding, Kind, Status, excerpt};
 use crate::model::source::{Refusal, Step, name_of};
 use crate::spec::{Scenario, TestSuite};
-use session::Session;
 
 const CASE_NAME_LIMIT: usize = 200;
 
@@ -35,8 +35,9 @@ pub fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario, suite: &'a TestSu
         if judge.has_failed_fast() || wanted.as_ref().is_some_and(Vec::is_empty) {
             continue;
         }
-        let played = Session::new(judge, scenario, suite, file).play(wanted)?;
-        if played.is_forged {
+        let played = session::play(judge, scenario, suite, file, wanted)?;
+        let is_reference_alike = list.as_ref().is_some_and(|list| list.ignores_renaming);
+        if played.is_forged || (played.ignores_renaming && !is_reference_alike) {
             return Ok(Err(Refusal::new(Status::Review, Fact::ReportForged)));
         }
         for (name, result) in played.results {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::session::{Session, files_to_run};
+use super::session::{self, files_to_run};
 use crate::grade::judge::context::{Judge, Subject};
 use crate::grade::judge::{Programs, Setting};
 use crate::lang::Build;
@@ -20,6 +20,7 @@ pub struct TestList {
     /// The runs that leave blocks unfreed whoever's code they call, by file and case.
     leaking: Vec<(String, Option<String>)>,
     pub imitates_a_report: bool,
+    pub ignores_renaming: bool,
 }
 
 type Slot = Arc<OnceLock<Result<Arc<TestList>>>>;
@@ -112,7 +113,8 @@ fn run(
     };
     let mut seen = Vec::new();
     for file in files_to_run(suite) {
-        let played = Session::new(&mut judge, scenario, suite, file).play(None)?;
+        let played = session::play(&mut judge, scenario, suite, file, None)?;
+        list.ignores_renaming |= played.ignores_renaming;
         let misfit = |case: &str, cause: String| {
             fault(message!(
                 "spec-case-fails-reference",

@@ -9,7 +9,7 @@ use crate::grade::judge::context::{Judge, Subject};
 use crate::grade::judge::{fault, leaks};
 use crate::lang::Driver;
 use crate::lang::frameworks::{
-    Item, ItemKind, Request, TestFiles, TestReport, TestResult, command_program, cut, mentions,
+    Item, ItemKind, Request, TestFiles, TestReport, TestResult, cut, mentions,
 };
 use crate::model::error::{Error, Result};
 use crate::model::launch::Program;
@@ -20,11 +20,9 @@ use crate::spec::{Scenario, TestSuite};
 
 /// Each build that fails leaves more of the file out. After these, what is left fails too.
 const MAX_BUILDS: usize = 60;
-/// How many tests a command is given the time of, since it runs them all whatever is asked.
-const TESTS_OF_A_COMMAND: usize = 20;
-const MAX_OUTPUT_SHARES: usize = 16;
+pub const MAX_OUTPUT_SHARES: usize = 16;
 
-pub struct Session<'s, 'a> {
+struct Session<'s, 'a> {
     judge: &'s mut Judge<'a>,
     scenario: &'a Scenario,
     suite: &'a TestSuite,
@@ -40,6 +38,8 @@ pub struct Session<'s, 'a> {
 pub struct Played {
     pub results: IndexMap<String, TestResult>,
     pub is_forged: bool,
+    /// A command's report gave a test that its files no longer had.
+    pub ignores_renaming: bool,
     /// Why the whole file could not be run as it is.
     pub first_misfit: Option<Finding>,
     pub leaking_runs: Vec<(Subject, Record)>,
@@ -58,8 +58,22 @@ pub fn files_to_run(suite: &TestSuite) -> &[String] {
     }]
 }
 
+/// With no list of `wanted` tests, the framework is asked for one.
+pub fn play<'a>(
+    judge: &mut Judge<'a>,
+    scenario: &'a Scenario,
+    suite: &'a TestSuite,
+    file: &str,
+    wanted: Option<Vec<String>>,
+) -> Result<Played> {
+    match &suite.command {
+        Some(command) => super::command::play(judge, scenario, suite, command, wanted),
+        None => Session::new(judge, scenario, suite, file).play(wanted),
+    }
+}
+
 impl<'s, 'a> Session<'s, 'a> {
-    pub fn new(
+    fn new(
         judge: &'s mut Judge<'a>,
         scenario: &'a Scenario,
         suite: &'a TestSuite,
@@ -76,8 +90,7 @@ impl<'s, 'a> Session<'s, 'a> {
         }
     }
 
-    /// With no list, the framework is asked for one.
-    pub fn play(mut self, mut wanted: Option<Vec<String>>) -> Result<Played> {
+    fn play(mut self, mut wanted: Option<Vec<String>>) -> Result<Played> {
         let has_list = wanted.is_some();
         let mut cause = Finding::from(Fact::TestSilent);
         for _ in 0..MAX_BUILDS {
@@ -126,13 +139,9 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     fn build_and_run(&mut self, wanted: &mut Option<Vec<String>>) -> Result<Result<(), Misfits>> {
-        let (build, recipe) = (self.judge.build, &self.judge.setting.exercise.recipe);
-        let program = match &self.suite.command {
-            Some(command) => command_program(build, recipe, command, &self.suite.files.files),
-            None => match build.project.with_driver(&self.driver)? {
-                Ok(program) => program,
-                Err(refusal) => return Ok(Err(refusal.findings)),
-            },
+        let program = match self.judge.build.project.with_driver(&self.driver)? {
+            Ok(program) => program,
+            Err(refusal) => return Ok(Err(refusal.findings)),
         };
         if wanted.is_none() {
             let (mut report, record) = self.ask(&program, None)?;
@@ -142,9 +151,66 @@ impl<'s, 'a> Session<'s, 'a> {
             };
             listed.retain(|name| self.suite.selects(&self.driver.name, name));
             *wanted = Some(listed);
-            self.played.results.extend(report.results);
         }
-        let mut pending = wanted.clone().unwrap_or_default();
+        let wanted = wanted.get_or_insert_default();
+        if let Err(misfits) = self.run_all(&program, wanted)? {
+            return Ok(Err(misfits));
+        }
+        self.follow_renamed_instances(&program, wanted)?;
+        self.run_all(&program, wanted)
+    }
+
+    /// The student's code may have a hand in the name of a parameter: a function's, or a random number.
+    /// The instances that only this program lists then stand for those that it lacks.
+    fn follow_renamed_instances(
+        &mut self,
+        program: &Program,
+        wanted: &mut Vec<String>,
+    ) -> Result<()> {
+        let framework = self.suite.framework;
+        let is_instance = |name: &str| framework.declared_name(name) != name;
+        let mut lacking = wanted.clone();
+        lacking.retain(|name| {
+            let result = self.played.results.get(name);
+            is_instance(name)
+                && matches!(result, Some(TestResult::Failed(why)) if why.fact == Fact::TestSilent)
+        });
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        let mut listed = self.ask(program, None)?.0.listed.unwrap_or_default();
+        lacking.retain(|name| !listed.contains(name));
+        listed.retain(|name| {
+            is_instance(name)
+                && !wanted.contains(name)
+                && self.suite.selects(&self.driver.name, name)
+        });
+        let renamed: Vec<_> = lacking
+            .iter()
+            .map(|name| framework.declared_name(name))
+            .collect();
+        for name in listed {
+            let declared = framework.declared_name(&name);
+            if let Some(at) = lacking
+                .iter()
+                .position(|old| framework.declared_name(old) == declared)
+            {
+                let old = lacking.remove(at);
+                self.played.results.swap_remove(&old);
+                wanted
+                    .iter_mut()
+                    .filter(|one| **one == old)
+                    .for_each(|one| one.clone_from(&name));
+            } else if renamed.contains(&declared) {
+                wanted.push(name);
+            }
+        }
+        Ok(())
+    }
+
+    /// Those that have no result yet.
+    fn run_all(&mut self, program: &Program, wanted: &[String]) -> Result<Result<(), Misfits>> {
+        let mut pending = wanted.to_vec();
         pending.retain(|name| self.why_left_out(name).is_none());
         loop {
             pending.retain(|name| !self.played.results.contains_key(name));
@@ -165,7 +231,7 @@ impl<'s, 'a> Session<'s, 'a> {
             } else {
                 pending.len()
             };
-            let misfits = self.run(&program, &pending[..count])?;
+            let misfits = self.run(program, &pending[..count])?;
             if !misfits.is_empty() {
                 return Ok(Err(misfits));
             }
@@ -182,14 +248,13 @@ impl<'s, 'a> Session<'s, 'a> {
             driver: Some(self.driver.clone()),
             case: (tests.len() == 1).then(|| tests[0].clone()),
         };
-        let is_native = self.suite.command.is_none();
         let is_explained =
             record.died() && report.unfinished.is_none() && !report.results.is_empty();
-        let death = match is_native && !is_explained {
-            true => self
+        let death = match is_explained {
+            true => None,
+            false => self
                 .judge
                 .observe_memory(self.scenario, &subject, &record)?,
-            false => None,
         };
         if let Some(name) = report.unfinished {
             let finding = death.clone().unwrap_or(Fact::EndedInCall.into());
@@ -197,8 +262,7 @@ impl<'s, 'a> Session<'s, 'a> {
         }
         let has_failed = |result: &TestResult| matches!(result, TestResult::Failed(_));
         // A test that fails leaves early, and frees nothing.
-        if is_native
-            && !report.results.values().any(has_failed)
+        if !report.results.values().any(has_failed)
             && leaks::would_count(self.judge, &record)
             && self.judge.setting.exercise.leak_check.is_some()
         {
@@ -207,7 +271,7 @@ impl<'s, 'a> Session<'s, 'a> {
                 .push((subject, record.without_folder()));
         }
         report.results.retain(|name, _| tests.contains(name));
-        if report.results.is_empty() || !is_native {
+        if report.results.is_empty() {
             let cause = match death {
                 Some(death) => death,
                 None => self.cause_of_silence(&record)?,
@@ -232,12 +296,9 @@ impl<'s, 'a> Session<'s, 'a> {
     fn ask(&mut self, program: &Program, tests: Option<&[String]>) -> Result<(TestReport, Record)> {
         let (framework, mut setup) = (self.suite.framework, self.judge.setup(self.scenario));
         let request = Request::new(tests, setup.limits.cpu, &self.suite.files.files);
-        let count = match self.suite.command {
-            Some(_) => TESTS_OF_A_COMMAND,
-            None => tests.map_or(1, <[_]>::len),
-        };
+        let count = tests.map_or(1, <[_]>::len);
         // A framework that runs several tests bounds each itself, and this is only a backstop.
-        let shares = if framework.isolates_tests() || self.suite.command.is_some() {
+        let shares = if framework.isolates_tests() {
             count
         } else {
             2 * count + 1
@@ -258,21 +319,14 @@ impl<'s, 'a> Session<'s, 'a> {
                 message!("spec-tests-broken", cause = cause),
             ));
         }
-        if self.suite.command.is_some() && report.results.is_empty() {
-            report.listed = None;
-        }
         self.played.is_forged |= report.is_forged;
         self.judge.refused_call = self.judge.refused_call.or(record.refused_call);
         Ok((report, record))
     }
 
     fn cause_of_silence(&mut self, record: &Record) -> Result<Finding> {
-        let driver = self.suite.command.is_none().then_some(&self.driver);
-        let silence = || match self.suite.command {
-            Some(_) => Fact::TestSilent.with_detail(&record.errors),
-            None => Fact::TestSilent.into(),
-        };
-        Ok(fault::explain(self.judge, driver, record)?.unwrap_or_else(silence))
+        let fault = fault::explain(self.judge, Some(&self.driver), record)?;
+        Ok(fault.unwrap_or(Fact::TestSilent.into()))
     }
 
     /// A helper that is missing because we left it out is not the student's to write.
@@ -303,7 +357,7 @@ impl<'s, 'a> Session<'s, 'a> {
             let items = self.suite.framework.items(path, &source);
             let mut gone = Vec::new();
             for finding in own {
-                for item in blamed(&items, &source, finding) {
+                for item in with_what_they_fill(blamed(&items, &source, finding), &items) {
                     let text = &source[item.range.clone()];
                     let inherited = self
                         .helpers_left_out
@@ -347,7 +401,9 @@ fn blamed<'i>(items: &'i [Item], source: &str, finding: &Finding) -> Vec<&'i Ite
     let start: usize = lines.by_ref().take(lines_before).map(str::len).sum();
     let end = start + lines.next().map_or(0, str::len);
     let is_there = |item: &&Item| {
-        item.kind != ItemKind::Import && item.range.start < end && start < item.range.end
+        !matches!(item.kind, ItemKind::Import | ItemKind::Detail)
+            && item.range.start < end
+            && start < item.range.end
     };
     let there: Vec<_> = items.iter().filter(is_there).collect();
     let is_missing = |item: &&Item| {
@@ -366,6 +422,17 @@ fn blamed<'i>(items: &'i [Item], source: &str, finding: &Finding) -> Vec<&'i Ite
             .any(|inner| inner.range != item.range && item.holds(inner))
     };
     there.iter().copied().filter(is_innermost).collect()
+}
+
+/// A test that goes through a table would pass if the table stayed empty.
+fn with_what_they_fill<'i>(mut blamed: Vec<&'i Item>, items: &'i [Item]) -> Vec<&'i Item> {
+    let fillers = blamed.iter().filter(|item| item.kind == ItemKind::Filler);
+    let filled: Vec<_> = fillers.copied().flat_map(|item| &item.defines).collect();
+    blamed.extend(items.iter().filter(|item| {
+        matches!(item.kind, ItemKind::Helper | ItemKind::Filler)
+            && item.defines.iter().any(|name| filled.contains(&name))
+    }));
+    blamed
 }
 
 /// A line of the teacher's file is no place in the student's work.

@@ -9,10 +9,17 @@ use tree_sitter::Node;
 use super::grammar::declared_name;
 use super::{CGrammar, CppGrammar};
 use crate::lang::calls::{Argument, Call, CallHarness, Expected, Notation, Sample, Truth};
-use crate::lang::syntax::{Grammar, descendants, parse, text_of};
+use crate::lang::syntax::{Grammar, Token, descendants, parse, text_of};
 
 /// As `lengths` in `assets/channel.h`, whose last two stay -1.
 const MAX_DEPTH: usize = 4;
+/// In the name of a function that frees all of its argument, unless it also has one of the next.
+const FREEING_WORDS: &[&str] = &["destroy", "destruct", "detrui", "dispose", "free", "liber"];
+#[rustfmt::skip]
+const PARTIAL_WORDS: &[&str] = &[
+    "first", "last", "head", "tail", "top", "item", "content", "is_", "isfree", "count", "space", "slot", "cell", "freeze",
+    "premier", "dernier", "tete", "element",
+];
 
 static NOTATION: Notation = Notation {
     has_braced_lists: true,
@@ -179,10 +186,15 @@ impl CCalls {
             _ => vec![tell("value", &value, true)],
         };
         let declare = |one: &Variable| format!("BAREME_VARIABLE({})\n", one.name);
-        let declared: String = variables.iter().map(declare).collect();
+        let tokens = self.grammar.tokens(&format!(";{}\n;{value}", call.setup));
+        let alive: Vec<_> = variables
+            .iter()
+            .filter(|one| !is_destroyed(&one.name, &tokens))
+            .collect();
+        let declared: String = alive.iter().copied().map(declare).collect();
         let keep = |one: &Variable| format!("BAREME_KEEP_ITEMS({})\n", one.name);
-        let containers = if self.is_cpp { variables } else { &[] };
-        let kept: String = containers.iter().map(keep).collect();
+        let containers = if self.is_cpp { &alive[..] } else { &[] };
+        let kept: String = containers.iter().copied().map(keep).collect();
         format!(
             "{{ struct bareme_manner bareme_wanted = {manner}; bareme_manner = bareme_wanted; }}\n\
              {}\n;{declared}bareme_mark_output();\n{}{kept}bareme_keep_variables();\n{}",
@@ -191,6 +203,23 @@ impl CCalls {
             "}".repeat(steps.len())
         )
     }
+}
+
+/// Whether the last use of a variable is a statement that gives it alone to a function named for freeing it.
+/// What it still leads to is then a leak.
+fn is_destroyed(variable: &str, tokens: &[Token]) -> bool {
+    let words: Vec<_> = tokens.iter().map(|token| &*token.text).collect();
+    let Some(last) = words.iter().rposition(|word| *word == variable) else {
+        return false;
+    };
+    let ([.., ";" | "}", function, "("] | [.., ";" | "}", function, "(", "&"], [_, ")", ";", ..]) =
+        words.split_at(last)
+    else {
+        return false;
+    };
+    let name = function.to_lowercase();
+    let has = |list: &[&str]| list.iter().any(|word| name.contains(word));
+    has(FREEING_WORDS) && !has(PARTIAL_WORDS)
 }
 
 /// A `struct bareme_manner`, and how deep the lists expected go.

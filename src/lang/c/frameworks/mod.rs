@@ -1,13 +1,14 @@
 //! The frameworks of C and C++: GoogleTest, Catch2, Unity, and plain files of `assert`.
 
 mod build;
+mod helpers;
 mod plain;
 mod rewrite;
 mod runtime;
 mod statements;
 
 use super::includes;
-use crate::lang::frameworks::{Framework, Item, ItemKind, beside, mentions};
+use crate::lang::frameworks::{Framework, Item, ItemKind, Reach, beside, mentions};
 use crate::lang::syntax::{Token, TokenKind};
 use crate::lang::{Installation, Recipe};
 use crate::model::launch::Files;
@@ -97,7 +98,7 @@ impl Kind {
                 is_run.then(|| name.to_owned())
             }
             (Self::Unity, _) if statement.is_test_function("test") => Some(name.to_owned()),
-            (Self::Assert, _) if statement.is_test_function("test_") => Some(name.to_owned()),
+            (Self::Assert, _) if plain::is_test(statement) => Some(name.to_owned()),
             _ => None,
         }
     }
@@ -128,22 +129,34 @@ impl Framework for Kind {
         let mut items = Vec::new();
         for (statement, test) in all.iter().zip(&tests) {
             let name = statement.name();
-            let mut add =
-                |name, kind, range| items.push(Item::new(name, kind, range, source, "//"));
+            let new = |name, kind, range| Item::new(name, kind, range, source, "//");
             match test {
-                Some(test) => add(test, ItemKind::Test(test.clone()), statement.range()),
-                None if is_test(name) => add(name, ItemKind::Registration, statement.range()),
+                Some(test) => {
+                    let has_instances = ["_P", "TYPED_", "TEMPLATE_"]
+                        .iter()
+                        .any(|sign| name.contains(sign));
+                    let reach = if has_instances {
+                        Reach::Implicit
+                    } else {
+                        Reach::ByName
+                    };
+                    let item = new(test, ItemKind::Test(test.clone()), statement.range());
+                    items.push(item.reached(reach, [&**test]));
+                }
+                None if is_test(name) => {
+                    items.push(new(name, ItemKind::Registration, statement.range()))
+                }
                 None => {
                     if !CALLED_BY_RUNNER.contains(&name) {
-                        let name = instantiated_suite(statement).unwrap_or(name);
-                        add(name, ItemKind::Helper, statement.range());
+                        items.push(helpers::item(statement, source));
                     }
                     for (name, range) in calls_of_tests(&statement.tokens, is_test) {
-                        add(name, ItemKind::Registration, range);
+                        items.push(new(name, ItemKind::Registration, range));
                     }
                 }
             }
         }
+        items.extend(helpers::between(&all, source));
         items
     }
 
@@ -217,16 +230,6 @@ impl Framework for Kind {
 
     fn probe(&self, tools: &crate::lang::Toolchains) -> Option<crate::model::error::Result<()>> {
         runtime::probe(*self, tools)
-    }
-}
-
-/// The GoogleTest suite whose parameters a statement lists.
-fn instantiated_suite(statement: &Statement) -> Option<&str> {
-    match statement.arguments()[..] {
-        [_, [suite], ..] if statement.name().starts_with("INSTANTIATE_TEST_") => {
-            Some(suite.text.as_str())
-        }
-        _ => None,
     }
 }
 

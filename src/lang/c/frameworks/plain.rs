@@ -2,6 +2,9 @@
 //! translation unit, and so see its types and its `static` functions.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::is_code;
 use super::rewrite::original;
@@ -18,6 +21,13 @@ const FAILS: &[&str] = &["assert", "abort", "exit", "_Exit", "throw"];
 const LOOKS: &[&str] = &[
     "if", "?", "==", "!=", "printf", "fprintf", "puts", "cout", "cerr", "longjmp",
 ];
+const PRINTS: &[&str] = &["printf", "fprintf", "puts", "fputs", "cout", "cerr"];
+static FAILURE_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?i)fail|\bko\b|not ok|error|erreur|[eé]chec|wrong|incorrect|expected|attendu|[✗✘❌]",
+    )
+    .expect("the pattern is a tested constant")
+});
 /// Included only for tests that need them, since the student may have taken their names.
 #[rustfmt::skip]
 const LIBRARY: &[(&str, &[&str])] = &[
@@ -28,6 +38,9 @@ const LIBRARY: &[(&str, &[&str])] = &[
     ("math.h", &["fabs", "sqrt", "isnan", "M_PI", "INFINITY", "NAN"]),
     ("limits.h", &["INT_MAX", "INT_MIN", "UINT_MAX", "LONG_MAX", "LONG_MIN"]),
 ];
+
+/// The words of each function and macro, by its name.
+type Bodies = HashMap<String, Vec<String>>;
 
 /// Names a test that could go wrong and still pass: it counts its failures, prints them, or returns them.
 pub fn objection(files: &Files, provided: &Files) -> Option<Message> {
@@ -42,7 +55,7 @@ pub fn objection(files: &Files, provided: &Files) -> Option<Message> {
         .iter()
         .flat_map(|source| statements(source))
         .collect();
-    let mut bodies = HashMap::<String, Vec<String>>::new();
+    let mut bodies = Bodies::new();
     for function in all.iter().filter(|one| one.form() == Form::Function) {
         bodies
             .entry(function.name().to_owned())
@@ -62,16 +75,149 @@ pub fn objection(files: &Files, provided: &Files) -> Option<Message> {
         }
     }
     let verdicts = verdict_variables(&all);
-    let mut tests = all.iter().filter(|one| one.is_test_function("test_"));
-    let unsound = tests.find(|test| {
-        let reached = reached_from(test.name(), &bodies);
+    let tests: Vec<_> = all.iter().filter(|one| is_test(one)).collect();
+    let unsound = tests.iter().find(|test| {
+        let reached = reached_from(test.name(), &bodies, &[]);
         let has = |list: &[&str]| list.iter().any(|word| reached.contains(word));
         let can_fail = FAILS
             .iter()
             .any(|word| reached.contains(word) && !bodies.contains_key(*word));
-        returns_a_verdict(test) || has(&verdicts) || (has(LOOKS) && !can_fail)
-    })?;
-    Some(message!("spec-test-cannot-fail", name = unsound.name()))
+        let mut bodies_reached = reached.iter().filter_map(|name| bodies.get(*name));
+        returns_a_verdict(test)
+            || has(&verdicts)
+            || (has(LOOKS) && !can_fail)
+            || bodies_reached.any(|body| only_prints_a_failure(body, &bodies))
+    });
+    if let Some(test) = unsound {
+        return Some(message!("spec-test-cannot-fail", name = test.name()));
+    }
+    let name = check_outside_tests(&all, &tests, &bodies)?;
+    Some(message!("spec-check-outside-tests", name = name))
+}
+
+/// Whether a function of this name, which takes nothing, is a test: `test_sum`, `testSum` or `test1`.
+pub fn is_test_name(name: &str) -> bool {
+    let rest = name.strip_prefix("test");
+    rest.is_some_and(|rest| rest.starts_with(|c: char| !c.is_lowercase()))
+}
+
+pub fn is_test(statement: &Statement) -> bool {
+    statement.is_test_function("") && is_test_name(statement.name())
+}
+
+/// `main`, or a function that it calls, which judges the student's code and which no test stands for.
+fn check_outside_tests<'b>(
+    all: &'b [Statement],
+    tests: &[&Statement],
+    bodies: &'b Bodies,
+) -> Option<&'b str> {
+    let mut run_anyway: Vec<_> = tests.iter().map(|test| test.name()).collect();
+    run_anyway.extend(["setUp", "tearDown"]);
+    let prototypes = all.iter().filter(|one| one.form() == Form::Declaration);
+    let mut students: Vec<_> = prototypes.map(Statement::name).collect();
+    students.retain(|name| !bodies.contains_key(*name));
+    let judges = |name: &str| {
+        let reached = reached_from(name, bodies, &run_anyway);
+        let has = |list: &[&str]| list.iter().any(|word| reached.contains(word));
+        has(&["assert"]) || (has(&students) && has(&["if", "?", "==", "!="]))
+    };
+    if tests.is_empty() || !judges("main") {
+        return None;
+    }
+    let is_function = |name: &&str| {
+        all.iter()
+            .any(|one| one.form() == Form::Function && one.name() == *name)
+    };
+    let mut called = bodies
+        .get("main")?
+        .iter()
+        .map(String::as_str)
+        .filter(is_function);
+    called
+        .find(|name| *name != "main" && judges(name))
+        .or(Some("main"))
+}
+
+/// Whether a function prints that a result is wrong, and then goes on as if it were right.
+fn only_prints_a_failure(body: &[String], bodies: &Bodies) -> bool {
+    let leads_to = |words: &[String], list: &[&str]| {
+        let reaches = |word: &String| {
+            let reached = reached_from(word, bodies, &[]);
+            list.iter().any(|wanted| reached.contains(wanted))
+        };
+        words.iter().any(reaches)
+    };
+    let is_name = |word: &String| {
+        word.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            && !CppGrammar.lexicon().is_keyword(word)
+            && !PRINTS.contains(&&**word)
+    };
+    (0..body.len()).any(|at| {
+        let (condition, whole) = match &*body[at] {
+            "if" => (
+                at..end_of_part(body, at + 1),
+                at..end_of_statement(body, at),
+            ),
+            "?" => {
+                let before = body[..at]
+                    .iter()
+                    .rposition(|word| matches!(&**word, ";" | "{" | "}"));
+                let start = before.map_or(0, |end| end + 1);
+                (start..at, start..end_of_statement(body, start).max(at))
+            }
+            _ => return false,
+        };
+        let (condition, later, whole) = (&body[condition], &body[whole.end..], &body[whole]);
+        let says_so = whole
+            .iter()
+            .any(|word| word.starts_with('"') && FAILURE_WORDS.is_match(word));
+        let compares_a_call = condition.iter().any(|word| word == "==" || word == "!=")
+            && condition
+                .windows(2)
+                .any(|pair| is_name(&pair[0]) && pair[1] == "(");
+        let returns_it = whole
+            .windows(2)
+            .any(|pair| pair[0] == "return" && pair[1] != ";");
+        let is_about_it = |step: &[String]| {
+            step.iter()
+                .any(|word| is_name(word) && condition.contains(word))
+        };
+        let concludes = |from: usize| {
+            let step = &later[from..end_of_statement(later, from)];
+            is_about_it(step) && (later[from] == "return" || leads_to(step, FAILS))
+        };
+        let mut starts =
+            (0..later.len()).filter(|&at| at == 0 || matches!(&*later[at - 1], ";" | "}"));
+        (says_so || compares_a_call)
+            && !returns_it
+            && leads_to(whole, PRINTS)
+            && !leads_to(whole, FAILS)
+            && !starts.any(concludes)
+    })
+}
+
+/// Just past the word at `start` or, if it is a bracket, past the one that closes it.
+fn end_of_part(words: &[String], start: usize) -> usize {
+    let mut depth = 0;
+    for (at, word) in words.iter().enumerate().skip(start) {
+        depth += i32::from(matches!(&**word, "(" | "{")) - i32::from(matches!(&**word, ")" | "}"));
+        if depth <= 0 {
+            return at + 1;
+        }
+    }
+    words.len()
+}
+
+/// With its `else` branches.
+fn end_of_statement(words: &[String], mut at: usize) -> usize {
+    while let Some(word) = words.get(at) {
+        at = end_of_part(words, at);
+        let has_else = words.get(at).is_some_and(|next| next == "else");
+        if matches!(&**word, ";" | "{" | "}") && !has_else {
+            break;
+        }
+    }
+    at
 }
 
 fn words(tokens: &[Token]) -> impl Iterator<Item = String> {
@@ -79,10 +225,10 @@ fn words(tokens: &[Token]) -> impl Iterator<Item = String> {
 }
 
 /// The words of a function, and of the functions and macros that it leads to.
-fn reached_from<'b>(name: &'b str, bodies: &'b HashMap<String, Vec<String>>) -> HashSet<&'b str> {
+fn reached_from<'b>(name: &'b str, bodies: &'b Bodies, avoided: &[&str]) -> HashSet<&'b str> {
     let (mut reached, mut pending) = (HashSet::new(), vec![name]);
     while let Some(word) = pending.pop() {
-        if reached.insert(word) {
+        if !avoided.contains(&word) && reached.insert(word) {
             pending.extend(bodies.get(word).into_iter().flatten().map(String::as_str));
         }
     }
@@ -172,7 +318,7 @@ pub fn with_registrations(source: &str) -> String {
                 range.clone(),
                 &"\n".repeat(source[range].matches('\n').count()),
             );
-        } else if name.starts_with("test_") && statement.is_test_function("") {
+        } else if is_test_name(name) && statement.is_test_function("") {
             text.insert_str(
                 range.end,
                 &format!(" BAREME_TEST({id}, \"{name}\", {function})"),
@@ -243,6 +389,12 @@ mod tests {
             "int test_a(void) { return f() == 2; }",
             "int test_a(void) { assert(g()); if (!f()) return 1; return 0; }",
             "void test_a(void) { printf(\"%d\", f()); }",
+            "void test_a(void) { int *p = g(); if (!p) exit(1); puts(f() == 2 ? \"PASS\" : \"FAIL\"); }",
+            "void test_a(void) { assert(g()); if (f() != 2) { printf(\"no\"); } }",
+            "void same(int a, int b) { if (a == b) puts(\"ok\"); else puts(\"KO\"); } void test_a(void) { same(f(), 2); assert(g()); }",
+            "void test_a(void) { assert(f()); } int main(void) { test_a(); assert(g()); }",
+            "void test_a(void) { assert(f()); } void test_b(int n) { assert(g(n)); } int main(void) { test_a(); test_b(1); }",
+            "int g(void); void test_a(void) { assert(f()); } int main(void) { test_a(); if (!g()) return 1; }",
             "#define assert(c) if (!(c)) puts(\"no\")\nvoid test_a(void) { assert(f()); }",
         ] {
             assert!(is_refused(source), "{source}");
@@ -255,6 +407,10 @@ mod tests {
             "static void same(int a, int b) { assert(a == b); } void test_a(void) { same(f(), 2); }",
             "#define CHECK(c) if (!(c)) exit(1)\nvoid test_a(void) { CHECK(f()); }",
             "int runs; int test_a(void) { runs++; assert(f()); return 0; } int main(void) { printf(\"%d\", runs); }",
+            "void test_a(void) { int n = f(); if (n != 2) printf(\"expected 2\"); assert(n == 2); }",
+            "void test_a(void) { if (f() == 2) puts(\"ok\"); else { puts(\"FAIL\"); exit(1); } }",
+            "int same(int a, int b) { if (a != b) puts(\"wrong\"); return a == b; } void test_a(void) { assert(same(f(), 2)); }",
+            "void testA(void) { assert(f()); } void all(void) { testA(); } int main(int n) { if (n == 1) all(); puts(\"ok\"); }",
             "void test_no_leak(void) { destroy(create()); }",
         ] {
             assert!(!is_refused(source), "{source}");

@@ -7,47 +7,31 @@ from __future__ import annotations
 
 import ast
 import builtins
-import contextlib
 import os
 import symtable
 import sys
 import types
 from collections.abc import Iterator
-from typing import Any, Dict
+
+# Isolated mode leaves this folder out.
+sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
+
+import bareme_load
 
 TEACHERS = "<test>"
-READS_OR_ENDS = {"input", "stdin", "exit", "quit", "_exit"}
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-
-Names = Dict[str, Any]
 
 
-def mentions(node: ast.AST) -> set[str]:
-    names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
-    return names | {inner.attr for inner in ast.walk(node) if isinstance(inner, ast.Attribute)}
-
-
-def execute(statement: ast.stmt, file: str, names: Names) -> None:
-    exec(compile(ast.Module([statement], []), file, "exec"), names)
-
-
-def load(path: str) -> types.ModuleType:
-    """Runs a file's definitions and tables, and not the program that may stand beside them."""
-    with open(path, "rb") as file:
-        statements = ast.parse(file.read(), path).body
-    module = types.ModuleType(os.path.splitext(os.path.basename(path))[0])
-    module.__file__ = path
-    sys.modules[module.__name__] = module
-    sys.path[0] = os.path.dirname(os.path.abspath(path))
-    interactive = set(READS_OR_ENDS)
-    functions = {one.name: mentions(one) for one in statements if isinstance(one, (ast.FunctionDef, ast.ClassDef))}
-    while more := {name for name, used in functions.items() if used & interactive} - interactive:
-        interactive |= more
-    for statement in statements:
-        if isinstance(statement, DEFINITIONS) or not mentions(statement) & interactive:
-            with contextlib.suppress(Exception):
-                execute(statement, path, vars(module))
-    return module
+def load_silently(path: str) -> types.ModuleType:
+    """What the student's program prints as it loads, such as a prompt, is no part of the driver's output."""
+    output, nowhere = os.dup(1), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    try:
+        return bareme_load.load(path)
+    finally:
+        sys.stdout.flush()
+        os.dup2(output, 1)
+        os.close(output)
+        os.close(nowhere)
 
 
 def global_names(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
@@ -71,7 +55,7 @@ def run_driver(root: str, file: str) -> None:
     with open(file, encoding="utf-8") as driver:
         code = compile(driver.read(), TEACHERS, "exec")
     os.remove(file)
-    exec(code, {**vars(load(root)), "__name__": "__main__"})
+    exec(code, {**vars(load_silently(root)), "__name__": "__main__"})
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ use tree_sitter::Node;
 
 use super::RustGrammar;
 use crate::lang::frameworks::{
-    Framework, Item, ItemKind, Request, TestReport, TestResult, beside, failure, teachers_name,
+    Framework, Item, ItemKind, Reach, Request, TestReport, TestResult, beside, failure, mentions,
+    teachers_name,
 };
 use crate::lang::syntax::{Grammar, descendants, parse, text_of};
 use crate::model::launch::Setup;
@@ -22,6 +23,12 @@ const CLOSER: &str = "zzzz_bareme";
 const SUMMARY: &str = "\ntest result: ";
 /// Starts the message of an `assert!` that compares.
 const COMPARISON: &str = "bareme comparison: ";
+/// The attributes that write no code.
+#[rustfmt::skip]
+const PLAIN_ATTRIBUTES: &[&str] = &[
+    "test]", "ignore", "should_panic", "cfg", "allow", "expect", "warn", "deny", "derive", "doc", "inline", "macro_",
+    "must_use", "path", "repr", "rustfmt", "track_caller",
+];
 
 pub struct Libtest;
 
@@ -269,7 +276,19 @@ fn add_items(block: Node, modules: &str, source: &str, items: &mut Vec<Item>) {
                     _ if body.is_some() => ItemKind::Group,
                     _ => ItemKind::Helper,
                 };
-                items.push(Item::new(name, role, range, source, "//"));
+                let is_plain = |attribute: &Node| {
+                    let text = text_of(*attribute, source);
+                    PLAIN_ATTRIBUTES
+                        .iter()
+                        .any(|start| text.trim_start_matches(['#', '[']).starts_with(start))
+                };
+                let (reach, defined) = match reach(node, source) {
+                    _ if is_test && !attributes.iter().all(is_plain) => (Reach::Implicit, name),
+                    // A macro of a crate may write tests from it.
+                    (_, defined) if !attributes.iter().all(is_plain) => (Reach::Unknown, defined),
+                    found => found,
+                };
+                items.push(Item::new(name, role, range, source, "//").reached(reach, [defined]));
                 if let Some(body) = body
                     && modules.matches("::").count() < 8
                 {
@@ -280,6 +299,42 @@ fn add_items(block: Node, modules: &str, source: &str, items: &mut Vec<Item>) {
                 attributes.clear();
             }
         }
+    }
+}
+
+/// How tests can need an item, and under which name.
+fn reach<'s>(node: Node, source: &'s str) -> (Reach, &'s str) {
+    let field = |name| {
+        node.child_by_field_name(name)
+            .map_or("", |one| text_of(one, source))
+    };
+    match node.kind() {
+        "function_item" | "const_item" | "static_item" | "struct_item" | "enum_item"
+        | "type_item" | "macro_definition" => (Reach::ByName, field("name")),
+        "macro_invocation" | "expression_statement" => (Reach::Unknown, ""),
+        "mod_item" if node.child_by_field_name("body").is_some() => {
+            (Reach::Implicit, field("name"))
+        }
+        "use_declaration" => (Reach::Implicit, imported_value(field("argument"))),
+        "impl_item" => {
+            let name = field("type").split('<').next().unwrap_or_default();
+            let is_declared = |word| mentions(source, &format!("{word} {name}"));
+            let is_own = ["struct", "enum"].into_iter().any(is_declared);
+            (Reach::Implicit, if is_own { name } else { "" })
+        }
+        _ => (Reach::Implicit, ""),
+    }
+}
+
+/// The name that an import gives, unless it may be a trait's, which is needed without being named.
+fn imported_value(import: &str) -> &str {
+    let name = import.rsplit([':', ' ']).next().unwrap_or(import);
+    let is_camel_case = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+    let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_camel_case || !is_word || ["self", "_"].contains(&name) {
+        ""
+    } else {
+        name
     }
 }
 
@@ -296,12 +351,10 @@ fn add_imports(declaration: Node, source: &str, items: &mut Vec<Item>) {
                 .rsplit("::")
                 .next()
                 .unwrap_or_default();
-            let comma = import.next_sibling().filter(|next| next.kind() == ",");
+            let item = Item::new(name, ItemKind::Import, import.byte_range(), source, "//");
             items.push(Item {
-                name: name.to_owned(),
-                kind: ItemKind::Import,
-                range: import.start_byte()..comma.unwrap_or(import).end_byte(),
-                stub: "",
+                range: import.byte_range(),
+                ..item.reached(Reach::Implicit, [imported_value(text_of(import, source))])
             });
         }
     }

@@ -4,7 +4,7 @@ emptied-all-noticed = { $count ->
     }
 emptied-unnoticed = With an empty `{ $function }`, the reference still passes every check of { $exercise }. Add a case that needs what it does.
 emptied-passes = With all its functions emptied, the reference still passes in { $exercise }: { $checks }. Give each a case that doing nothing fails.
-all-answers-pass = A program that prints every expected answer at once passes in { $exercise }: { $checks }. Write out what follows the answer, or use `answer` or `reply`.
+all-answers-pass = A program that prints every expected answer at once passes in { $exercise }: { $checks }. Write out what follows the answer, have the referee refuse a second answer, or use `answer` or `reply`.
 new-no-call = { $exercise } has no scenario yet, because no function took sample values. Add `calls` to its assignment.yaml.
 new-uncalled = These functions took no sample values, so add `calls` for them: { $names }.
 import-no-tests = { $path } holds no test. Give a folder of .in and .out files, a vpl_evaluate.cases, an autograding.json, or a framework's files.

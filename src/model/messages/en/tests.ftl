@@ -12,8 +12,13 @@ spec-tests-crates = the tests import the crates { $names }. One is the student's
 spec-tests-need-command = this language has no test framework of its own. Name the runner in `command`.
 spec-command-needs-reference = `command` needs `reference:` at the top of the spec, whose run lists the tests.
 spec-test-cannot-fail = `{ $name }` could be wrong and still pass: only `assert`, `abort` and `exit` fail a plain test, and its file's `main` does not run. Use `assert`, or have that `main` print TAP and run it with `command`.
+spec-check-outside-tests = `{ $name }` checks the student's code, but would not run: only the functions `void test_…(void)` do, and the file's `main` does not. Move that check into such a function.
 spec-only-no-match = `{ $pattern }` matches no test. A pattern is matched against a whole name, such as: { $names }
 spec-only-no-run = in `only`, `{ $pattern }` matches no test that the framework ran.
 spec-no-test-ran = no test is left to run: the teacher's files skip them all, or `only` matches none.
 spec-hidden-not-apart = `{ $pattern }` picks tests that cannot be told apart in their file's source, so students would get the hidden ones. Put those in a file of their own.
+hidden-code-not-apart = The code at { $place } may serve hidden tests, and visible ones may need it, so its file cannot go to students. Keep the hidden tests, and what only they use, in files that no visible check names in `tests`.
+hidden-data-not-apart = Hidden and visible tests could both find { $file }, so it cannot go to students. Keep the data of hidden tests in a folder that only they name. If students may have this file, list it under `provided`.
+hidden-command-not-apart = A hidden check has no file of its own, so { $file } cannot go to students. Keep its tests in files that no visible check names in `tests`.
+hidden-test-not-apart = The hidden test { $name } comes from the source of a visible one, which thus cannot go to students. Give it a function of its own, or narrow `only`.
 spec-bad-package = `{ $value }` is no requirement. Write a name, with a version if need be: `numpy>=1.26`.

@@ -4,7 +4,7 @@ emptied-all-noticed = { $count ->
     }
 emptied-unnoticed = Avec une fonction `{ $function }` vide, le corrigé passe encore tous les tests de { $exercise }. Ajoutez un cas qui a besoin de ce qu'elle fait.
 emptied-passes = Avec toutes ses fonctions vidées, le corrigé passe encore dans { $exercise } : { $checks }. Donnez à chacun un cas que l'on rate en ne faisant rien.
-all-answers-pass = Un programme qui affiche d'un coup toutes les réponses attendues passe dans { $exercise } : { $checks }. Écrivez ce qui suit la réponse, ou utilisez `answer` ou `reply`.
+all-answers-pass = Un programme qui affiche d'un coup toutes les réponses attendues passe dans { $exercise } : { $checks }. Écrivez ce qui suit la réponse, faites refuser une seconde réponse par l'arbitre, ou utilisez `answer` ou `reply`.
 new-no-call = { $exercise } n'a pas encore de scénario, car aucune fonction n'a accepté les valeurs d'essai. Ajoutez des `calls` à son assignment.yaml.
 new-uncalled = Ces fonctions n'ont pas accepté les valeurs d'essai ; ajoutez-leur des `calls` : { $names }.
 import-no-tests = { $path } ne contient aucun test. Donnez un dossier de fichiers .in et .out, un vpl_evaluate.cases, un autograding.json, ou les fichiers d'un framework.

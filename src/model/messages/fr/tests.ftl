@@ -12,8 +12,13 @@ spec-tests-crates = les tests importent les crates { $names }. L'une est celle d
 spec-tests-need-command = ce langage n'a pas d'outil de test à lui. Nommez celui à lancer dans `command`.
 spec-command-needs-reference = `command` demande `reference:` en tête du sujet : son exécution donne la liste des tests.
 spec-test-cannot-fail = `{ $name }` pourrait réussir à tort : seuls `assert`, `abort` et `exit` font échouer un test simple, et le `main` de son fichier n'est pas exécuté. Utilisez `assert`, ou faites écrire du TAP à ce `main` et lancez-le avec `command`.
+spec-check-outside-tests = `{ $name }` vérifie le code de l'étudiant, mais ne serait pas exécuté : seules les fonctions `void test_…(void)` le sont, et pas le `main` du fichier. Déplacez cette vérification dans une telle fonction.
 spec-only-no-match = `{ $pattern }` ne désigne aucun test. Un motif est comparé à un nom entier, comme : { $names }
 spec-only-no-run = dans `only`, `{ $pattern }` ne désigne aucun test exécuté.
 spec-no-test-ran = il ne reste aucun test à exécuter : les fichiers de l'enseignant les sautent tous, ou `only` n'en désigne aucun.
 spec-hidden-not-apart = `{ $pattern }` choisit des tests que le texte de leur fichier ne permet pas de séparer : les étudiants recevraient ceux qui sont cachés. Mettez ceux-ci dans un fichier à part.
+hidden-code-not-apart = Le code situé en { $place } sert peut-être à des tests cachés, et des tests visibles peuvent en avoir besoin : son fichier ne peut pas être remis aux étudiants. Gardez les tests cachés, et ce qui ne sert qu'à eux, dans des fichiers qu'aucune vérification visible ne nomme dans `tests`.
+hidden-data-not-apart = Les tests cachés comme les tests visibles pourraient trouver { $file } : ce fichier ne peut pas être remis aux étudiants. Gardez les données des tests cachés dans un dossier qu'eux seuls nomment. Si les étudiants peuvent avoir ce fichier, ajoutez-le à `provided`.
+hidden-command-not-apart = Une vérification cachée n'a aucun fichier à elle : { $file } ne peut pas être remis aux étudiants. Gardez ses tests dans des fichiers qu'aucune vérification visible ne nomme dans `tests`.
+hidden-test-not-apart = Le test caché { $name } vient du texte d'un test visible, qui ne peut donc pas être remis aux étudiants. Donnez-lui sa propre fonction, ou resserrez `only`.
 spec-bad-package = `{ $value }` n'est pas un nom de paquet. Écrivez un nom, avec une version au besoin : `numpy>=1.26`.
