@@ -23,6 +23,8 @@ pub struct Runtime {
     pub env: &'static [(&'static str, &'static str)],
     /// Takes out of a program's output what the runtime changes from run to run.
     pub steady: Option<fn(String) -> String>,
+    /// Makes the crash of a program that a spec's command starts on it show in how it ends.
+    pub watch: Option<fn(Program) -> Program>,
     /// Reads the last words of a run, if they are its own.
     pub read: for<'a> fn(&Record, &'a str) -> Option<Account<'a>>,
 }
@@ -97,10 +99,13 @@ pub fn holds(content: &[u8], text: &str) -> bool {
 /// those that its `source`, its command or its `executable` shows.
 pub fn on_unknown_runtime(mut program: Program, source: &str, executable: &[u8]) -> Program {
     for runtime in runtimes() {
-        let is_first_process = runtime.is_beneath(executable)
-            || (executable.is_empty() && runtime.is_started_by(&program.path.to_string_lossy()));
-        if is_first_process {
+        let is_command =
+            executable.is_empty() && runtime.is_started_by(&program.path.to_string_lossy());
+        if is_command || runtime.is_beneath(executable) {
             program.crash_signs.extend(runtime.crash_signs);
+            if is_command && let Some(watch) = runtime.watch {
+                program = watch(program);
+            }
         } else if runtime.extensions.contains(&&*extension_of(source)) {
             // Behind a script, the way that it ends is not seen.
             let proof = CrashProof::Words;

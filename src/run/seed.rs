@@ -2,7 +2,7 @@
 //! can see, and the bytes that answer a raw `getrandom`.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Seek, SeekFrom};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
@@ -31,10 +31,13 @@ const PART: usize = 4096;
 const REFUSED_CALL: usize = PART;
 const HAS_CALLED_EXIT: usize = PART + 8;
 const HAS_UNWOUND: usize = PART + 16;
-const PATHS: usize = PART + 24;
+const CHILD_SIGNAL: usize = PART + 24;
+const GROUP_SIGNAL: usize = PART + 32;
+const PATHS: usize = PART + 40;
 const DATES: usize = 2 * PART;
 const SCHEDULE: usize = 3 * PART;
-const SIZE: usize = 9 * PART;
+const CHILD_REPORT: usize = 9 * PART;
+const SIZE: usize = 11 * PART;
 /// What a typed line adds to the clock, in nanoseconds, as in `run/preload/clocks.c`.
 const TYPING: i64 = 2_300_000_017;
 
@@ -50,6 +53,12 @@ pub struct Observed {
     pub called_exit: bool,
     /// Its first thread threw an exception, or panicked.
     pub unwound: bool,
+    /// The first fault of a child, such as a bad access.
+    pub child_signal: Option<i32>,
+    /// What a sanitizer said in children.
+    pub child_report: String,
+    /// The last signal that it sent to its whole group, as `kill 0` does.
+    pub group_signal: Option<i32>,
     pub unfreed: Vec<Unfreed>,
 }
 
@@ -70,6 +79,7 @@ impl Seeding {
         page.set_len(mapped_size() as u64)?;
         // The program must not grow it into free memory.
         fcntl_add_seals(&page, SealFlags::GROW | SealFlags::SHRINK).ok();
+        (&page).seek(SeekFrom::Start(CHILD_REPORT as u64))?;
         Self::on_page(Arc::new(page), seed, pinned)
     }
 
@@ -205,7 +215,14 @@ impl Seeding {
         let [library_loaded, allocation_failed, rand, srand] = fields.map(|count| count != [0; 8]);
         let mut sites = [0; heap::SIZE];
         self.page.read_exact_at(&mut sites, HEAP)?;
+        let signal = |at| io::Result::Ok(Some(self.word(at)? as i32).filter(|&signal| signal > 0));
+        let written = (&*self.page).stream_position()? as usize;
+        let mut report = vec![0; written.clamp(CHILD_REPORT, SIZE) - CHILD_REPORT];
+        self.page.read_exact_at(&mut report, CHILD_REPORT as u64)?;
         Ok(Observed {
+            child_signal: signal(CHILD_SIGNAL)?,
+            child_report: String::from_utf8_lossy(&report).into_owned(),
+            group_signal: signal(GROUP_SIGNAL)?,
             unfreed: heap::unfreed(&sites),
             library_loaded,
             allocation_failed,

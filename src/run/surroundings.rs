@@ -69,6 +69,16 @@ impl Surroundings {
         env.extend(fixed.map(|(name, value)| (name, value.into())));
         let chosen = program.env.iter().chain(&setup.env);
         env.extend(chosen.map(|(name, value)| (&**name, value.into())));
+        // A runtime still needs its own folders.
+        for (name, ours) in program
+            .env
+            .iter()
+            .filter(|(name, _)| name.ends_with("PATH"))
+        {
+            if let Some((_, theirs)) = setup.env.iter().find(|(other, _)| other == name) {
+                env.insert(name, format!("{ours}:{theirs}").into());
+            }
+        }
         env.insert("LD_PRELOAD", self.path().join(LIBRARY).into());
         let pairs = env.into_iter();
         pairs.map(|(name, value)| (name.into(), value)).collect()

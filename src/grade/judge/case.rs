@@ -4,10 +4,10 @@ use std::io;
 
 use super::attempt::{Attempt, Ending, Objection};
 use super::context::Judge;
-use super::{behaviours, closing, interrupt, pause, remarks, symptoms};
+use super::{behaviours, closing, fault, interrupt, pause, remarks, symptoms};
 use crate::model::error::Result;
 use crate::model::launch::{Program, Setup};
-use crate::model::outcome::{Evidence, Fact, Kind, Status};
+use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status};
 use crate::run::{Conversation, Input, State};
 use crate::spec::{Case, Check, Scenario, Script};
 
@@ -118,7 +118,7 @@ pub fn play<'a>(
         _ => false,
     };
     let mut notes = Vec::new();
-    let (record, ending) = match &case.script {
+    let (mut record, ending) = match &case.script {
         Script::Piped { input, .. } => {
             let mut record = launcher.pipe(program, setup, input.clone())?;
             if pause::forgive(launcher, &mut record, fits)? {
@@ -132,6 +132,7 @@ pub fn play<'a>(
             (session.finish()?, ending)
         }
     };
+    let signal = fault::accept_signal(scenario, &mut record);
     let death = judge.observe(scenario, &record, needs_seed)?;
     let mut attempt = Attempt {
         record,
@@ -172,6 +173,11 @@ pub fn play<'a>(
     let remarks = remarks::on(&attempt, fits);
     attempt.notes.extend(remarks);
     if !attempt.objections.is_empty() {
+        let child = judge.child_crash.as_ref().map(fault::child_note);
+        // What was still in a buffer went with it.
+        let killed =
+            signal.map(|signal| Finding::from(Fact::CrashSignal { signal }).counted_as(Kind::Note));
+        attempt.notes.extend(child.into_iter().chain(killed));
         attempt
             .notes
             .extend(judge.build.project.complaint(&attempt.record));

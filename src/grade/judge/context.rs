@@ -44,6 +44,8 @@ pub struct Judge<'a> {
     /// Likewise: the first call that the sandbox refused.
     pub refused_call: Option<&'static str>,
     pub crash_reruns: usize,
+    /// Why a child crashed in the last run, if one did and the run went on.
+    pub child_crash: Option<Finding>,
     pub has_examined_a_loop: bool,
     /// Whether a run has ended whose leaks, had it any, would be known.
     pub has_watched_heap: bool,
@@ -70,6 +72,7 @@ impl<'a> Judge<'a> {
             limit_hits: 0,
             refused_call: None,
             crash_reruns: 0,
+            child_crash: None,
             has_examined_a_loop: false,
             has_watched_heap: false,
             may_flush_late: setting
@@ -173,6 +176,10 @@ impl<'a> Judge<'a> {
     ) -> Result<Option<Finding>> {
         let fault = fault::explain(self, subject.driver.as_ref(), record)?;
         self.refused_call = self.refused_call.or(record.refused_call);
+        self.child_crash = match (&fault, record.refused_call) {
+            (None, None) => fault::in_child(self, subject.driver.as_ref(), record)?,
+            _ => None,
+        };
         if fault.is_some() && record.refused_call.is_some() {
             return Ok(fault);
         }
@@ -182,8 +189,11 @@ impl<'a> Judge<'a> {
             }
             return Ok(fault);
         };
-        match &fault {
-            Some(fault) if fault.kind == Kind::MemoryError || fault.fact.is_about_memory() => {
+        let is_about_memory =
+            |cause: &Finding| cause.kind == Kind::MemoryError || cause.fact.is_about_memory();
+        let in_child = self.child_crash.clone().filter(is_about_memory);
+        match fault.as_ref().or(in_child.as_ref()) {
+            Some(fault) if is_about_memory(fault) => {
                 let evidence = || {
                     Some(Evidence::of(
                         record,

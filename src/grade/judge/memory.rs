@@ -2,11 +2,12 @@
 //! sanitizer, which is slower and also sees through pointers.
 
 use super::context::{Judge, PlayedRun};
+use super::fault;
 use crate::lang::{Checked, Checking};
 use crate::model::outcome::{Evidence, Fact, Kind, Status};
 use crate::model::source::{Refusal, Step};
 use crate::run::Record;
-use crate::spec::Check;
+use crate::spec::{Check, Scenario};
 
 pub fn judge(judge: &mut Judge, check: &Check) -> Step<()> {
     let stop = |status, fact: Fact| Ok(Err(Refusal::new(status, fact)));
@@ -27,13 +28,17 @@ pub fn judge(judge: &mut Judge, check: &Check) -> Step<()> {
         let mut runs: Vec<_> = runs.into_iter().collect();
         runs.sort_by_key(|(_, scenario)| scenario.check.visibility);
         for (run, scenario) in runs {
-            let mut record = match repeat(judge, &run)? {
+            let mut record = match repeat(judge, scenario, &run)? {
                 Ok(record) => record,
                 Err(refusal) => return Ok(Err(refusal)),
             };
             let Some(report) = judge.build.project.sanitizer_report(&record) else {
                 continue;
             };
+            // A child may be ended by a signal on purpose. A true fault has shown in the plain run.
+            if !record.died() && report.finding.fact.kind() != Kind::MemoryError {
+                continue;
+            }
             if let Some(turn) = record.turns.last_mut() {
                 turn.output = report.own_output;
             }
@@ -58,15 +63,16 @@ pub fn judge(judge: &mut Judge, check: &Check) -> Step<()> {
 }
 
 /// The machine is blamed for a sanitizer that does not start only if it fails a right program too.
-fn repeat(judge: &mut Judge, run: &PlayedRun) -> Step<Record> {
+fn repeat(judge: &mut Judge, scenario: &Scenario, run: &PlayedRun) -> Step<Record> {
     let mut checked = judge
         .programs
         .checked(Checking::Addresses, run.subject.driver.as_ref())?;
     if let Checked::Built(program) = &checked {
-        let record = judge
+        let mut record = judge
             .setting
             .launcher
             .replay(program, run.setup.clone(), &run.inputs)?;
+        fault::accept_signal(scenario, &mut record);
         let has_report = || judge.build.project.sanitizer_report(&record).is_some();
         if (record.observed.library_loaded && !record.crashed()) || has_report() {
             return Ok(Ok(record));

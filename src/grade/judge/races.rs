@@ -2,6 +2,7 @@
 //! orders, whether or not they spoilt this run's result.
 
 use super::context::Judge;
+use super::fault;
 use crate::lang::{Checked, Checking};
 use crate::model::outcome::{Evidence, Fact, Status};
 use crate::model::source::{Refusal, Step};
@@ -28,6 +29,7 @@ pub fn judge(judge: &mut Judge, check: &Check) -> Step<()> {
         };
         let launcher = judge.setting.launcher;
         let mut record = launcher.replay(&program, run.setup.clone(), &run.inputs)?;
+        fault::accept_signal(scenario, &mut record);
         match project.sanitizer_report(&record) {
             Some(report) if report.finding.fact == Fact::DataRace => {
                 if let Some(turn) = record.turns.last_mut() {

@@ -10,7 +10,8 @@ use crate::model::source::{Refusal, Step};
 
 /// Of all that the preprocessor writes for a program, the system's headers included.
 const MAX_OUTPUT: u64 = 16 << 20;
-/// Functions that the system's headers define as macros. Expanded, they would lose their names.
+/// Functions that the system's headers define as macros. Expanded, they would lose their names, and
+/// some would bring a loop that the student did not write.
 #[rustfmt::skip]
 const KEPT_AS_WRITTEN: &[(&str, &[&str])] = &[
     ("assert.h", &["assert"]),
@@ -18,6 +19,17 @@ const KEPT_AS_WRITTEN: &[(&str, &[&str])] = &[
         "isalnum", "isalpha", "isblank", "iscntrl", "isdigit", "isgraph", "islower", "isprint", "ispunct",
         "isspace", "isupper", "isxdigit", "isascii", "tolower", "toupper",
     ]),
+    ("sys/wait.h", &[
+        "WIFEXITED", "WEXITSTATUS", "WIFSIGNALED", "WTERMSIG", "WIFSTOPPED", "WSTOPSIG", "WIFCONTINUED", "WCOREDUMP",
+    ]),
+    ("sys/stat.h", &["S_ISREG", "S_ISDIR", "S_ISLNK", "S_ISFIFO", "S_ISCHR", "S_ISBLK", "S_ISSOCK"]),
+    ("sys/select.h", &["FD_ZERO", "FD_SET", "FD_CLR", "FD_ISSET"]),
+    ("sys/time.h", &["timeradd", "timersub", "timerclear", "timerisset"]),
+    ("sys/sysmacros.h", &["major", "minor", "makedev"]),
+    ("sys/param.h", &["MIN", "MAX"]),
+    ("setjmp.h", &["setjmp", "sigsetjmp"]),
+    ("pthread.h", &["pthread_cleanup_push", "pthread_cleanup_pop"]),
+    ("netinet/in.h", &["htons", "htonl", "ntohs", "ntohl"]),
 ];
 
 impl Project<'_> {

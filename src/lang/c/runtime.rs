@@ -45,6 +45,7 @@ pub static RUNTIME: Runtime = Runtime {
         ("UBSAN_OPTIONS", "color=never:symbolize=0"),
     ],
     steady: None,
+    watch: None,
     read,
 };
 

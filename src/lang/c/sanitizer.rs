@@ -134,15 +134,19 @@ impl Diagnosis<'_> {
     }
 }
 
-/// The report that ended a run, if a sanitizer did.
+/// The report that ended a run or one of its children, if a sanitizer did.
 pub fn read(project: &Project, record: &Record) -> Option<SanitizerReport> {
-    if record.program.crash_signs.is_empty() || !record.died() {
+    if record.program.crash_signs.is_empty() {
         return None;
     }
     let printed = record.turns.last().map_or("", |turn| &turn.output);
     let mut starts = vec!["AddressSanitizer:DEADLYSIGNAL".to_owned(), "=".repeat(65)];
     starts.push(format!("{}\n{RACE}", "=".repeat(18)));
-    let finding = match parse(record.last_words())? {
+    let own = record.died().then(|| parse(record.last_words()));
+    let diagnosis = own
+        .flatten()
+        .or_else(|| parse(&record.observed.child_report));
+    let finding = match diagnosis? {
         Diagnosis::Address { mut fact, stack } => {
             if fact == Fact::CrashAbort {
                 fact = crash::explain(record, |_| None).fact;

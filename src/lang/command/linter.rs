@@ -81,6 +81,8 @@ impl Toolchains {
             reserves_memory: true,
             census_period: CLOSE_CENSUS,
             search_folders: Vec::new(),
+            // A file's name may have an accent.
+            env: vec![("LC_ALL".to_owned(), "C.UTF-8".to_owned())],
             ..Tool::new("/bin/sh".into())
         };
         let absolute = command

@@ -18,6 +18,7 @@ pub static RUNTIMES: &[Runtime] = &[Runtime {
     crash_signs: &[NODE_EXCEPTION],
     env: &[],
     steady: None,
+    watch: None,
     read: node_exception,
 }];
 

@@ -47,6 +47,13 @@ impl Grammar for JavaGrammar {
                     outline.mention(node, field(node, "name", source), callee, true);
                     outline.count_arguments(count(node, "arguments"));
                 }
+                "method_reference"
+                    if text_of(node, source).rsplit("::").next().map(str::trim) == Some("new") =>
+                {
+                    let name = node.named_child(0).map_or("", |name| text_of(name, source));
+                    let name = simple_name(name);
+                    outline.mention(node, name, Callee::MethodOf(name.to_owned()), false);
+                }
                 "method_reference" => {
                     let name = node.children(&mut node.walk()).last();
                     let callee = callee(node.named_child(0), above, &types, source);

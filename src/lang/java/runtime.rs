@@ -20,6 +20,7 @@ pub static RUNTIME: Runtime = Runtime {
     crash_signs: &[EXCEPTION],
     env: &[],
     steady: None,
+    watch: None,
     read,
 };
 

@@ -34,6 +34,7 @@ pub static RUNTIME: Runtime = Runtime {
         ),
     ],
     steady: None,
+    watch: Some(aborting_under_own_flags),
     read,
 };
 
@@ -57,6 +58,14 @@ pub fn aborting(mut program: Program, flags: &[String]) -> Program {
         program.crash_signs = vec![ABORTED];
     }
     program
+}
+
+fn aborting_under_own_flags(program: Program) -> Program {
+    // What follows a module or a script is its own.
+    let is_pythons =
+        |word: &&String| !word.starts_with("-m") && *word != "-c" && !word.ends_with(".py");
+    let flags = Vec::from_iter(program.args.iter().take_while(is_pythons).cloned());
+    aborting(program, &flags)
 }
 
 fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {

@@ -28,6 +28,7 @@ pub static RUNTIME: Runtime = Runtime {
     crash_signs: &[PANIC],
     env: &[],
     steady: Some(without_thread_ids),
+    watch: None,
     read,
 };
 

@@ -59,6 +59,9 @@ impl Grammar for ShellGrammar {
             match node.kind() {
                 "function_definition" => outline.define(node, Function::new("", field("name"))),
                 "command" => read_command(node, source, outline),
+                "test_command" if node.child(0).is_some_and(|first| first.kind() == "[") => {
+                    outline.mention(node, "test", Callee::Library, true)
+                }
                 "word" => read_substitutions(node, source, outline),
                 "heredoc_body"
                     if above
@@ -70,6 +73,9 @@ impl Grammar for ShellGrammar {
                 "variable_assignment" if started.contains(&field("name")) => {
                     let first = field("value").split_whitespace().next().unwrap_or_default();
                     outline.mention(node, name_of(&unquoted(first)), Callee::Free, false);
+                    if is_own_path(&unquoted(field("value"))) {
+                        outline.construct(node, "recursion");
+                    }
                 }
                 _ => {}
             }
@@ -116,6 +122,20 @@ fn unquoted(word: &str) -> String {
     word.replace(['\\', '"', '\''], "")
 }
 
+fn is_own_path(word: &str) -> bool {
+    const SPELLINGS: &[&str] = &[
+        "$0",
+        "${0}",
+        "$BASH_SOURCE",
+        "${BASH_SOURCE}",
+        "${BASH_SOURCE[0]}",
+    ];
+    let resolved = ["$(realpath ", "$(readlink -f "]
+        .iter()
+        .find_map(|call| word.strip_prefix(call)?.strip_suffix(')'));
+    SPELLINGS.contains(&name_of(resolved.unwrap_or(word)))
+}
+
 fn read_command(command: Node, source: &str, outline: &mut Outline) {
     let mut cursor = command.walk();
     let arguments = command.children_by_field_name("argument", &mut cursor);
@@ -124,6 +144,8 @@ fn read_command(command: Node, source: &str, outline: &mut Outline) {
         .into_iter()
         .chain(arguments);
     let (mut starts_next, mut is_code) = (true, false);
+    // `exec bash "$0"` starts the script afresh, and never comes back.
+    let returns = !text_of(command, source).starts_with("exec ");
     for (nth, word) in words
         .map(|word| unquoted(text_of(word, source)))
         .enumerate()
@@ -131,6 +153,9 @@ fn read_command(command: Node, source: &str, outline: &mut Outline) {
         let is_name = !word.starts_with(['-', '{'])
             && !word.starts_with(|c: char| c.is_ascii_digit())
             && !word.contains('=');
+        if (starts_next || is_code) && returns && is_own_path(&word) {
+            outline.construct(command, "recursion");
+        }
         if is_code {
             for name in commands_in(&word) {
                 outline.mention(command, name, Callee::Free, false);
@@ -240,6 +265,20 @@ mod tests {
             "cat <<E\nsed\nE",
         ] {
             assert!(!uses(script, "sed()"), "{script}");
+        }
+    }
+
+    #[test]
+    fn a_script_that_starts_itself_is_recursive() {
+        for (script, is_recursive) in [
+            ("[ -d \"$f\" ] && \"$0\" \"$f\"", true),
+            ("bash \"${BASH_SOURCE[0]}\" d", true),
+            ("find . -exec ./$0 {} +", true),
+            ("me=$(realpath \"$0\"); \"$me\" d", true),
+            ("echo usage: $0", false),
+            ("exec bash \"$0\"", false),
+        ] {
+            assert_eq!(uses(script, "recursion"), is_recursive, "{script}");
         }
     }
 

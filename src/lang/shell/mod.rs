@@ -130,6 +130,29 @@ struct Script {
     code: Vec<(String, String)>,
 }
 
+impl Script {
+    /// Whether a file was missing or closed on a line that tests for failure, which is then no mistake.
+    fn is_handled(&self, &(file, line, cause): &(&str, u32, &str)) -> bool {
+        const ABOUT_A_FILE: &[&str] = &[
+            "No such file",
+            "Not a directory",
+            "Permission denied",
+            "can't cd",
+            "cannot open",
+        ];
+        let text = self.code.iter().find(|(name, _)| name == file);
+        let line = text.and_then(|(_, text)| text.lines().nth(line as usize - 1));
+        let tests = |line: &str| {
+            line.contains("||")
+                || matches!(
+                    line.split_whitespace().next(),
+                    Some("if" | "elif" | "until")
+                )
+        };
+        line.is_some_and(tests) && ABOUT_A_FILE.iter().any(|words| cause.contains(words))
+    }
+}
+
 impl Project for Script {
     fn crash(&self, record: &Record) -> Finding {
         crash::explain(record, |_| None)
@@ -139,7 +162,10 @@ impl Project for Script {
         let turns = record.turns.iter().map(|turn| &turn.output);
         [&record.errors].into_iter().chain(turns).find_map(|said| {
             let said = as_seen(said);
-            let (file, line, cause) = said.lines().find_map(|line| placed(line, &self.code))?;
+            let (file, line, cause) = said
+                .lines()
+                .filter_map(|line| placed(line, &self.code))
+                .find(|complaint| !self.is_handled(complaint))?;
             let cause = excerpt(cause, MAX_COMPLAINT);
             Some(Fact::LineFailed { cause }.at(file, Some(line)))
         })

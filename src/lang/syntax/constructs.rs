@@ -117,7 +117,8 @@ impl Usage {
         }
         let mut callees = vec![Vec::new(); self.outline.functions.len()];
         for found in &self.outline.uses {
-            if let Some(caller) = found.within {
+            // A function that is only named, as a signal's handler is, may never be called from here.
+            if let (Some(caller), Some((_, true))) = (found.within, &found.callee) {
                 callees[caller].extend(self.own_callee(found));
             }
         }

@@ -218,6 +218,7 @@ facts! {
         GradedUnderOtherName { found: String, name: String },
         CompilerWarning { text: String },
         ClosingWait,
+        ChildCrashed,
         KnownCause { cause: Cause, name: String, other: String },
         Repair {
             shown: String, before: String, after: String,

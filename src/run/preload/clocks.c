@@ -3,7 +3,9 @@
  * Timers ignore the drift, which depends on who ran first. */
 #include "page.h"
 
+#include <sys/auxv.h>
 #include <sys/time.h>
+#include <sys/times.h>
 
 /* Past this many readings, a thread is taken to be waiting for the clock in a loop. */
 #define FEW_READINGS 256
@@ -96,3 +98,9 @@ time_t time(time_t *out) {
 }
 
 clock_t clock(void) { return (clock_t)(clock_nanos(CLOCK_PROCESS_CPUTIME_ID) / 1000); }
+
+/* The processor times that it fills in are the real ones. */
+clock_t times(struct tms *out) {
+    if (raw(SYS_times, (long)out, 0, 0, 0, 0, 0) == -1) return -1;
+    return (clock_t)(clock_nanos(CLOCK_MONOTONIC) / (SECOND / getauxval(AT_CLKTCK)));
+}

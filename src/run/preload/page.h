@@ -79,10 +79,10 @@ struct dates {
 /* The run's own corner of the machine. Its other half is src/run/surroundings.rs. */
 struct surroundings {
     uint64_t refused_call; /* read by the grader: a system call's number, plus one */
-    uint64_t has_called_exit, has_unwound; /* likewise: see endings.c */
+    uint64_t has_called_exit, has_unwound, child_signal, group_signal; /* likewise: see endings.c */
     /* Strings, up to an empty one: the scratch folder, the home, what stands for /tmp, this library, then
      * the entries of the real /tmp that keep their meaning. */
-    char paths[4072];
+    char paths[4056];
 };
 enum { SCRATCH_PATH, HOME_PATH, TMP_PATH, LIBRARY_PATH, KEPT_PATHS };
 
@@ -97,8 +97,10 @@ struct page {
     _Alignas(4096) struct surroundings surroundings;
     _Alignas(4096) struct dates dates;
     _Alignas(4096) struct schedule schedule;
+    /* What sanitizers say in children. They write it through the descriptor, whose position the grader sets. */
+    _Alignas(4096) char child_report[2 * 4096];
 };
-_Static_assert(sizeof(struct page) == 9 * 4096, "src/run/seed.rs has the same layout");
+_Static_assert(sizeof(struct page) == 11 * 4096, "src/run/seed.rs has the same layout");
 
 INTERNAL extern struct page *page;
 /* Whether the grader sees this process's page. */
@@ -145,6 +147,8 @@ INTERNAL const char *own_path(int index);
 INTERNAL int is_students_executable(void);
 INTERNAL void note_refusal(long call);
 INTERNAL void note_exit(int status);
+/* In a new child, has its crash reported to the grader. */
+INTERNAL void watch_child(void);
 INTERNAL extern PER_THREAD int is_first_thread;
 /* Those of `main`. */
 INTERNAL extern char **program_arguments;

@@ -144,6 +144,7 @@ static void let_first_group_stop(void) {
 int kill(pid_t pid, int signal) {
     pid = real_pid(pid);
     if (signal == SIGTSTP && (uint64_t)(pid < 0 ? -pid : CALL(getpgid, pid, 0)) == page->root_pid) let_first_group_stop();
+    if (signal && (pid == 0 || (uint64_t)-(long)pid == page->root_pid)) page->surroundings.group_signal = (uint64_t)signal;
     return SEND(CALL(kill, pid, signal), SYS_kill);
 }
 
@@ -193,6 +194,7 @@ pid_t fork(void) {
     do child = __fork();
     while (child < 0 && errno == EINTR);
     if (child == 0) stop_watching_blocks();
+    if (child == 0) watch_child();
     return child;
 }
 

@@ -45,6 +45,7 @@ char **program_arguments;
 
 int __libc_start_main(void *main, int count, char **words, void *init, void *fini, void *loader_fini, void *stack_end) {
     program_arguments = words;
+    if ((uint64_t)raw(SYS_getpid, 0, 0, 0, 0, 0, 0) != page->root_pid) watch_child();
     /* The stack moves with the seed as the heap does. */
     void *gap = __builtin_alloca(16 * (derive(STACK) % 2048));
     int status = NEXT(__libc_start_main)(main_or_sweep(main), count, words, init, fini, loader_fini, stack_end);

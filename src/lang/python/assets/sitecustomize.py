@@ -15,13 +15,16 @@ ALWAYS_LOADED = {
 def forget_preloaded_modules(folder: str) -> None:
     """A student's `random.py` hides the library's, as it does on their own machine."""
     preloaded = [name for name in sys.modules if name.split(".")[0] not in ALWAYS_LOADED]
-    if any(file.removesuffix(".py") in preloaded for file in os.listdir(folder) if file.endswith(".py")):
+    if any(file[:-3] in preloaded for file in os.listdir(folder) if file.endswith(".py")):
         for name in preloaded:
             del sys.modules[name]
 
 
 def abort_after_exception(process: int) -> None:
-    if hasattr(sys, "last_type") and os.getpid() == process:
+    # pytest sets these too, for an exception that it caught: its frames then have a caller.
+    frames = getattr(sys, "last_traceback", None)
+    is_uncaught = hasattr(sys, "last_type") and (frames is None or frames.tb_frame.f_back is None)
+    if is_uncaught and os.getpid() == process:
         try:
             sys.stdout.flush()
             sys.stderr.flush()
@@ -31,6 +34,8 @@ def abort_after_exception(process: int) -> None:
 
 sys.path.remove(os.path.dirname(__file__))
 # Any Python that the program starts ends as it would alone.
-del os.environ["PYTHONPATH"]
-forget_preloaded_modules(os.path.dirname(sys.argv[0]) or ".")
+specs_path = os.environ.pop("PYTHONPATH").partition(":")[2]
+if specs_path:
+    os.environ["PYTHONPATH"] = specs_path
+forget_preloaded_modules(os.path.dirname(getattr(sys, "argv", [""])[0]) or ".")
 atexit.register(abort_after_exception, os.getpid())

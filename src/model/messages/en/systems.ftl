@@ -14,3 +14,4 @@ spec-bad-variable = `{ $name }` cannot be set: a name is not empty, holds no `=`
 spec-build-limit-in-scenario = `build` belongs in the exercise's `limits`, since one build serves all its scenarios.
 interrupt-ignored = Ctrl-C should end the program, which goes on as if the key had not been pressed.
 interrupt-perhaps-ignored = After Ctrl-C, the program goes on to its end as if the key had not been pressed. The exercise has no reference solution to say whether it should.
+child-crashed = A child process crashed, and so did not finish its work.

@@ -14,3 +14,4 @@ spec-bad-variable = `{ $name }` ne peut pas être définie : un nom n'est pas vi
 spec-build-limit-in-scenario = `build` va dans les `limits` de l'exercice, car une seule compilation sert à tous ses scénarios.
 interrupt-ignored = Ctrl-C devrait arrêter le programme, qui continue comme si la touche n'avait pas été pressée.
 interrupt-perhaps-ignored = Après Ctrl-C, le programme continue jusqu'à sa fin comme si la touche n'avait pas été pressée. L'exercice n'a pas de solution de référence pour dire s'il le doit.
+child-crashed = Un processus fils a planté, et n'a donc pas fini son travail.
