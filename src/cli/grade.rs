@@ -94,6 +94,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     };
     let Some(Shard { index, count }) = args.shard else {
         let mut files = args.outputs.files(&[]);
+        files.input = Some(&args.input);
         files.worksheet = files.worksheet.or(intake.manifest.as_deref());
         let regrade = Regrade::begin(&out.path(""), &heading, &intake.identities(), files)?;
         return conclude(&out, heading.clone(), grade()?, regrade, lang);
@@ -128,6 +129,7 @@ impl OutputArgs {
             overrides: &self.overrides,
             worksheet: self.worksheet.as_deref(),
             merged,
+            input: None,
         }
     }
 }

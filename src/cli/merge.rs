@@ -22,9 +22,10 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let Some((first, others)) = args.shards.split_first() else {
         return Ok(Exit::WrongCallOrSpec);
     };
-    let (heading, spool) = course::merge(first, others)?;
-    let out = OutFolder::open(&args.outputs.out)?;
     let files = args.outputs.files(&args.shards);
+    let (heading, spool) =
+        course::merge(first, others, &args.outputs.out, files.worksheet.is_some())?;
+    let out = OutFolder::open(&args.outputs.out)?;
     let regrade = Regrade::begin(&out.path(""), &heading, &spool.identities(), files)?;
     conclude(&out, heading, spool, regrade, lang)
 }

@@ -46,8 +46,8 @@ impl Alarms {
                 .filter(|rate| rate.passed == 0 && rate.judged >= FEWEST_STUDENTS)
                 .map(|rate| say!(lang, "alarm-check", name = rate.check))
                 .collect();
-            let handed_in = counts.built + counts.unbuilt + counts.unknown;
-            if handed_in == 0 && counts.missing >= FEWEST_STUDENTS {
+            let most_lack_it = counts.missing >= FEWEST_STUDENTS && counts.missing > counts.unknown;
+            if counts.built + counts.unbuilt == 0 && most_lack_it {
                 alarms.push(say!(lang, "alarm-nobody-hands-in", exercise = id));
             } else if counts.built == 0 && counts.unbuilt >= FEWEST_STUDENTS {
                 let count = counts.unbuilt;

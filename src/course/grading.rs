@@ -13,7 +13,7 @@ use crate::grade::points::{rubric, total};
 use crate::grade::submission::Submission;
 use crate::model::error::{Error, Result};
 use crate::model::outcome::class::{
-    CheckScheme, Column, Final, Heading, Shard, Source, Student, Work,
+    CheckScheme, Column, Final, Heading, Shard, Source, Student, Versions, Work,
 };
 use crate::model::outcome::{FORMAT_VERSION, excerpt, tidy};
 use crate::spec::{Assignment, Check, Exercise, Given};
@@ -198,6 +198,10 @@ fn grade_one(grader: &Grader, intake: &Intake, heading: &Heading, hand_in: &Hand
         overrides: Vec::new(),
         members: Vec::new(),
         earlier_work: Default::default(),
+        versions: Versions {
+            present: intake.version(hand_in, &submission),
+            ..Versions::default()
+        },
         unopened: (!submission.problems.is_empty()).then(|| intake.digest(hand_in)),
         work: grader.exercises.iter().filter_map(work).collect(),
     }

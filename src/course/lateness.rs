@@ -6,7 +6,7 @@
 
 use super::report::called;
 use crate::model::messages::{Lang, say};
-use crate::model::outcome::class::{Heading, Identity, Row, Student};
+use crate::model::outcome::class::{Heading, Identity, Row};
 use crate::model::outcome::decision::Lateness;
 use crate::model::outcome::timing::Late;
 use crate::model::outcome::{Mark, Moment, Status, tidy};
@@ -55,13 +55,28 @@ impl Count {
         let known = who.timing.due.map_or(late.due, |own| own.max(late.due));
         let due = extension.map_or(known, |extension| extension.max(known));
         // The platform knows neither the teacher's extension nor the grace.
-        let excused = due.minutes_after(known).unsigned_abs() + late.grace;
+        let granted = extension.map_or(0, |extension| {
+            let ahead = if known > late.due {
+                who.timing.ahead
+            } else {
+                0
+            };
+            (extension.minutes_after(known) + i64::from(ahead)).max(0) as u64
+        });
+        let excused = granted + late.grace;
         let days = |minutes: u64| minutes.saturating_sub(excused).div_ceil(MINUTES_A_DAY);
+        let ours = who.handed_in?.minutes_after(known).max(0) as u64;
         let delay = who.timing.delay.unwrap_or_default();
+        let at_most = match delay.at_most {
+            // Our count is then no help within the platform's rough words: the student gets the doubt.
+            Some(at_most) if ours > at_most => days(delay.at_least),
+            Some(at_most) => days(at_most),
+            None => u64::MAX,
+        };
         Some(Self {
             due,
-            ours: days(who.handed_in?.minutes_after(known).max(0) as u64),
-            theirs: (days(delay.at_least), delay.at_most.map_or(u64::MAX, days)),
+            ours: days(ours),
+            theirs: (days(delay.at_least), at_most),
         })
     }
 
@@ -114,6 +129,8 @@ fn doubt(who: &Identity, late: &Late, charged: u64) -> Option<&'static str> {
         Some("late-less-on-platform")
     } else if count.ours < count.theirs.0 || (is_unmeasured && count.ours == 0) {
         Some("late-more-on-platform")
+    } else if is_unmeasured && charged > 0 {
+        Some("late-unread")
     } else if who.timing.unconfirmed && charged > 0 {
         Some("late-unconfirmed")
     } else {
@@ -122,21 +139,9 @@ fn doubt(who: &Identity, late: &Late, charged: u64) -> Option<&'static str> {
 }
 
 /// When no worksheet is given, the folder's old one is used. It cannot date work that came after it.
-pub fn doubt_old_time(student: &mut Student, earlier: &Student) {
-    let was_asked = |id: &String| earlier.result.exercises.iter().any(|one| one.id == *id);
-    let has_changed = |id: &String| {
-        let sources = |one: &'_ Student| one.work.get(id).map(|work| work.sources.clone());
-        was_asked(id) && sources(student) != sources(earlier)
-    };
-    let is_new = student
-        .result
-        .exercises
-        .iter()
-        .any(|one| has_changed(&one.id))
-        || student.unopened != earlier.unopened;
-    let before = &earlier.identity;
-    student.identity.timing.outdated = match before.handed_in {
-        Some(time) if is_new && student.identity.handed_in != Some(time) => {
+pub fn doubt_old_time(who: &mut Identity, before: &Identity, has_new_work: bool) {
+    who.timing.outdated = match before.handed_in {
+        Some(time) if has_new_work && who.handed_in != Some(time) => {
             before.timing.outdated.or(Some(time))
         }
         _ => before.timing.outdated,
@@ -219,6 +224,24 @@ mod tests {
         assert_eq!(judge("22T06:00", said(22 * HOUR), 0, ""), (1, less));
         assert_eq!(judge("22T06:00", said(22 * HOUR), 0, "21"), (0, less));
         assert_eq!(judge("20T19:59", said(2 * HOUR), 0, ""), (0, more));
+    }
+
+    #[test]
+    fn another_clock_costs_nothing_where_the_platform_s_words_are_rough() {
+        let rough = |at_least, at_most| Timing {
+            delay: Some(Delay { at_least, at_most }),
+            ..Timing::default()
+        };
+        let less = Some("late-less-on-platform");
+        assert_eq!(judge("21T08:14", rough(15, Some(16)), 15, ""), (0, less));
+        let hours = rough(34 * HOUR, Some(35 * HOUR));
+        assert_eq!(judge("22T18:00", hours, 34 * HOUR + 30, ""), (0, less));
+        assert_eq!(judge("22T10:40", hours, 34 * HOUR + 30, ""), (1, None));
+        assert_eq!(judge("22T18:00", hours, 0, "22T10:30"), (0, less));
+        assert_eq!(
+            judge("21T08:14", rough(0, None), 15, ""),
+            (1, Some("late-unread"))
+        );
     }
 
     #[test]

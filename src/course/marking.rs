@@ -10,6 +10,7 @@ use super::merge::Results;
 use super::overrides::{OverridesFile, People};
 use super::worksheet::Worksheet;
 use crate::model::error::Result;
+use crate::model::messages::Message;
 use crate::model::outcome::class::{Heading, Identity, Member, Student};
 use crate::model::outcome::decision::{Decision, LoggedDecision, Marked};
 use crate::report::html::Subject;
@@ -20,6 +21,10 @@ pub struct Marking {
     pub overrides_path: PathBuf,
     pub worksheet: Option<Arc<Worksheet>>,
     pub log: Log,
+    /// What this command has done that the teacher may not have meant.
+    pub notices: Vec<Message>,
+    /// The ids of the imported rows that it has withdrawn.
+    pub withdrawn: Vec<String>,
     store: Store,
     folder: PathBuf,
 }
@@ -56,6 +61,8 @@ impl Marking {
             overrides_path: folder.join(OVERRIDES),
             worksheet: worksheet.transpose()?.map(Arc::new),
             log: store.log(),
+            notices: Vec::new(),
+            withdrawn: Vec::new(),
             store,
             folder: folder.to_owned(),
         })
@@ -105,9 +112,15 @@ impl Marking {
                 earlier,
             };
             let added = importer.read(file)?;
+            let withdrawn = added.iter().filter_map(|action| action.undoes.clone());
+            self.withdrawn.extend(withdrawn);
             self.store.add_imported(added);
         }
         Ok(())
+    }
+
+    pub(super) fn into_store(self) -> Store {
+        self.store
     }
 
     /// Puts on the disk what was imported, migrated or merged.

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::copies;
 use super::decisions::migrate;
 use super::results::RESULTS;
 use super::spool::Spool;
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
 use crate::model::outcome::FORMAT_VERSION;
-use crate::model::outcome::class::{Heading, Shard};
+use crate::model::outcome::class::Heading;
 
 #[derive(Deserialize)]
 pub struct Results {
@@ -24,38 +25,35 @@ pub struct Results {
     pub students: Spool,
 }
 
-/// Each path is a `results.json` or its folder. That of a whole class counts as shard 1 of 1.
-pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Heading, Spool)> {
-    let (heading, shard, mut spool) = read(first)?;
+/// Each path is a `results.json` or its folder: shards, or copies of a whole class.
+pub fn merge(
+    first: &Path,
+    others: &[PathBuf],
+    out: &Path,
+    has_a_worksheet: bool,
+) -> Result<(Heading, Spool)> {
+    let mut results = read_results(first)?;
+    let Some(shard) = results.heading.shard.take() else {
+        let newest = copies::newest((first, results), others, out, has_a_worksheet)?;
+        return Ok((newest.heading, newest.students));
+    };
+    let (heading, mut spool) = (results.heading, results.students);
     let mut seen = BTreeSet::from([shard.index]);
     for path in others {
-        let (other_heading, other_shard, students) = read(path)?;
+        let Results {
+            heading: mut other,
+            students,
+            ..
+        } = read_results(path)?;
         let (path, first) = (path.to_string_lossy(), first.to_string_lossy());
-        if other_shard.count != shard.count
-            || other_heading
-                != (Heading {
-                    ignored: other_heading.ignored.clone(),
-                    kept: other_heading.kept.clone(),
-                    ..heading.clone()
-                })
-        {
+        let other_shard = other.shard.take().filter(|one| one.count == shard.count);
+        let (Some(other_shard), true) = (other_shard, same_run(&heading, &other)) else {
             return Err(Error::call(message!(
                 "merge-mismatch",
                 path = path,
                 first = first
             )));
-        }
-        // Two markers' copies of one class differ only in their decisions.
-        if shard.count == 1 {
-            if is_same_class(&spool, &students)? {
-                continue;
-            }
-            return Err(Error::call(message!(
-                "merge-copies-differ",
-                path = path,
-                first = first
-            )));
-        }
+        };
         if !seen.insert(other_shard.index) {
             return Err(Error::call(message!(
                 "merge-twice",
@@ -82,24 +80,14 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Heading, Spool)> {
     Ok((heading, spool))
 }
 
-fn is_same_class(one: &Spool, other: &Spool) -> Result<bool> {
-    for (one, other) in one.students().zip(other.students()) {
-        let (one, other) = (one?, other?);
-        if one.result.mark != other.result.mark || one.digest(None) != other.digest(None) {
-            return Ok(false);
+/// Whether both come from one spec, one seed and one list of students.
+pub fn same_run(one: &Heading, other: &Heading) -> bool {
+    *other
+        == Heading {
+            ignored: other.ignored.clone(),
+            kept: other.kept.clone(),
+            ..one.clone()
         }
-    }
-    Ok(one.identities().len() == other.identities().len())
-}
-
-fn read(path: &Path) -> Result<(Heading, Shard, Spool)> {
-    let Results {
-        mut heading,
-        students,
-        ..
-    } = read_results(path)?;
-    let shard = heading.shard.take().unwrap_or(Shard { index: 1, count: 1 });
-    Ok((heading, shard, students))
 }
 
 /// From a `results.json` or its folder.

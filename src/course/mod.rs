@@ -3,6 +3,7 @@
 
 mod alarms;
 mod candidates;
+mod copies;
 mod dates;
 pub mod decisions;
 mod desk;
@@ -23,6 +24,7 @@ mod publish;
 mod regrade;
 pub mod regrade_effects;
 pub mod report;
+mod resubmission;
 mod results;
 mod row;
 mod spool;

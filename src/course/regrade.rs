@@ -4,12 +4,17 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::copies::{History, folder_of};
+use super::decisions::digest;
 use super::decisions::import::{Class, OVERRIDES};
 use super::decisions::store::Store;
-use super::decisions::{Log, standing};
 use super::marking::Marking;
 use super::merge::{Results, read_results};
 use super::overrides::OverridesFile;
+use super::report::called;
+use super::resubmission::{
+    clock_shift, has_other_work, is_superseded, remember_versions, remember_work,
+};
 use super::spool::{Spool, sort_key};
 use super::worksheet::Worksheet;
 use super::{RESULTS, lateness, words_of};
@@ -17,7 +22,6 @@ use crate::grade::points::{rubric, total};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
 use crate::model::outcome::class::{CheckScheme, Column, Heading, Identity, Student};
-use crate::model::outcome::decision::Doubt;
 use crate::model::outcome::{CheckOutcome, ExerciseOutcome, Fact, Mark, Status, Visibility, tidy};
 
 /// The files that a command names beside the class.
@@ -27,6 +31,8 @@ pub struct MarkingFiles<'a> {
     pub worksheet: Option<&'a Path>,
     /// The results that are being merged, whose decisions come along.
     pub merged: &'a [PathBuf],
+    /// The submissions that are being graded.
+    pub input: Option<&'a Path>,
 }
 
 pub struct Regrade {
@@ -36,6 +42,14 @@ pub struct Regrade {
     /// The ids of the whole class, in order.
     class: Vec<String>,
     has_new_worksheet: bool,
+    /// The times that the results have were read on a worksheet.
+    had_a_worksheet: bool,
+    /// The new results are a whole class's, and nobody's files were read.
+    is_copy: bool,
+    /// A digest of the path of the submissions.
+    input: String,
+    history: History,
+    folder: PathBuf,
 }
 
 /// The finished class that lies in the folder, if the new results may join it.
@@ -90,48 +104,55 @@ impl Regrade {
         class.sort_by_cached_key(|who| sort_key(who));
 
         let mut store = Store::open(folder, earlier.as_ref())?;
-        let mut folders = vec![folder.to_owned()];
+        let own = earlier.as_ref().map(|one| History::of(folder, one));
+        let mut folders = vec![(folder, own.transpose()?.unwrap_or_default())];
+        let (mut is_copy, mut withdrawn) = (false, Vec::new());
         for path in files.merged {
             let source = folder_of(path);
             if source.is_some_and(|source| source.canonicalize().ok() == folder.canonicalize().ok())
             {
+                is_copy |= earlier.is_some();
                 continue;
             }
             let results = read_results(path)?;
-            if let Some(earlier) = &earlier
-                && let Some(name) = replaced_work(&results, earlier)?
-            {
-                return Err(Error::call(message!(
-                    "regrade-older-copy",
-                    copy = path.to_string_lossy(),
-                    path = folder.to_string_lossy(),
-                    name = name
-                )));
-            }
+            is_copy |= results.heading.shard.is_none();
             let theirs = match source {
+                // The rows of a copy's overrides were written for that copy's results.
+                Some(source) if results.heading.shard.is_none() => {
+                    let theirs = Marking::open(source, &results)?;
+                    withdrawn.extend_from_slice(&theirs.withdrawn);
+                    theirs.into_store()
+                }
                 Some(source) => Store::open(source, Some(&results))?,
                 None => Store::of_results(&results)?,
             };
             store.absorb(theirs, folder);
-            folders.extend(source.map(Path::to_owned));
+            if let Some(source) = source {
+                folders.push((source, History::of(source, &results)?));
+            }
         }
-        let lying = |name| {
-            folders
-                .iter()
-                .map(move |one| one.join(name))
-                .filter(|path| path.exists())
-        };
+        let (older, newest): (Vec<_>, Vec<_>) = folders
+            .iter()
+            .partition(|(_, one)| folders.iter().any(|(_, other)| other.is_newer_than(one)));
         // An earlier worksheet must not keep stale marks.
-        let worksheet = files
-            .worksheet
-            .map(PathBuf::from)
-            .or(folders.iter().find_map(|one| Worksheet::kept_in(one)));
+        let mut holders = newest.iter().chain(&older);
+        let kept = holders.find_map(|(one, _)| Worksheet::kept_in(one));
+        let had_a_worksheet = kept.is_some();
+        let worksheet = files.worksheet.map(PathBuf::from).or(kept);
         let mut marking = Marking::new(folder, store, worksheet.as_deref(), heading, &class)?;
+        marking.withdrawn = withdrawn;
+        for (path, _) in older.iter().filter(|(path, _)| *path != folder) {
+            let notice = message!("merge-older-copy", path = path.to_string_lossy());
+            marking.notices.push(notice);
+        }
+        let mut histories = newest.iter().map(|(_, history)| history);
+        let history = histories.find(|one| !one.is_empty()).cloned();
+        let lying = folders.iter().map(|(one, _)| one.join(OVERRIDES));
         let paths: Vec<_> = files
             .overrides
             .iter()
             .cloned()
-            .chain(lying(OVERRIDES))
+            .chain(lying.filter(|path| path.exists()))
             .collect();
         let overrides = marking.read_overrides(&paths, &class)?;
         if let Some(first) = files.overrides.first() {
@@ -145,39 +166,80 @@ impl Regrade {
             marking,
             overrides,
             has_new_worksheet: files.worksheet.is_some(),
+            had_a_worksheet,
+            is_copy,
+            input: digest(&files.input.and_then(|path| path.canonicalize().ok())),
+            history: history.unwrap_or_default(),
+            folder: folder.to_owned(),
         })
     }
 
     /// Returns the whole class, once the log holds all that was imported.
     pub fn finish(mut self, heading: &mut Heading, graded: Spool) -> Result<(Spool, Marking)> {
-        let spool = match &self.earlier {
+        let earlier = self.earlier.take();
+        let earlier = earlier.as_ref();
+        let mut spool = match earlier {
             Some(earlier) => self.join(heading, &graded, earlier)?,
             None => graded,
         };
-        let earlier = self.earlier.as_ref();
+        if self.had_a_worksheet {
+            self.keep_times(heading, &mut spool, earlier)?;
+        }
         let before = earlier.map(|one| Class::new(&one.heading, Some(&one.students)));
         let present = Class::new(heading, Some(&spool));
         self.marking
             .import(&self.overrides, &present, before.as_ref())?;
         self.marking.commit()?;
+        if !self.history.is_empty() {
+            self.history.save(&self.folder)?;
+        }
         Ok((spool, self.marking))
     }
 
-    fn join(&self, heading: &mut Heading, graded: &Spool, earlier: &Results) -> Result<Spool> {
+    fn join(&mut self, heading: &mut Heading, graded: &Spool, earlier: &Results) -> Result<Spool> {
         let places = |spool: &Spool| -> HashMap<String, usize> {
             let ids = spool.identities().into_iter().map(|who| who.id.clone());
             ids.zip(0..).collect()
         };
         let (new, old) = (places(graded), places(&earlier.students));
-        let mut spool = Spool::new()?;
+        let (mut spool, mut replaced, mut superseded) = (Spool::new()?, Vec::new(), Vec::new());
         heading.latecomers.clone_from(&earlier.heading.latecomers);
-        for id in &self.class {
+        for (place, id) in self.class.iter().enumerate() {
             let before = old.get(id).map(|&place| earlier.students.student(place));
             let now = new.get(id).map(|&place| graded.student(place));
-            match (before.transpose()?, now.transpose()?) {
+            let (before, mut now) = (before.transpose()?, now.transpose()?);
+            if let Some((student, before)) = now.as_ref().zip(before.as_ref())
+                && !self.is_copy
+            {
+                let worksheet = self.marking.worksheet.as_ref();
+                let time = worksheet.and_then(|sheet| sheet.handed_in(place));
+                let time = if self.has_new_worksheet { time } else { None };
+                if is_superseded(
+                    student,
+                    before,
+                    &self.input,
+                    time.or(student.identity.handed_in),
+                ) {
+                    superseded.push(called(&student.identity.name, id));
+                    now = None;
+                }
+            }
+            match (before, now) {
                 (Some(before), Some(mut student)) => {
-                    if !self.has_new_worksheet {
-                        lateness::doubt_old_time(&mut student, &before);
+                    let is_new = has_other_work(&student, &before);
+                    if is_new {
+                        replaced.push(called(&student.identity.name, id));
+                    }
+                    // A copy comes with all that it knows of its students' earlier work.
+                    if !self.is_copy {
+                        if !self.has_new_worksheet {
+                            lateness::doubt_old_time(
+                                &mut student.identity,
+                                &before.identity,
+                                is_new,
+                            );
+                        }
+                        remember_versions(&mut student, &before, &self.input);
                     }
                     remember_work(&mut student, before, &self.marking.log, &earlier.heading);
                     spool.add(&student)?;
@@ -194,7 +256,72 @@ impl Regrade {
                 (None, None) => {}
             }
         }
+        self.notice("class-superseded", superseded);
+        self.notice("class-replaced-work", replaced);
         Ok(spool)
+    }
+
+    fn notice(&mut self, code: &str, names: Vec<String>) {
+        if !names.is_empty() {
+            self.marking.notices.push(message!(code, names = names));
+        }
+    }
+
+    /// Where the worksheet has another time for work that has not changed, it dates another hand-in. The
+    /// work then keeps its own time, unless it has just been given together with that worksheet.
+    fn keep_times(
+        &mut self,
+        heading: &Heading,
+        spool: &mut Spool,
+        earlier: Option<&Results>,
+    ) -> Result<()> {
+        let Some(worksheet) = self.marking.worksheet.clone() else {
+            return Ok(());
+        };
+        let graded = match earlier {
+            Some(earlier) if !self.is_copy => &earlier.students,
+            None if !self.is_copy => return Ok(()),
+            _ => &*spool,
+        };
+        let ids = graded.identities().into_iter().map(|who| &who.id);
+        let places: HashMap<_, usize> = ids.zip(0..).collect();
+        let identities = graded.identities();
+        let gap = |(place, id): (usize, &String)| {
+            let old = *places.get(id)?;
+            let gap = worksheet
+                .handed_in(place)?
+                .minutes_after(identities[old].handed_in?);
+            Some((place, old, gap))
+        };
+        let gaps: Vec<_> = self.class.iter().enumerate().filter_map(gap).collect();
+        let shift = clock_shift(gaps.iter().map(|(.., gap)| *gap));
+        let (mut dated_apart, mut redated) = (Vec::new(), Vec::new());
+        for (place, old, _) in gaps
+            .into_iter()
+            .filter(|(.., gap)| ![0, shift].contains(gap))
+        {
+            let (mut student, before) = (spool.student(place)?, graded.student(old)?);
+            let was_read = !self.is_copy && !heading.kept.contains(&student.identity.id);
+            if was_read && has_other_work(&student, &before) {
+                continue;
+            }
+            let who = &mut student.identity;
+            if was_read && self.has_new_worksheet {
+                redated.push(called(&who.name, &who.id));
+                continue;
+            }
+            (who.handed_in, who.timing) = (before.identity.handed_in, before.identity.timing);
+            who.timing.other_hand_in = worksheet.handed_in(place);
+            dated_apart.push((place, student));
+        }
+        for (place, student) in dated_apart {
+            spool.replace(place, &student)?;
+        }
+        // A pull brings the work and its times together.
+        if worksheet.manifest().is_none() {
+            self.notice("class-redated", redated);
+        }
+        Ok(())
     }
 }
 
@@ -217,67 +344,6 @@ fn named<'a>(class: &[&'a Identity]) -> impl Iterator<Item = &'a Identity> {
             who.name == "Participant" || who.name == who.id || words_of(&who.name).is_empty();
         who.moodle.is_some() && !is_blind && !is_nameless
     })
-}
-
-/// The name of a student whose work in a copy of the class is what a resubmission has replaced in `own`.
-fn replaced_work(copy: &Results, own: &Results) -> Result<Option<String>> {
-    if copy.heading.shard.is_some() {
-        return Ok(None);
-    }
-    let ids = own.students.identities().into_iter().map(|who| &who.id);
-    let places: HashMap<_, usize> = ids.zip(0..).collect();
-    for theirs in copy.students.students() {
-        let theirs = theirs?;
-        let Some(&place) = places.get(&theirs.identity.id) else {
-            continue;
-        };
-        let ours = own.students.student(place)?;
-        let mut replaced = ours.earlier_work.iter();
-        if replaced.any(|(id, old)| theirs.work.get(id).is_some_and(|work| work.sources == *old)) {
-            return Ok(Some(ours.identity.name));
-        }
-    }
-    Ok(None)
-}
-
-/// The folder of results that `merge` was given, by its name or by its `results.json`.
-fn folder_of(path: &Path) -> Option<&Path> {
-    if path.is_dir() {
-        return Some(path);
-    }
-    let parent = path
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty());
-    path.ends_with(RESULTS)
-        .then(|| parent.unwrap_or(Path::new(".")))
-}
-
-/// Keeps the sources that a resubmission replaces, so that the desk can show what changed.
-fn remember_work(student: &mut Student, before: Student, log: &Log, heading: &Heading) {
-    let decisions = standing(log, heading, &before);
-    let mut doubts = decisions.iter().filter_map(|one| one.doubt);
-    // After two resubmissions, what matters is the work that was marked.
-    let awaits_a_look = doubts.any(|doubt| matches!(doubt, Doubt::OtherWork | Doubt::LineGone));
-    if student.earlier_work.is_empty() {
-        student.earlier_work = before.earlier_work;
-    }
-    for (id, work) in before.work {
-        let now = student.work.get(&id).map(|now| &now.sources);
-        let is_held = awaits_a_look && student.earlier_work.contains_key(&id);
-        if now != Some(&work.sources) && !is_held {
-            student.earlier_work.insert(id, work.sources);
-        }
-    }
-    let Student {
-        work,
-        earlier_work,
-        result,
-        ..
-    } = student;
-    earlier_work.retain(|id, sources| {
-        let is_asked = result.exercises.iter().any(|one| one.id == *id);
-        is_asked && work.get(id).is_none_or(|now| now.sources != *sources)
-    });
 }
 
 /// Gives the verdicts of a student who was not graded again the points that the spec now has. What

@@ -40,6 +40,12 @@ impl Spool {
         Ok(())
     }
 
+    pub fn replace(&mut self, place: usize, student: &Student) -> io::Result<()> {
+        self.add(student)?;
+        self.places.swap_remove(place);
+        Ok(())
+    }
+
     /// By name, so that neither threads nor shards leave a trace.
     pub fn sort(&mut self) {
         self.places.sort_by_cached_key(|(who, ..)| sort_key(who));

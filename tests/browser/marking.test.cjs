@@ -282,3 +282,18 @@ test("To do says what a changed rubric did, and moves the marks of a renamed cri
   await go("ann");
   await shows("12.5 / 13");
 });
+
+test("a reusable comment keeps its share when its exercise is renamed and moved", async (t) => {
+  const { page, go, shows, comment, write, regrade } = await start(t);
+  await go("ann");
+  await comment("int n, i", "Short names.", "-1");
+  await shows("9 / 16 (+ 6 pending)");
+  write("spec/assignment.yaml", SPEC.replace("id: sum, points: 10", "id: add, points: 20"));
+  await regrade();
+  await go("To do");
+  await page.locator("#regrade select").selectOption("add");
+  await page.getByRole("button", { name: "Move them there" }).click();
+  await page.getByText("add was out of 10").waitFor();
+  await go("ann");
+  await shows("18 / 26 (+ 6 pending)");
+});

@@ -88,6 +88,33 @@ test("a drop asks before it replaces work, and what it replaces can be restored"
   assert.deepEqual(await work.archive(), { "LAB/hello.c": HELLO, "LAB/sum.c": SHORT });
 });
 
+test("code that one edit wipes is in History after a reload", async (t) => {
+  const work = await site.open(t);
+  await work.edit("sum.c", RIGHT);
+  await work.page.keyboard.press("Control+A");
+  await work.page.keyboard.type("oops");
+  await work.pane("history");
+  await work.page.locator(".attempt-list li").waitFor();
+  await work.page.reload();
+  await work.pane("history");
+  await work.page.locator(".attempt-list li", { hasText: "Not checked" }).getByRole("button").click();
+  await work.says("Your files are those of");
+  assert.equal(await work.code.inputValue(), RIGHT);
+});
+
+test("a known folder stays, and the question names a file that comes from elsewhere", async (t) => {
+  const rust = await site.open(t, { id: "nombre-secret", prepare: (context) => context.route("**/check/*view=*", () => {}) });
+  await rust.drop({ "extra.rs": "// extra" });
+  await rust.says("Received: extra.rs");
+  await rust.choose(site.folder("src", { "extra.rs": "// extra" }));
+  await rust.says("Received: src/extra.rs");
+
+  const work = await site.open(t);
+  await work.edit("sum.c", RIGHT);
+  await work.choose(site.folder("backup", { "hello.c": HELLO, "old/sum.c": SHORT }));
+  await work.page.locator("dialog").getByText("another folder: old/sum.c").waitFor();
+});
+
 test("two tabs share the set, and clearing it leaves nothing in either", async (t) => {
   const one = await site.open(t);
   const two = new Workspace(await one.page.context().newPage());

@@ -1,5 +1,6 @@
 //! The rules of marking: what each thing that a marker asks for changes of one student's decisions.
 
+use super::bank;
 use super::form::DecisionForm;
 use super::log::{Action, Change, Log, LogEntry, replace};
 use super::standing::{Graded, among, slot};
@@ -61,6 +62,7 @@ impl Command<'_> {
 }
 
 pub struct Editor<'a> {
+    log: &'a Log,
     heading: &'a Heading,
     student: &'a Student,
     /// Only those that the marker has seen, and so may replace.
@@ -80,6 +82,7 @@ impl<'a> Editor<'a> {
         entries.retain(|entry| has_seen(entry.action));
         let decisions = among(log, heading, student, &entries);
         Self {
+            log,
             heading,
             student,
             graded: Graded::new(student, &decisions),
@@ -293,6 +296,13 @@ impl<'a> Editor<'a> {
         for entry in self.entries_of(&orphans) {
             let moved = place.as_ref().map(|place| {
                 let mut moved = entry.change.clone();
+                // A reusable comment knows its maxima by the old name alone.
+                let remark = moved.decision.remark.as_deref();
+                if let Some(comment) = remark.and_then(|id| bank::get(self.log, id))
+                    && let Some(then) = comment.maxima.and_then(|all| all.at(&moved.decision))
+                {
+                    (moved.decision.mark, moved.seen.out_of) = (comment.mark, Some(then));
+                }
                 moved.decision.exercise.clone_from(&place.exercise);
                 if lost.check.is_some() {
                     moved.decision.check.clone_from(&place.check);

@@ -21,7 +21,7 @@ pub const OVERRIDES: &str = "overrides.csv";
 /// because a colleague's copy of the folder has an `overrides.csv` of its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
-    /// Absolute. Empty where only the file's name is known.
+    /// Absolute. Empty where only the file's name is known, or not even that.
     pub path: PathBuf,
     /// From the folder of results, which may have moved together with the file.
     pub relative: PathBuf,
@@ -126,19 +126,32 @@ impl Importer<'_> {
             held: before.iter().flat_map(Bookmark::ids).cloned().collect(),
             added: Vec::new(),
         };
+        let fingerprints = file.rows.iter().map(|row| digest(&row.normalised()));
+        let fingerprints: Vec<_> = fingerprints.collect();
+        let mut origins = before.clone();
+        origins.extend(self.under_other_names(&fingerprints));
         let (mut rows, mut lines) = (BTreeMap::new(), HashMap::new());
-        for row in &file.rows {
+        for (row, fingerprint) in file.rows.iter().zip(fingerprints) {
             // An unchanged row is not read again: the spec may no longer have its check, or its points.
-            let fingerprint = digest(&row.normalised());
-            let mut known = before.iter().filter_map(|old| old.rows.get(&fingerprint));
-            let ids = match known.find(|ids| ids.iter().all(|id| self.is_live(id))) {
-                Some(ids) => ids.clone(),
-                None => self.add_row(file, row, &mut reading)?,
+            let mut known = origins.iter().filter_map(|old| old.rows.get(&fingerprint));
+            let live = known.find(|ids| ids.iter().all(|id| self.is_live(id)));
+            // It is still in this copy of the file, and was withdrawn from a colleague's.
+            let mut own = before.iter().filter_map(|old| old.rows.get(&fingerprint));
+            let has_stayed = before.iter().all(|old| old.rows.contains_key(&fingerprint));
+            let withdrawn =
+                own.find(|ids| has_stayed && ids.iter().all(|id| self.log.is_undone(id)));
+            let logged = || self.logged_row(&row.student, &fingerprint, &reading.name);
+            let ids = match live.cloned().or_else(logged).or(withdrawn.cloned()) {
+                Some(ids) => ids,
+                None => self.add_row(file, row, &fingerprint, &mut reading)?,
             };
             let actions = ids.iter().filter_map(|id| self.log.action(id));
             for change in actions.flat_map(|action| &action.changes) {
                 let subject = (change.student.clone(), change.decision.subject());
-                if let Some(line) = lines.insert(subject, row.line) {
+                if let Some(line) = lines
+                    .insert(subject, row.line)
+                    .filter(|line| *line != row.line)
+                {
                     return Err(file.fault(row, message!("overrides-twice", line = line)));
                 }
             }
@@ -169,31 +182,48 @@ impl Importer<'_> {
         Ok(reading.added)
     }
 
+    /// The files that one with these rows may be, renamed or copied: those that are gone, and those
+    /// whose rows it has to the last.
+    fn under_other_names(&self, fingerprints: &[String]) -> Vec<Bookmark> {
+        let rows: HashSet<_> = fingerprints.iter().collect();
+        let may_be_it = |other: &&Bookmark| {
+            !other.path.exists() || other.rows.keys().all(|row| rows.contains(row))
+        };
+        self.bookmarks.iter().filter(may_be_it).cloned().collect()
+    }
+
+    /// The actions of this very row, where the log and the file came into the folder without a bookmark.
+    fn logged_row(&self, student: &str, fingerprint: &str, name: &str) -> Option<Vec<String>> {
+        let actions = self.log.all(student).map(|entry| entry.action);
+        let same = actions.filter(|one| one.row == fingerprint && one.marker == name);
+        let ids = same.map(|one| one.id.clone());
+        let ids: Vec<_> = ids.filter(|id| self.is_live(id)).collect();
+        (!ids.is_empty()).then_some(ids)
+    }
+
     fn is_live(&self, id: &str) -> bool {
         self.log.action(id).is_some() && !self.log.is_undone(id)
     }
 
-    /// The live rows of this student on the subject of `decision`, from a file of this name.
-    fn earlier_rows(&self, student: &str, decision: &Decision, name: &str) -> Vec<&Action> {
+    /// The live rows of this student on the subject of `decision`, from this file or one of its name.
+    fn earlier_rows(&self, student: &str, decision: &Decision, file: &Reading) -> Vec<&Action> {
         let subject = decision.subject();
         let entries = self.log.all(student);
         let entries = entries.filter(|entry| entry.change.decision.subject() == subject);
         let actions = entries.map(|entry| entry.action);
-        let is_a_row = |one: &&Action| one.imported && one.marker == name && self.is_live(&one.id);
+        let is_a_row = |one: &&Action| {
+            let is_its_own = one.marker == file.name || file.held.contains(&one.id);
+            one.imported && is_its_own && self.is_live(&one.id)
+        };
         actions.filter(is_a_row).collect()
     }
 
     /// What this very row judged before it was withdrawn, unless it once judged what it would `now`.
-    fn seen_before(
-        &self,
-        student: &str,
-        decision: &Decision,
-        name: &str,
-        now: &Seen,
-    ) -> Option<Seen> {
+    fn seen_before(&self, student: &str, decision: &Decision, now: &Seen) -> Option<Seen> {
         let mut same: Vec<_> = self.log.all(student).collect();
         same.retain(|one| {
-            one.action.imported && one.action.marker == name && one.change.decision == *decision
+            let is_withdrawn = one.action.imported && self.log.is_undone(&one.action.id);
+            is_withdrawn && one.change.decision == *decision
         });
         if same.iter().any(|one| one.change.seen == *now) {
             return None;
@@ -206,6 +236,7 @@ impl Importer<'_> {
         &mut self,
         file: &OverridesFile,
         row: &OverrideRow,
+        fingerprint: &str,
         reading: &mut Reading,
     ) -> Result<Vec<String>> {
         let (student, form) = (&row.student, row.form());
@@ -220,13 +251,18 @@ impl Importer<'_> {
         };
         let mut ids = Vec::new();
         for decision in decisions {
-            let rows = self.earlier_rows(student, &decision, &reading.name);
+            let rows = self.earlier_rows(student, &decision, reading);
             // The file may have moved, or come with a colleague's copy of the folder.
             if let Some(same) = rows.iter().find(|one| one.changes[0].decision == decision) {
                 ids.push(same.id.clone());
                 continue;
             }
             let edited = rows.iter().find(|one| reading.held.contains(&one.id));
+            // The old row may stay in a colleague's copy of the file, and is no rival there.
+            let replaces = edited
+                .iter()
+                .flat_map(|old| old.changes[0].replaces.iter().chain([&old.id]));
+            let replaces = replaces.cloned().collect();
             let edited = edited.map(|action| &action.changes[0]);
             // Editing a row is how its author confirms it on the present work.
             let mut seen = None;
@@ -240,17 +276,20 @@ impl Importer<'_> {
                 seen = self.present.seen(self.log, student, &decision)?;
             }
             let mut seen = seen.unwrap_or_default();
-            // An older file that is put back was not written for the present work or points.
-            if edited.is_none()
-                && let Some(before) = self.seen_before(student, &decision, &reading.name, &seen)
-            {
-                seen = before;
-            }
             // New words alone must not change what the mark is out of.
             if let Some(edited) = edited.filter(|old| old.decision.mark == decision.mark) {
                 seen.out_of = edited.seen.out_of.or(seen.out_of);
             }
-            let action = self.new_action(&reading.name, student, decision, seen);
+            // An older file that is put back was not written for the present work or points.
+            let seen = self.seen_before(student, &decision, &seen).unwrap_or(seen);
+            let change = Change {
+                student: student.clone(),
+                decision,
+                seen,
+                replaces,
+                ..Change::default()
+            };
+            let action = self.new_action(&reading.name, fingerprint, change);
             ids.push(action.id.clone());
             if self.log.action(&action.id).is_none() {
                 self.log.add(action.clone());
@@ -260,15 +299,10 @@ impl Importer<'_> {
         Ok(ids)
     }
 
-    fn new_action(&self, name: &str, student: &str, decision: Decision, seen: Seen) -> Action {
-        let change = Change {
-            student: student.to_owned(),
-            decision,
-            seen,
-            ..Change::default()
-        };
+    fn new_action(&self, name: &str, fingerprint: &str, change: Change) -> Action {
         let mut action = Action {
             imported: true,
+            row: fingerprint.to_owned(),
             changes: vec![change],
             ..Action::new(name)
         }

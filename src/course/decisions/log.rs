@@ -32,6 +32,9 @@ pub struct Action {
     /// It comes from a row of an overrides file.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub imported: bool,
+    /// The fingerprint of that row as it was written.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub row: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
     /// The id of the action that it cancels. Cancelling an undo is a redo.

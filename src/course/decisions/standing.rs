@@ -133,7 +133,10 @@ impl Present<'_> {
         if let Some(id) = one.decision.remark.clone() {
             if let Some(comment) = bank::get(self.log, &id) {
                 (one.decision.comment, one.decision.mark) = (comment.words.into(), comment.mark);
-                out_of = comment.maxima.and_then(|all| all.at(&one.decision));
+                out_of = comment
+                    .maxima
+                    .and_then(|all| all.at(&one.decision))
+                    .or(out_of);
                 one.doubt = comment.is_disputed().then_some(Doubt::CommentDisputed);
             } else if one.decision.comment.is_empty() {
                 return None;
@@ -181,7 +184,7 @@ impl Present<'_> {
     fn compare_work(&self, one: &mut LoggedDecision, seen: &Seen) {
         let exercise = one.decision.exercise.as_deref();
         let is_stale =
-            (seen.work.as_ref()).is_some_and(|work| *work != self.student.digest(exercise));
+            (seen.work.as_ref()).is_some_and(|work| !self.student.has_work(exercise, work));
         if one.decision.line.is_some() && (is_stale || seen.quote.is_some()) {
             let mut moved = one.decision.clone();
             if lines::follow(self.graded.work_of(&moved), &mut moved, seen) {

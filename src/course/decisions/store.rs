@@ -56,14 +56,13 @@ impl Store {
         store.bookmarks = store.saved_bookmarks.clone().unwrap_or_default();
         // The blank file that replaces a deleted one must not withdraw its rows.
         let own = Bookmark::of(&folder.join(OVERRIDES), folder);
-        store.bookmarks.retain_mut(|bookmark| {
-            if let Some(own) = &own
-                && bookmark.is_own()
-            {
-                bookmark.path.clone_from(&own.path);
+        for bookmark in store.bookmarks.iter_mut().filter(|one| one.is_own()) {
+            match &own {
+                Some(own) => bookmark.path.clone_from(&own.path),
+                // Its rows are still known, since it may come back under another name.
+                None => (bookmark.path, bookmark.relative) = Default::default(),
             }
-            own.is_some() || !bookmark.is_own()
-        });
+        }
         if let Some(results) = results {
             store.migrate(Some(folder), results)?;
         }

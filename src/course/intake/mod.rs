@@ -154,8 +154,17 @@ impl<'a> Intake<'a> {
     /// Returns whether most have nothing.
     fn check_layout(&self, path: &str) -> Result<bool> {
         let has_nothing_asked = |hand_in: &HandIn| self.lacks_everything(&self.load(hand_in));
-        if let [first, _, ..] = &self.hand_ins[..]
-            && self.hand_ins.iter().all(has_nothing_asked)
+        // What cannot be opened, or is online text, does not speak for the assignment.
+        let says_nothing = |hand_in: &HandIn| {
+            let submission = self.load(hand_in);
+            submission.files.is_empty() || self.lacks_everything(&submission)
+        };
+        let mut lacking = Vec::new();
+        if self.hand_ins.iter().all(says_nothing) {
+            lacking.extend(self.hand_ins.iter().filter(|one| has_nothing_asked(one)));
+        }
+        if let [first, _, ..] = lacking[..]
+            && 2 * lacking.len() > self.hand_ins.len()
         {
             let exercises = self.assignment.exercises.iter();
             let wanted: Vec<_> = exercises.flat_map(|one| &one.sources).take(6).collect();
@@ -229,6 +238,22 @@ impl<'a> Intake<'a> {
         let mut collector = self.collect(&hand_in.earlier);
         self.add_online_text(&mut collector, hand_in, ONLINE_TEXT);
         collector.finish()
+    }
+
+    /// A digest of what a hand-in holds, however it is packed. `submission` is what it gave.
+    pub fn version(&self, hand_in: &HandIn, submission: &Submission) -> String {
+        let typed = hand_in.typed.as_ref().and_then(|place| self.text(place));
+        let unopened = (!submission.problems.is_empty()).then(|| self.digest(hand_in));
+        let mut parts = BTreeSet::new();
+        for text in typed.iter().chain(&unopened) {
+            parts.insert(*blake3::hash(text.as_bytes()).as_bytes());
+        }
+        for file in &submission.files {
+            let mut hasher = blake3::Hasher::new();
+            hasher.update(name_of(&file.path).to_lowercase().as_bytes());
+            parts.insert(*hasher.update(&file.content).finalize().as_bytes());
+        }
+        super::decisions::digest(&parts)
     }
 
     /// Tells one hand-in that cannot be opened from another.

@@ -14,7 +14,7 @@ pub use grades::{
 };
 pub use index::index;
 pub use summary::summary;
-pub use table::{Link, Table};
+pub use table::{Link, SearchStatus, Table};
 
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::class::{FailureGroup, Heading, Overview, Row, Symptom};

@@ -36,18 +36,38 @@ pub struct Table<'a> {
 
 impl askama::filters::HtmlSafe for Table<'_> {}
 
-impl Table<'_> {
-    /// What a search has found, with blanks that the page's script fills.
-    fn found(&self, code: &str) -> String {
-        say!(
-            self.lang,
-            code,
-            search = "%search",
-            count = "%count",
-            total = self.rows.len()
-        )
-    }
+/// The line that says what a search of a table has found, with blanks that the page's script fills.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r#"<p class="found" role="status" data-some="{{ some }}" data-none="{{ none }}"></p>"#
+)]
+pub struct SearchStatus {
+    some: String,
+    none: String,
+}
 
+impl askama::filters::HtmlSafe for SearchStatus {}
+
+impl SearchStatus {
+    pub fn new(lang: Lang, total: usize) -> Self {
+        let word = |code| {
+            say!(
+                lang,
+                code,
+                search = "%search",
+                count = "%count",
+                total = total
+            )
+        };
+        Self {
+            some: word("index-found"),
+            none: word("index-found-none"),
+        }
+    }
+}
+
+impl Table<'_> {
     fn points(&self, standing: &Standing) -> String {
         match standing.points() {
             None => "?".to_owned(),

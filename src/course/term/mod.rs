@@ -5,12 +5,13 @@ mod plan;
 mod record;
 mod roster;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use crate::model::error::{Error, Result};
-use crate::model::messages::{Lang, say};
+use crate::model::messages::{Lang, message, say};
 use crate::model::outcome::Mark;
+use crate::model::outcome::decision::Scale;
 use plan::Course;
 use roster::Learner;
 
@@ -29,6 +30,8 @@ pub struct Term {
     medians: Vec<f64>,
     /// By name.
     students: Vec<Transcript>,
+    /// A notice for each folder that holds the same work as another.
+    copies: Vec<String>,
     lang: Lang,
 }
 
@@ -86,8 +89,16 @@ impl Term {
     pub fn read(path: &Path, lang: Lang) -> Result<Self> {
         let course = Course::read(path)?;
         let (mut titles, mut dues, mut records) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, (_, folder)) in course.folders.iter().enumerate() {
+        let (mut activities, mut states, mut copies) = (HashMap::new(), HashMap::new(), Vec::new());
+        for (place, (name, folder)) in course.folders.iter().enumerate() {
             let graded = record::read(folder, place, lang)?;
+            if let Some(first) = graded.activity.and_then(|one| activities.insert(one, name)) {
+                let twice = message!("term-same-activity", first = first, name = name);
+                return Err(Error::spec(path.to_string_lossy(), twice));
+            }
+            if let Some(first) = states.insert(graded.state, name) {
+                copies.push(say!(lang, "term-copy", first = first, name = name));
+            }
             titles.push(graded.title);
             dues.push(graded.due);
             records.extend(graded.records);
@@ -121,6 +132,7 @@ impl Term {
             order,
             medians,
             students,
+            copies,
             lang,
         })
     }
@@ -254,6 +266,7 @@ impl Term {
         if !notices.is_empty() {
             notices.push(say!(lang, "term-how-to-settle"));
         }
+        notices.extend_from_slice(&self.copies);
         for &place in &self.order {
             let waiting = sure().filter(|one| one.grade.is_none() && one.share(place).is_none());
             let names: Vec<_> = waiting.map(|one| self.called(one)).collect();
@@ -277,13 +290,19 @@ impl Term {
             return say!(lang, "class-graded-none", students = students);
         }
         let mean = grades.iter().sum::<f64>() / grades.len() as f64;
+        let Scale { from, to, .. } = self.course.scale;
+        let scale = if from == 0.0 {
+            say!(lang, "term-out-of", to = to)
+        } else {
+            say!(lang, "term-from-to", from = from, to = to)
+        };
         say!(
             lang,
             "term-headline",
             students = students,
             count = count,
             mean = mean,
-            to = self.course.scale.to
+            scale = scale
         )
     }
 

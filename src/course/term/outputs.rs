@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Term, Transcript};
 use crate::course::RESULTS;
-use crate::course::report::{Cell, write_csv, write_xlsx};
+use crate::course::report::{Cell, SearchStatus, write_csv, write_xlsx};
 use crate::model::atomic_file::replace_with;
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message, say};
@@ -171,14 +171,13 @@ impl TermPage<'_> {
         label(&self.lang, code)
     }
 
-    fn found(&self, code: &str) -> String {
-        say!(
-            self.lang,
-            code,
-            search = "%search",
-            count = "%count",
-            total = self.term.students.len()
-        )
+    fn scale(&self) -> String {
+        let (scale, lang) = (self.term.course.scale, self.lang);
+        if scale.from == 0.0 {
+            format!("/ {}", lang.points(scale.to))
+        } else {
+            format!("{} → {}", lang.points(scale.from), lang.points(scale.to))
+        }
     }
 
     fn slipping(&self) -> Vec<&Transcript> {

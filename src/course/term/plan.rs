@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::course::copies::folder_of;
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Message, message};
 use crate::model::outcome::decision::{Scale, number};
@@ -113,6 +114,7 @@ impl Course {
             let start = folders.len();
             for name in results {
                 let path = home.join(&name);
+                let path = folder_of(&path).unwrap_or(&path).to_owned();
                 if !seen.insert(path.canonicalize().unwrap_or(path.clone())) {
                     return Err(message!("term-twice", name = name));
                 }
@@ -191,6 +193,7 @@ mod tests {
             ),
             ("{id: a, drop_lowest: 1, results: [a]}", "term-nothing-left"),
             ("{id: a, results: [a, a/]}", "term-twice"),
+            ("{id: a, results: [a, a/results.json]}", "term-twice"),
         ] {
             assert_eq!(course(groups).err().as_deref(), Some(code), "{groups}");
         }

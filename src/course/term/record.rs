@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use crate::course::copies;
 use crate::course::marking::Marking;
 use crate::course::merge::read_results;
 use crate::model::error::{Error, Result};
@@ -34,6 +35,10 @@ pub struct Graded {
     pub title: String,
     pub due: Option<Moment>,
     pub records: Vec<Record>,
+    /// The site and the activity that it was pulled from.
+    pub activity: Option<(String, u64)>,
+    /// The same in a copy of the folder.
+    pub state: String,
 }
 
 /// With the decisions that were made since the results were written.
@@ -52,11 +57,11 @@ pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
         folder.parent().unwrap_or(folder)
     };
     let marking = Marking::open(folder, &results)?;
-    let site = marking
+    let pulled = marking
         .worksheet
         .as_ref()
-        .and_then(|sheet| sheet.manifest())
-        .map_or("", |pulled| &pulled.site);
+        .and_then(|sheet| sheet.manifest());
+    let site = pulled.map_or("", |pulled| &pulled.site);
     let record = |id: &str, name: &str, account: &Account| Record {
         assignment,
         id: id.to_owned(),
@@ -120,6 +125,8 @@ pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
         title: heading.title.get(lang).to_owned(),
         due: heading.late.map(|late| late.due),
         records,
+        activity: pulled.map(|pulled| (pulled.site.clone(), pulled.module)),
+        state: copies::state(&results)?,
     })
 }
 

@@ -175,12 +175,18 @@ impl Worksheet {
         let Some(row) = rows().max_by_key(|row| (row.timing.due, row.handed_in)) else {
             return;
         };
-        match rows().filter_map(|row| row.handed_in).max() {
-            Some(time) if who.timing.outdated != Some(time) => {
+        let of_other_work = [who.timing.outdated, who.timing.other_hand_in];
+        match self.handed_in(student) {
+            Some(time) if !of_other_work.contains(&Some(time)) => {
                 (who.handed_in, who.timing) = (Some(time), row.timing);
             }
-            _ => who.timing.due = row.timing.due,
+            _ => who.timing.due = who.timing.due.max(row.timing.due),
         }
+    }
+
+    pub fn handed_in(&self, student: usize) -> Option<Moment> {
+        let rows = self.participants_of(student);
+        rows.filter_map(|row| row.handed_in).max()
     }
 
     /// The members of teams, each with the place of the team in the class.
@@ -337,7 +343,7 @@ fn read_timing(
         .into_iter()
         .max_by_key(|&(due, count)| (is_spec_s(due), count, std::cmp::Reverse(due)));
     let of_class = of_class.map(|(due, _)| due);
-    for ((status, due), participant) in cells.into_iter().zip(participants) {
+    for ((status, due), participant) in cells.into_iter().zip(&mut *participants) {
         let own_due = status
             .extension
             .or(if due == of_class { None } else { due });
@@ -345,8 +351,8 @@ fn read_timing(
         let by_dates =
             by_dates.map(|(time, due)| Delay::exactly(time.minutes_after(due).max(0) as u64));
         let delay = match status.delay {
-            Some(said) if said.at_most.is_none() => by_dates.or(Some(said)),
-            Some(said) => Some(said),
+            // Two dates on one clock say the same to the minute, unless summer time lies between.
+            Some(said) => by_dates.filter(|exact| said.allows(*exact)).or(Some(said)),
             None if status.is_given && has_due_date => Some(Delay::exactly(0)),
             None => by_dates,
         };
@@ -358,6 +364,28 @@ fn read_timing(
             ..Timing::default()
         };
     }
+    if let Some(late) = heading.late {
+        let ahead = clock_ahead(late.due, of_class, participants);
+        let timings = participants.iter_mut().map(|one| &mut one.timing);
+        for timing in timings.filter(|timing| timing.due.is_some()) {
+            timing.ahead = ahead;
+        }
+    }
+}
+
+/// By how many minutes the worksheet's clock seems to be ahead of the course's, from the class's due
+/// date as it `shows` it, or else from those whom Moodle calls late.
+fn clock_ahead(due: Moment, shows: Option<Moment>, participants: &[Participant]) -> u16 {
+    let by_delay = |one: &Participant| {
+        let delay = one.timing.delay.filter(|delay| delay.at_least > 0)?;
+        let gap = one.handed_in?.minutes_after(due) - delay.at_most? as i64;
+        Some((gap.max(0) as u64).next_multiple_of(60) as i64)
+    };
+    let usual = participants.iter().filter(|one| one.timing.due.is_none());
+    let gap = shows.map(|shown| shown.minutes_after(due));
+    let gap = gap.or_else(|| usual.filter_map(by_delay).max());
+    // A whole day or more is a deadline that was moved.
+    gap.filter(|gap| (0..24 * 60).contains(gap)).unwrap_or(0) as u16
 }
 
 /// Whether a comment begins as ours do, and so would tell the student a mark that no longer holds.

@@ -155,9 +155,28 @@ pub struct Student {
     /// By exercise, the sources that a resubmission replaced.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub earlier_work: BTreeMap<String, Vec<Source>>,
+    #[serde(default)]
+    pub versions: Versions,
     /// By exercise, where no file could be chosen for it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub candidates: BTreeMap<String, Vec<Candidate>>,
+}
+
+/// Digests that tell one of a student's hand-ins from another, whatever the spec makes of them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Versions {
+    /// Of the one that is graded. Empty in the results of earlier releases.
+    pub present: String,
+    /// Of those that it has replaced.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub replaced: Vec<String>,
+    /// Once it has replaced one: of the path of the last input that held it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub input: String,
+    /// What [`Student::digest`] gave for all of it under earlier specs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
 }
 
 /// A file that a teacher may pick for an exercise, with what it would earn.
@@ -258,6 +277,11 @@ impl Student {
             .get(exercise)?
             .iter()
             .find(|candidate| candidate.path == path)
+    }
+
+    /// Whether a decision on this exercise, or on the total, that saw `work` judged the present work.
+    pub fn has_work(&self, exercise: Option<&str>, work: &str) -> bool {
+        self.digest(exercise) == work || self.versions.aliases.iter().any(|one| one == work)
     }
 
     /// Changes with the work that a decision on this exercise, or on the total, judges.

@@ -25,6 +25,9 @@ pub struct Late {
 pub struct Timing {
     /// The student's own due date on the platform: an extension or an override.
     pub due: Option<Moment>,
+    /// By how many minutes the clock of that date seems to be ahead of the course's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ahead: u16,
     /// How late the platform says that the work is.
     pub delay: Option<Delay>,
     /// The platform calls nobody late and shows no due date, so it may have none.
@@ -35,6 +38,8 @@ pub struct Timing {
     pub draft: bool,
     /// The time of the work that this replaces, which an old worksheet still gives.
     pub outdated: Option<Moment>,
+    /// A time that the worksheet gives for another hand-in than the one that is graded.
+    pub other_hand_in: Option<Moment>,
     /// The minutes east of UTC that were taken for the course's clock, for want of a `zone`.
     pub assumed_offset: Option<i32>,
 }
@@ -53,6 +58,10 @@ impl Delay {
             at_least: minutes,
             at_most: Some(minutes),
         }
+    }
+
+    pub fn allows(self, exact: Self) -> bool {
+        (self.at_least..=self.at_most.unwrap_or(u64::MAX)).contains(&exact.at_least)
     }
 }
 

@@ -45,3 +45,18 @@ fn an_exercise_that_nobody_hands_in_comes_first() {
     desk.write("class/a/one.c", ONE).write("class/b/one.c", ONE);
     assert!(opening(&desk)[0].starts_with("Nobody has handed in two"));
 }
+
+#[test]
+fn a_hand_in_that_cannot_be_opened_does_not_hide_a_wrong_assignment() {
+    let desk = desk();
+    desk.write("class/a/other.py", "print(1)\n")
+        .write("class/b/other.py", "print(2)\n")
+        .write("class/c/tp.rar", b"Rar!\x1a\x07\x00");
+    grade(&desk, "class")
+        .code(2)
+        .stderr(predicates::str::contains(
+            "has a file that the assignment asks for",
+        ));
+    desk.write("class/a/one.c", ONE);
+    assert!(opening(&desk)[0].starts_with("Nobody has handed in two"));
+}

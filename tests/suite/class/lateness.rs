@@ -68,6 +68,46 @@ fn a_worksheet_from_another_zone_gives_the_same_marks() {
 }
 
 #[test]
+fn another_zone_changes_no_mark_at_the_edge_of_a_grace_or_of_an_extension() {
+    // Moodle shows due dates only where somebody has an override.
+    let without_due_dates = |sheet: &str| sheet.replace("\"Due date\"", "Other");
+    for (grace, extension, days) in [
+        ("2041min", "", [0; 6]),
+        ("601min", "", [0, 0, 0, 1, 0, 0]),
+        ("0min", "7,2026-12-22T10:00", [0; 6]),
+    ] {
+        for sheet in [PARIS, TOKYO, &without_due_dates(TOKYO)] {
+            let desk = class(&format!("{DUE}, grace: {grace}"));
+            desk.write("out/overrides.csv", format!("student,due\n{extension}\n"));
+            with_sheet(&desk, sheet);
+            assert_eq!(days_late(&desk), days, "{grace} {sheet}");
+        }
+    }
+}
+
+#[test]
+fn an_extension_on_top_of_moodle_s_own_is_on_the_course_s_clock() {
+    // At 22:00 on the 28th in Paris.
+    let sheet = TOKYO.replacen(
+        "Wednesday, 23 December 2026, 6:00 PM",
+        "Tuesday, 29 December 2026, 6:00 AM",
+        1,
+    );
+    let sheet = sheet.replace(
+        "- Extension granted",
+        "- 22 hours 1 min late - Extension granted",
+    );
+    for sheet in [sheet.replace("\"Due date\"", "Other"), sheet] {
+        let desk = class(DUE);
+        for (extension, days) in [("21:00", 1), ("23:59", 0)] {
+            let row = format!("student,due\n6,2026-12-28T{extension}\n");
+            with_sheet(desk.write("out/overrides.csv", row), &sheet);
+            assert_eq!(days_late(&desk)[2], days, "{extension}");
+        }
+    }
+}
+
+#[test]
 fn a_german_worksheet_is_read_and_filled() {
     let german = [
         (
@@ -118,6 +158,50 @@ fn new_work_does_not_take_the_time_of_an_old_worksheet() {
     }
     with_sheet(&desk, PARIS);
     assert_eq!(days_late(&desk), ONLY_LATE_IS_LATE);
+}
+
+#[test]
+fn old_work_does_not_take_the_time_of_a_new_worksheet() {
+    let desk = class(DUE);
+    with_sheet(&desk, PARIS);
+    let merge = |sheet: &str| {
+        desk.write("sheet.csv", sheet);
+        let mut merge = desk.bareme("merge out --out out --worksheet sheet.csv");
+        merge.assert().success()
+    };
+    merge(TOKYO).stdout(contains("another hand-in").not());
+    merge(PARIS).stdout(contains("another hand-in").not());
+    let again = PARIS
+        .replacen("for grading -", "for grading - 2 days 10 hours late -", 1)
+        .replacen("Saturday, 19 December", "Wednesday, 23 December", 1);
+    let listed = || contains("with that worksheet: Ontime Élève (1)\n");
+    merge(&again).stdout(listed());
+    assert_eq!(days_late(&desk), ONLY_LATE_IS_LATE);
+    grade(&desk, "class").success().stdout(listed());
+    assert_eq!(days_late(&desk), ONLY_LATE_IS_LATE);
+    desk.write("class/Ontime Élève_1_assignsubmission_file/two.c", TWO);
+    with_sheet(&desk, &again).stdout(listed().not());
+    assert_eq!(days_late(&desk), [0, 0, 0, 2, 3, 0]);
+}
+
+#[test]
+fn the_copy_with_the_newer_worksheet_counts_in_either_order() {
+    let desk = class(DUE);
+    with_sheet(&desk, PARIS);
+    let merge = |words: &str| desk.bareme(&format!("merge {words}")).assert();
+    for (copy, day) in [("x", "Sunday, 27"), ("y", "Monday, 21")] {
+        let extension = format!("Extension granted until: {day} December 2026, 11:59 PM");
+        desk.write(
+            "sheet.csv",
+            PARIS.replace("1 day 10 hours late", &extension),
+        );
+        merge(&format!("out --out {copy} --worksheet sheet.csv")).success();
+    }
+    merge("x y --out z").code(2).stderr(contains("--worksheet"));
+    merge("out x --out z").success();
+    merge("x out --out out").success();
+    assert_eq!(days_late(&desk), [0; 6]);
+    assert_eq!(desk.read("z/grades.csv"), desk.read("out/grades.csv"));
 }
 
 #[test]

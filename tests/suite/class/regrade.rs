@@ -226,18 +226,87 @@ fn a_row_that_is_put_back_judges_what_it_judged_before() {
 }
 
 #[test]
-fn a_copy_from_before_a_resubmission_does_not_bring_the_old_work_back() {
+fn an_older_file_that_is_swapped_in_keeps_its_meaning_and_what_it_withdraws_is_said() {
+    let (desk, old) = (pair(), "student,exercise,mark\na,one,4\n");
+    grade(desk.write("out/overrides.csv", old), "class").success();
+    let new = "student,exercise,mark,comment\na,one,5,\nb,one,6,Terse.\n";
+    merge(desk.write("out/overrides.csv", new), "out --out out");
+    let doubled = edited(SPEC, "points: 8", "points: 16");
+    grade(with_spec(&desk, &doubled), "class")
+        .success()
+        .stdout(contains("withdrawn").not());
+    let said = "2 rows are no longer in overrides.csv as they were, and are withdrawn. \
+        a: one · 5; b: one · 6 · Terse.";
+    grade(desk.write("out/overrides.csv", old), "class")
+        .success()
+        .stdout(contains(said));
+    assert_eq!(marks(&desk), ["a|a|8", "b|b|16"]);
+    assert!(desk.read("out/index.html").contains(said));
+}
+
+#[test]
+fn a_file_that_is_renamed_or_copied_keeps_its_rows() {
+    for (from, is_copied) in [
+        ("mine.csv", false),
+        ("mine.csv", true),
+        ("out/overrides.csv", false),
+    ] {
+        let (desk, rows) = (pair(), "student,exercise,mark\na,one,4\nb,one,6\n");
+        grade(desk.write(from, rows), &format!("class --overrides {from}")).success();
+        let doubled = edited(SPEC, "points: 8", "points: 16");
+        grade(with_spec(&desk, &doubled), "class").success();
+        if !is_copied {
+            std::fs::remove_file(desk.path(from)).unwrap();
+            grade(&desk, "class").success();
+        }
+        grade(desk.write("final.csv", rows), "class --overrides final.csv").success();
+        assert_eq!(marks(&desk), ["a|a|8", "b|b|12"], "{from}");
+        if !is_copied {
+            desk.write("final.csv", "student,exercise,mark\na,one,9\n");
+            grade(&desk, "class --overrides final.csv").success();
+            assert_eq!(marks(&desk), ["a|a|9", "b|b|16"], "{from}");
+        }
+    }
+}
+
+#[test]
+fn an_older_copy_brings_its_decisions_and_never_its_work_or_its_points() {
     let desk = pair();
     grade(&desk, "class").success();
     merge(&desk, "out --out theirs");
-    grade(desk.write("class/b/one.c", TWO), "class").success();
+    desk.write("theirs/overrides.csv", "student,exercise,mark\na,one,4\n");
+    grade(desk.write("class/b/one.c", TWO), "class")
+        .success()
+        .stdout(contains("and are now graded on it: b\n"));
+    desk.write("class/b/one.c", [TWO, b"\n"].concat())
+        .write("class/b/two.c", TWO);
+    let doubled = edited(SPEC, "points: 8", "points: 16");
+    grade(with_spec(&desk, &doubled), "class").success();
     for folders in ["theirs", "theirs out", "out theirs"] {
         let said = desk.bareme(&format!("merge {folders} --out out")).assert();
-        said.code(2).stderr(contains("`decisions/`"));
+        said.success()
+            .stdout(contains("theirs dates from before a regrade"));
+        assert_eq!(marks(&desk), ["a|a|8", "b|b|2"], "{folders}");
     }
-    assert_eq!(marks(&desk), ["a|a|8", "b|b|0"]);
+    merge(&desk, "theirs out --out new");
     merge(&desk, "out --out theirs");
-    assert_eq!(desk.read("theirs/grades.csv"), desk.read("out/grades.csv"));
+    for copy in ["theirs", "new"] {
+        let grades = desk.read(&format!("{copy}/grades.csv"));
+        assert_eq!(grades, desk.read("out/grades.csv"), "{copy}");
+    }
+}
+
+#[test]
+fn copies_that_were_graded_apart_on_other_work_are_not_merged() {
+    let desk = pair();
+    let old = desk.bareme("grade spec class --out old").assert();
+    old.success();
+    grade(desk.write("class/b/two.c", TWO), "class").success();
+    for folders in ["old", "old out", "out old"] {
+        let said = desk.bareme(&format!("merge {folders} --out out")).assert();
+        said.code(2).stderr(contains("were graded apart"));
+    }
+    assert_eq!(marks(&desk), ["a|a|8", "b|b|10"]);
 }
 
 #[test]
@@ -254,4 +323,74 @@ fn a_number_that_moodle_gives_to_someone_else_is_refused() {
         .code(2)
         .stderr(contains("is Alpha Essai there, and Beta Test here"));
     assert_eq!(marks(&desk), ["1|Alpha Essai|8"]);
+}
+
+#[test]
+fn the_first_download_does_not_undo_a_resubmission_but_its_student_may() {
+    let desk = pair();
+    grade(&desk, "class").success();
+    grade(desk.write("late/b/two.c", TWO), "late").success();
+    grade(desk.write("late/b/one.c", ONE), "late").success();
+    let halved = edited(SPEC, "points: 8", "points: 4");
+    grade(with_spec(&desk, &halved), "class")
+        .success()
+        .stdout(contains("grade the resubmission again too: b\n"));
+    assert_eq!(marks(&desk), ["a|a|4", "b|b|6"]);
+    std::fs::remove_file(desk.path("late/b/two.c")).unwrap();
+    grade(&desk, "late").success();
+    assert_eq!(marks(&desk), ["a|a|4", "b|b|4"]);
+}
+
+#[test]
+fn renaming_or_removing_an_exercise_changes_nobody_s_work() {
+    let (desk, spec) = (desk(), format!("{SPEC}{RUBRIC}"));
+    let rows = "student,exercise,check,mark\na,quality,names,1\na,quality,structure,4\n";
+    desk.write("class/a/one.c", ONE)
+        .write("class/a/two.c", TWO)
+        .write("out/overrides.csv", rows);
+    grade(with_spec(&desk, &spec), "class").success();
+    let renamed = edited(&spec, "id: two", "id: about");
+    grade(with_spec(&desk, &renamed), "class").success();
+    assert_eq!(marks(&desk), ["a|a|15"]);
+    let (without, _) = SPEC.split_once("  - id: two").unwrap();
+    grade(with_spec(&desk, &format!("{without}{RUBRIC}")), "class").success();
+    assert_eq!(marks(&desk), ["a|a|13"]);
+    grade(desk.write("class/a/one.c", TWO), "class").success();
+    assert_eq!(marks(&desk), ["a|a|?"]);
+}
+
+#[test]
+fn a_row_that_one_copy_corrects_is_no_conflict_with_the_other() {
+    for is_read_first in [false, true] {
+        let desk = pair();
+        desk.write("out/overrides.csv", "student,mark\na,4\n");
+        grade(&desk, "class").success();
+        let mut copy = desk.command("cp");
+        assert!(
+            copy.args(["-r", "out", "theirs"])
+                .status()
+                .unwrap()
+                .success()
+        );
+        desk.write("out/overrides.csv", "student,mark\na,1\n");
+        if is_read_first {
+            merge(&desk, "out --out out");
+        }
+        merge(&desk, "theirs out --out out");
+        assert_eq!(marks(&desk), ["a|a|1", "b|b|8"]);
+    }
+}
+
+#[test]
+fn the_log_and_its_overrides_file_may_be_copied_to_a_new_folder() {
+    let desk = pair();
+    desk.write("old/overrides.csv", "student,exercise,mark\na,one,6\n");
+    desk.bareme("grade spec class --out old").assert().success();
+    let mut copy = desk.command("cp");
+    std::fs::create_dir(desk.path("out")).unwrap();
+    copy.args(["-r", "old/decisions", "old/overrides.csv", "out"]);
+    assert!(copy.status().unwrap().success());
+    let halved = edited(SPEC, "points: 8", "points: 4");
+    grade(with_spec(&desk, &halved), "class").success();
+    assert_eq!(marks(&desk), ["a|a|3", "b|b|4"]);
 }

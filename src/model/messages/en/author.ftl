@@ -1,5 +1,5 @@
 starter-holds-answers = the starter's folder holds the spec or the solutions. Give it a folder of its own.
-pack-holds-solution = the students' pack would hold the reference solution, as { $name }.
+pack-holds-solution = the students' pack would hold the reference solution, as { $name }. If that file is meant to be given whole, list under `source` the files that students write too.
 
 verify-which = there is no assignment.yaml here. Name the assignment to verify.
 needs-checkout = the solutions of { $name } are not in this program. Run this in a checkout of bareme, or write ./{ $name } for a folder of your own.

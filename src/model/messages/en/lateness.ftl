@@ -4,6 +4,7 @@ class-drafts = Marked from a draft, which was never submitted: { $names }
 late-less-on-platform = Moodle finds these less late than the assignment's due date ({ $due }) makes them, so its count is used. Its date or its time zone is another: { $names }
 late-more-on-platform = Moodle finds these later than the assignment's due date ({ $due }) makes them, and its count is not used. Its date or its time zone is another: { $names }
 late-unconfirmed = Moodle calls nobody late, and may have no due date. These are charged for coming after { $due }, on the clock of whoever downloaded the worksheet: { $names }
+late-unread = Moodle calls these late in words that could not be read. They are charged for coming after { $due }, on the clock of whoever downloaded the worksheet: { $names }
 late-assumed-zone = The assignment has no `zone`, so the course is taken to be at { $clock }. These hand-ins were dated on another clock: { $names }
 late-new-work = This work is newer than the folder's worksheet, so its time is unknown and lateness costs nothing. Give a new one to --worksheet: { $names }
 page-draft = This is a draft, which was never submitted.

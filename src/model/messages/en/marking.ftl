@@ -44,6 +44,15 @@ review-orphaned = A decision is on “{ $name }”, which the assignment no long
 review-had-no-points = “{ $name }” had no points when it was marked, and now has some.
 not-regraded = This was added to the assignment after this work was last graded.
 class-kept = These were not in this input, and keep their earlier results: { $names }
+class-replaced-work = These have other work in this input than the folder held, and are now graded on it: { $names }
+class-superseded = This input has the work that a resubmission replaced, so it is left aside. If the assignment has changed, grade the resubmission again too: { $names }
+class-other-hand-in = The worksheet dates another hand-in than the one that is graded, which keeps its own time. Download their work again, and grade it with that worksheet: { $names }
+class-redated = The worksheet gives these another time, which now counts, but their work has not changed. Check that the download is as recent as the worksheet: { $names }
+class-withdrawn = { $count ->
+    [one] One row is no longer in { $file } as it was, and is withdrawn
+   *[other] { $count } rows are no longer in { $file } as they were, and are withdrawn
+    }. { $rows }
+merge-older-copy = { $path } dates from before a regrade, so only its decisions were taken.
 class-regrade = Since these decisions were made:
 effect-rescaled = { $place } was out of { $from }, and is now out of { $to }. What was decided is rescaled, and keeps its share.
 effect-overtaken = { $place } has { $mark } by hand, which is now below the automatic { $automatic } / { $max }.
@@ -80,5 +89,4 @@ decisions-newer = this line was written by a later release of bareme. Install th
 regrade-other-assignment = { $path } holds the results of another assignment, “{ $id }”. Give another --out. If it is the same assignment, give it that `id` again.
 regrade-shard = { $path } holds the results of a whole class, which a shard would replace. Give another --out, then `bareme merge` the shards into it.
 regrade-other-class = { $path } holds another class: number { $id } is { $before } there, and { $now } here. Give another --out. If only the name has changed, first copy `decisions/` into that new folder.
-regrade-older-copy = { $copy } holds work of { $name } that a resubmission has replaced in { $path }. To bring in only its decisions, copy the files of its `decisions/` beside yours.
-merge-copies-differ = { $path } and { $first } differ in their work or their automatic marks: one was graded again. Copy the files of the older one's `decisions/` beside the newer one's.
+merge-copies-differ = { $path } and { $first } were graded apart, and differ in their students, their work, their automatic marks or their dates. Copy the files of one's `decisions/` beside the other's, and grade the newest work into that folder. If only their worksheets differ, give the newer to --worksheet.

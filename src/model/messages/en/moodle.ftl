@@ -25,6 +25,7 @@ pull-own-dates = With an extension or a due date of their own: { $names }
 pull-drafts = Drafts, never submitted: { $names }
 pull-reopened = Reopened and still empty, so the attempt before is taken: { $names }
 pull-absent = Nothing handed in: { $names }
+pull-only-graded = Moodle had no hand-in of these at the last pull, so `push` sends them nothing: { $names }
 pull-missing = Some files could not be fetched, so these will need a review: { $names }
 pull-next = To grade them: bareme grade ASSIGNMENT { $path } --out results
 pull-not-empty = { $path } holds files that `bareme pull` did not write. Choose another --out.

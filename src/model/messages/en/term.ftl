@@ -4,7 +4,10 @@ term-title = The term
 term-headline = { $students } and { $count ->
     [one] one assignment
    *[other] { $count } assignments
-    }: mean { $mean }, out of { $to }.
+    }: mean { $mean }, { $scale }.
+term-out-of = out of { $to }
+term-from-to = on a scale from { $from } to { $to }
+term-copy = { $first } and { $name } hold the same work of the same assignment, which so counts twice.
 term-doubt = These may be one person, and have no grade until that is settled: { $names }
 term-once = Found in one assignment only, and given 0 in the others. Each may be a team, or a student under another name: { $names }
 term-other-account = Taken for different people, since one name has two accounts: { $names }
@@ -35,6 +38,7 @@ term-bad-weight = the group “{ $id }” needs a weight, such as 40.
 term-no-weight = no group has any weight.
 term-nothing-left = the group “{ $id }” needs more `results` than it drops.
 term-twice = “{ $name }” is listed twice.
+term-same-activity = “{ $first }” and “{ $name }” were pulled from the same Moodle assignment. Keep one.
 term-same-unknown = under `same`, “{ $name }” is nobody. Give a name, an e-mail address, or a folder and an id as in out/tp2#17.
 term-same-twice = under `same`, [{ $names }] has two hand-ins in { $path }. Give a folder and an id as in out/tp2#17.
 term-shard = { $path } is a shard. Join the shards with `bareme merge` first.

@@ -24,6 +24,7 @@ work-archive-unopened = { $name } was not opened. { $reason }
 work-archive-beside = Not opened, as your sources lie beside it: { $names }.
 work-replace-question = This would replace your version of { $names }.
 work-remove-question = Remove { $names } from your files?
+work-replace-with = What would come in its place lies in another folder: { $names }.
 work-kept-in-history = What you have now will stay in History.
 work-replace = Replace
 work-keep-mine = Keep my version

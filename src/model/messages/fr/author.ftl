@@ -1,5 +1,5 @@
 starter-holds-answers = le dossier du code de départ contient le sujet ou les solutions. Donnez-lui un dossier à part.
-pack-holds-solution = le paquet des étudiants contiendrait la solution de référence, sous le nom { $name }.
+pack-holds-solution = le paquet des étudiants contiendrait la solution de référence, sous le nom { $name }. Si ce fichier doit être donné en entier, ajoutez à `source` les fichiers que les étudiants écrivent.
 
 verify-which = il n'y a pas d'assignment.yaml ici. Indiquez le sujet à vérifier.
 needs-checkout = les solutions de { $name } ne sont pas dans ce programme. Lancez ceci dans le dépôt de bareme, ou écrivez ./{ $name } pour un dossier à vous.

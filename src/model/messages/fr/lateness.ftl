@@ -4,6 +4,7 @@ class-drafts = Notés sur un brouillon, qui n'a jamais été remis : { $names }
 late-less-on-platform = Moodle compte moins de retard que l'échéance du devoir ({ $due }) n'en donne, et son compte est retenu. Sa date ou son fuseau horaire diffère : { $names }
 late-more-on-platform = Moodle compte plus de retard que l'échéance du devoir ({ $due }) n'en donne, et son compte n'est pas retenu. Sa date ou son fuseau horaire diffère : { $names }
 late-unconfirmed = Moodle ne signale aucun retard, et n'a peut-être pas d'échéance. Ces rendus sont pénalisés car postérieurs au { $due }, à l'heure de qui a téléchargé la feuille : { $names }
+late-unread = Moodle signale un retard en des termes qui n'ont pas pu être lus. Ces rendus sont pénalisés car postérieurs au { $due }, à l'heure de qui a téléchargé la feuille : { $names }
 late-assumed-zone = Le devoir n'a pas de `zone` : le cours est supposé être à { $clock }. Ces rendus étaient datés dans un autre fuseau : { $names }
 late-new-work = Ces travaux sont plus récents que la feuille du dossier : leur heure est inconnue, et le retard ne coûte rien. Donnez-en une nouvelle à --worksheet : { $names }
 page-draft = Ceci est un brouillon, qui n'a jamais été remis.

@@ -44,6 +44,15 @@ review-orphaned = Une décision porte sur « { $name } », que le sujet n'a plus
 review-had-no-points = « { $name } » ne valait aucun point quand il a été noté, et en vaut maintenant.
 not-regraded = Ceci a été ajouté au sujet après la dernière correction de ce travail.
 class-kept = Ces étudiants ne sont pas dans ces rendus, et gardent leurs résultats précédents : { $names }
+class-replaced-work = Ces étudiants ont ici un autre travail que celui que contenait le dossier, et sont désormais notés sur celui-ci : { $names }
+class-superseded = Ces rendus sont ceux qu'un nouveau rendu a remplacés, et sont laissés de côté. Si le sujet a changé, corrigez aussi de nouveau le plus récent : { $names }
+class-other-hand-in = Le formulaire date un autre rendu que celui qui est corrigé, lequel garde sa propre heure. Téléchargez de nouveau leur travail, et corrigez-le avec ce formulaire : { $names }
+class-redated = Le formulaire leur donne une autre heure, qui compte désormais, mais leur travail n'a pas changé. Vérifiez que le téléchargement est aussi récent que le formulaire : { $names }
+class-withdrawn = { $count ->
+    [one] Une ligne ne figure plus telle quelle dans { $file }, et est retirée
+   *[other] { $count } lignes ne figurent plus telles quelles dans { $file }, et sont retirées
+    }. { $rows }
+merge-older-copy = { $path } date d'avant une nouvelle correction : seules ses décisions sont reprises.
 class-regrade = Depuis que ces décisions ont été prises :
 effect-rescaled = { $place } était sur { $from }, et est maintenant sur { $to }. Ce qui a été décidé garde sa proportion.
 effect-overtaken = { $place } a reçu { $mark } à la main, soit désormais moins que la note automatique, { $automatic } / { $max }.
@@ -80,5 +89,4 @@ decisions-newer = cette ligne a été écrite par une version plus récente de b
 regrade-other-assignment = { $path } contient les résultats d'un autre sujet, « { $id } ». Donnez un autre --out. Si c'est le même sujet, redonnez-lui cet `id`.
 regrade-shard = { $path } contient les résultats de toute une classe, qu'une part remplacerait. Donnez un autre --out, puis réunissez-y les parts avec `bareme merge`.
 regrade-other-class = { $path } contient une autre classe : le numéro { $id } y est { $before }, et ici { $now }. Donnez un autre --out. Si seul le nom a changé, copiez d'abord `decisions/` dans ce nouveau dossier.
-regrade-older-copy = { $copy } contient un travail de { $name } qu'un nouveau rendu a remplacé dans { $path }. Pour n'en prendre que les décisions, copiez les fichiers de son dossier `decisions/` à côté des vôtres.
-merge-copies-differ = { $path } et { $first } diffèrent par les travaux ou les notes automatiques : l'un a été corrigé de nouveau. Copiez les fichiers du dossier `decisions/` du plus ancien à côté de ceux du plus récent.
+merge-copies-differ = { $path } et { $first } ont été corrigés séparément, et diffèrent par les étudiants, les travaux, les notes automatiques ou les dates. Copiez les fichiers du dossier `decisions/` de l'un à côté de ceux de l'autre, et corrigez-y les rendus les plus récents. Si seuls leurs formulaires diffèrent, donnez le plus récent à --worksheet.

@@ -25,6 +25,7 @@ pull-own-dates = Avec une prolongation ou une échéance propre : { $names }
 pull-drafts = Brouillons, jamais remis : { $names }
 pull-reopened = Rouverts et encore vides, donc la tentative précédente est retenue : { $names }
 pull-absent = Rien n'a été rendu : { $names }
+pull-only-graded = Moodle n'avait aucun rendu de leur part au dernier `pull`, donc `push` ne leur envoie rien : { $names }
 pull-missing = Des fichiers n'ont pas pu être récupérés, donc ces rendus seront à revoir : { $names }
 pull-next = Pour les corriger : bareme grade SUJET { $path } --out resultats
 pull-not-empty = { $path } contient des fichiers que `bareme pull` n'a pas écrits. Choisissez un autre --out.

@@ -4,7 +4,10 @@ term-title = Le semestre
 term-headline = { $students } et { $count ->
     [one] un devoir
    *[other] { $count } devoirs
-    } : moyenne { $mean }, sur { $to }.
+    } : moyenne { $mean }, { $scale }.
+term-out-of = sur { $to }
+term-from-to = sur une échelle de { $from } à { $to }
+term-copy = { $first } et { $name } contiennent les mêmes rendus du même devoir, qui compte donc deux fois.
 term-doubt = Il s'agit peut-être d'une même personne, sans note tant que ce n'est pas tranché : { $names }
 term-once = Présents dans un seul devoir, avec 0 aux autres. Chacun est peut-être une équipe, ou un étudiant sous un autre nom : { $names }
 term-other-account = Comptés séparément, car un même nom a deux comptes : { $names }
@@ -35,6 +38,7 @@ term-bad-weight = le groupe « { $id } » a besoin d'un poids (`weight`), comme 
 term-no-weight = aucun groupe n'a de poids.
 term-nothing-left = le groupe « { $id } » doit avoir plus de `results` qu'il n'en écarte.
 term-twice = « { $name } » figure deux fois.
+term-same-activity = « { $first } » et « { $name } » viennent du même devoir Moodle. Gardez-en un seul.
 term-same-unknown = sous `same`, « { $name } » ne désigne personne. Donnez un nom, une adresse de courriel, ou un dossier et un identifiant comme out/tp2#17.
 term-same-twice = sous `same`, [{ $names }] a deux rendus dans { $path }. Donnez un dossier et un identifiant comme out/tp2#17.
 term-shard = { $path } n'est qu'une part de la classe. Réunissez d'abord les parts avec `bareme merge`.

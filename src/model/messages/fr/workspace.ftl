@@ -24,6 +24,7 @@ work-archive-unopened = { $name } n'a pas été ouvert. { $reason }
 work-archive-beside = Archive non ouverte, car vos sources sont à côté : { $names }.
 work-replace-question = Cela remplacerait votre version de { $names }.
 work-remove-question = Supprimer { $names } de vos fichiers ?
+work-replace-with = Ce qui viendrait à sa place se trouve dans un autre dossier : { $names }.
 work-kept-in-history = Ce que vous avez maintenant restera dans l'Historique.
 work-replace = Remplacer
 work-keep-mine = Garder ma version

@@ -26,7 +26,9 @@ async function merge(placed) {
   let taken = placed;
   if (conflicts.length > 0) {
     const names = listed(conflicts.map(({ replaces }) => replaces ?? ""));
-    const choice = await ask([say("replace-question", { names }), say("kept-in-history")], ["replace", "keep-mine"]);
+    const elsewhere = conflicts.filter(({ path, replaces }) => path !== replaces).map(({ path }) => path);
+    const source = elsewhere.length > 0 ? [say("replace-with", { names: listed(elsewhere) })] : [];
+    const choice = await ask([say("replace-question", { names }), ...source, say("kept-in-history")], ["replace", "keep-mine"]);
     if (!choice) return undefined;
     if (choice === "keep-mine") taken = placed.filter((file) => !conflicts.includes(file));
   }

@@ -11,7 +11,7 @@ import * as inventory from "./inventory.js";
 import { follow } from "./lines.js";
 import * as listing from "./listing.js";
 import * as panes from "./panes.js";
-import { UndoStack } from "./undo.js";
+import { UndoStack, wipes } from "./undo.js";
 
 /** @typedef {import("./indent.js").Buffer} Buffer */
 
@@ -113,7 +113,10 @@ function convert() {
 
 function save() {
   // The file keeps its own line ends.
-  shown = fromText(shown?.includes("\r\n") ? area.value.replaceAll("\n", "\r\n") : area.value);
+  const content = fromText(shown?.includes("\r\n") ? area.value.replaceAll("\n", "\r\n") : area.value);
+  // Undo does not outlive a reload.
+  if (wipes(shown ?? "", content) && !files.isUntouched(path)) attempts.add(files.all());
+  shown = content;
   files.change([{ path, content: shown }]);
   redraw();
 }

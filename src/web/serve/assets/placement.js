@@ -20,7 +20,10 @@ function namesakes(paths, path) {
 function wrapping(paths, known) {
   const parts = paths.map((path) => path.split("/"));
   let depth = 0;
+  const holdsSources = (/** @type {string} */ folder) => known.some((other) => other.startsWith(`${folder}/`) && isSource(other));
   while (parts.every((one) => one.length > depth + 1 && one[depth] === parts[0][depth])) depth++;
+  // `src/` stays even where a file of it has a namesake at the top.
+  if (depth > 0 && holdsSources(parts[0][depth - 1]) && paths.every(isSource)) depth--;
   const levels = Array.from({ length: depth + 1 }, (_, level) => depth - level);
   const matches = levels.map((level) => parts.filter((one) => known.some((other) => isSame(other, one.slice(level).join("/")))).length);
   const most = Math.max(...matches);

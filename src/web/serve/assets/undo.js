@@ -5,6 +5,20 @@
 const MOST_STEPS = 300;
 const PAUSE_MS = 1000;
 
+/** In characters, spaces aside: what is quickly typed again, and what is not, even in a long file. */
+const [LITTLE, MUCH] = [30, 200];
+
+/** Whether one edit takes away much of a text. @param {string} before @param {string} after */
+export function wipes(before, after) {
+  const [old, now] = [before, after].map((text) => text.replace(/\s+/g, ""));
+  const most = Math.min(old.length, now.length);
+  let [start, end] = [0, 0];
+  while (start < most && old[start] === now[start]) start++;
+  while (start + end < most && old.at(-1 - end) === now.at(-1 - end)) end++;
+  const lost = old.length - start - end;
+  return lost >= MUCH || (lost >= LITTLE && 3 * lost >= old.length);
+}
+
 export class UndoStack {
   /** @type {Buffer[]} */
   #past = [];

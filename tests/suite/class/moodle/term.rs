@@ -186,3 +186,25 @@ fn under_blind_marking_a_participant_s_number_joins_nobody() {
         .success();
     assert_eq!(grades(&desk), ["Participant review null"; 8]);
 }
+
+#[test]
+fn a_scale_may_count_down_and_work_that_is_listed_twice_is_named() {
+    let desk = desk();
+    for id in ["tp1", "copy"] {
+        assignment(&desk, id, &[("Anne Essai", "anne@example.com", "", "8")]);
+    }
+    let term = |second: &str| {
+        let groups = format!("groups: [{{id: labs, results: [out/tp1, {second}]}}]");
+        let course = format!("version: 1\nscale: {{from: 6, to: 1}}\n{groups}\n");
+        desk.write("course/course.yaml", course);
+        desk.bareme("term course/course.yaml --out term").assert()
+    };
+    term("out/copy")
+        .success()
+        .stdout(contains("mean 2, on a scale from 6 to 1."))
+        .stdout(contains("out/tp1 and out/copy hold the same work"));
+    assert!(desk.read("term/index.html").contains("6 → 1"));
+    for second in ["./out/tp1/", "out/tp1/results.json"] {
+        term(second).code(2).stderr(contains("is listed twice"));
+    }
+}

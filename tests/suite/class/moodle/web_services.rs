@@ -176,7 +176,12 @@ fn only_what_changed_is_fetched_or_sent_again() {
 
 #[test]
 fn each_member_of_a_team_gets_its_mark_or_their_own() {
-    let course = Course::graded("team");
+    let course = Course::new("team");
+    course.pull().success();
+    grade(&course.desk, "class")
+        .success()
+        .stdout(contains("by hand").not())
+        .stdout(contains("worksheet").not());
     let expected = [
         "team-0|Default group|8",
         "team-8|L'équipe_\"B\"|7.2",
