@@ -96,8 +96,12 @@ pub fn lower(
             "generate",
             message!("spec-needs-reference"),
         )?;
+        reader.require(
+            one.rand.is_none() || exercise.recipe.language.takes(Key::Rand, &exercise.sources),
+            "rand",
+            message!("spec-rand-only-c"),
+        )?;
         let keys = [
-            ("rand", Key::Rand, one.rand.is_some()),
             ("driver", Key::Driver, one.driver.is_some()),
             ("calls", Key::Functions, one.calls.is_some()),
         ];

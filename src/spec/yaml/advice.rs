@@ -9,6 +9,9 @@ use crate::spec::unknown_key;
 /// The line to look at, and what to do there.
 pub fn for_syntax(error: &ScanError, source: &str) -> (usize, Message) {
     let number = error.marker().line();
+    if let Some(earlier) = cause_elsewhere(error, source) {
+        return earlier;
+    }
     let nth = |back| source.lines().nth(number.checked_sub(back)?);
     let [line, above] = [1, 2].map(|back| nth(back).unwrap_or_default());
     let margin = &line[..line.len() - line.trim_start().len()];
@@ -21,9 +24,9 @@ pub fn for_syntax(error: &ScanError, source: &str) -> (usize, Message) {
         _ if line.contains(":\u{a0}") || above.contains(":\u{a0}") => "spec-yaml-no-break",
         ErrorKind::UnknownAnchor
         | ErrorKind::MissingAnchorOrAliasName
-        | ErrorKind::UnexpectedCharacter { .. }
-        | ErrorKind::InvalidTrailingSingleQuotedScalar
-        | ErrorKind::InvalidTrailingDoubleQuotedScalar => "spec-yaml-quote",
+        | ErrorKind::UnexpectedCharacter { .. } => "spec-yaml-quote",
+        ErrorKind::InvalidTrailingSingleQuotedScalar => "spec-yaml-apostrophe",
+        ErrorKind::InvalidTrailingDoubleQuotedScalar => "spec-yaml-inner-quote",
         ErrorKind::MappingValueNotAllowed => "spec-yaml-colon",
         ErrorKind::SimpleKeyExpected
         | ErrorKind::InvalidSimpleKey
@@ -34,6 +37,59 @@ pub fn for_syntax(error: &ScanError, source: &str) -> (usize, Message) {
         _ => "spec-yaml",
     };
     (number, message!(code, key = key, cause = error.info()))
+}
+
+/// The parser may stop some lines away from the mistake.
+fn cause_elsewhere(error: &ScanError, source: &str) -> Option<(usize, Message)> {
+    let number = error.marker().line();
+    let lines = || (1..).zip(source.lines());
+    let above = Vec::from_iter(lines().take(number.saturating_sub(1)));
+    let last_above = |is_it: &dyn Fn(&str) -> bool| {
+        let mut nearest = above.iter().rev();
+        nearest.find(|(_, line)| is_it(line)).map(|(at, _)| *at)
+    };
+    let is_open =
+        |line: &str, open, close| line.matches(open).count() > line.matches(close).count();
+    let leaves_open = |quote: char| {
+        let is_it =
+            |line: &str| line.contains(&format!(": {quote}")) && line.matches(quote).count() == 1;
+        // The last quote before this line's own is the one that was left open.
+        let at = last_above(&|line| line.contains(quote))?;
+        is_it(above[at - 1].1).then(|| (at, message!("spec-yaml-open-quote")))
+    };
+    match *error.kind() {
+        ErrorKind::UnexpectedCharacter { character } if character.is_control() => {
+            let (at, _) = lines().find(|(_, line)| line.contains(character))?;
+            let code = format!("U+{:04X}", u32::from(character));
+            Some((at, message!("spec-yaml-control", code = code)))
+        }
+        ErrorKind::TabInPlainScalar => {
+            let is_tabbed =
+                |(_, line): &(usize, &str)| line.trim_start_matches(' ').starts_with('\t');
+            let (at, _) = lines().skip(number).find(is_tabbed)?;
+            Some((at, message!("spec-yaml-margin")))
+        }
+        ErrorKind::InvalidTrailingSingleQuotedScalar => leaves_open('\''),
+        ErrorKind::InvalidTrailingDoubleQuotedScalar => leaves_open('"'),
+        ErrorKind::InvalidColonPlacement
+        | ErrorKind::BlockEntryInFlowCollection
+        | ErrorKind::ExpectedFlowSequenceSeparator
+        | ErrorKind::ExpectedFlowMappingSeparator => {
+            let at = last_above(&|line| line.contains(['[', ']', '{', '}']))?;
+            let line = above[at - 1].1;
+            let is_unclosed = line.contains(": ") && !line.trim_end().ends_with([',', '[', '{']);
+            let (_, close) = [('[', ']'), ('{', '}')]
+                .into_iter()
+                .find(|&(open, close)| is_open(line, open, close))?;
+            is_unclosed.then(|| {
+                (
+                    at,
+                    message!("spec-yaml-open-bracket", bracket = close.to_string()),
+                )
+            })
+        }
+        _ => None,
+    }
 }
 
 pub fn for_value(mistake: Mistake) -> Message {

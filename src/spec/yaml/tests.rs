@@ -75,6 +75,11 @@ fn each_mistake_is_worded_with_its_remedy() {
         "title: Part 1: input",
         "id: again",
         "args: [a",
+        "args: [a\n    output: b",
+        "title: 'L'été'",
+        "input: \"a\n    exit: 0\n    output: \"b\"",
+        "output: |\n      a\n      \u{1b}[0m",
+        "title: a\n\toutput: b",
         "output: a\n---\nversion: 1",
     ] {
         let source = format!(
