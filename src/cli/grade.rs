@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Grade only part I of N, for `bareme merge` to join
-    #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with_all = ["worksheet", "overrides"])]
+    #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with_all = ["worksheet", "overrides", "against"])]
     shard: Option<Shard>,
     #[command(flatten)]
     grading: GradingArgs,
@@ -49,6 +49,9 @@ pub struct OutputArgs {
     /// Your own marks and comments, beside those of DIR/overrides.csv; repeat it for several files
     #[arg(long, value_name = "FILE")]
     overrides: Vec<PathBuf>,
+    /// Earlier work to look for copies of: a folder of results, or a class's submissions; repeat it for several years
+    #[arg(long, value_name = "DIR")]
+    pub against: Vec<PathBuf>,
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {
@@ -72,11 +75,23 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         out,
         worksheet,
         overrides,
+        against,
     } = &args.outputs;
+    let is_input = |path: &&PathBuf| {
+        path.canonicalize()
+            .is_ok_and(|path| args.input.canonicalize().ok() == Some(path))
+    };
+    if let Some(path) = against.iter().find(is_input) {
+        return Err(Error::call(message!(
+            "against-itself",
+            path = path.to_string_lossy()
+        )));
+    }
     let own: Vec<&Path> = [out]
         .into_iter()
         .chain(worksheet)
         .chain(overrides)
+        .chain(against)
         .map(|path| &**path)
         .collect();
     let intake = Intake::open(&args.input, &own, &assignment)?;
@@ -97,6 +112,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         files.input = Some(&args.input);
         files.worksheet = files.worksheet.or(intake.manifest.as_deref());
         let regrade = Regrade::begin(&out.path(""), &heading, &intake.identities(), files)?;
+        course::similarity::against::keep(&out, against, &heading, Some(&assignment))?;
         return conclude(&out, heading.clone(), grade()?, regrade, lang);
     };
     course::earlier_results(&out.path(""), &heading)?;

@@ -132,6 +132,8 @@ french:
     Le formulaire d'évaluation de Moodle, à remplir sous le nom DIR/worksheet.csv
   "Your own marks and comments, beside those of DIR/overrides.csv; repeat it for several files": >-
     Vos propres notes et commentaires, en plus de ceux de DIR/overrides.csv ; répétez l'option pour plusieurs fichiers
+  "Earlier work to look for copies of: a folder of results, or a class's submissions; repeat it for several years": >-
+    Des travaux antérieurs dont chercher les copies : un dossier de résultats, ou les rendus d'une classe ; répétez l'option pour plusieurs années
   "Mark a graded class in the browser: rubric, comments on lines, reviews and lateness": >-
     Corriger une classe dans le navigateur : grille, commentaires sur les lignes, cas à revoir et retards
   The folder of results that `bareme grade` wrote: Le dossier de résultats qu'a écrit `bareme grade`

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::grade::{OutputArgs, conclude};
+use crate::course::similarity::against;
 use crate::course::{self, OutFolder, Regrade};
 use crate::model::error::Result;
 use crate::model::messages::Lang;
@@ -27,5 +28,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         course::merge(first, others, &args.outputs.out, files.worksheet.is_some())?;
     let out = OutFolder::open(&args.outputs.out)?;
     let regrade = Regrade::begin(&out.path(""), &heading, &spool.identities(), files)?;
+    against::keep(&out, &args.outputs.against, &heading, None)?;
+    against::inherit(&out, &args.shards)?;
     conclude(&out, heading, spool, regrade, lang)
 }

@@ -118,7 +118,7 @@ fn grade(
     let outcome = grader.outcome(vec![grader.grade_exercise(exercise, &trial)]);
     Some(Candidate {
         path: file.path.clone(),
-        work: work(grader, exercise, &trial)?,
+        work: work(grader.assignment, exercise, &trial)?,
         result: outcome
             .exercises
             .into_iter()

@@ -5,17 +5,19 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::ThreadPool;
 
+use super::candidates;
 use super::intake::{HandIn, Intake};
 use super::spool::Spool;
-use super::{candidates, likeness};
 use crate::grade::Grader;
 use crate::grade::points::{rubric, total};
 use crate::grade::submission::Submission;
+use crate::lang::files;
 use crate::model::error::{Error, Result};
 use crate::model::outcome::class::{
     CheckScheme, Column, Final, Heading, Shard, Source, Student, Versions, Work,
 };
 use crate::model::outcome::{FORMAT_VERSION, excerpt, tidy};
+use crate::model::source::{extension_of, name_of};
 use crate::spec::{Assignment, Check, Exercise, Given};
 
 /// What is kept of one exercise's sources, to be shown and exported.
@@ -60,7 +62,11 @@ pub fn heading(
 }
 
 fn columns(assignment: &Assignment) -> Vec<Column> {
-    let mut columns: Vec<_> = assignment.exercises.iter().map(column).collect();
+    let mut columns: Vec<_> = assignment
+        .exercises
+        .iter()
+        .map(|one| column(one, assignment))
+        .collect();
     for rubric in &assignment.rubrics {
         if rubric.stands_alone {
             let column = Column {
@@ -86,7 +92,7 @@ fn columns(assignment: &Assignment) -> Vec<Column> {
     columns
 }
 
-fn column(exercise: &Exercise) -> Column {
+fn column(exercise: &Exercise, assignment: &Assignment) -> Column {
     let extension = exercise
         .recipe
         .language
@@ -109,10 +115,41 @@ fn column(exercise: &Exercise) -> Column {
         id: exercise.id.clone(),
         max: exercise.points,
         bonus: exercise.bonus,
-        given: given.collect(),
+        language: Some(exercise.recipe.language.name().to_owned()),
+        given: given.chain(starter(exercise, assignment)).collect(),
         sources: exercise.sources.clone(),
         checks: checks.into_iter().map(scheme).collect(),
     }
+}
+
+/// The starter's code in this exercise's language, but for the other exercises' own files.
+fn starter(exercise: &Exercise, assignment: &Assignment) -> Vec<Source> {
+    let Some(under) = &assignment.folders.starter else {
+        return Vec::new();
+    };
+    let names = |one: &Exercise, path: &str| {
+        one.sources
+            .iter()
+            .any(|name| name_of(name) == name_of(path))
+    };
+    let is_its = |path: &String| {
+        let extensions = exercise.recipe.language.extensions();
+        let is_code = extensions.contains(&&*extension_of(path)) || files::is_header(path);
+        names(exercise, path)
+            || (is_code && !assignment.exercises.iter().any(|other| names(other, path)))
+    };
+    let read = |path: String| {
+        let text = encoding_rs::UTF_8
+            .decode(&assignment.folder.read(&path).ok()?)
+            .0
+            .into_owned();
+        Some(Source {
+            name: name_of(&path).to_owned(),
+            text: excerpt(&text, MAX_SOURCE_BYTES),
+        })
+    };
+    let paths = assignment.folder.list(under).into_iter().filter(is_its);
+    paths.filter_map(read).take(MAX_SOURCES).collect()
 }
 
 /// Other tools must be able to parse it.
@@ -176,8 +213,12 @@ fn grade_one(grader: &Grader, intake: &Intake, heading: &Heading, hand_in: &Hand
             let submission = intake.load(hand_in);
             (grader.grade(&submission), submission)
         });
-    let work =
-        |exercise: &&Exercise| Some((exercise.id.clone(), work(grader, exercise, &submission)?));
+    let work = |exercise: &&Exercise| {
+        Some((
+            exercise.id.clone(),
+            work(grader.assignment, exercise, &submission)?,
+        ))
+    };
     let mut candidates =
         candidates::of(grader, &result, &submission, || intake.load_aside(hand_in));
     let picks = candidates.values_mut().flatten().map(|one| &mut one.result);
@@ -207,13 +248,12 @@ fn grade_one(grader: &Grader, intake: &Intake, heading: &Heading, hand_in: &Hand
     }
 }
 
-pub fn work(grader: &Grader, exercise: &Exercise, submission: &Submission) -> Option<Work> {
+pub fn work(assignment: &Assignment, exercise: &Exercise, submission: &Submission) -> Option<Work> {
     let found = submission
-        .sources(exercise, grader.assignment, grader.exercises.len() == 1)
+        .sources(exercise, assignment, assignment.exercises.len() == 1)
         .ok()?;
     let is_part = |name: &&String| {
-        crate::lang::files::is_part(exercise.recipe.language, found.main(), name)
-            && !found.units.contains(name)
+        files::is_part(exercise.recipe.language, found.main(), name) && !found.units.contains(name)
     };
     let names = found
         .units
@@ -231,7 +271,6 @@ pub fn work(grader: &Grader, exercise: &Exercise, submission: &Submission) -> Op
         }
     }
     Some(Work {
-        shape: likeness::shape(exercise, &sources),
         whole: is_shortened.then(|| whole.finalize().to_hex()[..16].to_owned()),
         sources,
     })

@@ -17,6 +17,7 @@ const STAMP: &str = ".bareme-output";
 /// An open desk holds the lock while it writes the outputs, which a regrade can wait out.
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 pub const PAGES: &str = "students";
+pub const SIMILAR: &str = "similar";
 pub const SOURCES: &str = "sources";
 
 pub struct OutFolder {
@@ -40,7 +41,7 @@ impl OutFolder {
         }
         let is_foreign =
             |folder: &PathBuf| folder.symlink_metadata().is_ok() && !folder.join(STAMP).exists();
-        if let Some(folder) = [PAGES, SOURCES]
+        if let Some(folder) = [PAGES, SIMILAR, SOURCES]
             .map(|name| path.join(name))
             .into_iter()
             .find(is_foreign)
@@ -99,7 +100,9 @@ impl OutFolder {
             }
         }
         self.handle.sync_all().ok();
-        Ok(())
+        // It now holds the old folders, which a second commit would move back.
+        fs::remove_dir_all(self.draft("")).ok();
+        fs::create_dir_all(self.draft(""))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Gathers, one student at a time, what is to be said of the class as a whole.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use indexmap::{IndexMap, IndexSet};
@@ -11,12 +11,10 @@ use super::marking::{Marking, Settled};
 use super::row;
 use crate::model::messages::Lang;
 use crate::model::outcome::class::{
-    FailureGroup, Heading, LookAlike, Overview, PassRate, Row, Sighting, Symptom,
+    FailureGroup, Heading, Overview, PassRate, Row, Sighting, Symptom,
 };
+use crate::model::outcome::similarity::SimilarPair;
 use crate::model::outcome::{Diff, ExerciseOutcome, Fact, Finding, Kind, Mark, Status};
-
-/// A group of look-alikes is common past this many students and a quarter of the class.
-const MOST_COPIES: usize = 5;
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("[0-9]+(?:[.,][0-9]+)?|…").expect("the pattern is a tested constant")
@@ -26,8 +24,6 @@ pub struct Tally {
     lang: Lang,
     alarms: Alarms,
     rows: Vec<Row>,
-    /// Of each student's work.
-    digests: Vec<String>,
     /// What the grader says of a submission as a whole, or of the machine.
     remarks: IndexSet<String>,
     /// The ids of the checks failed or under review, by student and exercise.
@@ -37,8 +33,6 @@ pub struct Tally {
     checks: IndexMap<(String, String), PassRate>,
     /// Each with where it is seen, by exercise and a digest of what makes two findings alike.
     symptoms: IndexMap<(String, blake3::Hash), (Symptom, Vec<Sighting>)>,
-    /// The students, by exercise and shape.
-    shapes: BTreeMap<(String, String), Vec<usize>>,
 }
 
 impl Tally {
@@ -48,13 +42,11 @@ impl Tally {
             lang,
             alarms: Alarms::default(),
             rows: Vec::new(),
-            digests: Vec::new(),
             remarks: IndexSet::new(),
             failed: HashMap::new(),
             lost: HashMap::new(),
             checks,
             symptoms,
-            shapes: BTreeMap::new(),
         }
     }
 
@@ -70,16 +62,9 @@ impl Tally {
             self.count_checks(exercise, place);
             self.count_causes(exercise, place);
         }
-        for (exercise, work) in &settled.marked.work {
-            if let Some(shape) = &work.shape {
-                let key = (exercise.clone(), shape.clone());
-                self.shapes.entry(key).or_default().push(place);
-            }
-        }
         let remarks = student.result.findings.iter();
         self.remarks
             .extend(remarks.map(|finding| finding.say(self.lang)));
-        self.digests.push(student.digest(None));
         self.rows.push(row::of(settled, slug, self.lang));
     }
 
@@ -187,7 +172,12 @@ impl Tally {
         }
     }
 
-    pub fn finish(self, heading: &Heading, marking: &Marking) -> Overview {
+    pub fn finish(
+        self,
+        heading: &Heading,
+        marking: &Marking,
+        similar: Vec<SimilarPair>,
+    ) -> Overview {
         let mut notices = Vec::from_iter(self.remarks);
         notices.extend(super::notices::of_inputs(
             heading, &self.rows, marking, self.lang,
@@ -248,44 +238,13 @@ impl Tally {
             |cause: &FailureGroup| cause.symptoms.iter().all(|symptom| symptom.is_review);
         let (review_causes, causes) = causes.into_iter().partition(is_review);
 
-        // A group whose members hand in different work is a classroom, where a copy is still a copy.
-        let mut teams = marking
-            .worksheet
-            .as_ref()
-            .map(|sheet| sheet.groups())
-            .unwrap_or_default();
-        teams.retain(|team| {
-            team.iter()
-                .all(|&one| self.digests[one] == self.digests[team[0]])
-        });
-        let is_one_team = |students: &Vec<usize>| {
-            let holds_all = |team: &Vec<usize>| students.iter().all(|one| team.contains(one));
-            teams.iter().any(holds_all)
-        };
-        let mut groups: BTreeMap<Vec<usize>, Vec<String>> = BTreeMap::new();
-        for ((exercise, _), students) in self
-            .shapes
-            .into_iter()
-            .filter(|(_, students)| students.len() > 1 && !is_one_team(students))
-        {
-            groups.entry(students).or_default().push(exercise);
-        }
-        let most = MOST_COPIES.max(self.rows.len() / 4);
-        let group = |(students, exercises): (Vec<_>, _)| LookAlike {
-            is_common: students.len() > most,
-            exercises,
-            students,
-        };
-        let mut look_alikes: Vec<_> = groups.into_iter().map(group).collect();
-        look_alikes
-            .sort_by_key(|group| (group.is_common, std::cmp::Reverse(group.exercises.len())));
         Overview {
             alarms: self.alarms.say(&checks, self.lang),
             rows: self.rows,
             checks,
             causes,
             review_causes,
-            look_alikes,
+            similar,
             notices,
         }
     }

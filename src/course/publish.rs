@@ -9,11 +9,13 @@ use super::Slugs;
 use super::decisions::import::OVERRIDES;
 use super::gradebook::Gradebook;
 use super::marking::Marking;
-use super::out_folder::{OutFolder, PAGES, SOURCES, seal};
+use super::out_folder::{OutFolder, PAGES, SIMILAR, SOURCES, seal};
 use super::overview::Tally;
-use super::plagiarism::Export;
 use super::results::{Fault, ResultsFile};
+use super::similarity::{self, Corpus};
+use super::source_export::Export;
 use super::spool::Spool;
+use crate::course::report::similar::{MOST_PAGES, pair_page};
 use crate::course::report::{self, Feedback};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, say};
@@ -35,7 +37,7 @@ pub fn publish_shard(
         spool
             .students()
             .try_for_each(|student| results.add(&mut student?))?;
-        let fault = results.finish()?;
+        let fault = results.finish(&[])?;
         out.commit().map(|()| fault)
     };
     write().map_err(|cause| Error::unwritable(&out.path(""), cause))
@@ -64,6 +66,7 @@ fn write_all(
     let mut export = Export::new(&out.draft_folder(SOURCES)?, heading)?;
     let (pages, mut tally) = (out.draft_folder(PAGES)?, Tally::new(lang));
     let worksheet = marking.worksheet.as_ref();
+    let mut corpus = Corpus::new(heading);
     let slugs = Slugs::of_class(&spool.identities());
     let prepare = |place: usize| -> io::Result<_> {
         let settled = marking.settle(heading, place, spool.student(place)?);
@@ -82,6 +85,7 @@ fn write_all(
             let (who, slug) = (&settled.student.identity, &slugs[place]);
             let own_row = worksheet.and_then(|sheet| sheet.upload_name(place));
             tally.add(&settled, slug);
+            corpus.add(&settled);
             feedback.add(who, &page, slug, own_row)?;
             export.add(who, &settled.marked.work, slug)?;
             results.add(&mut settled.student)?;
@@ -89,9 +93,12 @@ fn write_all(
     }
     export.finish()?;
     seal(feedback.finish()?)?;
-    let fault = results.finish()?;
+    let mut similar = corpus.pairs(&out.path(""), worksheet.map(|sheet| &**sheet))?;
+    similar.retain(|pair| similarity::dismissal(pair, &marking.log).is_none());
+    let fault = results.finish(&similar)?;
 
-    let overview = tally.finish(heading, marking);
+    let overview = tally.finish(heading, marking, similar);
+    write_pairs(out, (heading, &overview), spool, marking, lang)?;
     out.write("index.html", |file| {
         file.write_all(report::index(heading, &overview, lang).as_bytes())
     })?;
@@ -106,4 +113,21 @@ fn write_all(
         writeln!(blank, "\u{feff}{}", say!(lang, "overrides-header")).ok();
     }
     Ok((overview, fault))
+}
+
+fn write_pairs(
+    out: &OutFolder,
+    (heading, overview): (&Heading, &Overview),
+    spool: &Spool,
+    marking: &Marking,
+    lang: Lang,
+) -> io::Result<()> {
+    let folder = out.draft_folder(SIMILAR)?;
+    let student = |place| io::Result::Ok(marking.settle(heading, place, spool.student(place)?));
+    let pairs = overview.similar.par_iter().take(MOST_PAGES).enumerate();
+    pairs.try_for_each(|(at, pair)| {
+        let works = similarity::works(pair, &out.path(""), student)?;
+        let page = pair_page(pair, (heading, overview), &works, lang);
+        fs::write(folder.join(format!("{}.html", at + 1)), page)
+    })
 }

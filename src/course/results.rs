@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
 use super::out_folder::{OutFolder, seal};
+use super::report::similar::write_similar;
 use crate::model::error::Blame;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::class::{Heading, Student};
+use crate::model::outcome::similarity::SimilarPair;
 
 pub const RESULTS: &str = "results.json";
 
@@ -59,8 +61,10 @@ impl ResultsFile {
         Ok(serde_json::to_writer(&mut self.file, student)?)
     }
 
-    pub fn finish(mut self) -> io::Result<Fault> {
-        self.file.write_all(b"\n]}\n")?;
+    pub fn finish(mut self, similar: &[SimilarPair]) -> io::Result<Fault> {
+        self.file.write_all(b"\n],\"similar\":")?;
+        write_similar(&mut self.file, similar)?;
+        self.file.write_all(b"}\n")?;
         seal(self.file).map(|()| self.fault)
     }
 }

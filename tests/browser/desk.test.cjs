@@ -178,14 +178,6 @@ test("a repair stands under its line, and the student is told only the line", as
   assert.doesNotMatch(await feedback.locator("body").textContent(), /<=/);
 });
 
-test("look-alikes stand side by side", async (t) => {
-  const { page } = await start(t);
-  await go(page, "Look-alikes");
-  await go(page, "Alpha N'Essai · Beta Exemple");
-  const [left, right] = await Promise.all((await page.locator(".source").all()).map((side) => side.boundingBox()));
-  assert.ok(left.y === right.y && left.x + left.width <= right.x);
-});
-
 test("shares part the class, and hidden names are nowhere", async (t) => {
   const { desk, page } = await start(t);
   const names = [];

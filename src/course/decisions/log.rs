@@ -40,7 +40,8 @@ pub struct Action {
     /// The id of the action that it cancels. Cancelling an undo is a redo.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undoes: Option<String>,
-    /// The keys of the effects of a regrade that the marker has read.
+    /// The keys of the effects of a regrade that the marker has read, or of similar programs that
+    /// they find innocent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dismisses: Vec<String>,
     /// What the marks in lines of the first format were out of.
@@ -211,9 +212,10 @@ impl Log {
         undos.any(|undo| !self.undos.contains_key(undo))
     }
 
-    pub fn is_dismissed(&self, key: &str) -> bool {
-        let mut dismissals = self.dismissals.get(key).into_iter().flatten();
-        dismissals.any(|id| !self.is_undone(id))
+    /// The id of an action that dismisses this key, and is not undone.
+    pub fn dismissal(&self, key: &str) -> Option<&str> {
+        let mut dismissals = self.dismissals.get(key)?.iter().map(String::as_str);
+        dismissals.find(|id| !self.is_undone(id))
     }
 
     /// The ids of all who have had a decision, in no order.

@@ -169,7 +169,7 @@ impl Present<'_> {
         }
         for effect in effects {
             let key = digest(&(entry.id(), &effect));
-            if one.doubt.is_none() && !self.log.is_dismissed(&key) {
+            if one.doubt.is_none() && self.log.dismissal(&key).is_none() {
                 one.effects.push((key, effect));
             }
         }

@@ -169,7 +169,7 @@ impl Desk {
         self.decide(&viewed, &Command::Adopt(lost, to))
     }
 
-    /// Stops listing these effects of a regrade.
+    /// Stops listing these effects of a regrade, or these similar programs.
     pub fn dismiss(&mut self, keys: Vec<String>) -> Result<()> {
         let action = Action {
             dismisses: keys,

@@ -19,6 +19,7 @@ use super::gradebook::Gradebook;
 use super::marking::{Marking, Settled};
 use super::merge::{Results, read_results};
 use super::overview::Tally;
+use super::similarity::Corpus;
 use super::{OutFolder, RESULTS, Slugs, Spool, publish, row};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message};
@@ -91,7 +92,7 @@ impl Desk {
             lang: written_in,
             students: spool,
         } = results;
-        let mut summaries = Vec::new();
+        let (mut summaries, mut corpus) = (Vec::new(), Corpus::new(&heading));
         let (mut tally, mut is_behind) = (Tally::new(lang), false);
         for (place, slug) in Slugs::of_class(&spool.identities()).iter().enumerate() {
             let student = spool.student(place)?;
@@ -100,14 +101,16 @@ impl Desk {
             is_behind |=
                 published.0 != settled.student.mark || published.1 != settled.student.overrides;
             tally.add(&settled, slug);
+            corpus.add(&settled);
             summaries.push(StudentSummary::of(&settled, &heading));
         }
+        let similar = corpus.pairs(folder, marking.worksheet.as_deref())?;
         let ids = spool.identities().into_iter().map(|who| who.id.clone());
         let output_lang = [Lang::Fr, Lang::En]
             .into_iter()
             .find(|one| written_in.as_deref() == Some(one.code()));
         Ok(Self {
-            overview: tally.finish(&heading, &marking),
+            overview: tally.finish(&heading, &marking, similar),
             heading,
             summaries,
             revision: 0,

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use askama::Template;
 
+use super::similar::Clusters;
 use super::{Link, Table, called, headline, notices, own_reviews, rubrics, students, telling};
 use crate::course::words_of;
 use crate::model::messages::{Lang, say};
@@ -56,13 +57,6 @@ impl Index<'_> {
 
     fn waiting(&self) -> Vec<&Row> {
         self.overview.awaiting_review().collect()
-    }
-
-    fn rows(&self, places: &[usize]) -> Vec<&Row> {
-        places
-            .iter()
-            .filter_map(|&place| self.overview.rows.get(place))
-            .collect()
     }
 
     fn count(&self, places: &[usize]) -> String {
@@ -142,6 +136,10 @@ impl Index<'_> {
             .checks
             .chunk_by(|a, b| a.exercise == b.exercise)
             .collect()
+    }
+
+    fn similar(&self) -> Clusters {
+        Clusters::of_report(self.overview, self.lang)
     }
 
     fn table(&self) -> Table<'_> {

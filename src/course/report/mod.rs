@@ -4,6 +4,7 @@ mod canvas;
 mod feedback;
 mod grades;
 mod index;
+pub mod similar;
 mod summary;
 mod table;
 

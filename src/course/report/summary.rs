@@ -6,6 +6,7 @@ use super::{called, headline, notices, own_reviews, rubrics, students, telling};
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::class::{FailureGroup, Heading, Overview, Row};
 use crate::model::outcome::excerpt;
+use crate::model::outcome::similarity::clusters;
 use crate::report::safe;
 
 const MOST_REVIEWS: usize = 10;
@@ -80,11 +81,7 @@ pub fn summary(
     );
 
     let mut closing = notices(overview);
-    let groups = overview
-        .look_alikes
-        .iter()
-        .filter(|group| !group.is_common)
-        .count();
+    let groups = clusters(overview.similar.iter()).len();
     closing.extend((groups > 0).then(|| say!(lang, "class-look-alikes", count = groups)));
     closing.extend(rubrics(overview, lang));
     if overview.rows.iter().any(Row::needs_a_person) {

@@ -21,6 +21,8 @@ const CPP_KEYWORDS: &[&str] = &[
 pub const C: Lexicon = Lexicon {
     keywords: C_KEYWORDS,
     choices: &["if", "for", "while", "switch"],
+    separators: &[";", "{", "}", "for", "while", "do", "else"],
+    lines_end_statements: false,
     imports: &[&["#", "include"]],
     definitions: Definitions {
         naming: &[

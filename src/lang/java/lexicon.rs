@@ -13,6 +13,8 @@ const KEYWORDS: &[&str] = &[
 pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "switch"],
+    separators: &[";", "{", "}", "for", "while", "do", "else"],
+    lines_end_statements: false,
     imports: &[&["import"], &["package"]],
     definitions: Definitions {
         naming: &["class", "enum", "static"],

@@ -12,6 +12,8 @@ const KEYWORDS: &[&str] = &[
 pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "match"],
+    separators: &[";", "for", "while", "else"],
+    lines_end_statements: true,
     imports: &[&["import"], &["from"]],
     definitions: Definitions {
         naming: &["class", "as", "type"],

@@ -12,6 +12,8 @@ const KEYWORDS: &[&str] = &[
 pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "match", "loop"],
+    separators: &[";", "{", "}", "=>", "for", "while", "loop", "else"],
+    lines_end_statements: false,
     imports: &[&["use"]],
     definitions: Definitions {
         naming: &["struct", "enum", "as", "type", "static", "const"],

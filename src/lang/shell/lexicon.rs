@@ -11,6 +11,10 @@ const KEYWORDS: &[&str] = &[
 pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "until", "case"],
+    separators: &[
+        ";", "|", "for", "while", "until", "do", "done", "then", "else", "fi",
+    ],
+    lines_end_statements: true,
     imports: &[&["source"]],
     definitions: Definitions {
         naming: &[],

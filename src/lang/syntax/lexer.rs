@@ -8,6 +8,9 @@ pub struct Lexicon {
     pub keywords: &'static [&'static str],
     /// The keywords by which a program makes a choice or loops.
     pub choices: &'static [&'static str],
+    /// The tokens that lie between statements, with the keywords of loops: one loop is as good as another.
+    pub separators: &'static [&'static str],
+    pub lines_end_statements: bool,
     /// The tokens that start a line which only names other code.
     pub imports: &'static [&'static [&'static str]],
     pub line_comment: &'static str,

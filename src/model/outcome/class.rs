@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::decision::{Amount, Decision, Late, Scale};
+use super::similarity::SimilarPair;
 use super::timing::{Timing, is_default};
 use super::{ExerciseOutcome, Mark, Moment, Outcome, tidy};
 use crate::model::messages::Text;
@@ -54,6 +55,8 @@ pub struct Column {
     pub max: f64,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bonus: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
     /// The code that every student was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub given: Vec<Source>,
@@ -194,9 +197,6 @@ pub struct Work {
     /// A digest of the whole text, where `sources` leave some of it out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub whole: Option<String>,
-    /// The same for sources that differ only in names, comments and layout.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shape: Option<String>,
 }
 
 /// The mark once decisions and lateness are applied.
@@ -339,7 +339,8 @@ pub struct Overview {
     pub causes: Vec<FailureGroup>,
     /// Why programs could not be judged, likewise.
     pub review_causes: Vec<FailureGroup>,
-    pub look_alikes: Vec<LookAlike>,
+    /// The most alike first.
+    pub similar: Vec<SimilarPair>,
     /// What the teacher should know of the inputs.
     pub notices: Vec<String>,
 }
@@ -416,14 +417,6 @@ pub struct Symptom {
     pub sentence: String,
     pub diff: Option<super::Diff>,
     pub is_review: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct LookAlike {
-    pub exercises: Vec<String>,
-    pub students: Vec<usize>,
-    /// So many share it that it is more likely the natural answer than a copy.
-    pub is_common: bool,
 }
 
 impl Overview {

@@ -13,6 +13,7 @@ mod placeholder;
 mod recording;
 mod redact;
 mod repair;
+pub mod similarity;
 pub mod timing;
 mod verdict;
 

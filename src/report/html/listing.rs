@@ -22,6 +22,8 @@ struct Line {
     stretches: Stretches,
     is_faulty: bool,
     notes: Vec<Piece>,
+    /// The number of the passage that another program has too.
+    passage: Option<usize>,
 }
 
 impl askama::filters::HtmlSafe for Listing {}
@@ -32,6 +34,7 @@ impl Listing {
             stretches,
             is_faulty: false,
             notes: Vec::new(),
+            passage: None,
         };
         let listing = |(index, Source { name, text }): (usize, &Source)| Self {
             name: safe::line(name),
@@ -40,6 +43,18 @@ impl Listing {
             is_open,
         };
         sources.iter().enumerate().map(listing).collect()
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn mark_passage(&mut self, lines: std::ops::RangeInclusive<u32>, number: usize) {
+        for (line, _) in self
+            .lines
+            .iter_mut()
+            .zip(1..)
+            .filter(|(_, at)| lines.contains(at))
+        {
+            line.passage.get_or_insert(number);
+        }
     }
 
     /// Puts a note under a line of the file named, or else of the main one, and returns the line's

@@ -35,16 +35,16 @@ struct GroupForm<'a> {
     decided: Option<Decision>,
 }
 
-struct GroupMember {
-    link: Link,
-    key: String,
-    version: String,
-    is_ticked: bool,
-    points: String,
+pub struct GroupMember {
+    pub link: Link,
+    pub key: String,
+    pub version: String,
+    pub is_ticked: bool,
+    pub points: String,
     /// The line that the grader blames.
     code: Option<String>,
     /// All that people have decided of the exercise.
-    decisions: Vec<String>,
+    pub decisions: Vec<String>,
 }
 
 /// Over the whole class, whatever the share: one cause should cost everybody the same.
@@ -110,7 +110,7 @@ fn form<'a>(view: &View, cause: &'a FailureGroup) -> Result<GroupForm<'a>> {
 }
 
 /// As the form was filled in: a mark and words are two decisions.
-fn given_by(group: &str, settled: &Settled) -> Option<Decision> {
+pub fn given_by(group: &str, settled: &Settled) -> Option<Decision> {
     let decisions = settled.marked.applied.iter().map(|one| &one.decision);
     let mut given = None;
     for one in decisions.filter(|one| one.group.as_deref() == Some(group)) {
@@ -126,7 +126,7 @@ fn given_by(group: &str, settled: &Settled) -> Option<Decision> {
     given
 }
 
-fn member(view: &View, place: usize, settled: &Settled, id: &str) -> GroupMember {
+pub fn member(view: &View, place: usize, settled: &Settled, id: &str) -> GroupMember {
     let (marked, row) = (&settled.marked, &view.desk.overview.rows[place]);
     let exercise = marked.outcome.exercises.iter().find(|one| one.id == id);
     let mark = exercise

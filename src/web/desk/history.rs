@@ -7,6 +7,7 @@ use askama::Template;
 use super::view::View;
 use crate::course::decisions::{Action, BANK, bank};
 use crate::course::report::{Link, students};
+use crate::course::similarity::KEY_PREFIX;
 use crate::model::messages::say;
 use crate::report::html::summary;
 
@@ -51,7 +52,16 @@ pub fn describe(view: &View, action: &Action) -> (Option<Link>, String) {
     let (desk, lang) = (view.desk, view.lang);
     let made = action.changes.iter().find(|change| !change.removes);
     let Some(change) = made.or(action.changes.last()) else {
-        return (None, say!(lang, "desk-dismissed"));
+        let is_pair = action
+            .dismisses
+            .iter()
+            .any(|key| key.starts_with(KEY_PREFIX));
+        let code = if is_pair {
+            "similar-was-dismissed"
+        } else {
+            "desk-dismissed"
+        };
+        return (None, say!(lang, code));
     };
     let mut decision = change.decision.clone();
     // Lines of the first format hold only the id of a reusable comment.

@@ -1,6 +1,5 @@
 //! `bareme review`: the desk's routes.
 
-mod alike;
 mod comments;
 mod forms;
 mod groups;
@@ -9,6 +8,7 @@ mod launch;
 mod marks;
 mod queue;
 mod resubmission;
+mod similar;
 mod student;
 mod view;
 
@@ -120,8 +120,8 @@ impl Shared {
             "/groups" => groups::page(&view)?,
             "/comments" => comments::page(&view),
             "/history" => history::page(&view),
-            "/alike" => alike::pairs(&view),
-            "/compare" => alike::compare(&view, &request.query)?,
+            "/alike" => similar::pairs(&view),
+            "/compare" => similar::compare(&view, &request.query)?,
             "/student" => student::page(&view, &request.query)?,
             "/preview" => student::preview(&view, &request.query)?,
             _ => return Err(Error::call(message!("web-no-page"))),

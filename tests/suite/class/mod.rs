@@ -13,4 +13,5 @@ mod platforms;
 mod regrade;
 mod review;
 mod scale;
+mod similar;
 mod worksheet;

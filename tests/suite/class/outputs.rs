@@ -98,7 +98,7 @@ fn section(desk: &Desk, id: &str) -> String {
 }
 
 #[test]
-fn failures_are_grouped_by_cause_and_copies_are_listed_without_penalty() {
+fn failures_are_grouped_by_cause_and_sources_are_exported() {
     let desk = Desk::new();
     let (right, slip) = (
         reference("cm1/exo5.c"),
@@ -121,9 +121,6 @@ fn failures_are_grouped_by_cause_and_copies_are_listed_without_penalty() {
     }
     desk.bareme("grade cm1 class --out out").assert().success();
     assert_eq!(marks(&desk)[..2], ["a|a|9", "b|b|9"]);
-    let alike = section(&desk, "look-alikes");
-    assert_eq!(alike.matches("href").count(), 2, "{alike}");
-    assert!(alike.contains("<b>exo5</b>") && alike.contains("a.html") && alike.contains("b.html"));
     let causes = section(&desk, "causes");
     let turns: Vec<_> = causes
         .split("<details")

@@ -77,7 +77,6 @@ desk-decided = decided
 desk-merge-into = Merge into…
 desk-merge = Merge
 desk-delete = Delete for everyone
-desk-alike = alike
 desk-shard = { $path } holds one shard. Join the shards with `bareme merge` first.
 desk-nothing-to-undo = there is nothing to undo.
 desk-no-student = no such student is in these results, or none is ticked.

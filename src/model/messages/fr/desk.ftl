@@ -77,7 +77,6 @@ desk-decided = tranché
 desk-merge-into = Fusionner avec…
 desk-merge = Fusionner
 desk-delete = Supprimer pour tous
-desk-alike = semblables
 desk-shard = { $path } ne contient qu'une part. Réunissez d'abord les parts avec `bareme merge`.
 desk-nothing-to-undo = il n'y a rien à annuler.
 desk-no-student = cet étudiant n'est pas dans ces résultats, ou aucun n'est coché.
