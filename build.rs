@@ -8,6 +8,7 @@ use std::{env, fs, io};
 const PRELOADED: &[&str] = &[
     "start.c",
     "forks.c",
+    "fork_server.c",
     "clocks.c",
     "dates.c",
     "endings.c",

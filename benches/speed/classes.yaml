@@ -42,7 +42,7 @@ cm1:
     exo5.c:
       rename: [ligne, colonne, tours, ordre]
       rewrite:
-        - ['"#.#......#"', '"#.#...#..#"']
+        - ['"#.#......#"', '"#........#"']
         - ['puts("OK")', 'printf("%s\n", "OK")']
         - ['"#.....####"', '"#.....#.##"']
         - ["l < 0 || l >= TAILLE || c < 0", "c < 0 || l < 0 || l >= TAILLE"]

@@ -72,6 +72,15 @@ impl Tool {
         folder: &Folder,
         args: &[impl AsRef<OsStr>],
     ) -> Result<Output> {
+        let (exit, text) = sandbox.capture(&self.command(folder, args))?;
+        Ok(Output {
+            exit,
+            text,
+            time: self.time,
+        })
+    }
+
+    pub fn command<'a>(&'a self, folder: &'a Folder, args: &[impl AsRef<OsStr>]) -> Command<'a> {
         let mut search_path = OsString::new();
         for folder in &self.search_folders {
             search_path.extend([folder.as_os_str(), ":".as_ref()]);
@@ -88,7 +97,7 @@ impl Tool {
             .into_iter()
             .filter(|(name, _)| self.env.iter().all(|(own, _)| own != name))
             .chain(self.env.iter().map(|(name, value)| (&**name, &**value)));
-        let command = Command {
+        Command {
             program: &self.path,
             args: [self.path.as_os_str()]
                 .into_iter()
@@ -111,13 +120,7 @@ impl Tool {
                 open_files: 1024,
                 census_period: self.census_period,
             },
-        };
-        let (exit, text) = sandbox.capture(&command)?;
-        Ok(Output {
-            exit,
-            text,
-            time: self.time,
-        })
+        }
     }
 
     /// Two compilers may print the same version, so this adds where the file is and when it changed.

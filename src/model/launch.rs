@@ -43,6 +43,9 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// Copied into the folder of each run, as executables.
     pub files: Files,
+    /// Likewise, but the same for a whole class. A program that has these reads nothing else of its
+    /// folder until it says that it is ready, as `run/preload/fork_server.c` describes.
+    pub harness: Files,
     pub address_sanitizer: bool,
     pub crash_signs: Vec<CrashSign>,
     /// The variables that its runtime needs.

@@ -115,6 +115,7 @@ impl Runner {
         pipes: Option<[BorrowedFd; 3]>,
     ) -> io::Result<Option<Running>> {
         let is_bare = program.files.is_empty()
+            && program.harness.is_empty()
             && setup.files.is_empty()
             && setup.tree.is_empty()
             && setup.args.is_empty()

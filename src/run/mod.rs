@@ -7,6 +7,7 @@ mod console;
 mod dates;
 mod echo;
 mod executable;
+mod harnesses;
 mod heap;
 mod launcher;
 mod loaded;
@@ -39,6 +40,7 @@ use crate::model::error::{Error, Result};
 use crate::model::launch::{Limits, MEMORY_LIMIT, Program, Setup};
 use crate::model::messages::message;
 use clock::Clock;
+use harnesses::LoadedHarnesses;
 use loaded::{Lease, LoadedPrograms};
 use sandbox::{Command, Event, Folder, MIB, Process, Sandbox, Wiring};
 use seed::Seeding;
@@ -47,6 +49,7 @@ use surroundings::Surroundings;
 #[derive(Clone)]
 pub struct Runner {
     loaded: Arc<LoadedPrograms>,
+    harnesses: Arc<LoadedHarnesses>,
     surroundings: Arc<Surroundings>,
     sandbox: Arc<Sandbox>,
 }
@@ -70,6 +73,7 @@ impl Runner {
         let sandbox = Sandbox::new(confined)?;
         Ok(Self {
             loaded: Arc::default(),
+            harnesses: Arc::default(),
             surroundings: Arc::new(Surroundings::new(&sandbox)?),
             sandbox: Arc::new(sandbox),
         })
@@ -80,9 +84,10 @@ impl Runner {
     }
 
     fn launch(&self, program: &Program, setup: Setup, wiring: Wiring) -> io::Result<Running> {
+        let harness = self.loaded_harness(program, &setup, &wiring);
         let origin = dates::origin();
         let folder = self.sandbox.folder()?.with_temporary()?;
-        for (name, content) in &program.files {
+        for (name, content) in program.files.iter().chain(&program.harness) {
             folder.write_executable(name, content)?;
         }
         for (name, content) in &setup.files {
@@ -102,7 +107,12 @@ impl Runner {
             &folder,
             &seeding,
             wiring,
-            |command, wiring| self.sandbox.spawn(command, wiring),
+            |command, wiring| {
+                let forked = harness
+                    .as_ref()
+                    .and_then(|loaded| self.fork_harness(loaded, command, wiring).ok());
+                forked.map_or_else(|| self.sandbox.spawn(command, wiring), Ok)
+            },
         )?;
         Ok(Running {
             process,

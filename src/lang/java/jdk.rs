@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::server::CompileServers;
 use super::{PROFILE, runtime};
 use crate::lang::Toolchains;
 use crate::lang::tool::{Tool, installation_of};
@@ -28,6 +29,7 @@ const OVERHEAD: Overhead = Overhead {
 pub struct Jdk {
     pub javac: Tool,
     pub version: String,
+    pub servers: CompileServers,
 }
 
 impl Toolchains {
@@ -61,6 +63,7 @@ impl Jdk {
         readable.push(home.to_owned());
         Ok(Self {
             version: format!("JDK {version}"),
+            servers: CompileServers::default(),
             javac: Tool {
                 readable,
                 // In any other locale, a file cannot have an accent in its name.

@@ -11,6 +11,7 @@ mod profile;
 mod project;
 mod runtime;
 mod seeds;
+mod server;
 mod units;
 
 use super::{Build, Draft, Language, Profile, Recipe, Role, Toolchain, Toolchains, draft};

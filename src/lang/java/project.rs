@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use super::jdk::{Jdk, joined};
+use super::jdk::Jdk;
+use super::server::{CLASSES, Compile};
 use super::units::{Unit, is_source, reached};
 use super::{calls, diagnostics, junit, seeds};
 use crate::lang::tool::{Output, PRODUCTS};
@@ -181,11 +182,9 @@ impl<'a> Project<'a> {
         is_seeded: bool,
     ) -> Result<Compiled> {
         let folder = self.tools.sandbox().folder()?;
-        let classes = folder.path().join("classes");
+        let classes = folder.path().join(CLASSES);
         std::fs::create_dir(&classes)?;
-        let class_path = [libraries, &self.class_path, std::slice::from_ref(&classes)].concat();
-        let mut args = flags.to_vec();
-        args.extend(["-d", "classes", "-cp", &joined(&class_path)].map(str::to_owned));
+        let class_path = [libraries, &self.class_path].concat();
         let is_own = |name: &str| {
             self.units
                 .iter()
@@ -204,10 +203,28 @@ impl<'a> Project<'a> {
             };
             folder.write(place, text.as_bytes())?;
         }
-        args.extend_from_slice(&places);
+        let compile = Compile {
+            folder: &folder,
+            flags,
+            class_path: &class_path,
+            sources: &places,
+        };
         let mut javac = self.jdk.javac.timed_for(self.recipe);
-        javac.readable.extend(class_path);
-        let mut output = javac.run(self.tools.sandbox(), &folder, &args)?;
+        let mut output = match self
+            .jdk
+            .servers
+            .compile(&self.tools.runner, &javac, &compile)
+        {
+            Some(output) => output,
+            None => {
+                javac.readable.extend_from_slice(&class_path);
+                javac.run(
+                    self.tools.sandbox(),
+                    &folder,
+                    &compile.arguments(&class_path),
+                )?
+            }
+        };
         for (unit, place) in units.iter().zip(&places) {
             output.text = output.text.replace(place, &unit.path);
         }

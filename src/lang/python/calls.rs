@@ -4,13 +4,11 @@ use serde_json::{Map, json};
 use tree_sitter::Node;
 
 use crate::lang::calls::{Argument, Call, CallHarness, Expected, Notation, Sample, Truth};
-use crate::lang::tool::PRODUCTS;
-use crate::model::launch::Files;
 
 /// Drivers load the student's module with it too.
 pub const LOADER: (&str, &str) = ("bareme_load.py", include_str!("assets/bareme_load.py"));
 /// The first is the one to start.
-const SCRIPTS: [(&str, &str); 3] = [
+pub const SCRIPTS: &[(&str, &str)] = &[
     ("bareme_calls.py", include_str!("assets/bareme_calls.py")),
     LOADER,
     ("bareme_show.py", include_str!("assets/bareme_show.py")),
@@ -70,13 +68,4 @@ impl CallHarness for PythonCalls {
         };
         json!(calls.iter().map(describe).collect::<Map<_, _>>()).to_string()
     }
-}
-
-/// The files to lay beside the student's, and the words that start the harness on a root file.
-pub fn launch(root: &str, calls: &str) -> (Files, [String; 3]) {
-    let place = |name: &str| format!("{PRODUCTS}/{name}");
-    let files = SCRIPTS.into_iter().chain([("calls.json", calls)]);
-    let files = files.map(|(name, text)| (place(name), text.as_bytes().into()));
-    let words = [place(SCRIPTS[0].0), root.to_owned(), place("calls.json")];
-    (files.collect(), words)
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod causes;
 mod grammar;
+mod harness;
 mod interpreter;
 mod lexicon;
 mod profile;
@@ -186,10 +187,13 @@ impl Project for Script<'_> {
             )));
         }
         if driver.runs_calls() {
-            let (files, words) = calls::launch(&self.root, &driver.source);
-            let mut program = self.program(&words.each_ref().map(String::as_str));
-            program.files.extend(files);
-            return Ok(Ok(program));
+            let settings = serde_json::json!({"root": self.root, "calls": *driver.source});
+            return Ok(Ok(harness::running(
+                self.program(&[]),
+                self.recipe,
+                calls::SCRIPTS,
+                &settings,
+            )));
         }
         let (runner, teachers) = (format!("{PRODUCTS}/runner.py"), format!("{PRODUCTS}/test"));
         let mut program = self.program(&[&runner, &self.root, "driver", &teachers]);

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde_json::json;
 use tree_sitter::Node;
 
-use super::PythonGrammar;
 use super::interpreter::interpreter;
+use super::{PythonGrammar, harness};
 use crate::lang::frameworks::{Framework, Item, ItemKind, TestFiles, beside};
 use crate::lang::syntax::{descendants, parse, text_of};
 use crate::lang::tool::PRODUCTS;
@@ -154,7 +154,6 @@ pub fn around(
     let mut own: Vec<_> = files.iter().map(|(name, _)| name.clone()).collect();
     own.retain(|name| extension_of(name) == "py" && !recipe.provides(name));
     files.extend(tests.files.iter().cloned());
-    files.extend(ASSETS.map(|(name, text)| (format!("{PRODUCTS}/{name}"), text.as_bytes().into())));
 
     let configuration = CONFIGURATIONS.iter().find_map(|(name, section)| {
         let is_it = |(path, content): &&(String, std::sync::Arc<[u8]>)| {
@@ -178,14 +177,15 @@ pub fn around(
     // `-O` would switch every `assert` off.
     let mut args = program.args;
     args.retain(|flag| !flag.starts_with("-O"));
-    args.extend([
-        "-I".to_owned(),
-        format!("{PRODUCTS}/run_pytest.py"),
-        settings.to_string(),
-    ]);
-    Program {
-        args,
-        files,
-        ..program
-    }
+    args.push("-I".to_owned());
+    harness::running(
+        Program {
+            args,
+            files,
+            ..program
+        },
+        recipe,
+        &ASSETS,
+        &settings,
+    )
 }

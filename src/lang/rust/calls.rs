@@ -5,7 +5,6 @@ use tree_sitter::Node;
 use crate::lang::calls::{Argument, Call, CallHarness, Expected, Notation, Sample, Truth};
 use crate::lang::syntax::text_of;
 
-const RUNTIME: &str = include_str!("assets/calls.rs");
 const HARNESS: &str = "crate::bareme_harness";
 
 static NOTATION: Notation = Notation {
@@ -83,7 +82,7 @@ impl CallHarness for RustCalls {
             dispatch += &format!("{case} => bareme_cases::bareme_{case}(),\n");
         }
         format!(
-            "{RUNTIME}\nmod bareme_cases {{\nuse super::*;\n\
+            "extern crate bareme_harness;\nmod bareme_cases {{\nuse super::*;\n\
              use {HARNESS}::{{ByEquality as _, WithoutEquality as _}};\n{code}\n}}\n\
              fn main() {{\nmatch {HARNESS}::case() {{\n{dispatch}_ => {{}}\n}}\n}}\n"
         )

@@ -3,18 +3,21 @@
 pub(super) mod report;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::crates::CrateCache;
 use crate::lang::Toolchains;
 use crate::lang::tool::{Output, Tool, lay_out};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
-use crate::run::sandbox::Sandbox;
+use crate::run::sandbox::{Folder, Sandbox};
 
 pub struct Compiler {
     pub(super) tool: Tool,
     pub version: String,
     pub(super) crates: CrateCache,
+    /// Holds the compiled `assets/calls.rs`.
+    harness: OnceLock<Result<Folder>>,
     /// Holds the crates when there is no cache folder.
     _temporary: Option<tempfile::TempDir>,
 }
@@ -58,8 +61,28 @@ impl Compiler {
             tool,
             version,
             crates: CrateCache { folder, rustc },
+            harness: OnceLock::new(),
             _temporary: temporary,
         })
+    }
+
+    /// The folder of the crate `bareme_harness`, which is built when first asked for.
+    pub(super) fn harness_crate(&self, sandbox: &Sandbox) -> Result<&Path> {
+        let built = self.harness.get_or_init(|| {
+            let folder = sandbox.folder()?;
+            folder.write("bareme_harness.rs", include_bytes!("assets/calls.rs"))?;
+            let args = [
+                "bareme_harness.rs",
+                "--edition=2021",
+                "--crate-type=lib",
+                "-Ccodegen-units=1",
+            ];
+            self.tool
+                .run(sandbox, &folder, &args)?
+                .or_grader_fault(&self.tool)?;
+            Ok(folder)
+        });
+        Ok(built.as_ref().map_err(Error::clone)?.path())
     }
 
     pub fn build_right_program(&self, sandbox: &Sandbox, flags: &[String]) -> Result<Output> {

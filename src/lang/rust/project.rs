@@ -161,7 +161,7 @@ impl Project<'_> {
 
     fn compile_alone(&self) -> Result<Result<(Program, Report), Report>> {
         if self.recipe.needs_main {
-            return self.compile(&self.folder, &[]);
+            return self.compile(&self.tool, &self.folder, &[]);
         }
         let mut args = self.args.clone();
         args.extend(
@@ -184,15 +184,16 @@ impl Project<'_> {
     /// Returns the program with the compiler's warnings.
     fn compile(
         &self,
+        tool: &Tool,
         folder: &Folder,
-        extra: &[&str],
+        extra: &[String],
     ) -> Result<Result<(Program, Report), Report>> {
         let executable = format!("{PRODUCTS}/program");
         let mut args = self.args.clone();
         args.push("--crate-name=program".to_owned());
-        args.extend(extra.iter().map(|flag| (*flag).to_owned()));
+        args.extend_from_slice(extra);
         let said = or_refuse!(
-            self.rustc(folder, self.sources.main(), &executable, &args)?
+            self.rustc_with(tool, folder, self.sources.main(), &executable, &args)?
                 .into_result()
         );
         let program = native(make_executable(folder, &executable)?, self.recipe);
@@ -321,7 +322,16 @@ impl lang::Project for Project<'_> {
             ""
         };
         let folder = self.folder_with(&format!("{import}{}", driver.source))?;
-        let output = match self.compile(&folder, &["--cap-lints=allow"])? {
+        let (mut tool, mut flags) = (self.tool.clone(), vec!["--cap-lints=allow".to_owned()]);
+        if driver.runs_calls() {
+            let harness = self.compiler.harness_crate(self.sandbox)?;
+            flags.push(format!(
+                "--extern=bareme_harness={}/libbareme_harness.rlib",
+                harness.display()
+            ));
+            tool.readable.push(harness.to_owned());
+        }
+        let output = match self.compile(&tool, &folder, &flags)? {
             Ok((program, _)) => {
                 let mut kept = self
                     .driver_folders

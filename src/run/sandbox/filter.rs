@@ -40,6 +40,8 @@ pub enum Role {
     Template,
     /// Forked from a template, for one run.
     Fork,
+    /// Has loaded a harness, and forks whole runs. It is not confined, since they are.
+    Server,
 }
 
 pub struct Policy {
@@ -246,16 +248,30 @@ impl Filter {
         self.0.push(give(UNKNOWN));
     }
 
+    fn set_own_pid(&mut self, pid: i32) {
+        for instruction in &mut self.0 {
+            if instruction.k == OWN_PID {
+                instruction.k = pid as u32;
+            }
+        }
+    }
+
+    /// As the kernel reads it, for another process to install.
+    pub fn bytes_for(mut self, pid: i32) -> Vec<u8> {
+        self.set_own_pid(pid);
+        let mut bytes = Vec::new();
+        for instruction in self.0 {
+            bytes.extend(instruction.code.to_ne_bytes());
+            bytes.extend([instruction.jt, instruction.jf]);
+            bytes.extend(instruction.k.to_ne_bytes());
+        }
+        bytes
+    }
+
     /// Binds the calling thread, and returns the listener's descriptor if one is asked for.
     /// Allocates nothing, so a child may call it before `exec`.
     pub fn install(&mut self, pid: i32, listen: bool) -> io::Result<i32> {
-        for instruction in self
-            .0
-            .iter_mut()
-            .filter(|instruction| instruction.k == OWN_PID)
-        {
-            instruction.k = pid as u32;
-        }
+        self.set_own_pid(pid);
         let program = libc::sock_fprog {
             len: self.0.len() as u16,
             filter: self.0.as_mut_ptr(),

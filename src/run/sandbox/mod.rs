@@ -6,6 +6,7 @@ mod census;
 mod files;
 mod filter;
 mod folder;
+mod fork_server;
 mod kernel;
 mod metadata;
 mod moves;
@@ -32,6 +33,7 @@ use std::time::Duration;
 use rustix::process::{Resource, getrlimit, setrlimit};
 
 pub use folder::Folder;
+pub use fork_server::ForkServer;
 pub use kernel::{Kernel, is_disabled};
 pub use notify::Notice;
 pub use process::{Event, Process};
@@ -71,6 +73,13 @@ pub struct Limits {
     pub open_files: u64,
     /// How often the totals of time, memory, tasks and disk are added up.
     pub census_period: Duration,
+}
+
+impl Limits {
+    /// In seconds. The census enforces the exact figure; this one holds even if the grader is stopped.
+    fn cpu_backstop(&self) -> u64 {
+        self.cpu.as_secs() + 2
+    }
 }
 
 /// The limit that a process ran into.

@@ -10,7 +10,7 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr::{null, null_mut};
 
 use rustix::fs::Mode;
@@ -29,6 +29,7 @@ const STACK: u64 = 8 * MIB;
 
 /// Everything that the child needs, prepared beforehand, and what it reports back.
 struct Plan<'a> {
+    role: Role,
     program: CString,
     args: Vec<*const c_char>,
     env: Vec<*const c_char>,
@@ -44,6 +45,15 @@ struct Plan<'a> {
     listener: Option<c_int>,
     own_proc_entry: Option<c_int>,
     error: Option<io::Error>,
+}
+
+/// What a child may do.
+pub(super) struct Confinement {
+    /// Those that it can write in.
+    pub folders: Vec<PathBuf>,
+    pub user: Option<User>,
+    pub policy: Policy,
+    pub ruleset: Option<OwnedFd>,
 }
 
 impl Sandbox {
@@ -69,32 +79,18 @@ impl Sandbox {
             .iter()
             .map(setting)
             .collect::<io::Result<Vec<_>>>()?;
-        // A notified call can be interrupted, and only a graded program has the library that retries it.
-        let notify = self.kernel.notify && wiring.shared.is_some();
-        let mut folders = vec![command.folder.to_owned()];
-        folders.extend(wiring.shared.map(|_| folder::temporary_of(command.folder)));
-        let writable: Vec<_> = folders.iter().map(|folder| &**folder).collect();
-        let user = self.user_for(command, &writable, wiring);
-        let policy = Policy {
-            role,
-            confined: self.confined,
-            notify,
-            terminal: wiring.terminal.is_some(),
-            graded: wiring.shared.is_some(),
-            signals_scoped: self.kernel.scopes_signals(),
-            own_user: user.is_some(),
-        };
-        let ruleset = (self.confined && self.kernel.landlock > 0)
-            .then(|| {
-                self.system_files
-                    .ruleset(&self.kernel, command, &writable, wiring)
-            })
-            .transpose()?;
+        let Confinement {
+            folders,
+            user,
+            policy,
+            ruleset,
+        } = self.confinement(role, command, wiring)?;
         let (program, folder) = (
             c_string(command.program.as_os_str())?,
             c_string(command.folder.as_os_str())?,
         );
         let mut plan = Plan {
+            role,
             program,
             args: pointers(&args),
             env: pointers(&env),
@@ -104,8 +100,8 @@ impl Sandbox {
             confined: self.confined,
             user,
             ruleset,
-            filter: self.kernel.seccomp.then(|| Filter::new(&policy)),
-            listen: notify,
+            filter: (self.kernel.seccomp && role != Role::Server).then(|| Filter::new(&policy)),
+            listen: policy.notify,
             slot: self.watchdog.reserve()?,
             listener: None,
             own_proc_entry: None,
@@ -124,6 +120,41 @@ impl Sandbox {
         };
         let process = Process::new(role, pid, command.limits, started);
         plan.error.map_or(Ok(process), Err)
+    }
+
+    pub(super) fn confinement(
+        &self,
+        role: Role,
+        command: &Command,
+        wiring: &Wiring,
+    ) -> io::Result<Confinement> {
+        // A notified call can be interrupted, and only a graded program has the library that retries it.
+        let notify = self.kernel.notify && wiring.shared.is_some() && role != Role::Server;
+        let mut folders = vec![command.folder.to_owned()];
+        folders.extend(wiring.shared.map(|_| folder::temporary_of(command.folder)));
+        let writable: Vec<_> = folders.iter().map(|folder| &**folder).collect();
+        let user = self.user_for(command, &writable, wiring);
+        let policy = Policy {
+            role,
+            confined: self.confined,
+            notify,
+            terminal: wiring.terminal.is_some(),
+            graded: wiring.shared.is_some(),
+            signals_scoped: self.kernel.scopes_signals(),
+            own_user: user.is_some(),
+        };
+        let ruleset = (self.confined && self.kernel.landlock > 0 && role != Role::Server)
+            .then(|| {
+                self.system_files
+                    .ruleset(&self.kernel, command, &writable, wiring)
+            })
+            .transpose()?;
+        Ok(Confinement {
+            folders,
+            user,
+            policy,
+            ruleset,
+        })
     }
 
     fn user_for(&self, command: &Command, writable: &[&Path], wiring: &Wiring) -> Option<User> {
@@ -188,8 +219,10 @@ impl Plan<'_> {
         if let Some(user) = self.user {
             user.assume()?;
         }
-        // A change of user would undo this.
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        // A change of user would undo this. A server outlives the thread that starts it, and ends with its socket.
+        if self.role != Role::Server {
+            process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        }
         forbid_new_privileges()?;
         if self.confined {
             drop_capabilities()?;
@@ -266,7 +299,6 @@ impl Plan<'_> {
 
     fn set_limits(&self) -> io::Result<()> {
         let Limits {
-            cpu,
             memory,
             bound_address_space,
             tasks,
@@ -283,8 +315,7 @@ impl Plan<'_> {
             process::setrlimit(resource, limit)
         };
         let lower = |resource, wanted| lower_with_reserve(resource, wanted, 0);
-        // The census enforces the exact figure; this one holds even if the grader is stopped.
-        lower(Resource::Cpu, cpu.as_secs() + 2)?;
+        lower(Resource::Cpu, self.limits.cpu_backstop())?;
         if bound_address_space {
             // The preloaded library draws on the reserve for the stack of each thread.
             let stacks = tasks as u64 * STACK;

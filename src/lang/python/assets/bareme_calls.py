@@ -1,6 +1,6 @@
 """Runs one call on a student's Python, and writes on the channel that src/lang/calls/mod.rs describes.
 
-Called as `bareme_calls.py ROOT CALLS`.
+Its settings are the student's `root` file, and the `calls` as JSON.
 """
 
 # ruff: noqa: S102
@@ -23,6 +23,7 @@ sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
 
 import bareme_load
 import bareme_show
+import bareme_start
 
 TEACHERS = "<call>"
 # The names that a case may use without the student having imported them.
@@ -187,11 +188,11 @@ def run(case: dict[str, Any], root: str, channel: Channel) -> None:
 
 
 def main() -> None:
-    root, file = sys.argv[1:3]
+    settings = bareme_start.wait_for_run()
+    root = settings["root"]
     sys.argv[:] = [root]
-    with open(file, encoding="utf-8") as cases, open(".bareme-case", encoding="utf-8") as number:
-        case = json.load(cases)[number.read()]
-    os.remove(file)
+    with open(".bareme-case", encoding="utf-8") as number:
+        case = json.loads(settings.pop("calls"))[number.read()]
     channel = Channel()
     try:
         run(case, root, channel)

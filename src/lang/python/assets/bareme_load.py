@@ -16,8 +16,9 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from typing import Any, NoReturn
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-FOLDER = os.getcwd() + os.sep
 
+# That of the run, once there is one.
+folder = ""
 # For each name that a top-level statement failed to set: its `file`, its `line`, and a `cause` or an absent `module`.
 unset: dict[str, dict[str, Any]] = {}
 # The names of the functions that have a `return` with a value.
@@ -53,7 +54,7 @@ class ClosedInput(io.TextIOBase):
 
 
 def is_own(file: str | None) -> bool:
-    return file is not None and os.path.abspath(file).startswith(FOLDER)
+    return file is not None and os.path.abspath(file).startswith(folder)
 
 
 def within(node: ast.AST) -> Iterator[ast.AST]:
@@ -171,6 +172,8 @@ class Finder:
 
 
 def load(path: str) -> types.ModuleType:
+    global folder
+    folder = os.getcwd() + os.sep
     vars(builtins)["__bareme_needs_input__"] = NeedsInput
     sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
     sys.meta_path.insert(sys.meta_path.index(PathFinder), Finder())

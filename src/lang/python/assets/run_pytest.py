@@ -1,13 +1,13 @@
 """Runs pytest on one file of tests, with a plugin that reports as `lang/frameworks/channel.rs` describes.
 
-Called as `run_pytest.py SETTINGS`, a JSON object that names the files.
+Its settings name the files.
 """
 
 from __future__ import annotations
 
 import ast
 import dis
-import json
+import importlib
 import linecache
 import os
 import re
@@ -23,6 +23,7 @@ from typing import Any
 import pytest
 
 sys.path.append(os.path.dirname(__file__))
+import bareme_start
 import student_imports as imports
 
 Problem = tuple[object, ...]
@@ -283,6 +284,12 @@ class Reporter:
             self.tell("forged")
 
 
+def load_plugins() -> None:
+    """Imports what pytest is going to, while a whole class still shares the time that it takes."""
+    for plugin in getattr(sys.modules.get("_pytest.config"), "default_plugins", ()):
+        importlib.import_module(f"_pytest.{plugin}")
+
+
 def has_changed_the_framework(own: dict[str, str]) -> bool:
     for owner, before in WATCHED:
         for name, value in vars(owner).items():
@@ -293,7 +300,8 @@ def has_changed_the_framework(own: dict[str, str]) -> bool:
 
 
 if __name__ == "__main__":
-    given = json.loads(sys.argv.pop())
+    load_plugins()
+    given = bareme_start.wait_for_run()
     Reporter(given).run(given["configuration"])
     # A thread that the student's code left running must not hold the process.
     os._exit(0)
