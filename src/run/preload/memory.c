@@ -4,6 +4,7 @@
 #include "blocks.h"
 
 #include <malloc.h>
+#include <regex.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -126,6 +127,57 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 
 FILE *fdopen(int descriptor, const char *mode) { return OPENED(NEXT(fdopen)(descriptor, mode)); }
+
+/* One block stands for all those that `regfree` would free. */
+int regcomp(regex_t *compiled, const char *pattern, int flags) {
+    int error = NEXT(regcomp)(compiled, pattern, flags);
+    if (!error) OWNED(*(void **)compiled, 0);
+    return error;
+}
+
+/* Watches the strings that `%ms`, `%m[` and `%mc` have allocated, among the `count` values that were read. */
+static void watch_scanned(const char *format, va_list targets, int count, void *caller, void *frame) {
+    while (count > 0 && (format = strchr(format, '%'))) {
+        size_t length = strspn(++format, "*'0123456789mhlLqjzt");
+        int is_skipped = memchr(format, '*', length) != NULL, allocates = memchr(format, 'm', length) != NULL;
+        char conversion = format[length];
+        /* Numbered arguments come in any order. */
+        if (!conversion || conversion == '$') return;
+        format += length + 1;
+        if (conversion == '[') {
+            format += *format == '^';
+            /* The first character of a set may be a bracket. */
+            if (!*format || !(format = strchr(format + 1, ']'))) return;
+        }
+        if (is_skipped || conversion == '%') continue;
+        char **target = va_arg(targets, char **);
+        if (allocates) watch(*target, conversion == 'c' ? 1 : strlen(*target), MALLOC, caller, frame);
+        count -= conversion != 'n';
+    }
+}
+
+/* Each standard has its own names for these functions, and the headers choose among them. */
+#define SCANS(name, ...)                                                                                               \
+    va_list targets, again;                                                                                            \
+    va_start(targets, format);                                                                                         \
+    va_copy(again, targets);                                                                                           \
+    static int (*scan)();                                                                                              \
+    if (!scan) scan = dlsym(RTLD_NEXT, name);                                                                          \
+    int count = scan(__VA_ARGS__, targets);                                                                            \
+    if (count > 0 && strchr(format, 'm')) watch_scanned(format, again, count, CALLER);                                 \
+    va_end(again);                                                                                                     \
+    va_end(targets);                                                                                                   \
+    return count
+#define SCANF_OF(standard, prefix)                                                                                     \
+    int scanf_of_##standard(const char *format, ...) __asm__(prefix "scanf");                                          \
+    int fscanf_of_##standard(FILE *file, const char *format, ...) __asm__(prefix "fscanf");                            \
+    int sscanf_of_##standard(const char *text, const char *format, ...) __asm__(prefix "sscanf");                      \
+    int scanf_of_##standard(const char *format, ...) { SCANS(prefix "vscanf", format); }                               \
+    int fscanf_of_##standard(FILE *file, const char *format, ...) { SCANS(prefix "vfscanf", file, format); }           \
+    int sscanf_of_##standard(const char *text, const char *format, ...) { SCANS(prefix "vsscanf", text, format); }
+SCANF_OF(c89, "")
+SCANF_OF(c99, "__isoc99_")
+SCANF_OF(c23, "__isoc23_")
 
 /* C++'s `new` and `new[]`, then those that return null. A library that was loaded apart from the program cannot be found from here. */
 void *_Znwm(size_t size) { return watch(NEXT(_Znwm) ? NEXT(_Znwm)(size) : malloc(size), size, NEW, CALLER); }
