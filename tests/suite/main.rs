@@ -23,5 +23,6 @@ mod runner;
 mod sandbox;
 mod seeds;
 mod serve;
+mod sharing;
 mod support;
 mod web;
