@@ -207,7 +207,7 @@ impl Project<'_> {
         self.local_library(&name, &root, &args)
     }
 
-    fn local_library(&self, name: &str, root: &str, args: &[String]) -> Step<String> {
+    fn local_library(&mut self, name: &str, root: &str, args: &[String]) -> Step<String> {
         let output = format!("{PRODUCTS}/lib{}.rlib", name.replace('/', "_"));
         let report = self.rustc(
             &self.folder,
@@ -223,6 +223,7 @@ impl Project<'_> {
             .concat(),
         )?;
         if report.output.succeeded() {
+            self.library_warnings.extend(report.warnings());
             return Ok(Ok(output));
         }
         self.require_rustc_after(&report)?;

@@ -45,6 +45,8 @@ pub struct Project<'a> {
     pub(super) steps_back: usize,
     pub(super) has_open_version: bool,
     pub(super) local_crates: usize,
+    /// Those of the libraries that were built before the program.
+    pub(super) library_warnings: Vec<Finding>,
 }
 
 pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: Sources) -> Step<Build<'a>> {
@@ -64,14 +66,23 @@ pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: Sources) ->
         steps_back: 0,
         has_open_version: false,
         local_crates: 0,
+        library_warnings: Vec::new(),
         tools,
         compiler,
         recipe,
         sources,
     };
     let (program, report) = or_refuse!(project.first_build(package.as_ref())?);
+    let mut findings = std::mem::take(&mut project.library_warnings);
+    findings.retain(|one| {
+        project
+            .code
+            .iter()
+            .any(|(name, _)| one.file.as_ref() == Some(name))
+    });
+    findings.extend(report.warnings());
     Ok(Ok(Build {
-        findings: report.warnings(),
+        findings,
         ..Build::new(program, project.code.clone(), project)
     }))
 }
@@ -131,6 +142,7 @@ impl Project<'_> {
         let mut lone_edition = "2021";
         let mut closest: Option<Report> = None;
         loop {
+            self.library_warnings.clear();
             self.args = or_refuse!(self.arguments(package, lone_edition)?);
             let report = match self.compile_alone()? {
                 Ok(built) => return Ok(Ok(built)),
