@@ -1,5 +1,7 @@
 //! A course's own tests, beyond one `check`: exports, the teacher's Python, and `doctor`.
 
+mod hiding;
+
 use predicates::str::contains;
 use walkdir::WalkDir;
 

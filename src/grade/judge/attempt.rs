@@ -41,6 +41,16 @@ pub enum Ending {
 }
 
 impl Attempt {
+    pub fn new(record: Record, notes: Vec<Finding>) -> Self {
+        Self {
+            record,
+            objections: Vec::new(),
+            notes,
+            right_turns: Vec::new(),
+            credit: 0.0,
+        }
+    }
+
     fn object(&mut self, finding: Finding, turn: usize) {
         self.objections.push(Objection {
             finding,

@@ -134,13 +134,7 @@ pub fn play<'a>(
     };
     let signal = fault::accept_signal(scenario, &mut record);
     let death = judge.observe(scenario, &record, needs_seed)?;
-    let mut attempt = Attempt {
-        record,
-        objections: Vec::new(),
-        notes,
-        right_turns: Vec::new(),
-        credit: 0.0,
-    };
+    let mut attempt = Attempt::new(record, notes);
     // What a program prints as it dies, or while it should be replying, is not its answer.
     let complete_turns =
         attempt.record.turns.len() - usize::from(death.is_some() || ending != Ending::Over);
@@ -202,11 +196,24 @@ fn converse(session: &mut dyn Conversation, script: &Script) -> io::Result<Endin
         }
         Script::Piped { .. } => {}
     }
-    if session.state() != State::Waiting || script.ends_waiting() {
+    if script.ends_waiting() {
         return Ok(Ending::Over);
     }
     // A program that has drawn nothing yet is not pausing: it reads to the end of its input.
     let is_reading_on = may_end_input && session.output().trim().is_empty();
+    bring_to_end(session, is_reading_on, may_end_input)
+}
+
+/// For a program that may still wait after its last line. It gets Enter unless it `is_reading_on`, and then
+/// the end of its input if that is allowed.
+pub fn bring_to_end(
+    session: &mut dyn Conversation,
+    is_reading_on: bool,
+    may_end_input: bool,
+) -> io::Result<Ending> {
+    if session.state() != State::Waiting {
+        return Ok(Ending::Over);
+    }
     // Enter must not do what Ctrl-C should have, unless the program asks for it.
     let has_survived = session.turns().last().is_some_and(|turn| {
         turn.input == Some(Input::Interrupt)

@@ -13,7 +13,7 @@ use crate::lang::{self, Build};
 use crate::model::error::Result;
 use crate::model::launch::{Program, Setup};
 use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status};
-use crate::run::{Input, Record, State};
+use crate::run::{Input, Record};
 use crate::spec::{Case, Expectation, Question, Scenario, Script};
 use crate::text::dialogue::{Dialogue, Pattern, Typed, as_seen, numbers};
 use crate::text::reading::answer::{Answer, Statement};
@@ -117,13 +117,7 @@ fn ask<'a>(
         said += &as_seen(&turn.output);
     }
     let said = closing::without_request(&said, ending == Ending::AfterEnter).unwrap_or(said);
-    let mut attempt = Attempt {
-        record,
-        objections: Vec::new(),
-        notes: Vec::new(),
-        right_turns: Vec::new(),
-        credit: 0.0,
-    };
+    let mut attempt = Attempt::new(record, Vec::new());
     attempt.judge_ending(scenario, &as_case(question), ending, death);
     Ok(Reply { attempt, said })
 }
@@ -149,20 +143,10 @@ fn run(
     for line in input {
         session.send(Input::Line(line.clone()))?;
     }
-    let mut ending = Ending::Over;
-    if session.state() == State::Waiting {
-        if !input.is_empty() && closing::without_request(session.output(), true).is_none() {
-            // It may be reading up to the end of its input.
-            session.send(Input::End)?;
-            if session.state() == State::Waiting {
-                ending = Ending::WantsMore;
-            }
-        } else if closing::press_enter(&mut *session)? {
-            ending = Ending::AfterEnter;
-        } else {
-            ending = Ending::WantsMore;
-        }
-    }
+    // Unless it asks for a key, it may be reading up to the end of its input.
+    let is_reading_on =
+        !input.is_empty() && closing::without_request(session.output(), true).is_none();
+    let ending = case::bring_to_end(&mut *session, is_reading_on, is_reading_on)?;
     Ok((session.finish()?, ending))
 }
 

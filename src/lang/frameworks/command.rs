@@ -13,7 +13,7 @@ use crate::model::launch::{Files, Program, Setup};
 use crate::run::{Record, State};
 
 const REPORT_FILE: &str = "report.xml";
-/// In a command: the name of one test, or an empty word for all.
+/// In a command: the name of one test.
 const ONE_TEST: &str = "{{test}}";
 const RENAMED: &str = "_bis";
 
@@ -25,6 +25,10 @@ static REPORT_WORDS: LazyLock<Regex> = LazyLock::new(|| {
         r#"(["'`]|\\n)(not )?ok (\d|["'`$%{])|["'`]1\.\.\d|TAP version|report\.xml|<testcase"#,
     )
     .expect("the pattern is a tested constant")
+});
+
+static WORD_WITH_TEST: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[^\s;&|]*\{\{test\}\}[^\s;&|]*").expect("the pattern is a tested constant")
 });
 
 struct ByCommand;
@@ -155,7 +159,15 @@ pub fn command_program(build: &Build, recipe: &Recipe, command: &str, tests: &Fi
         .iter()
         .map(|folder| format!("{}:", folder.display()))
         .collect();
-    let command = command.replace(ONE_TEST, "\"$bareme_test\"");
+    let command = WORD_WITH_TEST.replace_all(command, |found: &regex::Captures| {
+        let word = found[0].replace(['"', '\''], "");
+        let filled = word.replace(ONE_TEST, "\"$bareme_test\"");
+        // A runner may refuse an option with no value.
+        match word == ONE_TEST {
+            true => filled,
+            false => format!("${{bareme_test:+{filled}}}"),
+        }
+    });
     let script = format!("PATH=\"$1$PATH\" bareme_test=$2; set --\n{command}");
     Program {
         path: "/bin/sh".into(),

@@ -292,3 +292,25 @@ fn checks_that_every_answer_at_once_would_pass_are_reported() {
     let desk = lab(&spec("", &open.each_ref().map(String::as_str)));
     assert_eq!(codes(&verify(&desk, "lab"), "failed"), ["all-answers-pass"]);
 }
+
+#[test]
+fn a_referee_that_every_answer_at_once_would_please_is_reported() {
+    let desk = lab(&spec("", &["{id: a, referee: a.rhai}"]));
+    let referee = |test: &str| {
+        format!(
+            r#"for turn in [[1, "small", "big"], [100, "big", "small"]] {{
+                let game = start();
+                let said = game.send(turn[0]);
+                if !({test}) {{ object("a", game); }}
+            }}
+            pass("a");"#
+        )
+    };
+    desk.write("lab/a.rhai", referee("said.contains(turn[1])"));
+    assert_eq!(codes(&verify(&desk, "lab"), "failed"), ["all-answers-pass"]);
+    desk.write(
+        "lab/a.rhai",
+        referee("said.contains(turn[1]) && !said.contains(turn[2])"),
+    );
+    verify(&desk, "lab").assert_status("passed");
+}

@@ -123,7 +123,13 @@ fn run(
             ))
         };
         if let Some(finding) = played.first_misfit {
-            return Err(misfit(file, finding.say(Lang::En)));
+            // What a command wrote on its standard error.
+            let errors = suite.command.as_ref().and(finding.detail.as_deref());
+            let first = errors
+                .and_then(|text| text.lines().next())
+                .unwrap_or_default();
+            let cause = format!("{} {first}", finding.say(Lang::En));
+            return Err(misfit(file, cause.trim_end().to_owned()));
         }
         if played.is_forged {
             return Err(misfit(file, Fact::ReportForged.message().say(Lang::En)));
