@@ -307,8 +307,9 @@ impl Grader<'_> {
                 judge::lint(tools, exercise, &build, Some(sources.main()), &mut verdicts);
                 let searches = self.options.explain;
                 explain::explain(setting, tools, &build, &sources, searches, &mut verdicts);
-                if searches && let Some(failed) = failed_run {
-                    recording::attach(setting, tools, &sources, &build, &failed, &mut verdicts);
+                if searches {
+                    let failed = failed_run.as_ref();
+                    recording::attach(setting, tools, &sources, &build, failed, &mut verdicts);
                 }
                 return Ok(Ok(verdicts));
             }

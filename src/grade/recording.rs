@@ -1,14 +1,16 @@
-//! Plays the first visible failing run again in a build that tells its steps. The recording is kept
-//! only if that run fails as the real one did.
+//! Plays the first visible failing run or call again in a build that tells its steps. The recording is
+//! kept only if that run fails as the real one did.
 
-use super::judge::{FailedRun, Setting};
+use super::judge::{CallRunner, FailedRun, Setting};
+use crate::lang::calls::{Call, Expected, OUTPUT_MARK};
 use crate::lang::recorder::{END, SEPARATOR, START};
-use crate::lang::{Build, Toolchains};
+use crate::lang::{Build, Recipe, Toolchains};
 use crate::model::outcome::{
     Entry, Event, Kind, RecordedStep, Recording, Speaker, Verdicts, excerpt,
 };
 use crate::model::source::Sources;
 use crate::run::{Input, Record, State};
+use crate::spec::{Play, Scenario};
 use crate::text::dialogue::as_seen;
 
 /// Of the student's code, which the recording holds.
@@ -25,8 +27,103 @@ const MAX_EARLIER_ENTRIES: usize = 12;
 /// What the steps may add to the output.
 const OUTPUT_ALLOWANCE: usize = 3 << 20;
 
-/// Puts the recording on the finding that the run gave.
+/// Puts the recording on the finding that the run gave or, with no such run, on that of a call.
 pub fn attach(
+    setting: Setting,
+    tools: &Toolchains,
+    sources: &Sources,
+    build: &Build,
+    failed: Option<&FailedRun>,
+    verdicts: &mut Verdicts,
+) -> Option<()> {
+    if let Some(failed) = failed {
+        return attach_run(setting, tools, sources, build, failed, verdicts);
+    }
+    let (scenario, call) = first_failed_call(setting, verdicts)?;
+    let verdict = verdicts.checks.get_mut(&scenario.check.id)?;
+    let finding = verdict.findings.first_mut()?;
+    let recipe = setting.exercise.recipe.lenient();
+    let recorded = recorded_build(tools, &recipe, sources, build)?;
+    finding.recording = Some(record_call(setting, scenario, call, [build, &recorded])?.into());
+    Some(())
+}
+
+fn first_failed_call<'a>(
+    setting: Setting<'a>,
+    verdicts: &Verdicts,
+) -> Option<(&'a Scenario, &'a Call)> {
+    setting.exercise.scenarios.iter().find_map(|scenario| {
+        let (Play::Calls(calls), verdict) =
+            (&scenario.play, verdicts.checks.get(&scenario.check.id)?)
+        else {
+            return None;
+        };
+        let mut calls = calls.iter();
+        let call = calls.find(|call| verdict.cases.failed.contains(&call.name))?;
+        let first = verdict.findings.first()?;
+        let has_run = first.costs()
+            && !matches!(
+                first.kind,
+                Kind::BuildFailed | Kind::MemoryLimit | Kind::NotRun
+            )
+            && !matches!(call.expected, Expected::Raises(_));
+        let is_shown = scenario.check.visibility.is_visible() && verdict.visibility.is_visible();
+        (has_run && is_shown).then_some((scenario, call))
+    })
+}
+
+/// `builds` are the real one and the recorded one. Only the call itself is kept, without its setup.
+fn record_call(
+    setting: Setting,
+    scenario: &Scenario,
+    call: &Call,
+    builds: [&Build; 2],
+) -> Option<Recording> {
+    // So that the harness marks where the call starts and ends.
+    let calls = [Call {
+        name: call.name.clone(),
+        setup: call.setup.clone(),
+        call: call.call.clone(),
+        input: call.input.clone(),
+        expected: Expected::Reference,
+        prints: None,
+    }];
+    let runner = CallRunner::new(setting, scenario, &calls, builds[1])?;
+    let mut again = runner.run(0)?;
+    let output = &mut again.record.turns.first_mut()?.output;
+    *output = output.split(OUTPUT_MARK).nth(1)?.to_owned();
+    let run = Run::read(&again.record)?;
+    let last = run.steps.len().checked_sub(1)?;
+    let real = CallRunner::new(setting, scenario, &calls, builds[0])?.run(0)?;
+    let (focus, event) = if run.is_cut {
+        real.record.hit_limit().then_some((last, Event::Cut))?
+    } else if real.record.state != again.record.state || real.record.hit_limit() {
+        return None;
+    } else if real.record.died() {
+        let raised = run.steps.iter().rposition(|step| step.has_raised);
+        (raised.unwrap_or(last), Event::Crash)
+    } else {
+        let is_same = real.has_returned() && runner.give_the_same(&again, &real);
+        is_same.then_some((last, Event::End))?
+    };
+    Some(run.around(focus, event, builds[0].code.clone()))
+}
+
+fn recorded_build<'a>(
+    tools: &'a Toolchains,
+    recipe: &'a Recipe,
+    sources: &Sources,
+    build: &Build,
+) -> Option<Build<'a>> {
+    let size: usize = build.code.iter().map(|(_, text)| text.len()).sum();
+    if size > MAX_CODE || !build.allowances.is_empty() {
+        return None;
+    }
+    let recorded = recipe.recorder(sources.main())?(sources, &build.code)?;
+    tools.build(recipe, recorded).ok()?.ok()
+}
+
+fn attach_run(
     setting: Setting,
     tools: &Toolchains,
     sources: &Sources,
@@ -65,13 +162,8 @@ fn record(
     build: &Build,
     failed: &FailedRun,
 ) -> Option<Recording> {
-    let size: usize = build.code.iter().map(|(_, text)| text.len()).sum();
-    if size > MAX_CODE || !build.allowances.is_empty() {
-        return None;
-    }
     let recipe = setting.exercise.recipe.lenient();
-    let recorded = recipe.recorder(sources.main())?(sources, &build.code)?;
-    let recorded = tools.build(&recipe, recorded).ok()?.ok()?;
+    let recorded = recorded_build(tools, &recipe, sources, build)?;
     let mut setup = failed.record.setup.clone();
     setup.limits.output += OUTPUT_ALLOWANCE;
     setup.limits.cpu += std::time::Duration::from_secs(2);

@@ -1,20 +1,28 @@
 //! Compiles once for many small changes of a program, one of which is chosen for each run.
 
-use super::repair::{Change, FIRST_VARIANT_LINE};
-use super::{Build, Project, Recipe, Toolchains, crash};
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::repair::{Change, Switcher};
+use super::{Build, Driver, Project, Recipe, Toolchains, crash};
 use crate::model::launch::{Program, Variant};
 use crate::model::outcome::Finding;
-use crate::model::source::Sources;
+use crate::model::source::{Sources, Step};
 use crate::run::Record;
 use crate::run::sandbox::is_disabled;
 
 /// Builds, as the changes that do not compile are taken out.
 const ATTEMPTS: usize = 8;
+/// A slot is two numbers of this many bits.
+const SLOT_BITS: u32 = u16::BITS;
 
 pub struct Variants<'a> {
+    switcher: &'static dyn Switcher,
     switched: Build<'a>,
     /// One outside a function, say, is not held.
     is_held: Vec<bool>,
+    /// Each driver is built once for all the variants.
+    linked: Mutex<HashMap<Driver, Step<Program>>>,
 }
 
 impl<'a> Variants<'a> {
@@ -26,28 +34,31 @@ impl<'a> Variants<'a> {
         file: &str,
         changes: &[Change],
     ) -> Option<Self> {
-        let tracer = recipe.language.repairer()?.tracer()?;
-        if !recipe.needs_main || is_disabled("variants") {
+        let switcher = recipe.language.repairer()?.switcher()?;
+        if is_disabled("variants") || changes.len() >> SLOT_BITS > 0 {
             return None;
         }
         let source = sources.text(file)?;
         let mut is_held = vec![true; changes.len()];
         for _ in 0..ATTEMPTS {
-            let switched =
-                sources.with_text(file, &tracer.switched(&source, changes, &mut is_held));
-            let count = is_held.iter().filter(|&&is_held| is_held).count();
-            let findings = match recipe.language.build(tools, recipe, switched).ok()? {
-                Ok(switched) => return Some(Self { switched, is_held }),
+            let text = switcher.switched(&source, changes, &mut is_held);
+            let edited = sources.with_text(file, &text);
+            let errors = match recipe.language.build(tools, recipe, edited).ok()? {
+                Ok(switched) => {
+                    return Some(Self {
+                        switcher,
+                        switched,
+                        is_held,
+                        linked: Mutex::default(),
+                    });
+                }
                 Err(refusal) => refusal.findings,
             };
-            let errors: String = findings
-                .into_iter()
-                .filter_map(|finding| finding.detail)
-                .collect();
-            for (at, is_held) in is_held.iter_mut().enumerate() {
-                *is_held &= !errors.contains(&format!(":{}:", FIRST_VARIANT_LINE + at));
+            let mut has_dropped = false;
+            for at in switcher.at_fault(&text, &errors) {
+                has_dropped |= is_held.get_mut(at).is_some_and(std::mem::take);
             }
-            if is_held.iter().filter(|&&is_held| is_held).count() == count {
+            if !has_dropped {
                 break;
             }
         }
@@ -62,13 +73,40 @@ impl<'a> Variants<'a> {
         })
     }
 
-    /// It has no source, so only its runs can be judged.
+    /// For a sweep: two changes at once. The second has one edit, in a place that the first leaves alone.
+    pub fn both(first: Variant, second: Variant) -> Variant {
+        Variant {
+            slot: first.slot | second.slot << SLOT_BITS,
+            ..first
+        }
+    }
+
+    /// The indexes of the changes that a variant makes.
+    pub fn changes_of(variant: Variant) -> impl Iterator<Item = usize> {
+        let halves = [variant.slot as u16, (variant.slot >> SLOT_BITS) as u16];
+        halves
+            .into_iter()
+            .filter_map(|half| usize::from(half).checked_sub(1))
+    }
+
+    /// It has no source, so only its own runs can be judged.
     pub fn get(&self, variant: Variant) -> Build<'static> {
-        let program = Program {
-            variant,
-            ..self.switched.program.clone()
-        };
+        let program = self.choosing(self.switched.program.clone(), variant);
         Build::new(program, Vec::new(), Sourceless)
+    }
+
+    /// For function tests, which look for the functions in the student's own `code`.
+    pub fn with_drivers(&self, variant: Variant, code: &[(String, String)]) -> Build<'_> {
+        let chosen = Chosen {
+            variants: self,
+            variant,
+        };
+        Build::new(self.get(variant).program, code.to_vec(), chosen)
+    }
+
+    fn choosing(&self, mut program: Program, variant: Variant) -> Program {
+        self.switcher.choose(&mut program, variant);
+        program
     }
 }
 
@@ -77,6 +115,26 @@ struct Sourceless;
 impl Project for Sourceless {
     fn crash(&self, record: &Record) -> Finding {
         crash::explain(record, |_| None)
+    }
+}
+
+struct Chosen<'a> {
+    variants: &'a Variants<'a>,
+    variant: Variant,
+}
+
+impl Project for Chosen<'_> {
+    fn with_driver(&self, driver: &Driver) -> Step<Program> {
+        let Self { variants, variant } = *self;
+        let linked = variants.linked.lock();
+        let mut linked = linked.unwrap_or_else(PoisonError::into_inner);
+        let link = || variants.switched.project.with_driver(driver);
+        let program = linked.entry(driver.clone()).or_insert_with(link).clone()?;
+        Ok(program.map(|program| variants.choosing(program, variant)))
+    }
+
+    fn crash(&self, record: &Record) -> Finding {
+        Sourceless.crash(record)
     }
 }
 

@@ -104,7 +104,7 @@ fn tell_check<'a>(
             }
             _ => &finding.transcript,
         };
-        let mut blocks = blocks(finding, lang);
+        let (mut blocks, mut shown) = (blocks(finding, lang), lead_up);
         let earlier = told.entry(finding.identity()).or_default();
         let is_always_told = matches!(finding.fact, Fact::Advice(_) | Fact::HiddenDetails)
             || finding.kind == Kind::NotRun
@@ -127,6 +127,15 @@ fn tell_check<'a>(
                 && let Some(told) = earlier.first()
             {
                 blocks[0] = same_cause(told);
+                // A runtime's account of the crash has been read once.
+                if let [before @ .., last] = lead_up
+                    && finding.kind == Kind::Crash
+                    && last.from == Speaker::Program
+                    && last.text.trim().contains('\n')
+                    && told.lead_up.last() == Some(last)
+                {
+                    shown = before;
+                }
             }
         }
         earlier.push(Told {
@@ -135,7 +144,7 @@ fn tell_check<'a>(
             lead_up,
         });
         shows_run |= index == 0 && finding.costs() && check.fault_at.is_some();
-        if let Some(dialogue) = dialogue(finding, lead_up) {
+        if let Some(dialogue) = dialogue(finding, shown) {
             blocks.insert(1 + usize::from(finding.command.is_some()), dialogue);
         }
         story.extend(blocks);

@@ -19,6 +19,10 @@ pub fn fail_at_once(grader: &Grader, original: &Original, edits: &[Edit]) -> Opt
     if exercise.recipe.flags.iter().any(is_strict) {
         return None;
     }
+    // With no tracer, each variant is a copy of a whole function, and few would be held.
+    if !exercise.recipe.needs_main || exercise.recipe.language.repairer()?.tracer().is_none() {
+        return None;
+    }
     let (tools, recipe) = (grader.toolchains(), exercise.recipe.lenient());
     let changes: Vec<_> = edits.iter().cloned().map(Change::from).collect();
     let variants = Variants::build(tools, &recipe, &original.sources, &original.name, &changes)?;

@@ -3,18 +3,18 @@
 
 use std::time::Duration;
 
-use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
 
-use super::candidates;
 use super::causes::cause_at;
 use super::common_ground::Observation;
 use super::draft::{Draft, line_at, runnable};
 use super::evaluator::{Evaluator, Flags};
-use super::inputs::{Family, Form, numbers_in};
+use super::fresh_calls::{self, module_name, test_sources};
+use super::inputs::Family;
 use super::search::MAX_STEPS;
 use super::targets::Target;
+use super::{candidates, observations};
 use crate::lang::Build;
 use crate::lang::calls::Expected;
 use crate::model::outcome::Finding;
@@ -22,6 +22,7 @@ use crate::run::Input;
 use crate::spec::Play;
 
 const MAX_CALLS: usize = 24;
+const MAX_ASSERTIONS: usize = 120;
 const FRESH_CALLS: usize = 60;
 /// Batches of edits that one search may run.
 const MAX_ROUNDS: usize = 7;
@@ -48,6 +49,8 @@ struct Case {
 enum Wanted<'a> {
     Output(Target<'a>),
     Value(Vec<String>),
+    /// An assertion, which only has to get to its end.
+    End,
 }
 
 #[derive(Clone)]
@@ -67,12 +70,6 @@ pub struct Batch<'e, 'a> {
     tests: Vec<Trial<'a>>,
     /// Those that the reference answers.
     fresh: Vec<Trial<'a>>,
-}
-
-impl Case {
-    fn family(&self) -> (&str, &str) {
-        (&self.setup, self.call.split('(').next().unwrap_or_default())
-    }
 }
 
 impl<'a> Trial<'a> {
@@ -101,6 +98,7 @@ impl<'a> Trial<'a> {
     fn passes(&self, outcome: &Outcome) -> bool {
         outcome.as_ref().is_some_and(|turns| match &self.wanted {
             Wanted::Value(value) => turns == value,
+            Wanted::End => true,
             Wanted::Output(target) if matches!(target.inputs[..], [Input::Piped(_)]) => {
                 target.distance_of_text(&[turns.concat()]) == 0
             }
@@ -129,7 +127,8 @@ impl<'e, 'a> Batch<'e, 'a> {
             .iter()
             .filter(|target| target.setup.args.is_empty());
         batch.tests = targets.map(Trial::of_target).chain(batch.calls()).collect();
-        batch.tests = batch.with_own_outcomes(&batch.tests)?;
+        batch.tests = batch.with_own_outcomes(&batch.tests).unwrap_or_default();
+        batch.tests.extend(batch.assertions());
         if batch.tests.iter().all(|test| test.passes(&test.own)) {
             return None;
         }
@@ -272,83 +271,75 @@ impl<'e, 'a> Batch<'e, 'a> {
         trials.collect()
     }
 
-    /// The visible calls, by their setup and the function that they call.
-    fn families(&self) -> IndexMap<(&str, &str), Vec<String>> {
-        let mut families = IndexMap::<_, Vec<_>>::new();
-        for test in self.tests.iter().filter(|test| {
-            test.is_visible && !test.case.call.is_empty() && test.case.input.is_empty()
-        }) {
-            families
-                .entry(test.case.family())
-                .or_default()
-                .push(test.case.call.clone());
+    /// Those of the files of `tests` that the runner sees as the framework did, the failing ones first.
+    fn assertions(&self) -> Vec<Trial<'a>> {
+        let evaluator = self.evaluator;
+        let (mut trials, mut may_fail) = (Vec::new(), Vec::new());
+        for scenario in &evaluator.setting.exercise.scenarios {
+            let verdict = evaluator.verdicts.checks.get(&scenario.check.id);
+            let failed = verdict.map_or(&[][..], |verdict| &verdict.cases.failed);
+            let found = test_sources(scenario).into_iter().flat_map(|tests| {
+                let repairer = evaluator.repairer.into_iter();
+                repairer.flat_map(move |one| one.assertions(&tests, module_name(evaluator)))
+            });
+            for assertion in found.take(MAX_ASSERTIONS) {
+                let case = Case {
+                    setup: assertion.code,
+                    call: "0".to_owned(),
+                    ..Case::default()
+                };
+                let is_visible = scenario.check.visibility.is_visible();
+                trials.push(Trial::new(case, Wanted::End, is_visible));
+                may_fail.push(failed.iter().any(|name| name.contains(&assertion.test)));
+            }
         }
-        families
+        let Some(trials) = self.with_own_outcomes(&trials) else {
+            return Vec::new();
+        };
+        let theirs = self.reference_values(&Vec::from_iter(trials.iter().map(|one| &one.case)));
+        let is_sound = |at: usize| theirs.as_ref().is_none_or(|theirs| theirs[at].is_some());
+        let kept = (trials.into_iter().enumerate())
+            .filter(|(at, trial)| trial.own.is_some() || (may_fail[*at] && is_sound(*at)));
+        let mut kept = Vec::from_iter(kept.map(|(_, trial)| trial));
+        kept.sort_by_key(|trial| trial.own.is_some());
+        kept.truncate(MAX_CALLS);
+        kept
     }
 
     fn fresh_calls(&self) -> Option<Vec<Trial<'a>>> {
-        let setting = self.evaluator.setting;
-        setting.reference?;
-        let (families, landmarks) = (
-            self.families(),
-            Vec::from_iter(numbers_in(self.evaluator.source)),
-        );
-        let count = FRESH_CALLS.div_ceil(families.len().max(1));
-        let (mut cases, mut beyond) = (Vec::new(), Vec::new());
-        for ((setup, _), calls) in families {
-            for fresh in Family::of(&calls, Form::Call).fresh(count, &landmarks, setting.seed) {
-                cases.push(Case {
-                    setup: setup.to_owned(),
-                    call: fresh.text,
-                    ..Case::default()
-                });
-                beyond.push(fresh.is_beyond);
-            }
-        }
+        self.evaluator.setting.reference?;
+        let fresh = fresh_calls::draw(self.evaluator, FRESH_CALLS);
+        let cases = Vec::from_iter(fresh.iter().map(|one| Case {
+            setup: one.setup.clone(),
+            call: one.call.clone(),
+            ..Case::default()
+        }));
         cases.first()?;
         let answers = self.reference_values(&Vec::from_iter(&cases))?;
-        let answered =
-            cases
-                .into_iter()
-                .zip(beyond)
-                .zip(answers)
-                .filter_map(|((case, is_beyond), answer)| {
-                    Some(Trial {
-                        is_beyond,
-                        ..Trial::new(case, Wanted::Value(answer?), true)
-                    })
-                });
+        let all = fresh.iter().zip(cases).zip(answers);
+        let answered = all.filter_map(|((fresh, case), answer)| {
+            Some(Trial {
+                is_beyond: fresh.is_beyond,
+                ..Trial::new(case, Wanted::Value(answer?), fresh.can_be_shown)
+            })
+        });
         Some(answered.collect())
     }
 
     /// The calls of the one function that fails, and what became of each.
     pub fn observations(&self) -> Option<(Family, Vec<Observation>)> {
-        let mut failing = self
-            .tests
-            .iter()
-            .filter(|test| test.is_visible && !test.passes(&test.own));
-        let family = failing.next()?.case.family();
-        if failing.any(|other| other.case.family() != family)
-            || self.tests.iter().any(|test| !test.case.input.is_empty())
-        {
+        if self.tests.iter().any(|test| !test.case.input.is_empty()) {
             return None;
         }
-        let calls = self.families().swap_remove(&family)?;
-        let all = self
-            .tests
-            .iter()
-            .map(|test| (test, false))
-            .chain(self.fresh.iter().map(|fresh| (fresh, true)));
-        let own = all.filter(|(trial, _)| {
-            trial.is_visible && !trial.is_beyond && trial.case.family() == family
+        let tests = self.tests.iter().map(|test| (test, false));
+        let all = tests.chain(self.fresh.iter().map(|fresh| (fresh, true)));
+        let shown = all.filter(|(trial, _)| {
+            trial.is_visible && !trial.is_beyond && matches!(trial.wanted, Wanted::Value(_))
         });
-        let observations = own.map(|(trial, is_fresh)| Observation {
-            text: trial.case.call.clone(),
-            shown: trial.case.call.clone(),
-            fails: !trial.passes(&trial.own),
-            is_fresh,
+        let observed = shown.map(|(trial, is_fresh)| {
+            Observation::of_call(&trial.case.call, !trial.passes(&trial.own), is_fresh)
         });
-        Some((Family::of(&calls, Form::Call), observations.collect()))
+        observations::of_one_function(observed.collect())
     }
 
     /// A draft's distances here say which of the tests it fails. `causes` gets that of the best first step.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
+use super::draft::line_at;
 use super::evaluator::Evaluator;
 use super::trace::Trace;
 use crate::lang;
@@ -42,7 +43,16 @@ pub fn slips(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<
             .flat_map(|repairer| repairer.unlikely_edits(source)),
     );
     changes.extend(of_kind(Fault::Statement));
-    changes.extend(everywhere(source, &tokens));
+    changes.extend(everywhere(source, &changes));
+    // A stray `- 1` can be made up for elsewhere, but it is the likelier fault.
+    let drops_a_one = |change: &Change| {
+        let [edit] = &change.edits[..] else {
+            return false;
+        };
+        let rest = source[edit.range.clone()].strip_prefix(&edit.replacement);
+        rest.is_some_and(|rest| matches!(&*rest.replace(' ', ""), "+1" | "-1"))
+    };
+    changes.sort_by_key(|change| (change.cause.is_none(), !drops_a_one(change)));
     allowed(evaluator, source, trace, changes)
 }
 
@@ -86,16 +96,20 @@ fn allowed(
     changes
 }
 
-/// One comparison or constant, changed alike wherever it stands.
-fn everywhere(source: &str, edits: &[Edit]) -> impl Iterator<Item = Change> {
-    let mut groups = IndexMap::<_, Vec<_>>::new();
-    for edit in edits
-        .iter()
-        .filter(|edit| matches!(edit.fault, Fault::Comparison | Fault::Constant))
-    {
-        let key = (&source[edit.range.clone()], &edit.replacement);
-        groups.entry(key).or_default().push(edit.clone());
+/// One change, made alike wherever it can be. For a variable, that is along one line.
+fn everywhere(source: &str, changes: &[Change]) -> Vec<Change> {
+    let mut groups = IndexMap::<_, Vec<Edit>>::new();
+    for change in changes.iter().filter(|change| change.cause.is_none()) {
+        let [edit] = &change.edits[..] else { continue };
+        let old = &source[edit.range.clone()];
+        let is_name =
+            old.starts_with(char::is_alphabetic) && old.chars().all(char::is_alphanumeric);
+        let line = is_name.then(|| line_at(source, edit.range.start));
+        let group = groups.entry((old, &edit.replacement, line)).or_default();
+        if !old.is_empty() && group.iter().all(|known| known.range != edit.range) {
+            group.push(edit.clone());
+        }
     }
     let groups = groups.into_values().filter(|group| group.len() > 1);
-    groups.map(|edits| Change::of(edits, None))
+    groups.map(|edits| Change::of(edits, None)).collect()
 }

@@ -16,6 +16,17 @@ pub struct Observation {
     pub is_fresh: bool,
 }
 
+impl Observation {
+    pub fn of_call(call: &str, fails: bool, is_fresh: bool) -> Self {
+        Self {
+            text: call.trim().to_owned(),
+            shown: call.trim().to_owned(),
+            fails,
+            is_fresh,
+        }
+    }
+}
+
 #[rustfmt::skip]
 const PLAINEST_FIRST: [Property; 19] = {
     use Property::*;
@@ -52,8 +63,10 @@ pub fn find(family: &Family, observations: &[Observation], students_get: Telling
         let holds = |values: &Values| has(values, family.form(), property, bound);
         let holders = all.iter().filter(|(values, _)| holds(values)).count();
         let is_bound = matches!(property, Property::AtLeast | Property::AtMost);
-        let is_special =
-            matches!(property, Property::Empty | Property::Zero) && holders == failing.len();
+        // The first case of a definition, such as 1 among primes.
+        let is_least = property == Property::AtMost && bound == 1.0 && has_fresh;
+        let is_special = (matches!(property, Property::Empty | Property::Zero) || is_least)
+            && holders == failing.len();
         let most = if has_fresh {
             MAX_CHANCE.0
         } else {

@@ -13,7 +13,7 @@ const MAX_INPUT: usize = 60;
 #[derive(Clone)]
 pub struct Draft {
     pub source: String,
-    /// From each target.
+    /// From each of the runs or tests that the search steers by.
     pub distances: Vec<usize>,
     /// Each step, with the source that it was made on.
     pub steps: Vec<(Change, String)>,
@@ -21,8 +21,8 @@ pub struct Draft {
     pub invents: bool,
     /// The steps that change the logic and have no known cause.
     pub unnamed_changes: usize,
-    /// A step changes the text that a statement prints.
-    pub rewords: bool,
+    /// The steps that change the text that a statement prints.
+    pub wordings: usize,
 }
 
 pub enum Progress {
@@ -48,7 +48,7 @@ impl Draft {
             steps: Vec::new(),
             invents: false,
             unnamed_changes: 0,
-            rewords: false,
+            wordings: 0,
         }
     }
 
@@ -60,14 +60,18 @@ impl Draft {
     }
 
     pub fn after_edit(&self, change: &Change, distances: Vec<usize>) -> Self {
-        let mut draft = self.after(std::slice::from_ref(change), distances);
-        draft.unnamed_changes += usize::from(change.cause.is_none());
+        self.after_edits(std::slice::from_ref(change), distances)
+    }
+
+    pub fn after_edits(&self, changes: &[Change], distances: Vec<usize>) -> Self {
+        let mut draft = self.after(changes, distances);
+        draft.unnamed_changes += changes.iter().filter(|one| one.cause.is_none()).count();
         draft
     }
 
     pub fn after_rewording(&self, steps: &[Change]) -> Self {
         Self {
-            rewords: true,
+            wordings: self.wordings + steps.len(),
             ..self.after(steps, Vec::new())
         }
     }
@@ -161,11 +165,7 @@ pub fn repair(evaluator: &Evaluator, repaired: &Draft, students_get: Telling) ->
             }
         }
     }
-    let input = evaluator
-        .targets
-        .first()
-        .filter(|target| target.is_visible())
-        .map(|target| target.input());
+    let input = evaluator.failing_input();
     let line = edits.first().map(|edit| edit.line);
     let fact = Fact::Repair {
         shown: shown.to_owned(),

@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
+use super::call_probes::CallProbes;
 use super::draft::runnable;
 use super::meter::Meter;
 use super::probes::{self, Probe};
@@ -19,9 +21,11 @@ use crate::spec::Play;
 
 /// In runs of a small native program.
 const BUDGET: usize = 2000;
-const COST_OF_A_LIMIT: usize = 200;
+pub const COST_OF_A_LIMIT: usize = 200;
 /// Of the cases that fail, and of those that pass.
 const TARGETS_KEPT: usize = 6;
+/// Fresh inputs that the search steers by, besides the tests.
+const GUIDING_PROBES: usize = 6;
 /// Of the runs that the judge makes, where no text is expected.
 const OWN_RUNS_KEPT: usize = 8;
 
@@ -41,9 +45,13 @@ pub struct Evaluator<'a> {
     /// How far the student's own program is from each.
     pub distances: Vec<usize>,
     pub hit_a_limit: bool,
+    /// The tests that came after a run which hit a limit. They are taken to fail as it did.
+    unplayed: Vec<Target<'a>>,
     /// Its run on each target.
     records: Vec<Record>,
     probes: OnceLock<Vec<Probe<'a>>>,
+    more_probes: OnceLock<Vec<Target<'a>>>,
+    call_probes: OnceLock<Option<CallProbes<'a>>>,
     has_fresh_calls: AtomicBool,
     own_runs: OnceLock<Vec<Target<'a>>>,
     tools: &'a Toolchains,
@@ -55,7 +63,9 @@ pub struct Evaluator<'a> {
     checking: Recipe,
     meter: Meter,
     /// For the runs that are few in any case, and that a result must not go without.
-    unmetered: Meter,
+    unmetered: Arc<dyn Launcher>,
+    /// The meter, as the judge takes it.
+    metered: Arc<dyn Launcher>,
 }
 
 #[derive(Clone, Copy)]
@@ -78,6 +88,16 @@ impl<'a> Evaluator<'a> {
         let recipe = &setting.exercise.recipe;
         let tracer = recipe.language.repairer().and_then(Repairer::tracer);
         let costs = recipe.language.costs();
+        let start_times = setting
+            .exercise
+            .scenarios
+            .iter()
+            .map(|one| match &one.play {
+                Play::Tests(suite) => suite.framework.start_time(),
+                _ => Duration::ZERO,
+            });
+        let start_time = start_times.max().unwrap_or_default();
+        let meter = Meter::new(setting.launcher.clone(), costs.run, start_time);
         let mut evaluator = Self {
             setting,
             build,
@@ -90,8 +110,11 @@ impl<'a> Evaluator<'a> {
             targets: Vec::new(),
             distances: Vec::new(),
             hit_a_limit: false,
+            unplayed: Vec::new(),
             records: Vec::new(),
             probes: OnceLock::new(),
+            more_probes: OnceLock::new(),
+            call_probes: OnceLock::new(),
             has_fresh_calls: AtomicBool::new(false),
             own_runs: OnceLock::new(),
             tools,
@@ -100,8 +123,9 @@ impl<'a> Evaluator<'a> {
             lenient: recipe.lenient(),
             rescuing: recipe.lenient(),
             checking: recipe.with_flags(tracer.map_or(&[], Tracer::overflow_flags)),
-            meter: Meter::new(setting.launcher.clone(), costs.run),
-            unmetered: Meter::new(setting.launcher.clone(), 0),
+            metered: Arc::new(meter.clone()),
+            meter,
+            unmetered: Arc::new(Meter::new(setting.launcher.clone(), 0, start_time)),
         };
         evaluator.checking.traps = false;
         evaluator.rescuing.allowances.clone_from(&recipe.allowances);
@@ -113,7 +137,12 @@ impl<'a> Evaluator<'a> {
         let (mut failing, mut passing) = (Vec::new(), Vec::new());
         for target in targets::find(self.setting, verdicts) {
             // Each new build would need the driver too. The last word on those is the judge's.
-            if target.scenario.calls_functions() || self.hit_a_limit {
+            if target.scenario.calls_functions() {
+                continue;
+            }
+            if self.hit_a_limit {
+                self.unplayed
+                    .extend((self.unplayed.len() < TARGETS_KEPT).then_some(target));
                 continue;
             }
             let Some(record) = self.run(&build.program, &target) else {
@@ -180,6 +209,60 @@ impl<'a> Evaluator<'a> {
         self.probes.get_or_init(|| probes::find(self))
     }
 
+    /// The targets, and those that were not played.
+    pub fn tests(&self) -> Vec<&Target<'a>> {
+        self.targets.iter().chain(&self.unplayed).collect()
+    }
+
+    pub fn more_probes(&self) -> &[Target<'a>] {
+        self.more_probes.get_or_init(|| probes::find_more(self))
+    }
+
+    /// Only where runs are cheap, and a function test fails. A batch has its own.
+    pub fn call_probes(&self) -> Option<&CallProbes<'a>> {
+        let is_worth_it = self.costs.run == 1 && self.has_failed_function();
+        let find = || is_worth_it.then(|| CallProbes::find(self))?;
+        self.call_probes.get_or_init(find).as_ref()
+    }
+
+    fn has_failed_function(&self) -> bool {
+        self.setting.exercise.scenarios.iter().any(|scenario| {
+            let verdict = self.verdicts.checks.get(&scenario.check.id);
+            scenario.calls_functions() && verdict.is_some_and(|one| one.status == Status::Failed)
+        })
+    }
+
+    /// What a draft's distances are from, each with the student's own: the targets, then some fresh inputs
+    /// that fail too. A few tests are easily passed by chance, above all under wildcards.
+    pub fn guides(&self) -> Vec<(&Target<'a>, usize)> {
+        let mut guides = Vec::from_iter(self.targets.iter().zip(self.distances.iter().copied()));
+        if !guides.is_empty() {
+            let unplayed = self.unplayed.iter();
+            guides.extend(unplayed.map(|target| (target, target.distance_of_silence())));
+            let failed = self.probes().iter().filter(|probe| {
+                probe.distance > 0 && !probe.is_beyond && (self.hit_a_limit || probe.has_ended())
+            });
+            let failed = failed.take(GUIDING_PROBES);
+            guides.extend(failed.map(|probe| (&probe.target, probe.distance)));
+        }
+        guides
+    }
+
+    /// For runs that count as part of the search.
+    pub fn metered(&self) -> Setting<'_> {
+        Setting {
+            launcher: &self.metered,
+            ..self.setting
+        }
+    }
+
+    pub fn unmetered(&self) -> Setting<'_> {
+        Setting {
+            launcher: &self.unmetered,
+            ..self.setting
+        }
+    }
+
     pub fn note_fresh_inputs(&self) {
         self.has_fresh_calls.store(true, Ordering::Relaxed);
     }
@@ -189,6 +272,27 @@ impl<'a> Evaluator<'a> {
         self.has_fresh_calls.load(Ordering::Relaxed)
             || self.draws_inputs()
             || !self.probes().is_empty()
+            || self.call_probes().is_some()
+    }
+
+    /// The first input that students see the program fail on.
+    pub fn failing_input(&self) -> Option<String> {
+        if let Some(target) = self.targets.first() {
+            return target.is_visible().then(|| target.input());
+        }
+        self.setting.exercise.scenarios.iter().find_map(|scenario| {
+            let (Play::Calls(calls), verdict) = (
+                &scenario.play,
+                self.verdicts.checks.get(&scenario.check.id)?,
+            ) else {
+                return None;
+            };
+            let mut failed = calls.iter();
+            let call = failed.find(|call| verdict.cases.failed.contains(&call.name))?;
+            let is_shown =
+                scenario.check.visibility.is_visible() && verdict.visibility.is_visible();
+            is_shown.then(|| call.name.clone())
+        })
     }
 
     pub fn takes_input(&self) -> bool {
@@ -241,14 +345,7 @@ impl<'a> Evaluator<'a> {
 
     /// Every verdict on a mended copy.
     pub fn judge(&self, build: &Build) -> Verdicts {
-        let launcher: Arc<dyn Launcher> = Arc::new(self.unmetered.clone());
-        judge::judge(
-            Setting {
-                launcher: &launcher,
-                ..self.setting
-            },
-            build,
-        )
+        judge::judge(self.unmetered(), build)
     }
 
     pub fn run(&self, program: &Program, target: &Target) -> Option<Record> {
@@ -272,22 +369,31 @@ impl<'a> Evaluator<'a> {
         Some(record)
     }
 
-    /// The distance from each target, if the first that failed `before` is nearer and none that passed fails.
+    /// The distance from each guide, if the first that failed `before` is nearer and none that passed fails.
     pub fn improvement(&self, program: &Program, before: &[usize]) -> Option<Vec<usize>> {
         let first = before.iter().position(|&distance| distance > 0)?;
-        let distance =
-            |at: usize| Some(self.targets[at].distance(&self.run(program, &self.targets[at])?));
-        let mut after = before.to_vec();
-        after[first] = distance(first).filter(|&distance| distance < before[first])?;
-        for at in (0..before.len()).filter(|&at| at != first) {
-            after[at] = distance(at).filter(|&distance| distance == 0 || before[at] > 0)?;
+        let guide = self.guides()[first].0;
+        if guide.distance(&self.run(program, guide)?) >= before[first] {
+            return None;
         }
-        Some(after)
+        let after = self.distances_of(program)?;
+        let mut pairs = before.iter().zip(&after);
+        pairs
+            .all(|(before, after)| *before > 0 || *after == 0)
+            .then_some(after)
     }
 
     pub fn distances_of(&self, program: &Program) -> Option<Vec<usize>> {
-        let distance = |target: &Target| Some(target.distance(&self.run(program, target)?));
-        self.targets.iter().map(distance).collect()
+        let mut has_hit_a_limit = false;
+        let distance = |(guide, _): (&Target, _)| {
+            if has_hit_a_limit {
+                return Some(guide.distance_of_silence());
+            }
+            let record = self.run(program, guide)?;
+            has_hit_a_limit = record.hit_limit();
+            Some(guide.distance(&record))
+        };
+        self.guides().into_iter().map(distance).collect()
     }
 
     fn judging<'s>(&'s self, launcher: &'s Arc<dyn Launcher>, seed: u64) -> Setting<'s> {
@@ -319,6 +425,16 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// Whether a program differs from the student's on the run that failed. That is cheaper to see than a pass.
+    pub fn alters_last_runs(&self, build: &Build) -> bool {
+        // A sweep has already made sure of it.
+        self.tracer.is_some()
+            || self.own_runs().iter().rev().take(2).any(|own| {
+                let record = self.run(&build.program, own);
+                record.is_some_and(|record| !record.died() && own.distance(&record) > 0)
+            })
+    }
+
     fn plays_well_under(&self, build: &Build, meter: Meter) -> bool {
         let launcher: Arc<dyn Launcher> = Arc::new(meter);
         let (passes, limit_hits) =
@@ -329,17 +445,16 @@ impl<'a> Evaluator<'a> {
 
     /// Whether a program passes every check, and again on fresh inputs where the spec draws any.
     pub fn passes(&self, build: &Build) -> bool {
-        let launcher: Arc<dyn Launcher> = Arc::new(self.meter.clone());
-        (0..=u64::from(self.draws_inputs())).all(|fresh| {
-            let seed = self.setting.seed.wrapping_add(fresh);
-            let verdicts = judge::judge(self.judging(&launcher, seed), build);
-            let passes = verdicts
-                .checks
-                .values()
-                .all(|verdict| verdict.status <= Status::Passed);
-            // A failure may have cost a driver's build, a sanitizer's or a time limit.
-            self.meter.spend(if passes { 0 } else { self.costs.build });
-            passes
-        })
+        let mut more = 0..=u64::from(self.draws_inputs());
+        more.all(|more| self.passes_under(build, self.setting.seed.wrapping_add(more)))
+    }
+
+    pub fn passes_under(&self, build: &Build, seed: u64) -> bool {
+        let verdicts = judge::judge(self.judging(&self.metered, seed), build);
+        let mut checks = verdicts.checks.values();
+        let passes = checks.all(|verdict| verdict.status <= Status::Passed);
+        // A failure may have cost a driver's build, a sanitizer's or a time limit.
+        self.meter.spend(if passes { 0 } else { self.costs.build });
+        passes
     }
 }

@@ -9,6 +9,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use regex::Regex;
 
+use super::rearrangements::Rearranger;
+
 const MAX_INPUT: usize = 2000;
 const ONE_DIGIT: f64 = 9.0;
 /// A longer number is a string of digits, whose value may not fit.
@@ -23,6 +25,13 @@ static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#""(?:\\.|[^"\\])*"|\S+"#).expect("the pattern is a tested constant")
 });
+
+/// A sign between single quotes, in a source.
+static SIGN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"'\\?([[:punct:]])'").expect("the pattern is a tested constant"));
+
+static LETTERS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("[A-Za-z]{3,}").expect("the pattern is a tested constant"));
 
 /// Where an input's values are found.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +48,8 @@ pub struct Values {
     /// The text before each number, and after the last.
     pieces: Vec<String>,
     numbers: Vec<f64>,
+    /// In a call, whether each was written with a point, which may be what gives it its type.
+    points: Vec<bool>,
     decimals: usize,
     /// The stretches of `numbers` whose order could be another.
     lists: Vec<Range<usize>>,
@@ -68,6 +79,9 @@ impl Values {
             if is_plain && let Ok(number) = literal.as_str().parse() {
                 values.pieces.push(text[at..literal.start()].to_owned());
                 values.numbers.push(number);
+                values
+                    .points
+                    .extend((form == Form::Call).then_some(!decimals.is_empty()));
                 values.decimals = values.decimals.max(decimals.len());
                 at = literal.end();
             }
@@ -155,7 +169,10 @@ impl Values {
     pub fn text(&self) -> String {
         let mut text = self.pieces[0].clone();
         for (at, (number, piece)) in self.numbers.iter().zip(&self.pieces[1..]).enumerate() {
-            let is_whole = number.fract() == 0.0 || !self.free().contains(&at);
+            let is_whole = match self.points.get(at) {
+                Some(has_point) => !has_point,
+                None => number.fract() == 0.0 || !self.free().contains(&at),
+            };
             let decimals = if is_whole { 0 } else { self.decimals };
             text += &format!("{:.decimals$}{piece}", number + 0.0);
         }
@@ -176,6 +193,9 @@ impl Values {
             return;
         }
         self.numbers.drain(end..list.end);
+        if !self.points.is_empty() {
+            self.points.drain(end..list.end);
+        }
         let before: Vec<_> = self.pieces.drain(end..list.end).collect();
         if end == list.start {
             self.pieces[end].insert_str(0, &before[0]);
@@ -210,6 +230,10 @@ pub struct Family {
     has_sentinel: bool,
     has_any_length: bool,
     is_sorted: bool,
+    /// Only the items of lists and the letters of texts may change.
+    keeps_lengths: bool,
+    /// Those that the program looks out for, and that no seed has.
+    signs: Vec<char>,
     /// The numbers of the seeds, in order.
     seen: Vec<f64>,
 }
@@ -253,6 +277,8 @@ impl Family {
             has_sentinel,
             has_any_length: is_counted || (lengths_differ && !has_header),
             is_sorted: false,
+            keeps_lengths: false,
+            signs: Vec::new(),
             seen: Vec::new(),
         };
         if has_header {
@@ -275,6 +301,18 @@ impl Family {
             .collect();
         family.seen.sort_by(f64::total_cmp);
         family
+    }
+
+    pub fn keep_lengths(&mut self) {
+        self.keeps_lengths = true;
+    }
+
+    pub fn add_signs(&mut self, source: &str) {
+        let typed = String::from_iter(self.seeds.iter().map(Values::text));
+        let signs = SIGN
+            .captures_iter(source)
+            .flat_map(|sign| sign[1].chars().next());
+        self.signs = signs.filter(|sign| !typed.contains(*sign)).collect();
     }
 
     pub fn form(&self) -> Form {
@@ -301,15 +339,21 @@ impl Family {
             .iter()
             .enumerate()
             .filter(|(_, values)| values.text().len() <= MAX_INPUT);
+        let rearranger = Rearranger::of(&known, self.keeps_lengths);
         for (draw, (seed, values)) in seeds.cycle().take(8 * count).enumerate() {
             let mut values = values.clone();
-            if draw % 3 == 2
-                && let Some(text) = self.recombined(&values, &mut random)
-            {
+            let has_numbers = !values.data().is_empty() && !self.keeps_lengths;
+            let reshaped = match self.form {
+                Form::Call if random.random_ratio(if has_numbers { 1 } else { 2 }, 3) => {
+                    rearranger.rearranged(&values.text(), &mut random)
+                }
+                Form::Typed if draw % 3 == 2 => self.recombined(&values, &mut random),
+                _ => None,
+            };
+            let resized = || self.resized(&values, &mut random);
+            if let Some(text) = reshaped.or_else(resized) {
                 values = self.values(&text);
-            } else if values.data().is_empty()
-                || (!values.texts(self.form).is_empty() && random.random())
-            {
+            } else if !has_numbers || (!values.texts(self.form).is_empty() && random.random()) {
                 self.vary_text(&mut values, &mut random);
             } else {
                 self.vary_numbers(
@@ -362,6 +406,7 @@ impl Family {
         if !(3..=4).contains(&length)
             || self.has_any_length
             || self.is_sorted
+            || self.keeps_lengths
             || levels.len() < length
         {
             return Vec::new();
@@ -392,7 +437,7 @@ impl Family {
         let most = self.seen.last().copied().unwrap_or_default();
         let is_outside =
             |number: &f64| *number > most || (least >= 0.0 && *number < least.min(1.0));
-        values.data().iter().any(is_outside)
+        values.data().iter().any(is_outside) || values.text().contains(&self.signs[..])
     }
 
     fn vary_numbers(
@@ -433,6 +478,9 @@ impl Family {
                 let pool = [any(random), any(random), any(random)];
                 data.fill_with(|| pool[random.random_range(0..pool.len())]);
             }
+            3 if data.len() > 1 && low < 0.0 && random.random() => {
+                data[one] = (-data[(one + 1) % data.len()]).clamp(low, high);
+            }
             3 if data.len() > 1 => data[one] = data.iter().copied().fold(low, f64::max),
             4 => data[one] = 0.0,
             5 if random.random() => data[one] = -data[one].abs(),
@@ -443,6 +491,10 @@ impl Family {
                     landmarks.choose(random).copied().unwrap_or(data[one]),
                     random,
                 )
+            }
+            // Among small numbers, sums cancel out and much else coincides.
+            9 if data.len() > 1 => {
+                data.fill_with(|| f64::from(random.random_range(-2..=3)).clamp(low, high));
             }
             _ => data.fill_with(|| any(random)),
         }
@@ -493,6 +545,35 @@ impl Family {
             chosen.join(" "),
             &like[like.trim_end().len()..]
         ))
+    }
+
+    /// Now and then, where words differ in length: one loses a letter, or gains one or a sign.
+    fn resized(&self, like: &Values, random: &mut ChaCha8Rng) -> Option<String> {
+        let texts = self.seeds.iter().flat_map(|seed| seed.texts(self.form));
+        let mut lengths = texts.flat_map(|text| LETTERS.find_iter(text).map(|word| word.len()));
+        let first = lengths.next()?;
+        if self.keeps_lengths || lengths.all(|length| length == first) || random.random_ratio(2, 3)
+        {
+            return None;
+        }
+        let mut text = like.text();
+        let words = text_ranges(&text, self.form).into_iter().flat_map(|range| {
+            let words = LETTERS.find_iter(&text[range.clone()]);
+            words.map(move |word| range.start + word.start()..range.start + word.end())
+        });
+        let word = Vec::from_iter(words).choose(random)?.clone();
+        // A change in the middle keeps a word that reads the same both ways so.
+        let at = match random.random() {
+            true => word.start + word.len() / 2,
+            false => random.random_range(word.start + 1..word.end),
+        };
+        let letter = text.remove(at);
+        match (random.random_range(0..3), self.signs.choose(random)) {
+            (0, _) => {}
+            (1, Some(&sign)) => text.insert_str(at, &String::from_iter([sign, sign, letter])),
+            _ => text.insert_str(at, &String::from_iter([letter, letter])),
+        }
+        Some(text)
     }
 
     /// Letters and digits become others of their kind: here and there, or one of them wherever it stands.

@@ -12,21 +12,26 @@ use crate::run::{Conversation, Input, Launcher, Record, State, Turn};
 const TURNS_A_RUN: usize = 8;
 /// Most edits of a loop make it endless, so they get less time than the student did.
 const CPU: Duration = Duration::from_millis(250);
+/// A framework's own allowance is generous, and an endless edit could use it all.
+const MAX_START_TIME: Duration = Duration::from_secs(4);
 
 /// Its clones add to one count.
 #[derive(Clone)]
 pub struct Meter {
     launcher: Arc<dyn Launcher>,
     cost_of_a_run: usize,
+    cpu: Duration,
     spent: Arc<AtomicUsize>,
     records: Option<Arc<Mutex<Vec<Record>>>>,
 }
 
 impl Meter {
-    pub fn new(launcher: Arc<dyn Launcher>, cost_of_a_run: usize) -> Self {
+    /// `start_time` is what a test framework takes before it runs anything.
+    pub fn new(launcher: Arc<dyn Launcher>, cost_of_a_run: usize, start_time: Duration) -> Self {
         Self {
             launcher,
             cost_of_a_run,
+            cpu: CPU + start_time.min(MAX_START_TIME),
             spent: Arc::default(),
             records: None,
         }
@@ -61,21 +66,21 @@ impl Meter {
             records.push(record.without_folder());
         }
     }
-}
 
-fn hurried(mut setup: Setup) -> Setup {
-    setup.limits.cpu = setup.limits.cpu.min(CPU);
-    setup
+    fn hurried(&self, mut setup: Setup) -> Setup {
+        setup.limits.cpu = setup.limits.cpu.min(self.cpu);
+        setup
+    }
 }
 
 impl Launcher for Meter {
     fn converse(&self, program: &Program, setup: Setup) -> io::Result<Box<dyn Conversation>> {
-        let conversation = self.launcher.converse(program, hurried(setup))?;
+        let conversation = self.launcher.converse(program, self.hurried(setup))?;
         Ok(Box::new(Metered(conversation, self.clone())))
     }
 
     fn pipe(&self, program: &Program, setup: Setup, input: Arc<[u8]>) -> io::Result<Record> {
-        let record = self.launcher.pipe(program, hurried(setup), input);
+        let record = self.launcher.pipe(program, self.hurried(setup), input);
         record.inspect(|record| self.count(record))
     }
 }

@@ -2,6 +2,7 @@
 //! that is seen to pass. An explanation is a note, and never changes a mark.
 
 mod batch;
+mod call_probes;
 mod candidates;
 mod causes;
 mod common_ground;
@@ -9,10 +10,13 @@ mod crashes;
 mod draft;
 mod evaluator;
 mod fit;
+mod fresh_calls;
+mod functions;
 mod inputs;
 mod meter;
 mod observations;
 mod probes;
+mod rearrangements;
 mod reconcile;
 mod round;
 mod search;

@@ -2,9 +2,11 @@
 
 use super::common_ground::Observation;
 use super::evaluator::Evaluator;
+use super::fresh_calls::function_of;
 use super::inputs::{Family, Form};
 use super::probes;
 use super::targets::Target;
+use crate::lang::calls::Call;
 use crate::model::outcome::Fact;
 use crate::spec::Play;
 
@@ -26,18 +28,15 @@ pub fn of_runs(evaluator: &Evaluator) -> Option<(Family, Vec<Observation>)> {
         Vec::from_iter(tests.map(|(target, distance)| observed(target, *distance, false)));
     for probe in evaluator.probes() {
         // A probe gets less time than a test does.
-        if !probe.is_beyond && (evaluator.hit_a_limit || !probe.own_run.hit_limit()) {
-            all.push(observed(
-                &probe.target,
-                probe.target.distance(&probe.own_run),
-                true,
-            ));
+        let is_known = probe.has_ended() || (evaluator.hit_a_limit && probe.own_run.is_some());
+        if !probe.is_beyond && is_known {
+            all.push(observed(&probe.target, probe.distance, true));
         }
     }
-    Some((probes::family(&probes::seeds(&evaluator.targets)), all))
+    Some((probes::family(&probes::seeds(evaluator.tests())), all))
 }
 
-/// The calls of the one function that fails, as the judge found them.
+/// The calls as the judge found them, and fresh ones.
 pub fn of_calls(evaluator: &Evaluator) -> Option<(Family, Vec<Observation>)> {
     let mut all = Vec::new();
     for scenario in &evaluator.setting.exercise.scenarios {
@@ -46,12 +45,9 @@ pub fn of_calls(evaluator: &Evaluator) -> Option<(Family, Vec<Observation>)> {
             continue;
         };
         let failed = &verdict.cases.failed;
-        let own = Vec::from_iter(calls.iter().map(|call| Observation {
-            text: call.call.trim().to_owned(),
-            shown: call.call.trim().to_owned(),
-            fails: failed.contains(&call.name),
-            is_fresh: false,
-        }));
+        let observed =
+            |call: &Call| Observation::of_call(&call.call, failed.contains(&call.name), false);
+        let own = Vec::from_iter(calls.iter().map(observed));
         // A long name is cut short, a setup holds part of the input, and a case that was not run shows nothing.
         let is_known = own.iter().filter(|one| one.fails).count()
             == verdict.cases.total - verdict.cases.passed
@@ -66,12 +62,25 @@ pub fn of_calls(evaluator: &Evaluator) -> Option<(Family, Vec<Observation>)> {
             all.extend(is_known.then_some(own)?);
         }
     }
-    let function = |one: &Observation| one.text.split('(').next().map(str::to_owned);
-    let failing = function(all.iter().find(|one| one.fails)?);
-    if all.iter().any(|one| one.fails && function(one) != failing) {
+    if let Some(probes) = evaluator.call_probes() {
+        let fresh = probes.outcomes(evaluator).into_iter();
+        all.extend(fresh.map(|(call, fails)| Observation::of_call(call, fails, true)));
+    }
+    of_one_function(all)
+}
+
+/// The calls of the one function that fails. The tests say which, if any is among them.
+pub fn of_one_function(mut all: Vec<Observation>) -> Option<(Family, Vec<Observation>)> {
+    let has_tests = all.iter().any(|one| !one.is_fresh);
+    let failing = all
+        .iter()
+        .filter(|one| one.fails && one.is_fresh != has_tests);
+    let mut functions = failing.map(|one| function_of(&one.text));
+    let function = functions.next()?.to_owned();
+    if functions.any(|other| other != function) {
         return None;
     }
-    all.retain(|one| function(one) == failing);
+    all.retain(|one| function_of(&one.text) == function);
     let calls = Vec::from_iter(all.iter().map(|one| one.text.clone()));
     Some((Family::of(&calls, Form::Call), all))
 }

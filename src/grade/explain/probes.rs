@@ -9,22 +9,31 @@ use crate::text::dialogue::{Pattern, tokens};
 
 /// For a program whose runs are cheap, and for any other.
 const COUNTS: (usize, usize) = (60, 20);
+const MORE: usize = 200;
+/// Each takes a whole time limit.
+const MAX_LIMIT_HITS: usize = 3;
 
 pub struct Probe<'a> {
     pub target: Target<'a>,
     /// The exercise may not allow this input.
     pub is_beyond: bool,
-    /// What the student's own program does with it.
-    pub own_run: Record,
+    /// What the student's own program does with it, unless that has already hit too many limits.
+    pub own_run: Option<Record>,
+    pub distance: usize,
+}
+
+impl Probe<'_> {
+    pub fn has_ended(&self) -> bool {
+        self.own_run.as_ref().is_some_and(|run| !run.hit_limit())
+    }
 }
 
 /// Visible ones if there are any, so that a probe can be shown.
-pub fn seeds<'t, 'a>(targets: &'t [Target<'a>]) -> Vec<&'t Target<'a>> {
-    let has_visible = targets.iter().any(Target::is_visible);
-    targets
-        .iter()
-        .filter(|target| target.is_visible() || !has_visible)
-        .collect()
+pub fn seeds<'t, 'a>(mut tests: Vec<&'t Target<'a>>) -> Vec<&'t Target<'a>> {
+    if tests.iter().any(|test| test.is_visible()) {
+        tests.retain(|test| test.is_visible());
+    }
+    tests
 }
 
 pub fn family(seeds: &[&Target]) -> Family {
@@ -35,7 +44,50 @@ pub fn family(seeds: &[&Target]) -> Family {
 }
 
 pub fn find<'a>(evaluator: &Evaluator<'a>) -> Vec<Probe<'a>> {
-    let seeds = seeds(&evaluator.targets);
+    let count = if evaluator.costs.run > 1 {
+        COUNTS.1
+    } else {
+        COUNTS.0
+    };
+    let mut limits_hit = 0;
+    let probe = |(target, is_beyond): (Target<'a>, bool)| {
+        let may_run = limits_hit < MAX_LIMIT_HITS;
+        let own_run = may_run.then(|| evaluator.run_free(&evaluator.build.program, &target));
+        let own_run = own_run.flatten();
+        limits_hit += usize::from(own_run.as_ref().is_some_and(is_out_of_time));
+        Probe {
+            distance: match &own_run {
+                Some(own_run) => target.distance(own_run),
+                None => target.distance_of_silence(),
+            },
+            target,
+            is_beyond,
+            own_run,
+        }
+    };
+    let answered = answered(evaluator, count, evaluator.setting.seed, true);
+    answered.into_iter().map(probe).collect()
+}
+
+/// Others, all of which the exercise allows.
+pub fn find_more<'a>(evaluator: &Evaluator<'a>) -> Vec<Target<'a>> {
+    let seed = evaluator.setting.seed.wrapping_add(1);
+    let answered = answered(evaluator, MORE, seed, false).into_iter();
+    answered.map(|(target, _)| target).collect()
+}
+
+fn is_out_of_time(record: &Record) -> bool {
+    matches!(record.state, State::Exceeded(_))
+}
+
+/// Each with whether it is beyond the tests.
+fn answered<'a>(
+    evaluator: &Evaluator<'a>,
+    count: usize,
+    seed: u64,
+    may_be_beyond: bool,
+) -> Vec<(Target<'a>, bool)> {
+    let seeds = seeds(evaluator.tests());
     let Some(reference) = evaluator
         .setting
         .reference
@@ -43,20 +95,18 @@ pub fn find<'a>(evaluator: &Evaluator<'a>) -> Vec<Probe<'a>> {
     else {
         return Vec::new();
     };
-    let count = if evaluator.costs.run > 1 {
-        COUNTS.1
-    } else {
-        COUNTS.0
-    };
     let known = Vec::from_iter(
         seeds
             .iter()
             .map(|seed| evaluator.run_free(&reference.program, seed)),
     );
     let landmarks = Vec::from_iter(numbers_in(evaluator.source));
-    let is_out_of_time = |record: &Record| matches!(record.state, State::Exceeded(_));
-    let (mut probes, mut limits_hit) = (Vec::new(), 0);
-    for fresh in family(&seeds).fresh(count, &landmarks, evaluator.setting.seed) {
+    let mut family = family(&seeds);
+    family.add_signs(evaluator.source);
+    let mut all = family.fresh(count, &landmarks, seed);
+    all.retain(|fresh| may_be_beyond || !fresh.is_beyond);
+    let (mut answered, mut limits_hit) = (Vec::new(), 0);
+    for fresh in all {
         let asked = seeds[fresh.seed].with_varying_text(&fresh.text);
         let (Some(known), Some(answer)) = (
             &known[fresh.seed],
@@ -65,23 +115,15 @@ pub fn find<'a>(evaluator: &Evaluator<'a>) -> Vec<Probe<'a>> {
             continue;
         };
         limits_hit += usize::from(is_out_of_time(&answer));
-        if is_an_answer(&answer, &asked.inputs, fresh.is_beyond)
-            && let Some(target) = expecting(asked, known, &answer)
-            && let Some(own_run) = evaluator.run_free(&evaluator.build.program, &target)
-        {
-            limits_hit += usize::from(is_out_of_time(&own_run));
-            probes.push(Probe {
-                target,
-                is_beyond: fresh.is_beyond,
-                own_run,
-            });
+        if is_an_answer(&answer, &asked.inputs, fresh.is_beyond) {
+            let target = expecting(asked, known, &answer);
+            answered.extend(target.map(|target| (target, fresh.is_beyond)));
         }
-        // Each takes a whole time limit.
-        if limits_hit > 5 {
+        if limits_hit > MAX_LIMIT_HITS {
             break;
         }
     }
-    probes
+    answered
 }
 
 /// An input that the reference refuses, or has nothing to say about, is outside the exercise.

@@ -5,7 +5,7 @@ use super::draft::{Draft, Progress};
 use super::evaluator::{Evaluator, Flags};
 use super::trace::Trace;
 use crate::lang::repair::{Change, edited};
-use crate::lang::syntax::Fault;
+use crate::lang::syntax::{Edit, Fault};
 use crate::lang::{Build, Variants};
 use crate::model::launch::Variant;
 
@@ -13,20 +13,31 @@ use crate::model::launch::Variant;
 const MAX_LONE_BUILDS: usize = 5;
 /// Changes of one sweep that seem to mend everything, and are then built and judged.
 const MAX_VERIFIED: usize = 4;
+const MAX_PAIRS: usize = 60_000;
 
 struct Round<'a, 'w> {
     evaluator: &'a Evaluator<'w>,
     draft: &'a Draft,
-    /// The best slip, then the best invention.
-    leads: [Option<Draft>; 2],
+    /// How many more steps a repair may take.
+    room: usize,
+    /// The best of each kind.
+    leads: [Option<Draft>; 3],
+    /// The slips that mend every guide by themselves, and are no repair.
+    refuted: Vec<Vec<Edit>>,
 }
 
-/// In the last round, only a whole repair is of any use.
+#[derive(Clone, Copy, PartialEq)]
+enum StepKind {
+    Slip,
+    Invention,
+    TwoSlips,
+}
+
 pub fn try_edits(
     evaluator: &Evaluator,
     draft: &Draft,
     trace: Option<&Trace>,
-    is_last: bool,
+    room: usize,
 ) -> Progress {
     if !evaluator.has_budget() {
         return Progress::Nearer(Vec::new());
@@ -34,29 +45,23 @@ pub fn try_edits(
     let mut round = Round {
         evaluator,
         draft,
-        leads: [None, None],
+        room,
+        leads: Default::default(),
+        refuted: Vec::new(),
     };
-    let slips = candidates::slips(evaluator, &draft.source, trace);
-    let scenarios = &evaluator.setting.exercise.scenarios;
-    let repaired = if evaluator.targets.is_empty()
-        && scenarios.iter().any(|scenario| scenario.calls_functions())
-    {
-        round.judge_each(&slips)
-    } else {
-        round.try_all(&slips, trace, is_last)
-    };
-    match repaired {
+    match round.try_all(&candidates::slips(evaluator, &draft.source, trace), trace) {
         Some(repaired) => Progress::Repaired(repaired),
         None => {
             let mut leads = Vec::from_iter(round.leads.into_iter().flatten());
-            leads.sort_by_key(|lead| failures(&lead.distances));
+            leads.sort_by_key(|lead| (failures(&lead.distances), lead.steps.len()));
+            leads.dedup_by(|one, other| one.distances == other.distances);
             Progress::Nearer(leads)
         }
     }
 }
 
 fn change_of(changes: &[Change], variant: Variant) -> &Change {
-    &changes[variant.slot as usize - 1]
+    &changes[Variants::changes_of(variant).next().unwrap_or(0)]
 }
 
 fn failures(distances: &[usize]) -> usize {
@@ -68,15 +73,10 @@ fn rank(distances: &[usize]) -> (usize, usize) {
 }
 
 impl Round<'_, '_> {
-    /// Where only a driver shows the failure, each change takes a whole judging.
-    fn judge_each(&mut self, changes: &[Change]) -> Option<Draft> {
-        let mut affordable = changes.iter().take_while(|_| self.evaluator.has_budget());
-        affordable.find_map(|change| self.consider(change, Vec::new(), false))
-    }
-
-    fn try_all(&mut self, slips: &[Change], trace: Option<&Trace>, is_last: bool) -> Option<Draft> {
+    fn try_all(&mut self, slips: &[Change], trace: Option<&Trace>) -> Option<Draft> {
         let evaluator = self.evaluator;
-        let Some(variants) = evaluator.variants(&self.draft.source, slips) else {
+        let variants = evaluator.variants(&self.draft.source, slips);
+        let Some(variants) = variants.filter(|variants| self.is_faithful(variants)) else {
             // With nothing to steer by and a build for each edit, the budget would buy too few.
             if evaluator.targets.is_empty() {
                 return None;
@@ -96,15 +96,28 @@ impl Round<'_, '_> {
         let (named, unnamed) = lone.split_at(lone.partition_point(|slip| slip.cause.is_some()));
         self.try_held(slips, &variants)
             .or_else(|| named.iter().find_map(|slip| self.build_alone(slip)))
-            .or_else(|| self.invent(trace, is_last))
+            .or_else(|| self.invent(trace))
+            .or_else(|| self.try_pairs(slips, &variants))
             .or_else(|| unnamed.iter().find_map(|slip| self.build_alone(slip)))
+    }
+
+    /// Variants stop a long loop early, which may not be the program's fault. A sweep sees that by itself.
+    fn is_faithful(&self, variants: &Variants) -> bool {
+        let (evaluator, unedited) = (self.evaluator, variants.get(Variant::default()));
+        evaluator.tracer.is_some()
+            || evaluator.hit_a_limit
+            || evaluator.distances_of(&unedited.program).as_ref() == Some(&self.draft.distances)
     }
 
     fn try_held(&mut self, slips: &[Change], variants: &Variants) -> Option<Draft> {
         let evaluator = self.evaluator;
         let held = Vec::from_iter((0..slips.len()).flat_map(|at| variants.of(at)));
         if let Some(swept) = evaluator.sweep(variants, &held, &self.draft.distances, false) {
-            return self.choose(slips, variants, swept, false);
+            let whole = swept.iter().filter(|(_, after)| failures(after) == 0);
+            self.refuted = whole
+                .map(|(variant, _)| change_of(slips, *variant).edits.clone())
+                .collect();
+            return self.choose(slips, variants, swept, StepKind::Slip);
         }
         let likeliest = evaluator
             .targets
@@ -116,8 +129,51 @@ impl Round<'_, '_> {
             .find_map(|variant| self.run(change_of(slips, variant), &variants.get(variant)))
     }
 
+    /// Two slips can hide each other, so that neither brings the output nearer alone. Like inventions,
+    /// so many pairs need a reference.
+    fn try_pairs(&mut self, slips: &[Change], variants: &Variants) -> Option<Draft> {
+        let evaluator = self.evaluator;
+        let places = evaluator.tracer?.places(&self.draft.source);
+        if self.room < 2 || !evaluator.has_budget() || evaluator.probes().is_empty() {
+            return None;
+        }
+        // One slip can also keep a run from reaching the other.
+        let all = candidates::slips(evaluator, &self.draft.source, None);
+        if all.len() > slips.len() + slips.len() / 4 {
+            let variants = evaluator.variants(&self.draft.source, &all)?;
+            return self.try_pairs(&all, &variants);
+        }
+        let homes_of = |slip: &Change| {
+            let home = |at: usize| {
+                let mut around = places
+                    .iter()
+                    .filter(|place| place.start <= at && at <= place.end);
+                around.next().map_or(at, |place| place.start)
+            };
+            Vec::from_iter(slip.edits.iter().map(|edit| home(edit.range.start)))
+        };
+        let held = slips.iter().enumerate().filter_map(|(at, slip)| {
+            let variant = variants.of(at)?;
+            (!self.refuted.contains(&slip.edits)).then(|| (variant, homes_of(slip)))
+        });
+        let held = Vec::from_iter(held);
+        // The likeliest slips meet first.
+        let pairs = (0..held.len()).flat_map(|later| (0..later).map(move |at| (at, later)));
+        let pairs = pairs.filter_map(|(one, other)| {
+            let (mut first, mut second) = (&held[one], &held[other]);
+            if second.1.len() > 1 {
+                (first, second) = (second, first);
+            }
+            let is_apart = matches!(second.1[..], [home] if !first.1.contains(&home));
+            is_apart.then(|| Variants::both(first.0, second.0))
+        });
+        let pairs = Vec::from_iter(pairs.take(MAX_PAIRS));
+        let swept = evaluator.sweep(variants, &pairs, &self.draft.distances, self.room == 2)?;
+        self.choose(slips, variants, swept, StepKind::TwoSlips)
+    }
+
     /// Among so many changes some fit a few tests by chance, so this takes a reference to check them by.
-    fn invent(&mut self, trace: Option<&Trace>, is_last: bool) -> Option<Draft> {
+    fn invent(&mut self, trace: Option<&Trace>) -> Option<Draft> {
         let evaluator = self.evaluator;
         if evaluator.tracer.is_none() || !evaluator.has_budget() || evaluator.probes().is_empty() {
             return None;
@@ -140,8 +196,9 @@ impl Round<'_, '_> {
                 None => all.push(variant),
             }
         }
-        let swept = evaluator.sweep(&variants, &all, &self.draft.distances, is_last)?;
-        self.choose(&changes, &variants, swept, true)
+        // In the last round, only a whole repair is of any use.
+        let swept = evaluator.sweep(&variants, &all, &self.draft.distances, self.room == 1)?;
+        self.choose(&changes, &variants, swept, StepKind::Invention)
     }
 
     /// Of the variants that a sweep kept, those that agree most with the reference come first.
@@ -150,7 +207,7 @@ impl Round<'_, '_> {
         changes: &[Change],
         variants: &Variants,
         mut swept: Vec<(Variant, Vec<usize>)>,
-        invents: bool,
+        kind: StepKind,
     ) -> Option<Draft> {
         let (evaluator, before) = (self.evaluator, &self.draft.distances);
         swept.retain(|(variant, after)| {
@@ -166,14 +223,16 @@ impl Round<'_, '_> {
             &Vec::from_iter(swept.iter().map(|(variant, _)| *variant)),
         );
         let mut ranked = Vec::from_iter(swept.into_iter().zip(misses));
-        ranked.sort_by_key(|((_, distances), misses)| (*misses, rank(distances)));
+        ranked.retain(|(_, (is_refuted, _))| fewest > 0 || !is_refuted);
+        ranked.sort_by_key(|((_, distances), (_, misses))| (*misses, rank(distances)));
         let tracer = evaluator.tracer?;
         ranked
             .into_iter()
             .take(MAX_VERIFIED)
             .find_map(|((variant, distances), _)| {
-                let change = tracer.filled(change_of(changes, variant), variant.filling);
-                self.consider(&change, distances, invents)
+                let filled = |at: usize| tracer.filled(&changes[at], variant.filling);
+                let made = Vec::from_iter(Variants::changes_of(variant).map(filled));
+                self.consider(&made, distances, kind)
             })
     }
 
@@ -193,25 +252,35 @@ impl Round<'_, '_> {
             return None;
         }
         let distances = if evaluator.targets.is_empty() {
-            evaluator.plays_well(build).then(Vec::new)?
+            (evaluator.alters_last_runs(build) && evaluator.plays_well(build)).then(Vec::new)?
         } else {
             evaluator.improvement(&build.program, &self.draft.distances)?
         };
-        self.consider(change, distances, false)
+        // That spares a build.
+        let next = self.draft.after_edit(change, Vec::new());
+        if failures(&distances) == 0 && !evaluator.agrees_on_probes(&build.program, &next) {
+            return None;
+        }
+        self.consider(std::slice::from_ref(change), distances, StepKind::Slip)
     }
 
     /// Returns a whole repair, and keeps the best of the rest.
-    fn consider(&mut self, change: &Change, distances: Vec<usize>, invents: bool) -> Option<Draft> {
-        let mut next = self.draft.after_edit(change, distances);
-        next.invents |= invents;
+    fn consider(
+        &mut self,
+        made: &[Change],
+        distances: Vec<usize>,
+        kind: StepKind,
+    ) -> Option<Draft> {
+        let mut next = self.draft.after_edits(made, distances);
+        next.invents |= kind != StepKind::Slip;
         if failures(&next.distances) == 0 {
             return self.evaluator.is_repaired(&next).then_some(next);
         }
-        let lead = &mut self.leads[usize::from(invents)];
+        let lead = &mut self.leads[kind as usize];
         let is_best = lead
             .as_ref()
             .is_none_or(|lead| rank(&next.distances) < rank(&lead.distances));
-        if is_best && is_real_progress(&self.draft.distances, &next.distances, change) {
+        if is_best && is_real_progress(&self.draft.distances, &next.distances, made.first()?) {
             *lead = Some(next);
         }
         None

@@ -7,8 +7,9 @@ use super::evaluator::{Evaluator, Flags};
 use super::fit::{Fit, fit};
 use super::round::try_edits;
 use super::trace::Trace;
-use super::{common_ground, observations, signs};
+use super::{common_ground, functions, observations, signs};
 use crate::model::outcome::{Fact, Finding, Telling};
+use crate::spec::Scenario;
 
 pub const MAX_STEPS: usize = 3;
 
@@ -24,9 +25,16 @@ pub fn search(evaluator: &Evaluator, students_get: Telling) -> Vec<Finding> {
         causes: Vec::new(),
     };
     let batch = Batch::new(evaluator);
+    let scenarios = &evaluator.setting.exercise.scenarios;
     let repaired = match &batch {
         Some(batch) => batch.search(&mut search.causes),
-        None => search.descend(&Draft::of(evaluator.source, evaluator.distances.clone())),
+        None if evaluator.targets.is_empty() && scenarios.iter().any(Scenario::calls_functions) => {
+            functions::search(evaluator, &mut search.causes)
+        }
+        None => {
+            let distances = evaluator.guides().into_iter().map(|(_, own)| own);
+            search.descend(&Draft::of(evaluator.source, distances.collect()))
+        }
     };
     let mut found = search.causes;
     let Some(repaired) = repaired else {
@@ -99,7 +107,7 @@ impl Search<'_, '_> {
         {
             return Some(repaired);
         }
-        let leads = match try_edits(evaluator, draft, trace.as_ref(), room == 1) {
+        let leads = match try_edits(evaluator, draft, trace.as_ref(), room) {
             Progress::Repaired(repaired) => return Some(repaired),
             Progress::Nearer(leads) => leads,
         };
@@ -107,7 +115,8 @@ impl Search<'_, '_> {
             .iter()
             .find_map(|lead| self.follow(draft, lead))
             .or_else(|| {
-                let before = sure.map_or(draft.distances.iter().sum(), |sure| sure.distance);
+                let own = draft.distances.iter().take(evaluator.targets.len());
+                let before = sure.map_or(own.sum(), |sure| sure.distance);
                 let halving =
                     any.filter(|any| 2 * any.distance <= before && evaluator.has_budget())?;
                 self.descend(&reworded(evaluator, draft, &halving)?)
@@ -125,7 +134,7 @@ impl Search<'_, '_> {
 fn mended_cause(evaluator: &Evaluator, before: &Draft, after: &Draft) -> Option<Finding> {
     let is_mended = |at: usize| before.distances[at] > 0 && after.distances[at] == 0;
     (0..evaluator.targets.len()).find(|&at| is_mended(at) && evaluator.targets[at].is_visible())?;
-    if before.invents {
+    if before.invents || after.invents {
         return None;
     }
     let (step, base) = after.steps.last()?;

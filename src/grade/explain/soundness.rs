@@ -4,7 +4,8 @@ use super::draft::Draft;
 use super::evaluator::{Evaluator, Flags};
 use super::probes::Probe;
 use super::targets::Target;
-use crate::lang::Build;
+use crate::lang::syntax::Edit;
+use crate::lang::{Build, Checked, Checking};
 use crate::model::launch::Program;
 use crate::run::Record;
 use crate::text::dialogue::{numbers, tokens};
@@ -15,7 +16,7 @@ const MAX_ALTERED_REPLIES: usize = 2;
 impl Evaluator<'_> {
     pub fn is_repaired(&self, draft: &Draft) -> bool {
         // Changes that each fit by chance add up, and sooner with only the tests to go by.
-        if draft.unnamed_changes > 2 || (draft.unnamed_changes > 1 && !self.has_fresh_inputs()) {
+        if draft.unnamed_changes > 1 && !self.has_fresh_inputs() {
             return false;
         }
         let Some(build) = self.build_copy(&draft.source, Flags::Strict) else {
@@ -23,12 +24,44 @@ impl Evaluator<'_> {
         };
         self.agrees_on_probes(&build.program, draft)
             && !self.answers_other_inputs(&build.program)
-            && (draft.unnamed_changes == 0 || self.keeps_accepted_replies(&build))
+            && (draft.unnamed_changes == 0 || self.keeps_accepted_replies(&build, draft))
             && self.passes(&build)
+            && (self.call_probes()).is_none_or(|probes| probes.agree_with(self, &build))
             && self.reads_nothing_unset(draft)
+            && self.agrees_on_more_probes(&build.program, draft)
+            && self.stays_in_bounds(&build, draft)
     }
 
-    fn agrees_on_probes(&self, program: &Program, draft: &Draft) -> bool {
+    /// What was picked among thousands of changes can fit sixty inputs by chance too.
+    fn agrees_on_more_probes(&self, program: &Program, draft: &Draft) -> bool {
+        let is_far_fetched = draft.invents || (draft.unnamed_changes > 1 && self.costs.run == 1);
+        !is_far_fetched
+            || self.more_probes().iter().all(|probe| {
+                let record = self.run_free(program, probe);
+                record.is_some_and(|record| probe.distance(&record) == 0)
+            })
+    }
+
+    /// A program that writes past an array passes by luck. A spec with a memory check has seen to that.
+    fn stays_in_bounds(&self, build: &Build, draft: &Draft) -> bool {
+        let only_rewords = draft.steps.len() == draft.wordings;
+        if only_rewords
+            || self.targets.is_empty()
+            || self.setting.exercise.memory_check.is_some()
+            || !build.project.may_use_pointers()
+        {
+            return true;
+        }
+        let Ok(Checked::Built(checked)) = build.project.checked(Checking::Addresses, None) else {
+            return true;
+        };
+        self.guides().into_iter().all(|(guide, _)| {
+            let record = self.run_free(&checked, guide);
+            record.is_none_or(|record| build.project.sanitizer_report(&record).is_none())
+        })
+    }
+
+    pub fn agrees_on_probes(&self, program: &Program, draft: &Draft) -> bool {
         self.probes().iter().all(|probe| {
             let record = self.run_free(program, &probe.target);
             record.is_some_and(|record| {
@@ -57,13 +90,30 @@ impl Evaluator<'_> {
     }
 
     /// A referee that accepts many programs also accepts an edit that turns this one into another of them.
-    fn keeps_accepted_replies(&self, build: &Build) -> bool {
+    /// Another number is the readiest way to do so, as with a new start in a maze, so it may alter only numbers.
+    fn keeps_accepted_replies(&self, build: &Build, draft: &Draft) -> bool {
         if !self.targets.is_empty() || !self.setting.exercise.has_referee() {
             return true;
         }
+        let wording =
+            |text: &str| text.replace(|c: char| c.is_ascii_digit() || "+-() ".contains(c), "");
+        let changes_a_number = draft.steps.iter().any(|(step, source)| {
+            let is_numeric =
+                |edit: &Edit| wording(&source[edit.range.clone()]) == wording(&edit.replacement);
+            step.cause.is_none() && step.edits.iter().any(is_numeric)
+        });
+        let words =
+            |record: &Record| Vec::from_iter(record.turns.iter().map(|turn| wording(&turn.output)));
         self.own_runs().iter().all(|own| {
-            let record = self.run_free(&build.program, own);
-            record.is_some_and(|record| own.wrong_turns(&record) <= MAX_ALTERED_REPLIES)
+            let [repaired, before] = [&build.program, &self.build.program];
+            self.run_free(repaired, own).is_some_and(|record| {
+                let keeps_words = || {
+                    self.run_free(before, own)
+                        .is_some_and(|old| words(&old) == words(&record))
+                };
+                own.wrong_turns(&record) <= MAX_ALTERED_REPLIES
+                    && (!changes_a_number || keeps_words())
+            })
         })
     }
 
@@ -75,7 +125,7 @@ impl Evaluator<'_> {
         sources.unwrap_or_default().iter().all(|source| {
             self.build_copy(source, Flags::Lenient).is_none_or(|build| {
                 if self.targets.is_empty() {
-                    return self.passes(&build);
+                    return self.passes_under(&build, self.setting.seed);
                 }
                 let distances = self.distances_of(&build.program);
                 distances.is_some_and(|all| all.iter().all(|distance| *distance == 0))
@@ -87,11 +137,16 @@ impl Evaluator<'_> {
 
 /// An input that the exercise may not allow says nothing of a repair that makes no difference to it.
 fn is_beside_the_point(probe: &Probe, record: &Record, draft: &Draft) -> bool {
-    let [before, after] = [&probe.own_run, record]
-        .map(|run| String::from_iter(run.turns.iter().map(|turn| &*turn.output)));
+    let Some(own_run) = &probe.own_run else {
+        // The student's program would most likely not have ended either.
+        return probe.is_beyond && record.hit_limit();
+    };
+    let [before, after] =
+        [own_run, record].map(|run| String::from_iter(run.turns.iter().map(|turn| &*turn.output)));
     let values = |text: &str| Vec::from_iter(numbers(text).iter().map(|number| number.value));
     probe.is_beyond
-        && probe.own_run.state == record.state
+        && own_run.state == record.state
         && (tokens(&before) == tokens(&after)
-            || (draft.rewords && (draft.unnamed_changes == 0 || values(&before) == values(&after))))
+            || (draft.wordings > 0
+                && (draft.unnamed_changes == 0 || values(&before) == values(&after))))
 }

@@ -20,7 +20,7 @@ const MAX_PROBED: usize = 200;
 const RANKING_PROBES: usize = 20;
 
 impl Evaluator<'_> {
-    /// The variants that bring the first failing target nearer and spoil none that passed, each with its
+    /// The variants that bring the first failing guide nearer and spoil none that passed, each with its
     /// distances. `None` if this program cannot be swept.
     pub fn sweep(
         &self,
@@ -30,8 +30,9 @@ impl Evaluator<'_> {
         must_mend_all: bool,
     ) -> Option<Vec<(Variant, Vec<usize>)>> {
         let first = before.iter().position(|&distance| distance > 0)?;
+        let guides = self.guides();
         let with_unedited = [&[Variant::default()], all].concat();
-        let distances = self.distances_in_sweep(variants, &with_unedited, &self.targets[first])?;
+        let distances = self.distances_in_sweep(variants, &with_unedited, guides[first].0)?;
         // A sweep does not see what a program does other than by the C library's streams.
         if *distances.first()? == 0
             || (distances[0] != before[first]
@@ -58,7 +59,7 @@ impl Evaluator<'_> {
         for at in (0..before.len()).filter(|&at| at != first) {
             let left = Vec::from_iter(kept.iter().map(|(variant, _)| *variant));
             let mut distances = self
-                .distances_in_sweep(variants, &left, &self.targets[at])
+                .distances_in_sweep(variants, &left, guides[at].0)
                 .into_iter()
                 .flatten();
             kept.retain_mut(|(_, after)| {
@@ -74,6 +75,7 @@ impl Evaluator<'_> {
     /// With no expected text to steer by: the variants that change what the judge's runs print and never
     /// die, those that change least first. Of those that act alike, one is kept.
     pub fn least_changes(&self, variants: &Variants, all: &[Variant]) -> Option<Vec<Variant>> {
+        self.tracer?;
         let mut kept = Vec::from_iter(
             all.iter()
                 .map(|&variant| (variant, 0, DefaultHasher::new())),
@@ -102,19 +104,22 @@ impl Evaluator<'_> {
         Some(kept.into_iter().map(|(variant, ..)| variant).collect())
     }
 
-    /// For each variant, on how many probes it differs from the reference.
-    pub fn probes_missed(&self, variants: &Variants, all: &[Variant]) -> Vec<usize> {
+    /// For each variant: whether a probe that the exercise surely allows is seen to refute it, and on how
+    /// many it is not seen to agree with the reference.
+    pub fn probes_missed(&self, variants: &Variants, all: &[Variant]) -> Vec<(bool, usize)> {
         let probed = &all[..all.len().min(MAX_PROBED)];
         let probes = if all.len() > 1 { self.probes() } else { &[] };
         let probes = &probes[..probes.len().min(RANKING_PROBES)];
-        let mut misses = vec![probes.len(); all.len()];
+        let mut misses = vec![(false, probes.len()); all.len()];
         for probe in probes {
-            let distances = self
-                .distances_in_sweep(variants, probed, &probe.target)
-                .into_iter()
-                .flatten();
-            for (misses, distance) in misses.iter_mut().zip(distances) {
-                *misses -= usize::from(distance == 0);
+            let measure = |run: SweptRun| {
+                let distance = probe.target.distance_of_swept(run);
+                (run.is_waiting.is_some(), distance == 0)
+            };
+            let seen = self.in_sweep(variants, probed, &probe.target, measure);
+            for (missed, (has_ended, agrees)) in misses.iter_mut().zip(seen.into_iter().flatten()) {
+                missed.0 |= has_ended && !agrees && !probe.is_beyond;
+                missed.1 -= usize::from(agrees);
             }
         }
         misses
@@ -137,6 +142,7 @@ impl Evaluator<'_> {
         target: &Target,
         measure: impl Fn(SweptRun) -> T,
     ) -> Option<Vec<T>> {
+        self.tracer?;
         let sweep = Sweep {
             setup: &target.setup,
             inputs: &target.inputs,

@@ -206,6 +206,11 @@ impl<'a> Target<'a> {
         )
     }
 
+    /// For a run that is not made, since it would most likely hit a limit.
+    pub fn distance_of_silence(&self) -> usize {
+        self.distance_of_run(&[""; 0], None)
+    }
+
     pub fn distance_of_swept(&self, run: SweptRun) -> usize {
         self.distance_of_run(&run.turns(), run.is_waiting)
     }

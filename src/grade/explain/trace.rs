@@ -48,7 +48,10 @@ impl Trace {
             outputs: Vec::new(),
             endless_loop: None,
         };
-        for (target, &distance) in evaluator.targets.iter().zip(distances) {
+        // A fresh input is traced only if it is the first to fail.
+        let first_failure = distances.iter().position(|&distance| distance > 0);
+        let count = evaluator.targets.len().max(first_failure.unwrap_or(0) + 1);
+        for ((target, _), &distance) in evaluator.guides().into_iter().zip(distances).take(count) {
             let most = if evaluator.hit_a_limit && distance > 0 {
                 OUTPUT_OF_A_LOOP
             } else {
@@ -88,6 +91,7 @@ impl Trace {
             }
             trace.outputs.push(turns);
         }
+        trace.outputs.truncate(evaluator.targets.len());
         Some(trace)
     }
 

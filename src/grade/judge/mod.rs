@@ -31,7 +31,7 @@ mod symptoms;
 mod tests;
 mod trees;
 
-pub use calls::{ReferenceCalls, reference_answers};
+pub use calls::{Answer, CallRunner, ReferenceCalls, reference_answers};
 pub use failed_run::FailedRun;
 pub use frameworks::{TestLists, listed_tests};
 pub use generated::reference_runs;
@@ -42,7 +42,7 @@ use std::sync::Arc;
 use crate::lang::Build;
 use crate::model::error::Result;
 use crate::model::launch::Program;
-use crate::model::outcome::{Fact, Finding, Verdicts};
+use crate::model::outcome::{Fact, Finding, Kind, Verdicts};
 use crate::model::source::{Refusal, Step};
 use crate::run::{Launcher, Record};
 use crate::spec::{Exercise, Play, Scenario};
@@ -132,6 +132,26 @@ pub fn try_scenarios(setting: Setting, build: &Build) -> (bool, usize) {
         matches!(play(&mut judge, scenario), Ok(Ok(()))) && !judge.ledger.has_failure()
     });
     (passes, judge.limit_hits)
+}
+
+/// How many cases of one scenario a program fails, and how many of those by running out of time.
+pub fn failed_cases(
+    setting: Setting,
+    scenario: &Scenario,
+    build: &Build,
+) -> Option<(usize, usize)> {
+    let programs = Programs::new(setting, build);
+    let mut judge = Judge::new(&programs);
+    play(&mut judge, scenario).ok()?.ok()?;
+    let verdict = judge.ledger.of(&scenario.check);
+    let late = verdict
+        .findings
+        .iter()
+        .filter(|finding| finding.kind == Kind::TimeLimit);
+    Some((
+        verdict.cases.total - verdict.cases.passed,
+        late.map(|finding| 1 + finding.alike).sum(),
+    ))
 }
 
 /// Why a run that belongs to no scenario died, if it did.

@@ -73,7 +73,7 @@ fn unset_variable(project: &Project) -> Option<Finding> {
         .compile(&project.folder, main, None, &extra)
         .ok()?
         .ok()?;
-    diagnostics::unset_variable(&said)
+    super::wording::unset_variable(&said)
 }
 
 fn scanf_where(tokens: &[Token], is_suspect: impl Fn(&str) -> bool) -> Option<u32> {

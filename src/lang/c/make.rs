@@ -15,7 +15,7 @@ use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{PRODUCTS, lay_out};
 use crate::lang::{
     self, BY_COMMANDS, Build, Checked, Checking, Draft, Driver, Language, Profile, Recipe, Role,
-    SanitizerReport, Symptoms, Toolchain, Toolchains, command, crash, diagnostics,
+    SanitizerReport, Symptoms, Toolchain, Toolchains, command, crash,
 };
 use crate::model::error::Result;
 use crate::model::launch::{Files, Program};
@@ -104,7 +104,7 @@ impl Language for Make {
             .code
             .retain(|(name, _)| sources.content(name).is_some());
         Ok(Ok(Build {
-            findings: diagnostics::c_warnings(&inner.warnings),
+            findings: super::wording::warnings(&inner.warnings),
             ..Build::new(program, inner.code.clone(), Made { inner, sources })
         }))
     }

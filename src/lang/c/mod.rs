@@ -29,6 +29,7 @@ mod repairer;
 mod rescue;
 mod runtime;
 mod sanitizer;
+pub mod wording;
 
 pub use cpp_grammar::CppGrammar;
 pub use dialect::{C, CPP, Dialect};

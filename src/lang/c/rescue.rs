@@ -2,10 +2,10 @@
 
 use super::compiler::is_c90_flag;
 use super::project::Project;
-use super::{CGrammar, Dialect, link_errors};
+use super::{CGrammar, Dialect, link_errors, wording};
 use crate::lang::syntax::{Grammar, Token, find_sequence};
 use crate::lang::tool::Output;
-use crate::lang::{Allowance, Build, Recipe, Toolchains, diagnostics};
+use crate::lang::{Allowance, Build, Recipe, Toolchains};
 use crate::model::error::Result;
 use crate::model::outcome::{Fact, Finding};
 use crate::model::source::{Refusal, Sources, Step};
@@ -43,7 +43,7 @@ pub fn build<'a>(
     allowances.sort_by_key(|allowance| *allowance as u8);
     allowances.dedup();
 
-    let failure = diagnostics::c_failure(&strict.text);
+    let failure = wording::build_failure(&strict.text);
     let rescued = if allowances.is_empty() {
         None
     } else {
@@ -94,7 +94,7 @@ fn build_with<'a>(
     let (project, program) =
         or_refuse!(Project::build(tools, recipe, dialect, sources, allowances)?);
     Ok(Ok(Build {
-        findings: diagnostics::c_warnings(&project.warnings),
+        findings: wording::warnings(&project.warnings),
         allowances: allowances.to_vec(),
         ..Build::new(program, project.code.clone(), project)
     }))

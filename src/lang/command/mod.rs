@@ -15,7 +15,7 @@ pub use runtimes::RUNTIMES;
 use super::tool::{PRODUCTS, Tool, argument, contents, installation_of, lay_out};
 use super::{
     Build, Commands, Draft, Language, NAMED, Profile, Project, Recipe, Role, Toolchain, Toolchains,
-    crash, diagnostics, draft, files,
+    crash, draft, files,
 };
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Files, Program};
@@ -208,7 +208,7 @@ pub fn build(
     }
     let failure = output
         .overrun()
-        .unwrap_or_else(|| diagnostics::c_failure(&output.text.replace(['‘', '’'], "'")));
+        .unwrap_or_else(|| super::c::wording::build_failure(&output.text.replace(['‘', '’'], "'")));
     Ok(Err(Refusal::failed(failure)))
 }
 

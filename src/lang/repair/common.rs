@@ -4,6 +4,7 @@ use tree_sitter::{Node, Tree};
 
 use super::Change;
 use crate::lang::syntax::{Ancestor, descendants, text_of, walk};
+use crate::model::outcome::Cause;
 
 /// Variables tried in the place of another.
 const MAX_SWAPS: usize = 5;
@@ -135,9 +136,39 @@ impl NodeKinds {
     }
 }
 
-/// A name or a length, and not what is being indexed.
+/// `c == 'a' || 'e'`, at the top of such a chain.
+pub fn comparison_not_repeated(chain: Node, above: &[Ancestor], source: &str) -> Option<Change> {
+    let is_joint = |node: &Node| {
+        let operator = node.child_by_field_name("operator");
+        operator.is_some_and(|operator| matches!(operator.kind(), "||" | "&&" | "or" | "and"))
+    };
+    if !is_joint(&chain) || is_joint(&above.last()?.node) {
+        return None;
+    }
+    let (mut operands, mut rest) = (Vec::new(), chain);
+    while is_joint(&rest) {
+        operands.push(rest.child_by_field_name("right")?);
+        rest = rest.child_by_field_name("left")?;
+    }
+    let (mut lead, mut edits) = (None, Vec::new());
+    for operand in operands.into_iter().chain([rest]).rev() {
+        let (text, at) = (text_of(operand, source), operand.start_byte());
+        if let Some(sign) = operand
+            .child(1)
+            .filter(|sign| matches!(sign.kind(), "==" | "!="))
+        {
+            lead = Some(&source[at..sign.end_byte()]);
+        } else if text.starts_with(['\'', '"']) || text.parse::<i64>().is_ok() {
+            edits.push(super::edit(at..at, format!("{} ", lead?)));
+        }
+    }
+    (!edits.is_empty()).then(|| Change::of(edits, Some(Cause::ComparisonNotRepeated)))
+}
+
+/// A name, a length or a rounding, and not what is being indexed.
 fn may_be_one_off(here: Ancestor, text: &str) -> bool {
-    here.field != "value" && (here.node.kind() == "identifier" || text.contains("len("))
+    here.field != "value"
+        && (here.node.kind() == "identifier" || text.contains("len(") || text.starts_with("int("))
 }
 
 fn other_forms(operation: Node, source: &str) -> Vec<String> {

@@ -8,8 +8,8 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::syntax::{Edit, Fault};
-use crate::model::launch::Filling;
-use crate::model::outcome::Cause;
+use crate::model::launch::{Filling, Program, Variant};
+use crate::model::outcome::{Cause, Finding};
 
 /// A row of a language's table: the words of a compiler or a runtime that raise a [`Cause`].
 #[derive(Clone, Copy, Debug)]
@@ -199,8 +199,6 @@ pub enum Format {
 /// In the output of a traced program, these enclose the number of each place that it reaches. A loop
 /// that is stuck adds a space and its variables.
 pub const TRACE_MARKS: [char; 2] = ['\u{1}', '\u{2}'];
-/// The code of change `n` stands at this line plus `n`, so that a compiler's error names it.
-pub const FIRST_VARIANT_LINE: usize = 1_000_000;
 
 /// Work is counted in runs of a small native program.
 #[derive(Clone, Copy, Debug)]
@@ -242,22 +240,46 @@ pub trait Repairer: Sync {
         None
     }
 
+    /// What a file of tests asserts of the student's `module`, as cases for the batch runner.
+    fn assertions(&self, _tests: &str, _module: &str) -> Vec<Assertion> {
+        Vec::new()
+    }
+
+    fn switcher(&self) -> Option<&'static dyn Switcher> {
+        None
+    }
+
     fn tracer(&self) -> Option<&'static dyn Tracer> {
         None
     }
 }
 
-/// Rewrites a source to watch it run, to reword what it prints, or to hold many changes in one build.
+/// A test, up to one of its assertions.
+#[derive(Debug, PartialEq)]
+pub struct Assertion {
+    pub test: String,
+    /// Statements that run to their end only if it holds.
+    pub code: String,
+}
+
+/// Rewrites a source to hold many changes in one build, of which [`super::Variants`] picks one for each run.
+pub trait Switcher: Sync {
+    /// `is_held` says which changes to try, and then which the source holds.
+    fn switched(&self, source: &str, changes: &[Change], is_held: &mut [bool]) -> String;
+
+    /// The indexes of the changes that these errors of a switched source lie in.
+    fn at_fault(&self, switched: &str, errors: &[Finding]) -> Vec<usize>;
+
+    fn choose(&self, program: &mut Program, variant: Variant);
+}
+
+/// Rewrites a source to watch it run, or to reword what it prints. Its language's variants can be swept.
 pub trait Tracer: Sync {
     /// The stretches of a source that can be traced or switched, in order. They do not overlap.
     fn places(&self, source: &str) -> Vec<Range<usize>>;
 
     /// A source that prints [`TRACE_MARKS`] as it runs.
     fn traced(&self, source: &str) -> String;
-
-    /// One source for many changes, of which [`super::Variants`] picks one for each run. `is_held` says
-    /// which to try, and then which it holds.
-    fn switched(&self, source: &str, changes: &[Change], is_held: &mut [bool]) -> String;
 
     fn filled(&self, change: &Change, filling: Filling) -> Change;
 

@@ -15,6 +15,7 @@ mod profile;
 mod project;
 mod repairer;
 mod runtime;
+mod switched;
 
 pub use compiler::Compiler;
 pub use grammar::RustGrammar;
@@ -28,6 +29,12 @@ use crate::model::source::{File, Sources, Step};
 use profile::PROFILE;
 
 const MAIN: [&str; 3] = ["fn", "main", "("];
+/// How rustc says that a name is unknown: the words before it, and after.
+pub const UNKNOWN_NAME: &[(&str, &str)] = &[
+    ("cannot find function `", "`"),
+    ("no method named `", "`"),
+    ("no function or associated item named `", "`"),
+];
 
 pub struct Rust;
 

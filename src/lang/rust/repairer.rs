@@ -1,12 +1,13 @@
-//! The edits that undo what beginners in Rust get wrong. Each costs a build, so they are few.
+//! The edits that undo what beginners in Rust get wrong.
 
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
 
 use super::RustGrammar;
-use crate::lang::repair::common::NodeKinds;
+use super::switched::RustSwitcher;
+use crate::lang::repair::common::{NodeKinds, named_children};
 use crate::lang::repair::loops::names_in;
-use crate::lang::repair::{Change, Repairer, edit};
-use crate::lang::syntax::{Edit, descendants, parse, text_of};
+use crate::lang::repair::{Change, Repairer, Switcher, edit};
+use crate::lang::syntax::{Edit, descendants, parse, text_of, walk};
 use crate::model::outcome::Cause;
 
 #[rustfmt::skip]
@@ -17,7 +18,7 @@ const KINDS: NodeKinds = NodeKinds {
         ("function_item", "name"), ("call_expression", "function"), ("macro_invocation", "macro"), ("scoped_identifier", "name"),
         ("scoped_identifier", "path"), ("generic_function", "function"), ("tuple_struct_pattern", "type"), ("tuple_pattern", ""),
     ],
-    positions: &["range_expression", "index_expression"],
+    positions: &["range_expression", "index_expression", "arguments", "binary_expression"],
     operations: &["binary_expression"],
     block: "block",
     simple_statements: &["expression_statement"],
@@ -27,7 +28,7 @@ const KINDS: NodeKinds = NodeKinds {
 #[rustfmt::skip]
 const LOOKALIKES: &[(&str, &str)] = &[
     ("min", "max"), ("any", "all"), ("sum", "product"), ("break", "continue"), ("print", "println"),
-    ("floor", "round"), ("first", "last"),
+    ("floor", "round"), ("first", "last"), ("to_lowercase", "to_uppercase"), ("skip", "take"),
 ];
 
 pub struct RustRepairer;
@@ -37,14 +38,30 @@ impl Repairer for RustRepairer {
         let Some(tree) = parse(source, &RustGrammar) else {
             return Vec::new();
         };
-        descendants(tree.root_node())
-            .filter_map(|node| slip(node, source))
+        let kinds = [slip, return_inside_loop];
+        let nodes = descendants(tree.root_node());
+        nodes
+            .flat_map(|node| kinds.map(|kind| kind(node, source)))
+            .flatten()
             .collect()
     }
 
     fn unlikely_edits(&self, source: &str) -> Vec<Change> {
-        let tree = parse(source, &RustGrammar);
-        tree.map_or_else(Vec::new, |tree| KINDS.changes(&tree, source))
+        let Some(tree) = parse(source, &RustGrammar) else {
+            return Vec::new();
+        };
+        let mut changes = KINDS.changes(&tree, source);
+        changes.extend(descendants(tree.root_node()).flat_map(|node| other_depths(node, source)));
+        changes.extend(other_names_in_formats(&tree, source));
+        changes
+    }
+
+    fn lenient_flags(&self) -> &'static [&'static str] {
+        &["--cap-lints=allow", "--json=diagnostic-short"]
+    }
+
+    fn switcher(&self) -> Option<&'static dyn Switcher> {
+        Some(&RustSwitcher)
     }
 
     fn loop_exits(&self, source: &str) -> Vec<Edit> {
@@ -67,6 +84,8 @@ fn slip(node: Node, source: &str) -> Option<Change> {
         }
         "=" if node.parent()?.kind() == "assignment_expression" => replacing("+=".to_owned(), None),
         "+=" => replacing("=".to_owned(), None),
+        "/" => replacing("%".to_owned(), None),
+        "*=" => replacing("+=".to_owned(), None),
         // It shadows the variable that it was meant to change.
         "let_declaration" => {
             let name = text_of(node.child_by_field_name("pattern")?, source);
@@ -94,6 +113,69 @@ fn slip(node: Node, source: &str) -> Option<Change> {
         }
         _ => None,
     }
+}
+
+fn loop_body(statement: Node<'_>) -> Option<Node<'_>> {
+    let the_loop = statement.named_child(0)?;
+    let is_loop = matches!(the_loop.kind(), "for_expression" | "while_expression");
+    (statement.kind() == "expression_statement" && is_loop)
+        .then(|| the_loop.child_by_field_name("body"))?
+}
+
+/// A loop ends on a `return`, which then takes the place of the function's last line.
+fn return_inside_loop(statement: Node, source: &str) -> Option<Change> {
+    let early = *named_children(loop_body(statement)?).last()?;
+    let (text, last) = (
+        text_of(early, source),
+        *named_children(statement.parent()?).last()?,
+    );
+    if !text.starts_with("return ") || text.contains('\n') || last == statement {
+        return None;
+    }
+    let edits = vec![edit(early.byte_range(), ""), edit(last.byte_range(), text)];
+    Some(Change::of(edits, Some(Cause::ReturnInsideLoop)))
+}
+
+/// The last statement of a loop leaves it, or the statement after it enters it.
+fn other_depths(statement: Node, source: &str) -> Vec<Change> {
+    let Some(body) = loop_body(statement) else {
+        return Vec::new();
+    };
+    let moved = |(node, to): (Option<Node>, usize)| {
+        let text = text_of(node?, source);
+        let edits = vec![
+            edit(node?.byte_range(), ""),
+            edit(to..to, format!(" {text}")),
+        ];
+        (text.ends_with(';') && !text.contains('\n')).then(|| Change::of(edits, None))
+    };
+    let last = named_children(body).pop();
+    let moves = [
+        (last, body.end_byte()),
+        (statement.next_named_sibling(), body.end_byte() - 1),
+    ];
+    moves.into_iter().filter_map(moved).collect()
+}
+
+/// Another variable in `"{total}"`.
+fn other_names_in_formats(tree: &Tree, source: &str) -> Vec<Change> {
+    let (variables, mut changes) = (KINDS.variables(tree, source), Vec::new());
+    walk(tree, |here, above| {
+        if here.node.kind() != "string_literal" {
+            return;
+        }
+        let (start, text) = (here.node.start_byte(), text_of(here.node, source));
+        let names = KINDS.in_scope(&variables, above, start);
+        for (brace, _) in text.match_indices('{') {
+            let name = text[brace + 1..].split(['}', ':']).next();
+            if let Some(name) = name.filter(|name| names.contains(name)) {
+                let at = start + brace + 1;
+                let others = names.iter().filter(|other| **other != name);
+                changes.extend(others.map(|other| Change::from(edit(at..at + name.len(), *other))));
+            }
+        }
+    });
+    changes
 }
 
 /// A loop that has no exit, and in which nothing can change what its condition tests.

@@ -34,7 +34,7 @@ pub enum Fault {
     Message,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
     pub fault: Fault,
     pub range: Range<usize>,

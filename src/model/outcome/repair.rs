@@ -26,6 +26,15 @@ pub struct LineEdit {
     pub after: String,
 }
 
+impl LineEdit {
+    /// Whether the line stays as it is, with a statement before it or after it.
+    fn adds_a_statement(&self) -> bool {
+        let (before, after) = (self.before.trim(), self.after.trim());
+        let added = after.strip_prefix(before).or(after.strip_suffix(before));
+        added.is_some_and(|added| added.contains([';', '\n']))
+    }
+}
+
 /// What the inputs that a program fails on can have in common. Its name in kebab case picks its
 /// words under `fails-only-property` in `causes.ftl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,11 +139,16 @@ impl Finding {
                 Telling::None => return None,
                 Telling::Fix => {}
                 Telling::Line => {
+                    *shown = match &edits[..] {
+                        [edit] if edit.adds_a_statement() => "gap",
+                        [_] => "line",
+                        _ => "lines",
+                    }
+                    .to_owned();
                     let lines: Vec<_> = edits
                         .drain(..)
                         .map(|edit| quoted(edit.line, &edit.before))
                         .collect();
-                    *shown = if lines.len() == 1 { "line" } else { "lines" }.to_owned();
                     before.clear();
                     after.clear();
                     self.detail = Some(lines.join("\n"));

@@ -25,7 +25,7 @@ pub struct Harness {
     pub driver: Driver,
     pub program: Program,
     /// Its number for the scenario's first case.
-    first_case: usize,
+    pub first_case: usize,
 }
 
 /// For each visibility, the one harness of all its scenarios, if that builds. A run can read its

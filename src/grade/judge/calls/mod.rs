@@ -4,9 +4,11 @@ mod expectation;
 mod harnesses;
 mod reference;
 mod reply;
+mod runner;
 
 pub use harnesses::SharedHarnesses;
 pub use reference::{ReferenceCalls, reference_answers};
+pub use runner::{Answer, CallRunner};
 
 use std::cell::LazyCell;
 

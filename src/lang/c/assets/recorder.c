@@ -99,10 +99,10 @@ static int is_unset(const char *address, size_t size) {
     return first == 0xfe || first == 0xaa || first == 0xbe;
 }
 
-static void put_char(char c) {
+static void put_char(char c, char quote) {
     if (c == '\n') put("\\n");
     else if (c == '\t') put("\\t");
-    else if (c == '\\') put("\\\\");
+    else if (c == '\\' || c == quote) put("\\%c", c);
     else if ((unsigned char)c < ' ' || c == 0x7f) put("\\%o", c);
     else put("%c", c);
 }
@@ -114,7 +114,7 @@ static int put_text(const char *text, size_t room) {
     for (at = text; at < end; at++)
         if ((unsigned char)*at == 0xfe || (at == text && is_unset(at, 1))) return 0;
     put("\"");
-    for (at = text; at < end && !is_full(); at++) put_char(*at);
+    for (at = text; at < end && !is_full(); at++) put_char(*at, '"');
     put(at < end ? "\342\200\246" : "\"");
     return 1;
 }
@@ -129,16 +129,16 @@ static void put_number(const char *address, long kind, size_t size) {
     int spare = 8 * (int)(sizeof(long) - size);
     memset(&value, 0, sizeof value);
     memcpy(&value, address, size);
-    if (kind == BAREME_REAL && size == sizeof(float)) put("%.7g", value.single);
-    else if (kind == BAREME_REAL && size == sizeof(double)) put("%.15g", value.real);
-    else if (kind == BAREME_REAL) put("%.15Lg", value.extended);
-    else if (kind == BAREME_BOOL) put(value.whole ? "true" : "false");
-    else if (kind == BAREME_UNSIGNED) put("%lu", (unsigned long)value.whole);
-    else if (kind == BAREME_SIGNED) put("%ld", (long)((unsigned long)value.whole << spare) >> spare);
+    if (kind == BAREME_STEP_REAL && size == sizeof(float)) put("%.7g", value.single);
+    else if (kind == BAREME_STEP_REAL && size == sizeof(double)) put("%.15g", value.real);
+    else if (kind == BAREME_STEP_REAL) put("%.15Lg", value.extended);
+    else if (kind == BAREME_STEP_BOOL) put(value.whole ? "true" : "false");
+    else if (kind == BAREME_STEP_UNSIGNED) put("%lu", (unsigned long)value.whole);
+    else if (kind == BAREME_STEP_SIGNED) put("%ld", (long)((unsigned long)value.whole << spare) >> spare);
     else if (*address < 0) put("%d", *address);
     else {
         put("'");
-        put_char(*address);
+        put_char(*address, '\'');
         put("'");
     }
 }
@@ -147,7 +147,7 @@ static void put_value(const char *address, const long *type, int pointers);
 
 static void put_items(const char *first, size_t room, const long *item, int pointers) {
     size_t i, count = item[1] ? room / item[1] : 0;
-    if (item[0] == BAREME_CHAR && put_text(first, room)) return;
+    if (item[0] == BAREME_STEP_CHAR && put_text(first, room)) return;
     put("[");
     for (i = 0; i < count && i < MAX_ITEMS && !is_full(); i++) {
         if (i) put(", ");
@@ -163,8 +163,8 @@ static void put_pointer(const char *target, const long *item, int pointers) {
         return;
     }
     put("\342\206\222 ");
-    if (!room && item[0] == BAREME_CHAR && &__etext <= target && target < &_edata) room = strlen(target) + 1;
-    if (!pointers || item[0] == BAREME_OTHER || room < (size_t)item[1]) put("\342\200\246");
+    if (!room && item[0] == BAREME_STEP_CHAR && &__etext <= target && target < &_edata) room = strlen(target) + 1;
+    if (!pointers || item[0] == BAREME_STEP_OTHER || room < (size_t)item[1]) put("\342\200\246");
     else if (room < 2 * (size_t)item[1]) put_value(target, item, pointers - 1);
     else put_items(target, room, item, pointers - 1);
 }
@@ -183,20 +183,20 @@ static void put_value(const char *address, const long *type, int pointers) {
     size_t size = type[1];
     const char *target;
     /* A small integer may well have been given such a value. */
-    int is_small = size <= 2 && (type[0] == BAREME_SIGNED || type[0] == BAREME_UNSIGNED);
-    if (type[0] == BAREME_ARRAY) put_items(address, size, type + 2, pointers);
-    else if (type[0] == BAREME_STRUCT) put_fields(address, (const struct bareme_field *)type[2], pointers);
-    else if (type[0] == BAREME_OTHER) put("\342\200\246");
+    int is_small = size <= 2 && (type[0] == BAREME_STEP_SIGNED || type[0] == BAREME_STEP_UNSIGNED);
+    if (type[0] == BAREME_STEP_ARRAY) put_items(address, size, type + 2, pointers);
+    else if (type[0] == BAREME_STEP_STRUCT) put_fields(address, (const struct bareme_field *)type[2], pointers);
+    else if (type[0] == BAREME_STEP_OTHER) put("\342\200\246");
     else if (!is_small && is_unset(address, size)) put("?");
-    else if (type[0] != BAREME_POINTER) put_number(address, type[0], size);
+    else if (type[0] != BAREME_STEP_POINTER) put_number(address, type[0], size);
     else {
         memcpy(&target, address, sizeof target);
         put_pointer(target, type + 2, pointers);
     }
 }
 
-void bareme_step(int file, int line, const char *function, const struct bareme_variable *variables) {
-    const struct bareme_variable *one;
+void bareme_step(int file, int line, const char *function, const struct bareme_watched *variables) {
+    const struct bareme_watched *one;
     int saved_errno = errno, is_cut = ++steps > MAX_STEPS || bytes > MAX_BYTES;
     length = 0;
     put(is_cut ? "\001cut" : "\001s\003%d\003%d\003%s", file, line, function);

@@ -239,7 +239,7 @@ impl Unit<'_> {
         listed.reverse();
         // In parentheses, so that its commas do not part the arguments of a macro.
         format!(
-            "(bareme_step({}, {}, \"{function}\", __extension__ (const struct bareme_variable[]){{{}{{0, 0, 0}}}}))",
+            "(bareme_step({}, {}, \"{function}\", __extension__ (const struct bareme_watched[]){{{}{{0, 0, 0}}}}))",
             self.file,
             line_of(node),
             listed.concat()

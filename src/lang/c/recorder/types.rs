@@ -94,19 +94,19 @@ impl Types {
         let size = format!("sizeof({value})");
         let mut item = |shape| self.describe(&format!("({value})[0]"), shape, used);
         match shape {
-            Shape::Array(inner) => format!("BAREME_ARRAY, {size}, {}", item(inner)),
+            Shape::Array(inner) => format!("BAREME_STEP_ARRAY, {size}, {}", item(inner)),
             Shape::Pointer(inner) if self.has_size(inner) => {
-                format!("BAREME_POINTER, {size}, {}", item(inner))
+                format!("BAREME_STEP_POINTER, {size}, {}", item(inner))
             }
-            Shape::Pointer(_) => format!("BAREME_POINTER, {size}, BAREME_OTHER, 1"),
+            Shape::Pointer(_) => format!("BAREME_STEP_POINTER, {size}, BAREME_STEP_OTHER, 1"),
             Shape::Struct(name) => match self.structs.keys().position(|known| known == name) {
                 Some(index) => {
                     used.insert(index);
-                    format!("BAREME_STRUCT, {size}, (long)bareme_struct_{index}")
+                    format!("BAREME_STEP_STRUCT, {size}, (long)bareme_struct_{index}")
                 }
-                None => format!("BAREME_OTHER, {size}"),
+                None => format!("BAREME_STEP_OTHER, {size}"),
             },
-            Shape::Basic | Shape::Unknown => format!("BAREME_KIND({value}), {size}"),
+            Shape::Basic | Shape::Unknown => format!("BAREME_STEP_KIND({value}), {size}"),
         }
     }
 

@@ -68,6 +68,7 @@ pub fn find(source: &str, typed: &str) -> Vec<Change> {
         }
         if node.kind() == "expression_statement" && text_of(node, source) != ";" {
             inventor.guard(node, above);
+            inventor.repeat_after_body(here, above);
         } else if places
             .iter()
             .any(|place| place.range.contains(&node.start_byte()))
@@ -88,6 +89,18 @@ fn is_loop(node: Node) -> bool {
         node.kind(),
         "for_statement" | "while_statement" | "do_statement"
     )
+}
+
+/// The statements of one line that come before a loop, in its block.
+fn statements_before<'s>(the_loop: Node, block: Node, source: &'s str) -> Vec<&'s str> {
+    let earlier = named_children(block)
+        .into_iter()
+        .take_while(|statement| *statement != the_loop);
+    earlier
+        .filter(|statement| statement.kind() == "expression_statement")
+        .map(|statement| text_of(statement, source))
+        .filter(|text| !text.contains('\n'))
+        .collect()
 }
 
 impl Inventor<'_> {
@@ -132,6 +145,19 @@ impl Inventor<'_> {
             format!("{{ {guarded} }}")
         };
         self.with_test(Size::Test, edit(statement.byte_range(), guarded));
+    }
+
+    /// A loop of one statement lacks another, such as the next read.
+    fn repeat_after_body(&mut self, body: Ancestor, above: &[Ancestor]) {
+        if let [.., block, the_loop] = above
+            && body.field == "body"
+        {
+            for earlier in statements_before(the_loop.node, block.node, self.source) {
+                let both = format!("{{ {} {earlier} }}", text_of(body.node, self.source));
+                let change = Change::replacing(body.node, both, None);
+                self.changes.push((Size::Statement, change));
+            }
+        }
     }
 
     fn replace_word(&mut self, here: Ancestor, above: &[Ancestor]) {
@@ -216,18 +242,11 @@ impl Inventor<'_> {
             }
         }
         // What should be done anew at each turn is often done once, before the loop.
-        if let [.., block, turn, _] = above
-            && previous.kind() == "{"
+        if let [.., block, turn, body] = above
             && is_loop(turn.node)
+            && (previous.kind() == "{" || named_children(body.node).last() == Some(&previous))
         {
-            let earlier = named_children(block.node)
-                .into_iter()
-                .take_while(|statement| *statement != turn.node);
-            let earlier = earlier.filter(|statement| statement.kind() == "expression_statement");
-            for text in earlier
-                .map(|statement| text_of(statement, self.source))
-                .filter(|text| !text.contains('\n'))
-            {
+            for text in statements_before(turn.node, block.node, self.source) {
                 self.changes.push((Size::Statement, new(text).into()));
             }
         }

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use super::edit;
 use super::prints::CONVERSION;
-use super::slips::{classic, scalars};
+use super::slips::{classic, scalars, sizes_an_array};
 use crate::lang::c::CGrammar;
 use crate::lang::repair::loops::names_in;
 use crate::lang::repair::{Mend, Suspect};
@@ -18,6 +18,7 @@ pub fn find(source: &str, suspect: &Suspect) -> Vec<Mend> {
     let anywhere = |pattern: &str, with: &str| replaced(source, None, pattern, with);
     let harmless = |edits| vec![Mend::harmless(edits)];
     let mut mends = match suspect.cause {
+        Cause::ReadBeforeSet if is_a_size(source, suspect.name) => Vec::new(),
         Cause::ReadBeforeSet => [" = 0", " = 1"]
             .map(|value| Mend::harmless(initialised(source, Some(suspect.name), value)))
             .into(),
@@ -72,6 +73,14 @@ pub fn find(source: &str, suspect: &Suspect) -> Vec<Mend> {
     };
     mends.retain(|mend| !mend.edits.is_empty());
     mends
+}
+
+fn is_a_size(source: &str, name: &str) -> bool {
+    parse(source, &CGrammar).is_some_and(|tree| {
+        let mut bodies =
+            descendants(tree.root_node()).filter(|node| node.kind() == "function_definition");
+        bodies.any(|function| sizes_an_array(function, name, source))
+    })
 }
 
 /// The classic slips of this cause on its line.

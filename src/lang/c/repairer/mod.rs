@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use crate::lang::repair::common::named_children;
 use crate::lang::repair::{
-    Change, Mend, Print, Repairer, Rewording, Suspect, Tracer, edit, edited,
+    Change, Mend, Print, Repairer, Rewording, Suspect, Switcher, Tracer, edit, edited,
 };
 use crate::lang::syntax::Edit;
 use crate::model::launch::Filling;
@@ -50,6 +50,10 @@ impl Repairer for CRepairer {
     fn lenient_flags(&self) -> &'static [&'static str] {
         // A sweep would undo symbols that are bound on first use.
         &["-w", "-Wl,-z,now"]
+    }
+
+    fn switcher(&self) -> Option<&'static dyn Switcher> {
+        Some(&switched::CSwitcher)
     }
 
     fn tracer(&self) -> Option<&'static dyn Tracer> {
@@ -88,10 +92,6 @@ impl Tracer for CRepairer {
 
     fn traced(&self, source: &str) -> String {
         traced::source(source)
-    }
-
-    fn switched(&self, source: &str, changes: &[Change], is_held: &mut [bool]) -> String {
-        switched::source(source, changes, is_held)
     }
 
     fn filled(&self, change: &Change, filling: Filling) -> Change {

@@ -7,6 +7,7 @@ use tree_sitter::{Node, Tree};
 use super::{edit, named_children};
 use crate::lang::c::CGrammar;
 use crate::lang::repair::Change;
+use crate::lang::repair::common::comparison_not_repeated;
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 use crate::model::outcome::Cause;
 
@@ -67,10 +68,18 @@ pub fn search(
 pub fn classic(source: &str) -> Vec<Change> {
     let mut changes = search(source, |finder, here, above| match here.node.kind() {
         "assignment_expression" => finder.assignment(here.node, above),
-        "binary_expression" => finder.operation(here.node, above.last()?.node),
+        "binary_expression" => {
+            finder.end_of_input(here, above);
+            finder.digit(here.node);
+            finder
+                .changes
+                .extend(comparison_not_repeated(here.node, above, finder.source));
+            finder.operation(here.node, above.last()?.node)
+        }
         "expression_statement" => finder.empty_body(here),
         "case_statement" => finder.case(here.node),
         "call_expression" => finder.reading(here.node),
+        "array_declarator" => finder.sized_too_soon(here.node, above),
         "declaration" => finder.declaration(here.node, above.last()?.node),
         _ => None,
     });
@@ -82,9 +91,30 @@ pub fn classic(source: &str) -> Vec<Change> {
     if edits.len() > 1 {
         changes.push(Change::of(edits, Some(Cause::UnsetVariable)));
     }
+    let stops = changes
+        .iter()
+        .filter(|change| change.cause == Some(Cause::IgnoresEndOfInput));
+    let edits = Vec::from_iter(stops.flat_map(|change| change.edits.clone()));
+    if edits.len() > 1 {
+        changes.push(Change::of(edits, Some(Cause::IgnoresEndOfInput)));
+    }
     // Stable, so that those with a name come first in source order.
     changes.sort_by_key(|change| change.cause.is_none());
     changes
+}
+
+/// Whether the first use of a variable in its block is to size an array. Any value would then be a guess.
+pub fn sizes_an_array(block: Node, name: &str, source: &str) -> bool {
+    let mut uses = descendants(block)
+        .filter(|leaf| leaf.kind() == "identifier" && text_of(*leaf, source) == name);
+    let around = std::iter::successors(uses.nth(1), Node::parent);
+    around
+        .take(3)
+        .any(|outer| outer.kind() == "array_declarator")
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
 }
 
 fn joint_of(node: Node<'_>) -> Option<&str> {
@@ -117,6 +147,10 @@ impl<'s> Finder<'s> {
     fn assignment(&mut self, node: Node, above: &[Ancestor]) -> Option<()> {
         let operator = node.child_by_field_name("operator")?;
         let is_tested = above.iter().any(|ancestor| ancestor.field == "condition");
+        let value = node.child_by_field_name("right")?;
+        if operator.kind() == "+=" && self.character(value) == Some(self.text(value)) {
+            self.append(value, " - '0'", Some(Cause::DigitForItsValue));
+        }
         match operator.kind() {
             "=" if is_tested => self.replace(operator, "==", Some(Cause::AssignmentInCondition)),
             "=" => self.replace(operator, "+=", None),
@@ -130,7 +164,14 @@ impl<'s> Finder<'s> {
             node.child_by_field_name("right")?,
         );
         let operator = node.child_by_field_name("operator")?;
-        let is_text = |node: Node| node.kind() == "string_literal";
+        let is_text = |node: Node| {
+            node.kind() == "string_literal"
+                || (node.kind() == "identifier" && self.is_array(self.text(node)))
+        };
+        let are_texts = (is_text(left) && is_text(right))
+            || [left, right]
+                .iter()
+                .any(|side| side.kind() == "string_literal");
         let is_integer = |node: Node| {
             self.scalars
                 .get(self.text(node))
@@ -140,7 +181,7 @@ impl<'s> Finder<'s> {
             is_integer(right) && (is_integer(left) || left.kind() == "number_literal");
         let takes_remainder = are_integers || (is_integer(left) && !self.text(right).contains('.'));
         match operator.kind() {
-            "==" | "!=" if is_text(left) || is_text(right) => {
+            "==" | "!=" if are_texts => {
                 let (left, right) = (self.text(left), self.text(right));
                 let compared = format!("strcmp({left}, {right}) {} 0", operator.kind());
                 self.replace(node, compared, Some(Cause::StringsCompared))
@@ -194,6 +235,94 @@ impl<'s> Finder<'s> {
             "&&" | "||" if joint_of(parent) != Some(operator.kind()) => self.index_first(node),
             _ => None,
         }
+    }
+
+    fn is_array(&self, name: &str) -> bool {
+        self.source.contains(&format!("{name}[")) && !self.scalars.contains_key(name)
+    }
+
+    /// An array is declared before its size is read. It moves to just after that.
+    fn sized_too_soon(&mut self, array: Node, above: &[Ancestor]) -> Option<()> {
+        let [.., block, declaration] = above else {
+            return None;
+        };
+        let size = array.child_by_field_name("size")?;
+        let name = descendants(size).find(|leaf| self.scalars.contains_key(self.text(*leaf)))?;
+        let reads_it = |statement: &Node| {
+            statement.start_byte() >= array.end_byte()
+                && descendants(*statement)
+                    .any(|part| self.text(part) == format!("&{}", self.text(name)))
+        };
+        let end = named_children(block.node)
+            .into_iter()
+            .find(reads_it)?
+            .end_byte();
+        let kind = self.text(declaration.node.child_by_field_name("type")?);
+        let is_comma = |sign: &Node| sign.kind() == ",";
+        let gone = match (
+            array.prev_sibling().filter(is_comma),
+            array.next_sibling().filter(is_comma),
+        ) {
+            (Some(comma), _) => comma.start_byte()..array.end_byte(),
+            (None, Some(comma)) => array.start_byte()..comma.end_byte(),
+            (None, None) => declaration.node.byte_range(),
+        };
+        let moved = edit(end..end, format!(" {kind} {};", self.text(array)));
+        let change = Change::of(vec![edit(gone, ""), moved], Some(Cause::ArraySizedTooSoon));
+        self.changes.push(change);
+        None
+    }
+
+    /// The variable of `c`, or of `(c = getchar())`, if it holds a character.
+    fn character(&self, operand: Node) -> Option<&'s str> {
+        let text = self.text(operand).trim_start_matches('(');
+        let name = text.split('=').next()?.trim();
+        let mut reads = self.source.match_indices("getchar");
+        let is_read = reads.any(|(at, _)| {
+            let target = self.source[..at].trim_end().strip_suffix('=');
+            let words = target.map(|text| text.trim_end().rsplit(|c| !is_in_name(c)));
+            words.and_then(|mut words| words.next()) == Some(name)
+        });
+        (is_read || self.scalars.get(name) == Some(&"char")).then_some(name)
+    }
+
+    /// A loop reads on until some character, which the input may not hold.
+    fn end_of_input(&mut self, here: Ancestor, above: &[Ancestor]) -> Option<()> {
+        let mut outer = above.iter().rev().map(|outer| outer.node);
+        let the_loop = outer.find(|node| node.kind().ends_with("_statement"))?;
+        let condition = the_loop.child_by_field_name("condition")?;
+        let first_test = descendants(condition).find(|test| {
+            let right = test.child_by_field_name("right");
+            joint_of(*test) == Some("!=")
+                && right.is_some_and(|right| right.kind() == "char_literal")
+        })?;
+        let is_open = the_loop.kind() != "if_statement"
+            && self.text(the_loop).contains("getchar")
+            && !self.text(condition).contains("EOF");
+        if first_test != here.node || !is_open {
+            return None;
+        }
+        let name = self.character(here.node.child_by_field_name("left")?)?;
+        let test = format!(" && {name} != EOF");
+        self.append(here.node, &test, Some(Cause::IgnoresEndOfInput))
+    }
+
+    /// A digit taken for its value.
+    fn digit(&mut self, operation: Node) -> Option<()> {
+        let (left, right) = (operation.child(0)?, operation.child(2)?);
+        let value = self.text(right);
+        if matches!(joint_of(operation)?, "+" | "-" | "*" | "%") {
+            for side in [left, right] {
+                if self.character(side) == Some(self.text(side)) && !value.starts_with('\'') {
+                    let number = format!("({} - '0')", self.text(side));
+                    self.replace(side, number, Some(Cause::DigitForItsValue));
+                }
+            }
+        } else if value.len() == 1 && right.kind() == "number_literal" {
+            self.character(left)?;
+            self.replace(right, format!("'{value}'"), Some(Cause::DigitForItsValue));
+        }
+        None
     }
 
     /// Whether nothing in it is known to have decimals.
@@ -304,7 +433,10 @@ impl<'s> Finder<'s> {
                     Cause::UnsetArray
                 };
                 self.append(declarator, " = {0}", Some(cause));
-            } else if declarator.kind() == "identifier" && !self.is_surely_set(declarator, block) {
+            } else if declarator.kind() == "identifier"
+                && !self.is_surely_set(declarator, block)
+                && !sizes_an_array(block, self.text(declarator), self.source)
+            {
                 self.append(declarator, " = 0", Some(Cause::UnsetVariable));
                 self.append(declarator, " = 1", Some(Cause::UnsetVariable));
             }
@@ -333,9 +465,7 @@ impl<'s> Finder<'s> {
             .filter(|value| !value.starts_with('='));
         let reads_itself = |value: &str| {
             let value = value.split([';', ',']).next().unwrap_or_default();
-            value
-                .split(|c: char| !c.is_alphanumeric() && c != '_')
-                .any(|word| word == name)
+            value.split(|c| !is_in_name(c)).any(|word| word == name)
         };
         (before.ends_with('&') && !before.ends_with("&&"))
             || (!is_in_branch && value.is_some_and(|value| !reads_itself(value)))

@@ -4,25 +4,53 @@ use std::collections::BTreeMap;
 
 use super::places::{self, Place, Shape};
 use super::{blanks, edit};
-use crate::lang::repair::{Change, FIRST_VARIANT_LINE, edited};
+use crate::lang::repair::{Change, Switcher, edited};
 use crate::lang::syntax::Edit;
+use crate::model::launch::{Program, Variant};
+use crate::model::outcome::Finding;
 
 /// It includes no header, which would come before the source's own macros. `run/preload/variants.c`
-/// answers the system call.
+/// answers the system call. A slot holds one change, or two: see [`crate::lang::Variants::both`].
 const PRELUDE: &str = r#"
-struct bareme_choice { long turns_left; unsigned slot; unsigned char filling[8]; };
+struct bareme_choice { long turns_left; unsigned short first, second; unsigned char filling[8]; };
 extern struct bareme_choice *bareme_ask(long, ...) __asm__("syscall");
 static struct bareme_choice *bareme;
-__attribute__((constructor)) static void bareme_start(void) { bareme = bareme_ask(-0xba2eL); }
+static int bareme_slot;
+__attribute__((constructor)) static void bareme_choose(void) { bareme = bareme_ask(-0xba2eL); }
 static int bareme_turn(void) { if (--bareme->turns_left < 0) __builtin_trap(); return 1; }
-static int bareme_changes(int place) { int home = bareme_homes[bareme->slot]; return home == place || home == -2; }
+static int bareme_changes(int place) {
+    int home = bareme_homes[bareme_slot = bareme_homes[bareme->second] == place ? bareme->second : bareme->first];
+    return home == place || home == -2;
+}
 "#;
+/// The code of change `n` stands at this line plus `n`, so that a compiler's error names it.
+const FIRST_VARIANT_LINE: usize = 1_000_000;
 /// In the table of the place that each variant changes.
 const NOWHERE: isize = -1;
 const SEVERAL: isize = -2;
 
-/// `is_held` says which changes to try, and then which are inside a place.
-pub fn source(source: &str, changes: &[Change], is_held: &mut [bool]) -> String {
+pub struct CSwitcher;
+
+impl Switcher for CSwitcher {
+    fn switched(&self, text: &str, changes: &[Change], is_held: &mut [bool]) -> String {
+        source(text, changes, is_held)
+    }
+
+    fn at_fault(&self, _switched: &str, errors: &[Finding]) -> Vec<usize> {
+        let said = errors.iter().filter_map(|error| error.detail.as_deref());
+        let numbers = said.flat_map(|text| text.split(':').flat_map(str::parse::<usize>));
+        numbers
+            .filter_map(|line| line.checked_sub(FIRST_VARIANT_LINE))
+            .collect()
+    }
+
+    fn choose(&self, program: &mut Program, variant: Variant) {
+        program.variant = variant;
+    }
+}
+
+/// It holds the changes that are inside a place.
+fn source(source: &str, changes: &[Change], is_held: &mut [bool]) -> String {
     let mut places = places::openings(source);
     places.extend(places::find(source));
     let mut homes = vec![NOWHERE; changes.len() + 1];
@@ -97,7 +125,7 @@ fn switch(number: usize, place: &Place, own: &str, variants: &[(usize, String)])
     for (at, code) in variants {
         chain += &format!("\n#line {}\n", FIRST_VARIANT_LINE + at);
         chain += &either(
-            &format!("bareme->slot == {}", at + 1),
+            &format!("bareme_slot == {}", at + 1),
             &branch(&code.replace('\n', &format!("\n#line {}\n", FIRST_VARIANT_LINE + at))),
             "",
         );

@@ -9,16 +9,24 @@ use crate::lang::syntax::{Ancestor, descendants};
 use crate::model::outcome::Cause;
 
 /// Variables tried in the place of another.
-const MAX_SWAPS: usize = 4;
+const MAX_SWAPS: usize = 5;
 
 pub fn find(source: &str) -> Vec<Change> {
-    search(source, |finder, here, above| match here.node.kind() {
+    let shifts = search(source, |finder, here, _| finder.other_first_turn(here.node));
+    let all_shifted = Vec::from_iter(shifts.iter().flat_map(|shift| shift.edits.clone()));
+    let all_shifted = (shifts.len() > 1).then(|| Change::of(all_shifted, None));
+    let mut changes = search(source, |finder, here, above| match here.node.kind() {
         "binary_expression" => finder.other_operation(here.node),
         "compound_statement" => finder.neighbours(here.node),
-        "number_literal" => finder.other_number(here.node),
+        "number_literal" => {
+            finder.first_item(here, above);
+            finder.other_number(here.node)
+        }
         "string_literal" => finder.string(here.node, above),
         _ => finder.operand(here, above),
-    })
+    });
+    changes.extend(shifts.into_iter().chain(all_shifted));
+    changes
 }
 
 impl Finder<'_> {
@@ -32,7 +40,12 @@ impl Finder<'_> {
             {
                 return self.replace(node, format!("{right} {} {left}", operator.kind()), None);
             }
-            "<" | ">" => &["!=", "=="],
+            "<" => &["!=", "==", ">="],
+            ">" => &["!=", "==", "<="],
+            "*" => &["+"],
+            "%" if left.starts_with("rand") => {
+                return self.replace(node, format!("{left} % {right} + 1"), None);
+            }
             "<=" => &[">=", "=="],
             ">=" => &["<=", "=="],
             "==" => &["<=", ">="],
@@ -50,6 +63,46 @@ impl Finder<'_> {
             self.replace(operator, other, None);
         }
         None
+    }
+
+    /// A loop counts from 0 where it should from 1, or the other way round.
+    fn other_first_turn(&mut self, the_loop: Node) -> Option<()> {
+        let start = the_loop.child_by_field_name("initializer")?;
+        let first = descendants(start).find(|leaf| leaf.kind() == "number_literal")?;
+        let sign = the_loop
+            .child_by_field_name("condition")?
+            .child_by_field_name("operator")?;
+        let (number, comparison) = match (self.text(first), sign.kind()) {
+            ("0", "<") => ("1", "<="),
+            ("1", "<=") => ("0", "<"),
+            _ => return None,
+        };
+        let edits = vec![
+            edit(first.byte_range(), number),
+            edit(sign.byte_range(), comparison),
+        ];
+        self.changes.push(Change::of(edits, None));
+        None
+    }
+
+    /// A maximum or a minimum starts from a number, and not from the first item.
+    fn first_item(&mut self, number: Ancestor, above: &[Ancestor]) -> Option<()> {
+        let (parent, function) = (above.last()?.node, above.get(1)?.node);
+        if !matches!(number.field, "right" | "value") || parent.child(1)?.kind() != "=" {
+            return None;
+        }
+        let name = self.text(parent.child(0)?);
+        let later = descendants(function).filter(|node| node.start_byte() > parent.end_byte());
+        let mut items = later.filter_map(|node| {
+            let is_set =
+                node.kind() == "assignment_expression" && self.text(node.child(0)?) == name;
+            let item = node
+                .child(2)
+                .filter(|item| item.kind() == "subscript_expression")?;
+            is_set.then(|| item.child(0))?
+        });
+        let first = format!("{}[0]", self.text(items.next()?));
+        self.replace(number.node, first, Some(Cause::ExtremeStartsFromNumber))
     }
 
     /// A step in the wrong direction, a zero too few, or one too many.

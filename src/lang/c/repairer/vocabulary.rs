@@ -280,6 +280,8 @@ impl<'s> Vocabulary<'s> {
                 }
             }
         }
+        // `i == 0` is what someone would write, where two variables may be equal just as often.
+        plain.sort_by_key(|test| test.right.term > 0);
         plain.extend(others);
         plain
     }

@@ -2,6 +2,7 @@ repair = { $shown ->
     [swap] the program passes everything if `{ $before }` becomes `{ $after }`.
     [diff] the program passes everything with this change.
     [lines] look at these lines: small changes to them are enough to pass everything.
+    [gap] look around this line: one more statement there is enough to pass everything.
    *[line] look at this line: a small change to it is enough to pass everything.
     }{ $has_input ->
     [true] { " " }The input “{ $input }” shows the fault.
@@ -72,6 +73,12 @@ known-cause = { $cause ->
     [unset-array] an array declared here is read before it is filled. Give its items a value.
     [text-in-scanf] scanf expects to read the text of its format too. Keep only the `%` conversions in it.
     [word-for-line] `%s` reads one word, and stops at the first space. Read the whole line.
+    [digit-for-its-value] the character '7' is not the number 7. Compare a character with '7', and subtract '0' to get its value.
+    [ignores-end-of-input] this loop waits for a character that may never come. Stop it at `EOF` too.
+    [array-sized-too-soon] this array gets its size before that size is read. Declare it after the read.
+    [comparison-not-repeated] a value alone is not a test, and counts as true. Write the whole comparison for each value.
+    [extreme-starts-from-number] a maximum or a minimum that starts from a fixed number can stay there. Start from the first item.
+    [variable-hides-function] this variable has the name of a function of Python, which can then no longer be called. Rename it.
     [endless-loop] this loop never ends. Check what should get the program out of it.
     [endless-loop-with] this loop does not end: it keeps coming back to the same state, with { $name }. Check what should make its condition false.
     [scanf-trailing-space] a \n or a space at the end of a scanf format makes it wait for the next input. Remove it.

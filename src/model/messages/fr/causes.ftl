@@ -2,6 +2,7 @@ repair = { $shown ->
     [swap] le programme réussit tout si `{ $before }` devient `{ $after }`.
     [diff] le programme réussit tout avec ce changement.
     [lines] regardez ces lignes : de petits changements y suffisent pour tout réussir.
+    [gap] regardez autour de cette ligne : une instruction de plus y suffit pour tout réussir.
    *[line] regardez cette ligne : un petit changement y suffit pour tout réussir.
     }{ $has_input ->
     [true] { " " }L'entrée « { $input } » montre l'erreur.
@@ -72,6 +73,12 @@ known-cause = { $cause ->
     [unset-array] un tableau déclaré ici est lu avant d'être rempli. Donnez une valeur à ses cases.
     [text-in-scanf] scanf s'attend à lire aussi le texte de son format. N'y gardez que les conversions en `%`.
     [word-for-line] `%s` lit un seul mot, et s'arrête au premier espace. Lisez la ligne entière.
+    [digit-for-its-value] le caractère '7' n'est pas le nombre 7. Comparez un caractère à '7', et retirez '0' pour obtenir sa valeur.
+    [ignores-end-of-input] cette boucle attend un caractère qui peut ne jamais venir. Arrêtez-la aussi à `EOF`.
+    [array-sized-too-soon] ce tableau reçoit sa taille avant qu'elle soit lue. Déclarez-le après la lecture.
+    [comparison-not-repeated] une valeur seule n'est pas un test, et compte pour vraie. Écrivez la comparaison entière pour chaque valeur.
+    [extreme-starts-from-number] un maximum ou un minimum qui part d'un nombre fixe peut y rester. Partez du premier élément.
+    [variable-hides-function] cette variable porte le nom d'une fonction de Python, qui ne peut alors plus être appelée. Renommez-la.
     [endless-loop] cette boucle ne se termine jamais. Vérifiez ce qui devrait en faire sortir.
     [endless-loop-with] cette boucle ne se termine pas : elle revient sans cesse au même état, avec { $name }. Vérifiez ce qui devrait rendre sa condition fausse.
     [scanf-trailing-space] un \n ou une espace à la fin d'un format de scanf lui fait attendre la saisie suivante. Retirez-le.

@@ -1,11 +1,14 @@
 //! The edits that undo what beginners in Python get wrong.
 
+mod assertions;
+
+use indexmap::IndexMap;
 use tree_sitter::Node;
 
 use super::PythonGrammar;
-use crate::lang::repair::common::{NodeKinds, Variables, named_children};
+use crate::lang::repair::common::{NodeKinds, Variables, comparison_not_repeated, named_children};
 use crate::lang::repair::loops::{deciding_names, names_in};
-use crate::lang::repair::{Change, NEW_LINE, Repairer, edit};
+use crate::lang::repair::{Assertion, Change, NEW_LINE, Repairer, edit};
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 use crate::model::outcome::Cause;
 
@@ -34,6 +37,7 @@ const LOOKALIKES: &[(&str, &str)] = &[
 ];
 /// The methods that change their object, and return None.
 const IN_PLACE: [&str; 6] = ["sort", "append", "reverse", "extend", "insert", "remove"];
+const BUILT_INS: [&str; 8] = ["sum", "min", "max", "len", "list", "str", "sorted", "input"];
 const EMPTY_VALUES: [&str; 5] = ["0", "[]", "False", "True", "None"];
 /// Turns in a row with the same state, after which a loop is taken to be stuck.
 const STUCK_TURNS: usize = 1000;
@@ -45,7 +49,22 @@ impl Repairer for PythonRepairer {
         let mut changes = search(source, |finder, here, above| match here.node.kind() {
             "return_statement" => finder.return_statement(here.node, above),
             "expression_statement" => finder.statement(here.node, above),
-            "function_definition" => finder.prints_of(here.node),
+            "function_definition" => {
+                finder.unknown_names(here.node);
+                finder.prints_of(here.node)
+            }
+            "comparison_operator" => finder.comparison(here.node),
+            "boolean_operator" => {
+                finder
+                    .changes
+                    .extend(comparison_not_repeated(here.node, above, finder.source));
+                None
+            }
+            "assignment" => {
+                finder.hidden_function(here.node, above);
+                finder.first_item(here.node, above)
+            }
+            "augmented_assignment" => finder.addition(here.node),
             "for_statement" => finder.changed_in_loop(here.node),
             "call" => finder.call(here.node),
             _ => finder.lookalike(here.node),
@@ -73,6 +92,13 @@ impl Repairer for PythonRepairer {
                 "function_definition" if here.field == "body" => {
                     finder.new_returns(here.node, above)
                 }
+                // What is taken to hold at first does not for the smallest numbers.
+                "assignment" if here.node.kind() == "true" => {
+                    for name in KINDS.in_scope(&finder.variables, above, here.node.start_byte()) {
+                        finder.replace(here.node, format!("{name} > 1"), None);
+                    }
+                    None
+                }
                 "return_statement" if here.node.is_named() => {
                     for value in finder.values(above, here.node.start_byte()) {
                         finder.replace(here.node, value, None);
@@ -95,7 +121,11 @@ impl Repairer for PythonRepairer {
     }
 
     fn batch_runner(&self) -> Option<&'static str> {
-        Some(include_str!("assets/batch.py"))
+        Some(include_str!("../assets/batch.py"))
+    }
+
+    fn assertions(&self, tests: &str, module: &str) -> Vec<Assertion> {
+        assertions::find(tests, module)
     }
 }
 
@@ -306,6 +336,113 @@ impl<'s> Finder<'s> {
         }
     }
 
+    /// A name that nothing defines becomes one of the function's variables, wherever it is used.
+    fn unknown_names(&mut self, function: Node) -> Option<()> {
+        let body = function.child_by_field_name("body")?;
+        let is_value = |name: &Node| {
+            let before = self.source[..name.start_byte()].trim_end();
+            let after = self.source[name.end_byte()..].trim_start();
+            name.kind() == "identifier" && !before.ends_with('.') && !after.starts_with('(')
+        };
+        let uses = Vec::from_iter(descendants(body).filter(is_value));
+        let own = Ancestor {
+            node: function,
+            field: "",
+        };
+        let known = KINDS.in_scope(&self.variables, &[own], usize::MAX);
+        let globals = KINDS.in_scope(&self.variables, &[], usize::MAX);
+        let mut unknown = IndexMap::<_, Vec<_>>::new();
+        for node in uses {
+            let name = self.text(node);
+            if !known.contains(&name) && !globals.contains(&name) {
+                unknown.entry(name).or_default().push(node.byte_range());
+            }
+        }
+        // One use alone is among the swaps of any variable.
+        for ranges in unknown.values().filter(|ranges| ranges.len() > 1) {
+            for name in &known {
+                let edits = ranges.iter().map(|range| edit(range.clone(), *name));
+                self.changes.push(Change::of(edits.collect(), None));
+            }
+        }
+        None
+    }
+
+    /// A variable has the name of a built-in function that is called too.
+    fn hidden_function(&mut self, assignment: Node, above: &[Ancestor]) -> Option<()> {
+        let target = assignment.child(0)?;
+        let name = self.text(target);
+        if !BUILT_INS.contains(&name) || !self.source.contains(&format!("{name}(")) {
+            return None;
+        }
+        let is_variable = |leaf: &Node| {
+            let is_method = self.source[..leaf.start_byte()].ends_with('.');
+            leaf.kind() == "identifier"
+                && self.text(*leaf) == name
+                && !is_method
+                && !self.source[leaf.end_byte()..].starts_with('(')
+        };
+        let uses = Vec::from_iter(descendants(above.first()?.node).filter(is_variable));
+        if uses.first() == Some(&target) {
+            let edits = uses
+                .iter()
+                .map(|leaf| edit(leaf.byte_range(), format!("my_{name}")));
+            let change = Change::of(edits.collect(), Some(Cause::VariableHidesFunction));
+            self.changes.push(change);
+        }
+        None
+    }
+
+    /// A maximum or a minimum starts from a number, and not from the first item.
+    fn first_item(&mut self, assignment: Node, above: &[Ancestor]) -> Option<()> {
+        let (name, number) = (
+            self.text(assignment.child(0)?),
+            assignment.child_by_field_name("right")?,
+        );
+        self.text(number).parse::<f64>().ok()?;
+        let block = above.iter().nth_back(1)?.node;
+        let the_loop = named_children(block)
+            .into_iter()
+            .find(|next| is_loop(*next) && next.start_byte() > number.end_byte())?;
+        let is_set = |node: &Node| {
+            node.kind() == "assignment" && node.child(0).is_some_and(|left| self.text(left) == name)
+        };
+        let item = descendants(the_loop)
+            .find(is_set)?
+            .child_by_field_name("right")?;
+        let items = match item.kind() {
+            "subscript" => item.child(0)?,
+            "identifier" => the_loop.child_by_field_name("right")?,
+            _ => return None,
+        };
+        let first = format!("{}[0]", self.text(items));
+        (items.kind() == "identifier")
+            .then(|| self.replace(number, first, Some(Cause::ExtremeStartsFromNumber)))?
+    }
+
+    /// Only one kind of empty sequence, or whole pairs where one of their parts was meant.
+    fn comparison(&mut self, node: Node) -> Option<()> {
+        let (left, operator, right) = (node.child(0)?, node.child(1)?, node.child(2)?);
+        let is_item = |side: Node| matches!(side.kind(), "identifier" | "subscript");
+        let [one, sign, other] = [left, operator, right].map(|part| self.text(part));
+        if matches!(other, "()" | "[]") {
+            self.replace(node, format!("len({one}) {sign} 0"), None);
+        } else if is_item(left) && is_item(right) && sign.starts_with(['<', '>']) {
+            self.replace(node, format!("{one}[1] {sign} {other}[1]"), None);
+        }
+        None
+    }
+
+    /// `+=` adds the parts of an item, and not the item.
+    fn addition(&mut self, node: Node) -> Option<()> {
+        let item = node.child_by_field_name("right")?;
+        if matches!(item.kind(), "identifier" | "subscript") {
+            self.replace(item, format!("[{}]", self.text(item)), None);
+            self.replace(item, format!("({},)", self.text(item)), None);
+        }
+        None
+    }
+
     /// All the prints of a function become returns at once.
     fn prints_of(&mut self, function: Node) -> Option<()> {
         let statements = descendants(function).filter(|node| node.kind() == "expression_statement");
@@ -349,6 +486,9 @@ impl<'s> Finder<'s> {
             }
             self.replace(call, format!("int({text})"), Some(Cause::TextForNumber));
             self.replace(call, format!("float({text})"), Some(Cause::TextForNumber));
+        } else if function.starts_with("input(") && function.ends_with(".split") {
+            let numbers = format!("list(map(int, {text}))");
+            self.replace(call, numbers, Some(Cause::TextForNumber));
         } else if (function == "sorted" || function.ends_with(".sort")) && !text.contains("reverse")
         {
             let open = text.strip_suffix(')')?;
@@ -415,6 +555,8 @@ impl<'s> Finder<'s> {
         };
         let names = KINDS.in_scope(&self.variables, above, first.start_byte());
         for name in names {
+            let guard = format!("if {name} < 2: return False{line_break}");
+            insert(first.start_byte(), guard, None);
             for value in EMPTY_VALUES.into_iter().chain([name]) {
                 insert(
                     first.start_byte(),
