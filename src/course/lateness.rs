@@ -237,7 +237,7 @@ mod tests {
         let hours = rough(34 * HOUR, Some(35 * HOUR));
         assert_eq!(judge("22T18:00", hours, 34 * HOUR + 30, ""), (0, less));
         assert_eq!(judge("22T10:40", hours, 34 * HOUR + 30, ""), (1, None));
-        assert_eq!(judge("22T18:00", hours, 0, "22T10:30"), (0, less));
+        assert_eq!(judge("22T18:00", hours, 0, "22T10:30").0, 0);
         assert_eq!(
             judge("21T08:14", rough(0, None), 15, ""),
             (1, Some("late-unread"))

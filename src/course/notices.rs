@@ -82,6 +82,14 @@ fn withdrawals(rows: &[Row], marking: &Marking, lang: Lang) -> Vec<String> {
     let withdrawn = marking.withdrawn.iter();
     for action in withdrawn.filter_map(|id| marking.log.action(id)) {
         for change in &action.changes {
+            // Two copies of a file may each have brought the row, and then only one is dropped.
+            let standing = marking.log.standing_on(&change.student, &change.decision);
+            if standing
+                .iter()
+                .any(|one| one.change.decision == change.decision)
+            {
+                continue;
+            }
             let name = names.get(&change.student).unwrap_or(&"");
             let (who, what) = (
                 called(name, &change.student),

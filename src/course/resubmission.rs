@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::decisions::{Log, standing};
 use crate::model::outcome::Moment;
-use crate::model::outcome::class::{Heading, Student, Versions};
+use crate::model::outcome::class::{Heading, Student, Versions, Work};
 use crate::model::outcome::decision::Doubt;
 
 /// The most that two clocks differ by, and the least, in minutes.
@@ -38,6 +38,17 @@ pub fn is_superseded(
     versions.replaced.contains(&student.versions.present) && versions.input != input && !is_later
 }
 
+/// For results that have no digest of the hand-in: whether each source that is graded was before.
+fn has_no_new_source(student: &Student, earlier: &Student) -> bool {
+    let is_known = |work: &Work| {
+        let mut known = earlier.work.values();
+        known.any(|one| one.sources == work.sources && one.whole == work.whole)
+    };
+    // A file that is gone must have gone with its exercise.
+    let lacking = |one: &Student| one.result.exercises.len().saturating_sub(one.work.len());
+    student.work.values().all(is_known) && lacking(student) <= lacking(earlier)
+}
+
 /// Carries over what is known of the `earlier` hand-ins.
 pub fn remember_versions(student: &mut Student, earlier: &Student, input: &str) {
     let Versions {
@@ -47,7 +58,12 @@ pub fn remember_versions(student: &mut Student, earlier: &Student, input: &str) 
         ..
     } = earlier.versions.clone();
     let present = student.versions.present.clone();
-    if present == last && !has_other_work(student, earlier) {
+    let is_same = if last.is_empty() {
+        has_no_new_source(student, earlier)
+    } else {
+        present == last
+    };
+    if is_same && !has_other_work(student, earlier) {
         // Renaming or removing an exercise changes the digest of all the work, and not the work.
         let digest = earlier.digest(None);
         if digest != student.digest(None) && !aliases.contains(&digest) {
@@ -105,4 +121,39 @@ pub fn clock_shift(gaps: impl Iterator<Item = i64>) -> i64 {
     let commonest = counts.into_iter();
     let commonest = commonest.max_by_key(|&(gap, count)| (count, Reverse(gap.abs())));
     commonest.map_or(0, |(gap, _)| gap)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::decisions::samples::{heading, student, work};
+
+    #[test]
+    fn results_with_no_digest_of_the_hand_in_are_compared_by_their_sources() {
+        let mut earlier = student(&heading(6.0, "names", 4.0), "a", "one", 1.0);
+        earlier.work.insert("style".into(), work("two"));
+        let holds = |text: Option<&str>| {
+            let mut now = earlier.clone();
+            now.result.exercises[1].id = "about".into();
+            now.work.remove("style");
+            now.work
+                .extend(text.map(|text| ("about".into(), work(text))));
+            now.versions.present = "digest".into();
+            remember_versions(&mut now, &earlier, "");
+            now.has_work(None, &earlier.digest(None))
+        };
+        assert_eq!(
+            [Some("two"), Some("new"), None].map(holds),
+            [true, false, false]
+        );
+    }
+
+    #[test]
+    fn a_clock_is_another_only_if_most_times_move_alike() {
+        let shift = |gaps: &[i64]| clock_shift(gaps.iter().copied());
+        assert_eq!(shift(&[480, 480, 0, 5760]), 480);
+        assert_eq!(shift(&[0, 480]), 0);
+        assert_eq!(shift(&[5760]), 0);
+        assert_eq!(shift(&[7]), 0);
+    }
 }

@@ -102,13 +102,15 @@ test("code that one edit wipes is in History after a reload", async (t) => {
   assert.equal(await work.code.inputValue(), RIGHT);
 });
 
-test("a known folder stays, and the question names a file that comes from elsewhere", async (t) => {
+test("a known folder stays, though its file has a namesake at the top", async (t) => {
   const rust = await site.open(t, { id: "nombre-secret", prepare: (context) => context.route("**/check/*view=*", () => {}) });
   await rust.drop({ "extra.rs": "// extra" });
   await rust.says("Received: extra.rs");
   await rust.choose(site.folder("src", { "extra.rs": "// extra" }));
   await rust.says("Received: src/extra.rs");
+});
 
+test("the question names a file that comes from another folder", async (t) => {
   const work = await site.open(t);
   await work.edit("sum.c", RIGHT);
   await work.choose(site.folder("backup", { "hello.c": HELLO, "old/sum.c": SHORT }));
