@@ -66,7 +66,7 @@ pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
         assignment,
         id: id.to_owned(),
         name: if name.is_empty() { ANONYMOUS } else { name }.to_owned(),
-        email: account.email.clone(),
+        email: account.email.clone().or_else(|| address(id)),
         user: account.user.map(|user| (site.to_owned(), user.to_string())),
         ..Record::default()
     };
@@ -163,4 +163,10 @@ fn mistake(finding: &Finding, lang: Lang) -> Option<String> {
         Kind::TimeLimit | Kind::OutputLimit => Some(say!(lang, "term-mistake-endless")),
         _ => None,
     }
+}
+
+/// A hand-in by mail is often put in a folder named after its sender.
+fn address(id: &str) -> Option<String> {
+    let (_, host) = id.split_once('@')?;
+    (host.contains('.') && !id.contains(' ')).then(|| id.to_lowercase())
 }

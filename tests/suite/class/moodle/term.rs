@@ -208,3 +208,20 @@ fn a_scale_may_count_down_and_work_that_is_listed_twice_is_named() {
         term(second).code(2).stderr(contains("is listed twice"));
     }
 }
+
+#[test]
+fn a_folder_named_by_an_address_is_its_owners() {
+    let desk = desk();
+    assignment(&desk, "tp1", &[("Anne Essai", "u4@example.com", "", "10")]);
+    desk.write("mail/U4@example.com/one.c", ONE);
+    desk.bareme("grade spec mail --out course/out/tp2")
+        .assert()
+        .success();
+    let course =
+        "version: 1\nscale: {to: 20}\ngroups: [{id: labs, weight: 1, results: [out/tp1, out/tp2]}]";
+    desk.write("course/course.yaml", course);
+    desk.bareme("term course/course.yaml --out term")
+        .assert()
+        .success();
+    assert_eq!(grades(&desk), ["Anne Essai graded 18.0"]);
+}
