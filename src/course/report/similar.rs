@@ -94,10 +94,10 @@ impl Clusters {
     pub fn of_report(overview: &Overview, lang: Lang) -> Self {
         let numbered = overview.similar.iter().take(MOST_PAGES).zip(1..);
         let pages: BTreeMap<_, usize> = numbered
-            .map(|(pair, number)| (&pair.matches[0].key, number))
+            .map(|(pair, number)| (pair.ids(), number))
             .collect();
         let line_of = |pair: &SimilarPair| {
-            let page = pages.get(&pair.matches[0].key);
+            let page = pages.get(&pair.ids());
             let href = page.map(|number| format!("similar/{number}.html"));
             PairLine::new(pair, pair.authors.each_ref().map(name), href, lang)
         };

@@ -8,6 +8,7 @@ mod code;
 mod features;
 mod passages;
 mod scores;
+mod spelling;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -199,8 +200,12 @@ impl<'a> Corpus<'a> {
             };
             for ((one, other), score) in Index::new(fingerprints).pairs(may_pair) {
                 let [(a, _), (b, _)] = [&origins[one], &origins[other]];
-                let mut sides =
-                    [one, other].map(|at| (&self.authors[origins[at].0].id, &origins[at].1));
+                // Earlier work is known by its code alone, since its folder may get another name.
+                let side = |(place, code): &(usize, String)| {
+                    let id = (*place < students).then_some(&self.authors[*place].id);
+                    digest(&(id, code))
+                };
+                let mut sides = [&origins[one], &origins[other]].map(side);
                 sides.sort();
                 matches.entry([*a, *b]).or_default().push(Match {
                     exercise: (*id).to_owned(),

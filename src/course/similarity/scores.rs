@@ -98,7 +98,7 @@ impl<'a> Index<'a> {
     /// A small class says little of what is usual, and a large one has more pairs that are alike by chance.
     fn threshold(&self) -> f64 {
         let doublings = (self.programs.len() as f64 / 20.0).log2();
-        0.4 + (0.015 * doublings).max(-0.035 * doublings)
+        0.37 + (0.015 * doublings).max(-0.04 * doublings)
     }
 
     /// The pairs that are worth a look, the lower number first.

@@ -4,13 +4,15 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
+use super::spelling::Term::{self, Name, Sign, Text};
+use super::spelling::spell;
 use crate::lang::syntax::{Lexicon, Token, TokenKind};
 
 /// A longer run of tokens is a table of data, and is cut.
 const MOST_TOKENS: usize = 60;
 
 pub struct Statement {
-    /// The same whatever the names and the strings, and whichever way round a comparison is.
+    /// The same whatever the names, the strings and the order of the operands.
     pub shape: u64,
     /// Each name, with a number for the part that it plays in the statement.
     pub names: Vec<(u64, usize)>,
@@ -25,45 +27,17 @@ pub fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Term<'a> {
-    Name(&'a str),
-    Keyword(&'a str),
-    Text(&'a str),
-    /// A number, a character or an operator.
-    Sign(&'a str),
-    /// In a shape, the name that plays this part.
-    Role(usize),
-}
-
-use Term::{Keyword, Name, Role, Sign, Text};
-
 pub fn statements(tokens: &[Token], lexicon: &Lexicon) -> Vec<Statement> {
     let mut all = Vec::new();
     for run in runs(tokens, lexicon) {
         let (Some(first), Some(last)) = (run.first(), run.last()) else {
             continue;
         };
-        let terms: Vec<_> = run.iter().map(|token| term(token, lexicon)).collect();
-        for part in without_declarations(&terms, lexicon) {
-            all.extend(Statement::new(
-                in_one_spelling(part),
-                first.line..=last.line,
-            ));
+        for terms in spell(run, lexicon) {
+            all.extend(Statement::new(terms, first.line..=last.line));
         }
     }
     all
-}
-
-fn term<'a>(token: &'a Token, lexicon: &Lexicon) -> Term<'a> {
-    let text = &*token.text;
-    match token.kind {
-        TokenKind::Word if lexicon.is_keyword(text) => Keyword(text),
-        TokenKind::Word => Name(text),
-        // A single character is a value, as a number is.
-        TokenKind::Quoted if text.ends_with('"') || text.len() > r"'\n'".len() => Text(text),
-        _ => Sign(text),
-    }
 }
 
 /// The tokens of each statement, and of each condition.
@@ -75,11 +49,11 @@ fn runs<'a>(tokens: &'a [Token], lexicon: &Lexicon) -> Vec<&'a [Token]> {
     for (at, token) in tokens.iter().enumerate() {
         let before = at.checked_sub(1).map(|at| &tokens[at]);
         let starts_line = before.is_some_and(|before| {
-            let lines_count = lexicon.lines_end_statements && brackets.is_empty();
+            let lines_count = lexicon.phrasing.lines_end_statements && brackets.is_empty();
             before.line < token.line && (lines_count || before.in_directive || token.in_directive)
         });
         let is_body = ended_a_condition && token.kind == TokenKind::Word;
-        let is_separator = lexicon.separators.contains(&&*token.text);
+        let is_separator = lexicon.phrasing.separators.contains(&&*token.text);
         if is_separator || starts_line || is_body || at - start >= MOST_TOKENS {
             runs.push(&tokens[start..at]);
             start = at + usize::from(is_separator);
@@ -97,91 +71,45 @@ fn runs<'a>(tokens: &'a [Token], lexicon: &Lexicon) -> Vec<&'a [Token]> {
     runs
 }
 
-/// `int a, b = 1` is `int a`, `int b` and `b = 1`.
-fn without_declarations<'a>(terms: &[Term<'a>], lexicon: &Lexicon) -> Vec<Vec<Term<'a>>> {
-    let is_word = |term: &&Term| matches!(term, Name(_) | Keyword(_));
-    let words = terms.iter().take_while(is_word).count();
-    let declares = words >= 2
-        && !lexicon.lines_end_statements
-        && matches!(terms.get(words), Some(Sign("=" | "," | "[")))
-        && !matches!(terms[0], Keyword(word) if word == "return" || lexicon.choices.contains(&word));
-    if !declares {
-        return vec![terms.to_vec()];
-    }
-    let (kind, declared) = terms.split_at(words - 1);
-    let mut depth = 0;
-    let is_comma = |term: &Term| {
-        depth +=
-            i32::from(matches!(term, Sign("(" | "["))) - i32::from(matches!(term, Sign(")" | "]")));
-        depth == 0 && *term == Sign(",")
-    };
-    let mut parts = Vec::new();
-    for one in declared.split(is_comma) {
-        let value = one.iter().position(|term| *term == Sign("="));
-        parts.push([kind, &one[..value.unwrap_or(one.len())]].concat());
-        parts.extend(value.map(|_| one.to_vec()));
-    }
-    parts
-}
-
-/// `++i`, `i += 1` and `i = i + 1` are one, and parentheses are nothing.
-fn in_one_spelling(mut terms: Vec<Term>) -> Vec<Term> {
-    terms.retain(|term| !matches!(term, Sign("(" | ")" | ":")));
-    let assigns = |term: &Term| matches!(term, Sign("+=" | "-=" | "*=" | "/=" | "%="));
-    let step = terms
-        .iter()
-        .position(|term| matches!(term, Sign("++" | "--")));
-    let is_alone = |at: usize| at + 1 == terms.len() || (at == 0 && terms.len() == 2);
-    if let Some(at) = step.filter(|&at| is_alone(at) && !terms.contains(&Sign("="))) {
-        let sign = if terms.remove(at) == Sign("++") {
-            "+"
-        } else {
-            "-"
-        };
-        return [&terms[..], &[Sign("=")], &terms, &[Sign(sign), Sign("1")]].concat();
-    }
-    if let Some(at) = terms.iter().position(assigns)
-        && let Sign(sign) = terms[at]
-    {
-        let (target, value) = (&terms[..at], &terms[at + 1..]);
-        return [target, &[Sign("=")], target, &[Sign(&sign[..1])], value].concat();
-    }
-    terms
-}
-
 impl Statement {
     /// None for what does nothing, such as a string that documents a function.
     fn new(terms: Vec<Term>, lines: RangeInclusive<u32>) -> Option<Self> {
         if terms.len() < 3 && terms.iter().all(|term| matches!(term, Text(_) | Sign(_))) {
             return None;
         }
-        let is_comparison =
-            |term: &Term| matches!(term, Sign("<" | "<=" | ">" | ">=" | "==" | "!="));
-        let compares = terms.iter().any(is_comparison);
-        let (mut names, mut strings, mut shape) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut uses, mut strings, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for &term in &terms {
-            shape.push(match term {
-                Name(name) => {
-                    let name = hash(name);
-                    let known = names.iter().find(|(known, _)| *known == name).copied();
-                    let (_, role) = known.unwrap_or((name, if compares { 0 } else { names.len() }));
-                    names.extend(known.is_none().then_some((name, role)));
-                    Role(role)
-                }
-                Text(text) => {
-                    strings.push(hash(text));
-                    Text("")
-                }
-                Sign(">") => Sign("<"),
-                Sign(">=") => Sign("<="),
-                other => other,
-            });
+            match term {
+                Name(name) => uses.push(hash(name)),
+                Text(text) => strings.push(hash(text)),
+                other => others.push(other),
+            }
         }
-        if compares {
-            shape.sort_unstable();
+        let target = match terms[0] {
+            Name(name) if !others.contains(&Sign("<")) && !others.contains(&Sign("==")) => {
+                Some(hash(name))
+            }
+            _ => None,
+        };
+        // How a message is put together says nothing.
+        if !strings.is_empty() {
+            others.retain(|term| !matches!(term, Sign("," | "+" | "." | "%" | "<<")));
         }
+        others.sort_unstable();
+        uses.sort_unstable();
+        let names: Vec<_> = uses
+            .chunk_by(u64::eq)
+            .map(|same| {
+                (
+                    same[0],
+                    2 * same.len() + usize::from(Some(same[0]) == target),
+                )
+            })
+            .collect();
+        let mut roles = Vec::from_iter(names.iter().map(|(_, role)| *role));
+        roles.sort_unstable();
         Some(Self {
-            shape: hash((shape, names.len())),
+            shape: hash((others, roles, strings.is_empty())),
             names,
             strings,
             lines,
@@ -219,6 +147,21 @@ mod tests {
                 "a.sh",
                 "for f in a b; do echo \"$f\"; done",
                 "for g in c d\ndo\n  echo \"<$g>\"\ndone",
+            ),
+            (
+                "a.c",
+                "if (n == 0) v[i + 1] = n - 1 - i;",
+                "if (!m) *(t + j + 1) = m - j - 1;",
+            ),
+            (
+                "a.sh",
+                "if [ \"$a\" -gt 1 ]; then b=$((a + 1)); fi",
+                "if test ${x} -gt 1\nthen y=$(($x + 1))\nfi",
+            ),
+            (
+                "a.py",
+                "def f(a, b):\n    c = 'n: ' + a\n",
+                "def g(x: list[int], y: int) -> str:\n    z: str = f'{x} items'\n",
             ),
             (
                 "a.rs",

@@ -1,6 +1,6 @@
 //! The words of C and C++.
 
-use crate::lang::syntax::{BlockComment, Definitions, Lexicon};
+use crate::lang::syntax::{BlockComment, Definitions, Lexicon, Phrasing};
 
 #[rustfmt::skip]
 const C_KEYWORDS: &[&str] = &[
@@ -21,8 +21,13 @@ const CPP_KEYWORDS: &[&str] = &[
 pub const C: Lexicon = Lexicon {
     keywords: C_KEYWORDS,
     choices: &["if", "for", "while", "switch"],
-    separators: &[";", "{", "}", "for", "while", "do", "else"],
-    lines_end_statements: false,
+    phrasing: Phrasing {
+        separators: &[";", "{", "}", "for", "while", "do", "else"],
+        lines_end_statements: false,
+        fillers: &["!", "const", "static"],
+        interpolations: &[],
+        annotates_types: false,
+    },
     imports: &[&["#", "include"]],
     definitions: Definitions {
         naming: &[

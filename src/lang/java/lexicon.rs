@@ -1,6 +1,6 @@
 //! The words of Java.
 
-use crate::lang::syntax::{BlockComment, Definitions, Lexicon, fenced};
+use crate::lang::syntax::{BlockComment, Definitions, Lexicon, Phrasing, fenced};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
@@ -13,8 +13,13 @@ const KEYWORDS: &[&str] = &[
 pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "switch"],
-    separators: &[";", "{", "}", "for", "while", "do", "else"],
-    lines_end_statements: false,
+    phrasing: Phrasing {
+        separators: &[";", "{", "}", "for", "while", "do", "else"],
+        lines_end_statements: false,
+        fillers: &["!", "final"],
+        interpolations: &[],
+        annotates_types: false,
+    },
     imports: &[&["import"], &["package"]],
     definitions: Definitions {
         naming: &["class", "enum", "static"],

@@ -1,6 +1,6 @@
 //! The words of Python.
 
-use crate::lang::syntax::{Definitions, Lexicon, fenced};
+use crate::lang::syntax::{Definitions, Lexicon, Phrasing, fenced};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
@@ -12,8 +12,13 @@ const KEYWORDS: &[&str] = &[
 pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "match"],
-    separators: &[";", "for", "while", "else"],
-    lines_end_statements: true,
+    phrasing: Phrasing {
+        separators: &[";", "for", "while", "else"],
+        lines_end_statements: true,
+        fillers: &["not"],
+        interpolations: &["{"],
+        annotates_types: true,
+    },
     imports: &[&["import"], &["from"]],
     definitions: Definitions {
         naming: &["class", "as", "type"],

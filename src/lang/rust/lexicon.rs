@@ -1,6 +1,6 @@
 //! The words of Rust.
 
-use crate::lang::syntax::{BlockComment, Definitions, Lexicon, TokenKind};
+use crate::lang::syntax::{BlockComment, Definitions, Lexicon, Phrasing, TokenKind};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
@@ -12,8 +12,13 @@ const KEYWORDS: &[&str] = &[
 pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "match", "loop"],
-    separators: &[";", "{", "}", "=>", "for", "while", "loop", "else"],
-    lines_end_statements: false,
+    phrasing: Phrasing {
+        separators: &[";", "{", "}", "=>", "for", "while", "loop", "else"],
+        lines_end_statements: false,
+        fillers: &["!", "mut", "pub"],
+        interpolations: &["{"],
+        annotates_types: true,
+    },
     imports: &[&["use"]],
     definitions: Definitions {
         naming: &["struct", "enum", "as", "type", "static", "const"],

@@ -1,6 +1,6 @@
 //! The words of the shell.
 
-use crate::lang::syntax::{Definitions, Lexicon, TokenKind};
+use crate::lang::syntax::{Definitions, Lexicon, Phrasing, TokenKind};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
@@ -11,10 +11,15 @@ const KEYWORDS: &[&str] = &[
 pub const LEXICON: Lexicon = Lexicon {
     keywords: KEYWORDS,
     choices: &["if", "for", "while", "until", "case"],
-    separators: &[
-        ";", "|", "for", "while", "until", "do", "done", "then", "else", "fi",
-    ],
-    lines_end_statements: true,
+    phrasing: Phrasing {
+        separators: &[
+            ";", "|", "for", "while", "until", "do", "done", "then", "else", "fi",
+        ],
+        lines_end_statements: true,
+        fillers: &["!", "$", "{", "}", "[", "]", "test", "local", "function"],
+        interpolations: &["${", "$"],
+        annotates_types: false,
+    },
     imports: &[&["source"]],
     definitions: Definitions {
         naming: &[],

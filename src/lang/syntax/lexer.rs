@@ -8,9 +8,7 @@ pub struct Lexicon {
     pub keywords: &'static [&'static str],
     /// The keywords by which a program makes a choice or loops.
     pub choices: &'static [&'static str],
-    /// The tokens that lie between statements, with the keywords of loops: one loop is as good as another.
-    pub separators: &'static [&'static str],
-    pub lines_end_statements: bool,
+    pub phrasing: Phrasing,
     /// The tokens that start a line which only names other code.
     pub imports: &'static [&'static [&'static str]],
     pub line_comment: &'static str,
@@ -23,6 +21,20 @@ pub struct Lexicon {
     /// Tried first: the length and the kind of a token that only this language has, such as a raw string.
     pub own_token: fn(&str) -> Option<(usize, TokenKind)>,
     pub definitions: Definitions,
+}
+
+/// What tells two spellings of one statement from two statements, in the search for copies.
+#[derive(Clone, Copy)]
+pub struct Phrasing {
+    /// The tokens that lie between statements, with the keywords of loops: one loop is as good as another.
+    pub separators: &'static [&'static str],
+    pub lines_end_statements: bool,
+    /// Those that can be added or left out with no thought. Negation is one, since branches can be swapped.
+    pub fillers: &'static [&'static str],
+    /// What comes before a variable's name inside a string.
+    pub interpolations: &'static [&'static str],
+    /// Whether a type may follow a name after `:`, or a function after `->`.
+    pub annotates_types: bool,
 }
 
 /// The tokens that show a name being defined.

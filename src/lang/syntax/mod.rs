@@ -9,7 +9,9 @@ mod tree;
 
 pub use constructs::{Construct, Usage};
 pub use edits::{Edit, Fault, Site, edits};
-pub use lexer::{BlockComment, Definitions, Lexicon, Token, TokenKind, fenced, find_sequence, lex};
+pub use lexer::{
+    BlockComment, Definitions, Lexicon, Phrasing, Token, TokenKind, fenced, find_sequence, lex,
+};
 pub use outline::{Callee, Function, Outline};
 pub use tree::{Ancestor, descendants, line_of, parse, text_of, walk};
 

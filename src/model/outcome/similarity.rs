@@ -33,6 +33,10 @@ pub struct Match {
 }
 
 impl SimilarPair {
+    pub fn ids(&self) -> [&str; 2] {
+        self.authors.each_ref().map(|author| &*author.id)
+    }
+
     /// Chance explains one exercise, but hardly three.
     pub fn strength(&self) -> f64 {
         1.0 - self

@@ -46,7 +46,7 @@ struct PairForm<'a> {
 
 /// Stands for a pair in addresses.
 fn key(pair: &SimilarPair) -> String {
-    digest(&pair.authors.each_ref().map(|author| &author.id))
+    digest(&pair.ids())
 }
 
 fn href(view: &View, pair: &SimilarPair) -> String {

@@ -84,7 +84,7 @@ fn similar(desk: &Desk, command: &str) -> Vec<String> {
         .success();
     let results: Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
     let pair = |one: &Value| {
-        assert!((0.4..=1.0).contains(&one["score"].as_f64().unwrap()));
+        assert!((0.37..=1.0).contains(&one["score"].as_f64().unwrap()));
         let words = ["exercise", "a", "b", "against"].map(|key| one[key].as_str());
         Vec::from_iter(words.into_iter().flatten()).join(" ")
     };
