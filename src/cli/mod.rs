@@ -139,6 +139,7 @@ impl From<&Outcome> for Exit {
 
 /// Runs the `bareme` command.
 pub fn main() -> ExitCode {
+    crate::model::messages::load_in_background();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(refusal) => return answer(refusal),

@@ -25,6 +25,8 @@ pub struct Scripts {
     files: Vec<(String, String)>,
     /// The source of each file that is imported, directly or not.
     imports: BTreeMap<String, String>,
+    /// The name of each function, and how many parameters it has.
+    functions: Vec<(String, usize)>,
     pub settings: Settings,
 }
 
@@ -37,6 +39,7 @@ impl Scripts {
         let mut scripts = Self {
             files: Vec::new(),
             imports: BTreeMap::new(),
+            functions: Vec::new(),
             settings,
         };
         for name in names {
@@ -58,16 +61,15 @@ impl Scripts {
                 unread.push(Some(name));
             }
         }
-        scripts.compile(&mut Engine::new_raw())?;
+        for function in scripts.compile(&mut Engine::new_raw())?.iter_functions() {
+            let signature = (function.name.to_owned(), function.params.len());
+            scripts.functions.push(signature);
+        }
         Ok(scripts)
     }
 
     pub fn require_function(&self, name: &str, count: usize) -> Result<()> {
-        let script = self.compile(&mut Engine::new_raw())?;
-        if script
-            .iter_functions()
-            .any(|found| found.name == name && found.params.len() == count)
-        {
+        if self.functions.contains(&(name.to_owned(), count)) {
             return Ok(());
         }
         let cause = message!("referee-needs-function", name = name, count = count);

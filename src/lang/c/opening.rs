@@ -13,9 +13,14 @@ const MAX_FILES: usize = 50;
 /// Besides C++'s own, which have no extension. Each can come before or after any other.
 #[rustfmt::skip]
 const OTHER_HEADERS: &[&str] = &[
-    "bits/stdc++.h", "assert.h", "ctype.h", "float.h", "limits.h", "math.h", "stddef.h", "stdint.h", "stdio.h",
-    "stdlib.h", "string.h", "time.h", "gtest/gtest.h", "gmock/gmock.h", "catch2/catch.hpp",
-    "catch2/catch_all.hpp", "catch2/catch_test_macros.hpp",
+    "bits/stdc++.h", "math.h", "gtest/gtest.h", "gmock/gmock.h", "catch2/catch.hpp", "catch2/catch_all.hpp",
+    "catch2/catch_test_macros.hpp",
+];
+/// These take no time to read. They are left out, so that more files open with the same set.
+#[rustfmt::skip]
+const SMALL_HEADERS: &[&str] = &[
+    "cassert", "cctype", "cfloat", "climits", "cstddef", "cstdint", "cstdio", "cstdlib", "cstring", "ctime",
+    "assert.h", "ctype.h", "float.h", "limits.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h", "time.h",
 ];
 
 /// Blanks and comments, then a whole line for the preprocessor: its name, and its first argument.
@@ -23,7 +28,7 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     let gap = r"(?:[ \t\r\n]|//[^\r\n]*[\r\n]|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/)*";
     let argument = r#"<[^>\s]+>|"[^"\s]+"|\w+"#;
     let end = r"[ \t]*(?://[^\r\n]*)?(?:[\r\n]|$)";
-    let line = format!(r"#[ \t]*([a-z]+)[ \t]*({argument})(?: bareme_students_main)?{end}");
+    let line = format!(r"#[ \t]*([a-z]+)\b[ \t]*({argument})(?: bareme_students_main)?{end}");
     Regex::new(&format!("^{gap}{line}")).expect("a valid pattern")
 });
 /// Two lines joined into one, which could put a directive inside a comment.
@@ -127,6 +132,9 @@ impl Scan<'_> {
                 }
             }
         }
+        if SMALL_HEADERS.contains(&name) {
+            return name != argument;
+        }
         let is_cpps = name.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
         let is_standard = name != argument && (is_cpps || OTHER_HEADERS.contains(&name));
         if is_standard && self.opening.headers.insert(name.to_owned()) {
@@ -181,15 +189,15 @@ mod tests {
             ),
             ("#include <set>\nint n;\n#include <map>\n", "set"),
             (
-                "#include <set>\n#define NDEBUG\n#include <cassert>\n",
+                "#include <cstdio>\n#include <set>\n#define NDEBUG\n#include <map>\n",
                 "set",
             ),
             (
-                "#ifndef NDEBUG\n#define NDEBUG\n#include <cassert>\n#endif\n",
+                "#ifndef NDEBUG\n#define NDEBUG\n#include <set>\n#endif\n",
                 "",
             ),
             (
-                "#ifndef _STRING_H\n#define _STRING_H\n#include <cstring>\n#endif\n",
+                "#ifndef _STRING_H\n#define _STRING_H\n#include <string>\n#endif\n",
                 "",
             ),
             ("#if 0\n#include <set>\n#endif\n", ""),

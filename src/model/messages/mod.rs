@@ -99,6 +99,14 @@ impl Lang {
     }
 }
 
+/// A spec needs both languages as it loads, so an idle core reads them meanwhile.
+#[cfg(feature = "cli")]
+pub fn load_in_background() {
+    let load = || _ = [&FRENCH, &ENGLISH].map(LazyLock::force);
+    // If no thread can be had, each is read when it is needed.
+    std::thread::Builder::new().spawn(load).ok();
+}
+
 fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
