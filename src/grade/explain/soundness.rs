@@ -8,7 +8,7 @@ use crate::lang::syntax::Edit;
 use crate::lang::{Build, Checked, Checking};
 use crate::model::launch::Program;
 use crate::run::Record;
-use crate::text::dialogue::{numbers, tokens};
+use crate::text::dialogue::{fold, numbers, tokens};
 
 /// Replies of one run that a change with no known cause may alter, under a referee.
 const MAX_ALTERED_REPLIES: usize = 2;
@@ -23,7 +23,7 @@ impl Evaluator<'_> {
             return false;
         };
         self.agrees_on_probes(&build.program, draft)
-            && !self.answers_other_inputs(&build.program)
+            && !self.abuses_wildcards(&build.program, draft)
             && (draft.unnamed_changes == 0 || self.keeps_accepted_replies(&build, draft))
             && self.passes(&build)
             && (self.call_probes()).is_none_or(|probes| probes.agree_with(self, &build))
@@ -70,8 +70,9 @@ impl Evaluator<'_> {
         })
     }
 
-    /// Where wildcards take the rest, a program can pass by also printing the answers to other inputs.
-    fn answers_other_inputs(&self, program: &Program) -> bool {
+    /// Where wildcards take the rest, a program can pass by also printing the answers to other inputs, or
+    /// the leftovers of its work.
+    fn abuses_wildcards(&self, program: &Program, draft: &Draft) -> bool {
         let free = Vec::from_iter(self.targets.iter().filter(|target| target.has_holes()));
         free.iter().any(|target| {
             let runs = [program, &self.build.program].map(|program| self.run_free(program, target));
@@ -84,8 +85,10 @@ impl Evaluator<'_> {
                     && other.distance(&own) > 0
                     && other.distance_of_text(&expected) > 0
             };
-            free.iter()
-                .any(|other| !std::ptr::eq(*other, *target) && is_new_answer(other))
+            prints_leftovers(target, [&own, &repaired], draft)
+                || free
+                    .iter()
+                    .any(|other| !std::ptr::eq(*other, *target) && is_new_answer(other))
         })
     }
 
@@ -133,6 +136,40 @@ impl Evaluator<'_> {
             })
         })
     }
+}
+
+/// Whether the repaired run has a word that is neither expected nor written in the source. One that was
+/// typed or printed before is excused, but an invention must not print the answer beside a wrong one.
+fn prints_leftovers(target: &Target, runs: [&Record; 2], draft: &Draft) -> bool {
+    let [own, mut left] = runs.map(|run| {
+        let outputs = run.turns.iter().map(|turn| &*turn.output);
+        Vec::from_iter(outputs.flat_map(words))
+    });
+    for expected in target.expected.iter().flat_map(|(_, text)| words(text)) {
+        if let Some(at) = left.iter().position(|word| *word == expected) {
+            left.swap_remove(at);
+        }
+    }
+    let (source, typed) = (fold(&draft.source), words(&target.input()));
+    // A letter alone may be a variable, a format's or an escape's.
+    let texts = Vec::from_iter(draft.source.split('"').skip(1).step_by(2));
+    let letters = words(&texts.join(" ").replace(['%', '\\'], " x"));
+    let is_written = |word: &String| match word.len() {
+        1 => letters.contains(word),
+        _ => source.contains(word),
+    };
+    let is_excused = |word: &String| !draft.invents && (own.contains(word) || typed.contains(word));
+    left.iter()
+        .any(|word| !is_written(word) && !is_excused(word))
+}
+
+fn words(text: &str) -> Vec<String> {
+    let folded = fold(text);
+    let words = folded.split(|c: char| !c.is_alphabetic());
+    words
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// An input that the exercise may not allow says nothing of a repair that makes no difference to it.
