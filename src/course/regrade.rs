@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::copies::{History, folder_of};
 use super::decisions::digest;
 use super::decisions::import::{Class, OVERRIDES};
+use super::decisions::migrate;
 use super::decisions::store::Store;
 use super::marking::Marking;
 use super::merge::{Results, read_results};
@@ -225,7 +226,8 @@ impl Regrade {
                 }
             }
             match (before, now) {
-                (Some(before), Some(mut student)) => {
+                (Some(mut before), Some(mut student)) => {
+                    migrate::sources(&mut before, &student);
                     let is_new = has_other_work(&student, &before);
                     if is_new {
                         replaced.push(called(&student.identity.name, id));

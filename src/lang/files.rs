@@ -64,9 +64,10 @@ pub fn is_mistaken_for(found: &str, wanted: &str) -> bool {
 /// Whether a file holds code of the program whose root is `root`, which a reader should see.
 pub fn is_part(language: &dyn Language, root: &str, path: &str) -> bool {
     let (layout, extension) = (&language.profile().layout, extension_of(path));
+    let takes_headers = layout.headers.is_some() || layout.extensions.is_empty();
     let is_code = extension == extension_of(root)
         || layout.extensions.contains(&&*extension)
-        || is_header(path);
+        || (takes_headers && is_header(path));
     is_code && (layout.is_part)(root, path)
 }
 

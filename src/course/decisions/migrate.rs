@@ -14,7 +14,8 @@ use super::standing::Graded;
 use crate::course::spool::Spool;
 use crate::model::error::{Error, Result};
 use crate::model::outcome::AdjustmentKind;
-use crate::model::outcome::class::{CheckScheme, Heading};
+use crate::model::outcome::class::{CheckScheme, Heading, Source, Student};
+use crate::model::source::extension_of;
 
 const ROWS: &str = ".bareme-overrides.json";
 
@@ -52,6 +53,40 @@ pub fn complete(heading: &mut Heading, students: &Spool) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Earlier releases kept other files beside a program's own: no `.hpp`, and any `.h`. Where `now` is the
+/// same work but for that, the `stored` student takes its sources, and what was decided of theirs holds.
+pub fn sources(stored: &mut Student, now: &Student) {
+    if !stored.versions.present.is_empty() {
+        return;
+    }
+    let exercises = stored.work.keys().map(|id| Some(&**id));
+    let mut digests: Vec<_> = exercises
+        .chain([None])
+        .map(|id| stored.digest(id))
+        .collect();
+    for (id, work) in &mut stored.work {
+        let (Some(present), Some(main)) = (now.work.get(id), work.sources.first()) else {
+            continue;
+        };
+        let is_own = |one: &&Source| extension_of(&one.name) == extension_of(&main.name);
+        let is_kept = |old: &Source| {
+            let mut same_name = present.sources.iter().filter(|new| new.name == old.name);
+            same_name.all(|new| new == old)
+        };
+        let [before, after] = [&*work, present].map(|one| one.sources.iter().filter(is_own));
+        if before.eq(after) && work.sources.iter().all(is_kept) {
+            work.clone_from(present);
+        }
+    }
+    let exercises = stored.work.keys().map(|id| Some(&**id));
+    let unchanged: Vec<_> = exercises
+        .chain([None])
+        .map(|id| stored.digest(id))
+        .collect();
+    digests.retain(|digest| !unchanged.contains(digest));
+    stored.versions.aliases.extend(digests);
 }
 
 /// The decisions that lie outside the log of a folder which has no bookmarks yet, and those bookmarks.

@@ -177,7 +177,7 @@ pub struct Versions {
     /// Once it has replaced one: of the path of the last input that held it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
-    /// What [`Student::digest`] gave for all of it under earlier specs.
+    /// What [`Student::digest`] gave for it under earlier specs or releases.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
 }

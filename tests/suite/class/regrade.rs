@@ -394,3 +394,29 @@ fn the_log_and_its_overrides_file_may_be_copied_to_a_new_folder() {
     grade(with_spec(&desk, &halved), "class").success();
     assert_eq!(marks(&desk), ["a|a|3", "b|b|4"]);
 }
+
+#[test]
+fn a_header_that_the_last_release_did_not_keep_is_no_new_work() {
+    let desk = pair();
+    grade(desk.write("class/a/one.h", "// Unused.\n"), "class").success();
+    let mut results: serde_json::Value =
+        serde_json::from_str(&desk.read("out/results.json")).unwrap();
+    let stored = results["students"][0].as_object_mut().unwrap();
+    stored.remove("versions").unwrap();
+    let header = stored["work"]["one"]["sources"]
+        .as_array_mut()
+        .unwrap()
+        .pop();
+    assert_eq!(header.unwrap()["name"], "one.h");
+    desk.write("out/results.json", results.to_string());
+    merge(
+        desk.write("out/overrides.csv", "student,exercise,mark\na,one,5\n"),
+        "out --out out",
+    );
+    for _ in 0..2 {
+        grade(&desk, "class").success();
+        assert_eq!(marks(&desk), ["a|a|5", "b|b|8"]);
+    }
+    grade(desk.write("class/a/one.h", "// Changed.\n"), "class").success();
+    assert_eq!(marks(&desk)[0], "a|a|?");
+}
