@@ -28,7 +28,9 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     let gap = r"(?:[ \t\r\n]|//[^\r\n]*[\r\n]|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/)*";
     let argument = r#"<[^>\s]+>|"[^"\s]+"|\w+"#;
     let end = r"[ \t]*(?://[^\r\n]*)?(?:[\r\n]|$)";
-    let line = format!(r"#[ \t]*([a-z]+)\b[ \t]*({argument})(?: bareme_students_main)?{end}");
+    // As in the lines that a harness puts around the student's files.
+    let ours = r#" bareme_students_main|\("\w+"\)"#;
+    let line = format!(r"#[ \t]*([a-z]+)\b[ \t]*({argument})(?:{ours})?{end}");
     Regex::new(&format!("^{gap}{line}")).expect("a valid pattern")
 });
 /// Two lines joined into one, which could put a directive inside a comment.
@@ -93,7 +95,10 @@ impl Scan<'_> {
         let (mut rest, mut is_guarded) = (text, false);
         while let Some((name, argument, after)) = directive(rest) {
             rest = match (name, argument) {
-                ("pragma", "once") | ("define", "main") => after,
+                ("pragma", "once") | ("define" | "undef", "main") => after,
+                ("pragma", "push_macro" | "pop_macro") if self.reach == Reach::PastDeclarations => {
+                    after
+                }
                 ("include", _) if self.includes(path, argument) => after,
                 ("ifndef", _) if !is_guarded && self.is_new_guard(argument) => {
                     is_guarded = true;
@@ -216,6 +221,12 @@ mod tests {
 
     #[test]
     fn a_students_header_is_passed_only_if_more_headers_cannot_change_its_meaning() {
+        let shielded = "#pragma push_macro(\"TEST\")\n#define main bareme_students_main\n#include \"a.hpp\"\n\
+                        #undef main\n#pragma pop_macro(\"TEST\")\n#include <gtest/gtest.h>\n";
+        assert_eq!(
+            headers(shielded, "int f();", Reach::PastDeclarations),
+            "gtest/gtest.h"
+        );
         let source = "#include \"a.hpp\"\n#include <cmath>\n";
         for (code, before_code, past_declarations) in [
             ("", "cmath set", "cmath set"),

@@ -55,6 +55,8 @@ pub struct Process {
     is_graded: bool,
     /// The first process has ended, and others still run.
     is_outlived: bool,
+    /// A second process was let start, and not just threads.
+    has_forked: bool,
     /// Its processes, if none has been started since they were listed.
     known_members: Option<Vec<i32>>,
     /// The most tasks that a census has found.
@@ -112,6 +114,7 @@ impl Process {
             user,
             is_graded: false,
             is_outlived: false,
+            has_forked: false,
             known_members: None,
             most_tasks_counted: 0,
             task_bound: 1,
@@ -250,6 +253,7 @@ impl Process {
             return Event::Ended(self.end(Some(Limit::Tasks)));
         }
         self.task_bound += 1;
+        self.has_forked |= !notice.starts_thread();
         self.known_members = None;
         Event::Call(notice)
     }
@@ -365,7 +369,7 @@ impl Process {
     fn processes(&self) -> Vec<i32> {
         let first = self.pid.as_raw_nonzero().get();
         match &self.known_members {
-            _ if self.is_alone() => vec![first],
+            _ if self.listener.is_some() && !self.has_forked => vec![first],
             Some(members) => {
                 let is_ours = |&pid: &i32| session::session_of(pid) == first;
                 members.iter().copied().filter(is_ours).collect()
