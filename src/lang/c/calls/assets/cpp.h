@@ -150,10 +150,20 @@ struct printer {
         show_all(pair.first, pair.second);
     }
 
-    template <class T> static auto by_type(const T &optional, lengths, rank<5>) -> decltype(void(optional.has_value()), void(*optional)) {
+    template <class T> static auto is_list(rank<2>) -> decltype(void(any<typename T::traits_type *>()), true) { return false; }
+    template <class T> static auto is_list(rank<1>) -> decltype(void(any<T &>().begin()), true) { return true; }
+    template <class T> static bool is_list(rank<0>) { return false; }
+
+    /* An expected `{}` is the empty optional, unless it could be the empty list that one holds. */
+    template <class T> static auto by_type(const T &optional, lengths wanted, rank<5>) -> decltype(void(optional.has_value()), void(*optional)) {
         if (optional.has_value()) show(*optional);
+        else if (*wanted == 0 && !is_list<typename bare<decltype(*optional)>::type>(rank<2>())) bareme_put("{}");
         else bareme_put("nullopt");
     }
+
+#if (defined(_GLIBCXX_OPTIONAL) || defined(_LIBCPP_OPTIONAL)) && __cplusplus >= 201703L
+    template <class T> static when<same<T, std::nullopt_t>::value> by_type(const T &, lengths, rank<9>) { bareme_put("nullopt"); }
+#endif
 
     template <class T> static auto by_type(const T &owner, lengths wanted, rank<5>) -> decltype(void(any<typename T::element_type *>()), void(owner.get())) {
         show(owner.get(), wanted);
