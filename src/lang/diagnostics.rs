@@ -25,11 +25,12 @@ pub fn failure(shown: &str, place: Option<(&str, u32, &str)>) -> Finding {
     }
 }
 
-/// Why a driver does not build with a student's code.
-pub fn misfit(output: &str, driver: &Driver) -> Fact {
+/// Why a driver does not build with a student's code. `unknown_name` is how the compiler says that a name
+/// is unknown: the words before it, and after.
+pub fn misfit(output: &str, driver: &Driver, unknown_name: &[(&str, &str)]) -> Fact {
     let cause = first_error(output);
-    let unknown = (super::c::wording::UNKNOWN_NAME.iter())
-        .chain(super::rust::UNKNOWN_NAME)
+    let unknown = unknown_name
+        .iter()
         .find_map(|(before, after)| Some(cause.split_once(before)?.1.split_once(after)?.0));
     match unknown.and_then(|name| name.split('(').next()?.rsplit("::").next()) {
         Some(name) if driver.is_harness => Fact::FunctionMissing {

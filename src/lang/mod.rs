@@ -49,6 +49,8 @@ pub use variants::Variants;
 use crate::model::error::Result;
 use crate::model::launch::Files;
 use crate::model::source::{File, Sources, Step, extension_of};
+// Most of the compilers that a spec's own `build` calls word their errors as gcc does.
+use c::wording::build_failure;
 use repair::{Costs, KnownCause, Repairer};
 use syntax::Grammar;
 

@@ -425,16 +425,6 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Whether a program differs from the student's on the run that failed. That is cheaper to see than a pass.
-    pub fn alters_last_runs(&self, build: &Build) -> bool {
-        // A sweep has already made sure of it.
-        self.tracer.is_some()
-            || self.own_runs().iter().rev().take(2).any(|own| {
-                let record = self.run(&build.program, own);
-                record.is_some_and(|record| !record.died() && own.distance(&record) > 0)
-            })
-    }
-
     fn plays_well_under(&self, build: &Build, meter: Meter) -> bool {
         let launcher: Arc<dyn Launcher> = Arc::new(meter);
         let (passes, limit_hits) =

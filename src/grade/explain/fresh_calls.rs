@@ -135,7 +135,7 @@ fn written_calls(evaluator: &Evaluator, tests: &str) -> Option<Vec<String>> {
     let language = evaluator.setting.exercise.recipe.language;
     let (grammar, keyword) = (language.grammar()?, language.calls()?.function_keyword());
     let defined = Defined::in_code([evaluator.source], grammar, keyword);
-    let tokens = grammar.tokens(tests);
+    let (tokens, nulls) = (grammar.tokens(tests), language.calls()?.notation().nulls);
     let text = |at: usize| tokens.get(at).map_or("", |token| &*token.text);
     let calls = (0..tokens.len()).filter_map(|at| {
         let is_method =
@@ -143,19 +143,20 @@ fn written_calls(evaluator: &Evaluator, tests: &str) -> Option<Vec<String>> {
         if !defined.has_function(text(at)) || text(at + 1) != "(" || is_method {
             return None;
         }
-        let end = end_of_literals(&tokens[at + 1..])?;
+        let end = end_of_literals(&tokens[at + 1..], nulls)?;
         Some(tests[tokens[at].range.start..end].to_owned())
     });
     Some(calls.collect())
 }
 
 /// Where the parenthesis that starts these tokens closes, if it holds some literal and no variable.
-fn end_of_literals(tokens: &[Token]) -> Option<usize> {
+fn end_of_literals(tokens: &[Token], nulls: &[&str]) -> Option<usize> {
     let (mut depth, mut has_literal) = (0, false);
     for (at, token) in tokens.iter().enumerate() {
         match (token.kind, &*token.text) {
             (TokenKind::Number | TokenKind::Quoted, _) => has_literal = true,
-            (TokenKind::Word, "true" | "false" | "True" | "False" | "None" | "mut") => {}
+            (TokenKind::Word, word)
+                if word.to_lowercase().parse::<bool>().is_ok() || nulls.contains(&word) => {}
             // It builds a value, or names an argument.
             (TokenKind::Word, _) => {
                 let next = &*tokens.get(at + 1)?.text;

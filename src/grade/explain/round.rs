@@ -75,9 +75,12 @@ fn rank(distances: &[usize]) -> (usize, usize) {
 impl Round<'_, '_> {
     fn try_all(&mut self, slips: &[Change], trace: Option<&Trace>) -> Option<Draft> {
         let evaluator = self.evaluator;
+        // With nothing to steer by and no sweep, each edit takes a whole game, and the budget buys too few.
+        if evaluator.targets.is_empty() && evaluator.tracer.is_none() {
+            return None;
+        }
         let variants = evaluator.variants(&self.draft.source, slips);
         let Some(variants) = variants.filter(|variants| self.is_faithful(variants)) else {
-            // With nothing to steer by and a build for each edit, the budget would buy too few.
             if evaluator.targets.is_empty() {
                 return None;
             }
@@ -252,7 +255,7 @@ impl Round<'_, '_> {
             return None;
         }
         let distances = if evaluator.targets.is_empty() {
-            (evaluator.alters_last_runs(build) && evaluator.plays_well(build)).then(Vec::new)?
+            evaluator.plays_well(build).then(Vec::new)?
         } else {
             evaluator.improvement(&build.program, &self.draft.distances)?
         };

@@ -75,7 +75,6 @@ impl Evaluator<'_> {
     /// With no expected text to steer by: the variants that change what the judge's runs print and never
     /// die, those that change least first. Of those that act alike, one is kept.
     pub fn least_changes(&self, variants: &Variants, all: &[Variant]) -> Option<Vec<Variant>> {
-        self.tracer?;
         let mut kept = Vec::from_iter(
             all.iter()
                 .map(|&variant| (variant, 0, DefaultHasher::new())),

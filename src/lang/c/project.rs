@@ -383,7 +383,11 @@ impl lang::Project for Project<'_> {
             Err(output) => output,
         };
         self.tools.try_machine()?;
-        let mut refusal = Refusal::failed(diagnostics::misfit(&output.text, driver));
+        let mut refusal = Refusal::failed(diagnostics::misfit(
+            &output.text,
+            driver,
+            super::wording::UNKNOWN_NAME,
+        ));
         refusal.findings.extend(super::link_errors::left_out_file(
             &output.text,
             &self.sources,

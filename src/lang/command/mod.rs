@@ -208,7 +208,7 @@ pub fn build(
     }
     let failure = output
         .overrun()
-        .unwrap_or_else(|| super::c::wording::build_failure(&output.text.replace(['‘', '’'], "'")));
+        .unwrap_or_else(|| super::build_failure(&output.text.replace(['‘', '’'], "'")));
     Ok(Err(Refusal::failed(failure)))
 }
 

@@ -232,7 +232,7 @@ pub(super) fn failure(message: &str) -> Fact {
 
 /// Reads a compiler's errors, written `file:line:column: error…`, and places each at the teacher's
 /// line that led to it.
-pub(super) fn misfits(output: &str, driver: &Driver) -> Refusal {
+pub(super) fn misfits(output: &str, driver: &Driver, unknown_name: &[(&str, &str)]) -> Refusal {
     const LEADS_TO_NEXT: &[&str] = &["required from"];
     const LED_TO_LAST: &[&str] = &["in expansion of", "requested here"];
     let mut findings = Vec::<Finding>::new();
@@ -241,7 +241,7 @@ pub(super) fn misfits(output: &str, driver: &Driver) -> Refusal {
         let place = teachers_name(file).map(|file| (file, line));
         let says = |words: &[&str]| words.iter().any(|word| text.contains(word));
         if text.starts_with("error") || text.starts_with("fatal error") {
-            let fact = Finding::from(misfit(text, driver));
+            let fact = Finding::from(misfit(text, driver, unknown_name));
             findings.push(match origin.take().or(place) {
                 Some((file, line)) => fact.at(file, Some(line)),
                 None => fact,
@@ -260,7 +260,7 @@ pub(super) fn misfits(output: &str, driver: &Driver) -> Refusal {
         }
     }
     if findings.is_empty() {
-        findings.push(misfit(output, driver).into());
+        findings.push(misfit(output, driver, unknown_name).into());
     }
     Refusal {
         findings,
@@ -268,7 +268,7 @@ pub(super) fn misfits(output: &str, driver: &Driver) -> Refusal {
     }
 }
 
-fn misfit(error: &str, driver: &Driver) -> Fact {
+fn misfit(error: &str, driver: &Driver, unknown_name: &[(&str, &str)]) -> Fact {
     const UNKNOWN_NAME: &[(&str, &str)] = &[
         ("unresolved import `", "`"),
         ("unresolved imports `", "`"),
@@ -282,5 +282,5 @@ fn misfit(error: &str, driver: &Driver) -> Fact {
         let name = name.to_owned();
         return Fact::FunctionMissing { name };
     }
-    diagnostics::misfit(&error.replace(OWN_NAME, ""), driver)
+    diagnostics::misfit(&error.replace(OWN_NAME, ""), driver, unknown_name)
 }

@@ -359,6 +359,7 @@ impl lang::Project for Project<'_> {
             return Ok(Err(Refusal::failed(diagnostics::misfit(
                 &output.text,
                 driver,
+                super::UNKNOWN_NAME,
             ))));
         }
         self.try_syntax(driver)?;

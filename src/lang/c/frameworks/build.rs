@@ -71,7 +71,9 @@ impl Project<'_> {
                     Some(name) => Refusal::failed(Fact::FunctionMissing {
                         name: name.to_owned(),
                     }),
-                    None => overrun.unwrap_or_else(|| misfits(&output.text, driver)),
+                    None => overrun.unwrap_or_else(|| {
+                        misfits(&output.text, driver, crate::lang::c::wording::UNKNOWN_NAME)
+                    }),
                 };
                 if !self.dialect.is_cpp || build.missing_variable(&output).is_some() {
                     build.add_other_uses(&mut refusal);

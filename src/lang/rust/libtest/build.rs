@@ -81,9 +81,13 @@ impl Project<'_> {
         if let Err(report) = report.into_result() {
             self.tools.try_machine()?;
             let overrun = report.output.overrun().map(Refusal::failed);
-            return Ok(Err(
-                overrun.unwrap_or_else(|| misfits(&report.errors_by_line(), driver))
-            ));
+            return Ok(Err(overrun.unwrap_or_else(|| {
+                misfits(
+                    &report.errors_by_line(),
+                    driver,
+                    crate::lang::rust::UNKNOWN_NAME,
+                )
+            })));
         }
         let program = Program {
             files: data,
