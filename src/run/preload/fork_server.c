@@ -16,6 +16,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* For headers from before Linux 5.13. The numbers are the same on every processor. */
+#ifndef SYS_landlock_restrict_self
+#define SYS_landlock_restrict_self 446
+#endif
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
+#ifndef SECCOMP_FILTER_FLAG_NEW_LISTENER
+#define SECCOMP_FILTER_FLAG_NEW_LISTENER 8
+#endif
+
 /* A name for `confstr` that the C library does not have. A harness asks for it once it has loaded. */
 #define READY_FOR_RUN 0xba2e
 #define MAX_FILTER 1024
