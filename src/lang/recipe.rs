@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -31,6 +32,8 @@ pub struct Recipe {
     pub finds_leaks: bool,
     /// Whether a driver or a function test may call what the program itself never does.
     pub has_drivers: bool,
+    /// The teacher's code that calls the student's: drivers, calls and files of tests.
+    pub callers: Arc<[String]>,
     /// False when the exercise asks only for functions, which drivers call.
     pub needs_main: bool,
     /// Whether a build that fails gives a finding for each error, since no person will read them.
@@ -106,6 +109,7 @@ impl Recipe {
             traps: false,
             finds_leaks: false,
             has_drivers: false,
+            callers: Arc::default(),
             needs_main: true,
             lists_errors: false,
             program_name: "program".to_owned(),

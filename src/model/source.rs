@@ -25,6 +25,8 @@ pub struct Sources {
     pub units: Vec<String>,
     /// Other files of code that may be part of the program.
     pub companions: Vec<String>,
+    /// Among the files below, those that another exercise asks for.
+    pub claimed: Vec<String>,
     /// All of these, with the headers, modules and manifests around them.
     pub files: Files,
     /// Code beside the program that the spec does not ask for. It can explain a failed build.
@@ -52,8 +54,8 @@ impl Sources {
     /// Changes with anything that a build reads.
     pub fn fingerprint(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
-        hasher
-            .update(format!("{:?}", (&self.units, &self.companions, self.files.len())).as_bytes());
+        let roles = (&self.units, &self.companions, &self.claimed);
+        hasher.update(format!("{:?}", (roles, self.files.len())).as_bytes());
         for (name, content) in self.files.iter().chain(&self.unused) {
             hasher.update(format!("{:?}", (name, content.len())).as_bytes());
             hasher.update(content);

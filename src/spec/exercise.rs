@@ -115,6 +115,7 @@ pub fn lower(
 
     let scenarios = &exercise.scenarios;
     exercise.recipe.has_drivers = scenarios.iter().any(Scenario::calls_functions);
+    exercise.recipe.callers = scenarios.iter().flat_map(Scenario::callers).collect();
     exercise.recipe.needs_main =
         scenarios.is_empty() || !scenarios.iter().all(Scenario::calls_functions);
     exercise.recipe.finds_leaks = exercise.leak_check.is_some();

@@ -547,6 +547,22 @@ impl Scenario {
         self.driver.is_some() || matches!(self.play, Play::Calls(_) | Play::Tests(_))
     }
 
+    /// The texts of its code that calls the student's.
+    fn callers(&self) -> Vec<String> {
+        match (&self.play, &self.driver) {
+            (Play::Calls(calls), _) => vec![calls.iter().map(|call| call.code() + ";\n").collect()],
+            (Play::Tests(suite), _) => {
+                let (files, roots) = (&suite.files.files, &suite.files.roots);
+                let tests = files.iter().filter(|(name, _)| roots.contains(name));
+                tests
+                    .map(|(_, content)| String::from_utf8_lossy(content).into_owned())
+                    .collect()
+            }
+            (_, Some(driver)) => vec![driver.source.to_string()],
+            _ => Vec::new(),
+        }
+    }
+
     /// Those that the spec lists. None when they are drawn, or a script plays.
     pub fn cases(&self) -> &[Case] {
         match &self.play {

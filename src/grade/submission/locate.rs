@@ -224,7 +224,9 @@ impl Submission {
             match role {
                 Role::Needed => sources.files.push(entry(file)),
                 Role::Reachable => {
-                    if takes_companions && !is_claimed(&file.path, assignment) {
+                    if is_claimed(&file.path, assignment) {
+                        sources.claimed.push(entry(file).0);
+                    } else if takes_companions {
                         sources.companions.push(entry(file).0);
                     }
                     sources.files.push(entry(file));

@@ -71,6 +71,7 @@ pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: &Sources) -
         }
         _ => Program::default(),
     };
+    let own = project.with_called(own, &sources.claimed);
     let own = own.iter().map(|&at| &project.units[at]);
     let own = own.filter(|unit| !recipe.provides(&unit.path));
     let code = own
@@ -156,6 +157,28 @@ impl<'a> Project<'a> {
             }
         }
         reached(&self.units, &own)
+    }
+
+    /// Adds the files that only the teacher's code leads to, such as a subclass, but for another exercise's.
+    fn with_called(&self, mut own: Vec<usize>, claimed: &[String]) -> Vec<usize> {
+        let Some(root) = self.units.first() else {
+            return own;
+        };
+        let mut all = self.units.clone();
+        let is_foreign = |at: &usize| claimed.contains(&self.units[*at].path) && !own.contains(at);
+        let foreign: Vec<_> = (0..all.len()).filter(is_foreign).collect();
+        for &at in &foreign {
+            all[at].words.clear();
+        }
+        // Like the real ones, they stand in the student's package.
+        all.extend(self.recipe.callers.iter().map(|code| Unit {
+            package: root.package.clone(),
+            ..Unit::read(DRIVER, code.as_bytes())
+        }));
+        own.extend(self.units.len()..all.len());
+        let mut found = reached(&all, &own);
+        found.retain(|at| *at < self.units.len() && !foreign.contains(at));
+        found
     }
 
     fn compile_own(&self) -> Result<Compiled> {
@@ -276,6 +299,40 @@ impl<'a> Project<'a> {
                 *unit = unit.moved_to(&first.package);
             }
         }
+        let types = teachers.iter().flat_map(|unit| &unit.types);
+        let own: Vec<_> = types.map(|one| one.name.clone()).collect();
+        for unit in teachers {
+            *unit = self.with_imports(unit, &own);
+        }
+    }
+
+    /// Imports what the classes beside a teacher's file use from the student's other packages, such as an
+    /// exception, if the file names it too. No line moves.
+    fn with_imports(&self, file: &Unit, teachers_types: &[String]) -> Unit {
+        let is_beside = |at: &usize| self.units[*at].package == file.package;
+        let beside: Vec<_> = (0..self.units.len()).filter(is_beside).collect();
+        let types = |at: usize| self.units[at].types.iter();
+        let mut known: Vec<_> = teachers_types.iter().collect();
+        known.extend(beside.iter().flat_map(|&at| types(at)).map(|one| &one.name));
+        let mut named = beside;
+        named.retain(|&at| {
+            !self.units[at].is_test && types(at).any(|one| file.words.contains(&one.name))
+        });
+        let mut imports = String::new();
+        for at in reached(&self.units, &named) {
+            let unit = &self.units[at];
+            for one in types(at).filter(|one| one.is_public && !unit.package.is_empty()) {
+                let name = &one.name;
+                let is_imported = file.text.contains(&format!(".{name};"));
+                if file.words.contains(name) && !is_imported && !known.contains(&name) {
+                    imports += &format!("import {};", unit.qualified(name));
+                    known.push(name);
+                }
+            }
+        }
+        let mut text = file.text.clone();
+        text.insert_str(file.package_range.end, &imports);
+        Unit::read(&file.path, text.as_bytes())
     }
 
     /// Starts the class that `words` begin with. `first` comes before the student's classes, so that

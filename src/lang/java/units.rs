@@ -63,10 +63,17 @@ impl Unit {
         };
         let has = |texts: &[&str]| find_sequence(&tokens, texts).is_some();
         let words = tokens.iter().filter(|token| token.kind == TokenKind::Word);
+        let mut words: HashSet<_> = words.map(|token| token.text.clone()).collect();
+        // A class that is loaded by its name is named in a string.
+        if has(&["Class", ".", "forName", "("]) || has(&["loadClass", "("]) {
+            let strings = tokens.iter().filter(|token| token.text.starts_with('"'));
+            let names = strings.flat_map(|token| token.text.split(['"', '.', '$']));
+            words.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
+        }
         Self {
             path: path.to_owned(),
             types: types(&tokens),
-            words: words.map(|token| token.text.clone()).collect(),
+            words,
             has_main: has(&["void", "main", "("]),
             is_test: has(&["org", ".", "junit"]) || has(&["junit", ".", "framework"]),
             package,
