@@ -18,6 +18,8 @@ pub struct Outbox {
     pub(super) folder: PathBuf,
     /// By user, for each who handed something in: nothing while a review is open.
     pub(super) marks: BTreeMap<u64, Option<Outgoing>>,
+    /// The top of the spec's scale, if it has one.
+    pub(super) best_grade: Option<f64>,
     /// No regrade and no other push may run meanwhile.
     _lock: OutFolder,
 }
@@ -35,6 +37,7 @@ impl Outbox {
         let not_pulled =
             || Error::call(message!("push-not-pulled", path = folder.to_string_lossy()));
         if !folder.join(MANIFEST).exists() {
+            read_results(folder)?;
             return Err(not_pulled());
         }
         let lock = OutFolder::open(folder)?;
@@ -73,6 +76,7 @@ impl Outbox {
             manifest,
             folder: folder.to_owned(),
             marks,
+            best_grade: heading.scale.map(|scale| scale.from.max(scale.to)),
             _lock: lock,
         })
     }

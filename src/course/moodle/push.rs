@@ -20,6 +20,8 @@ enum Step {
     Send,
     Unchanged,
     AwaitsReview,
+    /// It awaits review, and Moodle has a mark from before.
+    KeepsEarlierMark,
     HandInChanged,
     MarkChanged,
     /// Changed on Moodle after this very mark was sent.
@@ -47,10 +49,12 @@ struct State {
     grades: BTreeMap<u64, Grade>,
     flags: BTreeMap<u64, Flags>,
     unlisted: Vec<u64>,
+    /// Those who were late at the pull, and whose due date is now later.
+    given_time: Vec<u64>,
 }
 
 impl State {
-    fn read(session: &Session, assignment: &Assignment) -> Result<Self> {
+    fn read(session: &Session, assignment: &Assignment, pulled: &Manifest) -> Result<Self> {
         let users = session.users(assignment.id)?;
         let attempts = session.attempts(assignment.id)?;
         let unlisted = api::unlisted(assignment, &users, &attempts);
@@ -60,7 +64,19 @@ impl State {
                 .get(&api::hand_in_id(assignment, user))
                 .map(|one| one.version())
         };
+        let mut given_time = Vec::new();
+        for person in &pulled.people {
+            if let (Some(due), Some(hand_in)) = (person.due, pulled.hand_ins.get(&person.hand_in))
+                && hand_in.time > due
+                && users.iter().any(|user| user.id == person.user)
+            {
+                // 0 is no due date at all.
+                let now = session.due_date(assignment.id, person.user)?;
+                given_time.extend((now > due || now == 0).then_some(person.user));
+            }
+        }
         Ok(Self {
+            given_time,
             hand_ins: users.iter().map(|user| (user.id, version(user))).collect(),
             flags: session.flags(assignment.id)?,
             grades: session.grades(assignment.id, &unlisted)?,
@@ -77,6 +93,8 @@ pub struct Plan<'a> {
     session: &'a Session,
     manifest: &'a Manifest,
     assignment: Assignment,
+    /// The top of the spec's scale, if it has one.
+    best_grade: Option<f64>,
     journal: Journal,
     state: State,
     entries: Vec<Entry<'a>>,
@@ -112,8 +130,9 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             session,
             manifest,
+            best_grade: outbox.best_grade,
             journal: Journal::read(folder, format!("{} {}", manifest.site, manifest.module))?,
-            state: State::read(session, &assignment)?,
+            state: State::read(session, &assignment, manifest)?,
             assignment,
             entries: manifest.people.iter().filter_map(entry).collect(),
         };
@@ -140,11 +159,16 @@ impl<'a> Plan<'a> {
             return Ok(Step::LeftTheCourse);
         };
         let Some(mark) = mark else {
-            return Ok(Step::AwaitsReview);
+            let has_mark = self.state.grade(person.user).value.is_some();
+            return Ok(if has_mark {
+                Step::KeepsEarlierMark
+            } else {
+                Step::AwaitsReview
+            });
         };
         let flags = self.state.flags.get(&person.user);
-        let is_extended =
-            flags.is_some_and(|flags| flags.extensionduedate > person.due.unwrap_or(0));
+        let is_extended = self.state.given_time.contains(&person.user)
+            || flags.is_some_and(|flags| flags.extensionduedate > person.due.unwrap_or(0));
         if is_extended || version.as_ref() != self.pulled_version(person) {
             return Ok(Step::HandInChanged);
         }
@@ -215,7 +239,7 @@ impl<'a> Plan<'a> {
             .filter(|&at| self.entries[at].step == Step::Send)
             .collect();
         // The question may have waited for hours.
-        self.state = State::read(self.session, &self.assignment)?;
+        self.state = State::read(self.session, &self.assignment, self.manifest)?;
         for (done, &at) in waiting.iter().enumerate() {
             progress(done, waiting.len());
             let user = self.entries[at].person.user;
@@ -322,6 +346,14 @@ impl<'a> Plan<'a> {
         if !names.is_empty() {
             lines.push(say!(lang, "push-replaces-feedback", names = names));
         }
+        if let Some(best) = self.best_grade.filter(|best| *best < manifest.maximum) {
+            lines.push(say!(
+                lang,
+                "push-smaller-scale",
+                best = best,
+                maximum = manifest.maximum
+            ));
+        }
         for (plugin, code) in [("comments", "push-no-comments"), ("file", "push-no-files")] {
             lines.extend((!self.assignment.takes_feedback(plugin)).then(|| say!(lang, code)));
         }
@@ -343,6 +375,7 @@ impl<'a> Plan<'a> {
                 Step::Sent => "push-sent",
                 Step::Unchanged => "push-unchanged",
                 Step::AwaitsReview => "push-awaits-review",
+                Step::KeepsEarlierMark => "push-keeps-earlier",
                 Step::HandInChanged => "push-hand-in-changed",
                 Step::MarkChanged => "push-mark-changed",
                 Step::Corrected => "push-corrected",

@@ -36,6 +36,8 @@ pub struct Site {
     pub saved: BTreeMap<u64, Saved>,
     /// The users whose grade the gradebook has locked.
     pub locked: BTreeSet<u64>,
+    /// Those who have been given the override of user 9.
+    pub overridden: BTreeSet<u64>,
     /// The user of each save, in order.
     pub saves: Vec<u64>,
     pub downloads: usize,
@@ -223,7 +225,9 @@ impl Site {
             "list_participants" => self.own("participants"),
             "get_submissions" => self.submissions.clone(),
             "get_user_flags" => self.flags.clone(),
-            "get_participant" if user == 9 => self.own("participant-override"),
+            "get_participant" if user == 9 || self.overridden.contains(&user) => {
+                self.own("participant-override")
+            }
             "get_participant" => self.reply("solo-participant-extension"),
             "get_submission_status" => {
                 let mut status = self.reply("solo-submission-status-reopened");

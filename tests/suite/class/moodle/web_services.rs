@@ -226,7 +226,7 @@ fn nothing_is_sent_over_a_review_a_new_hand_in_or_a_colleague_s_work() {
     let printed = course.printed(course.push().code(1));
     insta::assert_snapshot!(printed.split_once("\n\n").unwrap().1, @r"
     Not sent, since they await review: Extension Élève (8)
-    Not sent, since the hand-in or its extension has changed on Moodle. Pull and grade again: Late Élève (7)
+    Not sent, since the hand-in or its due date has changed on Moodle. Pull and grade again: Late Élève (7)
     Not sent, since the mark or its feedback has changed on Moodle. To replace it all the same, pull and grade again: Evening Élève (10), Override Élève (9)
     Sent and read back: 2.
     Moodle took the comment and dropped the grade, which may be locked or overridden in its gradebook: Draft Élève (11)
@@ -308,10 +308,26 @@ fn a_later_extension_or_file_holds_a_mark_back_and_earlier_feedback_is_named() {
 }
 
 #[test]
+fn an_override_after_the_pull_holds_a_late_mark_back() {
+    let course = Course::graded("solo");
+    course.moodle.site().overridden.insert(7);
+    course
+        .push()
+        .code(1)
+        .stdout(contains("Pull and grade again: Late Élève (7)"));
+    assert!(!course.saves().contains(&7));
+    course.pull_and_grade();
+    course
+        .push()
+        .success()
+        .stdout(contains("Late Élève (7): 16\n"));
+}
+
+#[test]
 fn a_push_that_is_cut_off_anywhere_notifies_each_student_once() {
     let course = Course::graded("solo");
-    // Six requests make the plan, and four check it. Each student then takes an upload, a save and a reading.
-    for request in [3, 10, 11, 12, 11, 15] {
+    // Seven requests make the plan, and five check it. Each student then takes an upload, a save and a reading.
+    for request in [3, 12, 13, 14, 13, 17] {
         course.moodle.site().cut_in = Some(request);
         course.push().code(3).stderr(contains("Run this again"));
     }
