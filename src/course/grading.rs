@@ -119,6 +119,7 @@ fn column(exercise: &Exercise, assignment: &Assignment) -> Column {
         given: given.chain(starter(exercise, assignment)).collect(),
         sources: exercise.sources.clone(),
         checks: checks.into_iter().map(scheme).collect(),
+        checks_digest: Some(exercise.checks_fingerprint.to_hex()[..16].to_owned()),
     }
 }
 

@@ -8,6 +8,7 @@ use super::copies::{History, folder_of};
 use super::decisions::digest;
 use super::decisions::import::{Class, OVERRIDES};
 use super::decisions::migrate;
+use super::decisions::past::PastResults;
 use super::decisions::store::Store;
 use super::marking::Marking;
 use super::merge::{Results, read_results};
@@ -179,8 +180,9 @@ impl Regrade {
     pub fn finish(mut self, heading: &mut Heading, graded: Spool) -> Result<(Spool, Marking)> {
         let earlier = self.earlier.take();
         let earlier = earlier.as_ref();
-        let mut spool = match earlier {
-            Some(earlier) => self.join(heading, &graded, earlier)?,
+        let mut past = earlier.map(|one| PastResults::new(&one.heading));
+        let mut spool = match earlier.zip(past.as_mut()) {
+            Some((earlier, past)) => self.join(heading, &graded, earlier, past)?,
             None => graded,
         };
         if self.had_a_worksheet {
@@ -191,13 +193,25 @@ impl Regrade {
         self.marking
             .import(&self.overrides, &present, before.as_ref())?;
         self.marking.commit()?;
+        // The results that a copy brings were there for its markers long before now.
+        if let Some(past) = past
+            && !self.is_copy
+        {
+            past.save(&self.folder, heading)?;
+        }
         if !self.history.is_empty() {
             self.history.save(&self.folder)?;
         }
         Ok((spool, self.marking))
     }
 
-    fn join(&mut self, heading: &mut Heading, graded: &Spool, earlier: &Results) -> Result<Spool> {
+    fn join(
+        &mut self,
+        heading: &mut Heading,
+        graded: &Spool,
+        earlier: &Results,
+        past: &mut PastResults,
+    ) -> Result<Spool> {
         let places = |spool: &Spool| -> HashMap<String, usize> {
             let ids = spool.identities().into_iter().map(|who| who.id.clone());
             ids.zip(0..).collect()
@@ -231,9 +245,19 @@ impl Regrade {
                     let is_new = has_other_work(&student, &before);
                     if is_new {
                         replaced.push(called(&student.identity.name, id));
+                        past.add_work(&before);
                     }
                     // A copy comes with all that it knows of its students' earlier work.
                     if !self.is_copy {
+                        // The worksheet may be another group's.
+                        let sheet = self.marking.worksheet.as_ref();
+                        let has_no_row = sheet
+                            .is_some_and(|sheet| sheet.participants_of(place).next().is_none());
+                        let who = &mut student.identity;
+                        if has_no_row && !is_new && who.handed_in.is_none() {
+                            (who.handed_in, who.timing) =
+                                (before.identity.handed_in, before.identity.timing);
+                        }
                         if !self.has_new_worksheet {
                             lateness::doubt_old_time(
                                 &mut student.identity,
@@ -349,7 +373,7 @@ fn named<'a>(class: &[&'a Identity]) -> impl Iterator<Item = &'a Identity> {
 }
 
 /// Gives the verdicts of a student who was not graded again the points that the spec now has. What
-/// they were never tested on goes to review.
+/// they were never tested on, as it now is, goes to review.
 fn reweigh(student: &mut Student, before: &Heading, heading: &Heading) {
     if before.exercises == heading.exercises {
         return;
@@ -368,9 +392,19 @@ fn reweigh(student: &mut Student, before: &Heading, heading: &Heading) {
             findings: Vec::new(),
             checks: Vec::new(),
         });
-        if before.column(&column.id) != Some(column) {
+        let earlier = before.column(&column.id);
+        if earlier != Some(column) {
+            let digests = earlier.and_then(|one| {
+                one.checks_digest
+                    .as_ref()
+                    .zip(column.checks_digest.as_ref())
+            });
+            let has_other_checks = digests.is_some_and(|(then, now)| then != now);
             let candidates = student.candidates.get_mut(&column.id).into_iter().flatten();
             for outcome in candidates.map(|one| &mut one.result).chain([&mut exercise]) {
+                if has_other_checks && outcome.mark.status != Status::Missing {
+                    outcome.checks.retain(CheckOutcome::is_by_hand);
+                }
                 reweigh_exercise(outcome, column);
             }
         }

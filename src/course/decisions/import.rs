@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::log::{Action, Change, Log, Seen, digest};
+use super::past::{PastResults, backdate};
 use super::standing::{Graded, standing};
 use crate::course::overrides::{OverrideRow, OverridesFile};
 use crate::course::spool::Spool;
@@ -112,6 +113,8 @@ struct Reading {
     /// The ids of what it held last time.
     held: HashSet<String>,
     added: Vec<Action>,
+    /// The results that have been replaced since it was saved.
+    past: Vec<PastResults>,
 }
 
 impl Importer<'_> {
@@ -125,6 +128,7 @@ impl Importer<'_> {
             name: name.into_owned(),
             held: before.iter().flat_map(Bookmark::ids).cloned().collect(),
             added: Vec::new(),
+            past: PastResults::since(&file.path, self.folder),
         };
         let fingerprints = file.rows.iter().map(|row| digest(&row.normalised()));
         let fingerprints: Vec<_> = fingerprints.collect();
@@ -276,6 +280,9 @@ impl Importer<'_> {
                 seen = self.present.seen(self.log, student, &decision)?;
             }
             let mut seen = seen.unwrap_or_default();
+            if edited.is_none() {
+                backdate(&mut seen, student, &decision, &reading.past);
+            }
             // New words alone must not change what the mark is out of.
             if let Some(edited) = edited.filter(|old| old.decision.mark == decision.mark) {
                 seen.out_of = edited.seen.out_of.or(seen.out_of);

@@ -10,6 +10,7 @@ pub mod import;
 mod lines;
 mod log;
 pub mod migrate;
+pub mod past;
 #[cfg(test)]
 pub mod samples;
 mod settle;

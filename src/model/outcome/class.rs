@@ -65,6 +65,9 @@ pub struct Column {
     pub sources: Vec<String>,
     #[serde(default)]
     pub checks: Vec<CheckScheme>,
+    /// Changes with all in the spec that can change its verdicts. Earlier releases wrote none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checks_digest: Option<String>,
 }
 
 /// A check or a criterion, as the spec sets it.

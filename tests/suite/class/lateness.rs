@@ -263,3 +263,14 @@ fn a_policy_that_can_be_misread_is_refused() {
         grade(&class(late), "class").code(2).stderr(contains(cause));
     }
 }
+
+#[test]
+fn unchanged_work_keeps_its_time_under_another_group_s_worksheet() {
+    let desk = class(DUE);
+    with_sheet(&desk, PARIS);
+    let others = PARIS.lines().filter(|row| !row.contains("Late Élève"));
+    with_sheet(&desk, &Vec::from_iter(others).join("\n"));
+    assert_eq!(days_late(&desk), ONLY_LATE_IS_LATE);
+    grade(&desk, "class").success();
+    assert_eq!(days_late(&desk), ONLY_LATE_IS_LATE);
+}

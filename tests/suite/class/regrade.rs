@@ -1,5 +1,7 @@
 //! What `grade` and `merge` do to a folder that already holds results and decisions.
 
+use std::time::{Duration, SystemTime};
+
 use predicates::prelude::*;
 use predicates::str::contains;
 
@@ -419,4 +421,32 @@ fn a_header_that_the_last_release_did_not_keep_is_no_new_work() {
     }
     grade(desk.write("class/a/one.h", "// Changed.\n"), "class").success();
     assert_eq!(marks(&desk)[0], "a|a|?");
+}
+
+#[test]
+fn a_file_that_was_saved_before_a_regrade_judges_the_work_and_the_points_of_then() {
+    let rows = "student,exercise,mark\na,one,4\nb,one,6\n";
+    for (hours_old, expected) in [(1, ["a|a|8", "b|b|?"]), (0, ["a|a|4", "b|b|6"])] {
+        let desk = pair();
+        grade(&desk, "class").success();
+        desk.write("class/b/one.c", [ONE, b"\n"].concat());
+        let doubled = edited(SPEC, "points: 8", "points: 16");
+        grade(with_spec(&desk, &doubled), "class").success();
+        let file = std::fs::File::open(desk.write("theirs.csv", rows).path("theirs.csv"));
+        let saved = SystemTime::now() - Duration::from_secs(3600 * hours_old);
+        file.unwrap().set_modified(saved).unwrap();
+        merge(&desk, "out --out out --overrides theirs.csv");
+        assert_eq!(marks(&desk), expected);
+    }
+}
+
+#[test]
+fn a_student_who_is_kept_does_not_keep_the_verdict_of_a_check_that_was_mended() {
+    let desk = pair();
+    let wrong = edited(SPEC, "one\\n", "uno dos\\n");
+    grade(with_spec(&desk, &wrong), "class").success();
+    grade(with_spec(&desk, SPEC).write("late/b/one.c", ONE), "late").success();
+    assert_eq!(marks(&desk), ["a|a|?", "b|b|8"]);
+    grade(&desk, "class").success();
+    assert_eq!(marks(&desk), ["a|a|8", "b|b|8"]);
 }
