@@ -102,6 +102,30 @@ test("code that one edit wipes is in History after a reload", async (t) => {
   assert.equal(await work.code.inputValue(), RIGHT);
 });
 
+test("code that is deleted a key at a time is in History", async (t) => {
+  const work = await site.open(t);
+  await work.edit("sum.c", RIGHT);
+  await work.page.keyboard.press("Control+End");
+  for (let count = 0; count < 0.6 * RIGHT.length; count++) await work.page.keyboard.press("Backspace");
+  await work.pane("history");
+  await work.page.locator(".attempt-list li").last().getByRole("button").click();
+  await work.says("Your files are those of");
+  assert.equal(await work.code.inputValue(), RIGHT);
+});
+
+test("the page says so when it cannot store History", async (t) => {
+  const refuse = () => {
+    IDBObjectStore.prototype.add = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  };
+  const work = await site.open(t, { prepare: (context) => context.addInitScript(refuse) });
+  await work.edit("sum.c", RIGHT);
+  await work.page.keyboard.press("Control+A");
+  await work.page.keyboard.type("x");
+  await work.says("cannot store History");
+});
+
 test("a known folder stays, though its file has a namesake at the top", async (t) => {
   const rust = await site.open(t, { id: "nombre-secret", prepare: (context) => context.route("**/check/*view=*", () => {}) });
   await rust.drop({ "extra.rs": "// extra" });

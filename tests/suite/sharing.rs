@@ -1,5 +1,8 @@
 //! What a class shares to save time changes no result, and carries nothing from one run to another.
 
+use std::os::fd::AsRawFd;
+
+use rustix::process::{PidfdFlags, PidfdGetfdFlags, getpid, pidfd_getfd, pidfd_open};
 use serde_json::Value;
 
 use crate::programs::{check_without, printed, with_spec};
@@ -147,8 +150,11 @@ def f():
     print(ctypes.string_at(where(25), 16).hex())
 ";
     let [forked, fresh] = printed_by_calls(source);
+    // Docker refuses this call, and each run then starts afresh.
+    let own = pidfd_open(getpid(), PidfdFlags::empty()).unwrap();
+    let can_share = pidfd_getfd(&own, own.as_raw_fd(), PidfdGetfdFlags::empty()).is_ok();
     assert!(
-        forked[0] == forked[1] && fresh[0] != fresh[1],
+        (forked[0] == forked[1]) == can_share && fresh[0] != fresh[1],
         "{forked:?} {fresh:?}"
     );
 }

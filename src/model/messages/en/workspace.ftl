@@ -8,6 +8,7 @@ work-stale-mark = Out of date
 work-unreachable = The server does not answer. Your files are still here: try again in a moment.
 work-stale-token = This page's address is out of date. Ask your teacher for the new one, and open it in this browser: your files will be there.
 work-too-large = That is over the limit of { $mib } MiB and { $most } files. Keep only your sources.
+work-history-unsaved = This browser cannot store History. Restore what you still need from it before you reload or leave.
 work-unsaved = This browser cannot store { $names }, which a reload would lose. Download your archive from Files, or remove a large file.
 work-no-files = There is no file to check yet. Create one, or add yours.
 work-received = Received: { $names }.

@@ -8,6 +8,7 @@ work-stale-mark = Périmé
 work-unreachable = Le serveur ne répond pas. Vos fichiers sont toujours là : réessayez dans un instant.
 work-stale-token = L'adresse de cette page est périmée. Demandez la nouvelle à votre enseignant, et ouvrez-la dans ce navigateur : vos fichiers y seront.
 work-too-large = Cela dépasse la limite de { $mib } Mio et de { $most } fichiers. Ne gardez que vos sources.
+work-history-unsaved = Ce navigateur ne peut pas enregistrer l'historique. Restaurez ce dont vous avez encore besoin avant de recharger ou de partir.
 work-unsaved = Ce navigateur ne peut pas enregistrer { $names }, qu'un rechargement ferait perdre. Téléchargez votre archive dans Fichiers, ou supprimez un gros fichier.
 work-no-files = Il n'y a pas encore de fichier à vérifier. Créez-en un, ou ajoutez les vôtres.
 work-received = Reçu : { $names }.

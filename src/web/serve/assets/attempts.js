@@ -32,6 +32,11 @@ export function all() {
   return attempts;
 }
 
+/** Whether a reload would lose files that are only here, since the browser would not store them. */
+export function isAtRisk() {
+  return attempts.some((attempt) => attempt.key === undefined && !files.equals(attempt.files));
+}
+
 /** @returns {Promise<IDBDatabase>} */
 function open() {
   return (database ??= new Promise((resolve, reject) => {
@@ -108,4 +113,5 @@ export async function erase(everyAssignment) {
   await load();
   if (everyAssignment) await transact((table) => table.clear());
   else for (const attempt of attempts) await forget(attempt);
+  attempts = [];
 }

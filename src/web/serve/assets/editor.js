@@ -11,7 +11,7 @@ import * as inventory from "./inventory.js";
 import { follow } from "./lines.js";
 import * as listing from "./listing.js";
 import * as panes from "./panes.js";
-import { UndoStack, wipes } from "./undo.js";
+import { UndoStack, shrinks, wipes } from "./undo.js";
 
 /** @typedef {import("./indent.js").Buffer} Buffer */
 
@@ -26,6 +26,8 @@ let path = "";
 let shown;
 /** The text area just before the browser edits it. @type {Buffer | undefined} */
 let beforeInput;
+/** The open file at its longest since History last kept it. @type {{path: string, content: string, set: import("./config.js").WorkFile[]} | undefined} */
+let fullest;
 let described = "";
 /** After Escape, Tab moves on, so that the keyboard is not trapped here. */
 let isTabFree = false;
@@ -111,11 +113,19 @@ function convert() {
   return attempts.changeSafely([{ path, content: fromText(toText(shown ?? "", "windows-1252")) }]);
 }
 
+/** Undo does not outlive a reload. @param {string} before @param {string} after */
+function keepWhatIsLost(before, after) {
+  const now = { path, content: before, set: files.all() };
+  if (fullest?.path !== path || before.length >= fullest.content.length) fullest = now;
+  const lost = new Set([...(shrinks(fullest.content, after) ? [fullest] : []), ...(wipes(before, after) ? [now] : [])]);
+  if (lost.size > 0) fullest = undefined;
+  for (const { set } of lost) attempts.add(set);
+}
+
 function save() {
   // The file keeps its own line ends.
   const content = fromText(shown?.includes("\r\n") ? area.value.replaceAll("\n", "\r\n") : area.value);
-  // Undo does not outlive a reload.
-  if (wipes(shown ?? "", content) && !files.isUntouched(path)) attempts.add(files.all());
+  if (!files.isUntouched(path)) keepWhatIsLost(shown ?? "", content);
   shown = content;
   files.change([{ path, content: shown }]);
   redraw();

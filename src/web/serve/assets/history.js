@@ -31,6 +31,7 @@ function item(attempt) {
 }
 
 function draw() {
+  tell("history-unsaved", attempts.isAtRisk() ? [say("history-unsaved")] : [], true);
   if (list.closest("[hidden]")) return;
   list.replaceChildren(...attempts.all().map(item));
 }
@@ -45,6 +46,7 @@ async function clear() {
 
 export async function start() {
   part("clear").addEventListener("click", clear);
+  addEventListener("beforeunload", (event) => attempts.isAtRisk() && event.preventDefault());
   attempts.onChange(draw);
   files.onChange(draw);
   panes.onShow("history", attempts.load);

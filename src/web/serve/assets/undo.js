@@ -15,8 +15,18 @@ export function wipes(before, after) {
   let [start, end] = [0, 0];
   while (start < most && old[start] === now[start]) start++;
   while (start + end < most && old.at(-1 - end) === now.at(-1 - end)) end++;
-  const lost = old.length - start - end;
-  return lost >= MUCH || (lost >= LITTLE && 3 * lost >= old.length);
+  return isMuch(old.length - start - end, old.length);
+}
+
+/** Whether small deletions have added up to much. @param {string} before @param {string} after */
+export function shrinks(before, after) {
+  const [old, now] = [before, after].map((text) => text.replace(/\s+/g, "").length);
+  return isMuch(old - now, old);
+}
+
+/** @param {number} lost @param {number} whole */
+function isMuch(lost, whole) {
+  return lost >= MUCH || (lost >= LITTLE && 3 * lost >= whole);
 }
 
 export class UndoStack {
