@@ -48,6 +48,10 @@ impl Finder<'_> {
             }
             "<=" => &[">=", "=="],
             ">=" => &["<=", "=="],
+            // The remainder of a negative number is negative.
+            "==" if right == "1" && left.replace(' ', "").ends_with("%2") => {
+                return self.replace(node, format!("{left} != 0"), None);
+            }
             "==" => &["<=", ">="],
             "!=" => &["<", ">"],
             "&&" | "||" => {
@@ -119,16 +123,33 @@ impl Finder<'_> {
         self.replace(node, shorter, None)
     }
 
+    /// False for a `scanf` whose variables are all known, and none of this type.
+    fn may_read(&self, above: &[Ancestor], kind: &str) -> bool {
+        let [.., call, arguments] = above else {
+            return true;
+        };
+        let may_fit = |target: &Node| {
+            let known = self.scalars.get(self.text(*target).trim_start_matches('&'));
+            known.is_none_or(|known| known.contains(kind))
+        };
+        !self.text(call.node).starts_with("scanf")
+            || named_children(arguments.node).iter().skip(1).any(may_fit)
+    }
+
     /// A text that is no plain statement's to print, or a format of the wrong kind.
     fn string(&mut self, node: Node, above: &[Ancestor]) -> Option<()> {
         let text = self.text(node);
         let others = if text.contains('%') {
-            vec![
-                text.replace("%c", "%d"),
-                text.replace("%d", "%c"),
-                text.replace("%d", "%f"),
-                text.replace("%f", "%d"),
-            ]
+            let swaps = [
+                ("%c", "%d", "int"),
+                ("%d", "%c", "char"),
+                ("%d", "%f", "float"),
+                ("%f", "%d", "int"),
+            ];
+            let fitting = swaps.iter().filter(|(.., kind)| self.may_read(above, kind));
+            fitting
+                .map(|(old, new, _)| text.replace(old, new))
+                .collect()
         } else if above.iter().any(|outer| {
             matches!(
                 outer.node.kind(),

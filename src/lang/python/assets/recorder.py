@@ -89,7 +89,7 @@ class Recorder:
     def on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
         if self.file_of(frame) is None:
             return None
-        if event == "line":
+        if event == "line" and frame.f_lineno:
             self.tell("s", frame)
         elif event == "exception" and argument[1] is not self.raised:
             self.raised = argument[1]
@@ -127,9 +127,20 @@ class Recorder:
             os._exit(0)
 
 
+def show_without_our_call(kind: type[BaseException], error: BaseException, trace: Any) -> None:
+    own = trace and trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(own), own)
+
+
 def start(main: str, names: list[str]) -> CodeType:
     """The code of the student's main file, which is recorded from here on."""
     with open(os.path.join(os.path.dirname(main), "bareme_recorded.txt"), "rb") as file:
-        code = compile(file.read(), main, "exec", dont_inherit=True)
+        source = file.read()
+    code = compile(source, main, "exec", dont_inherit=True)
+    # A traceback quotes its lines from the file, which holds only our call.
+    if os.access(main, os.W_OK):
+        with open(main, "wb") as own:
+            own.write(source)
+    sys.excepthook = show_without_our_call
     sys.settrace(Recorder(names).on_event)
     return code
