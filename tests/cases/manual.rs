@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use libtest_mimic::Trial;
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::programs::shared_cache;
-use crate::support::{Desk, repository};
+use crate::support::{Desk, blocks, repository};
 use crate::{bareme, test};
 
 /// The README describes the keys.
@@ -58,19 +57,6 @@ pub fn tests() -> Vec<Trial> {
         }
     }
     tests
-}
-
-/// Each fenced block, with its language.
-fn blocks(page: &str) -> Vec<(String, String)> {
-    let events: Vec<_> = Parser::new(page).collect();
-    let block = |pair: &[Event]| match pair {
-        [
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))),
-            Event::Text(text),
-        ] => Some((language.to_string(), text.to_string())),
-        _ => None,
-    };
-    events.windows(2).filter_map(block).collect()
 }
 
 /// The scenarios of a block that holds nothing else may be of unrelated programs, so each stands alone.

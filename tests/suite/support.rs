@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use assert_cmd::Command;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -184,3 +185,17 @@ impl Report {
             .collect()
     }
 }
+
+/// Each fenced block of a Markdown page, with its language.
+pub fn blocks(page: &str) -> Vec<(String, String)> {
+    let events: Vec<_> = Parser::new(page).collect();
+    let block = |pair: &[Event]| match pair {
+        [
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))),
+            Event::Text(text),
+        ] => Some((language.to_string(), text.to_string())),
+        _ => None,
+    };
+    events.windows(2).filter_map(block).collect()
+}
+

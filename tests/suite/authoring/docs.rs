@@ -3,29 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use serde_json::Value;
 
-use crate::support::{BAREME, Desk, repository};
+use crate::support::{blocks, BAREME, Desk, repository};
 
 /// Every kind of check has these, and one example of each is enough.
 const SHARED_KEYS: [&str; 6] = ["id", "title", "weight", "cap", "hint", "hidden"];
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(repository().join("docs").join(name)).unwrap()
-}
-
-/// Each fenced block, with its language.
-fn blocks(page: &str) -> Vec<(String, String)> {
-    let events: Vec<_> = Parser::new(page).collect();
-    let block = |pair: &[Event]| match pair {
-        [
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))),
-            Event::Text(text),
-        ] => Some((language.to_string(), text.to_string())),
-        _ => None,
-    };
-    events.windows(2).filter_map(block).collect()
 }
 
 #[test]

@@ -31,7 +31,9 @@ pub struct Harness {
 /// For each visibility, the one harness of all its scenarios, if that builds. A run can read its
 /// own harness, so none that a student is shown holds a hidden call.
 #[derive(Default)]
-pub struct SharedHarnesses([OnceLock<Result<Option<(Driver, Program)>>>; 3]);
+pub struct SharedHarnesses([OnceLock<Result<Option<Built>>>; 3]);
+
+type Built = (Driver, Program);
 
 /// A scenario's calls, with what their language makes of them.
 #[derive(Clone, Copy)]
