@@ -11,7 +11,8 @@ use crate::model::outcome::Moment;
 use crate::model::outcome::decision::number;
 use crate::spec::{Assignment, SpecFolder};
 use crate::text::dialogue::{
-    Matching, Mode, Pattern, Strict, Template, Variables, as_seen, compare_figure, escape, numbers,
+    CaseValues, DialogueTemplate, Matching, Mode, Pattern, Strict, as_seen, compare_figure, escape,
+    numbers,
 };
 
 type Target = fn(&[u8]);
@@ -46,9 +47,12 @@ unsafe extern "C" fn LLVMFuzzerTestOneInput(data: *const u8, size: usize) -> i32
 /// Any text parses or is refused, and stands for itself once it is escaped.
 fn dialogue(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    let variables = Variables::from([("n".into(), "1/3".into()), ("s".into(), "]]{{".into())]);
-    _ = Template::parse(&text).and_then(|template| template.fill(&variables));
-    assert_eq!(Template::text(&escape(&text), &variables), Ok(text.into()));
+    let variables = CaseValues::from([("n".into(), "1/3".into()), ("s".into(), "]]{{".into())]);
+    _ = DialogueTemplate::parse(&text).and_then(|template| template.fill(&variables));
+    assert_eq!(
+        DialogueTemplate::text(&escape(&text), &variables),
+        Ok(text.into())
+    );
 }
 
 /// A byte of options, a pattern, `~`, then the output.
@@ -69,7 +73,7 @@ fn matcher(data: &[u8]) {
         tolerance: has(4).then_some(0.01),
         any_order: has(5),
     };
-    if let Ok(pattern) = Template::pattern(source, &Variables::new()) {
+    if let Ok(pattern) = DialogueTemplate::pattern(source, &CaseValues::new()) {
         pattern.matches(output, matching);
         pattern.compare(output, matching);
         pattern.split_prompt();

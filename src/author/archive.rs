@@ -7,13 +7,13 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use zip::write::SimpleFileOptions;
 
-pub struct Entry {
+pub struct PackedFile {
     pub name: String,
     pub content: Arc<[u8]>,
     pub mode: u32,
 }
 
-impl Entry {
+impl PackedFile {
     pub fn data(name: impl Into<String>, content: impl Into<Arc<[u8]>>) -> Self {
         Self {
             name: name.into(),
@@ -30,7 +30,7 @@ impl Entry {
     }
 }
 
-pub fn zipped(entries: &[Entry]) -> io::Result<Vec<u8>> {
+pub fn zipped(entries: &[PackedFile]) -> io::Result<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for entry in entries {
         archive.start_file(
@@ -42,7 +42,7 @@ pub fn zipped(entries: &[Entry]) -> io::Result<Vec<u8>> {
     Ok(archive.finish()?.into_inner())
 }
 
-pub fn tarred(entries: &[Entry]) -> io::Result<Vec<u8>> {
+pub fn tarred(entries: &[PackedFile]) -> io::Result<Vec<u8>> {
     let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
     for entry in entries {
         let mut header = tar::Header::new_gnu();
@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn a_program_stays_executable_in_both_formats() {
-        let entries = [Entry::program("run", *b"#!/bin/sh")];
+        let entries = [PackedFile::program("run", *b"#!/bin/sh")];
         let mut zip = zip::ZipArchive::new(Cursor::new(zipped(&entries).unwrap())).unwrap();
         assert_eq!(
             zip.by_name("run").unwrap().unix_mode().unwrap() & 0o777,

@@ -3,7 +3,7 @@
 use crate::grade::DEFAULT_SEED;
 use crate::model::error::Result;
 use crate::model::launch::{Limits, Program, Setup};
-use crate::run::{Input, Launcher, Record, Runner, State};
+use crate::run::{Input, Launcher, Record, RunState, Runner};
 
 /// Whether a program ends at once without a word, as a script does that only defines functions.
 pub fn is_idle(runner: &Runner, program: &Program, limits: Limits) -> Result<bool> {
@@ -16,7 +16,7 @@ pub fn is_idle(runner: &Runner, program: &Program, limits: Limits) -> Result<boo
         .turns
         .iter()
         .all(|turn| turn.output.trim().is_empty());
-    Ok(record.state == State::Exited(0) && is_silent)
+    Ok(record.state == RunState::Exited(0) && is_silent)
 }
 
 /// Plays a program to its end: with the teacher's lines, or else with the first sample input that gets there.
@@ -62,7 +62,7 @@ pub fn first_run(
             .turns
             .iter()
             .any(|turn| !turn.output.trim().is_empty());
-        if record.state == State::Exited(0) && speaks {
+        if record.state == RunState::Exited(0) && speaks {
             return Ok(Some(record));
         }
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::author::archive::{Entry, tarred, zipped};
+use crate::author::archive::{PackedFile, tarred, zipped};
 use crate::grade::submission::Submission;
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
@@ -91,9 +91,9 @@ pub fn contents(assignment: &Assignment, submission: &Submission, root: &Path) -
 pub fn archive(name: &str, files: &Files) -> io::Result<Vec<u8>> {
     let entry = |(name, content): &(String, Arc<[u8]>)| {
         if content.starts_with(b"#!") {
-            Entry::program(name, content.clone())
+            PackedFile::program(name, content.clone())
         } else {
-            Entry::data(name, content.clone())
+            PackedFile::data(name, content.clone())
         }
     };
     let entries: Vec<_> = files.iter().map(entry).collect();

@@ -12,7 +12,7 @@ use crate::model::error::{Error, Result};
 use crate::model::launch::{Files, Program, Setup, check_line};
 use crate::model::messages::{Lang, message, say};
 use crate::report::{safe, story, terminal};
-use crate::run::{Input, Record, Runner, State};
+use crate::run::{Input, Record, RunState, Runner};
 use crate::spec::{Assignment, Exercise, Scenario};
 use crate::text::dialogue::as_seen;
 
@@ -105,7 +105,7 @@ pub fn ended_well(
     };
     match judge::cause_of_death(setting, build, record)? {
         Some(death) => warn(&death.say(lang)),
-        None if record.state == State::Waiting => warn(&say!(lang, "play-input-ended")),
+        None if record.state == RunState::Waiting => warn(&say!(lang, "play-input-ended")),
         None => return Ok(true),
     }
     Ok(false)
@@ -120,7 +120,7 @@ pub fn play(runner: &Runner, program: &Program, setup: Setup, lang: Lang) -> Res
     loop {
         let shown = as_seen(session.output());
         print(&safe::text(&shown))?;
-        let line = if session.state() == State::Waiting {
+        let line = if session.state() == RunState::Waiting {
             read_line(lang)?
         } else {
             None

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::destination::{self, Destination, DestinationParser};
-use super::{Exit, GradingArgs, warn, watch};
+use super::{ExitStatus, GradingArgs, warn, watch};
 use crate::author::platform::{Threshold, full_marks, host};
 use crate::grade::Machine;
 use crate::model::error::Result;
@@ -42,7 +42,7 @@ pub struct Args {
     grading: GradingArgs,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let destinations = destination::complete(&args.format)?;
     let spec = SpecFolder::find(&args.assignment)?;
     let machine = Machine::new(args.grading.options().sandbox)?;
@@ -77,7 +77,7 @@ fn check(
     assignment: &Assignment,
     destinations: &[Destination],
     lang: Lang,
-) -> Result<Exit> {
+) -> Result<ExitStatus> {
     let grader = machine.grader(assignment, &args.exercise, args.grading.options())?;
     args.min_score
         .map_or(Ok(()), |threshold| threshold.validate(&grader.exercises))?;
@@ -110,9 +110,9 @@ fn check(
     written.into_iter().collect::<Result<()>>()?;
 
     Ok(match args.min_score {
-        Some(_) if shown.mark.status == Status::Error => Exit::from(&shown),
-        Some(threshold) if threshold.is_met(shown.mark, full_marks) => Exit::Success,
-        Some(_) => Exit::NotPassed,
-        None => Exit::from(&shown),
+        Some(_) if shown.mark.status == Status::Error => ExitStatus::from(&shown),
+        Some(threshold) if threshold.is_met(shown.mark, full_marks) => ExitStatus::Success,
+        Some(_) => ExitStatus::NotPassed,
+        None => ExitStatus::from(&shown),
     })
 }

@@ -4,7 +4,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command};
 use clap_complete::Shell;
 
-use super::{Exit, help, print};
+use super::{ExitStatus, help, print};
 use crate::model::error::Result;
 use crate::model::messages::Lang;
 use crate::spec::bundled_names;
@@ -16,7 +16,7 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let mut command = help::command(lang);
     // Only bash offers file names beside a list of words, and an assignment may be a path.
     if args.shell == Shell::Bash {
@@ -25,7 +25,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "bareme", &mut script);
     print(&String::from_utf8_lossy(&script))?;
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn offer_bundled_names(arg: Arg) -> Arg {

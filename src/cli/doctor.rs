@@ -1,6 +1,6 @@
 //! `bareme doctor`
 
-use super::{Exit, print};
+use super::{ExitStatus, print};
 use crate::grade::submission::Collector;
 use crate::grade::{Machine, Options, workers};
 use crate::lang::{self, Installation, Language, SELF_TEST};
@@ -10,14 +10,14 @@ use crate::model::outcome::Status;
 use crate::report::{safe, story};
 use crate::spec::{Assignment, SpecFolder};
 
-pub fn run(lang: Lang) -> Result<Exit> {
+pub fn run(lang: Lang) -> Result<ExitStatus> {
     let machine = Machine::new(true)?;
     let sandbox = machine.runner.sandbox();
     let kernel = sandbox.kernel();
     // Every other test would fail too, and suggest a remedy that is none.
     if let Err(cause) = sandbox.try_starting() {
         show("start", false, &cause.to_string(), lang)?;
-        return Ok(Exit::GraderFault);
+        return Ok(ExitStatus::GraderFault);
     }
     let [runs, sanitizers] = probe(&machine)?;
 
@@ -55,9 +55,9 @@ pub fn run(lang: Lang) -> Result<Exit> {
     }
     // Everything else has a fallback, or concerns only one language.
     Ok(if runs || (!could_probe && has_a_language) {
-        Exit::Success
+        ExitStatus::Success
     } else {
-        Exit::GraderFault
+        ExitStatus::GraderFault
     })
 }
 

@@ -3,10 +3,10 @@
 use std::env;
 use std::path::PathBuf;
 
-use super::{Exit, print, warn};
+use super::{ExitStatus, print, warn};
 use crate::author;
 use crate::author::platform::binary::Binary;
-use crate::author::platform::bundle::{Plan, Target};
+use crate::author::platform::bundle::{BundlePlan, Target};
 use crate::author::platform::{Threshold, install};
 use crate::grade::{DEFAULT_SEED, Machine};
 use crate::model::error::{Error, Result};
@@ -39,7 +39,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let Args {
         target,
         seed,
@@ -74,7 +74,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         // Without its hidden checks, the assignment that the job grades may be worth less.
         threshold.validate(&author::reopen(&spec)?.select(&[])?)?;
     }
-    let entries = Plan {
+    let entries = BundlePlan {
         target,
         assignment: &assignment,
         binary,
@@ -98,5 +98,5 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         format!("exported-{}", target.name()),
         folder = out.to_string_lossy()
     ));
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Exit, GradingArgs, print, warn};
+use super::{ExitStatus, GradingArgs, print, warn};
 use crate::course::{self, Fault, Intake, MarkingFiles, OutFolder, Regrade, Spool};
 use crate::grade::{Machine, workers};
 use crate::model::error::{Error, Result};
@@ -64,7 +64,7 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
     }
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let (assignment, options) = (Assignment::load(&args.assignment)?, args.grading.options());
     super::warn_of_spec(&assignment, lang);
     let machine = Machine::new(options.sandbox)?;
@@ -156,7 +156,7 @@ pub fn conclude(
     graded: Spool,
     regrade: Regrade,
     lang: Lang,
-) -> Result<Exit> {
+) -> Result<ExitStatus> {
     let (spool, marking) = regrade.finish(&mut heading, graded)?;
     let (overview, fault) = course::publish(out, &heading, &spool, &marking, lang)?;
     print(&course::regrade_effects::paragraph(&overview.rows, lang))?;
@@ -170,9 +170,9 @@ pub fn conclude(
 }
 
 /// Students' failures and open reviews are a job well done.
-fn exit(fault: Fault, lang: Lang) -> Exit {
+fn exit(fault: Fault, lang: Lang) -> ExitStatus {
     let Some((blame, cause)) = fault else {
-        return Exit::Success;
+        return ExitStatus::Success;
     };
     warn(&say!(lang, "error", cause = cause));
     blame.into()

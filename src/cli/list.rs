@@ -1,11 +1,11 @@
 //! `bareme list`
 
-use super::{Exit, print};
+use super::{ExitStatus, print};
 use crate::model::error::Result;
 use crate::model::messages::{Lang, say};
 use crate::spec::{Assignment, Exercise, SpecFolder, bundled_names};
 
-pub fn run(lang: Lang) -> Result<Exit> {
+pub fn run(lang: Lang) -> Result<ExitStatus> {
     for name in bundled_names() {
         let assignment = Assignment::read(SpecFolder::Bundled(name))?;
         print(&format!(
@@ -22,7 +22,7 @@ pub fn run(lang: Lang) -> Result<Exit> {
             ))?;
         }
     }
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn worth(exercise: &Exercise, lang: Lang) -> String {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Command;
 use clap_mangen::Man;
 
-use super::{Exit, help, print};
+use super::{ExitStatus, help, print};
 use crate::model::atomic_file;
 use crate::model::error::Result;
 use crate::model::messages::Lang;
@@ -18,12 +18,12 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let root = help::command(lang);
     let Some(out) = &args.out else {
         let mut page = Vec::new();
         manual(&root).render(&mut page)?;
-        return print(&String::from_utf8_lossy(&page)).map(|()| Exit::Success);
+        return print(&String::from_utf8_lossy(&page)).map(|()| ExitStatus::Success);
     };
     for page in [&root]
         .into_iter()
@@ -32,7 +32,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     {
         atomic_file::replace_with(&out.join(page.get_filename()), |file| page.render(file))?;
     }
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn manual(command: &Command) -> Man {

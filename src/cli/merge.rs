@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
+use super::ExitStatus;
 use super::grade::{OutputArgs, conclude};
 use crate::course::similarity::against;
 use crate::course::{self, OutFolder, Regrade};
@@ -19,9 +19,9 @@ pub struct Args {
     outputs: OutputArgs,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let Some((first, others)) = args.shards.split_first() else {
-        return Ok(Exit::WrongCallOrSpec);
+        return Ok(ExitStatus::WrongCallOrSpec);
     };
     let files = args.outputs.files(&args.shards);
     let (heading, spool) =

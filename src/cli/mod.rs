@@ -108,7 +108,7 @@ impl GradingArgs {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
+enum ExitStatus {
     Success = 0,
     /// Something failed, is missing or needs review.
     NotPassed = 1,
@@ -116,7 +116,7 @@ enum Exit {
     GraderFault = 3,
 }
 
-impl From<Blame> for Exit {
+impl From<Blame> for ExitStatus {
     fn from(blame: Blame) -> Self {
         if blame == Blame::Grader {
             Self::GraderFault
@@ -126,7 +126,7 @@ impl From<Blame> for Exit {
     }
 }
 
-impl From<&Outcome> for Exit {
+impl From<&Outcome> for ExitStatus {
     fn from(outcome: &Outcome) -> Self {
         let verdict = if outcome.mark.status <= Status::Passed {
             Self::Success
@@ -184,7 +184,7 @@ fn answer(plain: clap::Error) -> ExitCode {
             .exit()
     };
     warn(&french);
-    ExitCode::from(Exit::WrongCallOrSpec as u8)
+    ExitCode::from(ExitStatus::WrongCallOrSpec as u8)
 }
 
 /// Writes to standard output, in colour if that is a terminal which wants it.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Exit, by_hand, print, warn};
+use super::{ExitStatus, by_hand, print, warn};
 use crate::author::first_scenarios::{self, Wishes};
 use crate::author::import::{self, Imported};
 use crate::author::{self, scaffold};
@@ -32,7 +32,7 @@ pub struct Args {
     tests: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let name = args.name.to_string_lossy();
     let is_empty = args
         .name
@@ -79,7 +79,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let Some(gaps) = first_scenarios::add(&machine, &folder.join(FILE_NAME), &wishes, &builds)?
     else {
         warn(&say!(lang, "new-unbuilt"));
-        return Ok(Exit::NotPassed);
+        return Ok(ExitStatus::NotPassed);
     };
     fs::rename(folder, &args.name).map_err(unwritable)?;
 
@@ -98,5 +98,5 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         note.args.insert("word".to_owned(), (*word).into());
         warn(&note.say(lang));
     }
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }

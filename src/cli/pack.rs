@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, GradingArgs, print, warn};
+use super::{ExitStatus, GradingArgs, print, warn};
 use crate::author::{PACK_FOLDER, hand_in};
 use crate::grade::submission::{Collector, Submission};
 use crate::grade::{Machine, workers};
@@ -31,7 +31,7 @@ pub struct Args {
     grading: GradingArgs,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let assignment = Assignment::load(&args.assignment)?;
     let name = hand_in::archive_name(&assignment, args.name.as_deref())?;
     let work = Submission::load(&args.path)?;
@@ -54,7 +54,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     print(&terminal::render(&outcome, &Context { lang, play: None }))?;
     if files.is_empty() {
         warn(&say!(lang, "pack-nothing"));
-        return Ok(Exit::from(&outcome).max(Exit::NotPassed));
+        return Ok(ExitStatus::from(&outcome).max(ExitStatus::NotPassed));
     }
 
     let path = args.out.join(&name);
@@ -63,8 +63,8 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         .iter()
         .map(|(name, _)| format!("  {}\n", safe::line(name)))
         .collect();
-    let exit = Exit::from(&outcome);
-    let code = if exit == Exit::Success {
+    let exit = ExitStatus::from(&outcome);
+    let code = if exit == ExitStatus::Success {
         "pack-written"
     } else {
         "pack-written-anyway"

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Exit;
+use super::ExitStatus;
 use super::by_hand::{self, GameArgs};
 use crate::grade::Machine;
 use crate::grade::submission::Submission;
@@ -23,7 +23,7 @@ pub struct Args {
     game: GameArgs,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let assignment = Assignment::load(&args.assignment)?;
     let exercise = assignment.select_one(args.game.exercise.as_slice())?;
     let scenarios = exercise.select_scenarios(args.game.scenario.as_deref())?;
@@ -37,7 +37,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         lang,
     )?
     else {
-        return Ok(Exit::NotPassed);
+        return Ok(ExitStatus::NotPassed);
     };
     let record = by_hand::play(
         &machine.runner,
@@ -47,9 +47,9 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     )?;
     let ended_well = by_hand::ended_well(&machine, exercise, &build, &record, lang)?;
     Ok(if ended_well {
-        Exit::Success
+        ExitStatus::Success
     } else {
-        Exit::NotPassed
+        ExitStatus::NotPassed
     })
 }
 

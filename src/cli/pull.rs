@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::grade::progress_bar;
-use super::{Exit, print};
-use crate::course::moodle::{self, Session, Site};
+use super::{ExitStatus, print};
+use crate::course::moodle::{self, MoodleClient, Site};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message, say};
 use crate::report::safe;
@@ -20,7 +20,7 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let (site, module) = Site::of_assignment(&args.url)?;
     let session = connect(site, lang)?;
     let pulled = with_progress(|progress| moodle::pull(&session, module, &args.out, progress))?;
@@ -33,23 +33,23 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     ));
     print_lines(&lines)?;
     Ok(if pulled.is_whole() {
-        Exit::Success
+        ExitStatus::Success
     } else {
-        Exit::NotPassed
+        ExitStatus::NotPassed
     })
 }
 
-pub fn connect(site: Site, lang: Lang) -> Result<Session> {
+pub fn connect(site: Site, lang: Lang) -> Result<MoodleClient> {
     let token = std::env::var("MOODLE_TOKEN").unwrap_or_default();
     if !token.trim().is_empty() {
-        return Ok(Session::new(site, &token));
+        return Ok(MoodleClient::new(site, &token));
     }
     if !io::stdin().is_terminal() {
         return Err(Error::call(message!("moodle-no-token")));
     }
     let user = ask(&say!(lang, "moodle-user", site = site.root()))?;
     let password = rpassword::prompt_password(say!(lang, "moodle-password") + " ")?;
-    Session::log_in(site, &user, &password)
+    MoodleClient::log_in(site, &user, &password)
 }
 
 pub fn ask(question: &str) -> Result<String> {

@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use super::pull::{ask, connect, print_lines, with_progress};
-use super::{Exit, print};
-use crate::course::moodle::{Outbox, Plan, Site};
+use super::{ExitStatus, print};
+use crate::course::moodle::{Outbox, PushPlan, Site};
 use crate::model::error::Result;
 use crate::model::messages::{Lang, say};
 
@@ -19,10 +19,10 @@ pub struct Args {
     yes: bool,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let outbox = Outbox::open(&args.results, lang)?;
     let session = connect(Site::new(&outbox.manifest.site)?, lang)?;
-    let mut plan = Plan::new(&session, &outbox)?;
+    let mut plan = PushPlan::new(&session, &outbox)?;
     let count = plan.count_to_send();
     print_lines(&plan.changes(lang))?;
     if count == 0 || !args.yes {
@@ -38,12 +38,12 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         sent?;
     } else {
         print_lines(&[say!(lang, "push-not-sent")])?;
-        return Ok(Exit::Success);
+        return Ok(ExitStatus::Success);
     }
     Ok(if plan.has_refusals() {
-        Exit::NotPassed
+        ExitStatus::NotPassed
     } else {
-        Exit::Success
+        ExitStatus::Success
     })
 }
 

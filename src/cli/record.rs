@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::by_hand::{self, GameArgs};
 use super::verify::on_disk;
-use super::{Exit, print, warn};
+use super::{ExitStatus, print, warn};
 use crate::author::{self, transcript};
 use crate::grade::Machine;
 use crate::model::atomic_file;
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message, say};
 use crate::report::safe;
-use crate::run::{Input, Record, State};
+use crate::run::{Input, Record, RunState};
 use crate::spec::{Assignment, Exercise, RecordedRun, RecordedScenario, SpecFolder, append};
 use crate::text::dialogue::as_seen;
 
@@ -38,7 +38,7 @@ pub struct Args {
     game: GameArgs,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let folder = on_disk(&args.assignment)?;
     let assignment = Assignment::draft(folder.clone(), &folder.spec_text()?)?;
     let exercise = assignment.select_one(args.game.exercise.as_slice())?;
@@ -49,11 +49,11 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     let previewed = preview.select_one(std::slice::from_ref(&exercise.id))?;
     let Some(record) = play(args, &preview, previewed, lang)? else {
         warn(&say!(lang, "record-nothing"));
-        return Ok(Exit::NotPassed);
+        return Ok(ExitStatus::NotPassed);
     };
     scenario.run = transcript::as_run(&record, exercise.matching);
     let SpecFolder::Disk(path) = &folder else {
-        return Ok(Exit::WrongCallOrSpec);
+        return Ok(ExitStatus::WrongCallOrSpec);
     };
     // Whatever goes wrong now, the game is not lost.
     save(path, index, &scenario)
@@ -64,7 +64,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         id = scenario.id,
         path = path.to_string_lossy()
     ));
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn blank_scenario(args: &Args, exercise: &Exercise) -> Result<RecordedScenario> {
@@ -121,7 +121,7 @@ fn play(
     );
     warn(&say!(lang, "record-start", exercise = exercise.id));
     let mut record = by_hand::play(&machine.runner, &build.program, setup.clone(), lang)?;
-    if record.state == State::Waiting {
+    if record.state == RunState::Waiting {
         // The user has pressed Ctrl-D, which the program has yet to hear.
         record = machine.launcher.replay(
             &build.program,

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::{Exit, print, warn};
+use super::{ExitStatus, print, warn};
 use crate::course::Desk;
 use crate::model::error::Result;
 use crate::model::messages::{Lang, say};
@@ -27,7 +27,7 @@ pub struct Args {
     no_open: bool,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let login = std::env::var("USER").ok().filter(|login| !login.is_empty());
     let marker = args
         .marker
@@ -45,7 +45,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     desk::run(server, opened, move |error| {
         warn(&say!(lang, "error", cause = error.say(lang)))
     })?;
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }
 
 /// The address is printed, so nothing is lost if neither is there. `wslview` is for Windows.

@@ -1,6 +1,6 @@
 //! `bareme schema`
 
-use super::{Exit, print};
+use super::{ExitStatus, print};
 use crate::model::error::Result;
 use crate::model::messages::Lang;
 use crate::spec;
@@ -9,6 +9,6 @@ use crate::spec;
 #[derive(clap::Args)]
 pub struct Args {}
 
-pub fn run(_: &Args, _: Lang) -> Result<Exit> {
-    print(&spec::schema()).map(|()| Exit::Success)
+pub fn run(_: &Args, _: Lang) -> Result<ExitStatus> {
+    print(&spec::schema()).map(|()| ExitStatus::Success)
 }

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
-use super::{Exit, print, warn};
+use super::{ExitStatus, print, warn};
 use crate::grade::{DEFAULT_SEED, Machine, Options};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message, say};
@@ -38,7 +38,7 @@ pub struct Args {
     no_explain: bool,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let mut assignments = Vec::new();
     for path in &args.assignments {
         let assignment = Assignment::load(path)?;
@@ -76,5 +76,5 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         warn(&say!(lang, "serve-only-here"));
     }
     service.run(server)?;
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }

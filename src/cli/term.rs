@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
+use super::ExitStatus;
 use super::pull::print_lines;
 use crate::course::term::Term;
 use crate::model::error::Result;
@@ -18,7 +18,7 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let term = Term::read(&args.course, lang)?;
     term.write(&args.out)?;
     let mut lines = term.summary();
@@ -28,5 +28,5 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         path = args.out.join("index.html").to_string_lossy()
     ));
     print_lines(&lines)?;
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }

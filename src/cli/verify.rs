@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Exit, print};
-use crate::author::verify::{ProofStatus, Request, verify};
+use super::{ExitStatus, print};
+use crate::author::verify::{ProofStatus, VerifyOptions, verify};
 use crate::grade::{DEFAULT_SEED, Machine, workers};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message};
@@ -33,7 +33,7 @@ pub struct Args {
     seeds: u64,
     /// The format of the report
     #[arg(long, value_name = "F", default_value = "text")]
-    format: Format,
+    format: VerifyFormat,
     /// How many programs to grade at once [default: one a core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<usize>,
@@ -43,12 +43,12 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum VerifyFormat {
     Text,
     Json,
 }
 
-pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
+pub fn run(args: &Args, lang: Lang) -> Result<ExitStatus> {
     let names = match &args.assignment {
         Some(name) => vec![name.clone()],
         None if Path::new(FILE_NAME).exists() => vec![FILE_NAME.into()],
@@ -61,7 +61,7 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
     if names.is_empty() {
         return Err(Error::call(message!("verify-which")));
     }
-    let request = Request {
+    let request = VerifyOptions {
         exercises: args.exercise.clone(),
         seeds: (0..args.seeds)
             .map(|step| args.seed.wrapping_add(step))
@@ -69,21 +69,23 @@ pub fn run(args: &Args, lang: Lang) -> Result<Exit> {
         least_killed: args.mutate.then_some(args.min_killed),
     };
     let (machine, workers) = (Machine::new(!args.no_sandbox)?, workers(args.jobs)?);
-    let mut exit = Exit::Success;
+    let mut exit = ExitStatus::Success;
     for name in &names {
         let assignment = Assignment::read(on_disk(name)?)?;
         let mut verification = workers.install(|| verify(&machine, &assignment, &request))?;
         verification.word(lang);
         print(&match args.format {
-            Format::Text => verification.text(lang),
-            Format::Json => serde_json::to_string_pretty(&verification).unwrap_or_default() + "\n",
+            VerifyFormat::Text => verification.text(lang),
+            VerifyFormat::Json => {
+                serde_json::to_string_pretty(&verification).unwrap_or_default() + "\n"
+            }
         })?;
         let verdict = if verification.status == ProofStatus::Passed {
-            Exit::Success
+            ExitStatus::Success
         } else {
-            Exit::NotPassed
+            ExitStatus::NotPassed
         };
-        exit = exit.max(verification.blame().map_or(verdict, Exit::from));
+        exit = exit.max(verification.blame().map_or(verdict, ExitStatus::from));
     }
     Ok(exit)
 }

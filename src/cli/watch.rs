@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Exit, warn};
+use super::{ExitStatus, warn};
 use crate::model::error::Result;
 use crate::model::messages::{Lang, say};
 
@@ -20,14 +20,14 @@ const MAX_READ: u64 = 1 << 20;
 const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 
 /// A file's path, size and date.
-type Stamp = (PathBuf, u64, (i64, i64));
+type WatchedFile = (PathBuf, u64, (i64, i64));
 
 /// Calls `check` now, and again each time that something under `paths` is saved.
 pub fn repeat(
     paths: &[&Path],
     lang: Lang,
-    check: &mut dyn FnMut() -> Result<Exit>,
-) -> Result<Exit> {
+    check: &mut dyn FnMut() -> Result<ExitStatus>,
+) -> Result<ExitStatus> {
     // Taken before each check, so that a save during one is not missed.
     let mut seen = stamps(paths);
     let mut checked = digest(&seen);
@@ -55,7 +55,7 @@ pub fn repeat(
 }
 
 /// Waits for a change, then for calm: an editor saves in several steps.
-fn next_change(paths: &[&Path], mut seen: Vec<Stamp>) -> Vec<Stamp> {
+fn next_change(paths: &[&Path], mut seen: Vec<WatchedFile>) -> Vec<WatchedFile> {
     let mut has_changed = false;
     loop {
         sleep(PERIOD);
@@ -68,7 +68,7 @@ fn next_change(paths: &[&Path], mut seen: Vec<Stamp>) -> Vec<Stamp> {
     }
 }
 
-fn stamps(paths: &[&Path]) -> Vec<Stamp> {
+fn stamps(paths: &[&Path]) -> Vec<WatchedFile> {
     let identity = |file: &Metadata| (file.dev(), file.ino());
     let streams: Vec<_> = ["/dev/stdout", "/dev/stderr"]
         .iter()
@@ -103,7 +103,7 @@ fn stamps(paths: &[&Path]) -> Vec<Stamp> {
         .collect()
 }
 
-fn digest(stamps: &[Stamp]) -> blake3::Hash {
+fn digest(stamps: &[WatchedFile]) -> blake3::Hash {
     let mut hasher = blake3::Hasher::new();
     for (path, size, date) in stamps {
         let content = (*size <= MAX_READ).then(|| fs::read(path).ok()).flatten();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::decisions::DecisionForm;
-use super::table::{self, Names, Row, Table, is_named};
+use super::table::{self, Headings, Table, TableRow, is_named};
 use super::words_of;
 use super::worksheet::Worksheet;
 use crate::model::error::{Error, Result};
@@ -15,7 +15,7 @@ use crate::model::outcome::Moment;
 use crate::model::outcome::class::Identity;
 use crate::model::outcome::decision::Amount;
 
-const STUDENT: Names = &[
+const STUDENT: Headings = &[
     "student",
     "etudiant",
     "eleve",
@@ -25,11 +25,11 @@ const STUDENT: Names = &[
     "name",
     "nom",
 ];
-const EXERCISE: Names = &["exercise", "exercice"];
-const MARK: Names = &["mark", "grade", "score", "points", "note"];
-const COMMENT: Names = &["comment", "comments", "commentaire", "commentaires"];
+const EXERCISE: Headings = &["exercise", "exercice"];
+const MARK: Headings = &["mark", "grade", "score", "points", "note"];
+const COMMENT: Headings = &["comment", "comments", "commentaire", "commentaires"];
 /// A table decides nothing without one of these.
-const DECIDING: Names = &[
+const DECIDING: Headings = &[
     "mark",
     "grade",
     "score",
@@ -43,10 +43,10 @@ const DECIDING: Names = &[
     "echeance",
 ];
 
-const CHECK: Names = &["check", "criterion", "test", "critere"];
-const FILE: Names = &["file", "fichier"];
-const LINE: Names = &["line", "ligne"];
-const DUE: Names = &["due", "echeance"];
+const CHECK: Headings = &["check", "criterion", "test", "critere"];
+const FILE: Headings = &["file", "fichier"];
+const LINE: Headings = &["line", "ligne"];
+const DUE: Headings = &["due", "echeance"];
 
 pub struct OverridesFile {
     pub path: PathBuf,
@@ -64,18 +64,18 @@ pub struct OverrideRow {
 }
 
 /// A student's id and, if one member of a team is meant, that member's number.
-type Person = (String, Option<String>);
+type Addressee = (String, Option<String>);
 
 /// Whom a row can name.
 #[derive(Default)]
 pub struct People {
     ids: BTreeSet<String>,
     students: HashMap<BTreeSet<String>, Vec<String>>,
-    members_by_number: HashMap<String, Person>,
-    members_by_name: HashMap<BTreeSet<String>, Vec<Person>>,
+    members_by_number: HashMap<String, Addressee>,
+    members_by_name: HashMap<BTreeSet<String>, Vec<Addressee>>,
 }
 
-struct Columns {
+struct OverrideColumns {
     student: Option<usize>,
     exercise: Option<usize>,
     mark: Option<usize>,
@@ -100,7 +100,7 @@ impl OverridesFile {
                 Err(table::fault(path, None, message!("overrides-no-header")))
             };
         };
-        let columns = Columns::of(&table)?;
+        let columns = OverrideColumns::of(&table)?;
         for mut row in std::mem::take(&mut table.rows) {
             if !row.cell(0).starts_with('#') {
                 let read = columns.mend(&mut row, &table);
@@ -147,7 +147,7 @@ impl OverrideRow {
     }
 }
 
-impl Columns {
+impl OverrideColumns {
     fn of(table: &Table) -> Result<Self> {
         // A misspelt `exercise` must not turn an exercise's mark into the total.
         let known = [STUDENT, EXERCISE, DECIDING, CHECK, FILE, LINE, &[""]];
@@ -172,7 +172,7 @@ impl Columns {
     }
 
     /// Puts back together what a separator typed without quotes has cut: `7,5`, or a comment.
-    fn mend(&self, row: &mut Row, table: &Table) -> Result<(), Message> {
+    fn mend(&self, row: &mut TableRow, table: &Table) -> Result<(), Message> {
         let is_digits =
             |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
         let width = table
@@ -209,7 +209,7 @@ impl Columns {
         Ok(())
     }
 
-    fn read(&self, row: &Row, people: &People) -> Result<OverrideRow, Message> {
+    fn read(&self, row: &TableRow, people: &People) -> Result<OverrideRow, Message> {
         let (student, member) = people.find(row.cell(self.student))?;
         let columns = [
             self.exercise,
@@ -250,7 +250,7 @@ impl People {
     }
 
     /// By id, by Moodle's `Participant 123`, or by name.
-    fn find(&self, written: &str) -> Result<Person, Message> {
+    fn find(&self, written: &str) -> Result<Addressee, Message> {
         if self.ids.contains(written) {
             return Ok((written.to_owned(), None));
         }

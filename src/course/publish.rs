@@ -13,7 +13,7 @@ use super::out_folder::{OutFolder, PAGES, SIMILAR, SOURCES, seal};
 use super::overview::Tally;
 use super::results::{Fault, ResultsFile};
 use super::similarity::{self, Corpus};
-use super::source_export::Export;
+use super::source_export::SourceExport;
 use super::spool::Spool;
 use crate::course::report::similar::{MOST_PAGES, pair_page};
 use crate::course::report::{self, Feedback};
@@ -63,7 +63,7 @@ fn write_all(
 ) -> io::Result<(Overview, Fault)> {
     let mut results = ResultsFile::new(out, heading, lang)?;
     let mut feedback = Feedback::new(out.draft_file("feedback.zip")?);
-    let mut export = Export::new(&out.draft_folder(SOURCES)?, heading)?;
+    let mut export = SourceExport::new(&out.draft_folder(SOURCES)?, heading)?;
     let (pages, mut tally) = (out.draft_folder(PAGES)?, Tally::new(lang));
     let worksheet = marking.worksheet.as_ref();
     let mut corpus = Corpus::new(heading);

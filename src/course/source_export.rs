@@ -14,12 +14,12 @@ use crate::model::source::extension_of;
 /// nothing that a student writes.
 const PADDING_LINES: usize = 16;
 
-pub struct Export {
+pub struct SourceExport {
     /// Each exercise's id, folder and list of files, and whether that list has given code.
     exercises: Vec<(String, PathBuf, csv::Writer<fs::File>, bool)>,
 }
 
-impl Export {
+impl SourceExport {
     pub fn new(root: &Path, heading: &Heading) -> io::Result<Self> {
         let (mut slugs, mut exercises) = (Slugs::default(), Vec::new());
         for column in &heading.exercises {

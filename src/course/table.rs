@@ -22,21 +22,21 @@ pub struct Table {
     pub separator: Option<u8>,
     pub has_bom: bool,
     pub has_crlf: bool,
-    pub header: Row,
+    pub header: TableRow,
     /// Without the empty ones. A row may be shorter or longer than the header.
-    pub rows: Vec<Row>,
+    pub rows: Vec<TableRow>,
 }
 
-pub struct Row {
+pub struct TableRow {
     pub line: usize,
     pub cells: Vec<String>,
 }
 
 /// The spellings of a column's name, folded.
-pub type Names = &'static [&'static str];
+pub type Headings = &'static [&'static str];
 
 /// Whatever its case, accents, spaces and the width of its brackets.
-pub fn is_named(cell: &str, names: Names) -> bool {
+pub fn is_named(cell: &str, names: Headings) -> bool {
     let is_kept = |c: &char| !c.is_whitespace() && *c != '_';
     let cell = fold(&String::from_iter(cell.nfkc()));
     let is_cell = |name: &&str| {
@@ -47,7 +47,7 @@ pub fn is_named(cell: &str, names: Names) -> bool {
     names.iter().any(is_cell)
 }
 
-impl Row {
+impl TableRow {
     /// Trimmed, and empty where there is no such column.
     pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
         column
@@ -59,13 +59,13 @@ impl Row {
 
 impl Table {
     /// The header is the first row that has all the `required` columns. `None` if there is no such row.
-    pub fn read(path: &Path, required: &[Names]) -> Result<Option<Self>> {
-        let has = |row: &Row, names| row.cells.iter().any(|cell| is_named(cell, names));
+    pub fn read(path: &Path, required: &[Headings]) -> Result<Option<Self>> {
+        let has = |row: &TableRow, names| row.cells.iter().any(|cell| is_named(cell, names));
         Self::read_from(path, |row| required.iter().all(|names| has(row, names)))
     }
 
     /// From the first row that `is_header`.
-    pub fn read_from(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Self>> {
+    pub fn read_from(path: &Path, is_header: impl Fn(&TableRow) -> bool) -> Result<Option<Self>> {
         let mut bytes = Vec::new();
         let read = File::open(path)
             .and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes));
@@ -99,7 +99,7 @@ impl Table {
             let mut rows = rows(&text, separator).skip_while(|row| !is_header(row));
             let Some(header) = rows.next() else { continue };
             let mut cells = 0;
-            let fits = |row: &Row| {
+            let fits = |row: &TableRow| {
                 cells += row.cells.len();
                 cells <= MAX_CELLS
             };
@@ -128,7 +128,7 @@ impl Table {
         Ok(None)
     }
 
-    pub fn column(&self, names: Names) -> Result<Option<usize>> {
+    pub fn column(&self, names: Headings) -> Result<Option<usize>> {
         let mut found = (0..self.header.cells.len())
             .filter(|&column| is_named(self.header.cell(column), names));
         match (found.next(), found.next()) {
@@ -140,7 +140,7 @@ impl Table {
         }
     }
 
-    pub fn fault(&self, row: &Row, message: Message) -> Error {
+    pub fn fault(&self, row: &TableRow, message: Message) -> Error {
         fault(&self.path, Some(row.line), message)
     }
 }
@@ -162,7 +162,7 @@ pub fn too_many_cells() -> Message {
 const END: &str = "\u{4}";
 
 /// Without the empty ones, which a spreadsheet may save by the million.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = TableRow> {
     let content = text.as_bytes().chain(&b"\n"[..]).chain(END.as_bytes());
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
@@ -183,7 +183,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             .bytes()
             .skip(byte)
             .take_while(|byte| b"\r\n".contains(byte));
-        Some(Row {
+        Some(TableRow {
             line: line + gap.filter(|&byte| byte == b'\n').count(),
             cells: record.iter().take(MAX_CELLS + 1).map(Into::into).collect(),
         })

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, Xlsx, XlsxError};
 
-use super::table::{MAX_CELLS, Row, too_many_cells};
+use super::table::{MAX_CELLS, TableRow, too_many_cells};
 use crate::model::messages::{Message, message};
 
 const MAX_UNPACKED_MIB: u64 = 128;
@@ -12,7 +12,7 @@ const MAX_UNPACKED_MIB: u64 = 128;
 const MAX_COLUMNS: u32 = 256;
 
 /// Each sheet's rows, without the empty ones.
-pub fn sheets(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Message> {
+pub fn sheets(bytes: &[u8]) -> Result<Vec<Vec<TableRow>>, Message> {
     let unreadable = || message!("table-not-xlsx");
     if !fits(bytes).map_err(|_| unreadable())? {
         return Err(message!("table-too-large", mib = MAX_UNPACKED_MIB));
@@ -45,9 +45,9 @@ fn rows(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     sheet: &str,
     cells: &mut usize,
-) -> Result<Vec<Row>, XlsxError> {
+) -> Result<Vec<TableRow>, XlsxError> {
     let mut reader = workbook.worksheet_cells_reader(sheet)?;
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows: Vec<TableRow> = Vec::new();
     while *cells <= MAX_CELLS
         && let Some((cell, style)) = reader.next_cell_with_style_id()?
     {
@@ -61,7 +61,7 @@ fn rows(
             continue;
         }
         let (line, column) = (line as usize + 1, column as usize);
-        let mut row = rows.pop_if(|row| row.line == line).unwrap_or(Row {
+        let mut row = rows.pop_if(|row| row.line == line).unwrap_or(TableRow {
             line,
             cells: Vec::new(),
         });

@@ -21,7 +21,7 @@ use crate::model::outcome::{
     Containment, ExerciseOutcome, FORMAT_VERSION, Fact, Finding, Outcome, Status, Verdicts,
 };
 use crate::model::source::{Refusal, Sources, Step};
-use crate::run::sandbox::Level;
+use crate::run::sandbox::SandboxLevel;
 use crate::run::{Launcher, Runner};
 use crate::spec::{Assignment, Exercise, Rubric};
 use cache::Cache;
@@ -71,11 +71,11 @@ pub struct Grader<'a> {
     rubrics: Vec<&'a Rubric>,
     pub options: Options,
     /// By exercise, where the spec has one.
-    references: HashMap<&'a str, Reference<'a>>,
+    references: HashMap<&'a str, LazyReference<'a>>,
 }
 
 /// The teacher's solution to an exercise, built only if something asks for it.
-struct Reference<'a> {
+struct LazyReference<'a> {
     tools: &'a Toolchains,
     recipe: &'a Recipe,
     sources: Sources,
@@ -84,7 +84,7 @@ struct Reference<'a> {
     test_lists: judge::TestLists,
 }
 
-impl<'a> Reference<'a> {
+impl<'a> LazyReference<'a> {
     fn built(&self) -> &Step<Build<'a>> {
         self.built
             .get_or_init(|| self.tools.build(self.recipe, self.sources.clone()))
@@ -100,7 +100,7 @@ impl<'a> Reference<'a> {
     }
 }
 
-impl judge::Reference for Reference<'_> {
+impl judge::Reference for LazyReference<'_> {
     fn build(&self) -> Option<&Build<'_>> {
         self.built().as_ref().ok()?.as_ref().ok()
     }
@@ -127,9 +127,9 @@ impl Machine {
 
     pub fn containment(&self) -> Containment {
         match self.runner.sandbox().level() {
-            Level::Full => Containment::Full,
-            Level::Partial => Containment::Partial,
-            Level::None => Containment::None,
+            SandboxLevel::Full => Containment::Full,
+            SandboxLevel::Partial => Containment::Partial,
+            SandboxLevel::None => Containment::None,
         }
     }
 
@@ -149,7 +149,7 @@ impl Machine {
             let sources = solution
                 .as_ref()
                 .and_then(|solution| solution.sources(exercise, assignment, true).ok());
-            let reference = sources.map(|sources| Reference {
+            let reference = sources.map(|sources| LazyReference {
                 tools: &self.toolchains,
                 recipe: &exercise.recipe,
                 sources,
@@ -192,8 +192,8 @@ impl Machine {
     }
 }
 
-fn require_usable(exercise: &Exercise, reference: Option<&Reference>) -> Result<()> {
-    match reference.map(Reference::built) {
+fn require_usable(exercise: &Exercise, reference: Option<&LazyReference>) -> Result<()> {
+    match reference.map(LazyReference::built) {
         Some(Ok(Ok(_))) => Ok(()),
         Some(Err(error)) => Err(error.clone()),
         _ => {

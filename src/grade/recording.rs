@@ -9,7 +9,7 @@ use crate::model::outcome::{
     Entry, Event, Kind, RecordedStep, Recording, Speaker, Verdicts, excerpt,
 };
 use crate::model::source::Sources;
-use crate::run::{Input, Record, State};
+use crate::run::{Input, Record, RunState};
 use crate::spec::{Play, Scenario};
 use crate::text::dialogue::as_seen;
 
@@ -92,7 +92,7 @@ fn record_call(
     let mut again = runner.run(0)?;
     let output = &mut again.record.turns.first_mut()?.output;
     *output = output.split(OUTPUT_MARK).nth(1)?.to_owned();
-    let run = Run::read(&again.record)?;
+    let run = SteppedRun::read(&again.record)?;
     let last = run.steps.len().checked_sub(1)?;
     let real = CallRunner::new(setting, scenario, &calls, builds[0])?.run(0)?;
     let (focus, event) = if run.is_cut {
@@ -171,30 +171,30 @@ fn record(
         .launcher
         .replay(&recorded.program, setup, &failed.record.inputs())
         .ok()?;
-    let run = Run::read(&again)?;
+    let run = SteppedRun::read(&again)?;
     let (focus, event) = run.focus(failed, again.state)?;
     Some(run.around(focus, event, build.code.clone()))
 }
 
 /// A recorded run, with its steps taken out of its output.
 #[derive(Default)]
-struct Run {
+struct SteppedRun {
     /// What was typed and printed before any step.
     console: Vec<Entry>,
-    steps: Vec<Step>,
+    steps: Vec<ParsedStep>,
     /// The output of each turn.
     outputs: Vec<String>,
     is_cut: bool,
 }
 
-struct Step {
+struct ParsedStep {
     shown: RecordedStep,
     has_raised: bool,
     /// The turn in which it ends, and how much of that turn's output is then printed.
     end: (usize, usize),
 }
 
-impl Run {
+impl SteppedRun {
     fn read(record: &Record) -> Option<Self> {
         let mut run = Self::default();
         for turn in &record.turns {
@@ -214,7 +214,7 @@ impl Run {
                     run.is_cut = true;
                     return Some(run);
                 }
-                run.steps.push(Step::parse(fields)?);
+                run.steps.push(ParsedStep::parse(fields)?);
                 run.say(Speaker::Program, printed);
             }
         }
@@ -241,7 +241,7 @@ impl Run {
     }
 
     /// The step to show first. `None` unless this run is seen to go wrong as the real one did.
-    fn focus(&self, failed: &FailedRun, state: State) -> Option<(usize, Event)> {
+    fn focus(&self, failed: &FailedRun, state: RunState) -> Option<(usize, Event)> {
         let real: Vec<_> = failed
             .record
             .turns
@@ -262,7 +262,7 @@ impl Run {
                 printed if failed.is_exact => printed.len(),
                 printed => as_seen(printed).len(),
             };
-            let is_before = |step: &Step| {
+            let is_before = |step: &ParsedStep| {
                 step.end.0 < turn || (step.end.0 == turn && length(step.end.1) <= wrong)
             };
             let index = self.steps.partition_point(is_before);
@@ -283,7 +283,7 @@ impl Run {
             // Its reply lacks something, or it ends or waits too soon: where that turn stops.
             _ => match self.steps.iter().position(|step| step.end.0 > turn) {
                 Some(reader) => Some((reader, Event::Wait)),
-                None if state == State::Waiting => Some((last, Event::Wait)),
+                None if state == RunState::Waiting => Some((last, Event::Wait)),
                 None => Some((last, Event::End)),
             },
         }
@@ -330,7 +330,7 @@ impl Run {
     }
 }
 
-impl Step {
+impl ParsedStep {
     fn parse(fields: &str) -> Option<Self> {
         let fields: Vec<_> = fields.split(SEPARATOR).collect();
         let [tag, file, line, function, variables @ ..] = &fields[..] else {

@@ -5,7 +5,7 @@ use super::{command, profiles};
 use crate::model::launch::{CrashProof, CrashSign, Program};
 use crate::model::outcome::{Fact, Finding};
 use crate::model::source::{extension_of, name_of};
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 use crate::text::dialogue::as_seen;
 
 const MAX_FILE_NAME: usize = 200;
@@ -26,16 +26,16 @@ pub struct Runtime {
     /// Makes the crash of a program that a spec's command starts on it show in how it ends.
     pub watch: Option<fn(Program) -> Program>,
     /// Reads the last words of a run, if they are its own.
-    pub read: for<'a> fn(&Record, &'a str) -> Option<Account<'a>>,
+    pub read: for<'a> fn(&Record, &'a str) -> Option<CrashReport<'a>>,
 }
 
 /// What a runtime says: the cause, and the places on the stack, the innermost first.
-pub struct Account<'a> {
+pub struct CrashReport<'a> {
     pub fact: Fact,
     pub places: Vec<(&'a str, &'a str)>,
 }
 
-impl From<Fact> for Account<'_> {
+impl From<Fact> for CrashReport<'_> {
     fn from(fact: Fact) -> Self {
         let places = Vec::new();
         Self { fact, places }
@@ -133,13 +133,13 @@ pub fn shows(record: &Record, words: &str, sign: CrashSign) -> bool {
 
 /// Whether a run that crashed did so by this sign, whatever it printed.
 pub fn ended_by(record: &Record, sign: CrashSign) -> bool {
-    record.program.crash_signs.contains(&sign) && record.state == State::Exited(sign.status)
+    record.program.crash_signs.contains(&sign) && record.state == RunState::Exited(sign.status)
 }
 
 /// `own_file` gives the name of the student's file that a runtime means, if it is one of theirs.
 pub fn explain(record: &Record, own_file: impl Fn(&str) -> Option<String>) -> Finding {
     let words = as_seen(record.last_words());
-    let Account { fact, places } = account(record, &words);
+    let CrashReport { fact, places } = account(record, &words);
     for (file, line) in places {
         let file =
             own_file(file.trim_start_matches("./")).filter(|file| file.len() < MAX_FILE_NAME);
@@ -164,16 +164,16 @@ pub fn among(code: &[(String, String)]) -> impl Fn(&str) -> Option<String> {
     }
 }
 
-fn account<'a>(record: &Record, words: &'a str) -> Account<'a> {
+fn account<'a>(record: &Record, words: &'a str) -> CrashReport<'a> {
     // The first runtime lies beneath all others, and so has the last word.
     let told = runtimes()
         .rev()
         .find_map(|runtime| (runtime.read)(record, words));
     told.unwrap_or_else(|| {
-        Account::from(match record.state {
-            State::Killed(libc::SIGSEGV | libc::SIGBUS) => Fact::CrashSegfault,
-            State::Killed(libc::SIGFPE) => Fact::CrashDivision,
-            State::Killed(signal) => Fact::CrashSignal { signal },
+        CrashReport::from(match record.state {
+            RunState::Killed(libc::SIGSEGV | libc::SIGBUS) => Fact::CrashSegfault,
+            RunState::Killed(libc::SIGFPE) => Fact::CrashDivision,
+            RunState::Killed(signal) => Fact::CrashSignal { signal },
             _ => said(words.trim_end().lines().last()),
         })
     })

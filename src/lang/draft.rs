@@ -6,7 +6,7 @@ use crate::model::source::{File, extension_of};
 
 /// How surely a file is a program. Only the surest of a solution are drafted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
+pub enum Certainty {
     /// It has only functions.
     Library,
     /// No other file takes it in.
@@ -19,7 +19,7 @@ pub enum Evidence {
 /// One program of a solution.
 pub struct Draft<'f> {
     pub root: &'f File,
-    pub evidence: Evidence,
+    pub evidence: Certainty,
     pub language: Option<&'static str>,
     /// Whether it is the only one, so that a file of any name will do.
     pub is_alone: bool,
@@ -39,7 +39,7 @@ pub fn drafts<'f>(solution: &'f [File], stand_ins: &Files) -> Vec<Draft<'f>> {
     let surest = drafts.iter().map(|draft| draft.evidence).max();
     drafts.retain(|draft| Some(draft.evidence) == surest);
     if let [only] = &mut drafts[..]
-        && only.evidence == Evidence::Main
+        && only.evidence == Certainty::Main
     {
         only.is_alone = true;
     }
@@ -56,16 +56,16 @@ fn library(solution: &[File]) -> Option<Draft<'_>> {
     let (_, root) = ranked.max_by_key(|(rank, _)| *rank)?;
     Some(Draft {
         is_alone: solution.len() == 1,
-        ..Draft::of(root, Evidence::Library)
+        ..Draft::of(root, Certainty::Library)
     })
 }
 
 impl<'f> Draft<'f> {
     pub fn has_only_functions(&self) -> bool {
-        self.evidence == Evidence::Library
+        self.evidence == Certainty::Library
     }
 
-    pub fn of(root: &'f File, evidence: Evidence) -> Self {
+    pub fn of(root: &'f File, evidence: Certainty) -> Self {
         Self {
             root,
             evidence,
@@ -86,7 +86,7 @@ pub fn programs<'f>(
     let is_program =
         |file: &&File| extensions.contains(&&*extension_of(&file.path)) && has_main(file);
     let roots = solution.iter().filter(is_program);
-    roots.map(|root| Draft::of(root, Evidence::Main)).collect()
+    roots.map(|root| Draft::of(root, Certainty::Main)).collect()
 }
 
 /// The files of this extension that no other takes in, on a line with one of the words `imports`.
@@ -108,7 +108,7 @@ pub fn scripts<'f>(solution: &'f [File], extension: &str, imports: &[&str]) -> V
     roots
         .map(|root| Draft {
             is_alone,
-            ..Draft::of(root, Evidence::Script)
+            ..Draft::of(root, Certainty::Script)
         })
         .collect()
 }

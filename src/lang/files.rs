@@ -1,7 +1,7 @@
 //! What the files of a project are to one another, in the languages that we know.
 
 use super::command::is_makefile;
-use super::{BY_COMMANDS, Language, Layout, Role, of_code, profiles};
+use super::{BY_COMMANDS, FileRole, Language, Layout, of_code, profiles};
 use crate::model::source::{File, extension_of, folder_of, name_of};
 
 /// Files that other files take in by name.
@@ -77,8 +77,8 @@ pub fn is_beside(root: &str, path: &str) -> bool {
 }
 
 /// For [`Language::parts`], where any file may be read.
-pub fn all_needed<'f>(near: &[&'f File]) -> Vec<(&'f File, Role)> {
-    near.iter().map(|file| (*file, Role::Needed)).collect()
+pub fn all_needed<'f>(near: &[&'f File]) -> Vec<(&'f File, FileRole)> {
+    near.iter().map(|file| (*file, FileRole::Needed)).collect()
 }
 
 pub fn junk() -> impl Iterator<Item = &'static super::Junk> {

@@ -68,7 +68,7 @@ pub static BY_COMMANDS: &dyn Language = &command::ByCommands;
 
 /// What a file beside the program's root is to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum FileRole {
     Needed,
     /// Code without a `main`, which may be a part of the program or a mere draft.
     Companion,
@@ -88,7 +88,7 @@ pub trait Language: Sync {
     fn anchors<'f>(&self, units: &[&File], around: &[&'f File]) -> Vec<&'f File>;
 
     /// The files of that folder that the build may need.
-    fn parts<'f>(&self, units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)>;
+    fn parts<'f>(&self, units: &[&File], near: &[&'f File]) -> Vec<(&'f File, FileRole)>;
 
     /// Its programs in a teacher's solution. `stand_ins` are the libraries that we have a copy of.
     fn drafts<'f>(&self, solution: &'f [File], stand_ins: &Files) -> Vec<Draft<'f>>;

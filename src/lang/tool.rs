@@ -13,7 +13,7 @@ use crate::model::launch::{Files, Program, SYSTEM_PATH};
 use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding};
 use crate::model::source::name_of;
-use crate::run::sandbox::{Command, Exit, Folder, Limits, MIB, Sandbox};
+use crate::run::sandbox::{Command, Exit, Folder, MIB, ResourceLimits, Sandbox};
 
 /// For one call, unless the spec gives its builds another.
 pub const DEFAULT_TIME: Duration = Duration::from_secs(20);
@@ -38,7 +38,7 @@ pub struct Tool {
 }
 
 /// How a tool ended, and what it printed.
-pub struct Output {
+pub struct ToolOutput {
     pub exit: Exit,
     pub text: String,
     /// The processor time that it was allowed.
@@ -71,9 +71,9 @@ impl Tool {
         sandbox: &Sandbox,
         folder: &Folder,
         args: &[impl AsRef<OsStr>],
-    ) -> Result<Output> {
+    ) -> Result<ToolOutput> {
         let (exit, text) = sandbox.capture(&self.command(folder, args))?;
-        Ok(Output {
+        Ok(ToolOutput {
             exit,
             text,
             time: self.time,
@@ -110,7 +110,7 @@ impl Tool {
                 .collect(),
             folder: folder.path(),
             readable: &self.readable,
-            limits: Limits {
+            limits: ResourceLimits {
                 cpu: self.time,
                 memory: MEMORY_MIB * MIB,
                 bound_address_space: !self.reserves_memory,
@@ -149,7 +149,7 @@ impl Tool {
     }
 }
 
-impl Output {
+impl ToolOutput {
     pub fn succeeded(&self) -> bool {
         self.exit == Exit::Code(0)
     }

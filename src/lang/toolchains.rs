@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::tool::{Output, Tool};
+use super::tool::{Tool, ToolOutput};
 use super::{Build, NAMED, Profile, Recipe};
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Program, Setup};
@@ -13,12 +13,12 @@ use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding, Status};
 use crate::model::source::{Sources, Step, name_of};
 use crate::run::sandbox::{Exit, Sandbox};
-use crate::run::{Runner, State};
+use crate::run::{RunState, Runner};
 
 /// Starts two processes and fills a mebibyte, as any build does.
 const MACHINE_PROBE: &str = "head -c 1048576 /dev/zero | cat > probe";
 
-type Proof = Arc<OnceLock<Result<bool>>>;
+type SelfTestResult = Arc<OnceLock<Result<bool>>>;
 
 type Found = OnceLock<Result<Box<dyn Any + Send + Sync>>>;
 
@@ -45,7 +45,7 @@ pub struct Toolchains {
     found: Vec<Found>,
     /// Where built libraries are kept, if anywhere.
     pub(super) cache: Option<PathBuf>,
-    proofs: Mutex<HashMap<String, Proof>>,
+    proofs: Mutex<HashMap<String, SelfTestResult>>,
     identities: Mutex<HashMap<String, Option<String>>>,
     /// Compiled files that are the same for a whole class.
     objects: Mutex<HashMap<String, Arc<[u8]>>>,
@@ -115,9 +115,9 @@ impl Toolchains {
     /// For a right program, which `tool` built.
     pub(super) fn try_running(&self, program: &Program, tool: &Tool) -> Result<()> {
         let record = self.runner.pipe(program, Setup::default(), [].into())?;
-        let exit = Exit::Code((record.state != State::Exited(0)).into());
+        let exit = Exit::Code((record.state != RunState::Exited(0)).into());
         let text = record.errors;
-        Output {
+        ToolOutput {
             exit,
             text,
             time: tool.time,

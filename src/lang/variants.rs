@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use super::repair::{Change, Switcher};
+use super::repair::{RepairStep, Switcher};
 use super::{Build, Driver, Project, Recipe, Toolchains, crash};
 use crate::model::launch::{Program, Variant};
 use crate::model::outcome::Finding;
@@ -32,7 +32,7 @@ impl<'a> Variants<'a> {
         recipe: &'a Recipe,
         sources: &Sources,
         file: &str,
-        changes: &[Change],
+        changes: &[RepairStep],
     ) -> Option<Self> {
         let switcher = recipe.language.repairer()?.switcher()?;
         if is_disabled("variants") || changes.len() >> SLOT_BITS > 0 {
@@ -141,7 +141,7 @@ impl Project for Chosen<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lang::syntax::{Edit, Fault};
+    use crate::lang::syntax::{Edit, MutationKind};
     use crate::model::launch::Setup;
     use crate::run::{Input, Runner, Sweep};
 
@@ -152,8 +152,8 @@ mod tests {
     fn with_variants(edits: &[(&str, &str)], test: impl FnOnce(&Runner, &Variants)) {
         let change = |&(old, new): &(&str, &str)| {
             let at = SOURCE.find(old).unwrap();
-            Change::from(Edit {
-                fault: Fault::Constant,
+            RepairStep::from(Edit {
+                fault: MutationKind::Constant,
                 range: at..at + 1,
                 replacement: new.to_owned(),
             })

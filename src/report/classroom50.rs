@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Context, Host, pretty, rows, share_to_publish};
+use super::{CiHost, Context, pretty, rows, share_to_publish};
 use crate::model::outcome::{ExerciseOutcome, Mark, Outcome, Status};
 
 /// Whose work this is, as the platform's runner tells it.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Identity {
+pub struct RunnerContext {
     pub classroom: String,
     pub assignment: String,
     pub assignment_type: String,
@@ -23,16 +23,16 @@ pub struct Identity {
 struct Document<'a> {
     schema: &'static str,
     #[serde(flatten)]
-    identity: &'a Identity,
+    identity: &'a RunnerContext,
     /// Without them the runner refuses the file, and replaces the report with its own error.
     #[serde(flatten)]
     points: Option<Points>,
-    tests: Vec<Test>,
+    tests: Vec<RunnerTest>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
-struct Test {
+struct RunnerTest {
     test_name: String,
     passed: bool,
     #[serde(flatten)]
@@ -63,7 +63,7 @@ impl Points {
     }
 }
 
-pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
+pub fn render(outcome: &Outcome, context: &Context, host: &CiHost) -> String {
     let total = match share_to_publish(outcome) {
         Some(share) => Some(Points::new(share * host.full_marks, host.full_marks)),
         None if outcome.mark.status == Status::Review => Some(Points::judged(outcome.mark)),
@@ -74,7 +74,7 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
         .exercises
         .iter()
         .filter(|exercise| exercise.counts())
-        .map(|exercise| Test {
+        .map(|exercise| RunnerTest {
             test_name: rows::exercise_name(exercise, context.lang),
             passed: exercise.mark.status <= Status::Passed,
             points: total.as_ref().map(|_| Points::judged(exercise.mark)),

@@ -1,7 +1,7 @@
 //! The log of a GitHub Actions step: the report, then the commands that annotate the student's files.
 
 use super::story::{self, Block};
-use super::{Context, Host, rows, safe, terminal, without_colour};
+use super::{CiHost, Context, rows, safe, terminal, without_colour};
 use crate::model::messages::Lang;
 use crate::model::outcome::{CheckOutcome, ExerciseOutcome, Finding, Outcome, Status};
 
@@ -17,7 +17,7 @@ struct Annotation<'a> {
     blocks: Vec<Block<'a>>,
 }
 
-pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
+pub fn render(outcome: &Outcome, context: &Context, host: &CiHost) -> String {
     let report = without_colour(&terminal::render(outcome, context));
     // A text cannot hold its own hash, so nothing in the report can turn commands back on.
     let token = blake3::hash(report.as_bytes()).to_hex();
@@ -111,7 +111,7 @@ fn annotations<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Vec<Anno
 }
 
 impl Annotation<'_> {
-    fn command(&self, lang: Lang, host: &Host) -> String {
+    fn command(&self, lang: Lang, host: &CiHost) -> String {
         let mut properties = self.place(host);
         properties.push(("title", self.title.clone()));
         let properties: Vec<_> = (properties.iter())
@@ -130,7 +130,7 @@ impl Annotation<'_> {
         )
     }
 
-    fn place(&self, host: &Host) -> Vec<(&'static str, String)> {
+    fn place(&self, host: &CiHost) -> Vec<(&'static str, String)> {
         if self.finding.is_some_and(|finding| finding.blame.is_some()) {
             return Vec::new();
         }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    Context, Host, conclusion, graded_conclusion, part_of, pretty, rows, safe, share_confirmed,
+    CiHost, Context, conclusion, graded_conclusion, part_of, pretty, rows, safe, share_confirmed,
     share_to_publish, to_hundredths,
 };
 use crate::model::messages::say;
@@ -14,19 +14,19 @@ const PLAIN: &str = "text";
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct Results {
+struct GradescopeResults {
     score: Option<f64>,
     output: String,
     output_format: &'static str,
     test_output_format: &'static str,
     test_name_format: &'static str,
     stdout_visibility: &'static str,
-    tests: Vec<Test>,
+    tests: Vec<GradescopeTest>,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct Test {
+struct GradescopeTest {
     number: String,
     name: String,
     /// None for a criterion that a person is yet to mark.
@@ -37,7 +37,7 @@ struct Test {
     visibility: &'static str,
 }
 
-pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
+pub fn render(outcome: &Outcome, context: &Context, host: &CiHost) -> String {
     let lang = context.lang;
     // Gradescope shows no feedback without a score, and has no way to say that one is not final.
     let provisional = share_confirmed(outcome).filter(|share| *share > 0.0);
@@ -58,7 +58,7 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
                 && row
                     .check
                     .is_some_and(|check| !check.visibility.is_visible());
-            tests.push(Test {
+            tests.push(GradescopeTest {
                 number: format!("{major}.{minor}"),
                 name: format!("{} · {}", safe::line(&exercise.id), row.name),
                 status: match row.mark.status {
@@ -77,7 +77,7 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
             });
         }
     }
-    pretty(&Results {
+    pretty(&GradescopeResults {
         score: share.map(|share| part_of(host.full_marks, share)),
         output: output.join("\n"),
         output_format: PLAIN,

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::rows::{self, Row};
-use super::{Context, Host, safe, story};
+use super::rows::{self, CheckRow};
+use super::{CiHost, Context, safe, story};
 use crate::model::messages::Lang;
 use crate::model::outcome::{ExerciseOutcome, Outcome, Status};
 
-pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
+pub fn render(outcome: &Outcome, context: &Context, host: &CiHost) -> String {
     let mut report = Report::new(safe::line(outcome.title.get(context.lang)));
     for exercise in &outcome.exercises {
         let class = safe::line(&format!("{}.{}", outcome.assignment, exercise.id));
@@ -18,7 +18,7 @@ pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
     report.to_string().unwrap_or_default()
 }
 
-fn suite(exercise: &ExerciseOutcome, class: &str, context: &Context, host: &Host) -> TestSuite {
+fn suite(exercise: &ExerciseOutcome, class: &str, context: &Context, host: &CiHost) -> TestSuite {
     let mut suite = TestSuite::new(rows::exercise_name(exercise, context.lang));
     let mark = exercise.mark;
     for (name, points) in [
@@ -52,7 +52,7 @@ fn suite(exercise: &ExerciseOutcome, class: &str, context: &Context, host: &Host
     suite
 }
 
-fn case(name: String, row: &Row, lang: Lang) -> TestCase {
+fn case(name: String, row: &CheckRow, lang: Lang) -> TestCase {
     // The XML writer would drop tabs. Both readers fetch the file that an attachment mark names.
     let text = row
         .text(lang)

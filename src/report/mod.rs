@@ -16,7 +16,7 @@ mod vpl;
 
 use std::collections::BTreeMap;
 
-pub use classroom50::Identity;
+pub use classroom50::RunnerContext;
 
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::{ExerciseOutcome, Outcome, Status};
@@ -45,7 +45,7 @@ pub struct Context {
 
 /// What a report needs to know of the platform that will publish it.
 #[derive(Clone, Debug, Default)]
-pub struct Host {
+pub struct CiHost {
     /// What the exercises graded are worth in the spec. Skipped checks bring an outcome's `max` below it.
     pub full_marks: f64,
     /// The lowest and highest grade of the platform, when it has its own.
@@ -54,10 +54,10 @@ pub struct Host {
     pub paths: BTreeMap<String, String>,
     /// Hidden checks were left whole, so it falls to the platform to hide them.
     pub revealed: bool,
-    pub identity: Identity,
+    pub identity: RunnerContext,
 }
 
-impl Host {
+impl CiHost {
     /// The repository's path for one of an exercise's files, or else for its main one.
     fn path_of<'a>(&'a self, exercise: &ExerciseOutcome, file: Option<&str>) -> Option<&'a str> {
         let file = file.or(exercise.files.first().map(String::as_str))?;
@@ -68,7 +68,7 @@ impl Host {
 }
 
 /// Text comes with its colours, which the stream that it is written to may strip.
-pub fn render(outcome: &Outcome, format: Format, context: &Context, host: &Host) -> String {
+pub fn render(outcome: &Outcome, format: Format, context: &Context, host: &CiHost) -> String {
     match format {
         Format::Text => terminal::render(outcome, context),
         Format::Json => json(outcome, context.lang),

@@ -5,7 +5,7 @@ use super::{Context, safe, terminal};
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::{CheckOutcome, ExerciseOutcome, Finding, Mark, Status, tidy};
 
-pub struct Row<'a> {
+pub struct CheckRow<'a> {
     /// `None` for what concerns the whole exercise: a missing file, a failed build, a cap, warnings.
     pub check: Option<&'a CheckOutcome>,
     /// Safe, and on one line.
@@ -17,11 +17,11 @@ pub struct Row<'a> {
     pub fault: Option<&'a Finding>,
 }
 
-pub fn of<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Vec<Row<'a>> {
+pub fn of<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Vec<CheckRow<'a>> {
     let lang = context.lang;
     let story = story::tell(exercise, context);
     let mut rows: Vec<_> = (story.checks.iter())
-        .map(|&(check, _)| Row {
+        .map(|&(check, _)| CheckRow {
             check: Some(check),
             name: check_name(check, lang),
             mark: check.mark,
@@ -53,7 +53,7 @@ pub fn of<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Vec<Row<'a>> 
         let fault = exercise.findings.iter().find(|finding| finding.costs());
         rows.insert(
             0,
-            Row {
+            CheckRow {
                 check: None,
                 name: say!(lang, "whole-exercise"),
                 mark,
@@ -65,7 +65,7 @@ pub fn of<'a>(exercise: &'a ExerciseOutcome, context: &Context) -> Vec<Row<'a>> 
     rows
 }
 
-impl Row<'_> {
+impl CheckRow<'_> {
     pub fn text(&self, lang: Lang) -> String {
         terminal::plain(&self.blocks, lang)
     }

@@ -6,7 +6,7 @@ use super::Context;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::{
     Adjustment, AdjustmentKind, CheckOutcome, Diff, Entry, Event, ExerciseOutcome, Fact, Finding,
-    Identity, Kind, Mark, Recording, Span, Speaker, Status,
+    FindingKey, Kind, Mark, Recording, Span, Speaker, Status,
 };
 
 /// Entries of a dialogue shown before its first wrong turn.
@@ -92,7 +92,7 @@ fn tell_check<'a>(
     exercise: &ExerciseOutcome,
     check: &'a CheckOutcome,
     context: &Context,
-    told: &mut HashMap<Identity, Vec<Told<'a>>>,
+    told: &mut HashMap<FindingKey, Vec<Told<'a>>>,
 ) -> Vec<Block<'a>> {
     let lang = context.lang;
     let mut story = Vec::new();

@@ -11,9 +11,9 @@ fn rendered(outcome: &Outcome, format: Format, lang: Lang) -> String {
         lang,
         play: Some(vec!["lab".to_owned(), "work".to_owned()]),
     };
-    let host = Host {
+    let host = CiHost {
         full_marks: outcome.mark.max,
-        ..Host::default()
+        ..CiHost::default()
     };
     without_colour(&render(outcome, format, &context, &host))
 }

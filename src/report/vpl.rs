@@ -2,12 +2,12 @@
 
 use super::story::{self, Block};
 use super::{
-    Context, Host, graded_conclusion, part_of, rows, share_to_publish, terminal, to_hundredths,
+    CiHost, Context, graded_conclusion, part_of, rows, share_to_publish, terminal, to_hundredths,
 };
 use crate::model::messages::Lang;
 use crate::model::outcome::Outcome;
 
-pub fn render(outcome: &Outcome, context: &Context, host: &Host) -> String {
+pub fn render(outcome: &Outcome, context: &Context, host: &CiHost) -> String {
     let lang = context.lang;
     // A line's first character sets its kind: `-` a title, `>` preformatted text. It is always ours.
     let mut lines: Vec<_> = (graded_conclusion(outcome, lang).iter().enumerate())

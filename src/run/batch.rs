@@ -9,10 +9,10 @@ use rustix::event::PollFlags;
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::output::Output;
-use super::{Input, Record, Runner, State, Turn};
+use super::output::OutputBuffer;
+use super::{Input, Record, RunState, Runner, Turn};
 use crate::model::launch::{Program, Setup};
-use crate::run::sandbox::{Event, Wiring};
+use crate::run::sandbox::{ProcessEvent, Wiring};
 
 /// Of standard error, the end is kept: that is where a crash is explained.
 const ERRORS_KEPT: usize = 32 * 1024;
@@ -55,7 +55,7 @@ impl Runner {
             Some(running) => running,
             None => self.launch(program, setup, wiring)?,
         };
-        let (mut output, mut errors) = (Output::new(limit), Vec::new());
+        let (mut output, mut errors) = (OutputBuffer::new(limit), Vec::new());
         let state = loop {
             let mut watched = vec![
                 (stdout.as_fd(), PollFlags::IN),
@@ -63,20 +63,20 @@ impl Runner {
             ];
             watched.extend(feed.as_ref().map(|feed| (feed.as_fd(), PollFlags::OUT)));
             let event = running.next_event(&watched, Duration::MAX)?;
-            if let Event::Nothing = event {
+            if let ProcessEvent::Nothing = event {
                 running.pass_time(&watched, None)?;
             }
             top_up(&mut feed, &mut unsent)?;
-            let (cpu, mut new_errors) = (running.process.cpu(), Output::new(4 * ERRORS_KEPT));
+            let (cpu, mut new_errors) = (running.process.cpu(), OutputBuffer::new(4 * ERRORS_KEPT));
             output.drain(&stdout, cpu)?;
             new_errors.drain(&stderr, cpu)?;
             errors.extend(new_errors.bytes);
             errors.drain(..errors.len().saturating_sub(ERRORS_KEPT));
             match event {
-                _ if output.is_flood() => break State::Flooded,
-                Event::Ended(exit) => break exit.into(),
-                Event::Call(call) => running.process.proceed(call),
-                Event::Nothing => {}
+                _ if output.is_flood() => break RunState::Flooded,
+                ProcessEvent::Ended(exit) => break exit.into(),
+                ProcessEvent::Call(call) => running.process.proceed(call),
+                ProcessEvent::Nothing => {}
             }
         };
         if running.process.has_strayed() {

@@ -10,7 +10,7 @@ use rustix::event::PollFlags;
 
 use super::Running;
 use super::sandbox::{Limit, Task};
-use super::schedule::{Kind, NEVER, Rung, Timer};
+use super::schedule::{NEVER, Rung, Timer, TimerKind};
 use super::terminal::Terminal;
 use crate::model::launch::Setup;
 
@@ -39,11 +39,11 @@ pub struct Clock {
     /// The next timer, and the processor time used when it was first seen beside a busy task.
     busy_since: Option<(Timer, Duration)>,
     outlived_at: Option<i64>,
-    turn: Turn,
+    turn: TimeSlice,
 }
 
 #[derive(Default)]
-struct Turn {
+struct TimeSlice {
     start: i64,
     cpu_at_start: Duration,
     /// It ends with Ctrl-C, which a person presses whatever the program is waiting for.
@@ -65,17 +65,17 @@ impl Clock {
             last_look: Instant::now(),
             busy_since: None,
             outlived_at: None,
-            turn: Turn::default(),
+            turn: TimeSlice::default(),
         }
     }
 
     pub fn begin_turn(&mut self, setup: &Setup, turn: usize, cpu: Duration) {
-        self.turn = Turn {
+        self.turn = TimeSlice {
             start: self.now,
             cpu_at_start: cpu,
             is_interrupted: setup.interrupts.contains(&turn),
             is_last: setup.last_turn == Some(turn),
-            ..Turn::default()
+            ..TimeSlice::default()
         };
     }
 
@@ -162,7 +162,8 @@ impl Running {
         let pending = self.pending_timers(&tasks)?;
         match pending.first() {
             Some(&timer) if timer.deadline <= latest => {
-                let is_alone = pending.len() == 1 && timer.kind != Kind::Alarm && tasks.len() == 1;
+                let is_alone =
+                    pending.len() == 1 && timer.kind != TimerKind::Alarm && tasks.len() == 1;
                 if is_alone && self.setup.interrupts.is_empty() {
                     self.seeding.use_schedule(false)?;
                 }
@@ -185,9 +186,9 @@ impl Running {
             return Ok(false);
         };
         let pending = self.pending_timers(&tasks)?;
-        let is_sleep = |timer: &Timer| timer.kind == Kind::Sleep;
+        let is_sleep = |timer: &Timer| timer.kind == TimerKind::Sleep;
         let is_caught = |timer: &&Timer| {
-            timer.kind == Kind::Alarm
+            timer.kind == TimerKind::Alarm
                 && !timer.repeats()
                 && owner(timer, &tasks).is_some_and(|task| task.catches(libc::SIGALRM))
         };
@@ -236,7 +237,7 @@ impl Running {
         let needed = match timer.kind {
             // Close to its limit, a program is better served by the timer than by being stopped.
             _ if cpu > limit * 3 / 4 => Duration::from_millis(1),
-            Kind::Timeout => Duration::from_nanos(left).max(Duration::from_millis(10)),
+            TimerKind::Timeout => Duration::from_nanos(left).max(Duration::from_millis(10)),
             _ => Duration::from_nanos(left).max(Duration::from_millis(50)),
         };
         if cpu - since >= needed {
@@ -275,7 +276,7 @@ impl Running {
         clock.now = clock.now.max(timer.deadline);
         clock.turn.rings += 1;
         clock.turn.timeouts_in_a_row = match timer.kind {
-            Kind::Timeout => clock.turn.timeouts_in_a_row + 1,
+            TimerKind::Timeout => clock.turn.timeouts_in_a_row + 1,
             _ => 0,
         };
         clock.look_soon();
@@ -291,7 +292,7 @@ impl Running {
         self.seeding.set_time(self.clock.now)?;
         self.begin_period()?;
         match timer.kind {
-            Kind::Alarm => task.signal_process(libc::SIGALRM),
+            TimerKind::Alarm => task.signal_process(libc::SIGALRM),
             _ => task.signal(WAKE_SIGNAL),
         }
         Ok(())
@@ -300,7 +301,7 @@ impl Running {
 
 fn owner<'a>(timer: &Timer, tasks: &'a [Task]) -> Option<&'a Task> {
     tasks.iter().find(|task| match timer.kind {
-        Kind::Alarm => task.process_id() == timer.task,
+        TimerKind::Alarm => task.process_id() == timer.task,
         _ => task.id() == timer.task,
     })
 }

@@ -7,26 +7,30 @@ use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
 
-use super::output::Output;
-use super::terminal::{ForkOutput, Reader, Terminal};
+use super::output::OutputBuffer;
+use super::terminal::{ForkOutput, KeyReader, Terminal};
 use super::waiting::Watcher;
-use super::{Input, Running, State};
-use crate::run::sandbox::{Event, Kernel, Notice, Process};
+use super::{Input, RunState, Running};
+use crate::run::sandbox::{Kernel, Notice, Process, ProcessEvent};
 
 /// How long a fork that has filled its pipe may have to wait.
 const PAUSE: Duration = Duration::from_millis(2);
 
 pub trait Console {
     /// Types an input for a program that is waiting.
-    fn enter(&mut self, process: &mut Process, input: &Input) -> io::Result<Reader>;
+    fn enter(&mut self, process: &mut Process, input: &Input) -> io::Result<KeyReader>;
 
     /// Returns when the program waits for input, or has ended.
-    fn play_turn(&mut self, running: &mut Running, output: &mut Output) -> io::Result<State>;
+    fn play_turn(
+        &mut self,
+        running: &mut Running,
+        output: &mut OutputBuffer,
+    ) -> io::Result<RunState>;
 }
 
 /// The grader answers a fork's reads itself and has it print to a pipe, since a real terminal wakes a kernel
 /// thread for each line. A fork cannot change its terminal's mode, so text passes unchanged either way.
-pub struct Played {
+pub struct ForkConsole {
     fork_output: Arc<ForkOutput>,
     /// What is left of the last input. Nothing at all is the end of input.
     unread: Option<Vec<u8>>,
@@ -34,44 +38,48 @@ pub struct Played {
     read: Option<Notice>,
 }
 
-impl Console for Played {
-    fn enter(&mut self, process: &mut Process, input: &Input) -> io::Result<Reader> {
+impl Console for ForkConsole {
+    fn enter(&mut self, process: &mut Process, input: &Input) -> io::Result<KeyReader> {
         if *input == Input::Interrupt {
             // Only a real terminal sends the signal.
             self.read = None;
             process.abandon();
         }
         self.unread = Some(input.as_read());
-        Ok(Reader::Plain)
+        Ok(KeyReader::Plain)
     }
 
-    fn play_turn(&mut self, running: &mut Running, output: &mut Output) -> io::Result<State> {
+    fn play_turn(
+        &mut self,
+        running: &mut Running,
+        output: &mut OutputBuffer,
+    ) -> io::Result<RunState> {
         let state = loop {
             // As on a real terminal, a short reply waits until the turn ends.
             let talkative =
                 (!output.bytes.is_empty()).then(|| (self.fork_output.ours.as_fd(), PollFlags::IN));
             let event = match self.read.take() {
-                Some(read) => Event::Call(read),
+                Some(read) => ProcessEvent::Call(read),
                 None => running.next_event(talkative.as_slice(), PAUSE)?,
             };
             let process = &mut running.process;
             match (event, &mut self.unread) {
-                (Event::Ended(exit), _) => break exit.into(),
-                (Event::Call(stat), _) if stat.is_stat() => {
+                (ProcessEvent::Ended(exit), _) => break exit.into(),
+                (ProcessEvent::Call(stat), _) if stat.is_stat() => {
                     process.complete_stat(stat, self.fork_output.terminal.theirs.as_fd())
                 }
-                (Event::Call(read), Some(unread)) => {
+                (ProcessEvent::Call(read), Some(unread)) => {
                     unread.drain(..process.complete_read(read, unread));
                     self.unread.take_if(|unread| unread.is_empty());
                 }
-                (Event::Call(read), None) => {
+                (ProcessEvent::Call(read), None) => {
                     self.read = Some(read);
-                    break State::Waiting;
+                    break RunState::Waiting;
                 }
-                (Event::Nothing, _) => {
+                (ProcessEvent::Nothing, _) => {
                     output.drain(&self.fork_output.ours, process.cpu())?;
                     if output.is_flood() {
-                        break State::Flooded;
+                        break RunState::Flooded;
                     }
                 }
             }
@@ -81,7 +89,7 @@ impl Console for Played {
     }
 }
 
-impl Played {
+impl ForkConsole {
     pub fn new(fork_output: Arc<ForkOutput>) -> Self {
         Self {
             fork_output,
@@ -99,7 +107,7 @@ pub struct Real {
 }
 
 impl Console for Real {
-    fn enter(&mut self, process: &mut Process, input: &Input) -> io::Result<Reader> {
+    fn enter(&mut self, process: &mut Process, input: &Input) -> io::Result<KeyReader> {
         let reader = self.terminal.enter(input)?;
         if let Some(read) = self.read.take() {
             process.proceed(read);
@@ -108,7 +116,11 @@ impl Console for Real {
         Ok(reader)
     }
 
-    fn play_turn(&mut self, running: &mut Running, output: &mut Output) -> io::Result<State> {
+    fn play_turn(
+        &mut self,
+        running: &mut Running,
+        output: &mut OutputBuffer,
+    ) -> io::Result<RunState> {
         let state = self.run_until_still(running, output)?;
         output.drain(&self.terminal.ours, running.process.cpu())?;
         Ok(state)
@@ -124,30 +136,34 @@ impl Real {
         }
     }
 
-    fn run_until_still(&mut self, running: &mut Running, output: &mut Output) -> io::Result<State> {
+    fn run_until_still(
+        &mut self,
+        running: &mut Running,
+        output: &mut OutputBuffer,
+    ) -> io::Result<RunState> {
         let mut last_look = Instant::now();
         loop {
             // A short reply waits in the terminal until the turn ends: waking for it would double a turn's cost.
             let talkative =
                 (!output.bytes.is_empty()).then(|| (self.terminal.ours.as_fd(), PollFlags::IN));
             match running.next_event(talkative.as_slice(), self.watcher.pause())? {
-                Event::Ended(exit) => return Ok(exit.into()),
-                Event::Call(notice) => {
+                ProcessEvent::Ended(exit) => return Ok(exit.into()),
+                ProcessEvent::Call(notice) => {
                     if self.waits_in(running, &notice)? {
                         self.read = Some(notice);
-                        return Ok(State::Waiting);
+                        return Ok(RunState::Waiting);
                     }
                     running.process.proceed(notice);
                 }
-                Event::Nothing => {
+                ProcessEvent::Nothing => {
                     output.drain(&self.terminal.ours, running.process.cpu())?;
                     if output.is_flood() {
-                        return Ok(State::Flooded);
+                        return Ok(RunState::Flooded);
                     }
                     if last_look.elapsed() >= self.watcher.pause() {
                         if self.is_found_waiting(&mut running.process, output)? {
                             if !running.wake_before_input()? {
-                                return Ok(State::Waiting);
+                                return Ok(RunState::Waiting);
                             }
                             self.watcher.look_soon();
                         }
@@ -155,7 +171,7 @@ impl Real {
                     }
                     let owed = [(self.terminal.ours.as_fd(), PollFlags::IN)];
                     if running.pass_time(&owed, Some(&self.terminal))? {
-                        return Ok(State::Waiting);
+                        return Ok(RunState::Waiting);
                     }
                 }
             }
@@ -176,7 +192,11 @@ impl Real {
         Ok(false)
     }
 
-    fn is_found_waiting(&mut self, process: &mut Process, output: &mut Output) -> io::Result<bool> {
+    fn is_found_waiting(
+        &mut self,
+        process: &mut Process,
+        output: &mut OutputBuffer,
+    ) -> io::Result<bool> {
         if process.is_outlived() || !self.watcher.is_waiting(process, &self.terminal)? {
             return Ok(false);
         }

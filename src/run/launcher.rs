@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::{Input, Record, Runner, Session, State, Turn};
+use super::{Input, Record, RunState, Runner, Session, Turn};
 use crate::model::launch::{Program, Setup};
 
 pub trait Launcher: Send + Sync {
@@ -24,7 +24,7 @@ pub trait Launcher: Send + Sync {
 
 /// A program under a terminal, driven one turn at a time.
 pub trait Conversation {
-    fn state(&self) -> State;
+    fn state(&self) -> RunState;
 
     fn turns(&self) -> &[Turn];
 
@@ -65,7 +65,7 @@ fn type_all(mut conversation: Box<dyn Conversation>, inputs: &[Input]) -> io::Re
 }
 
 impl Conversation for Session {
-    fn state(&self) -> State {
+    fn state(&self) -> RunState {
         Session::state(self)
     }
 

@@ -13,15 +13,15 @@ use std::thread::{self, ThreadId};
 use super::clock::Clock;
 use super::seed::Seeding;
 use super::terminal::ForkOutput;
-use super::{Origin, Runner, Running, executable};
+use super::{RunStart, Runner, Running, executable};
 use crate::model::launch::{Limits, Program, Setup, Variant};
-use crate::run::sandbox::{Folder, Template};
+use crate::run::sandbox::{Folder, ForkTemplate};
 
 /// A program, its sanitized builds and a driver or two.
 const KEPT_PER_THREAD: usize = 4;
 
 #[derive(PartialEq)]
-struct Key {
+struct TemplateKey {
     /// A child is killed when the thread that started it ends.
     thread: ThreadId,
     path: PathBuf,
@@ -30,7 +30,7 @@ struct Key {
 }
 
 struct Loaded {
-    template: Template,
+    template: ForkTemplate,
     seeding: Seeding,
     fork_output: Arc<ForkOutput>,
     /// As the page holds them, which is wiped between two forks.
@@ -45,20 +45,20 @@ enum Kept {
 
 /// The programs that were run last, oldest first.
 #[derive(Default)]
-pub struct LoadedPrograms(Mutex<Vec<(Key, Kept)>>);
+pub struct LoadedPrograms(Mutex<Vec<(TemplateKey, Kept)>>);
 
 impl LoadedPrograms {
-    fn all(&self) -> MutexGuard<'_, Vec<(Key, Kept)>> {
+    fn all(&self) -> MutexGuard<'_, Vec<(TemplateKey, Kept)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn take(&self, key: &Key) -> Option<Kept> {
+    fn take(&self, key: &TemplateKey) -> Option<Kept> {
         let mut all = self.all();
         let at = all.iter().rposition(|(known, _)| known == key)?;
         Some(all.remove(at).1)
     }
 
-    fn keep(&self, key: Key, kept: Kept) {
+    fn keep(&self, key: TemplateKey, kept: Kept) {
         let mut all = self.all();
         let own: Vec<usize> = (0..all.len())
             .filter(|&at| all[at].0.thread == key.thread)
@@ -73,7 +73,7 @@ impl LoadedPrograms {
 
 /// A loaded program, for as long as one of its forks runs.
 pub struct Lease {
-    key: Key,
+    key: TemplateKey,
     loaded: Box<Loaded>,
     pub runner: Runner,
     pub program: Program,
@@ -101,7 +101,8 @@ impl Runner {
     /// Ends the programs that this thread keeps loaded, and any whose build has been deleted.
     pub fn unload(&self) {
         let thread = thread::current().id();
-        let is_done = |(key, _): &mut (Key, Kept)| key.thread == thread || !key.path.exists();
+        let is_done =
+            |(key, _): &mut (TemplateKey, Kept)| key.thread == thread || !key.path.exists();
         let done: Vec<_> = self.loaded.all().extract_if(.., is_done).collect();
         // Outside the lock, as in `keep`.
         drop(done);
@@ -125,7 +126,7 @@ impl Runner {
         if !self.sandbox.kernel().forks || would_stray || !is_bare {
             return Ok(None);
         }
-        let key = Key {
+        let key = TemplateKey {
             thread: thread::current().id(),
             path: program.path.clone(),
             args: program.args.clone(),
@@ -154,7 +155,7 @@ impl Runner {
             seeding,
             clock: Clock::new(),
             setup: setup.clone(),
-            origin: Origin::Forked(Box::new(Lease {
+            origin: RunStart::Forked(Box::new(Lease {
                 key,
                 loaded,
                 runner: self.clone(),

@@ -31,7 +31,7 @@ use std::time::Duration;
 use rustix::event::PollFlags;
 
 pub use launcher::{Conversation, Launcher};
-pub use record::{Input, Record, State, Turn};
+pub use record::{Input, Record, RunState, Turn};
 pub use seed::Observed;
 pub use session::Session;
 pub use sweep::{Sweep, SweptRun};
@@ -42,7 +42,7 @@ use crate::model::messages::message;
 use clock::Clock;
 use harnesses::LoadedHarnesses;
 use loaded::{Lease, LoadedPrograms};
-use sandbox::{Command, Event, Folder, MIB, Process, Sandbox, Wiring};
+use sandbox::{Command, Folder, MIB, Process, ProcessEvent, Sandbox, Wiring};
 use seed::Seeding;
 use surroundings::Surroundings;
 
@@ -121,7 +121,7 @@ impl Runner {
             clock: Clock::new(),
             program: program.clone(),
             setup,
-            origin: Origin::Afresh(folder),
+            origin: RunStart::Afresh(folder),
         })
     }
 
@@ -173,9 +173,9 @@ impl Runner {
     }
 }
 
-fn sandbox_limits(program: &Program, limits: Limits) -> sandbox::Limits {
+fn sandbox_limits(program: &Program, limits: Limits) -> sandbox::ResourceLimits {
     let factor = if program.address_sanitizer { 3 } else { 1 };
-    sandbox::Limits {
+    sandbox::ResourceLimits {
         cpu: limits.cpu * factor + program.overhead.cpu,
         memory: limits.memory * u64::from(factor) + program.overhead.memory,
         bound_address_space: !program.address_sanitizer && !program.reserves_memory,
@@ -187,7 +187,7 @@ fn sandbox_limits(program: &Program, limits: Limits) -> sandbox::Limits {
     }
 }
 
-enum Origin {
+enum RunStart {
     Afresh(Folder),
     Forked(Box<Lease>),
 }
@@ -199,7 +199,7 @@ struct Running {
     clock: Clock,
     program: Program,
     setup: Setup,
-    origin: Origin,
+    origin: RunStart,
     sandbox: Arc<Sandbox>,
 }
 
@@ -209,18 +209,18 @@ impl Running {
         &mut self,
         watched: &[(BorrowedFd, PollFlags)],
         patience: Duration,
-    ) -> io::Result<Event> {
+    ) -> io::Result<ProcessEvent> {
         let patience = patience.min(self.clock.pause());
         match self.process.next_event(watched, patience)? {
-            Event::Call(notice) if notice.starts_task() => {
+            ProcessEvent::Call(notice) if notice.starts_task() => {
                 self.seeding.use_schedule(true)?;
                 self.clock.look_soon();
                 self.process.proceed(notice);
-                Ok(Event::Nothing)
+                Ok(ProcessEvent::Nothing)
             }
-            Event::Call(notice) if notice.is_getrandom() => {
+            ProcessEvent::Call(notice) if notice.is_getrandom() => {
                 self.seeding.answer_getrandom(&self.process, notice);
-                Ok(Event::Nothing)
+                Ok(ProcessEvent::Nothing)
             }
             event => Ok(event),
         }
@@ -236,13 +236,13 @@ impl Running {
             .fold(text, |text, filter| filter(text))
     }
 
-    fn into_record(mut self, turns: Vec<Turn>, state: State) -> io::Result<Record> {
+    fn into_record(mut self, turns: Vec<Turn>, state: RunState) -> io::Result<Record> {
         self.process.stop();
         let observed = self.seeding.observed()?;
         let refused_call = self.process.refused_call().or(self.seeding.refused_call()?);
         let folder = match self.origin {
-            Origin::Afresh(folder) => Some(folder),
-            Origin::Forked(lease) => {
+            RunStart::Afresh(folder) => Some(folder),
+            RunStart::Forked(lease) => {
                 lease.give_back(self.process.has_strayed());
                 None
             }

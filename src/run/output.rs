@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustix::io::Errno;
 
-use super::State;
+use super::RunState;
 use crate::run::sandbox::Limit;
 
 /// What is kept of a turn that was cut off. Where it was cut depends on timing; its start does not.
@@ -15,7 +15,7 @@ const KEPT_WHEN_CUT: usize = 2000;
 const STEADY_FLOOD: usize = 16 * 1024;
 const BLANK_FLOOD: usize = 32 * 1024;
 
-pub struct Output {
+pub struct OutputBuffer {
     pub bytes: Vec<u8>,
     limit: usize,
     /// The program's processor time when it last printed.
@@ -23,7 +23,7 @@ pub struct Output {
     trailing_line_breaks: usize,
 }
 
-impl Output {
+impl OutputBuffer {
     pub fn new(limit: usize) -> Self {
         Self {
             bytes: Vec::new(),
@@ -68,16 +68,16 @@ impl Output {
     }
 
     /// The state that a turn really ended in.
-    pub fn settle(&mut self, state: State, cpu: Duration) -> State {
-        let out_of_time = state == State::Exceeded(Limit::Cpu);
+    pub fn settle(&mut self, state: RunState, cpu: Duration) -> RunState {
+        let out_of_time = state == RunState::Exceeded(Limit::Cpu);
         let still_printing =
             self.bytes.len() >= STEADY_FLOOD && self.last_printed_at >= cpu * 3 / 4;
         let state = if self.is_flood() || (out_of_time && still_printing) {
-            State::Flooded
+            RunState::Flooded
         } else {
             state
         };
-        if out_of_time || state == State::Flooded {
+        if out_of_time || state == RunState::Flooded {
             self.bytes.truncate(KEPT_WHEN_CUT);
         }
         state

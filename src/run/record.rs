@@ -55,7 +55,7 @@ pub struct Turn {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum RunState {
     Waiting,
     Exited(i32),
     Killed(i32),
@@ -63,14 +63,14 @@ pub enum State {
     Flooded,
 }
 
-impl State {
+impl RunState {
     /// Whether the program crashed or ran into a limit.
     pub fn is_fault(self) -> bool {
         !matches!(self, Self::Waiting | Self::Exited(_))
     }
 }
 
-impl From<Exit> for State {
+impl From<Exit> for RunState {
     fn from(exit: Exit) -> Self {
         match exit {
             Exit::Code(code) => Self::Exited(code),
@@ -86,7 +86,7 @@ pub struct Record {
     pub program: Program,
     pub setup: Setup,
     pub turns: Vec<Turn>,
-    pub state: State,
+    pub state: RunState,
     /// Of a piped run: standard output as it was written, and standard error.
     pub raw_output: Vec<u8>,
     pub errors: String,
@@ -154,8 +154,8 @@ impl Record {
 
     /// Whether it was killed by a signal, or ended as its runtime does after a crash.
     pub fn crashed(&self) -> bool {
-        let State::Exited(status) = self.state else {
-            return matches!(self.state, State::Killed(_));
+        let RunState::Exited(status) = self.state else {
+            return matches!(self.state, RunState::Killed(_));
         };
         let mut signs = self.program.crash_signs.iter();
         self.died_loading() || signs.any(|sign| sign.status == status && self.bears_out(sign))
@@ -182,13 +182,13 @@ impl Record {
         let says = |words| self.last_words().contains(words);
         !self.observed.library_loaded
             && match self.state {
-                State::Exited(127) => says("failed to map segment") || says("cannot allocate"),
-                state => state == State::Killed(libc::SIGSEGV),
+                RunState::Exited(127) => says("failed to map segment") || says("cannot allocate"),
+                state => state == RunState::Killed(libc::SIGSEGV),
             }
     }
 
     pub fn hit_limit(&self) -> bool {
-        matches!(self.state, State::Exceeded(_) | State::Flooded)
+        matches!(self.state, RunState::Exceeded(_) | RunState::Flooded)
             || (self.observed.allocation_failed && self.died())
     }
 }

@@ -14,7 +14,7 @@ pub const DRIFT: usize = 24;
 pub const NEVER: i64 = i64::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TimerKind {
     Sleep,
     /// The limit of a wait for something else.
     Timeout,
@@ -27,7 +27,7 @@ pub struct Timer {
     pub slot: usize,
     /// The thread that waits, or the process of an alarm.
     pub task: i32,
-    pub kind: Kind,
+    pub kind: TimerKind,
     start: i64,
     pub deadline: i64,
     interval: i64,
@@ -54,9 +54,9 @@ pub fn timers(bytes: &[u8; SIZE]) -> impl Iterator<Item = Timer> {
             slot,
             task: half(0),
             kind: match half(1) {
-                0 => Kind::Sleep,
-                1 => Kind::Timeout,
-                _ => Kind::Alarm,
+                0 => TimerKind::Sleep,
+                1 => TimerKind::Timeout,
+                _ => TimerKind::Alarm,
             },
             start: word(1),
             deadline: word(2),
@@ -108,7 +108,7 @@ mod tests {
         Timer {
             slot: task as usize,
             task,
-            kind: Kind::Alarm,
+            kind: TimerKind::Alarm,
             start,
             deadline,
             interval,

@@ -3,10 +3,10 @@
 use std::cell::Cell;
 use std::io;
 
-use super::console::{Console, Played, Real};
-use super::output::Output;
-use super::terminal::{Reader, Terminal};
-use super::{Input, Origin, Record, Runner, Running, State, Turn, echo};
+use super::console::{Console, ForkConsole, Real};
+use super::output::OutputBuffer;
+use super::terminal::{KeyReader, Terminal};
+use super::{Input, Record, RunStart, RunState, Runner, Running, Turn, echo};
 use crate::model::launch::{Program, Setup};
 
 pub struct Session {
@@ -16,7 +16,7 @@ pub struct Session {
     turns: Vec<Turn>,
     /// The caller has looked at the turns, and may have chosen its inputs by them.
     was_read: Cell<bool>,
-    state: State,
+    state: RunState,
 }
 
 impl Runner {
@@ -36,9 +36,9 @@ impl Runner {
         let forked = may_fork.then(|| self.fork(program, &setup, None));
         let (running, console): (_, Box<dyn Console + Send>) = if let Some(running) =
             forked.transpose()?.flatten()
-            && let Origin::Forked(lease) = &running.origin
+            && let RunStart::Forked(lease) = &running.origin
         {
-            let console = Played::new(lease.fork_output());
+            let console = ForkConsole::new(lease.fork_output());
             (running, Box::new(console))
         } else {
             let terminal = Terminal::open()?;
@@ -54,7 +54,7 @@ impl Runner {
             console,
             was_read: Cell::new(false),
             turns: Vec::new(),
-            state: State::Waiting,
+            state: RunState::Waiting,
         };
         session.play_turn(None)?;
         session.restart_if_strayed()?;
@@ -63,7 +63,7 @@ impl Runner {
 }
 
 impl Session {
-    pub fn state(&self) -> State {
+    pub fn state(&self) -> RunState {
         self.state
     }
 
@@ -79,7 +79,7 @@ impl Session {
 
     /// Types an input, and returns when the program next waits, or ends. Does nothing once it has ended.
     pub fn send(&mut self, input: Input) -> io::Result<()> {
-        if self.state != State::Waiting {
+        if self.state != RunState::Waiting {
             return Ok(());
         }
         self.running.seeding.count_typed_line()?;
@@ -87,7 +87,7 @@ impl Session {
         let reader = self.console.enter(&mut self.running.process, &input)?;
         self.running.process.forgive_idleness();
         self.play_turn(Some(input))?;
-        if let (Reader::LineEditor, [.., before, turn]) = (reader, &mut self.turns[..]) {
+        if let (KeyReader::LineEditor, [.., before, turn]) = (reader, &mut self.turns[..]) {
             echo::remove(&before.output, turn);
         }
         self.restart_if_strayed()
@@ -95,7 +95,7 @@ impl Session {
 
     /// Replaces a fork that strayed with a fresh start of the program, given the same inputs.
     fn restart_if_strayed(&mut self) -> io::Result<()> {
-        let (Origin::Forked(lease), true) =
+        let (RunStart::Forked(lease), true) =
             (&self.running.origin, self.running.process.has_strayed())
         else {
             return Ok(());
@@ -129,18 +129,20 @@ impl Session {
     }
 
     fn play_turn(&mut self, input: Option<Input>) -> io::Result<()> {
-        let mut output = Output::new(self.output_left);
+        let mut output = OutputBuffer::new(self.output_left);
         let running = &mut self.running;
         let (turn, cpu) = (self.turns.len(), running.process.cpu());
         running.clock.begin_turn(&running.setup, turn, cpu);
         let state = match self.console.play_turn(running, &mut output)? {
             // No crash, but what the key is for. A shell gives this status.
-            State::Killed(libc::SIGINT) if input == Some(Input::Interrupt) => State::Exited(130),
+            RunState::Killed(libc::SIGINT) if input == Some(Input::Interrupt) => {
+                RunState::Exited(130)
+            }
             state => state,
         };
         let cpu = self.running.process.cpu();
         self.state = output.settle(state, cpu);
-        if self.state == State::Flooded {
+        if self.state == RunState::Flooded {
             self.running.process.stop();
         }
         self.output_left = self.output_left.saturating_sub(output.bytes.len());

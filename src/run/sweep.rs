@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{Input, Launcher, State};
+use super::{Input, Launcher, RunState};
 use crate::model::launch::{Program, Setup, Variant};
 
 const END_OF_TURN: char = '\u{1}';
@@ -55,7 +55,7 @@ impl Sweep<'_> {
         let request = self.request(&variants[..variants.len().min(MAX_VARIANTS)]);
         let request = Some(request).filter(|request| request.len() < MAX_REQUEST)?;
         let record = launcher.pipe(&program, setup, request.into()).ok()?;
-        (record.state == State::Exited(0)).then_some(Swept(record.raw_output))
+        (record.state == RunState::Exited(0)).then_some(Swept(record.raw_output))
     }
 
     fn request(&self, variants: &[Variant]) -> Vec<u8> {

@@ -20,7 +20,7 @@ const CTRL_D: u8 = 4;
 
 /// What takes the keys that are typed.
 #[derive(Clone, Copy)]
-pub enum Reader {
+pub enum KeyReader {
     Plain,
     /// The program handles each key itself, down to Enter.
     LineEditor,
@@ -82,7 +82,7 @@ impl Terminal {
         is_readable(&self.theirs)
     }
 
-    pub fn enter(&self, input: &Input) -> io::Result<Reader> {
+    pub fn enter(&self, input: &Input) -> io::Result<KeyReader> {
         let mut settings = termios::tcgetattr(&self.theirs)?;
         // The transcript records what is typed; a program that turns echo on would double it.
         if settings
@@ -111,9 +111,9 @@ impl Terminal {
             self.has_unread_input()?;
         }
         if by_line || settings.input_modes.contains(InputModes::ICRNL) {
-            Ok(Reader::Plain)
+            Ok(KeyReader::Plain)
         } else {
-            Ok(Reader::LineEditor)
+            Ok(KeyReader::LineEditor)
         }
     }
 }

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use super::cases::{require_count, rows};
 use super::kind::Lowering;
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::written::{self, Scalar};
 use super::{Exercise, Play};
 use crate::lang::Key;
 use crate::lang::calls::{Call, Expected, Notation, Value};
 use crate::model::error::Result;
 use crate::model::messages::message;
-use crate::text::dialogue::{Template, Variables, escape};
+use crate::text::dialogue::{CaseValues, DialogueTemplate, escape};
 
 /// What the reference answers in a call that leaves it to it.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +42,7 @@ pub fn lower(scenario: &Lowering) -> Result<Play> {
 }
 
 /// Calls that read the same get their row's values, or else a number.
-fn name_apart(calls: &mut [Call], rows: &[Variables]) {
+fn name_apart(calls: &mut [Call], rows: &[CaseValues]) {
     let in_a_row = calls.len() / rows.len().max(1);
     let counts = |calls: &[Call]| {
         let mut counts = HashMap::<String, usize>::new();
@@ -70,7 +70,7 @@ fn name_apart(calls: &mut [Call], rows: &[Variables]) {
 }
 
 /// Only with the table's own names, since source text has double braces of its own.
-fn filled(text: &str, row: &Variables) -> String {
+fn filled(text: &str, row: &CaseValues) -> String {
     let fill = |text: String, (name, value): (&String, &String)| {
         text.replace(&format!("{{{{{name}}}}}"), value)
     };
@@ -78,7 +78,7 @@ fn filled(text: &str, row: &Variables) -> String {
 }
 
 /// The same pattern, with no need of the row.
-fn filled_pattern(text: &str, row: &Variables) -> String {
+fn filled_pattern(text: &str, row: &CaseValues) -> String {
     let mut pieces = text.split("{{");
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -98,9 +98,9 @@ fn filled_pattern(text: &str, row: &Variables) -> String {
 }
 
 fn call(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Call,
-    row: &Variables,
+    row: &CaseValues,
     exercise: &Exercise,
 ) -> Result<Call> {
     let cause = message!("spec-missing-key", key = "call");
@@ -108,7 +108,7 @@ fn call(
     let prints = written
         .prints
         .as_ref()
-        .map(|text| Template::pattern(text, row));
+        .map(|text| DialogueTemplate::pattern(text, row));
     let prints = reader.blame("prints", prints.transpose())?;
     let expected = expected(reader, written, row, exercise)?;
     let is_free = prints.as_ref().is_some_and(|text| text.accepts_anything());
@@ -125,7 +125,7 @@ fn call(
         name: call.to_owned(),
         setup: filled(written.setup.as_deref().unwrap_or_default(), row),
         call: call.to_owned(),
-        input: reader.blame("input", Template::text(input, row))?,
+        input: reader.blame("input", DialogueTemplate::text(input, row))?,
         expected,
         prints: written
             .prints
@@ -136,9 +136,9 @@ fn call(
 }
 
 fn expected(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Call,
-    row: &Variables,
+    row: &CaseValues,
     exercise: &Exercise,
 ) -> Result<Expected> {
     let language = exercise.recipe.language;

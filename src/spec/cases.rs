@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use super::kind::Lowering;
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::written::{self, items};
 use super::{Case, Domain, Figure, Play, Script, files};
 use crate::model::error::Result;
 use crate::model::launch::check_line;
 use crate::model::messages::{Message, message};
 use crate::text::decode;
-use crate::text::dialogue::{Dialogue, Matching, Pattern, Template, Typed, Variables};
+use crate::text::dialogue::{CaseValues, Dialogue, DialogueTemplate, Matching, Pattern, Typed};
 
 const MAX_CASES: usize = 10_000;
 
-pub fn require_count(reader: &Reader, key: &str, count: usize) -> Result<()> {
+pub fn require_count(reader: &SpecReader, key: &str, count: usize) -> Result<()> {
     let cause = message!("spec-too-many-cases", most = MAX_CASES);
     reader.require((1..=MAX_CASES).contains(&count), key, cause)
 }
@@ -25,21 +25,25 @@ pub fn lower_table(scenario: &Lowering) -> Result<Play> {
     of_table(scenario.reader, scenario.written, scenario.matching).map(Play::Cases)
 }
 
-fn of_table(reader: &Reader, written: &written::Scenario, matching: Matching) -> Result<Vec<Case>> {
+fn of_table(
+    reader: &SpecReader,
+    written: &written::Scenario,
+    matching: Matching,
+) -> Result<Vec<Case>> {
     let key = if written.dialogue.is_some() {
         "dialogue"
     } else {
         "output"
     };
     let source = written.dialogue.as_deref().or(written.output.as_deref());
-    let template = reader.blame(key, Template::parse(source.unwrap_or("{{...}}")))?;
+    let template = reader.blame(key, DialogueTemplate::parse(source.unwrap_or("{{...}}")))?;
     let mut cases = Vec::new();
     for row in rows(reader, written)? {
         let transcript = reader.blame(key, template.fill(&row).and_then(typeable))?;
         let script = script(reader, written, transcript, &row, matching)?;
         let mut args = Vec::new();
         for arg in items(&written.args) {
-            args.push(reader.blame("args", Template::text(arg, &row))?);
+            args.push(reader.blame("args", DialogueTemplate::text(arg, &row))?);
         }
         let cause = message!("typed-control-character");
         reader.require(!args.concat().contains('\0'), "args", cause)?;
@@ -62,23 +66,23 @@ fn of_table(reader: &Reader, written: &written::Scenario, matching: Matching) ->
 }
 
 fn errors(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Scenario,
-    row: &Variables,
+    row: &CaseValues,
 ) -> Result<Option<Pattern>> {
     let pattern = written
         .stderr
         .as_ref()
-        .map(|text| Template::pattern(text, row));
+        .map(|text| DialogueTemplate::pattern(text, row));
     reader.blame("stderr", pattern.transpose())
 }
 
 /// `transcript` is the scenario's `dialogue` or `output`, filled with this row.
 fn script(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Scenario,
     mut transcript: Dialogue,
-    row: &Variables,
+    row: &CaseValues,
     matching: Matching,
 ) -> Result<Script> {
     if written.dialogue.is_some() {
@@ -87,7 +91,7 @@ fn script(
         return Ok(Script::Dialogue(transcript));
     }
     let input = written.input.as_deref().unwrap_or_default();
-    let input = reader.blame("input", Template::text(input, row))?;
+    let input = reader.blame("input", DialogueTemplate::text(input, row))?;
     if let Some(path) = &written.figure {
         let path = files::filled(reader, "figure", path, row)?;
         return figure(reader, &path, &input).map(Script::Figure);
@@ -108,7 +112,7 @@ fn script(
     })
 }
 
-fn figure(reader: &Reader, path: &str, input: &str) -> Result<Figure> {
+fn figure(reader: &SpecReader, path: &str, input: &str) -> Result<Figure> {
     let picture = reader.text("figure", path)?;
     let cause = message!("spec-empty-file");
     reader.require(!picture.trim().is_empty(), "figure", cause)?;
@@ -167,8 +171,8 @@ pub fn typeable(dialogue: Dialogue) -> Result<Dialogue, Message> {
 }
 
 /// The rows of `cases`, each with every combination of `each`.
-pub fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variables>> {
-    let plain = |row: &written::Settings| -> Variables {
+pub fn rows(reader: &SpecReader, written: &written::Scenario) -> Result<Vec<CaseValues>> {
+    let plain = |row: &written::Settings| -> CaseValues {
         let values = row
             .iter()
             .map(|(name, value)| (name.clone(), value.0.clone()));
@@ -176,7 +180,7 @@ pub fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variable
     };
     let mut rows = match &written.cases {
         Some(rows) => rows.iter().map(plain).collect(),
-        None => vec![Variables::new()],
+        None => vec![CaseValues::new()],
     };
     reader.require(!rows.is_empty(), "cases", message!("spec-empty-list"))?;
     require_count(reader, "cases", rows.len())?;
@@ -200,9 +204,9 @@ pub fn rows(reader: &Reader, written: &written::Scenario) -> Result<Vec<Variable
 
 /// In `{v: 3,5}` YAML ends the value at the comma, and takes the rest for a name without a value.
 fn refuse_stray_names(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Scenario,
-    rows: &[Variables],
+    rows: &[CaseValues],
 ) -> Result<()> {
     let texts = serde_json::to_string(written).unwrap_or_default();
     let holes: Vec<_> = texts.split("{{").skip(1).map(str::trim_start).collect();
@@ -243,7 +247,7 @@ pub fn lower_files(scenario: &Lowering) -> Result<Play> {
         let expected = test_file(reader, "io", &format!("{stem}.out"), matching)?;
         let name = stem.rsplit('/').next().unwrap_or(stem).to_owned();
         cases.push(Case {
-            errors: errors(reader, written, &Variables::new())?,
+            errors: errors(reader, written, &CaseValues::new())?,
             ..Case::new(name, args.to_vec(), piped(input, expected))
         });
     }
@@ -257,7 +261,7 @@ fn stem_of(path: &str) -> &str {
 }
 
 /// An input or an expected output. Exact matching compares bytes, so under it they need not be text.
-fn test_file(reader: &Reader, key: &str, path: &str, matching: Matching) -> Result<Arc<[u8]>> {
+fn test_file(reader: &SpecReader, key: &str, path: &str, matching: Matching) -> Result<Arc<[u8]>> {
     let bytes = reader.bytes(key, path)?;
     match decode::text(&bytes) {
         Some(text) => Ok(text.as_bytes().into()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::written::{self, items};
 use super::{
     Behaviour, Check, Exercise, Scenario, Scope, fingerprint, matching, rules, scenario, values,
@@ -20,7 +20,7 @@ const DEFAULT_CAP: f64 = 0.75;
 const DEFAULT_RESCUE_RATE: f64 = 0.5;
 
 pub fn lower(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Exercise,
     assignment: &written::Assignment,
 ) -> Result<Exercise> {
@@ -134,7 +134,7 @@ pub fn lower(
     Ok(exercise)
 }
 
-fn sources(reader: &Reader, written: &written::Exercise) -> Result<Vec<String>> {
+fn sources(reader: &SpecReader, written: &written::Exercise) -> Result<Vec<String>> {
     let extension = written
         .language
         .and_then(|name| name.0.extensions().first());
@@ -157,7 +157,7 @@ fn sources(reader: &Reader, written: &written::Exercise) -> Result<Vec<String>> 
 
 /// Each key comes with its name, and whether the spec has it.
 fn require_support(
-    reader: &Reader,
+    reader: &SpecReader,
     language: &dyn Language,
     sources: &[String],
     keys: &[(&str, Key, bool)],
@@ -175,7 +175,7 @@ fn require_support(
     Ok(())
 }
 
-fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> Result<Recipe> {
+fn recipe(reader: &SpecReader, written: &written::Exercise, sources: &[String]) -> Result<Recipe> {
     let language = match (written.language, &written.run) {
         (Some(name), Some(_)) => name.0.with_commands(),
         (None, Some(_)) => lang::BY_COMMANDS,
@@ -273,7 +273,7 @@ fn recipe(reader: &Reader, written: &written::Exercise, sources: &[String]) -> R
     Ok(recipe)
 }
 
-fn crates(reader: &Reader, written: &written::Exercise) -> Result<BTreeMap<String, Crate>> {
+fn crates(reader: &SpecReader, written: &written::Exercise) -> Result<BTreeMap<String, Crate>> {
     let mut crates = BTreeMap::new();
     for (name, value) in written.crates.iter().flatten() {
         reader.distinct_ids([name.as_str()].into_iter())?;
@@ -296,7 +296,7 @@ fn crates(reader: &Reader, written: &written::Exercise) -> Result<BTreeMap<Strin
 
 /// The check that a key such as `leak_checks` adds. It earns nothing, and caps when it fails.
 fn capping_check(
-    reader: &Reader,
+    reader: &SpecReader,
     key: &str,
     value: &Option<written::Scalar>,
     id: &str,
@@ -324,7 +324,7 @@ fn capping_check(
     }))
 }
 
-fn behaviour(reader: &Reader, written: &written::Behaviour) -> Result<Behaviour> {
+fn behaviour(reader: &SpecReader, written: &written::Behaviour) -> Result<Behaviour> {
     let reader = reader.inside(&written.id);
     let folded = |list| items(list).iter().flat_map(|word| tokens(word)).collect();
     let (words, numbers) = (written.words.is_some(), written.numbers == Some(true));

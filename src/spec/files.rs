@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::tree;
 use super::written::{self, Settings};
 use crate::model::error::Result;
@@ -10,7 +10,7 @@ use crate::model::launch::Files;
 use crate::model::messages::message;
 use crate::model::tree::{Node, Tree};
 use crate::text::decode;
-use crate::text::dialogue::{Pattern, Template, Variables};
+use crate::text::dialogue::{CaseValues, DialogueTemplate, Pattern};
 
 #[derive(Clone, Debug)]
 pub struct ExpectedTree {
@@ -27,7 +27,7 @@ pub struct ExpectedFile {
 }
 
 /// A name and a path from `files` or `writes`.
-pub type Entry = (String, String);
+pub type NamedPath = (String, String);
 
 /// Whether a name or a path holds a case's `{{values}}`.
 fn depends_on_case(text: &str) -> bool {
@@ -35,14 +35,14 @@ fn depends_on_case(text: &str) -> bool {
 }
 
 /// A name or a path, with a case's values put in.
-pub fn filled(reader: &Reader, key: &str, text: &str, row: &Variables) -> Result<String> {
+pub fn filled(reader: &SpecReader, key: &str, text: &str, row: &CaseValues) -> Result<String> {
     if !depends_on_case(text) {
         return Ok(text.to_owned());
     }
-    reader.blame(key, Template::text(text, row))
+    reader.blame(key, DialogueTemplate::text(text, row))
 }
 
-fn entries(written: &Option<Settings>, of_case: bool) -> Vec<Entry> {
+fn entries(written: &Option<Settings>, of_case: bool) -> Vec<NamedPath> {
     let mut entries = Vec::new();
     for (name, path) in written.iter().flatten() {
         if of_case == (depends_on_case(name) || depends_on_case(path)) {
@@ -53,17 +53,17 @@ fn entries(written: &Option<Settings>, of_case: bool) -> Vec<Entry> {
 }
 
 /// The entries that all the cases of a scenario share.
-pub fn shared(written: &Option<Settings>) -> Vec<Entry> {
+pub fn shared(written: &Option<Settings>) -> Vec<NamedPath> {
     entries(written, false)
 }
 
 /// The other entries, for one case.
 pub fn of_case(
-    reader: &Reader,
+    reader: &SpecReader,
     key: &str,
     written: &Option<Settings>,
-    row: &Variables,
-) -> Result<Vec<Entry>> {
+    row: &CaseValues,
+) -> Result<Vec<NamedPath>> {
     let fill = |text: &str| filled(reader, key, text, row);
     let entries = entries(written, true).into_iter();
     entries
@@ -72,14 +72,14 @@ pub fn of_case(
 }
 
 /// Refuses a case's values in a scenario that has no table to take them from.
-pub fn refuse_values(reader: &Reader, written: &written::Scenario) -> Result<()> {
-    of_case(reader, "files", &written.files, &Variables::new())?;
-    of_case(reader, "writes", &written.writes, &Variables::new())?;
-    of_case(reader, "env", &written.env, &Variables::new())?;
+pub fn refuse_values(reader: &SpecReader, written: &written::Scenario) -> Result<()> {
+    of_case(reader, "files", &written.files, &CaseValues::new())?;
+    of_case(reader, "writes", &written.writes, &CaseValues::new())?;
+    of_case(reader, "env", &written.env, &CaseValues::new())?;
     Ok(())
 }
 
-pub fn given(reader: &Reader, entries: &[Entry]) -> Result<Files> {
+pub fn given(reader: &SpecReader, entries: &[NamedPath]) -> Result<Files> {
     let mut files = Files::new();
     for (name, path) in entries
         .iter()
@@ -91,7 +91,7 @@ pub fn given(reader: &Reader, entries: &[Entry]) -> Result<Files> {
     Ok(files)
 }
 
-pub fn expected(reader: &Reader, entries: &[Entry]) -> Result<Vec<ExpectedFile>> {
+pub fn expected(reader: &SpecReader, entries: &[NamedPath]) -> Result<Vec<ExpectedFile>> {
     let mut files = Vec::new();
     for (name, path) in entries
         .iter()
@@ -105,11 +105,11 @@ pub fn expected(reader: &Reader, entries: &[Entry]) -> Result<Vec<ExpectedFile>>
     Ok(files)
 }
 
-fn trees(reader: &Reader, key: &str, entries: &[Entry]) -> Result<Vec<ExpectedTree>> {
+fn trees(reader: &SpecReader, key: &str, entries: &[NamedPath]) -> Result<Vec<ExpectedTree>> {
     let folders = entries
         .iter()
         .filter(|(_, path)| tree::is_folder(reader, path));
-    let read = |(name, path): &Entry| {
+    let read = |(name, path): &NamedPath| {
         Ok(ExpectedTree {
             name: reader.inner_name(key, name.trim_end_matches('/'))?,
             tree: tree::read(reader, key, path)?,
@@ -119,7 +119,7 @@ fn trees(reader: &Reader, key: &str, entries: &[Entry]) -> Result<Vec<ExpectedTr
 }
 
 /// The folders among `files`, as one tree.
-pub fn given_tree(reader: &Reader, entries: &[Entry]) -> Result<Tree> {
+pub fn given_tree(reader: &SpecReader, entries: &[NamedPath]) -> Result<Tree> {
     let mut whole = Tree::new();
     for ExpectedTree { name: root, tree } in trees(reader, "files", entries)? {
         let nodes = tree.into_iter();
@@ -129,12 +129,12 @@ pub fn given_tree(reader: &Reader, entries: &[Entry]) -> Result<Tree> {
     Ok(whole)
 }
 
-pub fn expected_trees(reader: &Reader, entries: &[Entry]) -> Result<Vec<ExpectedTree>> {
+pub fn expected_trees(reader: &SpecReader, entries: &[NamedPath]) -> Result<Vec<ExpectedTree>> {
     trees(reader, "writes", entries)
 }
 
 /// The entries of `env`, if a process can be given them.
-pub fn variables(reader: &Reader, entries: Vec<Entry>) -> Result<Vec<Entry>> {
+pub fn variables(reader: &SpecReader, entries: Vec<NamedPath>) -> Result<Vec<NamedPath>> {
     for (name, value) in &entries {
         let is_name = !matches!(&**name, "" | "LD_PRELOAD") && !name.contains(['=', '\0']);
         reader.require(is_name, "env", message!("spec-bad-variable", name = name))?;

@@ -1,18 +1,18 @@
 //! A scenario whose inputs are drawn, and whose expected output is the reference's.
 
 use super::kind::Lowering;
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::written::{self, items};
 use super::{Domain, Play, cases};
 use crate::model::error::Result;
-use crate::text::dialogue::{Template, Variables};
+use crate::text::dialogue::{CaseValues, DialogueTemplate};
 
 #[derive(Debug)]
 pub struct Generator {
     pub count: usize,
     pub values: Vec<(String, Domain)>,
-    pub input: Template,
-    pub args: Vec<Template>,
+    pub input: DialogueTemplate,
+    pub args: Vec<DialogueTemplate>,
     pub piped: bool,
 }
 
@@ -33,14 +33,14 @@ pub fn lower(lowering: &Lowering) -> Result<Play> {
         Ok((name.clone(), reader.under("values").blame(name, domain)?))
     };
     let values: Vec<_> = written.values.iter().map(domain).collect::<Result<_>>()?;
-    let sample: Variables = values
+    let sample: CaseValues = values
         .iter()
         .map(|(name, domain)| (name.clone(), domain.value(0)))
         .collect();
-    let template = |reader: &Reader, key, source: &str| {
+    let template = |reader: &SpecReader, key, source: &str| {
         reader.blame(
             key,
-            Template::text(source, &sample).and(Template::parse(source)),
+            DialogueTemplate::text(source, &sample).and(DialogueTemplate::parse(source)),
         )
     };
     Ok(Play::Generated(Generator {

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::{Exercise, Play, Scenario, TestSuite};
 use crate::lang::frameworks::{
     Audience, Framework, Sharing, SuiteFile, TestFiles, VisibleCopy, mentions, visible_copies,
@@ -22,7 +22,7 @@ struct Suites<'a> {
     samples: Vec<&'a TestSuite>,
 }
 
-pub fn separate(reader: &Reader, exercises: &mut [Exercise]) -> Result<()> {
+pub fn separate(reader: &SpecReader, exercises: &mut [Exercise]) -> Result<()> {
     let mut suites = Suites::default();
     for (_, scenario, suite) in all_suites(exercises) {
         match is_visible(scenario) {
@@ -131,7 +131,7 @@ impl Suites<'_> {
     /// A pattern that matches no test of the source picks among what only a run makes, such as parameters.
     fn require_plain_patterns(
         &self,
-        place: &Reader,
+        place: &SpecReader,
         suite: &TestSuite,
         is_visible: bool,
     ) -> Result<()> {

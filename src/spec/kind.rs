@@ -1,7 +1,7 @@
 //! The table of the kinds of scenario: the key that names each, the keys that may stand beside it,
 //! and what validates it.
 
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::{
     Check, Exercise, Play, calls, cases, files, generator, model, question, referee, test_suite,
     written,
@@ -11,14 +11,14 @@ use crate::text::dialogue::Matching;
 
 /// A scenario that is being validated, with what is already known of it.
 pub struct Lowering<'a> {
-    pub reader: &'a Reader<'a>,
+    pub reader: &'a SpecReader<'a>,
     pub written: &'a written::Scenario,
     pub exercise: &'a Exercise,
     pub check: &'a Check,
     pub matching: Matching,
 }
 
-struct Kind {
+struct ScenarioKind {
     key: &'static str,
     /// Groups of keys, besides [`COMMON`]. Any other key is refused, since it would have no effect.
     takes: &'static [&'static [&'static str]],
@@ -38,32 +38,32 @@ const TEXT: &[&str] = &["strict", "tolerance"];
 const TABLE: &[&str] = &["cases", "each"];
 
 #[rustfmt::skip]
-const KINDS: &[Kind] = &[
-    Kind { key: "dialogue", takes: &[START, END, TEXT, TABLE, &["ends"]], lower: cases::lower_table },
-    Kind { key: "io", takes: &[START, END, TEXT, &["order", "stderr"]], lower: cases::lower_files },
-    Kind { key: "output", takes: &[START, END, TEXT, TABLE, &["input", "order", "stderr"]], lower: cases::lower_table },
-    Kind { key: "output_file", takes: &[START, END, TEXT, TABLE, &["input", "order", "stderr"]], lower: cases::lower_table },
-    Kind { key: "figure", takes: &[START, END, TABLE, &["input"]], lower: cases::lower_table },
-    Kind { key: "referee", takes: &[START, TEXT, &["checks", "settings", "words", "reasons"]], lower: referee::lower },
-    Kind { key: "answer", takes: &[START, END, TABLE, &["input"]], lower: question::lower },
-    Kind { key: "reply", takes: &[START, END, TABLE, &["input", "words"]], lower: question::lower },
-    Kind { key: "draw", takes: &[START, END, TABLE, &["input"]], lower: question::lower },
-    Kind { key: "model", takes: &[START, END, TEXT, &["settings"]], lower: model::lower },
-    Kind { key: "generate", takes: &[START, END, TEXT, &["order"]], lower: generator::lower },
-    Kind { key: "runs", takes: &[START, END, TEXT, &["order", "ends"]], lower: cases::lower_runs },
-    Kind { key: "calls", takes: &[TABLE, TEXT], lower: calls::lower },
-    Kind { key: "tests", takes: &[&["framework", "only", "command", "listed", "tolerance"]], lower: test_suite::lower },
+const KINDS: &[ScenarioKind] = &[
+    ScenarioKind { key: "dialogue", takes: &[START, END, TEXT, TABLE, &["ends"]], lower: cases::lower_table },
+    ScenarioKind { key: "io", takes: &[START, END, TEXT, &["order", "stderr"]], lower: cases::lower_files },
+    ScenarioKind { key: "output", takes: &[START, END, TEXT, TABLE, &["input", "order", "stderr"]], lower: cases::lower_table },
+    ScenarioKind { key: "output_file", takes: &[START, END, TEXT, TABLE, &["input", "order", "stderr"]], lower: cases::lower_table },
+    ScenarioKind { key: "figure", takes: &[START, END, TABLE, &["input"]], lower: cases::lower_table },
+    ScenarioKind { key: "referee", takes: &[START, TEXT, &["checks", "settings", "words", "reasons"]], lower: referee::lower },
+    ScenarioKind { key: "answer", takes: &[START, END, TABLE, &["input"]], lower: question::lower },
+    ScenarioKind { key: "reply", takes: &[START, END, TABLE, &["input", "words"]], lower: question::lower },
+    ScenarioKind { key: "draw", takes: &[START, END, TABLE, &["input"]], lower: question::lower },
+    ScenarioKind { key: "model", takes: &[START, END, TEXT, &["settings"]], lower: model::lower },
+    ScenarioKind { key: "generate", takes: &[START, END, TEXT, &["order"]], lower: generator::lower },
+    ScenarioKind { key: "runs", takes: &[START, END, TEXT, &["order", "ends"]], lower: cases::lower_runs },
+    ScenarioKind { key: "calls", takes: &[TABLE, TEXT], lower: calls::lower },
+    ScenarioKind { key: "tests", takes: &[&["framework", "only", "command", "listed", "tolerance"]], lower: test_suite::lower },
 ];
 
 /// With none of those keys, each of these makes a piped run whose standard output is free.
 #[rustfmt::skip]
-const WITHOUT_OUTPUT: &[Kind] = &[
-    Kind { key: "stderr", takes: &[START, END, TEXT, TABLE, &["input"]], lower: cases::lower_table },
-    Kind { key: "writes", takes: &[START, END, TEXT, TABLE, &["input"]], lower: cases::lower_table },
-    Kind { key: "exit", takes: &[START, TABLE, &["input"]], lower: cases::lower_table },
+const WITHOUT_OUTPUT: &[ScenarioKind] = &[
+    ScenarioKind { key: "stderr", takes: &[START, END, TEXT, TABLE, &["input"]], lower: cases::lower_table },
+    ScenarioKind { key: "writes", takes: &[START, END, TEXT, TABLE, &["input"]], lower: cases::lower_table },
+    ScenarioKind { key: "exit", takes: &[START, TABLE, &["input"]], lower: cases::lower_table },
 ];
 
-impl Kind {
+impl ScenarioKind {
     fn takes(&self, key: &str) -> bool {
         key == self.key
             || COMMON.contains(&key)

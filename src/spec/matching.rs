@@ -1,6 +1,6 @@
 //! Validates the keys that say how output is compared.
 
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::values;
 use super::written::{Many, Scalar};
 use crate::model::error::Result;
@@ -9,7 +9,7 @@ use crate::text::dialogue::{Matching, Mode, Strict};
 
 /// `match`, `strict` and `tolerance`, each of which replaces what was inherited.
 pub fn lower(
-    reader: &Reader,
+    reader: &SpecReader,
     inherited: Matching,
     mode: Option<Mode>,
     strict: &Option<Many>,
@@ -29,7 +29,7 @@ pub fn lower(
     Ok(matching)
 }
 
-fn strictness(reader: &Reader, names: &[String]) -> Result<Strict> {
+fn strictness(reader: &SpecReader, names: &[String]) -> Result<Strict> {
     let mut strict = Strict::default();
     for name in names {
         match &*name.to_lowercase() {

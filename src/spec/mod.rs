@@ -49,7 +49,7 @@ pub use policy::Rubric;
 pub use question::{Expectation, Question};
 pub use recorded::{RecordedRun, RecordedScenario};
 pub use referee::Referee;
-pub use statement::Statement;
+pub use statement::ProblemStatement;
 pub use test_suite::TestSuite;
 pub use values::Domain;
 pub use written::{Many, items, schema};
@@ -65,7 +65,7 @@ use crate::model::outcome::Visibility;
 use crate::model::outcome::decision::{Late, Scale};
 use crate::model::tree::Tree;
 use crate::text::dialogue::{Dialogue, Matching, Pattern, as_seen};
-use reader::Reader;
+use reader::SpecReader;
 
 pub const FILE_NAME: &str = "assignment.yaml";
 pub const VERSION: &str = "1";
@@ -74,7 +74,7 @@ pub const VERSION: &str = "1";
 pub struct Assignment {
     pub id: String,
     pub title: Text,
-    pub statement: Option<Statement>,
+    pub statement: Option<ProblemStatement>,
     /// Those that have a program.
     pub exercises: Vec<Exercise>,
     pub rubrics: Vec<Rubric>,
@@ -290,7 +290,7 @@ impl Assignment {
             let warning = message!("bundled-hides-folder", name = name);
             assignment.warnings.push(crate::Error::call(warning));
         }
-        let reader = Reader::new(&assignment.folder, &assignment.document);
+        let reader = SpecReader::new(&assignment.folder, &assignment.document);
         for exercise in &assignment.exercises {
             let checks = exercise.checks();
             // With neither points nor checks, an exercise only has to be there and to build.
@@ -308,7 +308,7 @@ impl Assignment {
     /// A spec that is still being written, whose exercises may have nothing to earn yet.
     pub fn draft(folder: SpecFolder, source: &str) -> Result<Self> {
         let document = yaml::parse(source, &folder.spec_label())?;
-        let reader = Reader::new(&folder, &document);
+        let reader = SpecReader::new(&folder, &document);
         // A later format may have keys that we do not know; its version is then the better complaint.
         if let Some(version) = document.get("version") {
             let cause = message!("spec-version", supported = VERSION);

@@ -1,6 +1,6 @@
 //! Validates what is no verdict of the grader's: rubrics, lateness and the scale.
 
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::{Exercise, values, written};
 use crate::model::error::Result;
 use crate::model::messages::{Lang, Text, message};
@@ -45,7 +45,7 @@ pub fn stands_alone(written: &written::Exercise) -> bool {
 
 /// Takes each rubric's share out of its exercise's points, which then are those of the checks.
 pub fn rubrics(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Assignment,
     exercises: &mut [Exercise],
 ) -> Result<Vec<Rubric>> {
@@ -106,7 +106,7 @@ pub fn rubrics(
 }
 
 /// In the order that they are written, which is that of their keys at the desk.
-fn levels(reader: &Reader, criterion: &written::Criterion) -> Result<Vec<Level>> {
+fn levels(reader: &SpecReader, criterion: &written::Criterion) -> Result<Vec<Level>> {
     let Some(written) = &criterion.levels else {
         return Ok(Vec::new());
     };
@@ -127,7 +127,7 @@ fn levels(reader: &Reader, criterion: &written::Criterion) -> Result<Vec<Level>>
     Ok(levels)
 }
 
-pub fn late(reader: &Reader, written: &written::Late) -> Result<Late> {
+pub fn late(reader: &SpecReader, written: &written::Late) -> Result<Late> {
     let due =
         Moment::parse(&written.due).ok_or_else(|| message!("bad-date", value = written.due.0));
     Ok(Late {
@@ -143,7 +143,7 @@ pub fn late(reader: &Reader, written: &written::Late) -> Result<Late> {
     })
 }
 
-pub fn scale(reader: &Reader, written: &written::Scale) -> Result<Scale> {
+pub fn scale(reader: &SpecReader, written: &written::Scale) -> Result<Scale> {
     let from = reader
         .optional("from", &written.from, values::points)?
         .unwrap_or(0.0);

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::kind::Lowering;
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::written::{self, Many, items};
 use super::{Play, cases};
 use crate::model::error::Result;
 use crate::model::launch::check_line;
 use crate::model::messages::message;
-use crate::text::dialogue::{Template, Variables, numbers};
+use crate::text::dialogue::{CaseValues, DialogueTemplate, numbers};
 use crate::text::reading::answer::Answer;
 use crate::text::reading::words::WordLists;
 
@@ -35,7 +35,10 @@ pub enum Expectation {
     Draw { low: i64, high: i64 },
 }
 
-pub fn word_lists(reader: &Reader, written: &Option<IndexMap<String, Many>>) -> Result<WordLists> {
+pub fn word_lists(
+    reader: &SpecReader,
+    written: &Option<IndexMap<String, Many>>,
+) -> Result<WordLists> {
     let mut lists = WordLists::default();
     for (name, items) in written.iter().flatten() {
         let pieces = items.0.iter().flat_map(|item| item.split([',', '\n']));
@@ -57,7 +60,7 @@ pub fn lower(scenario: &Lowering) -> Result<Play> {
     let lists = Arc::new(word_lists(reader, &written.words)?);
     let mut questions = Vec::new();
     for row in rows {
-        let fill = |key: &str, text: &str| reader.blame(key, Template::text(text, row));
+        let fill = |key: &str, text: &str| reader.blame(key, DialogueTemplate::text(text, row));
         let mut args = Vec::new();
         for arg in items(&written.args) {
             args.push(fill("args", arg)?.replace('\0', ""));
@@ -95,12 +98,12 @@ pub fn lower(scenario: &Lowering) -> Result<Play> {
 
 /// The numbers that the program is `asked` are among those that it may repeat.
 fn expect_answer(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Answer,
-    row: &Variables,
+    row: &CaseValues,
     asked: &str,
 ) -> Result<Expectation> {
-    let fill = |text: &str| reader.blame("answer", Template::text(text, row));
+    let fill = |text: &str| reader.blame("answer", DialogueTemplate::text(text, row));
     let mut answer = reader.blame("answer", Answer::parse(&fill(&written.value)?))?;
     if let Some(forms) = &written.forms {
         reader.require(!forms.is_empty(), "answer", message!("spec-empty-list"))?;
@@ -120,7 +123,7 @@ fn expect_answer(
     })
 }
 
-fn expect_draw(reader: &Reader, from: &str, to: &str) -> Result<Expectation> {
+fn expect_draw(reader: &SpecReader, from: &str, to: &str) -> Result<Expectation> {
     match (from.trim().parse(), to.trim().parse()) {
         (Ok(low), Ok(high)) if low <= high => Ok(Expectation::Draw { low, high }),
         _ => Err(reader.error("draw", message!("draw-bad-bounds", from = from, to = to))),

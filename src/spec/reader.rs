@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::written::{self, Common, Scalar};
-use super::yaml::{Node, Step};
+use super::yaml::{Node, PathStep};
 use super::{Check, SpecFolder, values};
 use crate::model::error::{Error, Result};
 use crate::model::launch::Limits;
@@ -14,18 +14,18 @@ use crate::model::messages::{Message, message};
 use crate::text::decode;
 
 #[derive(Clone)]
-pub struct Reader<'a> {
+pub struct SpecReader<'a> {
     pub folder: &'a SpecFolder,
     document: &'a Node,
     /// The way to the mapping being read.
-    trail: Vec<Step>,
+    trail: Vec<PathStep>,
     /// A table of cases may name one file many times.
     files_read: Rc<RefCell<BTreeMap<String, Arc<[u8]>>>>,
     /// Takes in every file that is read.
     hasher: Rc<RefCell<blake3::Hasher>>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SpecReader<'a> {
     pub fn new(folder: &'a SpecFolder, document: &'a Node) -> Self {
         Self {
             folder,
@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn after(&self, step: Step) -> Self {
+    fn after(&self, step: PathStep) -> Self {
         let mut inner = self.clone();
         inner.trail.push(step);
         inner
@@ -45,24 +45,24 @@ impl<'a> Reader<'a> {
     /// For the exercise or the check with this id.
     pub fn inside(&self, id: &str) -> Self {
         let id = id.to_owned();
-        self.after(Step::Id { id, repeat: 0 })
+        self.after(PathStep::Id { id, repeat: 0 })
     }
 
     /// For the mapping under this key.
     pub fn under(&self, key: &str) -> Self {
-        self.after(Step::Key(key.to_owned()))
+        self.after(PathStep::Key(key.to_owned()))
     }
 
     /// For an item that has no id, in the list under this key.
     pub fn item(&self, key: &str, index: usize) -> Self {
-        self.under(key).after(Step::Item(index))
+        self.under(key).after(PathStep::Item(index))
     }
 
     pub fn error(&self, key: &str, cause: Message) -> Error {
         let steps = self.under(key).trail;
-        let name = |step: &Step| match step {
-            Step::Id { id: name, .. } | Step::Key(name) => name.clone(),
-            Step::Item(index) => (index + 1).to_string(),
+        let name = |step: &PathStep| match step {
+            PathStep::Id { id: name, .. } | PathStep::Key(name) => name.clone(),
+            PathStep::Item(index) => (index + 1).to_string(),
         };
         let path = steps.iter().map(name).collect::<Vec<_>>().join(" > ");
         let line = self.document.line_of(&steps);
@@ -149,7 +149,9 @@ impl<'a> Reader<'a> {
             if !seen.insert(id) {
                 let cause = message!("spec-repeated-id", id = id);
                 let id = id.to_owned();
-                return Err(self.after(Step::Id { id, repeat: 1 }).error("id", cause));
+                return Err(self
+                    .after(PathStep::Id { id, repeat: 1 })
+                    .error("id", cause));
             }
         }
         Ok(())

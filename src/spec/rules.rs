@@ -1,6 +1,6 @@
 //! Validates a rule on the source.
 
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::written::{self, Many, items};
 use super::{Given, Hole, Rule, RuleKind};
 use crate::lang::syntax::{Construct, Grammar, Token};
@@ -8,7 +8,7 @@ use crate::model::error::Result;
 use crate::model::messages::{Message, message};
 
 pub fn lower(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Rule,
     grammar: Option<&dyn Grammar>,
 ) -> Result<Rule> {
@@ -62,7 +62,7 @@ fn function_name(written: &str) -> Result<String, Message> {
     }
 }
 
-fn constructs(reader: &Reader, key: &str, names: &Option<Many>) -> Result<Vec<Construct>> {
+fn constructs(reader: &SpecReader, key: &str, names: &Option<Many>) -> Result<Vec<Construct>> {
     reader.require(!items(names).is_empty(), key, message!("spec-empty-list"))?;
     let unknown = |name| {
         reader.error(
@@ -81,7 +81,7 @@ fn constructs(reader: &Reader, key: &str, names: &Option<Many>) -> Result<Vec<Co
 }
 
 fn given(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Rule,
     text: String,
     grammar: &dyn Grammar,

@@ -1,7 +1,7 @@
 //! Validates a scenario.
 
 use super::kind::{self, Lowering};
-use super::reader::Reader;
+use super::reader::SpecReader;
 use super::written::{self, Credit, items};
 use super::{Check, Exercise, Scenario, files, matching};
 use crate::lang::Driver;
@@ -11,7 +11,7 @@ use crate::model::messages::message;
 use crate::text::dialogue::Matching;
 
 pub fn lower(
-    reader: &Reader,
+    reader: &SpecReader,
     written: &written::Scenario,
     exercise: &Exercise,
 ) -> Result<Scenario> {

@@ -92,7 +92,7 @@ impl Scripts {
         }
         engine.set_strict_variables(true);
         let main = self.parse(engine, &known, None)?;
-        let mut importer = Importer::default();
+        let mut importer = ModuleLoader::default();
         for name in self.imports.keys() {
             let module = self.parse(engine, &known, Some(name))?;
             importer.unloaded.get_mut().insert(name.clone(), module);
@@ -244,12 +244,12 @@ impl ModuleResolver for ImportLister {
 
 /// Runs each import once. A file that is being loaded is in neither map, so a circle ends in an error.
 #[derive(Default)]
-struct Importer {
+struct ModuleLoader {
     unloaded: RefCell<BTreeMap<String, AST>>,
     loaded: RefCell<BTreeMap<String, Rc<Module>>>,
 }
 
-impl ModuleResolver for Importer {
+impl ModuleResolver for ModuleLoader {
     fn resolve(&self, engine: &Engine, _: Option<&str>, path: &str, at: Position) -> Resolved {
         let file = file_of(path);
         if let Some(module) = self.loaded.borrow().get(&file) {

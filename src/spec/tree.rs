@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::SpecFolder;
-use super::reader::Reader;
+use super::reader::SpecReader;
 use crate::model::error::Result;
 use crate::model::messages::message;
 use crate::model::tree::{self, Node, Tree};
@@ -26,9 +26,9 @@ enum Outlined {
     Link(String),
 }
 
-type Outline = BTreeMap<String, Outlined>;
+type TreeOutline = BTreeMap<String, Outlined>;
 
-pub fn is_folder(reader: &Reader, path: &str) -> bool {
+pub fn is_folder(reader: &SpecReader, path: &str) -> bool {
     (reader.folder.path_of(path)).is_some_and(|path| path.is_dir())
 }
 
@@ -38,7 +38,7 @@ pub fn outline(folder: &SpecFolder, path: &str) -> io::Result<Vec<u8>> {
     if root.join(OUTLINE).is_file() {
         return std::fs::read(root.join(OUTLINE));
     }
-    let mut outline = Outline::new();
+    let mut outline = TreeOutline::new();
     for (name, node) in tree::read(&root, MAX_ENTRIES, |_| io::Result::Ok([].into()))? {
         let outlined = match node {
             Node::Folder => Outlined::Folder,
@@ -53,12 +53,12 @@ pub fn outline(folder: &SpecFolder, path: &str) -> io::Result<Vec<u8>> {
 }
 
 /// What lies under the folder at `path`, by its name there.
-pub fn read(reader: &Reader, key: &str, path: &str) -> Result<Tree> {
+pub fn read(reader: &SpecReader, key: &str, path: &str) -> Result<Tree> {
     let path = path.trim_end_matches('/');
     let outline = reader.bytes(key, &format!("{path}/{OUTLINE}"))?;
     let unreadable =
         |cause: serde_json::Error| message!("cannot-read", path = path, cause = cause.to_string());
-    let outline: Outline =
+    let outline: TreeOutline =
         reader.blame(key, serde_json::from_slice(&outline).map_err(unreadable))?;
     let mut tree = Tree::new();
     for (name, outlined) in outline {

@@ -401,7 +401,7 @@ mapping! {
         pub value: Scalar,
         /// The forms accepted. By default, all that suit the value.
         #[serde(rename = "as")]
-        pub forms: Option<Vec<crate::text::reading::answer::Form>>,
+        pub forms: Option<Vec<crate::text::reading::answer::NumberForm>>,
         /// The fewest decimals of a rounded value: 2 by default below one, else 1.
         pub decimals: Option<u8>,
         /// The numbers of the question, which the output may repeat.

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use assert_cmd::Command;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -198,4 +198,3 @@ pub fn blocks(page: &str) -> Vec<(String, String)> {
     };
     events.windows(2).filter_map(block).collect()
 }
-

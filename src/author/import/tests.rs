@@ -2,7 +2,7 @@ use serde_yaml::Value;
 
 use super::{Imported, NewScenario, classroom, pairs, vpl};
 use crate::model::launch::Files;
-use crate::text::dialogue::{Matching, Mode, Template, Variables};
+use crate::text::dialogue::{CaseValues, DialogueTemplate, Matching, Mode};
 
 fn files(names: &[&str]) -> Files {
     let file = |name: &&str| ((*name).to_owned(), name.as_bytes().into());
@@ -25,7 +25,7 @@ fn takes(scenario: &NewScenario, output: &str) -> bool {
     } else {
         Mode::Tolerant
     });
-    let pattern = Template::pattern(text, &Variables::new()).unwrap();
+    let pattern = DialogueTemplate::pattern(text, &CaseValues::new()).unwrap();
     pattern.matches(output, matching)
 }
 

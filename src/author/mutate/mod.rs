@@ -14,7 +14,7 @@ use super::verify::{Proof, ProofStatus, Verifier, change_limits};
 use crate::grade::Grader;
 use crate::lang::{
     self,
-    syntax::{Edit, Fault, edits},
+    syntax::{Edit, MutationKind, edits},
 };
 use crate::model::error::Result;
 use crate::model::messages::message;
@@ -48,7 +48,7 @@ pub struct Survivor {
     exercise: String,
     file: String,
     line: usize,
-    fault: Fault,
+    fault: MutationKind,
     pub diff: String,
     /// A scenario that would kill it, as an item of YAML.
     #[serde(skip_serializing_if = "Option::is_none")]

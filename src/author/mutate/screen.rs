@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::grade::Grader;
 use crate::lang::Variants;
-use crate::lang::repair::Change;
+use crate::lang::repair::RepairStep;
 use crate::lang::syntax::Edit;
 use crate::model::launch::Variant;
 use crate::model::outcome::Status;
@@ -24,7 +24,7 @@ pub fn fail_at_once(grader: &Grader, original: &Original, edits: &[Edit]) -> Opt
         return None;
     }
     let (tools, recipe) = (grader.toolchains(), exercise.recipe.lenient());
-    let changes: Vec<_> = edits.iter().cloned().map(Change::from).collect();
+    let changes: Vec<_> = edits.iter().cloned().map(RepairStep::from).collect();
     let variants = Variants::build(tools, &recipe, &original.sources, &original.name, &changes)?;
     let status = |variant| {
         grader

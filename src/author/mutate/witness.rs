@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use crate::author::transcript;
 use crate::grade::judge::Setting;
 use crate::model::launch::{Program, Setup, check_line};
-use crate::run::{Input, State};
+use crate::run::{Input, RunState};
 use crate::spec::{Case, RecordedScenario, Scenario, Script, append};
 use crate::text::dialogue::{Typed, numbers};
 
@@ -48,7 +48,7 @@ pub fn find(
                         .replay(reference, setup.clone(), &inputs)
                         .ok()?;
                     // An input that the reference refuses, or does not finish on, is outside the exercise.
-                    if right.state != State::Exited(0) {
+                    if right.state != RunState::Exited(0) {
                         continue;
                     }
                     let wrong = setting
@@ -63,7 +63,7 @@ pub fn find(
                     });
                     if !reads_alike
                         || wrong.died()
-                        || wrong.state == State::Waiting
+                        || wrong.state == RunState::Waiting
                         || wrong.turns.len() < right.turns.len()
                     {
                         return Some(append::as_item(&RecordedScenario {

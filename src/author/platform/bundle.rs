@@ -2,7 +2,7 @@
 
 use super::Threshold;
 use super::binary::{Binary, Glibc};
-use crate::author::archive::{Entry, tarred, zipped};
+use crate::author::archive::{PackedFile, tarred, zipped};
 use crate::lang::Installation;
 use crate::model::error::Result;
 use crate::model::launch::Files;
@@ -49,7 +49,7 @@ impl Target {
     }
 }
 
-pub struct Plan<'a> {
+pub struct BundlePlan<'a> {
     pub target: Target,
     pub assignment: &'a Assignment,
     pub binary: Option<Binary>,
@@ -58,9 +58,9 @@ pub struct Plan<'a> {
     pub min_score: Option<Threshold>,
 }
 
-impl Plan<'_> {
+impl BundlePlan<'_> {
     /// `spec` is the students' pack for a public target, and the frozen spec for the others.
-    pub fn entries(&self, spec: Files) -> Result<Vec<Entry>> {
+    pub fn entries(&self, spec: Files) -> Result<Vec<PackedFile>> {
         let (spec_folder, binary_name) = if self.target.is_public() {
             ("", ".bareme/bin/bareme")
         } else {
@@ -68,42 +68,45 @@ impl Plan<'_> {
         };
         let mut entries: Vec<_> = spec
             .into_iter()
-            .map(|(name, content)| Entry::data(format!("{spec_folder}{name}"), content))
+            .map(|(name, content)| PackedFile::data(format!("{spec_folder}{name}"), content))
             .collect();
         entries.extend(
             self.binary
                 .iter()
-                .map(|binary| Entry::program(binary_name, binary.content.clone())),
+                .map(|binary| PackedFile::program(binary_name, binary.content.clone())),
         );
         match self.target {
             Target::Student => {}
             Target::Github => {
-                entries.push(Entry::data(
+                entries.push(PackedFile::data(
                     ".github/workflows/bareme.yml",
                     self.fill(template!("github.yml")),
                 ));
             }
-            Target::Gitlab => entries.push(Entry::data(
+            Target::Gitlab => entries.push(PackedFile::data(
                 ".gitlab-ci.yml",
                 self.fill(template!("gitlab.yml")),
             )),
             Target::Gradescope => {
-                entries.push(Entry::program("setup.sh", self.fill(template!("setup.sh"))));
-                entries.push(Entry::program(
+                entries.push(PackedFile::program(
+                    "setup.sh",
+                    self.fill(template!("setup.sh")),
+                ));
+                entries.push(PackedFile::program(
                     "run_autograder",
                     self.fill(template!("run_autograder.sh")),
                 ));
-                entries = vec![Entry::data("autograder.zip", zipped(&entries)?)];
+                entries = vec![PackedFile::data("autograder.zip", zipped(&entries)?)];
             }
             Target::Vpl => {
-                entries.push(Entry::program(
+                entries.push(PackedFile::program(
                     "evaluate",
                     self.fill(template!("vpl_execution.sh")),
                 ));
                 entries = vec![
-                    Entry::program("vpl_evaluate.sh", self.fill(template!("vpl_evaluate.sh"))),
+                    PackedFile::program("vpl_evaluate.sh", self.fill(template!("vpl_evaluate.sh"))),
                     // VPL tells a binary file by its extension, and would send a `.gz` as text.
-                    Entry::data("bareme.bin", tarred(&entries)?),
+                    PackedFile::data("bareme.bin", tarred(&entries)?),
                 ];
             }
         }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::model::error::{Error, Result};
 use crate::model::outcome::{Outcome, Status};
-use crate::report::{Context, Host, Identity, markdown};
+use crate::report::{CiHost, Context, RunnerContext, markdown};
 
 /// GitHub refuses a step's summary above this size.
 const SUMMARY_LIMIT: u64 = 1 << 20;
@@ -18,7 +18,7 @@ fn variable(name: &str) -> Option<String> {
 }
 
 /// `submission` is the path that was graded.
-pub fn describe(outcome: &Outcome, submission: &Path, full_marks: f64, revealed: bool) -> Host {
+pub fn describe(outcome: &Outcome, submission: &Path, full_marks: f64, revealed: bool) -> CiHost {
     let number = |name| {
         variable(name)?
             .trim()
@@ -28,7 +28,7 @@ pub fn describe(outcome: &Outcome, submission: &Path, full_marks: f64, revealed:
     };
     let scale =
         number("VPL_GRADEMAX").map(|highest| (number("VPL_GRADEMIN").unwrap_or(0.0), highest));
-    Host {
+    CiHost {
         full_marks,
         scale: scale.filter(|(lowest, highest)| lowest < highest),
         paths: repository_paths(outcome, submission),
@@ -77,14 +77,14 @@ fn repository_paths(outcome: &Outcome, submission: &Path) -> BTreeMap<String, St
     located.collect()
 }
 
-fn identity(outcome: &Outcome) -> Identity {
+fn identity(outcome: &Outcome) -> RunnerContext {
     let first_of = |names: &[&str]| {
         names
             .iter()
             .find_map(|name| variable(name))
             .unwrap_or_default()
     };
-    Identity {
+    RunnerContext {
         classroom: first_of(&["CLASSROOM"]),
         assignment: variable("ASSIGNMENT").unwrap_or_else(|| outcome.assignment.clone()),
         assignment_type: variable("ASSIGNMENT_TYPE").unwrap_or_else(|| "individual".to_owned()),

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::author::PACK_FOLDER;
-use crate::author::archive::Entry;
+use crate::author::archive::PackedFile;
 use crate::model::atomic_file;
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
 use crate::spec::SpecFolder;
 
 /// Nothing is written if a file would be changed or removed, unless `force` allows it.
-pub fn write(entries: &[Entry], out: &Path, spec: &SpecFolder, force: bool) -> Result<()> {
+pub fn write(entries: &[PackedFile], out: &Path, spec: &SpecFolder, force: bool) -> Result<()> {
     let has_own_folder = entries
         .iter()
         .any(|entry| Path::new(&entry.name).starts_with(PACK_FOLDER));

@@ -193,10 +193,11 @@ fn is_fooled(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::dialogue::{Template, Variables};
+    use crate::text::dialogue::{CaseValues, DialogueTemplate};
 
     fn fools(patterns: [&str; 2]) -> bool {
-        let patterns = patterns.map(|text| Template::pattern(text, &Variables::new()).unwrap());
+        let patterns =
+            patterns.map(|text| DialogueTemplate::pattern(text, &CaseValues::new()).unwrap());
         let ask = |pattern| ExpectedText {
             place: PoolKey::Piped,
             pattern,

@@ -11,7 +11,7 @@ use crate::grade::judge::{self, Setting};
 use crate::model::error::Result;
 use crate::model::launch::{Program, Setup};
 use crate::model::outcome::Status;
-use crate::run::{Conversation, Input, Launcher, Record, State, Turn};
+use crate::run::{Conversation, Input, Launcher, Record, RunState, Turn};
 use crate::spec::{Check, Exercise, Play, Scenario};
 
 /// A longer list of replies would be read no differently.
@@ -147,7 +147,7 @@ impl Pooled {
 }
 
 impl Conversation for Pooled {
-    fn state(&self) -> State {
+    fn state(&self) -> RunState {
         self.real.state()
     }
 

@@ -24,7 +24,7 @@ use crate::model::messages::message;
 use crate::model::outcome::{ExerciseOutcome, FORMAT_VERSION, Status};
 use crate::spec::{Assignment, Check, Exercise};
 
-pub struct Request {
+pub struct VerifyOptions {
     /// None means all.
     pub exercises: Vec<String>,
     /// The first is the one that wrong solutions and mutants are graded under.
@@ -38,13 +38,13 @@ pub struct Verifier<'a> {
     machine: &'a Machine,
     pub assignment: &'a Assignment,
     pub reference: Submission,
-    request: &'a Request,
+    request: &'a VerifyOptions,
 }
 
 pub fn verify(
     machine: &Machine,
     assignment: &Assignment,
-    request: &Request,
+    request: &VerifyOptions,
 ) -> Result<Verification> {
     let verifier = Verifier {
         machine,

@@ -9,7 +9,7 @@ use crate::model::outcome::class::{Heading, Student};
 use crate::model::outcome::decision::{Amount, Decision, Doubt, LoggedDecision};
 
 #[derive(Clone)]
-pub enum Command<'a> {
+pub enum DeskCommand<'a> {
     /// Sets the mark of a check, an exercise or the total, or its comment. What was not typed stays.
     Mark {
         form: DecisionForm<'a>,
@@ -49,7 +49,7 @@ impl LostPlace {
     }
 }
 
-impl Command<'_> {
+impl DeskCommand<'_> {
     /// Whether it holds for anyone who handed in the same code.
     pub fn is_on_code(&self) -> bool {
         match self {
@@ -92,18 +92,18 @@ impl<'a> Editor<'a> {
     }
 
     /// None if the command would change nothing.
-    pub fn changes(&self, command: &Command) -> Result<Vec<Change>, Message> {
+    pub fn changes(&self, command: &DeskCommand) -> Result<Vec<Change>, Message> {
         match command {
-            Command::Mark {
+            DeskCommand::Mark {
                 form,
                 sets_mark,
                 sets_comment,
             } => self.mark(form.decision(self.heading)?, *sets_mark, *sets_comment),
-            Command::Comment(decision) => self.comment(decision),
-            Command::Group(form, key) => self.group(form.decision(self.heading)?, key),
-            Command::Pick(form, path) => self.pick(form.decision(self.heading)?, path),
-            Command::Extend(form) => self.extend(form),
-            Command::Note(form) => {
+            DeskCommand::Comment(decision) => self.comment(decision),
+            DeskCommand::Group(form, key) => self.group(form.decision(self.heading)?, key),
+            DeskCommand::Pick(form, path) => self.pick(form.decision(self.heading)?, path),
+            DeskCommand::Extend(form) => self.extend(form),
+            DeskCommand::Note(form) => {
                 let note = Decision {
                     comment: form.decision(self.heading)?.comment,
                     private: true,
@@ -111,15 +111,15 @@ impl<'a> Editor<'a> {
                 };
                 Ok(self.put(&self.rivals(&note), note))
             }
-            Command::Keep(one) => self.keep(self.find(one)?),
-            Command::Remove(one) => Ok(self.put(&[self.find(one)?], Decision::default())),
-            Command::KeepAll => {
+            DeskCommand::Keep(one) => self.keep(self.find(one)?),
+            DeskCommand::Remove(one) => Ok(self.put(&[self.find(one)?], Decision::default())),
+            DeskCommand::KeepAll => {
                 let all = self.decisions.iter();
                 let stale = all.filter(|one| one.doubt == Some(Doubt::OtherWork));
                 let kept = stale.flat_map(|one| self.put(&[one], one.decision.clone()));
                 Ok(kept.collect())
             }
-            Command::Adopt(lost, form) => self.adopt(lost, form.as_ref()),
+            DeskCommand::Adopt(lost, form) => self.adopt(lost, form.as_ref()),
         }
     }
 

@@ -17,7 +17,7 @@ mod settle;
 mod standing;
 pub mod store;
 
-pub use editor::{Command, Editor, LostPlace};
+pub use editor::{DeskCommand, Editor, LostPlace};
 pub use form::DecisionForm;
 pub use log::{Action, BANK, Change, Log, digest};
 pub use settle::settle;

@@ -7,7 +7,7 @@ use super::Desk;
 use crate::course::Slugs;
 use crate::course::decisions::bank::{self, BankComment};
 use crate::course::decisions::{
-    Action, BANK, Change, Command, DecisionForm, Editor, LostPlace, standing,
+    Action, BANK, Change, DecisionForm, DeskCommand, Editor, LostPlace, standing,
 };
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
@@ -37,12 +37,12 @@ fn new_id() -> Result<String> {
 }
 
 impl Desk {
-    pub fn decide(&mut self, viewed: &Viewed, command: &Command) -> Result<()> {
+    pub fn decide(&mut self, viewed: &Viewed, command: &DeskCommand) -> Result<()> {
         let changes = self.changes(viewed, command)?;
         self.save_changes(changes)
     }
 
-    fn changes(&self, viewed: &Viewed, command: &Command) -> Result<Vec<Change>> {
+    fn changes(&self, viewed: &Viewed, command: &DeskCommand) -> Result<Vec<Change>> {
         let versions: HashSet<_> = viewed.versions.iter().copied().collect();
         let is_as_shown = |&place: &usize| versions.contains(&*self.summaries[place].version);
         if !versions.is_empty() && !viewed.students.iter().all(is_as_shown) {
@@ -114,7 +114,7 @@ impl Desk {
             let content = (&*decision.comment, decision.mark);
             definition = bank::define(&self.heading, id, content, &[]).map_err(Error::call)?;
         }
-        let changes = self.changes(viewed, &Command::Comment(decision))?;
+        let changes = self.changes(viewed, &DeskCommand::Comment(decision))?;
         // It has no time, so no undo takes it from those who use it later.
         let definition = Action {
             id: new_id()?,
@@ -154,7 +154,7 @@ impl Desk {
         self.save_changes(changes)
     }
 
-    /// For the whole class. See [`Command::Adopt`].
+    /// For the whole class. See [`DeskCommand::Adopt`].
     pub fn adopt(
         &mut self,
         revision: Option<usize>,
@@ -166,7 +166,7 @@ impl Desk {
             revision,
             ..Viewed::default()
         };
-        self.decide(&viewed, &Command::Adopt(lost, to))
+        self.decide(&viewed, &DeskCommand::Adopt(lost, to))
     }
 
     /// Stops listing these effects of a regrade, or these similar programs.

@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Desk, Viewed};
 use crate::course::decisions::samples::{heading, place, student};
-use crate::course::decisions::{Action, Command, DecisionForm, Log, standing, store};
+use crate::course::decisions::{Action, DecisionForm, DeskCommand, Log, standing, store};
 use crate::course::{MarkingFiles, OutFolder, Regrade, Spool, publish_shard};
 use crate::model::messages::Lang;
 use crate::model::outcome::class::Heading;
@@ -206,7 +206,7 @@ impl World {
             comment: &format!("{:04}", self.deeds.len()),
             ..place(&deed.place)
         };
-        let command = Command::Mark {
+        let command = DeskCommand::Mark {
             form,
             sets_mark: true,
             sets_comment: true,
@@ -245,7 +245,7 @@ impl World {
         };
         self.markers[who]
             .desk
-            .decide(&viewed, &Command::Remove(one.clone()))
+            .decide(&viewed, &DeskCommand::Remove(one.clone()))
             .unwrap();
         self.record_own(who, deed);
     }

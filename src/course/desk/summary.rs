@@ -14,13 +14,13 @@ pub struct StudentSummary {
     /// The private note.
     pub note: Option<String>,
     /// By exercise, where there is code.
-    codes: Vec<Option<Code>>,
+    codes: Vec<Option<CodeDigests>>,
     lost_places: Vec<LostPlace>,
 }
 
 /// Digests.
 #[derive(PartialEq, Eq, Hash)]
-struct Code {
+struct CodeDigests {
     sources: String,
     decisions: String,
 }
@@ -47,14 +47,14 @@ impl StudentSummary {
             codes: heading
                 .exercises
                 .iter()
-                .map(|column| Code::of(settled, column))
+                .map(|column| CodeDigests::of(settled, column))
                 .collect(),
             lost_places,
         }
     }
 }
 
-impl Code {
+impl CodeDigests {
     /// Only the ends of lines may differ: a rubric judges names, comments and layout too.
     fn of(settled: &Settled, column: &Column) -> Option<Self> {
         let marked = &settled.marked;
@@ -90,7 +90,7 @@ impl Code {
 }
 
 impl Desk {
-    fn code(&self, place: usize, exercise: usize) -> Option<&Code> {
+    fn code(&self, place: usize, exercise: usize) -> Option<&CodeDigests> {
         self.summaries[place].codes.get(exercise)?.as_ref()
     }
 

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Class;
+use super::SortedClass;
 use super::layout::pattern;
-use super::listing::{Item, Place};
+use super::listing::{ListedFile, Storage};
 use crate::course::dates;
 use crate::model::outcome::Moment;
 use crate::model::outcome::class::{Identity, Platform};
@@ -39,30 +39,30 @@ pub fn read_receipt(text: &str) -> Option<(String, String)> {
 }
 
 #[derive(Default)]
-struct Attempt {
+struct HandInAttempt {
     who: Identity,
-    items: Vec<Item>,
-    receipt: Option<Place>,
+    items: Vec<ListedFile>,
+    receipt: Option<Storage>,
 }
 
 /// By owner, then by time and by the date as it is written, which has the seconds.
-type Attempts = BTreeMap<String, BTreeMap<(Option<Moment>, String), Attempt>>;
+type Attempts = BTreeMap<String, BTreeMap<(Option<Moment>, String), HandInAttempt>>;
 
 /// Takes these platforms' files into the class, and returns the others.
-pub fn take(items: Vec<Item>, class: &mut Class) -> Vec<Item> {
+pub fn take(items: Vec<ListedFile>, class: &mut SortedClass) -> Vec<ListedFile> {
     let title = blackboard_title(&items).len();
     let (mut owners, mut others) = (Attempts::new(), Vec::new());
-    for Item { path, place } in items {
+    for ListedFile { path, place } in items {
         let Some((who, written, file)) = blackboard(&path, title).or_else(|| brightspace(&path))
         else {
-            others.push(Item { path, place });
+            others.push(ListedFile { path, place });
             continue;
         };
         let attempts = owners.entry(format!("{} {}", who.id, who.name));
         let attempt = attempts.or_default().entry((who.handed_in, written));
         let attempt = attempt.or_default();
         match file {
-            Some(path) => attempt.items.push(Item { path, place }),
+            Some(path) => attempt.items.push(ListedFile { path, place }),
             None if who.platform == Some(Platform::Blackboard) => attempt.receipt = Some(place),
             None => {}
         }
@@ -75,15 +75,15 @@ pub fn take(items: Vec<Item>, class: &mut Class) -> Vec<Item> {
 }
 
 fn add(
-    class: &mut Class,
+    class: &mut SortedClass,
     owner: String,
-    mut attempts: BTreeMap<(Option<Moment>, String), Attempt>,
+    mut attempts: BTreeMap<(Option<Moment>, String), HandInAttempt>,
 ) {
     // Without their order no attempt may be dropped: files that differ then go to review.
     let is_ordered = attempts.keys().all(|(time, _)| time.is_some());
     let Some((
         _,
-        Attempt {
+        HandInAttempt {
             mut who,
             items,
             receipt,
@@ -101,19 +101,19 @@ fn add(
     let hand_in = class.hand_in(who);
     (hand_in.items, hand_in.receipt) = (items, receipt);
     for ((_, written), attempt) in attempts.into_iter().rev() {
-        for Item { path, place } in attempt.items {
+        for ListedFile { path, place } in attempt.items {
             let path = format!("{written}/{path}");
             if is_ordered {
-                hand_in.earlier.push(Item { path, place });
+                hand_in.earlier.push(ListedFile { path, place });
             } else {
-                hand_in.items.push(Item { path, place });
+                hand_in.items.push(ListedFile { path, place });
             }
         }
     }
 }
 
 /// What all Blackboard's names begin with. Titles and user names may both hold underscores.
-fn blackboard_title(items: &[Item]) -> &str {
+fn blackboard_title(items: &[ListedFile]) -> &str {
     let owners: BTreeSet<_> = items
         .iter()
         .filter_map(|item| Some(BLACKBOARD.captures(&item.path)?.name("owner")?.as_str()))

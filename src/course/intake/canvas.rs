@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::layout::{IsClaimed, pattern};
-use super::listing::{Item, Place};
-use super::{Class, HandIn};
+use super::listing::{ListedFile, Storage};
+use super::{HandIn, SortedClass};
 use crate::model::outcome::class::{Identity, Platform};
 
 const END: &str = r"_(?:(?:text|link)\.html|(?<attachment>[0-9]+)_(?<file>.+))$";
@@ -36,10 +36,14 @@ pub fn is_match(path: &str) -> bool {
 }
 
 /// Takes Canvas's files into the class, and returns the others.
-pub fn take(items: Vec<Item>, class: &mut Class, is_claimed: IsClaimed) -> Vec<Item> {
+pub fn take(
+    items: Vec<ListedFile>,
+    class: &mut SortedClass,
+    is_claimed: IsClaimed,
+) -> Vec<ListedFile> {
     let usual = usual_attachment(&items);
-    let read = |item: &Item| {
-        let is_file = !matches!(item.place, Place::Folder);
+    let read = |item: &ListedFile| {
+        let is_file = !matches!(item.place, Storage::Folder);
         (is_file && is_match(&item.path)).then(|| Upload::read(&item.path, usual, is_claimed))?
     };
     let uploads: Vec<_> = items.iter().map(read).collect();
@@ -82,7 +86,7 @@ impl Upload {
         })
     }
 
-    fn add_to(self, class: &mut Class, place: Place, is_claimed: IsClaimed) {
+    fn add_to(self, class: &mut SortedClass, place: Storage, is_claimed: IsClaimed) {
         let HandIn { items, typed, .. } = class.hand_in(self.who);
         let Some((number, mut path)) = self.attachment else {
             *typed = Some(place);
@@ -96,7 +100,7 @@ impl Upload {
         if items.iter().any(|item| item.path == path) {
             path = format!("{number}/{path}");
         }
-        items.push(Item { path, place });
+        items.push(ListedFile { path, place });
     }
 }
 
@@ -105,7 +109,7 @@ fn number(found: &Captures, name: &str) -> Option<f64> {
 }
 
 /// The median number of the attachments whose names can be read in one way only.
-fn usual_attachment(items: &[Item]) -> Option<f64> {
+fn usual_attachment(items: &[ListedFile]) -> Option<f64> {
     let mut numbers: Vec<_> = items
         .iter()
         .filter(|item| !NUMBERED.is_match(&item.path))

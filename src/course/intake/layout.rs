@@ -7,8 +7,8 @@ use regex::Regex;
 
 use crate::lang::files::{is_manifest, source_extensions};
 
-use super::listing::{Item, Place};
-use super::{Class, HandIn, attempts, canvas};
+use super::listing::{ListedFile, Storage};
+use super::{HandIn, SortedClass, attempts, canvas};
 use crate::grade::submission::{has_archive_extension, junk};
 use crate::model::outcome::class::{Identity, Platform};
 use crate::model::source::{extension_of, folder_of, name_of};
@@ -32,7 +32,7 @@ pub fn is_clutter(folder: &str) -> bool {
 
 /// The students and what is nobody's, or else the file which shows that this is no class.
 pub fn sort_out(
-    mut items: Vec<Item>,
+    mut items: Vec<ListedFile>,
     is_claimed: IsClaimed,
 ) -> Result<(Vec<HandIn>, Vec<String>), String> {
     items.retain(|item| !name_of(&item.path).starts_with("._"));
@@ -43,11 +43,11 @@ pub fn sort_out(
                 item.path = inner.to_owned();
                 true
             }
-            None => matches!(item.place, Place::Outside),
+            None => matches!(item.place, Storage::Outside),
         });
     }
 
-    let mut class = Class::default();
+    let mut class = SortedClass::default();
     let (named, others): (Vec<_>, Vec<_>) = items
         .into_iter()
         .partition(|item| MOODLE.is_match(&item.path));
@@ -61,7 +61,7 @@ pub fn sort_out(
     for item in canvas::take(others, &mut class, is_claimed) {
         if !holders.contains(top_of(&item.path)) {
             class.add_plain(item, is_claimed);
-        } else if !matches!(item.place, Place::Folder) {
+        } else if !matches!(item.place, Storage::Folder) {
             class.ignore(item.path);
         }
     }
@@ -84,14 +84,15 @@ fn is_source(name: &str) -> bool {
 }
 
 /// The innermost folder that holds everything, hidden files aside, and is not a student's on a platform.
-fn common_folder(items: &[Item]) -> &str {
-    let is_telling = |item: &&Item| !matches!(item.place, Place::Outside) && !is_hidden(&item.path);
+fn common_folder(items: &[ListedFile]) -> &str {
+    let is_telling =
+        |item: &&ListedFile| !matches!(item.place, Storage::Outside) && !is_hidden(&item.path);
     let items: Vec<_> = items.iter().filter(is_telling).collect();
     let deepest = items
         .iter()
         .max_by_key(|item| item.path.matches('/').count());
     let mut folder = deepest.map_or("", |item| folder_of(&item.path));
-    let agrees = |item: &Item, folder: &str| {
+    let agrees = |item: &ListedFile, folder: &str| {
         let is_above = folder
             .strip_prefix(&item.path)
             .is_some_and(|rest| rest.starts_with('/'));
@@ -110,7 +111,7 @@ fn is_hidden(path: &str) -> bool {
 }
 
 /// Whether a folder wraps the class, as zipping it again makes one, or is the only student's own.
-fn wraps_class(folder: &str, items: &[Item], is_claimed: IsClaimed) -> bool {
+fn wraps_class(folder: &str, items: &[ListedFile], is_claimed: IsClaimed) -> bool {
     let paths: Vec<_> = items
         .iter()
         .filter_map(|item| item.path.strip_prefix(folder))
@@ -138,13 +139,13 @@ fn wraps_class(folder: &str, items: &[Item], is_claimed: IsClaimed) -> bool {
     !paths.iter().any(|path| is_manifest(path)) && owners.len() > 1 + 2 * parts + sources.min(2)
 }
 
-impl Class {
+impl SortedClass {
     fn ignore(&mut self, path: String) {
         self.ignored
             .extend(Some(path).filter(|path| !is_hidden(path)));
     }
 
-    fn add_moodle(&mut self, Item { path, place }: Item) {
+    fn add_moodle(&mut self, ListedFile { path, place }: ListedFile) {
         let Some(found) = MOODLE.captures(&path) else {
             return;
         };
@@ -172,7 +173,7 @@ impl Class {
         let hand_in = self.hand_in(identity);
         match (&found[4], inner) {
             (_, "") => {}
-            ("file", _) => hand_in.items.push(Item {
+            ("file", _) => hand_in.items.push(ListedFile {
                 path: inner.to_owned(),
                 place,
             }),
@@ -181,11 +182,11 @@ impl Class {
         }
     }
 
-    fn add_plain(&mut self, Item { path, place }: Item, is_claimed: IsClaimed) {
+    fn add_plain(&mut self, ListedFile { path, place }: ListedFile, is_claimed: IsClaimed) {
         let (owner, inner) = match path.split_once('/') {
             Some(("" | "." | "..", _)) => ("", ""),
             Some(parts) => parts,
-            None if matches!(place, Place::Folder | Place::Link | Place::Unreadable) => {
+            None if matches!(place, Storage::Folder | Storage::Link | Storage::Unreadable) => {
                 (stem_of(&path), &*path)
             }
             None if is_claimed(&path) || junk::is_junk(&path) => ("", ""),
@@ -201,7 +202,7 @@ impl Class {
         if owner.is_empty() || owner.starts_with('.') {
             self.ignore(path);
         } else {
-            let owner = if matches!(place, Place::Folder) {
+            let owner = if matches!(place, Storage::Folder) {
                 top_of(&path)
             } else {
                 owner
@@ -211,7 +212,7 @@ impl Class {
                 name: owner.to_owned(),
                 ..Identity::default()
             };
-            self.hand_in(identity).items.push(Item {
+            self.hand_in(identity).items.push(ListedFile {
                 path: inner.to_owned(),
                 place,
             });

@@ -19,12 +19,12 @@ use crate::model::messages::message;
 const MAX_ENTRIES: usize = 500_000;
 const MAX_GIB: u64 = 32;
 
-pub struct Item {
+pub struct ListedFile {
     pub path: String,
-    pub place: Place,
+    pub place: Storage,
 }
 
-pub enum Place {
+pub enum Storage {
     Folder,
     Disk(PathBuf),
     /// Of a file that is too large, only the head is `kept`.
@@ -40,7 +40,7 @@ pub enum Place {
     Outside,
 }
 
-impl Place {
+impl Storage {
     pub fn holds_archive(&self) -> bool {
         match self {
             Self::Disk(path) => File::open(path)
@@ -52,7 +52,7 @@ impl Place {
     }
 }
 
-pub fn list(path: &Path, own: &[&Path], unpacked: &File) -> Result<Vec<Item>> {
+pub fn list(path: &Path, own: &[&Path], unpacked: &File) -> Result<Vec<ListedFile>> {
     let metadata = fs::metadata(path).map_err(|cause| Error::unreadable(path, cause))?;
     match metadata.file_type() {
         kind if kind.is_dir() => list_folder(path, own),
@@ -73,7 +73,7 @@ fn too_large(path: &Path) -> Error {
     ))
 }
 
-fn list_folder(root: &Path, own: &[&Path]) -> Result<Vec<Item>> {
+fn list_folder(root: &Path, own: &[&Path]) -> Result<Vec<ListedFile>> {
     let inode = |metadata: fs::Metadata| (metadata.dev(), metadata.ino());
     let own: Vec<_> = own.iter().flat_map(fs::metadata).map(inode).collect();
     if fs::metadata(root).is_ok_and(|metadata| own.contains(&inode(metadata))) {
@@ -100,16 +100,16 @@ fn list_folder(root: &Path, own: &[&Path]) -> Result<Vec<Item>> {
         .into_iter()
         .filter_entry(is_wanted);
     let items = entries.take(MAX_ENTRIES + 1).map(|entry| match entry {
-        Err(error) => Item {
+        Err(error) => ListedFile {
             path: error.path().map(relative).unwrap_or_default(),
-            place: Place::Unreadable,
+            place: Storage::Unreadable,
         },
-        Ok(entry) => Item {
+        Ok(entry) => ListedFile {
             path: relative(entry.path()),
             place: match entry.file_type() {
-                kind if kind.is_dir() => Place::Folder,
-                kind if kind.is_file() => Place::Disk(entry.into_path()),
-                _ => Place::Link,
+                kind if kind.is_dir() => Storage::Folder,
+                kind if kind.is_file() => Storage::Disk(entry.into_path()),
+                _ => Storage::Link,
             },
         },
     });
@@ -121,7 +121,7 @@ fn list_folder(root: &Path, own: &[&Path]) -> Result<Vec<Item>> {
     }
 }
 
-fn unpack(path: &Path, unpacked: &File) -> Result<Vec<Item>> {
+fn unpack(path: &Path, unpacked: &File) -> Result<Vec<ListedFile>> {
     let unreadable = |cause| Error::unreadable(path, cause);
     let mut file = File::open(path).map_err(unreadable)?;
     let format = archive::format_of(&head_of(&file).map_err(unreadable)?)
@@ -167,7 +167,7 @@ fn unpack(path: &Path, unpacked: &File) -> Result<Vec<Item>> {
 }
 
 struct Unpacker<'a> {
-    items: Vec<Item>,
+    items: Vec<ListedFile>,
     out: BufWriter<&'a File>,
     written: u64,
 }
@@ -177,9 +177,9 @@ impl Unpacker<'_> {
     fn add(&mut self, entry: ArchiveEntry) -> io::Result<()> {
         let Some(path) = archive::inner_path(entry.name) else {
             let path = crate::model::outcome::excerpt(&entry.name.replace('\\', "/"), 400);
-            self.items.push(Item {
+            self.items.push(ListedFile {
                 path,
-                place: Place::Outside,
+                place: Storage::Outside,
             });
             return Ok(());
         };
@@ -191,25 +191,25 @@ impl Unpacker<'_> {
             parts[..folders].iter().position(|part| is_clutter(part)),
             entry.content,
         ) {
-            (Some(depth), _) => (parts[..depth].join("/"), Place::Folder),
-            (None, EntryContent::Folder) => (path, Place::Folder),
-            (None, EntryContent::Special) => (path, Place::Link),
+            (Some(depth), _) => (parts[..depth].join("/"), Storage::Folder),
+            (None, EntryContent::Folder) => (path, Storage::Folder),
+            (None, EntryContent::Special) => (path, Storage::Link),
             (None, EntryContent::File(content)) => {
                 let place = self.copy(content, entry.size, junk::has_junk_extension(&path))?;
                 (path, place)
             }
         };
-        let is_repeat = matches!(place, Place::Folder)
+        let is_repeat = matches!(place, Storage::Folder)
             && self.items.last().is_some_and(|last| last.path == path);
         if !path.is_empty() && !is_repeat {
-            self.items.push(Item { path, place });
+            self.items.push(ListedFile { path, place });
         }
         Ok(())
     }
 
-    fn copy(&mut self, content: &mut dyn Read, size: u64, is_junk: bool) -> io::Result<Place> {
+    fn copy(&mut self, content: &mut dyn Read, size: u64, is_junk: bool) -> io::Result<Storage> {
         let Ok(head) = head_of(&mut *content) else {
-            return Ok(Place::Unreadable);
+            return Ok(Storage::Unreadable);
         };
         let is_whole = !is_junk && size <= size_limit(&head);
         // One byte more, to reach the end, where a zip entry's checksum is tested.
@@ -217,7 +217,7 @@ impl Unpacker<'_> {
         let (at, mut buffer) = (self.written, [0; 16 * 1024]);
         loop {
             match content.read(&mut buffer) {
-                Err(_) => return Ok(Place::Unreadable),
+                Err(_) => return Ok(Storage::Unreadable),
                 Ok(0) => break,
                 Ok(count) => {
                     self.out.write_all(&buffer[..count])?;
@@ -225,7 +225,7 @@ impl Unpacker<'_> {
                 }
             }
         }
-        Ok(Place::Unpacked {
+        Ok(Storage::Unpacked {
             at,
             kept: self.written - at,
             size,

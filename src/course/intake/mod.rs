@@ -24,7 +24,7 @@ use crate::model::outcome::class::Identity;
 use crate::model::outcome::{Fact, Status};
 use crate::model::source::{extension_of, name_of};
 use crate::spec::Assignment;
-use listing::{Item, Place};
+use listing::{ListedFile, Storage};
 
 /// How many hand-ins are opened to tell whether the layout was understood.
 const SAMPLE: usize = 15;
@@ -51,13 +51,13 @@ pub struct Intake<'a> {
 pub struct HandIn {
     pub identity: Identity,
     /// With paths from the top of the submission.
-    items: Vec<Item>,
+    items: Vec<ListedFile>,
     /// The files of earlier attempts, the latest first.
-    earlier: Vec<Item>,
+    earlier: Vec<ListedFile>,
     /// What was typed into the platform's editor.
-    typed: Option<Place>,
+    typed: Option<Storage>,
     /// Blackboard's, which has the student's name.
-    receipt: Option<Place>,
+    receipt: Option<Storage>,
 }
 
 impl HandIn {
@@ -66,7 +66,7 @@ impl HandIn {
         self.items
             .iter()
             .find_map(|item| match &item.place {
-                Place::Disk(file) => file.ancestors().nth(item.path.split('/').count()),
+                Storage::Disk(file) => file.ancestors().nth(item.path.split('/').count()),
                 _ => None,
             })
             // A student who is a file lies in the class's folder, whose commits are the teacher's.
@@ -80,13 +80,13 @@ impl HandIn {
 
 /// A class as it is being sorted out.
 #[derive(Default)]
-struct Class {
+struct SortedClass {
     /// By id.
     hand_ins: BTreeMap<String, HandIn>,
     ignored: BTreeSet<String>,
 }
 
-impl Class {
+impl SortedClass {
     fn hand_in(&mut self, identity: Identity) -> &mut HandIn {
         self.hand_ins
             .entry(identity.id.clone())
@@ -259,11 +259,11 @@ impl<'a> Intake<'a> {
     /// Tells one hand-in that cannot be opened from another.
     pub fn digest(&self, hand_in: &HandIn) -> String {
         let mut hasher = blake3::Hasher::new();
-        for Item { place, .. } in &hand_in.items {
+        for ListedFile { place, .. } in &hand_in.items {
             let read = match *place {
-                Place::Disk(ref path) => File::open(path)
+                Storage::Disk(ref path) => File::open(path)
                     .and_then(|file| io::copy(&mut file.take(DIGESTED), &mut hasher)),
-                Place::Unpacked { at, kept, .. } => io::copy(
+                Storage::Unpacked { at, kept, .. } => io::copy(
                     &mut Slice::new(&self.unpacked, at, kept.min(DIGESTED)),
                     &mut hasher,
                 ),
@@ -290,31 +290,31 @@ impl<'a> Intake<'a> {
     }
 
     /// Within the limit on a source's size.
-    fn text(&self, place: &Place) -> Option<String> {
+    fn text(&self, place: &Storage) -> Option<String> {
         let mut collector = Collector::default();
         self.add(&mut collector, ONLINE_TEXT, place);
         let submission = collector.finish();
         Some(submission.files.first()?.text())
     }
 
-    fn collect(&self, items: &[Item]) -> Collector {
+    fn collect(&self, items: &[ListedFile]) -> Collector {
         let mut collector = Collector::default();
-        for Item { path, place } in items {
+        for ListedFile { path, place } in items {
             self.add(&mut collector, path, place);
         }
         collector
     }
 
-    fn add(&self, collector: &mut Collector, path: &str, place: &Place) {
+    fn add(&self, collector: &mut Collector, path: &str, place: &Storage) {
         match *place {
-            Place::Folder => {}
-            Place::Disk(ref file) => collector.add_file(path, file),
-            Place::Unpacked { at, kept, size, .. } => {
+            Storage::Folder => {}
+            Storage::Disk(ref file) => collector.add_file(path, file),
+            Storage::Unpacked { at, kept, size, .. } => {
                 collector.add(path, size, &mut Slice::new(&self.unpacked, at, kept));
             }
-            Place::Link => collector.leave_out_link(path),
-            Place::Unreadable => collector.note_unreadable(path),
-            Place::Outside => collector.leave_out_climber(path),
+            Storage::Link => collector.leave_out_link(path),
+            Storage::Unreadable => collector.note_unreadable(path),
+            Storage::Outside => collector.leave_out_climber(path),
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::site::Session;
+use super::site::MoodleClient;
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
 
@@ -183,7 +183,7 @@ pub struct Save<'a> {
     pub workflow_state: &'a str,
 }
 
-impl Session {
+impl MoodleClient {
     /// By the number in its address.
     pub(super) fn assignment(&self, module: u64) -> Result<Assignment> {
         let reply: Value = self.call(

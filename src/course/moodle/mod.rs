@@ -11,5 +11,5 @@ mod site;
 pub use manifest::{MANIFEST, Manifest, check_same_source};
 pub use outbox::Outbox;
 pub use pull::pull;
-pub use push::Plan;
-pub use site::{Session, Site};
+pub use push::PushPlan;
+pub use site::{MoodleClient, Site};

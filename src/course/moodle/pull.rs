@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::api::{self, Assignment, Attempt, User};
 use super::manifest::{Download, MANIFEST, Manifest, Person, VERSION};
-use super::site::Session;
+use super::site::MoodleClient;
 use crate::course::report::called;
 use crate::grade::submission::archive::inner_path;
 use crate::model::atomic_file;
@@ -29,7 +29,7 @@ pub struct Pulled {
 
 /// `progress` is told how many hand-ins are done, and out of how many.
 pub fn pull(
-    session: &Session,
+    session: &MoodleClient,
     module: u64,
     folder: &Path,
     progress: &dyn Fn(usize, usize),
@@ -123,7 +123,7 @@ pub fn pull(
 }
 
 /// What the folder holds of this assignment. One that holds anything else is refused.
-fn earlier_pull(session: &Session, module: u64, folder: &Path) -> Result<Manifest> {
+fn earlier_pull(session: &MoodleClient, module: u64, folder: &Path) -> Result<Manifest> {
     let (site, path) = (session.site.root(), folder.to_string_lossy());
     if folder.join(MANIFEST).exists() {
         let known = Manifest::read_unfinished(&folder.join(MANIFEST))?;
@@ -179,7 +179,7 @@ fn write(folder: &Path, manifest: &Manifest) -> Result<()> {
 
 /// Puts aside, under its version, each file that the folder does not have yet.
 fn fetch(
-    session: &Session,
+    session: &MoodleClient,
     attempt: &Attempt,
     download: &mut Download,
     known: Option<&Download>,
@@ -257,7 +257,7 @@ fn move_in(folder: &Path, before: &Manifest, now: &mut Manifest) -> io::Result<(
 }
 
 fn people(
-    session: &Session,
+    session: &MoodleClient,
     assignment: &Assignment,
     users: &[User],
     unlisted: &[u64],

@@ -7,7 +7,7 @@ use super::api::{self, Assignment, Flags, Grade, Save};
 use super::manifest::{Manifest, Person};
 use super::outbox::{Outbox, Outgoing};
 use super::sent::{Journal, Sent};
-use super::site::Session;
+use super::site::MoodleClient;
 use crate::course::intake::online_text;
 use crate::course::report::called;
 use crate::model::error::{Error, Result};
@@ -16,7 +16,7 @@ use crate::model::messages::{Lang, message, say};
 const PAGE_NAME: &str = "feedback.html";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Step {
+enum PushAction {
     Send,
     Unchanged,
     AwaitsReview,
@@ -34,16 +34,16 @@ enum Step {
     Dropped,
 }
 
-struct Entry<'a> {
+struct PlanLine<'a> {
     person: &'a Person,
     mark: Option<&'a Outgoing>,
-    step: Step,
+    step: PushAction,
     /// They may have a comment or a file that these results did not send.
     has_other_feedback: bool,
 }
 
 /// What Moodle has at one moment.
-struct State {
+struct RemoteState {
     /// The version of each participant's hand-in, by user.
     hand_ins: BTreeMap<u64, Option<String>>,
     grades: BTreeMap<u64, Grade>,
@@ -53,8 +53,8 @@ struct State {
     given_time: Vec<u64>,
 }
 
-impl State {
-    fn read(session: &Session, assignment: &Assignment, pulled: &Manifest) -> Result<Self> {
+impl RemoteState {
+    fn read(session: &MoodleClient, assignment: &Assignment, pulled: &Manifest) -> Result<Self> {
         let users = session.users(assignment.id)?;
         let attempts = session.attempts(assignment.id)?;
         let unlisted = api::unlisted(assignment, &users, &attempts);
@@ -89,19 +89,19 @@ impl State {
     }
 }
 
-pub struct Plan<'a> {
-    session: &'a Session,
+pub struct PushPlan<'a> {
+    session: &'a MoodleClient,
     manifest: &'a Manifest,
     assignment: Assignment,
     /// The top of the spec's scale, if it has one.
     best_grade: Option<f64>,
     journal: Journal,
-    state: State,
-    entries: Vec<Entry<'a>>,
+    state: RemoteState,
+    entries: Vec<PlanLine<'a>>,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(session: &'a Session, outbox: &'a Outbox) -> Result<Self> {
+impl<'a> PushPlan<'a> {
+    pub fn new(session: &'a MoodleClient, outbox: &'a Outbox) -> Result<Self> {
         let Outbox {
             manifest,
             folder,
@@ -120,10 +120,10 @@ impl<'a> Plan<'a> {
             return Err(Error::call(message!("push-grading-form")));
         }
         let entry = |person: &'a Person| {
-            Some(Entry {
+            Some(PlanLine {
                 person,
                 mark: marks.get(&person.user)?.as_ref(),
-                step: Step::Send,
+                step: PushAction::Send,
                 has_other_feedback: false,
             })
         };
@@ -132,7 +132,7 @@ impl<'a> Plan<'a> {
             manifest,
             best_grade: outbox.best_grade,
             journal: Journal::read(folder, format!("{} {}", manifest.site, manifest.module))?,
-            state: State::read(session, &assignment, manifest)?,
+            state: RemoteState::read(session, &assignment, manifest)?,
             assignment,
             entries: manifest.people.iter().filter_map(entry).collect(),
         };
@@ -154,26 +154,26 @@ impl<'a> Plan<'a> {
         api::digest(&[&mark.grade.to_string(), &mark.comment, &mark.page, version])
     }
 
-    fn step(&self, Entry { person, mark, .. }: &Entry) -> Result<Step> {
+    fn step(&self, PlanLine { person, mark, .. }: &PlanLine) -> Result<PushAction> {
         let Some(version) = self.state.hand_ins.get(&person.user) else {
-            return Ok(Step::LeftTheCourse);
+            return Ok(PushAction::LeftTheCourse);
         };
         let Some(mark) = mark else {
             let has_mark = self.state.grade(person.user).value.is_some();
             return Ok(if has_mark {
-                Step::KeepsEarlierMark
+                PushAction::KeepsEarlierMark
             } else {
-                Step::AwaitsReview
+                PushAction::AwaitsReview
             });
         };
         let flags = self.state.flags.get(&person.user);
         let is_extended = self.state.given_time.contains(&person.user)
             || flags.is_some_and(|flags| flags.extensionduedate > person.due.unwrap_or(0));
         if is_extended || version.as_ref() != self.pulled_version(person) {
-            return Ok(Step::HandInChanged);
+            return Ok(PushAction::HandInChanged);
         }
         if self.state.unlisted.contains(&person.user) && self.is_unreleased(person.user) {
-            return Ok(Step::Hidden);
+            return Ok(PushAction::Hidden);
         }
         let known = Known {
             pulled: person.grade,
@@ -205,11 +205,11 @@ impl<'a> Plan<'a> {
         Ok(feedback.comment.map(|html| words(&html)))
     }
 
-    fn replaces_feedback(&self, entry: &Entry) -> Result<bool> {
+    fn replaces_feedback(&self, entry: &PlanLine) -> Result<bool> {
         let user = entry.person.user;
         let (now, sent) = (self.state.grade(user), self.journal.get(user));
         let is_as_left = sent.is_some_and(|sent| sent.after == Some(now));
-        if entry.step != Step::Send || now.time == 0 || is_as_left {
+        if entry.step != PushAction::Send || now.time == 0 || is_as_left {
             return Ok(false);
         }
         let is_ours = |text: &String| sent.is_some_and(|sent| sent.comments.contains(text));
@@ -219,7 +219,7 @@ impl<'a> Plan<'a> {
     pub fn count_to_send(&self) -> usize {
         self.entries
             .iter()
-            .filter(|entry| entry.step == Step::Send)
+            .filter(|entry| entry.step == PushAction::Send)
             .count()
     }
 
@@ -228,7 +228,10 @@ impl<'a> Plan<'a> {
         self.entries.iter().any(|entry| {
             matches!(
                 entry.step,
-                Step::HandInChanged | Step::MarkChanged | Step::Hidden | Step::Dropped
+                PushAction::HandInChanged
+                    | PushAction::MarkChanged
+                    | PushAction::Hidden
+                    | PushAction::Dropped
             )
         })
     }
@@ -236,10 +239,10 @@ impl<'a> Plan<'a> {
     /// `progress` is told how many saves are done, and out of how many.
     pub fn send(&mut self, progress: &dyn Fn(usize, usize)) -> Result<()> {
         let waiting: Vec<_> = (0..self.entries.len())
-            .filter(|&at| self.entries[at].step == Step::Send)
+            .filter(|&at| self.entries[at].step == PushAction::Send)
             .collect();
         // The question may have waited for hours.
-        self.state = State::read(self.session, &self.assignment, self.manifest)?;
+        self.state = RemoteState::read(self.session, &self.assignment, self.manifest)?;
         for (done, &at) in waiting.iter().enumerate() {
             progress(done, waiting.len());
             let user = self.entries[at].person.user;
@@ -248,21 +251,21 @@ impl<'a> Plan<'a> {
                 self.state.grades.extend(grades);
             }
             self.entries[at].step = match self.step(&self.entries[at])? {
-                Step::Send => self.send_one(at)?,
+                PushAction::Send => self.send_one(at)?,
                 other => other,
             };
         }
         Ok(())
     }
 
-    fn send_one(&mut self, at: usize) -> Result<Step> {
-        let Entry {
+    fn send_one(&mut self, at: usize) -> Result<PushAction> {
+        let PlanLine {
             person,
             mark: Some(mark),
             ..
         } = &self.entries[at]
         else {
-            return Ok(Step::AwaitsReview);
+            return Ok(PushAction::AwaitsReview);
         };
         let (session, id, user) = (self.session, self.assignment.id, person.user);
         let file = if self.assignment.takes_feedback("file") {
@@ -307,9 +310,9 @@ impl<'a> Plan<'a> {
         sent.after = Some(after);
         self.journal.note(user, sent)?;
         Ok(if after.is(Some(mark.grade)) {
-            Step::Sent
+            PushAction::Sent
         } else {
-            Step::Dropped
+            PushAction::Dropped
         })
     }
 
@@ -323,7 +326,11 @@ impl<'a> Plan<'a> {
             site = manifest.site,
             maximum = manifest.maximum
         )];
-        for entry in self.entries.iter().filter(|entry| entry.step == Step::Send) {
+        for entry in self
+            .entries
+            .iter()
+            .filter(|entry| entry.step == PushAction::Send)
+        {
             let Some(mark) = &entry.mark else { continue };
             let (name, now) = (name(entry.person), self.state.grade(entry.person.user));
             let change = match now.value {
@@ -362,26 +369,26 @@ impl<'a> Plan<'a> {
 
     /// What became of the others or, once they are sent, of all.
     pub fn outcomes(&self, lang: Lang) -> Vec<String> {
-        let mut names: BTreeMap<Step, Vec<String>> = BTreeMap::new();
+        let mut names: BTreeMap<PushAction, Vec<String>> = BTreeMap::new();
         for entry in &self.entries {
             names
                 .entry(entry.step)
                 .or_default()
                 .push(name(entry.person));
         }
-        let word = |(step, names): (Step, Vec<String>)| {
+        let word = |(step, names): (PushAction, Vec<String>)| {
             let code = match step {
-                Step::Send => return None,
-                Step::Sent => "push-sent",
-                Step::Unchanged => "push-unchanged",
-                Step::AwaitsReview => "push-awaits-review",
-                Step::KeepsEarlierMark => "push-keeps-earlier",
-                Step::HandInChanged => "push-hand-in-changed",
-                Step::MarkChanged => "push-mark-changed",
-                Step::Corrected => "push-corrected",
-                Step::Hidden => "push-hidden",
-                Step::LeftTheCourse => "push-left",
-                Step::Dropped => "push-dropped",
+                PushAction::Send => return None,
+                PushAction::Sent => "push-sent",
+                PushAction::Unchanged => "push-unchanged",
+                PushAction::AwaitsReview => "push-awaits-review",
+                PushAction::KeepsEarlierMark => "push-keeps-earlier",
+                PushAction::HandInChanged => "push-hand-in-changed",
+                PushAction::MarkChanged => "push-mark-changed",
+                PushAction::Corrected => "push-corrected",
+                PushAction::Hidden => "push-hidden",
+                PushAction::LeftTheCourse => "push-left",
+                PushAction::Dropped => "push-dropped",
             };
             Some(say!(lang, code, count = names.len(), names = names))
         };
@@ -415,15 +422,15 @@ impl Known<'_> {
         mark: &Outgoing,
         digest: &str,
         comment: impl Fn() -> Result<Option<String>>,
-    ) -> Result<Step> {
+    ) -> Result<PushAction> {
         let Self { pulled, sent, now } = *self;
         let is_right = now.is(Some(mark.grade));
         // A later pull must not let the same mark undo a correction made on Moodle.
         if sent.is_some_and(|sent| sent.digest == digest && sent.has_arrived(now)) {
             return Ok(if is_right {
-                Step::Unchanged
+                PushAction::Unchanged
             } else {
-                Step::Corrected
+                PushAction::Corrected
             });
         }
         // What this folder last saw or left there.
@@ -445,22 +452,22 @@ impl Known<'_> {
         }
         if !expected.iter().any(|one| now.is(one.value)) {
             return Ok(if is_right {
-                Step::Unchanged
+                PushAction::Unchanged
             } else {
-                Step::MarkChanged
+                PushAction::MarkChanged
             });
         }
         let is_untouched = expected.contains(&now);
         if is_untouched && (sent.is_some() || !is_right) {
-            return Ok(Step::Send);
+            return Ok(PushAction::Send);
         }
         // Only the comment can tell: the time also moves when a teacher merely opens the student.
         let is_ours = |text: &String| sent.is_some_and(|sent| sent.comments.contains(text));
         Ok(match comment()? {
-            Some(text) if is_ours(&text) => Step::Send,
-            Some(text) if is_right && text == words(&mark.comment) => Step::Unchanged,
-            Some(_) if !is_untouched => Step::MarkChanged,
-            _ => Step::Send,
+            Some(text) if is_ours(&text) => PushAction::Send,
+            Some(text) if is_right && text == words(&mark.comment) => PushAction::Unchanged,
+            Some(_) if !is_untouched => PushAction::MarkChanged,
+            _ => PushAction::Send,
         })
     }
 }
@@ -499,7 +506,7 @@ mod tests {
         sent: Option<&Sent>,
         now: Grade,
         comment: Option<&str>,
-    ) -> Step {
+    ) -> PushAction {
         let mark = Outgoing {
             grade: wanted,
             comment: "<p>New</p>".into(),
@@ -512,18 +519,18 @@ mod tests {
 
     #[test]
     fn a_first_push_sends_over_nothing_that_came_after_the_pull() {
-        assert_eq!(step(12.0, NONE, None, NONE, None), Step::Send);
+        assert_eq!(step(12.0, NONE, None, NONE, None), PushAction::Send);
         assert_eq!(
             step(12.0, grade(9.0, 1), None, grade(9.0, 1), Some("Hers")),
-            Step::Send
+            PushAction::Send
         );
         assert_eq!(
             step(12.0, NONE, None, grade(9.0, 2), None),
-            Step::MarkChanged
+            PushAction::MarkChanged
         );
         assert_eq!(
             step(12.0, grade(9.0, 1), None, grade(9.0, 2), Some("Hers")),
-            Step::MarkChanged
+            PushAction::MarkChanged
         );
         assert_eq!(
             step(
@@ -536,7 +543,7 @@ mod tests {
                 },
                 None
             ),
-            Step::Send
+            PushAction::Send
         );
     }
 
@@ -544,15 +551,15 @@ mod tests {
     fn what_moodle_already_has_is_not_sent_even_from_a_new_folder() {
         assert_eq!(
             step(12.0, NONE, None, grade(12.0, 2), None),
-            Step::Unchanged
+            PushAction::Unchanged
         );
         assert_eq!(
             step(12.0, grade(12.0, 2), None, grade(12.0, 2), Some("New")),
-            Step::Unchanged
+            PushAction::Unchanged
         );
         assert_eq!(
             step(12.0, grade(12.0, 2), None, grade(12.0, 2), None),
-            Step::Send
+            PushAction::Send
         );
     }
 
@@ -564,47 +571,47 @@ mod tests {
         );
         assert_eq!(
             step(13.0, NONE, Some(&old), grade(12.0, 2), None),
-            Step::Send
+            PushAction::Send
         );
         assert_eq!(
             step(12.0, NONE, Some(&same), grade(12.0, 2), None),
-            Step::Unchanged
+            PushAction::Unchanged
         );
         assert_eq!(
             step(13.0, NONE, Some(&old), grade(15.0, 3), None),
-            Step::MarkChanged
+            PushAction::MarkChanged
         );
         assert_eq!(
             step(12.0, grade(15.0, 3), Some(&same), grade(15.0, 3), None),
-            Step::Corrected
+            PushAction::Corrected
         );
         assert_eq!(
             step(13.0, grade(15.0, 3), Some(&old), grade(15.0, 3), None),
-            Step::Send
+            PushAction::Send
         );
         // She put back the mark that she had given before the pull.
         assert_eq!(
             step(13.0, grade(9.0, 1), Some(&old), grade(9.0, 3), Some("Old")),
-            Step::MarkChanged
+            PushAction::MarkChanged
         );
     }
 
     #[test]
     fn a_save_that_was_cut_off_is_made_once() {
         let cut = sent("new", NONE, None);
-        assert_eq!(step(12.0, NONE, Some(&cut), NONE, None), Step::Send);
+        assert_eq!(step(12.0, NONE, Some(&cut), NONE, None), PushAction::Send);
         assert_eq!(
             step(12.0, NONE, Some(&cut), grade(12.0, 2), None),
-            Step::Unchanged
+            PushAction::Unchanged
         );
         let feedback_alone = sent("new", grade(12.0, 2), None);
         assert_eq!(
             step(12.0, NONE, Some(&feedback_alone), grade(12.0, 2), None),
-            Step::Send
+            PushAction::Send
         );
         assert_eq!(
             step(12.0, NONE, Some(&feedback_alone), grade(12.0, 3), None),
-            Step::Unchanged
+            PushAction::Unchanged
         );
         assert_eq!(
             step(
@@ -614,7 +621,7 @@ mod tests {
                 grade(12.0, 2),
                 Some("Old")
             ),
-            Step::Send
+            PushAction::Send
         );
     }
 
@@ -623,7 +630,7 @@ mod tests {
         let dropped = sent("new", grade(9.0, 1), Some(grade(9.0, 2)));
         assert_eq!(
             step(12.0, grade(9.0, 1), Some(&dropped), grade(9.0, 2), None),
-            Step::Send
+            PushAction::Send
         );
     }
 }

@@ -87,20 +87,20 @@ impl Site {
 }
 
 /// It has no `Debug`, which would show the token.
-pub struct Session {
+pub struct MoodleClient {
     pub(super) site: Site,
     agent: ureq::Agent,
     /// The token or, until there is one, the password.
     secret: String,
 }
 
-struct Reply {
+struct HttpReply {
     status: u16,
     content_type: String,
     body: Vec<u8>,
 }
 
-impl Session {
+impl MoodleClient {
     pub fn new(site: Site, token: &str) -> Self {
         #[expect(
             deprecated,
@@ -225,14 +225,14 @@ impl Session {
         })
     }
 
-    fn post(&self, address: &str, content_type: &str, body: &[u8]) -> Result<Reply> {
-        let exchange = || -> Result<Reply, ureq::Error> {
+    fn post(&self, address: &str, content_type: &str, body: &[u8]) -> Result<HttpReply> {
+        let exchange = || -> Result<HttpReply, ureq::Error> {
             let mut response = self
                 .agent
                 .post(address)
                 .content_type(content_type)
                 .send(body)?;
-            Ok(Reply {
+            Ok(HttpReply {
                 status: response.status().as_u16(),
                 content_type: response.body().mime_type().unwrap_or_default().to_owned(),
                 body: response
@@ -251,7 +251,7 @@ impl Session {
         })
     }
 
-    fn expect_ok(&self, reply: &Reply) -> Result<()> {
+    fn expect_ok(&self, reply: &HttpReply) -> Result<()> {
         let site = &self.site.root;
         match reply.status {
             200 => Ok(()),

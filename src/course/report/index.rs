@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use askama::Template;
 
 use super::similar::Clusters;
-use super::{Link, Table, called, headline, notices, own_reviews, rubrics, students, telling};
+use super::{Link, MarksTable, called, headline, notices, own_reviews, rubrics, students, telling};
 use crate::course::words_of;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::class::{
@@ -21,7 +21,7 @@ const MOST_BARS: f64 = 20.0;
 
 #[derive(Template)]
 #[template(path = "course/report/templates/index.html")]
-struct Index<'a> {
+struct IndexPage<'a> {
     lang: Lang,
     title: String,
     heading: &'a Heading,
@@ -40,7 +40,7 @@ pub fn index(heading: &Heading, overview: &Overview, lang: Lang) -> String {
     for row in &overview.rows {
         *name_counts.entry(words_of(&row.identity.name)).or_default() += 1;
     }
-    Index {
+    IndexPage {
         name_counts,
         lang,
         title: line(heading.title.get(lang)),
@@ -50,7 +50,7 @@ pub fn index(heading: &Heading, overview: &Overview, lang: Lang) -> String {
     .to_string()
 }
 
-impl Index<'_> {
+impl IndexPage<'_> {
     fn headline(&self) -> String {
         headline(self.heading, self.overview, self.lang)
     }
@@ -142,10 +142,10 @@ impl Index<'_> {
         Clusters::of_report(self.overview, self.lang)
     }
 
-    fn table(&self) -> Table<'_> {
+    fn table(&self) -> MarksTable<'_> {
         let rows = self.overview.rows.iter();
         let rows = rows.map(|row| (Link::to(format!("students/{}.html", row.slug), row), row));
-        Table {
+        MarksTable {
             lang: self.lang,
             heading: self.heading,
             rows: rows.collect(),

@@ -15,7 +15,7 @@ pub use grades::{
 };
 pub use index::index;
 pub use summary::summary;
-pub use table::{Link, SearchStatus, Table};
+pub use table::{Link, MarksTable, SearchStatus};
 
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::class::{FailureGroup, Heading, Overview, Row, Symptom};

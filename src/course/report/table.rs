@@ -28,13 +28,13 @@ impl Link {
 
 #[derive(Template)]
 #[template(path = "course/report/templates/table.html")]
-pub struct Table<'a> {
+pub struct MarksTable<'a> {
     pub lang: Lang,
     pub heading: &'a Heading,
     pub rows: Vec<(Link, &'a Row)>,
 }
 
-impl askama::filters::HtmlSafe for Table<'_> {}
+impl askama::filters::HtmlSafe for MarksTable<'_> {}
 
 /// The line that says what a search of a table has found, with blanks that the page's script fills.
 #[derive(Template)]
@@ -67,7 +67,7 @@ impl SearchStatus {
     }
 }
 
-impl Table<'_> {
+impl MarksTable<'_> {
     fn points(&self, standing: &Standing) -> String {
         match standing.points() {
             None => "?".to_owned(),

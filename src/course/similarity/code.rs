@@ -9,7 +9,7 @@ use crate::model::outcome::class::{Column, Source};
 
 /// So many statements in a row, found in the given code, are taken to come from it.
 const GIVEN_RUN: usize = 2;
-/// In terms. Shorter programs are alike by chance.
+/// In tokens. Shorter programs are alike by chance.
 const LEAST_SIZE: usize = 40;
 /// What lies beyond is not compared.
 const MOST_STATEMENTS: usize = 5000;
@@ -21,7 +21,7 @@ pub struct CodeReader<'a> {
     given_features: HashSet<Feature>,
 }
 
-pub struct Code {
+pub struct OwnCode {
     pub own: Vec<Placed>,
     /// None where a likeness would mean nothing.
     pub features: Option<Vec<Feature>>,
@@ -53,7 +53,7 @@ impl<'a> CodeReader<'a> {
         }
     }
 
-    pub fn read(&self, sources: &[Source]) -> Code {
+    pub fn read(&self, sources: &[Source]) -> OwnCode {
         let (mut own, mut all, mut chooses) = (Vec::new(), Vec::new(), false);
         for (file, source) in sources.iter().enumerate() {
             let Some((mut statements, has_choice)) = cut(self.column, source) else {
@@ -82,7 +82,7 @@ impl<'a> CodeReader<'a> {
         all.dedup();
         all.shrink_to_fit();
         let size: usize = own.iter().map(|one| one.statement.size).sum();
-        Code {
+        OwnCode {
             own,
             // A program that makes no choice, such as one that prints a figure, has one right form.
             features: (chooses && size >= LEAST_SIZE).then_some(all),

@@ -27,7 +27,7 @@ use crate::model::outcome::similarity::{Author, Match, SimilarPair};
 use crate::model::outcome::{Diff, ExerciseOutcome, Kind, Outcome};
 use code::CodeReader;
 pub use passages::Passage;
-use scores::{Fingerprint, Index};
+use scores::{FeatureIndex, Fingerprint};
 
 /// What the key of a match begins with, among the keys that the log dismisses.
 pub const KEY_PREFIX: &str = "similar-";
@@ -76,14 +76,14 @@ fn wrong_answers(exercise: &ExerciseOutcome) -> Option<String> {
 
 /// The fingerprints of a class, gathered one student at a time.
 pub struct Corpus<'a> {
-    exercises: Vec<Programs<'a>>,
+    exercises: Vec<ExerciseCorpus<'a>>,
     authors: Vec<Author>,
     /// Of each student's whole work.
     digests: Vec<String>,
 }
 
 /// Those of one exercise.
-struct Programs<'a> {
+struct ExerciseCorpus<'a> {
     id: &'a str,
     reader: CodeReader<'a>,
     fingerprints: Vec<Fingerprint>,
@@ -93,7 +93,7 @@ struct Programs<'a> {
 
 impl<'a> Corpus<'a> {
     pub fn new(heading: &'a Heading) -> Self {
-        let programs = |column: &'a Column| Programs {
+        let programs = |column: &'a Column| ExerciseCorpus {
             id: &column.id,
             reader: CodeReader::new(column),
             fingerprints: Vec::new(),
@@ -187,7 +187,7 @@ impl<'a> Corpus<'a> {
         let (students, teams) = (self.authors.len(), self.teams(worksheet));
         self.add_earlier(folder)?;
         let mut matches: BTreeMap<_, Vec<Match>> = BTreeMap::new();
-        for Programs {
+        for ExerciseCorpus {
             id,
             fingerprints,
             origins,
@@ -198,7 +198,7 @@ impl<'a> Corpus<'a> {
                 let (a, b) = (origins[one].0, origins[other].0);
                 a.min(b) < students && teams.get(&a).is_none_or(|team| teams.get(&b) != Some(team))
             };
-            for ((one, other), score) in Index::new(fingerprints).pairs(may_pair) {
+            for ((one, other), score) in FeatureIndex::new(fingerprints).pairs(may_pair) {
                 let [(a, _), (b, _)] = [&origins[one], &origins[other]];
                 // Earlier work is known by its code alone, since its folder may get another name.
                 let side = |(place, code): &(usize, String)| {

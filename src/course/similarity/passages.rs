@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::code::{Code, Placed};
+use super::code::{OwnCode, Placed};
 
-/// In terms. Less is in any two programs.
+/// In tokens. Less is in any two programs.
 const LEAST_SIZE: usize = 8;
 /// A shape that a program repeats more often starts no passage further on.
 const MOST_STARTS: usize = 50;
@@ -15,7 +15,7 @@ const MOST_STARTS: usize = 50;
 pub type Passage = [(usize, RangeInclusive<u32>); 2];
 
 /// In the order of the first program. The longest are taken first, and no statement is in two.
-pub fn passages(codes: &[Code; 2]) -> Vec<Passage> {
+pub fn passages(codes: &[OwnCode; 2]) -> Vec<Passage> {
     let [left, right] = [&codes[0].own, &codes[1].own];
     let mut starts: HashMap<u64, Vec<usize>> = HashMap::new();
     for (at, one) in right.iter().enumerate() {

@@ -31,7 +31,7 @@ pub struct Score {
     pub wrong_answers: Option<usize>,
 }
 
-pub struct Index<'a> {
+pub struct FeatureIndex<'a> {
     programs: &'a [Fingerprint],
     /// Each feature that counts, with its weight and the programs that have it.
     features: HashMap<Feature, (f64, Vec<u32>)>,
@@ -39,7 +39,7 @@ pub struct Index<'a> {
     sizes: Vec<f64>,
 }
 
-impl<'a> Index<'a> {
+impl<'a> FeatureIndex<'a> {
     pub fn new(programs: &'a [Fingerprint]) -> Self {
         let mut features: HashMap<_, (f64, Vec<u32>)> = HashMap::new();
         for (program, number) in programs.iter().zip(0..) {

@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
-use super::spelling::Term::{self, Name, Sign, Text};
+use super::spelling::Atom::{self, Name, Sign, Text};
 use super::spelling::spell;
 use crate::lang::syntax::{Lexicon, Token, TokenKind};
 
@@ -33,8 +33,8 @@ pub fn statements(tokens: &[Token], lexicon: &Lexicon) -> Vec<Statement> {
         let (Some(first), Some(last)) = (run.first(), run.last()) else {
             continue;
         };
-        for terms in spell(run, lexicon) {
-            all.extend(Statement::new(terms, first.line..=last.line));
+        for atoms in spell(run, lexicon) {
+            all.extend(Statement::new(atoms, first.line..=last.line));
         }
     }
     all
@@ -73,19 +73,19 @@ fn runs<'a>(tokens: &'a [Token], lexicon: &Lexicon) -> Vec<&'a [Token]> {
 
 impl Statement {
     /// None for what does nothing, such as a string that documents a function.
-    fn new(terms: Vec<Term>, lines: RangeInclusive<u32>) -> Option<Self> {
-        if terms.len() < 3 && terms.iter().all(|term| matches!(term, Text(_) | Sign(_))) {
+    fn new(atoms: Vec<Atom>, lines: RangeInclusive<u32>) -> Option<Self> {
+        if atoms.len() < 3 && atoms.iter().all(|atom| matches!(atom, Text(_) | Sign(_))) {
             return None;
         }
         let (mut uses, mut strings, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        for &term in &terms {
-            match term {
+        for &atom in &atoms {
+            match atom {
                 Name(name) => uses.push(hash(name)),
                 Text(text) => strings.push(hash(text)),
                 other => others.push(other),
             }
         }
-        let target = match terms[0] {
+        let target = match atoms[0] {
             Name(name) if !others.contains(&Sign("<")) && !others.contains(&Sign("==")) => {
                 Some(hash(name))
             }
@@ -93,7 +93,7 @@ impl Statement {
         };
         // How a message is put together says nothing.
         if !strings.is_empty() {
-            others.retain(|term| !matches!(term, Sign("," | "+" | "." | "%" | "<<")));
+            others.retain(|atom| !matches!(atom, Sign("," | "+" | "." | "%" | "<<")));
         }
         others.sort_unstable();
         uses.sort_unstable();
@@ -113,7 +113,7 @@ impl Statement {
             names,
             strings,
             lines,
-            size: terms.len(),
+            size: atoms.len(),
         })
     }
 }

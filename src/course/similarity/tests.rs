@@ -37,7 +37,7 @@ fn fingerprints(given: &[String], class: &[Vec<String>]) -> Vec<Fingerprint> {
 }
 
 fn listed(given: &[String], class: &[Vec<String>]) -> Vec<(usize, usize)> {
-    let pairs = Index::new(&fingerprints(given, class)).pairs(|_, _| true);
+    let pairs = FeatureIndex::new(&fingerprints(given, class)).pairs(|_, _| true);
     pairs.into_keys().collect()
 }
 
@@ -88,7 +88,7 @@ fn wrong_answers_count_only_when_they_are_rare() {
         for one in &mut class[..erring] {
             one.wrong_answers = Some("same".into());
         }
-        let score = Index::new(&class).scores(0)[1];
+        let score = FeatureIndex::new(&class).scores(0)[1];
         (score.value, score.wrong_answers)
     };
     assert!(score(2).0 > score(0).0 && score(2).1 == Some(2));

@@ -153,7 +153,7 @@ struct TermPage<'a> {
 }
 
 /// A number in the table, with what it sorts by.
-struct Figure {
+struct NumberCell {
     text: String,
     key: f64,
     class: &'static str,
@@ -193,14 +193,14 @@ impl TermPage<'_> {
     }
 
     /// The grade, each group, then each assignment.
-    fn figures(&self, student: &Transcript) -> Vec<Figure> {
+    fn figures(&self, student: &Transcript) -> Vec<NumberCell> {
         let figure = |value: Option<f64>| match value {
-            Some(key) => Figure {
+            Some(key) => NumberCell {
                 text: self.lang.points(key),
                 key,
                 class: "",
             },
-            None => Figure {
+            None => NumberCell {
                 text: "?".to_owned(),
                 key: -1.0,
                 class: "review",

@@ -16,7 +16,7 @@ const ANONYMOUS: &str = "Participant";
 
 /// One person, in one assignment.
 #[derive(Clone, Debug, Default)]
-pub struct Record {
+pub struct TermRecord {
     /// Its place in the course.
     pub assignment: usize,
     /// In that assignment alone.
@@ -31,10 +31,10 @@ pub struct Record {
     pub mistakes: BTreeSet<String>,
 }
 
-pub struct Graded {
+pub struct AssignmentRecords {
     pub title: String,
     pub due: Option<Moment>,
-    pub records: Vec<Record>,
+    pub records: Vec<TermRecord>,
     /// The site and the activity that it was pulled from.
     pub activity: Option<(String, u64)>,
     /// The same in a copy of the folder.
@@ -42,7 +42,7 @@ pub struct Graded {
 }
 
 /// With the decisions that were made since the results were written.
-pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
+pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<AssignmentRecords> {
     let results = read_results(folder)?;
     let (heading, path) = (&results.heading, folder.to_string_lossy());
     if heading.shard.is_some() {
@@ -62,13 +62,13 @@ pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
         .as_ref()
         .and_then(|sheet| sheet.manifest());
     let site = pulled.map_or("", |pulled| &pulled.site);
-    let record = |id: &str, name: &str, account: &Account| Record {
+    let record = |id: &str, name: &str, account: &Account| TermRecord {
         assignment,
         id: id.to_owned(),
         name: if name.is_empty() { ANONYMOUS } else { name }.to_owned(),
         email: account.email.clone().or_else(|| address(id)),
         user: account.user.map(|user| (site.to_owned(), user.to_string())),
-        ..Record::default()
+        ..TermRecord::default()
     };
     let mut records = Vec::new();
     for (place, student) in results.students.students().enumerate() {
@@ -87,7 +87,7 @@ pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
         };
         for member in members {
             let (mark, mistakes) = (Some(member.mark.mark), mistakes.clone());
-            records.push(Record {
+            records.push(TermRecord {
                 mark,
                 mistakes,
                 ..record(&member.id, &member.name, &member.account)
@@ -108,7 +108,7 @@ pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
             };
             let own = record(&who.id, name, &who.account);
             let user = own.user.clone().or_else(|| lasting_id(who));
-            records.push(Record {
+            records.push(TermRecord {
                 mark: Some(settled.student.mark.mark),
                 mistakes,
                 user,
@@ -121,7 +121,7 @@ pub fn read(folder: &Path, assignment: usize, lang: Lang) -> Result<Graded> {
         .iter()
         .flat_map(|sheet| sheet.without_submission());
     records.extend(absent.map(|row| record(&row.number, &row.name, &row.account)));
-    Ok(Graded {
+    Ok(AssignmentRecords {
         title: heading.title.get(lang).to_owned(),
         due: heading.late.map(|late| late.due),
         records,

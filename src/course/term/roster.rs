@@ -3,13 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::record::Record;
+use super::record::TermRecord;
 use crate::course::words_of;
 use crate::model::messages::{Message, message};
 
 #[derive(Default)]
 pub struct Learner {
-    pub records: Vec<Record>,
+    pub records: Vec<TermRecord>,
     /// The teacher has listed them under `same`.
     pub is_confirmed: bool,
     /// Their number among the doubts, shared with those whom they may be.
@@ -19,7 +19,7 @@ pub struct Learner {
 impl Learner {
     /// As a platform writes it, rather than as a folder is called.
     pub fn name(&self) -> &str {
-        let rank = |one: &&Record| {
+        let rank = |one: &&TermRecord| {
             (
                 one.email.is_some() || one.user.is_some(),
                 one.name.contains(' '),
@@ -38,7 +38,7 @@ impl Learner {
             .find_map(|one| one.email.as_deref())
     }
 
-    pub fn in_assignment(&self, place: usize) -> Option<&Record> {
+    pub fn in_assignment(&self, place: usize) -> Option<&TermRecord> {
         self.records
             .iter()
             .find(|one| one.assignment == place && one.mark.is_some())
@@ -50,7 +50,7 @@ impl Learner {
             .any(|one| one.email.is_some() || one.user.is_some())
     }
 
-    fn any_pair(&self, other: &Self, holds: impl Fn(&Record, &Record) -> bool) -> bool {
+    fn any_pair(&self, other: &Self, holds: impl Fn(&TermRecord, &TermRecord) -> bool) -> bool {
         self.records
             .iter()
             .any(|own| other.records.iter().any(|theirs| holds(own, theirs)))
@@ -86,7 +86,7 @@ impl Learner {
 
 /// `folders` names each assignment, as `same` does.
 pub fn join(
-    records: Vec<Record>,
+    records: Vec<TermRecord>,
     same: &[Vec<String>],
     folders: &[&str],
 ) -> Result<Vec<Learner>, Message> {
@@ -96,7 +96,7 @@ pub fn join(
         |one| one.user.clone(),
         |a, b| !a.both_hand_in(b),
     );
-    let is_other_user = |a: &Record, b: &Record| a.assignment == b.assignment;
+    let is_other_user = |a: &TermRecord, b: &TermRecord| a.assignment == b.assignment;
     merge(
         &mut learners,
         |one| one.email.clone(),
@@ -112,13 +112,13 @@ pub fn join(
 }
 
 /// How `same` names a record.
-pub fn reference(record: &Record, folders: &[&str]) -> String {
+pub fn reference(record: &TermRecord, folders: &[&str]) -> String {
     format!("{}#{}", folders[record.assignment], record.id)
 }
 
 /// A record that two lists name goes to both: it is a team's.
 fn by_teacher(
-    records: Vec<Record>,
+    records: Vec<TermRecord>,
     same: &[Vec<String>],
     folders: &[&str],
 ) -> Result<Vec<Learner>, Message> {
@@ -127,7 +127,7 @@ fn by_teacher(
         let mut places = BTreeSet::new();
         for name in names {
             let (email, words) = (name.to_lowercase(), words_of(name));
-            let is_named = |one: &Record| {
+            let is_named = |one: &TermRecord| {
                 reference(one, folders) == *name
                     || one.email.as_ref() == Some(&email)
                     || words_of(&one.name) == words
@@ -173,7 +173,7 @@ fn by_teacher(
 /// Makes one learner of all who share a key, provided that any two of them `fit`.
 fn merge<K: Ord>(
     learners: &mut Vec<Learner>,
-    key: impl Fn(&Record) -> Option<K>,
+    key: impl Fn(&TermRecord) -> Option<K>,
     fit: impl Fn(&Learner, &Learner) -> bool,
 ) {
     let mut holders: BTreeMap<K, BTreeSet<usize>> = BTreeMap::new();
@@ -272,14 +272,14 @@ mod tests {
     fn joined(records: &[&str], same: &[&[&str]]) -> Vec<String> {
         let record = |(id, text): (usize, &&str)| {
             let mut parts = text.split('|').map(str::to_owned);
-            Record {
+            TermRecord {
                 id: id.to_string(),
                 assignment: parts.next().unwrap().parse().unwrap(),
                 name: parts.next().unwrap(),
                 email: parts.next().filter(|email| !email.is_empty()),
                 user: parts.next().map(|user| (String::new(), user)),
                 mark: Some(Mark::default()),
-                ..Record::default()
+                ..TermRecord::default()
             }
         };
         let same: Vec<Vec<_>> = same

@@ -7,25 +7,25 @@
 use std::path::Path;
 
 use super::join::teams;
-use crate::course::table::{self, Names, Row, Table, is_named};
+use crate::course::table::{self, Headings, Table, TableRow, is_named};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
 use crate::model::outcome::class::Identity;
 use crate::model::outcome::decision::number;
 
-const IDENTIFIER: Names = &["identifier", "identifiant"];
-const NAME: Names = &["full name", "nom complet"];
-const STATUS: Names = &["status", "statut"];
-const DUE: Names = &["due date", "date de remise", "date d'echeance"];
-const GROUP: Names = &["group", "groupe"];
-const GRADE: Names = &["grade", "note"];
-const MAXIMUM: Names = &["maximum grade", "note maximale"];
-const HANDED_IN: Names = &[
+const IDENTIFIER: Headings = &["identifier", "identifiant"];
+const NAME: Headings = &["full name", "nom complet"];
+const STATUS: Headings = &["status", "statut"];
+const DUE: Headings = &["due date", "date de remise", "date d'echeance"];
+const GROUP: Headings = &["group", "groupe"];
+const GRADE: Headings = &["grade", "note"];
+const MAXIMUM: Headings = &["maximum grade", "note maximale"];
+const HANDED_IN: Headings = &[
     "last modified (submission)",
     "derniere modification (travail remis)",
 ];
-const GRADED: Names = &["last modified (grade)", "derniere modification (note)"];
-const COMMENT: Names = &[
+const GRADED: Headings = &["last modified (grade)", "derniere modification (note)"];
+const COMMENT: Headings = &[
     "feedback comments",
     "feedback par commentaires",
     "commentaires de feedback",
@@ -50,10 +50,10 @@ pub struct Columns {
 /// With `needs_times`, a doubt on a column that bears on lateness is an error too.
 pub fn read(path: &Path, needs_times: bool, class: &[&Identity]) -> Result<(Table, Columns)> {
     if let Some(table) = Table::read(path, &[IDENTIFIER, GRADE])? {
-        let columns = Shape(&table).by_name(needs_times)?;
+        let columns = ColumnFinder(&table).by_name(needs_times)?;
         return Ok((table, columns));
     }
-    let is_header = |row: &Row| {
+    let is_header = |row: &TableRow| {
         let titles = row
             .cells
             .iter()
@@ -62,15 +62,15 @@ pub fn read(path: &Path, needs_times: bool, class: &[&Identity]) -> Result<(Tabl
     };
     let table = Table::read_from(path, is_header)?;
     let table = table.ok_or_else(|| table::fault(path, None, message!("worksheet-no-header")))?;
-    let columns = Shape(&table).by_order(needs_times, class)?;
+    let columns = ColumnFinder(&table).by_order(needs_times, class)?;
     Ok((table, columns))
 }
 
 /// What a table's columns hold.
 #[derive(Clone, Copy)]
-struct Shape<'a>(&'a Table);
+struct ColumnFinder<'a>(&'a Table);
 
-impl<'a> Shape<'a> {
+impl<'a> ColumnFinder<'a> {
     fn by_name(self, needs_times: bool) -> Result<Columns> {
         let table = self.0;
         let required = |names, code| {

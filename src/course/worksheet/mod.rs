@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::dates;
 use super::moodle::{MANIFEST, Manifest};
-use super::table::{Row, Table};
+use super::table::{Table, TableRow};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{Lang, message, say};
 use crate::model::outcome::Moment;
@@ -23,13 +23,13 @@ use status::StatusCell;
 
 const WORKSHEET: &str = "worksheet.csv";
 
-enum Origin {
+enum SheetSource {
     Table(Table, Columns),
     Pull(Manifest),
 }
 
 pub struct Worksheet {
-    origin: Origin,
+    origin: SheetSource,
     /// One for each row of the table.
     participants: Vec<Participant>,
     /// The rows of each student of the class.
@@ -75,7 +75,7 @@ impl Worksheet {
         read_timing(&table, &columns, heading, &mut participants);
         join::join(&mut participants, class);
         Ok(Self::new(
-            Origin::Table(table, columns),
+            SheetSource::Table(table, columns),
             participants,
             class,
         ))
@@ -117,10 +117,10 @@ impl Worksheet {
                 is_member: team.is_some(),
             });
         }
-        Ok(Self::new(Origin::Pull(manifest), participants, class))
+        Ok(Self::new(SheetSource::Pull(manifest), participants, class))
     }
 
-    fn new(origin: Origin, participants: Vec<Participant>, class: &[&Identity]) -> Self {
+    fn new(origin: SheetSource, participants: Vec<Participant>, class: &[&Identity]) -> Self {
         let mut rows_of = vec![Vec::new(); class.len()];
         for (row, participant) in participants.iter().enumerate() {
             if let Some(student) = participant.student {
@@ -136,8 +136,8 @@ impl Worksheet {
 
     pub fn manifest(&self) -> Option<&Manifest> {
         match &self.origin {
-            Origin::Table(..) => None,
-            Origin::Pull(manifest) => Some(manifest),
+            SheetSource::Table(..) => None,
+            SheetSource::Pull(manifest) => Some(manifest),
         }
     }
 
@@ -218,8 +218,8 @@ impl Worksheet {
         verdict: impl Fn(usize, &Participant) -> Option<(f64, String)>,
     ) -> io::Result<()> {
         let (table, columns) = match &self.origin {
-            Origin::Table(table, columns) => (table, columns),
-            Origin::Pull(manifest) => return Ok(serde_json::to_writer_pretty(out, manifest)?),
+            SheetSource::Table(table, columns) => (table, columns),
+            SheetSource::Pull(manifest) => return Ok(serde_json::to_writer_pretty(out, manifest)?),
         };
         let Table {
             separator,
@@ -274,7 +274,7 @@ impl Worksheet {
 fn participant(
     table: &Table,
     columns: &Columns,
-    row: &Row,
+    row: &TableRow,
     heading: &Heading,
 ) -> Result<Participant> {
     let mut beyond_header = row.cells.iter().skip(table.header.cells.len());
@@ -323,7 +323,7 @@ fn read_timing(
     heading: &Heading,
     participants: &mut [Participant],
 ) {
-    let read = |row: &Row| {
+    let read = |row: &TableRow| {
         (
             StatusCell::parse(row.cell(columns.status)),
             dates::parse(row.cell(columns.due)),

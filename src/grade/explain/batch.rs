@@ -8,12 +8,12 @@ use serde_json::json;
 
 use super::causes::cause_at;
 use super::common_ground::Observation;
-use super::draft::{Draft, line_at, runnable};
+use super::draft::{PartialRepair, line_at, runnable};
 use super::evaluator::{Evaluator, Flags};
 use super::fresh_calls::{self, module_name, test_sources};
-use super::inputs::Family;
+use super::inputs::InputFamily;
 use super::search::MAX_STEPS;
-use super::targets::Target;
+use super::targets::RepairTarget;
 use super::{candidates, observations};
 use crate::lang::Build;
 use crate::lang::calls::Expected;
@@ -35,10 +35,10 @@ const OUTPUT: usize = 16 << 20;
 const MAX_BYTES: usize = 2 << 20;
 
 /// The turns that a case printed, or the value of its call. `None` if it died.
-type Outcome = Option<Vec<String>>;
+type Printed = Option<Vec<String>>;
 
 #[derive(Clone, Default, Serialize)]
-struct Case {
+struct BatchCase {
     input: String,
     setup: String,
     call: String,
@@ -46,8 +46,8 @@ struct Case {
 
 #[derive(Clone)]
 #[allow(clippy::large_enum_variant, reason = "a batch holds few")]
-enum Wanted<'a> {
-    Output(Target<'a>),
+enum Goal<'a> {
+    Output(RepairTarget<'a>),
     Value(Vec<String>),
     /// An assertion, which only has to get to its end.
     End,
@@ -55,12 +55,12 @@ enum Wanted<'a> {
 
 #[derive(Clone)]
 struct Trial<'a> {
-    case: Case,
-    wanted: Wanted<'a>,
+    case: BatchCase,
+    wanted: Goal<'a>,
     is_visible: bool,
     is_beyond: bool,
     /// What the student's own program gives.
-    own: Outcome,
+    own: Printed,
 }
 
 pub struct Batch<'e, 'a> {
@@ -73,7 +73,7 @@ pub struct Batch<'e, 'a> {
 }
 
 impl<'a> Trial<'a> {
-    fn new(case: Case, wanted: Wanted<'a>, is_visible: bool) -> Self {
+    fn new(case: BatchCase, wanted: Goal<'a>, is_visible: bool) -> Self {
         Self {
             case,
             wanted,
@@ -83,31 +83,31 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn of_target(target: &Target<'a>) -> Self {
+    fn of_target(target: &RepairTarget<'a>) -> Self {
         let input = String::from_utf8_lossy(&target.read()).into_owned();
         Self::new(
-            Case {
+            BatchCase {
                 input,
-                ..Case::default()
+                ..BatchCase::default()
             },
-            Wanted::Output(target.clone()),
+            Goal::Output(target.clone()),
             target.is_visible(),
         )
     }
 
-    fn passes(&self, outcome: &Outcome) -> bool {
+    fn passes(&self, outcome: &Printed) -> bool {
         outcome.as_ref().is_some_and(|turns| match &self.wanted {
-            Wanted::Value(value) => turns == value,
-            Wanted::End => true,
-            Wanted::Output(target) if matches!(target.inputs[..], [Input::Piped(_)]) => {
+            Goal::Value(value) => turns == value,
+            Goal::End => true,
+            Goal::Output(target) if matches!(target.inputs[..], [Input::Piped(_)]) => {
                 target.distance_of_text(&[turns.concat()]) == 0
             }
-            Wanted::Output(target) => target.distance_of_text(turns) == 0,
+            Goal::Output(target) => target.distance_of_text(turns) == 0,
         })
     }
 
     /// An input that the exercise may not allow says nothing of an edit that makes no difference to it.
-    fn refutes(&self, outcome: &Outcome) -> bool {
+    fn refutes(&self, outcome: &Printed) -> bool {
         !(self.passes(outcome) || (self.is_beyond && *outcome == self.own))
     }
 }
@@ -145,7 +145,7 @@ impl<'e, 'a> Batch<'e, 'a> {
     }
 
     /// The outcomes of each source, in order. A source that takes the process down with it has none.
-    fn run(&self, sources: &[&str], cases: &[&Case]) -> Vec<Vec<Outcome>> {
+    fn run(&self, sources: &[&str], cases: &[&BatchCase]) -> Vec<Vec<Printed>> {
         let setting = self.evaluator.setting;
         let mut outcomes = Vec::new();
         for _ in 0..3 {
@@ -171,7 +171,7 @@ impl<'e, 'a> Batch<'e, 'a> {
                 .flat_map(|turn| turn.output.lines())
                 .take(left.len());
             outcomes.extend(lines.map_while(|line| {
-                serde_json::from_str::<Vec<Outcome>>(line)
+                serde_json::from_str::<Vec<Printed>>(line)
                     .ok()
                     .filter(|row| row.len() == cases.len())
             }));
@@ -182,7 +182,7 @@ impl<'e, 'a> Batch<'e, 'a> {
         outcomes
     }
 
-    fn run_trials(&self, sources: &[&str], trials: &[Trial]) -> Vec<Vec<Outcome>> {
+    fn run_trials(&self, sources: &[&str], trials: &[Trial]) -> Vec<Vec<Printed>> {
         self.run(
             sources,
             &Vec::from_iter(trials.iter().map(|trial| &trial.case)),
@@ -207,7 +207,7 @@ impl<'e, 'a> Batch<'e, 'a> {
     }
 
     /// A reference of one file, which the runner can load as it does the student's.
-    fn reference_values(&self, cases: &[&Case]) -> Option<Vec<Outcome>> {
+    fn reference_values(&self, cases: &[&BatchCase]) -> Option<Vec<Printed>> {
         let [(_, source)] = &self.evaluator.setting.reference?.build()?.code[..] else {
             return None;
         };
@@ -234,12 +234,12 @@ impl<'e, 'a> Batch<'e, 'a> {
         }
         calls.sort_by_key(|(has_passed, ..)| *has_passed);
         calls.truncate(MAX_CALLS);
-        let case = |setup: &str, call: &str| Case {
+        let case = |setup: &str, call: &str| BatchCase {
             setup: setup.to_owned(),
             call: call.trim().to_owned(),
-            ..Case::default()
+            ..BatchCase::default()
         };
-        let cases = Vec::from_iter(calls.iter().map(|(_, call, _)| Case {
+        let cases = Vec::from_iter(calls.iter().map(|(_, call, _)| BatchCase {
             input: call.input.clone(),
             ..case(&call.setup, &call.call)
         }));
@@ -265,7 +265,7 @@ impl<'e, 'a> Batch<'e, 'a> {
                     Expected::Reference => answers.get(at)?.clone(),
                     Expected::Raises(_) | Expected::AnyValue => None,
                 };
-                Some(Trial::new(case, Wanted::Value(value?), *is_visible))
+                Some(Trial::new(case, Goal::Value(value?), *is_visible))
             },
         );
         trials.collect()
@@ -283,13 +283,13 @@ impl<'e, 'a> Batch<'e, 'a> {
                 repairer.flat_map(move |one| one.assertions(&tests, module_name(evaluator)))
             });
             for assertion in found.take(MAX_ASSERTIONS) {
-                let case = Case {
+                let case = BatchCase {
                     setup: assertion.code,
                     call: "0".to_owned(),
-                    ..Case::default()
+                    ..BatchCase::default()
                 };
                 let is_visible = scenario.check.visibility.is_visible();
-                trials.push(Trial::new(case, Wanted::End, is_visible));
+                trials.push(Trial::new(case, Goal::End, is_visible));
                 may_fail.push(failed.iter().any(|name| name.contains(&assertion.test)));
             }
         }
@@ -309,10 +309,10 @@ impl<'e, 'a> Batch<'e, 'a> {
     fn fresh_calls(&self) -> Option<Vec<Trial<'a>>> {
         self.evaluator.setting.reference?;
         let fresh = fresh_calls::draw(self.evaluator, FRESH_CALLS);
-        let cases = Vec::from_iter(fresh.iter().map(|one| Case {
+        let cases = Vec::from_iter(fresh.iter().map(|one| BatchCase {
             setup: one.setup.clone(),
             call: one.call.clone(),
-            ..Case::default()
+            ..BatchCase::default()
         }));
         cases.first()?;
         let answers = self.reference_values(&Vec::from_iter(&cases))?;
@@ -320,21 +320,21 @@ impl<'e, 'a> Batch<'e, 'a> {
         let answered = all.filter_map(|((fresh, case), answer)| {
             Some(Trial {
                 is_beyond: fresh.is_beyond,
-                ..Trial::new(case, Wanted::Value(answer?), fresh.can_be_shown)
+                ..Trial::new(case, Goal::Value(answer?), fresh.can_be_shown)
             })
         });
         Some(answered.collect())
     }
 
     /// The calls of the one function that fails, and what became of each.
-    pub fn observations(&self) -> Option<(Family, Vec<Observation>)> {
+    pub fn observations(&self) -> Option<(InputFamily, Vec<Observation>)> {
         if self.tests.iter().any(|test| !test.case.input.is_empty()) {
             return None;
         }
         let tests = self.tests.iter().map(|test| (test, false));
         let all = tests.chain(self.fresh.iter().map(|fresh| (fresh, true)));
         let shown = all.filter(|(trial, _)| {
-            trial.is_visible && !trial.is_beyond && matches!(trial.wanted, Wanted::Value(_))
+            trial.is_visible && !trial.is_beyond && matches!(trial.wanted, Goal::Value(_))
         });
         let observed = shown.map(|(trial, is_fresh)| {
             Observation::of_call(&trial.case.call, !trial.passes(&trial.own), is_fresh)
@@ -343,12 +343,15 @@ impl<'e, 'a> Batch<'e, 'a> {
     }
 
     /// A draft's distances here say which of the tests it fails. `causes` gets that of the best first step.
-    pub fn search(&self, causes: &mut Vec<Finding>) -> Option<Draft> {
+    pub fn search(&self, causes: &mut Vec<Finding>) -> Option<PartialRepair> {
         let distances = self
             .tests
             .iter()
             .map(|test| usize::from(!test.passes(&test.own)));
-        let mut drafts = vec![Draft::of(self.evaluator.source, distances.collect())];
+        let mut drafts = vec![PartialRepair::of(
+            self.evaluator.source,
+            distances.collect(),
+        )];
         // Breadth first, so that the shortest repair is found.
         for round in 0..MAX_ROUNDS {
             let nearer = self.nearer(drafts.get(round)?).into_iter();
@@ -379,7 +382,7 @@ impl<'e, 'a> Batch<'e, 'a> {
     }
 
     /// The known cause of a first step that makes a visible case pass.
-    fn cause_of(&self, lead: &Draft) -> Option<Finding> {
+    fn cause_of(&self, lead: &PartialRepair) -> Option<Finding> {
         let mut tests = self.tests.iter().zip(&lead.distances);
         tests.find(|(test, distance)| {
             test.is_visible && **distance == 0 && !test.passes(&test.own)
@@ -390,7 +393,7 @@ impl<'e, 'a> Batch<'e, 'a> {
     }
 
     /// The edits that break no test and mend one, each with the number of fresh inputs that refute it.
-    fn nearer(&self, draft: &Draft) -> Vec<(Draft, usize)> {
+    fn nearer(&self, draft: &PartialRepair) -> Vec<(PartialRepair, usize)> {
         let evaluator = self.evaluator;
         let mut changes = candidates::slips(evaluator, &draft.source, None);
         if !self.fresh.is_empty() {
@@ -423,7 +426,7 @@ impl<'e, 'a> Batch<'e, 'a> {
                 .all(|(after, before)| after <= before);
             breaks_none && (next.failures() < draft.failures() || next.failures() == 0)
         });
-        drafts.sort_by_key(Draft::failures);
+        drafts.sort_by_key(PartialRepair::failures);
         drafts.truncate(FRESH_CALLS);
         if self.fresh.is_empty() {
             return drafts.into_iter().map(|draft| (draft, 0)).collect();

@@ -8,14 +8,14 @@ use super::draft::line_at;
 use super::evaluator::Evaluator;
 use super::trace::Trace;
 use crate::lang;
-use crate::lang::repair::Change;
-use crate::lang::syntax::{self, Edit, Fault};
+use crate::lang::repair::RepairStep;
+use crate::lang::syntax::{self, Edit, MutationKind};
 
 /// In one build. They take most of its time.
 const MAX_CHANGES: usize = 900;
 
 /// Classic slips, comparisons, constants, operators, other variables, deletions.
-pub fn slips(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<Change> {
+pub fn slips(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<RepairStep> {
     let language = evaluator.setting.exercise.recipe.language;
     let grammar = language
         .grammar()
@@ -23,18 +23,18 @@ pub fn slips(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<
     let tokens = grammar
         .map(|grammar| syntax::edits(source, grammar))
         .unwrap_or_default();
-    let of_kind = |fault: Fault| {
+    let of_kind = |fault: MutationKind| {
         let edits = tokens.iter().filter(move |edit| edit.fault == fault);
-        edits.cloned().map(Change::from)
+        edits.cloned().map(RepairStep::from)
     };
     let slips = evaluator
         .repairer
         .iter()
         .flat_map(|repairer| repairer.slips(source));
     let (mut changes, unnamed): (Vec<_>, Vec<_>) = slips.partition(|slip| slip.cause.is_some());
-    changes.extend(of_kind(Fault::Comparison));
-    changes.extend(of_kind(Fault::Constant));
-    changes.extend(of_kind(Fault::Operator));
+    changes.extend(of_kind(MutationKind::Comparison));
+    changes.extend(of_kind(MutationKind::Constant));
+    changes.extend(of_kind(MutationKind::Operator));
     changes.extend(unnamed);
     changes.extend(
         evaluator
@@ -42,10 +42,10 @@ pub fn slips(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<
             .iter()
             .flat_map(|repairer| repairer.unlikely_edits(source)),
     );
-    changes.extend(of_kind(Fault::Statement));
+    changes.extend(of_kind(MutationKind::Statement));
     changes.extend(everywhere(source, &changes));
     // A stray `- 1` can be made up for elsewhere, but it is the likelier fault.
-    let drops_a_one = |change: &Change| {
+    let drops_a_one = |change: &RepairStep| {
         let [edit] = &change.edits[..] else {
             return false;
         };
@@ -57,7 +57,7 @@ pub fn slips(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<
 }
 
 /// New tests, values and statements.
-pub fn inventions(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<Change> {
+pub fn inventions(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<RepairStep> {
     let visible = evaluator
         .targets
         .iter()
@@ -74,8 +74,8 @@ fn allowed(
     evaluator: &Evaluator,
     source: &str,
     trace: Option<&Trace>,
-    mut changes: Vec<Change>,
-) -> Vec<Change> {
+    mut changes: Vec<RepairStep>,
+) -> Vec<RepairStep> {
     let squeezed = |line: &str| line.replace(char::is_whitespace, "");
     let given = evaluator
         .setting
@@ -97,7 +97,7 @@ fn allowed(
 }
 
 /// One change, made alike wherever it can be. For a variable, that is along one line.
-fn everywhere(source: &str, changes: &[Change]) -> Vec<Change> {
+fn everywhere(source: &str, changes: &[RepairStep]) -> Vec<RepairStep> {
     let mut groups = IndexMap::<_, Vec<Edit>>::new();
     for change in changes.iter().filter(|change| change.cause.is_none()) {
         let [edit] = &change.edits[..] else { continue };
@@ -111,5 +111,5 @@ fn everywhere(source: &str, changes: &[Change]) -> Vec<Change> {
         }
     }
     let groups = groups.into_values().filter(|group| group.len() > 1);
-    groups.map(|edits| Change::of(edits, None)).collect()
+    groups.map(|edits| RepairStep::of(edits, None)).collect()
 }

@@ -1,6 +1,6 @@
 //! Says what the inputs that fail have in common, when no repair was found.
 
-use super::inputs::{Family, Form, Values};
+use super::inputs::{InputFamily, InputForm, Values};
 use crate::model::outcome::{Fact, Property, Telling, excerpt};
 
 const MAX_INPUT: usize = 80;
@@ -37,7 +37,11 @@ const PLAINEST_FIRST: [Property; 19] = {
 };
 
 /// The narrowest property that every failing input has, if most inputs that have it fail.
-pub fn find(family: &Family, observations: &[Observation], students_get: Telling) -> Option<Fact> {
+pub fn find(
+    family: &InputFamily,
+    observations: &[Observation],
+    students_get: Telling,
+) -> Option<Fact> {
     let all = Vec::from_iter(
         observations
             .iter()
@@ -121,14 +125,14 @@ fn chance(all: usize, holders: usize, failing: usize) -> f64 {
         .product()
 }
 
-fn has(values: &Values, form: Form, property: Property, bound: f64) -> bool {
+fn has(values: &Values, form: InputForm, property: Property, bound: f64) -> bool {
     let (data, list) = (values.data(), values.list().unwrap_or_default());
     let single = |test: &dyn Fn(f64) -> bool| {
         matches!(data, [only] if test(*only)) && !values.has_any_length()
     };
     let in_text = |test: fn(char) -> bool| match form {
-        Form::Typed => values.text().trim().contains(test),
-        Form::Call => values.texts(form).iter().any(|text| text.contains(test)),
+        InputForm::Typed => values.text().trim().contains(test),
+        InputForm::Call => values.texts(form).iter().any(|text| text.contains(test)),
     };
     let is_extreme = |end: Option<&f64>, sign: f64| {
         list.len() > 1 && end.is_some_and(|end| list.iter().all(|other| sign * other <= sign * end))
@@ -164,7 +168,7 @@ mod tests {
     /// The claim about a program that fails where `fails` says.
     fn claim(tests: &[&str], fails: impl Fn(&[f64]) -> bool) -> Option<(Property, String)> {
         let tests = Vec::from_iter(tests.iter().map(|test| (*test).to_owned()));
-        let family = Family::of(&tests, Form::Typed);
+        let family = InputFamily::of(&tests, InputForm::Typed);
         let observed = family
             .fresh(60, &[], 1)
             .into_iter()

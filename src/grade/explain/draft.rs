@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::evaluator::Evaluator;
-use crate::lang::repair::{Change, NEW_LINE, edited};
+use crate::lang::repair::{NEW_LINE, RepairStep, edited};
 use crate::model::outcome::{Fact, Finding, LineEdit, Telling, excerpt};
 
 /// A change longer than this is shown as a diff alone, and not in the sentence.
@@ -11,12 +11,12 @@ const MAX_SWAP: usize = 30;
 const MAX_INPUT: usize = 60;
 
 #[derive(Clone)]
-pub struct Draft {
+pub struct PartialRepair {
     pub source: String,
     /// From each of the runs or tests that the search steers by.
     pub distances: Vec<usize>,
     /// Each step, with the source that it was made on.
-    pub steps: Vec<(Change, String)>,
+    pub steps: Vec<(RepairStep, String)>,
     /// A step adds something of our own, and so could more easily just fit the tests.
     pub invents: bool,
     /// The steps that change the logic and have no known cause.
@@ -26,9 +26,9 @@ pub struct Draft {
 }
 
 pub enum Progress {
-    Repaired(Draft),
+    Repaired(PartialRepair),
     /// The best first.
-    Nearer(Vec<Draft>),
+    Nearer(Vec<PartialRepair>),
 }
 
 pub fn line_at(source: &str, at: usize) -> u32 {
@@ -40,7 +40,7 @@ pub fn runnable(source: &str) -> String {
     source.replace(NEW_LINE, "\n")
 }
 
-impl Draft {
+impl PartialRepair {
     pub fn of(source: &str, distances: Vec<usize>) -> Self {
         Self {
             source: source.to_owned(),
@@ -59,24 +59,24 @@ impl Draft {
             .count()
     }
 
-    pub fn after_edit(&self, change: &Change, distances: Vec<usize>) -> Self {
+    pub fn after_edit(&self, change: &RepairStep, distances: Vec<usize>) -> Self {
         self.after_edits(std::slice::from_ref(change), distances)
     }
 
-    pub fn after_edits(&self, changes: &[Change], distances: Vec<usize>) -> Self {
+    pub fn after_edits(&self, changes: &[RepairStep], distances: Vec<usize>) -> Self {
         let mut draft = self.after(changes, distances);
         draft.unnamed_changes += changes.iter().filter(|one| one.cause.is_none()).count();
         draft
     }
 
-    pub fn after_rewording(&self, steps: &[Change]) -> Self {
+    pub fn after_rewording(&self, steps: &[RepairStep]) -> Self {
         Self {
             wordings: self.wordings + steps.len(),
             ..self.after(steps, Vec::new())
         }
     }
 
-    fn after(&self, steps: &[Change], distances: Vec<usize>) -> Self {
+    fn after(&self, steps: &[RepairStep], distances: Vec<usize>) -> Self {
         let mut draft = self.clone();
         draft.source = edited(&self.source, steps.iter().flat_map(|step| &step.edits));
         draft
@@ -88,8 +88,11 @@ impl Draft {
 }
 
 /// Undoes each earlier step that a later one has made needless.
-pub fn without_needless(mut draft: Draft, is_repaired: impl Fn(&Draft) -> bool) -> Draft {
-    let lines_of = |(step, source): &(Change, String)| -> HashSet<u32> {
+pub fn without_needless(
+    mut draft: PartialRepair,
+    is_repaired: impl Fn(&PartialRepair) -> bool,
+) -> PartialRepair {
+    let lines_of = |(step, source): &(RepairStep, String)| -> HashSet<u32> {
         let lines = step
             .edits
             .iter()
@@ -118,7 +121,7 @@ pub fn without_needless(mut draft: Draft, is_repaired: impl Fn(&Draft) -> bool) 
             .zip(1..)
             .map(|((old, new), line)| if own.contains(&line) { old } else { new })
             .collect();
-        let mut shorter = Draft {
+        let mut shorter = PartialRepair {
             source: undone,
             ..draft.clone()
         };
@@ -130,7 +133,7 @@ pub fn without_needless(mut draft: Draft, is_repaired: impl Fn(&Draft) -> bool) 
     draft
 }
 
-pub fn repair(evaluator: &Evaluator, repaired: &Draft, students_get: Telling) -> Finding {
+pub fn repair(evaluator: &Evaluator, repaired: &PartialRepair, students_get: Telling) -> Finding {
     let (mut edits, mut diff) = (Vec::new(), String::new());
     for ((before, after), line) in evaluator
         .source

@@ -9,9 +9,9 @@ use super::draft::runnable;
 use super::meter::Meter;
 use super::probes::{self, Probe};
 use super::suspects::Effect;
-use super::targets::{self, Target};
+use super::targets::{self, RepairTarget};
 use crate::grade::judge::{self, Setting};
-use crate::lang::repair::{Change, Costs, Repairer, Tracer};
+use crate::lang::repair::{Costs, RepairStep, Repairer, Tracer};
 use crate::lang::{self, Build, Recipe, Toolchains, Variants};
 use crate::model::launch::Program;
 use crate::model::outcome::{Status, Verdicts};
@@ -41,19 +41,19 @@ pub struct Evaluator<'a> {
     pub tracer: Option<&'static dyn Tracer>,
     pub costs: Costs,
     /// Those that the student fails come first. Empty if the failure lies in none that has an expected text.
-    pub targets: Vec<Target<'a>>,
+    pub targets: Vec<RepairTarget<'a>>,
     /// How far the student's own program is from each.
     pub distances: Vec<usize>,
     pub hit_a_limit: bool,
     /// The tests that came after a run which hit a limit. They are taken to fail as it did.
-    unplayed: Vec<Target<'a>>,
+    unplayed: Vec<RepairTarget<'a>>,
     /// Its run on each target.
     records: Vec<Record>,
     probes: OnceLock<Vec<Probe<'a>>>,
-    more_probes: OnceLock<Vec<Target<'a>>>,
+    more_probes: OnceLock<Vec<RepairTarget<'a>>>,
     call_probes: OnceLock<Option<CallProbes<'a>>>,
     has_fresh_calls: AtomicBool,
-    own_runs: OnceLock<Vec<Target<'a>>>,
+    own_runs: OnceLock<Vec<RepairTarget<'a>>>,
     tools: &'a Toolchains,
     sources: &'a Sources,
     strict: Recipe,
@@ -198,7 +198,7 @@ impl<'a> Evaluator<'a> {
             .ok()
     }
 
-    pub fn variants(&self, source: &str, changes: &[Change]) -> Option<Variants<'_>> {
+    pub fn variants(&self, source: &str, changes: &[RepairStep]) -> Option<Variants<'_>> {
         let sources = self.sources.with_text(self.file, source);
         let variants = Variants::build(self.tools, &self.lenient, &sources, self.file, changes)?;
         self.spend(self.costs.build + changes.len() / 4);
@@ -210,11 +210,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The targets, and those that were not played.
-    pub fn tests(&self) -> Vec<&Target<'a>> {
+    pub fn tests(&self) -> Vec<&RepairTarget<'a>> {
         self.targets.iter().chain(&self.unplayed).collect()
     }
 
-    pub fn more_probes(&self) -> &[Target<'a>] {
+    pub fn more_probes(&self) -> &[RepairTarget<'a>] {
         self.more_probes.get_or_init(|| probes::find_more(self))
     }
 
@@ -234,7 +234,7 @@ impl<'a> Evaluator<'a> {
 
     /// What a draft's distances are from, each with the student's own: the targets, then some fresh inputs
     /// that fail too. A few tests are easily passed by chance, above all under wildcards.
-    pub fn guides(&self) -> Vec<(&Target<'a>, usize)> {
+    pub fn guides(&self) -> Vec<(&RepairTarget<'a>, usize)> {
         let mut guides = Vec::from_iter(self.targets.iter().zip(self.distances.iter().copied()));
         if !guides.is_empty() {
             let unplayed = self.unplayed.iter();
@@ -312,7 +312,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A run that is not counted as part of the search.
-    pub fn run_free(&self, program: &Program, target: &Target) -> Option<Record> {
+    pub fn run_free(&self, program: &Program, target: &RepairTarget) -> Option<Record> {
         let mut setup = target.setup.clone();
         setup.limits.output = 8 * target.expected_length() + 16_384;
         let record = self.unmetered.replay(program, setup, &target.inputs).ok()?;
@@ -348,11 +348,16 @@ impl<'a> Evaluator<'a> {
         judge::judge(self.unmetered(), build)
     }
 
-    pub fn run(&self, program: &Program, target: &Target) -> Option<Record> {
+    pub fn run(&self, program: &Program, target: &RepairTarget) -> Option<Record> {
         self.run_printing(program, target, 4 * target.expected_length() + 4096)
     }
 
-    pub fn run_printing(&self, program: &Program, target: &Target, most: usize) -> Option<Record> {
+    pub fn run_printing(
+        &self,
+        program: &Program,
+        target: &RepairTarget,
+        most: usize,
+    ) -> Option<Record> {
         let mut setup = target.setup.clone();
         setup.limits.output = most;
         let record = self.meter.replay(program, setup, &target.inputs).ok()?;
@@ -385,7 +390,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn distances_of(&self, program: &Program) -> Option<Vec<usize>> {
         let mut has_hit_a_limit = false;
-        let distance = |(guide, _): (&Target, _)| {
+        let distance = |(guide, _): (&RepairTarget, _)| {
             if has_hit_a_limit {
                 return Some(guide.distance_of_silence());
             }
@@ -412,12 +417,12 @@ impl<'a> Evaluator<'a> {
 
     /// Runs that the judge makes of the student's program, each expecting what it printed: the last ones
     /// up to its first failure, and the longest, which has the most to keep as it is.
-    pub fn own_runs(&self) -> &[Target<'a>] {
+    pub fn own_runs(&self) -> &[RepairTarget<'a>] {
         self.own_runs.get_or_init(|| {
             let recorder = self.meter.recording();
             self.plays_well_under(self.build, recorder.clone());
             let scenario = self.setting.exercise.scenarios.first();
-            let as_target = |record: &Record| Some(Target::of_record(scenario?, record));
+            let as_target = |record: &Record| Some(RepairTarget::of_record(scenario?, record));
             let mut runs = Vec::from_iter(recorder.records().iter().filter_map(as_target));
             let mut kept = runs.split_off(runs.len().saturating_sub(OWN_RUNS_KEPT));
             kept.extend(runs.into_iter().max_by_key(|run| run.inputs.len()));

@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::evaluator::Evaluator;
-use super::targets::Target;
+use super::targets::RepairTarget;
 use super::trace::{Chunk, Trace};
-use crate::lang::repair::{Change, Format, Print, Rewording};
+use crate::lang::repair::{NumberFormat, Print, RepairStep, Rewording};
 use crate::model::outcome::Cause;
 use crate::text::dialogue::fold;
 
@@ -21,7 +21,7 @@ const SPACES: [&str; 3] = ["\n", " ", "\t"];
 
 pub struct Fit {
     /// The same change to several statements is one step.
-    pub steps: Vec<Change>,
+    pub steps: Vec<RepairStep>,
     /// How far the reworded output would still be from the expected one.
     pub distance: usize,
 }
@@ -87,7 +87,7 @@ pub fn fit(evaluator: &Evaluator, source: &str, trace: &Trace, only_sure: bool) 
     let may_add_newline = (fitter.lacks_newline || !only_sure) && !fitter.ever_ends_in_newline();
     if may_add_newline && fitter.distance("\n") < distance {
         distance = fitter.distance("\n");
-        steps.push(Change::of(
+        steps.push(RepairStep::of(
             vec![tracer.with_final_newline(source)?],
             Some(Cause::MissingNewline),
         ));
@@ -137,19 +137,19 @@ fn values<'t>(text: &'t str, pieces: &[String]) -> Option<Vec<&'t str>> {
     Some(values)
 }
 
-fn formatted(value: &str, format: Format) -> String {
+fn formatted(value: &str, format: NumberFormat) -> String {
     let bare = value.trim();
     let changed = match format {
-        Format::Same => None,
-        Format::Bare => Some(
+        NumberFormat::Same => None,
+        NumberFormat::Bare => Some(
             bare.parse::<i64>()
                 .map_or(bare.to_owned(), |integer| integer.to_string()),
         ),
-        Format::Zeros(width) => bare
+        NumberFormat::Zeros(width) => bare
             .parse::<i64>()
             .ok()
             .map(|integer| format!("{integer:0width$}")),
-        Format::Decimals(count) => bare
+        NumberFormat::Decimals(count) => bare
             .parse::<f64>()
             .ok()
             .map(|real| format!("{real:.count$}")),
@@ -253,10 +253,10 @@ impl Fitter<'_, '_> {
             return true;
         }
         let targets = &self.evaluator.targets;
-        if print.pieces.len() == 1 && targets.iter().any(Target::has_holes) {
+        if print.pieces.len() == 1 && targets.iter().any(RepairTarget::has_holes) {
             return false;
         }
-        let expected = |target: &Target| {
+        let expected = |target: &RepairTarget| {
             fold(&String::from_iter(
                 target.expected.iter().map(|(_, text)| &**text),
             ))
@@ -337,13 +337,17 @@ impl Fitter<'_, '_> {
                 new.separates = true
             });
         }
-        for format in [Format::Bare, Format::Zeros(2), Format::Zeros(3)]
-            .into_iter()
-            .chain((0..=6).map(Format::Decimals))
+        for format in [
+            NumberFormat::Bare,
+            NumberFormat::Zeros(2),
+            NumberFormat::Zeros(3),
+        ]
+        .into_iter()
+        .chain((0..=6).map(NumberFormat::Decimals))
         {
             let is_sure = match format {
-                Format::Decimals(1..) => self.expected.contains('.'),
-                Format::Zeros(2) => self.expects_leading_zero(),
+                NumberFormat::Decimals(1..) => self.expected.contains('.'),
+                NumberFormat::Zeros(2) => self.expects_leading_zero(),
                 _ => false,
             };
             offer(is_sure.then_some(Cause::NumberFormat), &|new| {
@@ -396,9 +400,9 @@ impl Fitter<'_, '_> {
         neighbours
     }
 
-    fn steps(&self) -> Option<Vec<Change>> {
+    fn steps(&self) -> Option<Vec<RepairStep>> {
         let tracer = self.evaluator.tracer?;
-        let mut steps: Vec<(StepKind, Change)> = Vec::new();
+        let mut steps: Vec<(StepKind, RepairStep)> = Vec::new();
         for (place, Wording { rewording, causes }) in &self.wordings {
             let print = &self.prints[place];
             let edit = tracer.reworded(self.source, print, rewording)?;
@@ -412,7 +416,7 @@ impl Fitter<'_, '_> {
             };
             match steps.iter_mut().find(|(known, _)| *known == kind) {
                 Some((_, step)) => step.edits.push(edit),
-                None => steps.push((kind, Change::of(vec![edit], cause))),
+                None => steps.push((kind, RepairStep::of(vec![edit], cause))),
             }
         }
         Some(steps.into_iter().map(|(_, step)| step).collect())

@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 
 use super::evaluator::Evaluator;
-use super::inputs::{Family, Form, numbers_in};
+use super::inputs::{InputFamily, InputForm, numbers_in};
 use super::rearrangements::gives_a_length;
 use crate::lang::calls::names::Defined;
 use crate::lang::calls::{Call, Expected};
@@ -53,7 +53,7 @@ pub fn draw(evaluator: &Evaluator, count: usize) -> Vec<FreshCall> {
             true => format!("{}{SEPARATOR}{}", seed.setup, seed.call),
             false => seed.call.clone(),
         }));
-        let mut family = Family::of(&texts, Form::Call);
+        let mut family = InputFamily::of(&texts, InputForm::Call);
         if has_setup || texts.iter().all(|call| gives_a_length(call)) {
             family.keep_lengths();
         }

@@ -3,12 +3,12 @@
 
 use super::candidates;
 use super::causes::cause_at;
-use super::draft::{Draft, line_at};
+use super::draft::{PartialRepair, line_at};
 use super::evaluator::{COST_OF_A_LIMIT, Evaluator};
 use super::search::MAX_STEPS;
 use crate::grade::judge::{self, CallRunner};
 use crate::lang::Build;
-use crate::lang::repair::Change;
+use crate::lang::repair::RepairStep;
 use crate::model::launch::Variant;
 use crate::model::outcome::{Finding, Status};
 use crate::spec::{Play, Scenario};
@@ -31,12 +31,12 @@ struct Search<'e, 'a> {
 }
 
 /// `causes` gets that of the best first step.
-pub fn search(evaluator: &Evaluator, causes: &mut Vec<Finding>) -> Option<Draft> {
+pub fn search(evaluator: &Evaluator, causes: &mut Vec<Finding>) -> Option<PartialRepair> {
     let search = Search {
         evaluator,
         tests: tests(evaluator),
     };
-    let mut draft = Draft::of(evaluator.source, Vec::new());
+    let mut draft = PartialRepair::of(evaluator.source, Vec::new());
     while draft.steps.len() < MAX_STEPS && evaluator.has_budget() {
         draft = search.step(&mut draft)?;
         if draft.failures() == 0 {
@@ -72,15 +72,15 @@ fn tests<'a>(evaluator: &Evaluator<'a>) -> Vec<Test<'a>> {
 
 impl Search<'_, '_> {
     /// A whole repair, or else the edit that leaves the fewest failures.
-    fn step(&self, draft: &mut Draft) -> Option<Draft> {
+    fn step(&self, draft: &mut PartialRepair) -> Option<PartialRepair> {
         let evaluator = self.evaluator;
         let slips = candidates::slips(evaluator, &draft.source, None);
-        let whole = |slip: &Change, draft: &Draft| {
+        let whole = |slip: &RepairStep, draft: &PartialRepair| {
             let next = draft.after_edit(slip, Vec::new());
             (evaluator.has_budget() && evaluator.is_repaired(&next)).then_some(next)
         };
         // Without variants, each edit takes a whole judging.
-        let each = |draft: &Draft| slips.iter().find_map(|slip| whole(slip, draft));
+        let each = |draft: &PartialRepair| slips.iter().find_map(|slip| whole(slip, draft));
         if self.tests.is_empty() {
             return each(draft);
         }
@@ -96,7 +96,7 @@ impl Search<'_, '_> {
                 return each(draft);
             }
         }
-        let total = |draft: &Draft| draft.distances.iter().sum::<usize>();
+        let total = |draft: &PartialRepair| draft.distances.iter().sum::<usize>();
         let (mut lead, mut lone) = (None, Vec::new());
         for (at, slip) in slips.iter().enumerate() {
             let Some(variant) = variants.of(at) else {
@@ -149,7 +149,7 @@ impl Search<'_, '_> {
     }
 
     /// A step mends the first test that fails, so students may be told of it if they see that one.
-    fn cause_of(&self, step: &Change) -> Option<Finding> {
+    fn cause_of(&self, step: &RepairStep) -> Option<Finding> {
         let Evaluator { file, source, .. } = *self.evaluator;
         let first = self.tests.first()?;
         let line = line_at(source, step.edits.first()?.range.start);

@@ -35,7 +35,7 @@ static LETTERS: LazyLock<Regex> =
 
 /// Where an input's values are found.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum InputForm {
     /// What a program reads: numbers alone, or any text.
     Typed,
     /// A call in source code, with its literals.
@@ -68,7 +68,7 @@ pub fn numbers_in(text: &str) -> impl Iterator<Item = f64> {
 }
 
 impl Values {
-    fn parse(text: &str, form: Form) -> Self {
+    fn parse(text: &str, form: InputForm) -> Self {
         let (mut values, mut at) = (Self::default(), 0);
         for literal in LITERAL.find_iter(text) {
             let digits = literal.as_str().trim_start_matches('-');
@@ -81,18 +81,18 @@ impl Values {
                 values.numbers.push(number);
                 values
                     .points
-                    .extend((form == Form::Call).then_some(!decimals.is_empty()));
+                    .extend((form == InputForm::Call).then_some(!decimals.is_empty()));
                 values.decimals = values.decimals.max(decimals.len());
                 at = literal.end();
             }
         }
         values.pieces.push(text[at..].to_owned());
         match form {
-            Form::Call => values.find_lists(),
-            Form::Typed if values.pieces.iter().all(|piece| piece.trim().is_empty()) => {
+            InputForm::Call => values.find_lists(),
+            InputForm::Typed if values.pieces.iter().all(|piece| piece.trim().is_empty()) => {
                 values.lists.push(0..values.numbers.len())
             }
-            Form::Typed => {
+            InputForm::Typed => {
                 return Self {
                     pieces: vec![text.to_owned()],
                     ..Self::default()
@@ -146,7 +146,7 @@ impl Values {
     }
 
     /// Its quoted texts, or all of it if that is text.
-    pub fn texts(&self, form: Form) -> Vec<&str> {
+    pub fn texts(&self, form: InputForm) -> Vec<&str> {
         let texts = self.pieces.iter().flat_map(|piece| {
             text_ranges(piece, form)
                 .into_iter()
@@ -155,14 +155,14 @@ impl Values {
         texts.collect()
     }
 
-    pub fn is_empty(&self, form: Form) -> bool {
+    pub fn is_empty(&self, form: InputForm) -> bool {
         let empty = ["[]", "{}", "\"\"", "''", " ()", ",()", "(()"];
         match form {
-            Form::Call => self
+            InputForm::Call => self
                 .pieces
                 .iter()
                 .any(|piece| empty.iter().any(|sign| piece.contains(sign))),
-            Form::Typed => self.data().is_empty() && self.pieces.concat().trim().is_empty(),
+            InputForm::Typed => self.data().is_empty() && self.pieces.concat().trim().is_empty(),
         }
     }
 
@@ -207,11 +207,11 @@ impl Values {
     }
 }
 
-fn text_ranges(piece: &str, form: Form) -> Vec<Range<usize>> {
+fn text_ranges(piece: &str, form: InputForm) -> Vec<Range<usize>> {
     match form {
-        Form::Typed if piece.trim().is_empty() => Vec::new(),
-        Form::Typed => std::iter::once(0..piece.trim_end().len()).collect(),
-        Form::Call => {
+        InputForm::Typed if piece.trim().is_empty() => Vec::new(),
+        InputForm::Typed => std::iter::once(0..piece.trim_end().len()).collect(),
+        InputForm::Call => {
             let quoted = LITERAL
                 .find_iter(piece)
                 .filter(|literal| literal.as_str().starts_with(['"', '\'']));
@@ -223,8 +223,8 @@ fn text_ranges(piece: &str, form: Form) -> Vec<Range<usize>> {
 }
 
 /// The inputs of a spec, and what they all have in common.
-pub struct Family {
-    form: Form,
+pub struct InputFamily {
+    form: InputForm,
     seeds: Vec<Values>,
     is_counted: bool,
     has_sentinel: bool,
@@ -246,14 +246,15 @@ pub struct Fresh {
     pub is_beyond: bool,
 }
 
-impl Family {
-    pub fn of(inputs: &[String], form: Form) -> Self {
+impl InputFamily {
+    pub fn of(inputs: &[String], form: InputForm) -> Self {
         let parsed = Vec::from_iter(inputs.iter().map(|input| Values::parse(input, form)));
         let all = |test: &dyn Fn(&[f64]) -> bool| {
-            form == Form::Typed && parsed.iter().all(|values| test(&values.numbers))
+            form == InputForm::Typed && parsed.iter().all(|values| test(&values.numbers))
         };
         let first = parsed.first().map_or(&[][..], |values| &values.numbers);
-        let lengths_differ = form == Form::Typed && !all(&|numbers| numbers.len() == first.len());
+        let lengths_differ =
+            form == InputForm::Typed && !all(&|numbers| numbers.len() == first.len());
         let is_counted = all(&|numbers| {
             numbers
                 .first()
@@ -315,13 +316,13 @@ impl Family {
         self.signs = signs.filter(|sign| !typed.contains(*sign)).collect();
     }
 
-    pub fn form(&self) -> Form {
+    pub fn form(&self) -> InputForm {
         self.form
     }
 
     pub fn values(&self, input: &str) -> Values {
         let mut values = Values::parse(input, self.form);
-        if self.form == Form::Typed && !values.numbers.is_empty() {
+        if self.form == InputForm::Typed && !values.numbers.is_empty() {
             (values.is_counted, values.has_sentinel) = (self.is_counted, self.has_sentinel);
             values.can_shrink = self.has_any_length;
             values.lists[0] = values.free();
@@ -344,10 +345,10 @@ impl Family {
             let mut values = values.clone();
             let has_numbers = !values.data().is_empty() && !self.keeps_lengths;
             let reshaped = match self.form {
-                Form::Call if random.random_ratio(if has_numbers { 1 } else { 2 }, 3) => {
+                InputForm::Call if random.random_ratio(if has_numbers { 1 } else { 2 }, 3) => {
                     rearranger.rearranged(&values.text(), &mut random)
                 }
-                Form::Typed if draw % 3 == 2 => self.recombined(&values, &mut random),
+                InputForm::Typed if draw % 3 == 2 => self.recombined(&values, &mut random),
                 _ => None,
             };
             let resized = || self.resized(&values, &mut random);
@@ -398,7 +399,7 @@ impl Family {
         let Some(first) = self
             .seeds
             .first()
-            .filter(|first| first.list().is_none() || self.form == Form::Typed)
+            .filter(|first| first.list().is_none() || self.form == InputForm::Typed)
         else {
             return Vec::new();
         };
@@ -528,7 +529,7 @@ impl Family {
         );
         let all = words.concat();
         // A sign that stands alone is an operator, which has its place.
-        let is_free = self.form == Form::Typed
+        let is_free = self.form == InputForm::Typed
             && self.seeds.iter().any(|seed| seed.numbers.is_empty())
             && lines.iter().all(|line| !line.trim_end().contains('\n'))
             && words.iter().any(|own| own.len() != words[0].len())
@@ -622,9 +623,9 @@ impl Family {
 mod tests {
     use super::*;
 
-    fn fresh(inputs: &[&str], form: Form) -> Vec<Fresh> {
+    fn fresh(inputs: &[&str], form: InputForm) -> Vec<Fresh> {
         let inputs = Vec::from_iter(inputs.iter().map(|input| (*input).to_owned()));
-        Family::of(&inputs, form).fresh(60, &[], 1)
+        InputFamily::of(&inputs, form).fresh(60, &[], 1)
     }
 
     fn numbers(fresh: &Fresh) -> Vec<f64> {
@@ -633,7 +634,7 @@ mod tests {
 
     #[test]
     fn numbers_are_tied_zero_and_negative_and_the_last_two_are_marked() {
-        let all = fresh(&["9 4 1\n", "1 8 3\n"], Form::Typed);
+        let all = fresh(&["9 4 1\n", "1 8 3\n"], InputForm::Typed);
         assert!(all.iter().map(numbers).any(|n| n[0] == n[1] && n[1] > n[2]));
         assert!(all.iter().any(|one| numbers(one).contains(&0.0)));
         assert!(all.iter().any(|one| one.text.contains('-')));
@@ -650,7 +651,7 @@ mod tests {
 
     #[test]
     fn a_count_and_a_sentinel_stay_true() {
-        for one in fresh(&["3\n5 2 8\n", "2\n7 1\n"], Form::Typed) {
+        for one in fresh(&["3\n5 2 8\n", "2\n7 1\n"], InputForm::Typed) {
             assert_eq!(
                 numbers(&one)[0] + 1.0,
                 numbers(&one).len() as f64,
@@ -658,7 +659,7 @@ mod tests {
                 one.text
             );
         }
-        for one in fresh(&["5 2 8 0\n", "7 1 0\n"], Form::Typed) {
+        for one in fresh(&["5 2 8 0\n", "7 1 0\n"], InputForm::Typed) {
             assert_eq!(
                 numbers(&one).iter().position(|n| *n == 0.0),
                 Some(numbers(&one).len() - 1)
@@ -668,7 +669,10 @@ mod tests {
 
     #[test]
     fn a_call_keeps_its_names_and_its_lists_sorted() {
-        let all = fresh(&["top2(4, [1, 5, 9])", "top2(7, [2, 3, 8, 9])"], Form::Call);
+        let all = fresh(
+            &["top2(4, [1, 5, 9])", "top2(7, [2, 3, 8, 9])"],
+            InputForm::Call,
+        );
         assert!(all.iter().any(|one| one.text.ends_with("[])")));
         for one in all {
             assert!(
@@ -681,13 +685,16 @@ mod tests {
 
     #[test]
     fn text_keeps_its_shape() {
-        let all = fresh(&["Été 12, ok\n", "ab 34, cd\n"], Form::Typed);
+        let all = fresh(&["Été 12, ok\n", "ab 34, cd\n"], InputForm::Typed);
         let shape = Regex::new(r"^\w+ \d\d, \w\w\n$").unwrap();
         assert!(all.len() > 20 && all.iter().all(|one| shape.is_match(&one.text)));
     }
 
     #[test]
     fn no_input_and_empty_inputs_give_nothing() {
-        assert!(fresh(&[], Form::Typed).is_empty() && fresh(&["", "\n"], Form::Typed).is_empty());
+        assert!(
+            fresh(&[], InputForm::Typed).is_empty()
+                && fresh(&["", "\n"], InputForm::Typed).is_empty()
+        );
     }
 }

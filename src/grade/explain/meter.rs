@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::model::launch::{Program, Setup};
-use crate::run::{Conversation, Input, Launcher, Record, State, Turn};
+use crate::run::{Conversation, Input, Launcher, Record, RunState, Turn};
 
 /// Turns of a dialogue that are as slow as a run.
 const TURNS_A_RUN: usize = 8;
@@ -76,7 +76,7 @@ impl Meter {
 impl Launcher for Meter {
     fn converse(&self, program: &Program, setup: Setup) -> io::Result<Box<dyn Conversation>> {
         let conversation = self.launcher.converse(program, self.hurried(setup))?;
-        Ok(Box::new(Metered(conversation, self.clone())))
+        Ok(Box::new(MeteredRun(conversation, self.clone())))
     }
 
     fn pipe(&self, program: &Program, setup: Setup, input: Arc<[u8]>) -> io::Result<Record> {
@@ -85,10 +85,10 @@ impl Launcher for Meter {
     }
 }
 
-struct Metered(Box<dyn Conversation>, Meter);
+struct MeteredRun(Box<dyn Conversation>, Meter);
 
-impl Conversation for Metered {
-    fn state(&self) -> State {
+impl Conversation for MeteredRun {
+    fn state(&self) -> RunState {
         self.0.state()
     }
 

@@ -3,20 +3,20 @@
 use super::common_ground::Observation;
 use super::evaluator::Evaluator;
 use super::fresh_calls::function_of;
-use super::inputs::{Family, Form};
+use super::inputs::{InputFamily, InputForm};
 use super::probes;
-use super::targets::Target;
+use super::targets::RepairTarget;
 use crate::lang::calls::Call;
 use crate::model::outcome::Fact;
 use crate::spec::Play;
 
 /// The tests, and the probes that the exercise surely allows.
-pub fn of_runs(evaluator: &Evaluator) -> Option<(Family, Vec<Observation>)> {
+pub fn of_runs(evaluator: &Evaluator) -> Option<(InputFamily, Vec<Observation>)> {
     evaluator
         .targets
         .first()
         .filter(|first| first.is_visible())?;
-    let observed = |target: &Target, distance: usize, is_fresh| Observation {
+    let observed = |target: &RepairTarget, distance: usize, is_fresh| Observation {
         text: target.varying_text(),
         shown: target.input(),
         fails: distance > 0,
@@ -37,7 +37,7 @@ pub fn of_runs(evaluator: &Evaluator) -> Option<(Family, Vec<Observation>)> {
 }
 
 /// The calls as the judge found them, and fresh ones.
-pub fn of_calls(evaluator: &Evaluator) -> Option<(Family, Vec<Observation>)> {
+pub fn of_calls(evaluator: &Evaluator) -> Option<(InputFamily, Vec<Observation>)> {
     let mut all = Vec::new();
     for scenario in &evaluator.setting.exercise.scenarios {
         let verdict = evaluator.verdicts.checks.get(&scenario.check.id)?;
@@ -70,7 +70,7 @@ pub fn of_calls(evaluator: &Evaluator) -> Option<(Family, Vec<Observation>)> {
 }
 
 /// The calls of the one function that fails. The tests say which, if any is among them.
-pub fn of_one_function(mut all: Vec<Observation>) -> Option<(Family, Vec<Observation>)> {
+pub fn of_one_function(mut all: Vec<Observation>) -> Option<(InputFamily, Vec<Observation>)> {
     let has_tests = all.iter().any(|one| !one.is_fresh);
     let failing = all
         .iter()
@@ -82,5 +82,5 @@ pub fn of_one_function(mut all: Vec<Observation>) -> Option<(Family, Vec<Observa
     }
     all.retain(|one| function_of(&one.text) == function);
     let calls = Vec::from_iter(all.iter().map(|one| one.text.clone()));
-    Some((Family::of(&calls, Form::Call), all))
+    Some((InputFamily::of(&calls, InputForm::Call), all))
 }

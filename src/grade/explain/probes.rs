@@ -2,9 +2,9 @@
 //! fits the tests.
 
 use super::evaluator::Evaluator;
-use super::inputs::{Family, Form, numbers_in};
-use super::targets::Target;
-use crate::run::{Input, Record, State};
+use super::inputs::{InputFamily, InputForm, numbers_in};
+use super::targets::RepairTarget;
+use crate::run::{Input, Record, RunState};
 use crate::text::dialogue::{Pattern, tokens};
 
 /// For a program whose runs are cheap, and for any other.
@@ -14,7 +14,7 @@ const MORE: usize = 200;
 const MAX_LIMIT_HITS: usize = 3;
 
 pub struct Probe<'a> {
-    pub target: Target<'a>,
+    pub target: RepairTarget<'a>,
     /// The exercise may not allow this input.
     pub is_beyond: bool,
     /// What the student's own program does with it, unless that has already hit too many limits.
@@ -29,17 +29,17 @@ impl Probe<'_> {
 }
 
 /// Visible ones if there are any, so that a probe can be shown.
-pub fn seeds<'t, 'a>(mut tests: Vec<&'t Target<'a>>) -> Vec<&'t Target<'a>> {
+pub fn seeds<'t, 'a>(mut tests: Vec<&'t RepairTarget<'a>>) -> Vec<&'t RepairTarget<'a>> {
     if tests.iter().any(|test| test.is_visible()) {
         tests.retain(|test| test.is_visible());
     }
     tests
 }
 
-pub fn family(seeds: &[&Target]) -> Family {
-    Family::of(
+pub fn family(seeds: &[&RepairTarget]) -> InputFamily {
+    InputFamily::of(
         &Vec::from_iter(seeds.iter().map(|seed| seed.varying_text())),
-        Form::Typed,
+        InputForm::Typed,
     )
 }
 
@@ -50,7 +50,7 @@ pub fn find<'a>(evaluator: &Evaluator<'a>) -> Vec<Probe<'a>> {
         COUNTS.0
     };
     let mut limits_hit = 0;
-    let probe = |(target, is_beyond): (Target<'a>, bool)| {
+    let probe = |(target, is_beyond): (RepairTarget<'a>, bool)| {
         let may_run = limits_hit < MAX_LIMIT_HITS;
         let own_run = may_run.then(|| evaluator.run_free(&evaluator.build.program, &target));
         let own_run = own_run.flatten();
@@ -70,14 +70,14 @@ pub fn find<'a>(evaluator: &Evaluator<'a>) -> Vec<Probe<'a>> {
 }
 
 /// Others, all of which the exercise allows.
-pub fn find_more<'a>(evaluator: &Evaluator<'a>) -> Vec<Target<'a>> {
+pub fn find_more<'a>(evaluator: &Evaluator<'a>) -> Vec<RepairTarget<'a>> {
     let seed = evaluator.setting.seed.wrapping_add(1);
     let answered = answered(evaluator, MORE, seed, false).into_iter();
     answered.map(|(target, _)| target).collect()
 }
 
 fn is_out_of_time(record: &Record) -> bool {
-    matches!(record.state, State::Exceeded(_))
+    matches!(record.state, RunState::Exceeded(_))
 }
 
 /// Each with whether it is beyond the tests.
@@ -86,7 +86,7 @@ fn answered<'a>(
     count: usize,
     seed: u64,
     may_be_beyond: bool,
-) -> Vec<(Target<'a>, bool)> {
+) -> Vec<(RepairTarget<'a>, bool)> {
     let seeds = seeds(evaluator.tests());
     let Some(reference) = evaluator
         .setting
@@ -129,20 +129,24 @@ fn answered<'a>(
 /// An input that the reference refuses, or has nothing to say about, is outside the exercise.
 fn is_an_answer(record: &Record, inputs: &[Input], is_beyond: bool) -> bool {
     let words = Vec::from_iter(record.turns.iter().flat_map(|turn| tokens(&turn.output)));
-    record.state == State::Exited(0)
+    record.state == RunState::Exited(0)
         && record.inputs() == inputs
         && !(is_beyond && words.is_empty())
         && !words.iter().any(|word| matches!(&**word, "nan" | "inf"))
 }
 
 /// What the spec leaves free on the seed's input stays free on this one.
-fn expecting<'a>(asked: Target<'a>, known: &Record, answer: &Record) -> Option<Target<'a>> {
+fn expecting<'a>(
+    asked: RepairTarget<'a>,
+    known: &Record,
+    answer: &Record,
+) -> Option<RepairTarget<'a>> {
     if asked
         .expected
         .iter()
         .all(|(pattern, _)| pattern.literal().is_some())
     {
-        return Some(Target::of_record(asked.scenario, answer));
+        return Some(RepairTarget::of_record(asked.scenario, answer));
     }
     if answer.turns.len() != asked.expected.len() {
         return None;
@@ -161,7 +165,7 @@ fn expecting<'a>(asked: Target<'a>, known: &Record, answer: &Record) -> Option<T
         let text = pattern.text();
         expected.push((pattern, text));
     }
-    Some(Target {
+    Some(RepairTarget {
         expected,
         ends_waiting: false,
         ..asked

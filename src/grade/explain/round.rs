@@ -1,11 +1,11 @@
 //! One round of the search: tries every change on a draft, and keeps those that do most.
 
 use super::candidates;
-use super::draft::{Draft, Progress};
+use super::draft::{PartialRepair, Progress};
 use super::evaluator::{Evaluator, Flags};
 use super::trace::Trace;
-use crate::lang::repair::{Change, edited};
-use crate::lang::syntax::{Edit, Fault};
+use crate::lang::repair::{RepairStep, edited};
+use crate::lang::syntax::{Edit, MutationKind};
 use crate::lang::{Build, Variants};
 use crate::model::launch::Variant;
 
@@ -17,11 +17,11 @@ const MAX_PAIRS: usize = 60_000;
 
 struct Round<'a, 'w> {
     evaluator: &'a Evaluator<'w>,
-    draft: &'a Draft,
+    draft: &'a PartialRepair,
     /// How many more steps a repair may take.
     room: usize,
     /// The best of each kind.
-    leads: [Option<Draft>; 3],
+    leads: [Option<PartialRepair>; 3],
     /// The slips that mend every guide by themselves, and are no repair.
     refuted: Vec<Vec<Edit>>,
 }
@@ -35,7 +35,7 @@ enum StepKind {
 
 pub fn try_edits(
     evaluator: &Evaluator,
-    draft: &Draft,
+    draft: &PartialRepair,
     trace: Option<&Trace>,
     room: usize,
 ) -> Progress {
@@ -60,7 +60,7 @@ pub fn try_edits(
     }
 }
 
-fn change_of(changes: &[Change], variant: Variant) -> &Change {
+fn change_of(changes: &[RepairStep], variant: Variant) -> &RepairStep {
     &changes[Variants::changes_of(variant).next().unwrap_or(0)]
 }
 
@@ -73,7 +73,7 @@ fn rank(distances: &[usize]) -> (usize, usize) {
 }
 
 impl Round<'_, '_> {
-    fn try_all(&mut self, slips: &[Change], trace: Option<&Trace>) -> Option<Draft> {
+    fn try_all(&mut self, slips: &[RepairStep], trace: Option<&Trace>) -> Option<PartialRepair> {
         let evaluator = self.evaluator;
         // With nothing to steer by and no sweep, each edit takes a whole game, and the budget buys too few.
         if evaluator.targets.is_empty() && evaluator.tracer.is_none() {
@@ -92,7 +92,7 @@ impl Round<'_, '_> {
         lone.sort_by_key(|slip| {
             (
                 slip.cause.is_none(),
-                slip.edits[0].fault != Fault::Statement,
+                slip.edits[0].fault != MutationKind::Statement,
             )
         });
         lone.truncate(MAX_LONE_BUILDS);
@@ -112,7 +112,7 @@ impl Round<'_, '_> {
             || evaluator.distances_of(&unedited.program).as_ref() == Some(&self.draft.distances)
     }
 
-    fn try_held(&mut self, slips: &[Change], variants: &Variants) -> Option<Draft> {
+    fn try_held(&mut self, slips: &[RepairStep], variants: &Variants) -> Option<PartialRepair> {
         let evaluator = self.evaluator;
         let held = Vec::from_iter((0..slips.len()).flat_map(|at| variants.of(at)));
         if let Some(swept) = evaluator.sweep(variants, &held, &self.draft.distances, false) {
@@ -134,7 +134,7 @@ impl Round<'_, '_> {
 
     /// Two slips can hide each other, so that neither brings the output nearer alone. Like inventions,
     /// so many pairs need a reference.
-    fn try_pairs(&mut self, slips: &[Change], variants: &Variants) -> Option<Draft> {
+    fn try_pairs(&mut self, slips: &[RepairStep], variants: &Variants) -> Option<PartialRepair> {
         let evaluator = self.evaluator;
         let places = evaluator.tracer?.places(&self.draft.source);
         if self.room < 2 || !evaluator.has_budget() || evaluator.probes().is_empty() {
@@ -146,7 +146,7 @@ impl Round<'_, '_> {
             let variants = evaluator.variants(&self.draft.source, &all)?;
             return self.try_pairs(&all, &variants);
         }
-        let homes_of = |slip: &Change| {
+        let homes_of = |slip: &RepairStep| {
             let home = |at: usize| {
                 let mut around = places
                     .iter()
@@ -176,7 +176,7 @@ impl Round<'_, '_> {
     }
 
     /// Among so many changes some fit a few tests by chance, so this takes a reference to check them by.
-    fn invent(&mut self, trace: Option<&Trace>) -> Option<Draft> {
+    fn invent(&mut self, trace: Option<&Trace>) -> Option<PartialRepair> {
         let evaluator = self.evaluator;
         if evaluator.tracer.is_none() || !evaluator.has_budget() || evaluator.probes().is_empty() {
             return None;
@@ -207,11 +207,11 @@ impl Round<'_, '_> {
     /// Of the variants that a sweep kept, those that agree most with the reference come first.
     fn choose(
         &mut self,
-        changes: &[Change],
+        changes: &[RepairStep],
         variants: &Variants,
         mut swept: Vec<(Variant, Vec<usize>)>,
         kind: StepKind,
-    ) -> Option<Draft> {
+    ) -> Option<PartialRepair> {
         let (evaluator, before) = (self.evaluator, &self.draft.distances);
         swept.retain(|(variant, after)| {
             is_real_progress(before, after, change_of(changes, *variant))
@@ -239,7 +239,7 @@ impl Round<'_, '_> {
             })
     }
 
-    fn build_alone(&mut self, change: &Change) -> Option<Draft> {
+    fn build_alone(&mut self, change: &RepairStep) -> Option<PartialRepair> {
         let evaluator = self.evaluator;
         if !evaluator.has_budget() {
             return None;
@@ -249,7 +249,7 @@ impl Round<'_, '_> {
         self.run(change, &build)
     }
 
-    fn run(&mut self, change: &Change, build: &Build) -> Option<Draft> {
+    fn run(&mut self, change: &RepairStep, build: &Build) -> Option<PartialRepair> {
         let evaluator = self.evaluator;
         if !evaluator.has_budget() {
             return None;
@@ -270,10 +270,10 @@ impl Round<'_, '_> {
     /// Returns a whole repair, and keeps the best of the rest.
     fn consider(
         &mut self,
-        made: &[Change],
+        made: &[RepairStep],
         distances: Vec<usize>,
         kind: StepKind,
-    ) -> Option<Draft> {
+    ) -> Option<PartialRepair> {
         let mut next = self.draft.after_edits(made, distances);
         next.invents |= kind != StepKind::Slip;
         if failures(&next.distances) == 0 {
@@ -291,7 +291,7 @@ impl Round<'_, '_> {
 }
 
 /// Some edit always brings an output a little nearer by chance, and three such would only fit the tests.
-fn is_real_progress(before: &[usize], after: &[usize], change: &Change) -> bool {
+fn is_real_progress(before: &[usize], after: &[usize], change: &RepairStep) -> bool {
     let (far, near): (usize, usize) = (before.iter().sum(), after.iter().sum());
     failures(after) < failures(before) || 2 * near <= far || (change.cause.is_some() && near < far)
 }

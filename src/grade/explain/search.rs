@@ -2,7 +2,7 @@
 
 use super::batch::Batch;
 use super::causes::cause_at;
-use super::draft::{Draft, Progress, line_at, repair, without_needless};
+use super::draft::{PartialRepair, Progress, line_at, repair, without_needless};
 use super::evaluator::{Evaluator, Flags};
 use super::fit::{Fit, fit};
 use super::round::try_edits;
@@ -33,7 +33,7 @@ pub fn search(evaluator: &Evaluator, students_get: Telling) -> Vec<Finding> {
         }
         None => {
             let distances = evaluator.guides().into_iter().map(|(_, own)| own);
-            search.descend(&Draft::of(evaluator.source, distances.collect()))
+            search.descend(&PartialRepair::of(evaluator.source, distances.collect()))
         }
     };
     let mut found = search.causes;
@@ -47,7 +47,7 @@ pub fn search(evaluator: &Evaluator, students_get: Telling) -> Vec<Finding> {
         found.extend(claim.map(Finding::from));
         return found;
     };
-    let is_repaired = |draft: &Draft| {
+    let is_repaired = |draft: &PartialRepair| {
         batch
             .as_ref()
             .is_none_or(|batch| batch.agrees(&draft.source))
@@ -70,7 +70,7 @@ pub fn search(evaluator: &Evaluator, students_get: Telling) -> Vec<Finding> {
 
 impl Search<'_, '_> {
     /// Wordings come first: with them out of the way, a slip in the logic can show.
-    fn descend(&mut self, draft: &Draft) -> Option<Draft> {
+    fn descend(&mut self, draft: &PartialRepair) -> Option<PartialRepair> {
         let evaluator = self.evaluator;
         if draft.steps.len() >= MAX_STEPS || !evaluator.has_budget() {
             return None;
@@ -123,7 +123,7 @@ impl Search<'_, '_> {
             })
     }
 
-    fn follow(&mut self, before: &Draft, lead: &Draft) -> Option<Draft> {
+    fn follow(&mut self, before: &PartialRepair, lead: &PartialRepair) -> Option<PartialRepair> {
         self.causes
             .extend(mended_cause(self.evaluator, before, lead));
         self.descend(lead)
@@ -131,7 +131,11 @@ impl Search<'_, '_> {
 }
 
 /// The cause of a step that makes a visible case pass, even if no whole repair follows.
-fn mended_cause(evaluator: &Evaluator, before: &Draft, after: &Draft) -> Option<Finding> {
+fn mended_cause(
+    evaluator: &Evaluator,
+    before: &PartialRepair,
+    after: &PartialRepair,
+) -> Option<Finding> {
     let is_mended = |at: usize| before.distances[at] > 0 && after.distances[at] == 0;
     (0..evaluator.targets.len()).find(|&at| is_mended(at) && evaluator.targets[at].is_visible())?;
     if before.invents || after.invents {
@@ -148,7 +152,7 @@ fn mended_cause(evaluator: &Evaluator, before: &Draft, after: &Draft) -> Option<
 }
 
 /// The draft with these wordings, if real runs show it to be nearer.
-fn reworded(evaluator: &Evaluator, draft: &Draft, fit: &Fit) -> Option<Draft> {
+fn reworded(evaluator: &Evaluator, draft: &PartialRepair, fit: &Fit) -> Option<PartialRepair> {
     let mut nearer = draft.after_rewording(&fit.steps);
     let build = evaluator.build_copy(&nearer.source, Flags::Lenient)?;
     nearer.distances = evaluator.distances_of(&build.program)?;

@@ -1,9 +1,9 @@
 //! Tells a repair from a change that only passes the tests.
 
-use super::draft::Draft;
+use super::draft::PartialRepair;
 use super::evaluator::{Evaluator, Flags};
 use super::probes::Probe;
-use super::targets::Target;
+use super::targets::RepairTarget;
 use crate::lang::syntax::Edit;
 use crate::lang::{Build, Checked, Checking};
 use crate::model::launch::Program;
@@ -14,7 +14,7 @@ use crate::text::dialogue::{fold, numbers, tokens};
 const MAX_ALTERED_REPLIES: usize = 2;
 
 impl Evaluator<'_> {
-    pub fn is_repaired(&self, draft: &Draft) -> bool {
+    pub fn is_repaired(&self, draft: &PartialRepair) -> bool {
         // Changes that each fit by chance add up, and sooner with only the tests to go by.
         if draft.unnamed_changes > 1 && !self.has_fresh_inputs() {
             return false;
@@ -33,7 +33,7 @@ impl Evaluator<'_> {
     }
 
     /// What was picked among thousands of changes can fit sixty inputs by chance too.
-    fn agrees_on_more_probes(&self, program: &Program, draft: &Draft) -> bool {
+    fn agrees_on_more_probes(&self, program: &Program, draft: &PartialRepair) -> bool {
         let is_far_fetched = draft.invents || (draft.unnamed_changes > 1 && self.costs.run == 1);
         !is_far_fetched
             || self.more_probes().iter().all(|probe| {
@@ -43,7 +43,7 @@ impl Evaluator<'_> {
     }
 
     /// A program that writes past an array passes by luck. A spec with a memory check has seen to that.
-    fn stays_in_bounds(&self, build: &Build, draft: &Draft) -> bool {
+    fn stays_in_bounds(&self, build: &Build, draft: &PartialRepair) -> bool {
         let only_rewords = draft.steps.len() == draft.wordings;
         if only_rewords
             || self.targets.is_empty()
@@ -61,7 +61,7 @@ impl Evaluator<'_> {
         })
     }
 
-    pub fn agrees_on_probes(&self, program: &Program, draft: &Draft) -> bool {
+    pub fn agrees_on_probes(&self, program: &Program, draft: &PartialRepair) -> bool {
         self.probes().iter().all(|probe| {
             let record = self.run_free(program, &probe.target);
             record.is_some_and(|record| {
@@ -72,7 +72,7 @@ impl Evaluator<'_> {
 
     /// Where wildcards take the rest, a program can pass by also printing the answers to other inputs, or
     /// the leftovers of its work.
-    fn abuses_wildcards(&self, program: &Program, draft: &Draft) -> bool {
+    fn abuses_wildcards(&self, program: &Program, draft: &PartialRepair) -> bool {
         let free = Vec::from_iter(self.targets.iter().filter(|target| target.has_holes()));
         free.iter().any(|target| {
             let runs = [program, &self.build.program].map(|program| self.run_free(program, target));
@@ -80,7 +80,7 @@ impl Evaluator<'_> {
                 return true;
             };
             let expected = Vec::from_iter(target.expected.iter().map(|(_, text)| text));
-            let is_new_answer = |other: &&Target| {
+            let is_new_answer = |other: &&RepairTarget| {
                 other.distance(&repaired) == 0
                     && other.distance(&own) > 0
                     && other.distance_of_text(&expected) > 0
@@ -94,7 +94,7 @@ impl Evaluator<'_> {
 
     /// A referee that accepts many programs also accepts an edit that turns this one into another of them.
     /// Another number is the readiest way to do so, as with a new start in a maze, so it may alter only numbers.
-    fn keeps_accepted_replies(&self, build: &Build, draft: &Draft) -> bool {
+    fn keeps_accepted_replies(&self, build: &Build, draft: &PartialRepair) -> bool {
         if !self.targets.is_empty() || !self.setting.exercise.has_referee() {
             return true;
         }
@@ -121,7 +121,7 @@ impl Evaluator<'_> {
     }
 
     /// Whatever fresh memory holds, the result must be the same.
-    fn reads_nothing_unset(&self, draft: &Draft) -> bool {
+    fn reads_nothing_unset(&self, draft: &PartialRepair) -> bool {
         let sources = self
             .tracer
             .map(|tracer| tracer.with_locals_set(&draft.source));
@@ -140,7 +140,7 @@ impl Evaluator<'_> {
 
 /// Whether the repaired run has a word that is neither expected nor written in the source. One that was
 /// typed or printed before is excused, but an invention must not print the answer beside a wrong one.
-fn prints_leftovers(target: &Target, runs: [&Record; 2], draft: &Draft) -> bool {
+fn prints_leftovers(target: &RepairTarget, runs: [&Record; 2], draft: &PartialRepair) -> bool {
     let [own, mut left] = runs.map(|run| {
         let outputs = run.turns.iter().map(|turn| &*turn.output);
         Vec::from_iter(outputs.flat_map(words))
@@ -173,7 +173,7 @@ fn words(text: &str) -> Vec<String> {
 }
 
 /// An input that the exercise may not allow says nothing of a repair that makes no difference to it.
-fn is_beside_the_point(probe: &Probe, record: &Record, draft: &Draft) -> bool {
+fn is_beside_the_point(probe: &Probe, record: &Record, draft: &PartialRepair) -> bool {
     let Some(own_run) = &probe.own_run else {
         // The student's program would most likely not have ended either.
         return probe.is_beyond && record.hit_limit();

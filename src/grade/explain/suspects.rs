@@ -7,7 +7,7 @@ use super::draft::line_at;
 use super::evaluator::Evaluator;
 use crate::lang::repair::{Mend, Suspect, edited};
 use crate::lang::{self, Build};
-use crate::model::outcome::{Cause, Fact, Finding, Identity, Kind, Status, Verdict, Verdicts};
+use crate::model::outcome::{Cause, Fact, Finding, FindingKey, Kind, Status, Verdict, Verdicts};
 
 /// Each mend costs a build, and a run of every case.
 const MAX_SUSPECTS: usize = 4;
@@ -180,7 +180,7 @@ impl Effect {
     fn on_check(before: &Verdict, after: &Verdict) -> Self {
         let standing = |verdict: &Verdict| (verdict.status == Status::Passed, verdict.cases.passed);
         // A copy has less time, so that only the kind of its limit can be compared.
-        let faults = |verdict: &Verdict| -> Vec<(Kind, Option<Identity>)> {
+        let faults = |verdict: &Verdict| -> Vec<(Kind, Option<FindingKey>)> {
             let costly = verdict.findings.iter().filter(|finding| finding.costs());
             costly
                 .map(|finding| {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::evaluator::Evaluator;
-use super::targets::Target;
+use super::targets::RepairTarget;
 use crate::lang::Variants;
 use crate::model::launch::Variant;
 use crate::run::{Sweep, SweptRun};
@@ -128,7 +128,7 @@ impl Evaluator<'_> {
         &self,
         variants: &Variants,
         all: &[Variant],
-        target: &Target,
+        target: &RepairTarget,
     ) -> Option<Vec<usize>> {
         self.in_sweep(variants, all, target, |run| target.distance_of_swept(run))
     }
@@ -138,7 +138,7 @@ impl Evaluator<'_> {
         &self,
         variants: &Variants,
         all: &[Variant],
-        target: &Target,
+        target: &RepairTarget,
         measure: impl Fn(SweptRun) -> T,
     ) -> Option<Vec<T>> {
         self.tracer?;

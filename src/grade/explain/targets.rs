@@ -3,7 +3,7 @@
 use crate::grade::judge::{self, Setting};
 use crate::model::launch::Setup;
 use crate::model::outcome::{Status, Verdicts};
-use crate::run::{Input, Record, State, SweptRun};
+use crate::run::{Input, Record, RunState, SweptRun};
 use crate::spec::{Case, Play, Scenario, Script};
 use crate::text::dialogue::{Matching, Pattern, as_seen, tokens};
 
@@ -18,7 +18,7 @@ const MAX_EXPECTED: usize = 20_000;
 const WRONG_ENDING: usize = 40;
 
 #[derive(Clone)]
-pub struct Target<'a> {
+pub struct RepairTarget<'a> {
     pub scenario: &'a Scenario,
     pub setup: Setup,
     pub inputs: Vec<Input>,
@@ -27,7 +27,7 @@ pub struct Target<'a> {
     pub ends_waiting: bool,
 }
 
-pub fn find<'a>(setting: Setting<'a>, verdicts: &Verdicts) -> Vec<Target<'a>> {
+pub fn find<'a>(setting: Setting<'a>, verdicts: &Verdicts) -> Vec<RepairTarget<'a>> {
     let (mut failing, mut others) = (Vec::new(), Vec::new());
     for scenario in &setting.exercise.scenarios {
         let failed = verdicts
@@ -45,7 +45,7 @@ pub fn find<'a>(setting: Setting<'a>, verdicts: &Verdicts) -> Vec<Target<'a>> {
                         &mut others
                     };
                     if list.len() < MAX_CASES {
-                        list.extend(Target::of_case(scenario, case, setting.seed));
+                        list.extend(RepairTarget::of_case(scenario, case, setting.seed));
                     }
                 }
             }
@@ -54,7 +54,7 @@ pub fn find<'a>(setting: Setting<'a>, verdicts: &Verdicts) -> Vec<Target<'a>> {
                 failing.extend(
                     runs.iter()
                         .take(MAX_CASES)
-                        .map(|(_, record)| Target::of_record(scenario, record)),
+                        .map(|(_, record)| RepairTarget::of_record(scenario, record)),
                 );
             }
             _ => {}
@@ -73,7 +73,7 @@ fn with_text(pattern: &Pattern) -> (Pattern, String) {
     )
 }
 
-impl<'a> Target<'a> {
+impl<'a> RepairTarget<'a> {
     fn of_case(scenario: &'a Scenario, case: &Case, seed: u64) -> Option<Self> {
         let (inputs, expected) = match &case.script {
             Script::Piped { input, output, .. } => {
@@ -108,7 +108,7 @@ impl<'a> Target<'a> {
             expected: turns
                 .map(|turn| with_text(&scenario.expecting(&turn.output)))
                 .collect(),
-            ends_waiting: reference.state == State::Waiting,
+            ends_waiting: reference.state == RunState::Waiting,
         }
     }
 
@@ -202,7 +202,7 @@ impl<'a> Target<'a> {
             .collect();
         self.distance_of_run(
             &outputs,
-            (!record.died()).then_some(record.state == State::Waiting),
+            (!record.died()).then_some(record.state == RunState::Waiting),
         )
     }
 

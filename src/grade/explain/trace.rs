@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::evaluator::{Evaluator, Flags};
-use super::targets::Target;
+use super::targets::RepairTarget;
 use crate::lang::repair::TRACE_MARKS;
 
 /// Room for the marks of a loop that prints, until the traced program stops it.
@@ -96,7 +96,7 @@ impl Trace {
     }
 
     /// Where the first target's output is right but for its spacing: the statement at which it starts to differ.
-    pub fn wrong_spacing(&self, first: &Target) -> Option<usize> {
+    pub fn wrong_spacing(&self, first: &RepairTarget) -> Option<usize> {
         let ([chunks], [(_, expected)]) = (&self.outputs.first()?[..], &first.expected[..]) else {
             return None;
         };

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::remarks::after_prompt;
 use super::{closing, fault, files, trees};
 use crate::model::outcome::{Fact, Finding};
-use crate::run::{Input, Record, State};
+use crate::run::{Input, Record, RunState};
 use crate::spec::{Case, Figure, Scenario};
 use crate::text::decode;
 use crate::text::dialogue::{Comparison, Dialogue, Matching, Pattern, as_seen, compare_figure};
@@ -238,10 +238,10 @@ impl Attempt {
             _ if last + 1 < case.script.turn_count() => {
                 self.object(Fact::EndedEarly { turn: last }.into(), last)
             }
-            (_, _, State::Exited(_)) if case.script.ends_waiting() => {
+            (_, _, RunState::Exited(_)) if case.script.ends_waiting() => {
                 self.object(Fact::EndedNotWaiting { turn: last }.into(), last)
             }
-            (_, _, State::Exited(status)) => {
+            (_, _, RunState::Exited(status)) => {
                 self.notes
                     .extend((ending == Ending::AfterEnter).then(|| Fact::ClosingWait.into()));
                 if let Some(expected) = scenario.exit.filter(|&expected| expected != status) {

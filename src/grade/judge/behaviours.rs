@@ -10,7 +10,7 @@ use super::context::Judge;
 use crate::model::outcome::Evidence;
 use crate::model::outcome::{Fact, Status};
 use crate::spec::{Behaviour, Check, Exercise, Play, Scope, Script};
-use crate::text::dialogue::{Change, Comparison, Pattern, as_seen, is_misspelling, tokens};
+use crate::text::dialogue::{Comparison, Pattern, Substitution, as_seen, is_misspelling, tokens};
 
 /// The share of its words that a reply needs in common with the expected one, to be recognisable.
 const RECOGNISABLE: f64 = 0.5;
@@ -78,7 +78,7 @@ impl Claims<'_> {
             .collect()
     }
 
-    fn charged_for(&self, change: &Change, expected: &BTreeSet<Owner>) -> Vec<Owner> {
+    fn charged_for(&self, change: &Substitution, expected: &BTreeSet<Owner>) -> Vec<Owner> {
         let has_word = |tokens: &[String]| {
             tokens
                 .iter()

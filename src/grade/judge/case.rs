@@ -8,7 +8,7 @@ use super::{behaviours, closing, fault, interrupt, pause, remarks, symptoms};
 use crate::model::error::Result;
 use crate::model::launch::{Program, Setup};
 use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status};
-use crate::run::{Conversation, Input, State};
+use crate::run::{Conversation, Input, RunState};
 use crate::spec::{Case, Check, Scenario, Script};
 
 pub fn play_and_record<'a>(
@@ -211,7 +211,7 @@ pub fn bring_to_end(
     is_reading_on: bool,
     may_end_input: bool,
 ) -> io::Result<Ending> {
-    if session.state() != State::Waiting {
+    if session.state() != RunState::Waiting {
         return Ok(Ending::Over);
     }
     // Enter must not do what Ctrl-C should have, unless the program asks for it.
@@ -222,9 +222,9 @@ pub fn bring_to_end(
     if !is_reading_on && closing::press_enter(session)? && !has_survived {
         return Ok(Ending::AfterEnter);
     }
-    if may_end_input && session.state() == State::Waiting {
+    if may_end_input && session.state() == RunState::Waiting {
         session.send(Input::End)?;
-        if session.state() != State::Waiting {
+        if session.state() != RunState::Waiting {
             return Ok(Ending::Over);
         }
     }

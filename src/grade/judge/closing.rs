@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::run::{Conversation, Input, State};
+use crate::run::{Conversation, Input, RunState};
 use crate::text::dialogue::{as_seen, tokens};
 
 const VERBS: &[&str] = &[
@@ -86,7 +86,7 @@ pub fn without_prompt(output: &str, waited: bool) -> Option<String> {
 pub fn press_enter(session: &mut dyn Conversation) -> io::Result<bool> {
     session.send(Input::Line(String::new()))?;
     let said = without_prompt(session.output(), false).unwrap_or_else(|| as_seen(session.output()));
-    Ok(matches!(session.state(), State::Exited(_)) && said.trim().is_empty())
+    Ok(matches!(session.state(), RunState::Exited(_)) && said.trim().is_empty())
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ pub const LIMIT_HITS: usize = 3;
 
 /// What a run calls the student's code through, if not their own `main`.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Subject {
+pub struct Caller {
     pub driver: Option<Driver>,
     /// The name of a function test.
     pub case: Option<String>,
@@ -29,7 +29,7 @@ pub struct Subject {
 /// All that tells one run from another, and that is needed to repeat it.
 #[derive(PartialEq, Eq, Hash)]
 pub struct PlayedRun {
-    pub subject: Subject,
+    pub subject: Caller,
     pub setup: Setup,
     pub inputs: Vec<Input>,
 }
@@ -137,7 +137,7 @@ impl<'a> Judge<'a> {
         record: &Record,
         needs_seed: bool,
     ) -> Result<Option<Finding>> {
-        let subject = Subject {
+        let subject = Caller {
             driver: scenario.driver.clone(),
             case: None,
         };
@@ -171,7 +171,7 @@ impl<'a> Judge<'a> {
     pub fn observe_memory(
         &mut self,
         scenario: &'a Scenario,
-        subject: &Subject,
+        subject: &Caller,
         record: &Record,
     ) -> Result<Option<Finding>> {
         let fault = fault::explain(self, subject.driver.as_ref(), record)?;
@@ -216,7 +216,7 @@ impl<'a> Judge<'a> {
         Ok(fault)
     }
 
-    fn keep_run(&mut self, scenario: &'a Scenario, subject: &Subject, record: &Record) {
+    fn keep_run(&mut self, scenario: &'a Scenario, subject: &Caller, record: &Record) {
         let run = PlayedRun {
             subject: subject.clone(),
             setup: record.setup.clone(),

@@ -5,7 +5,7 @@ use crate::lang::{Checked, Checking, Driver, SanitizerReport};
 use crate::model::error::Result;
 use crate::model::outcome::{Fact, Finding};
 use crate::run::sandbox::{Limit, MIB};
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 use crate::spec::Scenario;
 use crate::text::dialogue::as_seen;
 
@@ -32,14 +32,14 @@ pub fn explain(
     }
     let limits = record.setup.limits;
     let fact = match record.state {
-        State::Exceeded(Limit::Memory) => return Ok(Some(out_of_memory(record))),
-        State::Exceeded(Limit::Cpu) => Fact::LimitCpu {
+        RunState::Exceeded(Limit::Memory) => return Ok(Some(out_of_memory(record))),
+        RunState::Exceeded(Limit::Cpu) => Fact::LimitCpu {
             seconds: limits.cpu.as_secs_f64(),
         },
-        State::Exceeded(Limit::Idle) => Fact::LimitIdle,
-        State::Exceeded(Limit::Tasks) => Fact::LimitProcesses,
-        State::Exceeded(Limit::Disk) => Fact::LimitDisk,
-        State::Flooded => Fact::LimitOutput {
+        RunState::Exceeded(Limit::Idle) => Fact::LimitIdle,
+        RunState::Exceeded(Limit::Tasks) => Fact::LimitProcesses,
+        RunState::Exceeded(Limit::Disk) => Fact::LimitDisk,
+        RunState::Flooded => Fact::LimitOutput {
             kib: limits.output.div_ceil(1024),
         },
         _ => return crash(judge, driver, record).map(Some),
@@ -52,7 +52,7 @@ pub fn explain(
 pub fn accept_signal(scenario: &Scenario, record: &mut Record) -> Option<i32> {
     use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
     use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
-    let State::Killed(signal) = record.state else {
+    let RunState::Killed(signal) = record.state else {
         return None;
     };
     let is_meant = match signal {
@@ -61,7 +61,7 @@ pub fn accept_signal(scenario: &Scenario, record: &mut Record) -> Option<i32> {
         _ => scenario.exit == Some(128 + signal),
     };
     if is_meant {
-        record.state = State::Exited(128 + signal);
+        record.state = RunState::Exited(128 + signal);
         record.observed.unfreed.clear();
     }
     is_meant.then_some(signal)
@@ -78,7 +78,7 @@ pub fn in_child(
     };
     // The output is the parent's too, and says nothing of the cause.
     let child = Record {
-        state: State::Killed(signal),
+        state: RunState::Killed(signal),
         turns: Vec::new(),
         errors: String::new(),
         ..record.without_folder()
@@ -117,7 +117,7 @@ fn rerun(
 
 fn crash(judge: &mut Judge, driver: Option<&Driver>, record: &Record) -> Result<Finding> {
     let plain = judge.build.project.crash(record);
-    if !matches!(record.state, State::Killed(_)) {
+    if !matches!(record.state, RunState::Killed(_)) {
         return Ok(plain);
     }
     let Some((rerun, report)) = rerun(judge, driver, record)? else {

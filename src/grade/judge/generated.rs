@@ -12,9 +12,9 @@ use super::context::Judge;
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Program, Setup, check_line};
 use crate::model::messages::{Message, message};
-use crate::run::{Input, Record, State};
+use crate::run::{Input, Record, RunState};
 use crate::spec::{Case, Domain, Generator, Scenario, Script};
-use crate::text::dialogue::{Dialogue, Pattern, Template, Typed, Variables};
+use crate::text::dialogue::{CaseValues, Dialogue, DialogueTemplate, Pattern, Typed};
 
 /// Runs spent on making a failing input smaller.
 const SHRINK_STEPS: usize = 120;
@@ -89,7 +89,7 @@ impl<'a> Oracle<'a> {
 
     fn run(&self, draw: &Draw) -> Result<(String, Record)> {
         let values = self.generator.values.iter().zip(draw);
-        let variables: Variables = values
+        let variables: CaseValues = values
             .map(|((name, domain), &index)| (name.clone(), domain.value(index)))
             .collect();
         let name = variables
@@ -98,7 +98,7 @@ impl<'a> Oracle<'a> {
             .collect::<Vec<_>>()
             .join(" ");
         let fault = |cause: Message| Error::spec(&self.scenario.check.id, cause);
-        let text = |template: &Template| {
+        let text = |template: &DialogueTemplate| {
             template
                 .fill(&variables)
                 .map(|filled| filled.opening.literal().unwrap_or_default())
@@ -129,7 +129,7 @@ impl<'a> Oracle<'a> {
             .setting
             .launcher
             .replay(&self.program, setup, &inputs)?;
-        if record.state == State::Waiting || record.died() {
+        if record.state == RunState::Waiting || record.died() {
             return Err(fault(message!("reference-fails-on", input = name)));
         }
         Ok((name, record))

@@ -11,7 +11,7 @@ use crate::spec::{Check, Given, Hole};
 const CONTEXT: usize = 5;
 const SHOWN: usize = 25;
 
-struct File<'a> {
+struct LexedFile<'a> {
     name: &'a str,
     tokens: Vec<Token>,
 }
@@ -35,12 +35,12 @@ pub fn judge(
             {
                 tokens = preprocessed.live_tokens(name, tokens);
             }
-            File {
+            LexedFile {
                 name,
                 tokens: tokens.into_iter().filter(counts).collect(),
             }
         });
-    let files: Vec<File> = files.collect();
+    let files: Vec<LexedFile> = files.collect();
     let Some(main) = files.first() else { return };
 
     let mut expected: Vec<&Token> = given.tokens.iter().filter(|token| counts(token)).collect();
@@ -117,7 +117,7 @@ fn items<'a, 't>(tokens: &'a [&'t Token]) -> Vec<&'a [&'t Token]> {
 fn fill_hole<'a>(
     hole: &Hole,
     expected: &mut Vec<&'a Token>,
-    file: &'a File,
+    file: &'a LexedFile,
     grammar: &dyn Grammar,
     ledger: &mut Ledger,
 ) {

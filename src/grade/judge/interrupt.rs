@@ -4,7 +4,7 @@
 use super::context::Judge;
 use crate::model::error::Result;
 use crate::model::outcome::Fact;
-use crate::run::{Input, Launcher, Record, State};
+use crate::run::{Input, Launcher, Record, RunState};
 use crate::spec::Scenario;
 
 /// What is wrong or doubtful with a run whose text was as expected.
@@ -28,7 +28,7 @@ pub fn fault_in(judge: &Judge, scenario: &Scenario, record: &Record) -> Result<O
 /// Whether a run whose last input was Ctrl-C took about as long to end as it does without the key.
 fn ran_on(launcher: &dyn Launcher, record: &Record) -> Result<bool> {
     let mut inputs = record.inputs();
-    let has_ended = |record: &Record| matches!(record.state, State::Exited(_));
+    let has_ended = |record: &Record| matches!(record.state, RunState::Exited(_));
     let pressed = record.last_turn_span.start;
     let with_key = record.last_turn_span.end - pressed;
     if inputs.pop() != Some(Input::Interrupt) || !has_ended(record) || with_key.is_zero() {

@@ -2,15 +2,15 @@
 
 use std::mem::discriminant;
 
-use super::context::{Judge, Subject};
+use super::context::{Caller, Judge};
 use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status};
 use crate::model::source::{Refusal, Step};
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 use crate::spec::{Check, Scenario};
 
 /// Only a program that ended by itself has had its chance to free them.
 fn is_over(record: &Record) -> bool {
-    matches!(record.state, State::Exited(_)) && !record.died()
+    matches!(record.state, RunState::Exited(_)) && !record.died()
 }
 
 pub fn would_count(judge: &mut Judge, record: &Record) -> bool {
@@ -20,7 +20,7 @@ pub fn would_count(judge: &mut Judge, record: &Record) -> bool {
     is_over(record) && !record.observed.unfreed.is_empty() && record.refused_call.is_none()
 }
 
-pub fn observe(judge: &mut Judge, scenario: &Scenario, subject: &Subject, record: &Record) {
+pub fn observe(judge: &mut Judge, scenario: &Scenario, subject: &Caller, record: &Record) {
     let Some(check) = &judge.setting.exercise.leak_check else {
         // Without lines, the student's blocks cannot be told from a driver's. A count drawn from a hidden
         // run could spell out its input.

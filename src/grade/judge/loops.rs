@@ -7,13 +7,16 @@ use super::context::Judge;
 use crate::model::error::Result;
 use crate::model::outcome::Fact;
 use crate::run::sandbox::Limit;
-use crate::run::{Input, Record, State};
+use crate::run::{Input, Record, RunState};
 
 /// A rerun that loops too must not cost the whole limit again.
 const PATIENCE: Duration = Duration::from_millis(200);
 
 fn loops(record: &Record) -> bool {
-    matches!(record.state, State::Flooded | State::Exceeded(Limit::Cpu))
+    matches!(
+        record.state,
+        RunState::Flooded | RunState::Exceeded(Limit::Cpu)
+    )
 }
 
 pub fn examine(judge: &mut Judge, record: &Record) -> Result<()> {
@@ -31,7 +34,7 @@ pub fn examine(judge: &mut Judge, record: &Record) -> Result<()> {
 
     if matches!(record.inputs().last(), Some(Input::End | Input::Piped(_))) {
         let without_end = replay(&lines)?;
-        if without_end.state == State::Waiting {
+        if without_end.state == RunState::Waiting {
             judge.hint(Fact::HintEndedInput);
         }
         if !loops(&without_end) {

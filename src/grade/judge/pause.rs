@@ -3,7 +3,7 @@
 use std::io;
 
 use super::closing;
-use crate::run::{Input, Launcher, Record, State};
+use crate::run::{Input, Launcher, Record, RunState};
 use crate::text::dialogue::as_seen;
 
 /// If the output `fits` but for such a wait, makes the record what it would be without, and returns true.
@@ -15,7 +15,7 @@ pub fn forgive(
     // An exception that nothing catches ends in one of these ways.
     let has_crashed = matches!(
         record.state,
-        State::Exited(_) | State::Killed(libc::SIGABRT)
+        RunState::Exited(_) | RunState::Killed(libc::SIGABRT)
     ) && record.died();
     let printed = &record.turns[0].output;
     let answer = match closing::without_prompt(printed, true) {
@@ -39,7 +39,7 @@ pub fn forgive(
             .turns
             .get(inputs.len())
             .is_some_and(|turn| as_seen(&turn.output).trim().is_empty());
-        if !is_silent || rerun.state == State::Waiting || rerun.died() {
+        if !is_silent || rerun.state == RunState::Waiting || rerun.died() {
             return Ok(false);
         }
         state = rerun.state;

@@ -16,7 +16,7 @@ use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status};
 use crate::run::{Input, Record};
 use crate::spec::{Case, Expectation, Question, Scenario, Script};
 use crate::text::dialogue::{Dialogue, Pattern, Typed, as_seen, numbers};
-use crate::text::reading::answer::{Answer, Statement};
+use crate::text::reading::answer::{Answer, Stated};
 use crate::text::reading::draws::{Draws, Flaw};
 use crate::text::reading::words::{Sorting, WordLists};
 
@@ -29,12 +29,12 @@ const FIRST_DRAWS: u64 = 24;
 const MAX_NUMBERS: usize = 50;
 
 /// A run, and what it said after the last line typed.
-struct Reply {
+struct AnsweredRun {
     attempt: Attempt,
     said: String,
 }
 
-impl Reply {
+impl AnsweredRun {
     fn has_ended_well(&self) -> bool {
         self.attempt.objections.is_empty()
     }
@@ -105,7 +105,7 @@ fn ask<'a>(
     question: &Question,
     program: &Program,
     nth: u64,
-) -> Result<Reply> {
+) -> Result<AnsweredRun> {
     let mut setup = judge.setup(scenario);
     setup.seed = nth_seed(setup.seed, nth);
     setup.args = question.args.clone();
@@ -119,7 +119,7 @@ fn ask<'a>(
     let said = closing::without_request(&said, ending == Ending::AfterEnter).unwrap_or(said);
     let mut attempt = Attempt::new(record, Vec::new());
     attempt.judge_ending(scenario, &as_case(question), ending, death);
-    Ok(Reply { attempt, said })
+    Ok(AnsweredRun { attempt, said })
 }
 
 /// What is typed, with no text expected: enough to judge how the run ends.
@@ -177,27 +177,30 @@ fn may_sample(build: &Build) -> bool {
     })
 }
 
-fn judge_answer(answer: &Answer, may_estimate: bool, reply: &Reply, build: &Build) -> Option<Fact> {
+fn judge_answer(
+    answer: &Answer,
+    may_estimate: bool,
+    reply: &AnsweredRun,
+    build: &Build,
+) -> Option<Fact> {
     let calls = reply.attempt.record.observed.rand_calls;
     let expected = answer.shown();
     match answer.read(&reply.said) {
-        Statement::Right { is_exact: false } if calls >= SAMPLING && !may_estimate => {
+        Stated::Right { is_exact: false } if calls >= SAMPLING && !may_estimate => {
             Some(Fact::AnswerEstimated)
         }
-        Statement::Right { is_exact: false }
-            if !may_estimate && calls == 0 && may_sample(build) =>
-        {
+        Stated::Right { is_exact: false } if !may_estimate && calls == 0 && may_sample(build) => {
             Some(Fact::AnswerMayBeEstimated)
         }
-        Statement::Right { .. } => None,
-        Statement::Wrong(found) => Some(Fact::AnswerWrong { found, expected }),
-        Statement::TooCoarse(found) => Some(Fact::AnswerTooCoarse { found, expected }),
-        Statement::OtherForm(found) => Some(Fact::AnswerOtherForm {
+        Stated::Right { .. } => None,
+        Stated::Wrong(found) => Some(Fact::AnswerWrong { found, expected }),
+        Stated::TooCoarse(found) => Some(Fact::AnswerTooCoarse { found, expected }),
+        Stated::OtherForm(found) => Some(Fact::AnswerOtherForm {
             found,
             example: answer.example(),
         }),
-        Statement::AmongOthers => Some(Fact::AnswerAmongOthers { expected }),
-        Statement::Absent => Some(Fact::AnswerAbsent { expected }),
+        Stated::AmongOthers => Some(Fact::AnswerAmongOthers { expected }),
+        Stated::Absent => Some(Fact::AnswerAbsent { expected }),
     }
 }
 
@@ -227,8 +230,8 @@ fn integers(said: &str) -> Vec<i64> {
 fn judge_draws(
     low: i64,
     high: i64,
-    shown: &mut Reply,
-    mut ask: impl FnMut(u64) -> Result<Reply>,
+    shown: &mut AnsweredRun,
+    mut ask: impl FnMut(u64) -> Result<AnsweredRun>,
 ) -> Result<Option<Fact>> {
     let mut samples = vec![integers(&shown.said)];
     for nth in 1..FIRST_DRAWS {

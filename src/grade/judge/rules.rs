@@ -8,7 +8,7 @@ use crate::model::source::{Refusal, Step};
 use crate::spec::{Check, Exercise, Rule, RuleKind};
 
 /// The student's code as the compiler sees it.
-struct Code<'a> {
+struct RuleInput<'a> {
     files: &'a [(String, String)],
     preprocessed: Option<Box<dyn Preprocessed>>,
     grammar: &'a dyn Grammar,
@@ -25,7 +25,7 @@ pub fn judge(exercise: &Exercise, build: &Build, ledger: &mut Ledger) -> Step<()
         return Ok(Err(Refusal::new(Status::Skipped, Fact::SkippedNoSource)));
     }
     let code = match build.project.preprocessed()? {
-        Ok(preprocessed) => Code {
+        Ok(preprocessed) => RuleInput {
             files: &build.code,
             preprocessed,
             grammar,
@@ -95,7 +95,7 @@ pub fn judge_warnings(
     }
 }
 
-fn breaches(rule: &Rule, exercise: &Exercise, code: &Code, usage: &Usage) -> Vec<Finding> {
+fn breaches(rule: &Rule, exercise: &Exercise, code: &RuleInput, usage: &Usage) -> Vec<Finding> {
     let mut breaches = Vec::new();
     match &rule.kind {
         RuleKind::Require(constructs) => {
@@ -126,7 +126,7 @@ fn breaches(rule: &Rule, exercise: &Exercise, code: &Code, usage: &Usage) -> Vec
 }
 
 /// Of a rule that reads one function.
-fn breaches_in(name: &str, rule: &Rule, code: &Code, usage: &Usage) -> Vec<Finding> {
+fn breaches_in(name: &str, rule: &Rule, code: &RuleInput, usage: &Usage) -> Vec<Finding> {
     let Some(scope) = usage.scope_of(name) else {
         let name = name.to_owned();
         return vec![Fact::RuleFunctionMissing { name }.into()];
@@ -174,7 +174,7 @@ fn breaches_in(name: &str, rule: &Rule, code: &Code, usage: &Usage) -> Vec<Findi
     breaches
 }
 
-impl Code<'_> {
+impl RuleInput<'_> {
     fn usage(&self) -> Option<Usage> {
         let sources: Vec<&str> = match &self.preprocessed {
             Some(preprocessed) => vec![preprocessed.code()],

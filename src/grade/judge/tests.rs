@@ -8,11 +8,11 @@ use crate::lang::{Build, Checked, Checking, Driver, Project};
 use crate::model::launch::{Program, Setup};
 use crate::model::outcome::{Fact, Finding, Status, Verdicts};
 use crate::run::sandbox::Limit;
-use crate::run::{Conversation, Input, Launcher, Observed, Record, State, Turn};
+use crate::run::{Conversation, Input, Launcher, Observed, Record, RunState, Turn};
 use crate::spec::{Assignment, SpecFolder};
 
 /// What a program prints once it has had these lines, and how it then stands.
-type Script = fn(&[String]) -> (String, State);
+type Script = fn(&[String]) -> (String, RunState);
 
 struct Scripted {
     script: Script,
@@ -59,7 +59,7 @@ impl Launcher for Scripted {
 }
 
 impl Conversation for Playing {
-    fn state(&self) -> State {
+    fn state(&self) -> RunState {
         self.record.state
     }
 
@@ -68,7 +68,7 @@ impl Conversation for Playing {
     }
 
     fn send(&mut self, input: Input) -> io::Result<()> {
-        if self.state() == State::Waiting {
+        if self.state() == RunState::Waiting {
             let text = |input: Input| match input {
                 Input::Line(line) => line,
                 _ => "^D".to_owned(),
@@ -130,11 +130,11 @@ fn judged(keys: &str, script: Script) -> (Verdicts, Vec<Vec<String>>) {
     (verdicts, checked_runs)
 }
 
-fn doubles(lines: &[String]) -> (String, State) {
+fn doubles(lines: &[String]) -> (String, RunState) {
     match lines.first().map(|line| line.parse::<i32>()) {
-        None => ("n? ".to_owned(), State::Waiting),
-        Some(Ok(number)) => (format!("{}\n", 2 * number), State::Exited(0)),
-        Some(Err(_)) => (String::new(), State::Exceeded(Limit::Cpu)),
+        None => ("n? ".to_owned(), RunState::Waiting),
+        Some(Ok(number)) => (format!("{}\n", 2 * number), RunState::Exited(0)),
+        Some(Err(_)) => (String::new(), RunState::Exceeded(Limit::Cpu)),
     }
 }
 

@@ -92,7 +92,7 @@ pub fn walk(
 fn walk_zip(source: impl Read + Seek, most: usize, visit: Visit) -> Result<(), ArchiveProblem> {
     // The zip crate loads the whole list of entries before the first can be counted.
     let allowance = Cell::new(most as u64 * ZIP_ENTRY_SIZE);
-    let opened = zip::ZipArchive::new(Metered {
+    let opened = zip::ZipArchive::new(LimitedReader {
         source,
         allowance: &allowance,
     });
@@ -156,7 +156,7 @@ fn walk_gzip(source: impl Read, visit: Visit) -> io::Result<()> {
 fn walk_tar(source: impl Read, visit: Visit) -> io::Result<()> {
     // The tar crate reads a long name whole, so it may read only a little past the declared content.
     let allowance = Cell::new(TAR_HEADER_LIMIT);
-    let mut archive = tar::Archive::new(Metered {
+    let mut archive = tar::Archive::new(LimitedReader {
         source,
         allowance: &allowance,
     });
@@ -189,12 +189,12 @@ fn walk_tar(source: impl Read, visit: Visit) -> io::Result<()> {
     }
 }
 
-struct Metered<'a, R> {
+struct LimitedReader<'a, R> {
     source: R,
     allowance: &'a Cell<u64>,
 }
 
-impl<R: Read> Read for Metered<'_, R> {
+impl<R: Read> Read for LimitedReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
         let left = self.allowance.get().checked_sub(count as u64);
@@ -203,7 +203,7 @@ impl<R: Read> Read for Metered<'_, R> {
     }
 }
 
-impl<R: Seek> Seek for Metered<'_, R> {
+impl<R: Seek> Seek for LimitedReader<'_, R> {
     fn seek(&mut self, position: io::SeekFrom) -> io::Result<u64> {
         self.source.seek(position)
     }

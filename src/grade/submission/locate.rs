@@ -7,13 +7,13 @@ use globset::{GlobBuilder, GlobMatcher};
 
 use super::prepare::prepare;
 use super::{Submission, meant_name};
-use crate::lang::{Language, Role};
+use crate::lang::{FileRole, Language};
 use crate::model::outcome::{Fact, Finding, Status};
 use crate::model::source::{File, Refusal, Sources, extension_of, folder_of, is_pattern, name_of};
 use crate::spec::{Assignment, Exercise};
 
 /// A source's name or pattern. Letter case and the folders above it are free.
-struct Wanted<'a> {
+struct SourcePattern<'a> {
     written: &'a str,
     anywhere: Option<GlobMatcher>,
     by_name: Option<GlobMatcher>,
@@ -41,7 +41,7 @@ fn compile(pattern: &str) -> Option<GlobMatcher> {
     matcher.clone()
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> SourcePattern<'a> {
     fn new(written: &'a str) -> Self {
         let by_name = written
             .contains('/')
@@ -86,7 +86,7 @@ impl Submission {
     ) -> Result<Sources, Refusal> {
         let (mut units, mut notes) = (Vec::<&File>::new(), Vec::new());
         for written in &exercise.sources {
-            let wanted = Wanted::new(written);
+            let wanted = SourcePattern::new(written);
             let candidates = self.candidates(&wanted, exercise, assignment, units.first().copied());
             match (&candidates[..], &self.files[..]) {
                 ([only], _) => units.push(only),
@@ -125,7 +125,7 @@ impl Submission {
 
     fn candidates(
         &self,
-        wanted: &Wanted,
+        wanted: &SourcePattern,
         exercise: &Exercise,
         assignment: &Assignment,
         main: Option<&File>,
@@ -161,7 +161,7 @@ impl Submission {
         let roles = exercise.recipe.language.parts(&[], &found);
         let has_root = exercise.recipe.needs_main
             || roles.is_empty()
-            || roles.iter().any(|(_, role)| *role != Role::Reachable);
+            || roles.iter().any(|(_, role)| *role != FileRole::Reachable);
         let are_parts = !has_root && names.len() == found.len();
         if wanted.written == "*"
             || are_parts
@@ -172,7 +172,7 @@ impl Submission {
         found
     }
 
-    fn explain_absence(&self, wanted: &Wanted, assignment: &Assignment) -> Refusal {
+    fn explain_absence(&self, wanted: &SourcePattern, assignment: &Assignment) -> Refusal {
         // When nothing at all was read, a link or a large file may be the whole work.
         let may_hold_it =
             |(path, _): &&(String, Finding)| self.files.is_empty() || wanted.matches_name(path);
@@ -222,8 +222,8 @@ impl Submission {
         let takes_companions = exercise.sources.iter().any(|source| is_pattern(source));
         for (file, role) in recipe.language.parts(units, &near) {
             match role {
-                Role::Needed => sources.files.push(entry(file)),
-                Role::Reachable => {
+                FileRole::Needed => sources.files.push(entry(file)),
+                FileRole::Reachable => {
                     if is_claimed(&file.path, assignment) {
                         sources.claimed.push(entry(file).0);
                     } else if takes_companions {
@@ -231,13 +231,13 @@ impl Submission {
                     }
                     sources.files.push(entry(file));
                 }
-                Role::Companion
+                FileRole::Companion
                     if is_claimed(&file.path, assignment) || recipe.supplies(&file.path) => {}
-                Role::Companion if takes_companions => {
+                FileRole::Companion if takes_companions => {
                     sources.companions.push(entry(file).0);
                     sources.files.push(entry(file));
                 }
-                Role::Companion => sources.unused.push(entry(file)),
+                FileRole::Companion => sources.unused.push(entry(file)),
             }
         }
         sources.files.sort();

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::Dialect;
 use super::division::{self, Handlers};
 use super::precompiled::PrecompiledHeaders;
-use crate::lang::tool::{Output, Tool};
+use crate::lang::tool::{Tool, ToolOutput};
 use crate::lang::{Checking, Toolchains};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
@@ -255,7 +255,7 @@ impl Compiler {
     }
 
     /// Turns into errors the warnings for which gcc would have refused the program.
-    pub(super) fn as_strict_as_gcc(&self, mut output: Output, flags: &[String]) -> Output {
+    pub(super) fn as_strict_as_gcc(&self, mut output: ToolOutput, flags: &[String]) -> ToolOutput {
         let is_c90 = flags.iter().any(|flag| is_c90_flag(flag));
         let is_refused = |line: &str| {
             line.contains(": warning: ")
@@ -270,7 +270,7 @@ impl Compiler {
                     line.to_owned()
                 }
             };
-            output = Output {
+            output = ToolOutput {
                 exit: Exit::Code(1),
                 text: output
                     .text

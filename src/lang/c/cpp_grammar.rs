@@ -7,7 +7,8 @@ use tree_sitter::Node;
 use super::CGrammar;
 use super::grammar::{declared_name, end_of_scope, visit};
 use crate::lang::syntax::{
-    Ancestor, Callee, Function, Grammar, Lexicon, Outline, Site, descendants, parse, text_of, walk,
+    Ancestor, Callee, Function, Grammar, Lexicon, MutationSite, Outline, descendants, parse,
+    text_of, walk,
 };
 
 /// How far a name may lie below the call that it heads, or a method below its class.
@@ -47,9 +48,9 @@ impl Grammar for CppGrammar {
         Some(())
     }
 
-    fn site(&self, node: Node, parent: Node) -> Option<Site> {
+    fn site(&self, node: Node, parent: Node) -> Option<MutationSite> {
         match node.kind() {
-            "throw_statement" => Some(Site::Statement(";")),
+            "throw_statement" => Some(MutationSite::Statement(";")),
             // These write to streams.
             "<<" | ">>" => None,
             _ => CGrammar.site(node, parent),

@@ -4,7 +4,7 @@ use regex::Regex;
 
 use super::{C, CPP, Dialect, defines_main};
 use crate::lang::Draft;
-use crate::lang::draft::{Evidence, programs};
+use crate::lang::draft::{Certainty, programs};
 use crate::model::source::File;
 
 pub fn drafts<'f>(dialect: &Dialect, solution: &'f [File]) -> Vec<Draft<'f>> {
@@ -18,7 +18,7 @@ pub fn drafts<'f>(dialect: &Dialect, solution: &'f [File]) -> Vec<Draft<'f>> {
         && mains(&C).len() + mains(&CPP).len() == 1
         && let Some(target) = make_target(solution)
     {
-        only.evidence = Evidence::Built;
+        only.evidence = Certainty::Built;
         only.keys = vec!["build: make".to_owned(), format!("run: ./{target}")];
     }
     for draft in &mut drafts {

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use tree_sitter::Node;
 
 use crate::lang::syntax::{
-    Ancestor, Callee, Function, Grammar, Lexicon, Outline, Site, Token, TokenKind, descendants,
-    parse, text_of, walk,
+    Ancestor, Callee, Function, Grammar, Lexicon, MutationSite, Outline, Token, TokenKind,
+    descendants, parse, text_of, walk,
 };
 
 /// Words that leave a variable's type what it is.
@@ -37,25 +37,25 @@ impl Grammar for CGrammar {
         Some(())
     }
 
-    fn site(&self, node: Node, parent: Node) -> Option<Site> {
+    fn site(&self, node: Node, parent: Node) -> Option<MutationSite> {
         Some(match (node.kind(), parent.kind()) {
             (_, "preproc_include" | "preproc_call") => return None,
-            ("number_literal" | "preproc_arg", _) => Site::Number,
-            ("char_literal", _) => Site::Character,
-            ("string_literal", _) => Site::Text,
-            ("true", _) => Site::Boolean("false"),
-            ("false", _) => Site::Boolean("true"),
+            ("number_literal" | "preproc_arg", _) => MutationSite::Number,
+            ("char_literal", _) => MutationSite::Character,
+            ("string_literal", _) => MutationSite::Text,
+            ("true", _) => MutationSite::Boolean("false"),
+            ("false", _) => MutationSite::Boolean("true"),
             (
                 "expression_statement"
                 | "break_statement"
                 | "continue_statement"
                 | "return_statement",
                 _,
-            ) => Site::Statement(";"),
-            ("!" | "-", "unary_expression") => Site::Negation,
+            ) => MutationSite::Statement(";"),
+            ("!" | "-", "unary_expression") => MutationSite::Negation,
             _ if node.is_named() => return None,
-            (_, "binary_expression") => Site::Binary,
-            (_, "update_expression" | "assignment_expression") => Site::Step,
+            (_, "binary_expression") => MutationSite::Binary,
+            (_, "update_expression" | "assignment_expression") => MutationSite::Step,
             _ => return None,
         })
     }

@@ -14,8 +14,8 @@ use crate::lang::files::all_needed;
 use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{PRODUCTS, lay_out};
 use crate::lang::{
-    self, BY_COMMANDS, Build, Checked, Checking, Draft, Driver, Language, Profile, Recipe, Role,
-    SanitizerReport, Symptoms, Toolchain, Toolchains, command, crash,
+    self, BY_COMMANDS, Build, Checked, Checking, Draft, Driver, FileRole, Language, Profile,
+    Recipe, SanitizerReport, Symptoms, Toolchain, Toolchains, command, crash,
 };
 use crate::model::error::Result;
 use crate::model::launch::{Files, Program};
@@ -51,7 +51,7 @@ impl Language for Make {
         BY_COMMANDS.anchors(units, around)
     }
 
-    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, FileRole)> {
         all_needed(near)
     }
 

@@ -37,7 +37,7 @@ pub use grammar::CGrammar;
 pub use profile::SELF_TEST;
 
 use super::syntax::{Grammar, find_sequence};
-use super::{Build, Draft, Language, Profile, Recipe, Role, Toolchain, Toolchains};
+use super::{Build, Draft, FileRole, Language, Profile, Recipe, Toolchain, Toolchains};
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
 use crate::model::messages::message;
@@ -67,15 +67,15 @@ impl Language for Dialect {
         headers
     }
 
-    fn parts<'f>(&self, units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+    fn parts<'f>(&self, units: &[&File], near: &[&'f File]) -> Vec<(&'f File, FileRole)> {
         let included = includes::reached_from(units, near);
         let mut parts = Vec::new();
         for &file in near {
             let is_code = self.is_unit(&file.path);
             if self.is_header(&file.path) || (is_code && included.contains(file.name())) {
-                parts.push((file, Role::Needed));
+                parts.push((file, FileRole::Needed));
             } else if is_code && !defines_main(&file.text()) {
-                parts.push((file, Role::Companion));
+                parts.push((file, FileRole::Companion));
             }
         }
         parts

@@ -11,7 +11,7 @@ use crate::model::outcome::{Fact, Finding};
 use crate::run::Record;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum CodeLocation {
     /// The first of the addresses that is in the student's code.
     Own(String, u32),
     /// All are in the teacher's code, or a library's.
@@ -22,9 +22,9 @@ pub enum Place {
 
 /// What has been looked up, by program and addresses.
 #[derive(Default)]
-pub struct Places(Mutex<HashMap<String, Place>>);
+pub struct Places(Mutex<HashMap<String, CodeLocation>>);
 
-pub fn of(project: &Project, program: &Program, addresses: &[u64]) -> Place {
+pub fn of(project: &Project, program: &Program, addresses: &[u64]) -> CodeLocation {
     let key = format!(
         "{:?}",
         (
@@ -41,11 +41,11 @@ pub fn of(project: &Project, program: &Program, addresses: &[u64]) -> Place {
         .unwrap_or_else(PoisonError::into_inner);
     let place = known
         .entry(key)
-        .or_insert_with(|| look_up(project, program, addresses).unwrap_or(Place::Unknown));
+        .or_insert_with(|| look_up(project, program, addresses).unwrap_or(CodeLocation::Unknown));
     place.clone()
 }
 
-fn look_up(project: &Project, program: &Program, addresses: &[u64]) -> Option<Place> {
+fn look_up(project: &Project, program: &Program, addresses: &[u64]) -> Option<CodeLocation> {
     // A program that a Makefile built travels among the files of its runs.
     let carried = program.files.iter().find(|(name, _)| {
         program
@@ -77,12 +77,12 @@ fn look_up(project: &Project, program: &Program, addresses: &[u64]) -> Option<Pl
     let output = tool
         .run(project.tools.sandbox(), &project.folder, &args)
         .ok()?;
-    let (own_file, mut place) = (crash::among(&project.code), Place::Unknown);
+    let (own_file, mut place) = (crash::among(&project.code), CodeLocation::Unknown);
     for line in output.text.lines() {
         let (file, number) = line.split(" (discriminator").next()?.rsplit_once(':')?;
         match (own_file(file), number.parse()) {
-            (Some(file), Ok(number)) => return Some(Place::Own(file, number)),
-            (None, Ok(1..)) => place = Place::Foreign,
+            (Some(file), Ok(number)) => return Some(CodeLocation::Own(file, number)),
+            (None, Ok(1..)) => place = CodeLocation::Foreign,
             _ => {}
         }
     }
@@ -91,7 +91,7 @@ fn look_up(project: &Project, program: &Program, addresses: &[u64]) -> Option<Pl
 
 /// One finding for each line whose blocks a run never freed.
 pub fn leaks(project: &Project, record: &Record) -> Vec<Finding> {
-    let mut counts = BTreeMap::<(Place, bool), u32>::new();
+    let mut counts = BTreeMap::<(CodeLocation, bool), u32>::new();
     for unfreed in &record.observed.unfreed {
         let count = counts
             .entry((
@@ -104,11 +104,13 @@ pub fn leaks(project: &Project, record: &Record) -> Vec<Finding> {
     let mut leaks = Vec::new();
     for ((place, are_files), blocks) in counts {
         leaks.push(match (place, are_files) {
-            (Place::Own(file, line), false) => Fact::LeakHere { blocks }.at(&file, Some(line)),
-            (Place::Own(file, line), true) => Fact::FileLeftOpenHere.at(&file, Some(line)),
-            (Place::Unknown, false) => Fact::Leak { blocks }.into(),
-            (Place::Unknown, true) => Fact::FileLeftOpen.into(),
-            (Place::Foreign, _) => continue,
+            (CodeLocation::Own(file, line), false) => {
+                Fact::LeakHere { blocks }.at(&file, Some(line))
+            }
+            (CodeLocation::Own(file, line), true) => Fact::FileLeftOpenHere.at(&file, Some(line)),
+            (CodeLocation::Unknown, false) => Fact::Leak { blocks }.into(),
+            (CodeLocation::Unknown, true) => Fact::FileLeftOpen.into(),
+            (CodeLocation::Foreign, _) => continue,
         });
     }
     leaks

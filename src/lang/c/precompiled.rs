@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::opening::{Opening, Reach};
 use super::project::Project;
-use crate::lang::tool::{Output, PRODUCTS, Tool};
+use crate::lang::tool::{PRODUCTS, Tool, ToolOutput};
 use crate::model::error::Result;
 use crate::run::sandbox::{Folder, MIB, Sandbox, is_disabled};
 
@@ -96,7 +96,7 @@ impl Project<'_> {
         flags: &[String],
         words: &[&str],
         reach: Reach,
-    ) -> Result<Output> {
+    ) -> Result<ToolOutput> {
         let words: Vec<_> = words.iter().map(|&word| word.to_owned()).collect();
         let mut compiler = self.compiler.tool.timed_for(self.recipe);
         let (sandbox, mut first) = (self.tools.sandbox(), Vec::new());

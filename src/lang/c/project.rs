@@ -8,7 +8,7 @@ use super::opening::Reach;
 use super::places::{self, Places};
 use super::{Dialect, hints, includes, newer_names, pointers, sanitizer};
 use crate::lang::syntax::Preprocessed;
-use crate::lang::tool::{Output, PRODUCTS, argument, lay_out, make_executable, native};
+use crate::lang::tool::{PRODUCTS, ToolOutput, argument, lay_out, make_executable, native};
 use crate::lang::{
     self, Allowance, Checked, Checking, Driver, Recipe, SanitizerReport, Symptoms, Toolchains,
     crash, diagnostics,
@@ -19,7 +19,7 @@ use crate::model::messages::message;
 use crate::model::outcome::{Fact, Finding};
 use crate::model::source::{Refusal, Sources, Step, folder_of, name_of};
 use crate::run::sandbox::{Folder, is_disabled};
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 
 const WINDOWS_HEADERS: &[(&str, &str)] = &[
     ("prelude.h", include_str!("assets/windows/prelude.h")),
@@ -34,7 +34,7 @@ const MAX_HEADER_FOLDERS: usize = 50;
 const MAX_COMPANIONS: usize = 50;
 
 /// A product, or what the compiler said instead.
-pub(super) type Compiled<T> = Result<Result<T, Output>>;
+pub(super) type Compiled<T> = Result<Result<T, ToolOutput>>;
 
 pub struct Project<'a> {
     pub(super) tools: &'a Toolchains,
@@ -189,7 +189,7 @@ impl<'a> Project<'a> {
             self.units.extend(companions);
             linked = self.link(&self.folder, self.objects.clone(), None)?;
         }
-        Ok(linked.map_err(|output| Output {
+        Ok(linked.map_err(|output| ToolOutput {
             text: self.warnings.clone() + output.text.as_str(),
             ..output
         }))
@@ -230,7 +230,7 @@ impl<'a> Project<'a> {
         code
     }
 
-    pub(super) fn run(&self, folder: &Folder, args: &[String]) -> Result<Output> {
+    pub(super) fn run(&self, folder: &Folder, args: &[String]) -> Result<ToolOutput> {
         let compiler = self.compiler.tool.timed_for(self.recipe);
         compiler.run(self.tools.sandbox(), folder, args)
     }
@@ -367,7 +367,7 @@ impl<'a> Project<'a> {
                     .tools
                     .runner
                     .pipe(&program, Setup::default(), [].into())?;
-                Ok(record.state == State::Exited(0) && record.observed.library_loaded)
+                Ok(record.state == RunState::Exited(0) && record.observed.library_loaded)
             },
         )
     }
@@ -430,7 +430,8 @@ impl lang::Project for Project<'_> {
     }
 
     fn crash(&self, record: &Record) -> Finding {
-        if self.recipe.traps && matches!(record.state, State::Killed(libc::SIGILL | libc::SIGTRAP))
+        if self.recipe.traps
+            && matches!(record.state, RunState::Killed(libc::SIGILL | libc::SIGTRAP))
         {
             return Fact::MemoryOutsideArray.into();
         }

@@ -4,7 +4,7 @@ use super::compiler::is_c90_flag;
 use super::project::Project;
 use super::{CGrammar, Dialect, link_errors, wording};
 use crate::lang::syntax::{Grammar, Token, find_sequence};
-use crate::lang::tool::Output;
+use crate::lang::tool::ToolOutput;
 use crate::lang::{Allowance, Build, Recipe, Toolchains};
 use crate::model::error::Result;
 use crate::model::outcome::{Fact, Finding};
@@ -84,7 +84,7 @@ fn build_with<'a>(
     dialect: &'static Dialect,
     sources: &Sources,
     allowances: &[Allowance],
-) -> Result<Result<Build<'a>, Output>> {
+) -> Result<Result<Build<'a>, ToolOutput>> {
     let mut sources = sources.clone();
     if allowances.contains(&Allowance::Spaces) {
         for (_, content) in &mut sources.files {

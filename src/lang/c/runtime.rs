@@ -2,10 +2,10 @@
 
 use super::sanitizer;
 use crate::lang::Runtime;
-use crate::lang::crash::{Account, place, said, shows};
+use crate::lang::crash::{CrashReport, place, said, shows};
 use crate::model::launch::{CrashProof, CrashSign};
 use crate::model::outcome::Fact;
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 
 const SANITIZERS: [CrashSign; 3] = [
     CrashSign {
@@ -49,19 +49,19 @@ pub static RUNTIME: Runtime = Runtime {
     read,
 };
 
-fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
+fn read<'a>(record: &Record, words: &'a str) -> Option<CrashReport<'a>> {
     let has_aborted =
         shows(record, words, SANITIZERS[0]) && words.contains("AddressSanitizer: ABRT");
     match record.state {
         _ if has_aborted => Some(abort(words)),
-        State::Killed(libc::SIGABRT) => Some(abort(words)),
-        State::Killed(_) => None,
+        RunState::Killed(libc::SIGABRT) => Some(abort(words)),
+        RunState::Killed(_) => None,
         _ => Some(sanitizer::parse(words)?.fact().into()),
     }
 }
 
 /// The C library writes "name: file:line: function: Assertion `expression' failed."
-fn abort(words: &str) -> Account<'_> {
+fn abort(words: &str) -> CrashReport<'_> {
     let assertion = words.lines().rev().find_map(|line| {
         let (lead, rest) = line
             .split_once(": Assertion `")
@@ -84,7 +84,7 @@ fn abort(words: &str) -> Account<'_> {
         }
         None => (uncaught_exception(words).unwrap_or(Fact::CrashAbort), None),
     };
-    Account {
+    CrashReport {
         fact,
         places: Vec::from_iter(at),
     }

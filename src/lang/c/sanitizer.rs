@@ -1,7 +1,7 @@
 //! Reads a sanitizer's report, and keeps the one sentence that a beginner can use.
 
 use super::CGrammar;
-use super::places::{self, Place};
+use super::places::{self, CodeLocation};
 use super::project::Project;
 use crate::lang::syntax::{Grammar, TokenKind};
 use crate::lang::{Checking, SanitizerReport, crash};
@@ -152,7 +152,7 @@ pub fn read(project: &Project, record: &Record) -> Option<SanitizerReport> {
                 fact = crash::explain(record, |_| None).fact;
             }
             match places::of(project, &record.program, &stack) {
-                Place::Own(file, line) => fact.at(&file, Some(line)),
+                CodeLocation::Own(file, line) => fact.at(&file, Some(line)),
                 _ => fact.into(),
             }
         }

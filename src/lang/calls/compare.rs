@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::value::{Notation, Part, Shape, Truth, Value};
+use super::value::{GroupKind, Notation, Truth, Value, ValuePart};
 
 /// From best to worst: the worst of its parts is a value's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +15,7 @@ pub enum Likeness {
 
 /// Where the expected value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum ExpectedFrom {
     Spec,
     /// The student's process, in which an address means something and the student's code had a hand.
     SameRun,
@@ -25,7 +25,7 @@ pub enum Origin {
 #[derive(Clone, Copy, Debug)]
 pub struct Terms<'a> {
     pub notation: &'a Notation,
-    pub origin: Origin,
+    pub origin: ExpectedFrom,
     /// The spec's own, as a share of the larger of 1 and the expected size.
     pub tolerance: Option<f64>,
     pub is_single_precision: bool,
@@ -67,7 +67,8 @@ type PartPair = (u32, u32, Likeness);
 
 impl Value {
     pub fn compare(&self, expected: &Self, terms: Terms) -> Likeness {
-        let has_scale = |part: &Part| matches!(part, Part::Real(number) if number.abs() > 1e-3);
+        let has_scale =
+            |part: &ValuePart| matches!(part, ValuePart::Real(number) if number.abs() > 1e-3);
         let mut comparison = Comparer {
             actual: self,
             expected,
@@ -99,37 +100,48 @@ impl Comparer<'_> {
     /// Leaves the items of two groups for later.
     fn parts(&mut self, pair: PartPair) -> Likeness {
         let (actual, expected) = (self.actual.part(pair.0), self.expected.part(pair.1));
-        let is_same_run = self.terms.origin == Origin::SameRun;
+        let is_same_run = self.terms.origin == ExpectedFrom::SameRun;
         match (actual, expected) {
-            (Part::Address(_) | Part::Group(..) | Part::Unseen, Part::Address(any))
-                if any.is_empty() =>
-            {
-                Likeness::Same
+            (
+                ValuePart::Address(_) | ValuePart::Group(..) | ValuePart::Unseen,
+                ValuePart::Address(any),
+            ) if any.is_empty() => Likeness::Same,
+            (ValuePart::Address(own), ValuePart::Address(wanted)) if is_same_run => {
+                (own == wanted).into()
             }
-            (Part::Address(own), Part::Address(wanted)) if is_same_run => (own == wanted).into(),
-            (Part::Address(_), Part::Null) | (Part::Null, Part::Address(_)) => Likeness::Different,
-            (_, Part::Unseen) => Likeness::Unproved,
-            (Part::Address(_) | Part::Unseen, Part::Group(..) | Part::Address(_))
-            | (Part::Group(..), Part::Address(_)) => Likeness::Unproved,
+            (ValuePart::Address(_), ValuePart::Null) | (ValuePart::Null, ValuePart::Address(_)) => {
+                Likeness::Different
+            }
+            (_, ValuePart::Unseen) => Likeness::Unproved,
+            (
+                ValuePart::Address(_) | ValuePart::Unseen,
+                ValuePart::Group(..) | ValuePart::Address(_),
+            )
+            | (ValuePart::Group(..), ValuePart::Address(_)) => Likeness::Unproved,
             // A constructor that does nothing makes all its objects alike.
-            (Part::Empty, Part::Empty) if is_same_run => Likeness::Unproved,
-            (Part::Group(_, name, items), _) if &**name == "complex" && is_number(expected) => {
+            (ValuePart::Empty, ValuePart::Empty) if is_same_run => Likeness::Unproved,
+            (ValuePart::Group(_, name, items), _)
+                if &**name == "complex" && is_number(expected) =>
+            {
                 match items[..] {
                     [real, imaginary] => self
                         .scalars(self.actual.part(real), expected)
-                        .max(self.scalars(self.actual.part(imaginary), &Part::Integer(0))),
+                        .max(self.scalars(self.actual.part(imaginary), &ValuePart::Integer(0))),
                     _ => Likeness::Different,
                 }
             }
-            (_, Part::Group(_, name, items)) if &**name == "complex" && is_number(actual) => {
+            (_, ValuePart::Group(_, name, items)) if &**name == "complex" && is_number(actual) => {
                 match items[..] {
                     [real, imaginary] => self
                         .scalars(actual, self.expected.part(real))
-                        .max(self.scalars(&Part::Integer(0), self.expected.part(imaginary))),
+                        .max(self.scalars(&ValuePart::Integer(0), self.expected.part(imaginary))),
                     _ => Likeness::Different,
                 }
             }
-            (Part::Group(shape, name, own), Part::Group(wanted_shape, wanted_name, wanted)) => {
+            (
+                ValuePart::Group(shape, name, own),
+                ValuePart::Group(wanted_shape, wanted_name, wanted),
+            ) => {
                 if name != wanted_name {
                     return Likeness::Different;
                 }
@@ -141,19 +153,19 @@ impl Comparer<'_> {
 
     fn groups(
         &mut self,
-        actual: (Shape, &[u32]),
-        expected: (Shape, &[u32]),
+        actual: (GroupKind, &[u32]),
+        expected: (GroupKind, &[u32]),
         worst: Likeness,
     ) -> Likeness {
         let (mut own, mut wanted) = (actual.1.to_vec(), expected.1.to_vec());
         match (actual.0, expected.0) {
-            (Shape::Record, Shape::Record) => return self.records(own, wanted, worst),
-            (Shape::Record, Shape::List) => own = contents(self.actual, &own),
-            (Shape::List, Shape::Record) => wanted = contents(self.expected, &wanted),
-            (Shape::Set, Shape::List) if self.terms.notation.has_braced_lists => {
+            (GroupKind::Record, GroupKind::Record) => return self.records(own, wanted, worst),
+            (GroupKind::Record, GroupKind::List) => own = contents(self.actual, &own),
+            (GroupKind::List, GroupKind::Record) => wanted = contents(self.expected, &wanted),
+            (GroupKind::Set, GroupKind::List) if self.terms.notation.has_braced_lists => {
                 sort(self.expected, &mut wanted);
             }
-            (Shape::List, Shape::Set) if self.terms.notation.has_braced_lists => {
+            (GroupKind::List, GroupKind::Set) if self.terms.notation.has_braced_lists => {
                 sort(self.actual, &mut own);
             }
             (shape, other) if shape != other => return Likeness::Different,
@@ -183,7 +195,7 @@ impl Comparer<'_> {
         if own_names == wanted_names {
             return self.in_order(own_sorted, wanted_sorted, worst);
         }
-        if self.terms.origin == Origin::SameRun {
+        if self.terms.origin == ExpectedFrom::SameRun {
             return Likeness::Different;
         }
         // The student may have laid the type out otherwise, and be right.
@@ -194,16 +206,18 @@ impl Comparer<'_> {
         self.in_order(own, wanted, Likeness::Unproved)
     }
 
-    fn scalars(&self, actual: &Part, expected: &Part) -> Likeness {
+    fn scalars(&self, actual: &ValuePart, expected: &ValuePart) -> Likeness {
         let truth = self.terms.notation.truth;
         match (actual, expected) {
-            (Part::Integer(number), Part::Bool(wanted)) if truth == Truth::AnyNumber => {
+            (ValuePart::Integer(number), ValuePart::Bool(wanted)) if truth == Truth::AnyNumber => {
                 ((*number != 0) == *wanted).into()
             }
-            (Part::Real(_), _) | (_, Part::Real(_)) => match (real(actual), real(expected)) {
-                (Some(own), Some(wanted)) => self.reals(own, wanted, expected),
-                _ => Likeness::Different,
-            },
+            (ValuePart::Real(_), _) | (_, ValuePart::Real(_)) => {
+                match (real(actual), real(expected)) {
+                    (Some(own), Some(wanted)) => self.reals(own, wanted, expected),
+                    _ => Likeness::Different,
+                }
+            }
             _ => match (integer(actual, truth), integer(expected, truth)) {
                 (Some(own), Some(wanted)) => (own == wanted).into(),
                 _ => (actual == expected).into(),
@@ -211,10 +225,10 @@ impl Comparer<'_> {
         }
     }
 
-    fn reals(&self, own: f64, wanted: f64, expected: &Part) -> Likeness {
+    fn reals(&self, own: f64, wanted: f64, expected: &ValuePart) -> Likeness {
         if !wanted.is_finite() || !own.is_finite() {
             let is_same = own == wanted || (own.is_nan() && wanted.is_nan());
-            return (is_same && matches!(expected, Part::Real(_))).into();
+            return (is_same && matches!(expected, ValuePart::Real(_))).into();
         }
         let gap = (own - wanted).abs();
         if let Some(tolerance) = self.terms.tolerance {
@@ -228,12 +242,12 @@ impl Comparer<'_> {
         let is_near = gap <= rounding.margin * wanted.abs();
         match expected {
             // Past a few digits, the margin would take in a fraction, or another whole number.
-            Part::Integer(number) => {
+            ValuePart::Integer(number) => {
                 let last_bits = (4.0 * f64::EPSILON * wanted.abs()).max(1e-6);
                 let is_whole = is_single || gap <= last_bits;
                 (is_near && is_whole && own.round() as i128 == *number).into()
             }
-            Part::Huge(digits) => (format!("{own:.0}") == **digits).into(),
+            ValuePart::Huge(digits) => (format!("{own:.0}") == **digits).into(),
             _ if is_near => Likeness::Same,
             _ if !rounding.is_residue(wanted) || own.abs() >= rounding.residues.end => {
                 Likeness::Different
@@ -255,7 +269,7 @@ impl Rounding {
 
 fn name_of(value: &Value, field: u32) -> &str {
     match value.part(field) {
-        Part::Group(Shape::Field, name, _) => name,
+        ValuePart::Group(GroupKind::Field, name, _) => name,
         _ => "",
     }
 }
@@ -263,31 +277,34 @@ fn name_of(value: &Value, field: u32) -> &str {
 /// The values of fields, without their names.
 fn contents(value: &Value, fields: &[u32]) -> Vec<u32> {
     let content = |&field: &u32| match value.part(field) {
-        Part::Group(Shape::Field, _, only) => only[0],
+        ValuePart::Group(GroupKind::Field, _, only) => only[0],
         _ => field,
     };
     fields.iter().map(content).collect()
 }
 
-fn is_number(part: &Part) -> bool {
-    matches!(part, Part::Integer(_) | Part::Huge(_) | Part::Real(_))
+fn is_number(part: &ValuePart) -> bool {
+    matches!(
+        part,
+        ValuePart::Integer(_) | ValuePart::Huge(_) | ValuePart::Real(_)
+    )
 }
 
-fn real(part: &Part) -> Option<f64> {
+fn real(part: &ValuePart) -> Option<f64> {
     match part {
-        Part::Real(number) => Some(*number),
-        Part::Integer(number) => Some(*number as f64),
-        Part::Huge(digits) => digits.parse().ok(),
+        ValuePart::Real(number) => Some(*number),
+        ValuePart::Integer(number) => Some(*number as f64),
+        ValuePart::Huge(digits) => digits.parse().ok(),
         _ => None,
     }
 }
 
-fn integer(part: &Part, truth: Truth) -> Option<i128> {
+fn integer(part: &ValuePart, truth: Truth) -> Option<i128> {
     match (part, truth) {
-        (Part::Integer(number), _) => Some(*number),
-        (Part::Bool(is_true), Truth::ZeroAndOne | Truth::AnyNumber) => Some((*is_true).into()),
-        (Part::Character(letter), Truth::AnyNumber) => Some(u32::from(*letter).into()),
-        (Part::Null, Truth::AnyNumber) => Some(0),
+        (ValuePart::Integer(number), _) => Some(*number),
+        (ValuePart::Bool(is_true), Truth::ZeroAndOne | Truth::AnyNumber) => Some((*is_true).into()),
+        (ValuePart::Character(letter), Truth::AnyNumber) => Some(u32::from(*letter).into()),
+        (ValuePart::Null, Truth::AnyNumber) => Some(0),
         _ => None,
     }
 }
@@ -307,7 +324,7 @@ pub(super) fn sort(value: &Value, items: &mut [u32]) {
                 return rough;
             }
             finely = finely.then(fine);
-            if let (Part::Group(_, _, own), Part::Group(_, _, others)) = (one, other) {
+            if let (ValuePart::Group(_, _, own), ValuePart::Group(_, _, others)) = (one, other) {
                 pending.extend(own.iter().copied().zip(others.iter().copied()).rev());
             }
         }
@@ -316,9 +333,9 @@ pub(super) fn sort(value: &Value, items: &mut [u32]) {
 }
 
 /// Roughly, then exactly. The items of groups are left to the caller.
-fn order(one: &Part, other: &Part) -> (Ordering, Ordering) {
-    let whole = |part: &Part| match part {
-        Part::Null => None,
+fn order(one: &ValuePart, other: &ValuePart) -> (Ordering, Ordering) {
+    let whole = |part: &ValuePart| match part {
+        ValuePart::Null => None,
         _ => integer(part, Truth::AnyNumber),
     };
     let number = |part| real(part).or(whole(part).map(|whole| whole as f64));
@@ -333,22 +350,24 @@ fn order(one: &Part, other: &Part) -> (Ordering, Ordering) {
     (rank(one).cmp(&rank(other)), Ordering::Equal)
 }
 
-fn sort_key(part: &Part) -> (u8, &[u8], usize) {
+fn sort_key(part: &ValuePart) -> (u8, &[u8], usize) {
     match part {
-        Part::Huge(text) | Part::Unread(text) | Part::Address(text) => (1, text.as_bytes(), 0),
-        Part::Text(bytes) => (2, bytes, 0),
-        Part::Cycle(levels) => (3, &[], *levels as usize),
-        Part::Null => (4, &[], 0),
-        Part::Group(_, name, items) => (5, name.as_bytes(), 8 * items.len() + kin(part)),
+        ValuePart::Huge(text) | ValuePart::Unread(text) | ValuePart::Address(text) => {
+            (1, text.as_bytes(), 0)
+        }
+        ValuePart::Text(bytes) => (2, bytes, 0),
+        ValuePart::Cycle(levels) => (3, &[], *levels as usize),
+        ValuePart::Null => (4, &[], 0),
+        ValuePart::Group(_, name, items) => (5, name.as_bytes(), 8 * items.len() + kin(part)),
         _ => (0, &[], 0),
     }
 }
 
 /// The same for shapes that may stand for one another.
-fn kin(group: &Part) -> usize {
+fn kin(group: &ValuePart) -> usize {
     match group {
-        Part::Group(Shape::Tuple, ..) => 1,
-        Part::Group(Shape::Entry, ..) => 2,
+        ValuePart::Group(GroupKind::Tuple, ..) => 1,
+        ValuePart::Group(GroupKind::Entry, ..) => 2,
         _ => 0,
     }
 }

@@ -34,7 +34,7 @@ mod reader;
 mod tests;
 mod value;
 
-pub use compare::{Likeness, Origin, Terms};
+pub use compare::{ExpectedFrom, Likeness, Terms};
 pub use value::{Notation, Truth, Value};
 
 use tree_sitter::Node;

@@ -1,9 +1,9 @@
 //! Reads a value in one pass, with a stack of its own.
 
 use super::compare::sort;
-use super::value::{Notation, Part, Shape, Value};
+use super::value::{GroupKind, Notation, Value, ValuePart};
 
-pub(super) struct Reader<'t> {
+pub(super) struct ValueParser<'t> {
     rest: &'t str,
     notation: &'t Notation,
     /// In a teacher's text, most names are variables or functions, which only a run can work out.
@@ -13,7 +13,7 @@ pub(super) struct Reader<'t> {
 
 /// A group whose end has not come yet.
 struct Open<'t> {
-    shape: Shape,
+    shape: GroupKind,
     name: &'t str,
     closing: &'static str,
     items: Vec<u32>,
@@ -28,11 +28,11 @@ enum Label<'t> {
 }
 
 enum Start<'t> {
-    Whole(Part),
+    Whole(ValuePart),
     Group(Open<'t>),
 }
 
-fn group<'t>(shape: Shape, name: &'t str, closing: &'static str) -> Option<Start<'t>> {
+fn group<'t>(shape: GroupKind, name: &'t str, closing: &'static str) -> Option<Start<'t>> {
     Some(Start::Group(Open {
         shape,
         name,
@@ -47,7 +47,7 @@ fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-impl<'t> Reader<'t> {
+impl<'t> ValueParser<'t> {
     pub fn new(text: &'t str, notation: &'t Notation, is_printed: bool) -> Self {
         Self {
             rest: text,
@@ -80,10 +80,18 @@ impl<'t> Reader<'t> {
             };
             match open.label.take() {
                 Some(Label::Field(name)) => {
-                    item = self.add(Part::Group(Shape::Field, name.into(), [item].into()));
+                    item = self.add(ValuePart::Group(
+                        GroupKind::Field,
+                        name.into(),
+                        [item].into(),
+                    ));
                 }
                 Some(Label::Key(key)) => {
-                    item = self.add(Part::Group(Shape::Entry, "".into(), [key, item].into()));
+                    item = self.add(ValuePart::Group(
+                        GroupKind::Entry,
+                        "".into(),
+                        [key, item].into(),
+                    ));
                 }
                 None if self.eat(":") => {
                     open.label = Some(Label::Key(item));
@@ -100,26 +108,30 @@ impl<'t> Reader<'t> {
         }
     }
 
-    fn add(&mut self, part: Part) -> u32 {
+    fn add(&mut self, part: ValuePart) -> u32 {
         self.value.parts.push(part);
         self.value.root()
     }
 
     fn close(&mut self, mut open: Open) -> u32 {
         let field = |index: &u32| match self.value.part(*index) {
-            Part::Group(Shape::Field, name, _) => Some(name),
+            ValuePart::Group(GroupKind::Field, name, _) => Some(name),
             _ => None,
         };
         if open.items.iter().any(|item| field(item).is_some()) {
-            open.shape = Shape::Record;
+            open.shape = GroupKind::Record;
         }
         match (open.shape, &open.items[..]) {
-            (Shape::Tuple, &[only]) if open.name.is_empty() && !open.has_comma => return only,
-            (Shape::Set, _) => sort(&self.value, &mut open.items),
-            (Shape::Record, _) if !open.name.is_empty() => open.items.sort_by_key(field),
+            (GroupKind::Tuple, &[only]) if open.name.is_empty() && !open.has_comma => return only,
+            (GroupKind::Set, _) => sort(&self.value, &mut open.items),
+            (GroupKind::Record, _) if !open.name.is_empty() => open.items.sort_by_key(field),
             _ => {}
         }
-        self.add(Part::Group(open.shape, open.name.into(), open.items.into()))
+        self.add(ValuePart::Group(
+            open.shape,
+            open.name.into(),
+            open.items.into(),
+        ))
     }
 
     fn eat(&mut self, text: &str) -> bool {
@@ -149,16 +161,16 @@ impl<'t> Reader<'t> {
         self.rest = self.rest.trim_start();
         let first = self.rest.chars().next()?;
         let part = match first {
-            '[' if self.eat("[") => return group(Shape::List, "", "]"),
-            '(' if self.eat("(") => return group(Shape::Tuple, "", ")"),
+            '[' if self.eat("[") => return group(GroupKind::List, "", "]"),
+            '(' if self.eat("(") => return group(GroupKind::Tuple, "", ")"),
             '{' if self.eat("{") && self.notation.has_braced_lists => {
-                return group(Shape::List, "", "}");
+                return group(GroupKind::List, "", "}");
             }
-            '{' => return group(Shape::Set, "", "}"),
+            '{' => return group(GroupKind::Set, "", "}"),
             '-' if self.eat("-") => self.negative()?,
-            '@' if self.eat("@") => Part::Address(self.word().into()),
+            '@' if self.eat("@") => ValuePart::Address(self.word().into()),
             '<' if self.is_printed => self.placeholder()?,
-            '.' if self.is_printed && self.eat("..") => Part::Unseen,
+            '.' if self.is_printed && self.eat("..") => ValuePart::Unseen,
             '"' | '\'' => self.quoted(first)?,
             '0'..='9' | '.' => self.number()?,
             _ => return self.named(),
@@ -166,28 +178,28 @@ impl<'t> Reader<'t> {
         Some(Start::Whole(part))
     }
 
-    fn negative(&mut self) -> Option<Part> {
+    fn negative(&mut self) -> Option<ValuePart> {
         self.rest = self.rest.trim_start();
         if self.eat("inf") || self.eat("INFINITY") {
-            return Some(Part::Real(f64::NEG_INFINITY));
+            return Some(ValuePart::Real(f64::NEG_INFINITY));
         }
         if self.eat("nan") {
-            return Some(Part::Real(f64::NAN));
+            return Some(ValuePart::Real(f64::NAN));
         }
         match self.number()? {
-            Part::Integer(number) => Some(Part::Integer(-number)),
-            Part::Huge(digits) => Some(Part::Huge(format!("-{digits}").into())),
-            Part::Real(number) => Some(Part::Real(-number)),
+            ValuePart::Integer(number) => Some(ValuePart::Integer(-number)),
+            ValuePart::Huge(digits) => Some(ValuePart::Huge(format!("-{digits}").into())),
+            ValuePart::Real(number) => Some(ValuePart::Real(-number)),
             _ => None,
         }
     }
 
-    fn placeholder(&mut self) -> Option<Part> {
+    fn placeholder(&mut self) -> Option<ValuePart> {
         let inside = self.take_while(|c| c != '>');
         let part = match inside.strip_prefix("<cycle ") {
-            Some(levels) => Part::Cycle(levels.parse().ok()?),
-            None if inside == "<empty" => Part::Empty,
-            None if inside.starts_with("<object") => Part::Unseen,
+            Some(levels) => ValuePart::Cycle(levels.parse().ok()?),
+            None if inside == "<empty" => ValuePart::Empty,
+            None if inside.starts_with("<object") => ValuePart::Unseen,
             None => return None,
         };
         self.eat(">").then_some(part)
@@ -220,22 +232,22 @@ impl<'t> Reader<'t> {
             && name.starts_with(char::is_uppercase)
             && name.contains(char::is_lowercase);
         let part = match name {
-            "true" | "True" if !has_path => Part::Bool(true),
-            "false" | "False" if !has_path => Part::Bool(false),
-            "inf" | "INFINITY" => Part::Real(f64::INFINITY),
-            "nan" | "NaN" | "NAN" => Part::Real(f64::NAN),
-            _ if self.notation.nulls.contains(&name) => Part::Null,
-            "unordered" if self.eat("{") => return group(Shape::Set, "", "}"),
-            "void" => Part::Group(Shape::Tuple, name.into(), [].into()),
+            "true" | "True" if !has_path => ValuePart::Bool(true),
+            "false" | "False" if !has_path => ValuePart::Bool(false),
+            "inf" | "INFINITY" => ValuePart::Real(f64::INFINITY),
+            "nan" | "NaN" | "NAN" => ValuePart::Real(f64::NAN),
+            _ if self.notation.nulls.contains(&name) => ValuePart::Null,
+            "unordered" if self.eat("{") => return group(GroupKind::Set, "", "}"),
+            "void" => ValuePart::Group(GroupKind::Tuple, name.into(), [].into()),
             _ if name.is_empty() || !(self.is_printed || is_variant) => return None,
-            _ if self.eat("(") => return group(Shape::Tuple, name, ")"),
-            _ if self.eat("{") => return group(Shape::Set, name, "}"),
-            _ => Part::Group(Shape::Tuple, name.into(), [].into()),
+            _ if self.eat("(") => return group(GroupKind::Tuple, name, ")"),
+            _ if self.eat("{") => return group(GroupKind::Set, name, "}"),
+            _ => ValuePart::Group(GroupKind::Tuple, name.into(), [].into()),
         };
         Some(Start::Whole(part))
     }
 
-    fn number(&mut self) -> Option<Part> {
+    fn number(&mut self) -> Option<ValuePart> {
         let mut written = self
             .take_while(|c| c.is_ascii_alphanumeric() || "._".contains(c))
             .replace('_', "")
@@ -259,16 +271,16 @@ impl<'t> Reader<'t> {
             return None;
         }
         match i128::from_str_radix(digits, radix) {
-            Ok(number) if !suffix.starts_with('f') => Some(Part::Integer(number)),
+            Ok(number) if !suffix.starts_with('f') => Some(ValuePart::Integer(number)),
             _ if radix != 10 => None,
             Err(_) if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-                Some(Part::Huge(digits.trim_start_matches('0').into()))
+                Some(ValuePart::Huge(digits.trim_start_matches('0').into()))
             }
-            _ => digits.parse().ok().map(Part::Real),
+            _ => digits.parse().ok().map(ValuePart::Real),
         }
     }
 
-    fn quoted(&mut self, quote: char) -> Option<Part> {
+    fn quoted(&mut self, quote: char) -> Option<ValuePart> {
         self.next_char();
         let (mut bytes, mut letters) = (Vec::new(), (0, '\0'));
         loop {
@@ -284,8 +296,10 @@ impl<'t> Reader<'t> {
             letters = (letters.0 + 1, letter);
         }
         match letters {
-            _ if quote == '"' || !self.notation.has_characters => Some(Part::Text(bytes.into())),
-            (1, letter) => Some(Part::Character(letter)),
+            _ if quote == '"' || !self.notation.has_characters => {
+                Some(ValuePart::Text(bytes.into()))
+            }
+            (1, letter) => Some(ValuePart::Character(letter)),
             _ => None,
         }
     }

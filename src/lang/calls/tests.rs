@@ -3,7 +3,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::Likeness::{Different, Same, Unproved};
 use super::names::Defined;
-use super::{CallHarness, Likeness, Origin, Terms, Value};
+use super::{CallHarness, ExpectedFrom, Likeness, Terms, Value};
 use crate::lang::{Language, named};
 
 fn language(name: &str) -> &'static dyn Language {
@@ -14,10 +14,10 @@ fn harness(name: &str) -> &'static dyn CallHarness {
     language(name).calls().unwrap()
 }
 
-fn compare(name: &str, printed: &str, expected: &str, origin: Origin) -> Likeness {
+fn compare(name: &str, printed: &str, expected: &str, origin: ExpectedFrom) -> Likeness {
     let notation = harness(name).notation();
     let expected = match origin {
-        Origin::Spec => Value::literal(expected, notation).expect(expected),
+        ExpectedFrom::Spec => Value::literal(expected, notation).expect(expected),
         _ => Value::printed(expected, notation),
     };
     let terms = Terms {
@@ -29,7 +29,7 @@ fn compare(name: &str, printed: &str, expected: &str, origin: Origin) -> Likenes
     Value::printed(printed, notation).compare(&expected, terms)
 }
 
-fn all_are(likeness: Likeness, origin: Origin, rows: &[(&str, &str, &str)]) {
+fn all_are(likeness: Likeness, origin: ExpectedFrom, rows: &[(&str, &str, &str)]) {
     for (name, printed, expected) in rows {
         let found = compare(name, printed, expected, origin);
         assert_eq!(found, likeness, "{printed} and {expected}");
@@ -39,7 +39,7 @@ fn all_are(likeness: Likeness, origin: Origin, rows: &[(&str, &str, &str)]) {
 #[test]
 fn a_value_is_the_same_however_it_is_written() {
     #[rustfmt::skip]
-    all_are(Same, Origin::Spec, &[
+    all_are(Same, ExpectedFrom::Spec, &[
         ("c", "255", "0xFFu"),
         ("c", "97", "'a'"),
         ("c", "2", "true"),
@@ -67,7 +67,7 @@ fn a_value_is_the_same_however_it_is_written() {
 #[test]
 fn other_values_differ() {
     #[rustfmt::skip]
-    all_are(Different, Origin::Spec, &[
+    all_are(Different, ExpectedFrom::Spec, &[
         ("c", "@1", "NULL"),
         ("c", "void", "0"),
         ("c", r#""6""#, "6"),
@@ -93,7 +93,7 @@ fn other_values_differ() {
 #[test]
 fn what_cannot_be_seen_whole_is_never_the_same() {
     #[rustfmt::skip]
-    all_are(Unproved, Origin::Reference, &[
+    all_are(Unproved, ExpectedFrom::Reference, &[
         ("c", "{.data = @10, .size = 2}", "{.data = @10, .size = 2}"),
         ("cpp", "{<object>}", "{<object>}"),
         ("rust", "Stack { size: 1, .. }", "Stack { size: 1, .. }"),
@@ -101,15 +101,15 @@ fn what_cannot_be_seen_whole_is_never_the_same() {
         ("python", "0.0", "5.551115123125783e-17"),
     ]);
     let empty = [("python", "Ratio(<empty>)", "Ratio(<empty>)")];
-    all_are(Unproved, Origin::SameRun, &empty);
+    all_are(Unproved, ExpectedFrom::SameRun, &empty);
     let beside = [("c", "{.data = @10, .size = 1}", "{.data = @10, .size = 2}")];
-    all_are(Different, Origin::Reference, &beside);
+    all_are(Different, ExpectedFrom::Reference, &beside);
 }
 
 #[test]
 fn the_last_part_of_a_deep_value_counts() {
     let nested = |last| format!("{}{last}{}", "N(next=".repeat(50_000), ")".repeat(50_000));
-    let against_one = |last| compare("python", &nested(last), &nested(1), Origin::Reference);
+    let against_one = |last| compare("python", &nested(last), &nested(1), ExpectedFrom::Reference);
     assert_eq!([against_one(1), against_one(2)], [Same, Different]);
 }
 
@@ -166,7 +166,7 @@ proptest! {
     #[test]
     fn whatever_is_printed_is_not_different_from_itself(text in r#"[-\[\](){},:=@&<>'"\\ 0-9a-fxué.]{0,24}"#) {
         for name in ["c", "rust", "python"] {
-            prop_assert_ne!(compare(name, &text, &text, Origin::SameRun), Different);
+            prop_assert_ne!(compare(name, &text, &text, ExpectedFrom::SameRun), Different);
         }
     }
 
@@ -174,6 +174,6 @@ proptest! {
     fn a_set_is_the_same_in_any_order(items in prop::collection::vec(r"-?[1-9]{1,20}(\.5)?|'[ab]'|None|\([1-3], [1-3]\)", 0..30)) {
         let backwards: Vec<_> = items.iter().rev().cloned().collect();
         let [one, other] = [items, backwards].map(|items| format!("{{{}}}", items.join(", ")));
-        prop_assert_eq!(compare("python", &one, &other, Origin::Spec), Same);
+        prop_assert_eq!(compare("python", &one, &other, ExpectedFrom::Spec), Same);
     }
 }

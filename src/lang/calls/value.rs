@@ -1,7 +1,7 @@
 //! A value as a harness prints it or a teacher writes it. Its parts lie in one list and name each
 //! other by index, so that no depth can overflow the stack.
 
-use super::reader::Reader;
+use super::reader::ValueParser;
 
 /// How a language writes values. All write numbers, quoted texts, `true`, `[lists]`, `(tuples)` and
 /// `{key: value}`. A harness may also print `Name(1)`, `Name(field=1)` and `unordered{1, 2}`.
@@ -32,11 +32,11 @@ pub enum Truth {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {
     /// The whole comes last.
-    pub(super) parts: Vec<Part>,
+    pub(super) parts: Vec<ValuePart>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Part {
+pub(super) enum ValuePart {
     Integer(i128),
     /// The sign and digits of a whole number past 128 bits.
     Huge(Box<str>),
@@ -53,11 +53,11 @@ pub(super) enum Part {
     Unseen,
     /// What was printed in no known notation.
     Unread(Box<str>),
-    Group(Shape, Box<str>, Box<[u32]>),
+    Group(GroupKind, Box<str>, Box<[u32]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Shape {
+pub(super) enum GroupKind {
     List,
     /// With a name, a variant or an object: `Red`, `Some(3)`.
     Tuple,
@@ -72,15 +72,17 @@ pub(super) enum Shape {
 impl Value {
     /// What a harness printed.
     pub fn printed(text: &str, notation: &Notation) -> Self {
-        Reader::new(text, notation, true).read().unwrap_or_else(|| {
-            let hides_a_part = text.contains("<object>") || text.contains(".. }");
-            let part = if hides_a_part {
-                Part::Unseen
-            } else {
-                Part::Unread(text.into())
-            };
-            Self { parts: vec![part] }
-        })
+        ValueParser::new(text, notation, true)
+            .read()
+            .unwrap_or_else(|| {
+                let hides_a_part = text.contains("<object>") || text.contains(".. }");
+                let part = if hides_a_part {
+                    ValuePart::Unseen
+                } else {
+                    ValuePart::Unread(text.into())
+                };
+                Self { parts: vec![part] }
+            })
     }
 
     /// A teacher's text, if it is a value and not an expression that has to be run. After `=` it is
@@ -88,7 +90,7 @@ impl Value {
     pub fn literal(text: &str, notation: &Notation) -> Option<Self> {
         match text.trim_start().strip_prefix('=') {
             Some(printed) => Some(Self::printed(printed.trim(), notation)),
-            None => Reader::new(text, notation, false).read(),
+            None => ValueParser::new(text, notation, false).read(),
         }
     }
 
@@ -96,32 +98,34 @@ impl Value {
         self.parts.len() as u32 - 1
     }
 
-    pub(super) fn part(&self, index: u32) -> &Part {
+    pub(super) fn part(&self, index: u32) -> &ValuePart {
         &self.parts[index as usize]
     }
 
-    fn whole(&self) -> &Part {
+    fn whole(&self) -> &ValuePart {
         self.part(self.root())
     }
 
     pub fn is_unseen(&self) -> bool {
-        *self.whole() == Part::Unseen
+        *self.whole() == ValuePart::Unseen
     }
 
     pub fn is_address(&self) -> bool {
-        matches!(self.whole(), Part::Address(_))
+        matches!(self.whole(), ValuePart::Address(_))
     }
 
     pub fn is_null(&self) -> bool {
-        *self.whole() == Part::Null
+        *self.whole() == ValuePart::Null
     }
 
     pub fn has_text(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Text(_)))
+        self.parts
+            .iter()
+            .any(|part| matches!(part, ValuePart::Text(_)))
     }
 
     pub fn is_text(&self) -> bool {
-        matches!(self.whole(), Part::Text(_))
+        matches!(self.whole(), ValuePart::Text(_))
     }
 
     /// Of a list, then of its items for as long as they are lists of one length: how far to follow pointers.
@@ -131,8 +135,8 @@ impl Value {
             let (mut length, mut next) = (None, Vec::new());
             for &index in &level {
                 let items = match self.part(index) {
-                    Part::Group(Shape::List, _, items) => items,
-                    Part::Group(Shape::Record, _, items) if !lengths.is_empty() => items,
+                    ValuePart::Group(GroupKind::List, _, items) => items,
+                    ValuePart::Group(GroupKind::Record, _, items) if !lengths.is_empty() => items,
                     _ => return lengths,
                 };
                 if *length.get_or_insert(items.len()) != items.len() {

@@ -14,8 +14,8 @@ pub use runtimes::RUNTIMES;
 
 use super::tool::{PRODUCTS, Tool, argument, contents, installation_of, lay_out};
 use super::{
-    Build, Commands, Draft, Language, NAMED, Profile, Project, Recipe, Role, Toolchain, Toolchains,
-    crash, draft, files,
+    Build, Commands, Draft, FileRole, Language, NAMED, Profile, Project, Recipe, Toolchain,
+    Toolchains, crash, draft, files,
 };
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Files, Program};
@@ -51,7 +51,7 @@ impl Language for ByCommands {
         makefiles
     }
 
-    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, FileRole)> {
         files::all_needed(near)
     }
 

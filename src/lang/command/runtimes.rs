@@ -1,9 +1,9 @@
 //! Runtimes that a spec's own commands often start, and that no language of ours has.
 
 use crate::lang::Runtime;
-use crate::lang::crash::{Account, place, said, shows};
+use crate::lang::crash::{CrashReport, place, said, shows};
 use crate::model::launch::{CrashProof, CrashSign};
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 
 const NODE_EXCEPTION: CrashSign = CrashSign {
     status: 1,
@@ -22,8 +22,8 @@ pub static RUNTIMES: &[Runtime] = &[Runtime {
     read: node_exception,
 }];
 
-fn node_exception<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
-    if matches!(record.state, State::Killed(_)) || !shows(record, words, NODE_EXCEPTION) {
+fn node_exception<'a>(record: &Record, words: &'a str) -> Option<CrashReport<'a>> {
+    if matches!(record.state, RunState::Killed(_)) || !shows(record, words, NODE_EXCEPTION) {
         return None;
     }
     let (before, stack) = words.split_once(NODE_EXCEPTION.words)?;
@@ -31,7 +31,7 @@ fn node_exception<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
         let frame = line.rsplit(['(', ' ']).next()?;
         place(frame.trim_start_matches("file://"))
     });
-    Some(Account {
+    Some(CrashReport {
         fact: said(before.lines().last()),
         places: frames.collect(),
     })

@@ -6,7 +6,7 @@ const COMPARISONS: &[&str] = &["==", "!=", "<=", ">=", "<", ">"];
 /// Beside one of these, the comparison may not be the whole of the assertion.
 const LOOSER: &[&str] = &["&&", "||", "?", "=", "|", "^", "..", "..="];
 
-pub struct Comparison<'s> {
+pub struct FailedComparison<'s> {
     /// The whole of it, on one line.
     pub text: String,
     pub left: &'s str,
@@ -22,7 +22,7 @@ pub fn rewrite_comparisons(
     source: &str,
     grammar: &dyn Grammar,
     opening: &[&str],
-    write: impl Fn(&Comparison) -> String,
+    write: impl Fn(&FailedComparison) -> String,
 ) -> String {
     let tokens = grammar.tokens(source);
     let (mut text, mut copied) = (String::new(), 0);
@@ -50,7 +50,7 @@ pub fn rewrite_comparisons(
 }
 
 /// From the tokens after an assertion's bracket. Also returns where the assertion ends.
-fn comparison<'s>(source: &'s str, tokens: &[Token]) -> Option<(Comparison<'s>, usize)> {
+fn comparison<'s>(source: &'s str, tokens: &[Token]) -> Option<(FailedComparison<'s>, usize)> {
     let (mut depth, mut signs, mut condition_end) = (0, Vec::new(), None);
     let mut closing = None;
     for (at, token) in tokens.iter().enumerate() {
@@ -75,7 +75,7 @@ fn comparison<'s>(source: &'s str, tokens: &[Token]) -> Option<(Comparison<'s>, 
     };
     let condition = &tokens[..condition_end.unwrap_or(closing)];
     let span = |tokens: &[Token]| source.get(tokens.first()?.range.start..tokens.last()?.range.end);
-    let comparison = Comparison {
+    let comparison = FailedComparison {
         text: span(condition)?
             .lines()
             .map(str::trim)

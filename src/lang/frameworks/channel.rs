@@ -18,15 +18,15 @@
 //!
 //! A test whose time is up is ended by `SIGPROF`.
 
-use super::{OWN_NAME, Request, TestReport, TestResult, failure};
+use super::{OWN_NAME, TestReport, TestRequest, TestResult, failure};
 use crate::model::launch::Setup;
 use crate::model::outcome::{Fact, Finding};
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 
 const REQUEST_FILE: &str = ".bareme-request";
 const REPORT_FILE: &str = ".bareme-report";
 
-pub(super) fn ask(request: &Request, setup: &mut Setup) {
+pub(super) fn ask(request: &TestRequest, setup: &mut Setup) {
     let mode = request.tests.map_or("list", |_| "run");
     let mut text = format!("{}\0{}\0{mode}\0", request.secret, request.cpu.as_micros());
     text.extend(
@@ -41,7 +41,7 @@ pub(super) fn ask(request: &Request, setup: &mut Setup) {
         .push((REQUEST_FILE.to_owned(), text.as_bytes().into()));
 }
 
-pub(super) fn read(request: &Request, record: &Record) -> TestReport {
+pub(super) fn read(request: &TestRequest, record: &Record) -> TestReport {
     let events = record
         .folder
         .as_ref()
@@ -50,7 +50,7 @@ pub(super) fn read(request: &Request, record: &Record) -> TestReport {
         request,
         &String::from_utf8_lossy(&events.unwrap_or_default()),
     );
-    if record.state == State::Killed(libc::SIGPROF)
+    if record.state == RunState::Killed(libc::SIGPROF)
         && let Some(name) = report.unfinished.take()
     {
         report
@@ -60,7 +60,7 @@ pub(super) fn read(request: &Request, record: &Record) -> TestReport {
     report
 }
 
-fn parse(request: &Request, events: &str) -> TestReport {
+fn parse(request: &TestRequest, events: &str) -> TestReport {
     let mut report = TestReport::default();
     let (mut listed, mut result) = (Vec::new(), TestResult::Passed);
     for event in events.split_terminator('\0') {
@@ -101,7 +101,7 @@ fn conclude(report: &mut TestReport, result: TestResult) {
 }
 
 /// A framework that knows no file but the test's gives a line, which must then be one that skips.
-fn skip(request: &Request, file: &str, line: &str) -> TestResult {
+fn skip(request: &TestRequest, file: &str, line: &str) -> TestResult {
     let is_teachers = request
         .teachers_file(file)
         .is_some_and(|text| match line.parse::<usize>() {
@@ -121,7 +121,7 @@ fn skip(request: &Request, file: &str, line: &str) -> TestResult {
     }
 }
 
-fn problem<'e>(request: &Request, mut next: impl FnMut() -> &'e str) -> Finding {
+fn problem<'e>(request: &TestRequest, mut next: impl FnMut() -> &'e str) -> Finding {
     let (kind, file, line) = (next(), next(), next());
     let mut text = || next().replace(OWN_NAME, "");
     let fact = match kind {
@@ -150,7 +150,7 @@ fn problem<'e>(request: &Request, mut next: impl FnMut() -> &'e str) -> Finding 
     }
 }
 
-fn out_of_time(request: &Request) -> Fact {
+fn out_of_time(request: &TestRequest) -> Fact {
     Fact::LimitCpu {
         seconds: request.cpu.as_secs_f64(),
     }
@@ -165,7 +165,7 @@ mod tests {
     /// `S` stands for the secret, `|` for what parts fields, and `;` for what ends an event.
     fn parsed(events: &str) -> TestReport {
         let files = vec![("t.c".to_owned(), b"a();\nTEST_IGNORE();\n"[..].into())];
-        let request = Request::new(None, Duration::ZERO, &files);
+        let request = TestRequest::new(None, Duration::ZERO, &files);
         let events = events.replace('|', "\x1f").replace(';', "\0");
         parse(&request, &events.replace('S', &request.secret))
     }

@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use regex::Regex;
 
-use super::{Framework, Item, ItemKind, Request, TestReport, TestResult, junit_xml, mentions, tap};
+use super::{
+    Framework, Item, ItemKind, TestReport, TestRequest, TestResult, junit_xml, mentions, tap,
+};
 use crate::lang::{Build, Recipe};
 use crate::model::launch::{Files, Program, Setup};
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 
 const REPORT_FILE: &str = "report.xml";
 /// In a command: the name of one test.
@@ -49,9 +51,9 @@ impl Framework for ByCommand {
         Duration::from_secs(10)
     }
 
-    fn ask(&self, _request: &Request, _setup: &mut Setup) {}
+    fn ask(&self, _request: &TestRequest, _setup: &mut Setup) {}
 
-    fn read(&self, request: &Request, record: &Record) -> TestReport {
+    fn read(&self, request: &TestRequest, record: &Record) -> TestReport {
         let xml = record
             .folder
             .as_ref()
@@ -77,7 +79,7 @@ impl Framework for ByCommand {
         let mut asked = request.tests.into_iter().flatten();
         report.is_forged = !report.results.is_empty()
             && asked.all(|test| report.results.contains_key(test))
-            && matches!(record.state, State::Exited(1..))
+            && matches!(record.state, RunState::Exited(1..))
             && !results.any(|result| matches!(result, TestResult::Failed(_)));
         report.listed = Some(report.results.keys().cloned().collect());
         report

@@ -13,7 +13,7 @@ mod items;
 mod junit_xml;
 mod tap;
 
-pub(super) use assertions::{Comparison, rewrite_comparisons};
+pub(super) use assertions::{FailedComparison, rewrite_comparisons};
 pub use command::{
     COMMAND, command_program, imitates_a_report, own_name, takes_a_test, with_tests_renamed,
 };
@@ -98,11 +98,11 @@ pub trait Framework: Sync {
     }
 
     /// Passes a request on to the program.
-    fn ask(&self, request: &Request, setup: &mut Setup) {
+    fn ask(&self, request: &TestRequest, setup: &mut Setup) {
         channel::ask(request, setup);
     }
 
-    fn read(&self, request: &Request, record: &Record) -> TestReport {
+    fn read(&self, request: &TestRequest, record: &Record) -> TestReport {
         channel::read(request, record)
     }
 }
@@ -123,7 +123,7 @@ pub struct TestFiles {
 }
 
 /// What one run is asked for.
-pub struct Request<'a> {
+pub struct TestRequest<'a> {
     /// Known to the runner before any of the student's code runs, and so a proof of who is speaking.
     pub secret: String,
     /// `None` asks for the list of the tests, and runs none.
@@ -162,7 +162,7 @@ impl TestResult {
     }
 }
 
-impl<'a> Request<'a> {
+impl<'a> TestRequest<'a> {
     pub fn new(tests: Option<&'a [String]>, cpu: Duration, files: &'a Files) -> Self {
         Self {
             secret: format!("{:016x}", RandomState::new().hash_one(0)),

@@ -1,7 +1,7 @@
 //! Reads what javac prints.
 
 use crate::lang::diagnostics::{self, MAX_WARNINGS, place};
-use crate::lang::tool::{Output, PRODUCTS};
+use crate::lang::tool::{PRODUCTS, ToolOutput};
 use crate::model::outcome::{Fact, Finding};
 
 pub struct Diagnostic<'a> {
@@ -88,7 +88,7 @@ pub fn warnings(output: &str) -> Vec<Finding> {
     placed.filter_map(warning).take(MAX_WARNINGS).collect()
 }
 
-pub fn failure(output: &Output) -> Finding {
+pub fn failure(output: &ToolOutput) -> Finding {
     if let Some(overrun) = output.overrun() {
         return overrun;
     }
@@ -109,7 +109,7 @@ pub fn failure(output: &Output) -> Finding {
 }
 
 /// Why the teacher's `file` does not build with the student's code.
-pub fn misfit(output: &Output, file: &str, is_harness: bool) -> Finding {
+pub fn misfit(output: &ToolOutput, file: &str, is_harness: bool) -> Finding {
     let errors = errors(&output.text);
     if let Some(own) = errors
         .iter()

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use tree_sitter::Node;
 
 use crate::lang::syntax::{
-    Ancestor, Callee, Function, Grammar, Lexicon, Outline, Site, descendants, parse, text_of, walk,
+    Ancestor, Callee, Function, Grammar, Lexicon, MutationSite, Outline, descendants, parse,
+    text_of, walk,
 };
 
 /// Methods that the library calls, with no mention in the program.
@@ -79,25 +80,27 @@ impl Grammar for JavaGrammar {
         Some(())
     }
 
-    fn site(&self, node: Node, parent: Node) -> Option<Site> {
+    fn site(&self, node: Node, parent: Node) -> Option<MutationSite> {
         Some(match (node.kind(), parent.kind()) {
             (_, "annotation_argument_list" | "element_value_pair") => return None,
-            ("decimal_integer_literal" | "decimal_floating_point_literal", _) => Site::Number,
-            ("character_literal", _) => Site::Character,
-            ("string_literal", _) => Site::Text,
-            ("true", _) => Site::Boolean("false"),
-            ("false", _) => Site::Boolean("true"),
+            ("decimal_integer_literal" | "decimal_floating_point_literal", _) => {
+                MutationSite::Number
+            }
+            ("character_literal", _) => MutationSite::Character,
+            ("string_literal", _) => MutationSite::Text,
+            ("true", _) => MutationSite::Boolean("false"),
+            ("false", _) => MutationSite::Boolean("true"),
             (
                 "expression_statement"
                 | "break_statement"
                 | "continue_statement"
                 | "throw_statement",
                 _,
-            ) => Site::Statement("{}"),
-            ("!" | "-", "unary_expression") => Site::Negation,
+            ) => MutationSite::Statement("{}"),
+            ("!" | "-", "unary_expression") => MutationSite::Negation,
             _ if node.is_named() => return None,
-            (_, "binary_expression") => Site::Binary,
-            (_, "update_expression" | "assignment_expression") => Site::Step,
+            (_, "binary_expression") => MutationSite::Binary,
+            (_, "update_expression" | "assignment_expression") => MutationSite::Step,
             _ => return None,
         })
     }

@@ -36,7 +36,7 @@ const COMPILER_MARKS: &[&str] = &["SuppressWarnings", "SafeVarargs", "Deprecated
 const MAX_NESTING: usize = 8;
 
 /// A library, by a word of the tests that use it and a class that its jar holds.
-struct Library {
+struct TestLibrary {
     word: &'static str,
     class: &'static str,
     /// As Debian names them.
@@ -44,7 +44,7 @@ struct Library {
 }
 
 #[rustfmt::skip]
-const JUNIT_5: Library = Library {
+const JUNIT_5: TestLibrary = TestLibrary {
     word: "jupiter",
     class: "org/junit/platform/launcher/Launcher.class",
     jars: &[
@@ -52,18 +52,18 @@ const JUNIT_5: Library = Library {
         "junit-platform-engine", "junit-platform-launcher", "opentest4j", "apiguardian-api", "univocity-parsers",
     ],
 };
-const JUNIT_4: Library = Library {
+const JUNIT_4: TestLibrary = TestLibrary {
     word: "junit",
     class: "org/junit/runner/JUnitCore.class",
     jars: &["junit4", "hamcrest"],
 };
-const ASSERTIONS: [Library; 2] = [
-    Library {
+const ASSERTIONS: [TestLibrary; 2] = [
+    TestLibrary {
         word: "assertj",
         class: "org/assertj/core/api/Assertions.class",
         jars: &["assertj-core"],
     },
-    Library {
+    TestLibrary {
         word: "hamcrest",
         class: "org/hamcrest/Matcher.class",
         jars: &["hamcrest"],
@@ -132,7 +132,7 @@ impl Framework for JUnit {
     }
 
     fn probe(&self, _tools: &Toolchains) -> Option<Result<()>> {
-        let find = |library: &Library| library.missing_from(&Files::new()).map(drop);
+        let find = |library: &TestLibrary| library.missing_from(&Files::new()).map(drop);
         Some(find(&JUNIT_5).and_then(|()| find(&JUNIT_4)))
     }
 }
@@ -291,7 +291,7 @@ pub fn program(project: &Project, driver: &Driver, tests: &TestFiles) -> Step<Pr
         .collect();
     project.move_beside_their_classes(&mut units);
 
-    let uses = |library: &Library| units.iter().any(|unit| unit.words.contains(library.word));
+    let uses = |library: &TestLibrary| units.iter().any(|unit| unit.words.contains(library.word));
     let (junit, listener) = if uses(&JUNIT_5) {
         (&JUNIT_5, asset(include_str!("assets/RunJUnit5.java")))
     } else {
@@ -364,7 +364,7 @@ fn misfit(error: &diagnostics::Diagnostic) -> Option<Finding> {
     Some(fact.at(teachers_name(error.file)?, Some(error.line)))
 }
 
-impl Library {
+impl TestLibrary {
     /// The system's jars, unless the spec has its own.
     fn missing_from(&self, provided: &Files) -> Result<Vec<PathBuf>> {
         let mut jars = provided.iter().filter(|(name, _)| JUnit.owns(name));

@@ -14,7 +14,7 @@ mod seeds;
 mod server;
 mod units;
 
-use super::{Build, Draft, Language, Profile, Recipe, Role, Toolchain, Toolchains, draft};
+use super::{Build, Draft, FileRole, Language, Profile, Recipe, Toolchain, Toolchains, draft};
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
 use crate::model::messages::message;
@@ -68,12 +68,12 @@ impl Language for Java {
         members.map(|at| files[at]).collect()
     }
 
-    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, FileRole)> {
         let role = |file: &File| {
             if is_source(&file.path) {
-                Role::Reachable
+                FileRole::Reachable
             } else {
-                Role::Needed
+                FileRole::Needed
             }
         };
         near.iter().map(|&file| (file, role(file))).collect()

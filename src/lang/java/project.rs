@@ -7,7 +7,7 @@ use super::jdk::Jdk;
 use super::server::{CLASSES, Compile};
 use super::units::{Unit, is_source, reached};
 use super::{calls, diagnostics, junit, seeds};
-use crate::lang::tool::{Output, PRODUCTS};
+use crate::lang::tool::{PRODUCTS, ToolOutput};
 use crate::lang::{self, Build, Driver, Recipe, Toolchains, crash};
 use crate::model::error::Result;
 use crate::model::launch::{Files, Program};
@@ -39,7 +39,7 @@ pub struct Project<'a> {
 /// What one call of the compiler made and said. Its words name each file as its author does.
 pub(super) struct Compiled {
     pub classes: PathBuf,
-    pub output: Output,
+    pub output: ToolOutput,
 }
 
 pub fn build<'a>(tools: &'a Toolchains, recipe: &'a Recipe, sources: &Sources) -> Step<Build<'a>> {

@@ -1,11 +1,11 @@
 //! How the virtual machine stops a program.
 
 use crate::lang::Runtime;
-use crate::lang::crash::{Account, ended_by, place, said, shows};
+use crate::lang::crash::{CrashReport, ended_by, place, said, shows};
 use crate::model::launch::{CrashProof, CrashSign};
 use crate::model::outcome::Fact;
 use crate::run::sandbox::MIB;
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 
 const EXCEPTION: CrashSign = CrashSign {
     status: 1,
@@ -24,8 +24,8 @@ pub static RUNTIME: Runtime = Runtime {
     read,
 };
 
-fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
-    if matches!(record.state, State::Killed(_)) || !shows(record, words, EXCEPTION) {
+fn read<'a>(record: &Record, words: &'a str) -> Option<CrashReport<'a>> {
+    if matches!(record.state, RunState::Killed(_)) || !shows(record, words, EXCEPTION) {
         // The launcher found no class to start, or the program kept the exception from being printed.
         let cause = words.lines().find(|line| line.starts_with("Error: "));
         return ended_by(record, EXCEPTION).then(|| said(cause.or(Some("Exception"))).into());
@@ -49,7 +49,7 @@ fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
     // The library's frames start with their module and a slash.
     let frames = report.lines().filter(|line| !line.contains('/'));
     let places = frames.filter_map(|line| place(line.rsplit_once('(')?.1.strip_suffix(')')?));
-    Some(Account {
+    Some(CrashReport {
         fact,
         places: places.collect(),
     })

@@ -4,7 +4,7 @@
 use super::JavaGrammar;
 use super::units::Unit;
 use crate::lang::repair::edited;
-use crate::lang::syntax::{Edit, Fault, Grammar};
+use crate::lang::syntax::{Edit, Grammar, MutationKind};
 
 const SEED: &str = "bareme_runtime.Start.seed()";
 const GENERATORS: &[&str] = &["Random", "SplittableRandom"];
@@ -36,7 +36,7 @@ pub fn seeded(source: &str, is_own: impl Fn(&str) -> bool) -> String {
     let text = |at: usize| tokens.get(at).map_or("", |token| &*token.text);
     let mut edits = Vec::new();
     let mut seed = |range| {
-        let (fault, replacement) = (Fault::Constant, SEED.to_owned());
+        let (fault, replacement) = (MutationKind::Constant, SEED.to_owned());
         edits.push(Edit {
             fault,
             range,

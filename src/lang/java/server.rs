@@ -12,9 +12,9 @@ use std::time::Duration;
 use rustix::event::PollFlags;
 
 use super::jdk::{Jdk, joined};
-use crate::lang::tool::{DEFAULT_TIME, Output, PRODUCTS, Tool};
+use crate::lang::tool::{DEFAULT_TIME, PRODUCTS, Tool, ToolOutput};
 use crate::run::Runner;
-use crate::run::sandbox::{Event, Exit, Folder, Process, Wiring, is_disabled};
+use crate::run::sandbox::{Exit, Folder, Process, ProcessEvent, Wiring, is_disabled};
 
 /// The folder that a compile leaves its classes in.
 pub const CLASSES: &str = "classes";
@@ -81,7 +81,7 @@ impl Compile<'_> {
 
 impl CompileServers {
     /// `None` leaves this compile to a javac of its own.
-    pub fn compile(&self, runner: &Runner, javac: &Tool, compile: &Compile) -> Option<Output> {
+    pub fn compile(&self, runner: &Runner, javac: &Tool, compile: &Compile) -> Option<ToolOutput> {
         // One compile may be all that is needed.
         let is_first = self.requests.fetch_add(1, Ordering::Relaxed) == 0;
         if is_first
@@ -97,7 +97,7 @@ impl CompileServers {
         if empty(server.folder.path()).is_ok() && server.compiles < MAX_COMPILES {
             self.idle().push(server);
         }
-        (!text.contains(LIBRARIES)).then_some(Output {
+        (!text.contains(LIBRARIES)).then_some(ToolOutput {
             exit: Exit::Code(status.into()),
             text,
             time: javac.time,
@@ -196,7 +196,7 @@ impl CompileServer {
             let watched = [(self.answers.as_fd(), PollFlags::IN)];
             let has_ended = matches!(
                 self.process.next_event(&watched, Duration::MAX)?,
-                Event::Ended(_)
+                ProcessEvent::Ended(_)
             );
             let mut answer = [0; 2];
             match self.answers.read(&mut answer) {

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use tree_sitter::Node;
 
 use crate::lang::syntax::{
-    Ancestor, Callee, Function, Grammar, Lexicon, Outline, Site, descendants, parse, text_of, walk,
+    Ancestor, Callee, Function, Grammar, Lexicon, MutationSite, Outline, descendants, parse,
+    text_of, walk,
 };
 
 /// No target lies further than this below what binds it, nor that below its function.
@@ -46,7 +47,7 @@ impl Grammar for PythonGrammar {
         Some(())
     }
 
-    fn site(&self, node: Node, parent: Node) -> Option<Site> {
+    fn site(&self, node: Node, parent: Node) -> Option<MutationSite> {
         let is_docstring = |statement: Node| {
             statement.kind() == "expression_statement"
                 && statement
@@ -55,10 +56,10 @@ impl Grammar for PythonGrammar {
         };
         Some(match (node.kind(), parent.kind()) {
             _ if is_docstring(node) || is_docstring(parent) => return None,
-            ("integer" | "float", _) => Site::Number,
-            ("string", _) => Site::Text,
-            ("true", _) => Site::Boolean("False"),
-            ("false", _) => Site::Boolean("True"),
+            ("integer" | "float", _) => MutationSite::Number,
+            ("string", _) => MutationSite::Text,
+            ("true", _) => MutationSite::Boolean("False"),
+            ("false", _) => MutationSite::Boolean("True"),
             (
                 "expression_statement"
                 | "return_statement"
@@ -66,11 +67,13 @@ impl Grammar for PythonGrammar {
                 | "break_statement"
                 | "continue_statement",
                 _,
-            ) => Site::Statement("pass"),
-            ("not", "not_operator") | ("-", "unary_operator") => Site::Negation,
+            ) => MutationSite::Statement("pass"),
+            ("not", "not_operator") | ("-", "unary_operator") => MutationSite::Negation,
             _ if node.is_named() => return None,
-            (_, "binary_operator" | "comparison_operator" | "boolean_operator") => Site::Binary,
-            (_, "augmented_assignment") => Site::Step,
+            (_, "binary_operator" | "comparison_operator" | "boolean_operator") => {
+                MutationSite::Binary
+            }
+            (_, "augmented_assignment") => MutationSite::Step,
             _ => return None,
         })
     }

@@ -14,10 +14,10 @@ mod runtime;
 
 pub use grammar::PythonGrammar;
 
-use super::tool::{Output, PRODUCTS, Tool, argument, lay_out};
+use super::tool::{PRODUCTS, Tool, ToolOutput, argument, lay_out};
 use super::{
-    Build, Draft, Driver, Language, Profile, Project, Recipe, Role, Toolchain, Toolchains, crash,
-    diagnostics, draft, files,
+    Build, Draft, Driver, FileRole, Language, Profile, Project, Recipe, Toolchain, Toolchains,
+    crash, diagnostics, draft, files,
 };
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Files, Program};
@@ -53,7 +53,7 @@ impl Language for Python {
         Vec::new()
     }
 
-    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, FileRole)> {
         files::all_needed(near)
     }
 
@@ -117,7 +117,7 @@ impl Language for Python {
             Ok(said) => said,
             Err(output) => return Ok(Err(Refusal::failed(failure(&output)))),
         };
-        let project = Script {
+        let project = PythonProject {
             tools,
             recipe,
             interpreter: interpreter(tools, &recipe.packages)?.timed_for(recipe),
@@ -141,7 +141,7 @@ impl Language for Python {
     }
 }
 
-struct Script<'a> {
+struct PythonProject<'a> {
     tools: &'a Toolchains,
     recipe: &'a Recipe,
     interpreter: Tool,
@@ -151,7 +151,7 @@ struct Script<'a> {
     code: Vec<(String, String)>,
 }
 
-impl Script<'_> {
+impl PythonProject<'_> {
     fn program(&self, words: &[&str]) -> Program {
         self.run_by(&self.interpreter, words)
     }
@@ -172,7 +172,7 @@ impl Script<'_> {
     }
 }
 
-impl Project for Script<'_> {
+impl Project for PythonProject<'_> {
     fn with_driver(&self, driver: &Driver) -> Step<Program> {
         if let Some(tests) = &driver.tests {
             let requirements =
@@ -226,7 +226,7 @@ fn compile(
     recipe: &Recipe,
     sources: &Sources,
     names: &[String],
-) -> Result<Output> {
+) -> Result<ToolOutput> {
     let mut files = sources.files.clone();
     files.retain(|(name, _)| names.contains(&argument(name)));
     let folder = lay_out(tools.sandbox(), &files, &recipe.provided)?;
@@ -293,7 +293,7 @@ fn complaint(output: &str) -> &str {
         .map_or(output, |at| &output[at..])
 }
 
-fn failure(output: &Output) -> Finding {
+fn failure(output: &ToolOutput) -> Finding {
     let shown = complaint(&output.text);
     let place = shown
         .strip_prefix(runtime::TRACEBACK.words)

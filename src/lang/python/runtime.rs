@@ -1,11 +1,11 @@
 //! How Python stops a program.
 
 use crate::lang::Runtime;
-use crate::lang::crash::{Account, said, shows};
+use crate::lang::crash::{CrashReport, said, shows};
 use crate::lang::tool::PRODUCTS;
 use crate::model::launch::{CrashProof, CrashSign, Program};
 use crate::model::outcome::Fact;
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 
 pub const TRACEBACK: CrashSign = CrashSign {
     status: 1,
@@ -68,21 +68,21 @@ fn aborting_under_own_flags(program: Program) -> Program {
     aborting(program, &flags)
 }
 
-fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
+fn read<'a>(record: &Record, words: &'a str) -> Option<CrashReport<'a>> {
     match record.state {
-        State::Killed(libc::SIGABRT) if shows(record, words, ABORTED) => {
+        RunState::Killed(libc::SIGABRT) if shows(record, words, ABORTED) => {
             Some(if words.contains(TRACEBACK.words) {
                 traceback(words)
             } else {
                 said(words.trim_end().lines().last()).into()
             })
         }
-        State::Killed(_) => None,
+        RunState::Killed(_) => None,
         _ => shows(record, words, TRACEBACK).then(|| traceback(words)),
     }
 }
 
-fn traceback(words: &str) -> Account<'_> {
+fn traceback(words: &str) -> CrashReport<'_> {
     let frames = words.rsplit(TRACEBACK.words).filter_map(|frame| {
         let (file, rest) = frame.split_once("\", line ")?;
         Some((file, rest.split([',', '\n']).next()?))
@@ -99,7 +99,7 @@ fn traceback(words: &str) -> Account<'_> {
         },
         _ => said(cause),
     };
-    Account {
+    CrashReport {
         fact,
         places: frames.collect(),
     }

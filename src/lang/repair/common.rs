@@ -2,7 +2,7 @@
 
 use tree_sitter::{Node, Tree};
 
-use super::Change;
+use super::RepairStep;
 use crate::lang::syntax::{Ancestor, descendants, text_of, walk};
 use crate::model::outcome::Cause;
 
@@ -86,7 +86,7 @@ impl NodeKinds {
     }
 
     /// Another variable, a value that is one off, an operation's other forms, two statements swapped.
-    pub fn changes(&self, tree: &Tree, source: &str) -> Vec<Change> {
+    pub fn changes(&self, tree: &Tree, source: &str) -> Vec<RepairStep> {
         let variables = self.variables(tree, source);
         let (mut swaps, mut others) = (Vec::new(), Vec::new());
         walk(tree, |here, above| {
@@ -99,18 +99,18 @@ impl NodeKinds {
                     .in_scope(&variables, above, node.start_byte())
                     .into_iter();
                 let names = names.filter(|name| *name != text).take(MAX_SWAPS);
-                swaps.extend(names.map(|name| Change::replacing(node, name, None)));
+                swaps.extend(names.map(|name| RepairStep::replacing(node, name, None)));
             }
             let parent = above.last().map_or("", |parent| parent.node.kind());
             if self.positions.contains(&parent) && may_be_one_off(here, text) {
                 let steps = ["+ 1", "- 1"].iter();
                 others.extend(
-                    steps.map(|step| Change::replacing(node, format!("{text} {step}"), None)),
+                    steps.map(|step| RepairStep::replacing(node, format!("{text} {step}"), None)),
                 );
             }
             if self.operations.contains(&node.kind()) {
                 let forms = other_forms(node, source).into_iter();
-                others.extend(forms.map(|form| Change::replacing(node, form, None)));
+                others.extend(forms.map(|form| RepairStep::replacing(node, form, None)));
             } else if node.kind() == self.block {
                 others.extend(self.swapped_statements(node, source));
             }
@@ -118,7 +118,7 @@ impl NodeKinds {
         [swaps, others].concat()
     }
 
-    fn swapped_statements(&self, block: Node, source: &str) -> Vec<Change> {
+    fn swapped_statements(&self, block: Node, source: &str) -> Vec<RepairStep> {
         let is_movable = |statement: &Node| {
             self.simple_statements.contains(&statement.kind())
                 && !text_of(*statement, source).contains('\n')
@@ -130,14 +130,18 @@ impl NodeKinds {
         let swapped = pairs.map(|pair| {
             let moves = [(pair[0], pair[1]), (pair[1], pair[0])];
             let edits = moves.map(|(to, from)| super::edit(to.byte_range(), text_of(from, source)));
-            Change::of(edits.into(), None)
+            RepairStep::of(edits.into(), None)
         });
         swapped.collect()
     }
 }
 
 /// `c == 'a' || 'e'`, at the top of such a chain.
-pub fn comparison_not_repeated(chain: Node, above: &[Ancestor], source: &str) -> Option<Change> {
+pub fn comparison_not_repeated(
+    chain: Node,
+    above: &[Ancestor],
+    source: &str,
+) -> Option<RepairStep> {
     let is_joint = |node: &Node| {
         let operator = node.child_by_field_name("operator");
         operator.is_some_and(|operator| matches!(operator.kind(), "||" | "&&" | "or" | "and"))
@@ -162,7 +166,7 @@ pub fn comparison_not_repeated(chain: Node, above: &[Ancestor], source: &str) ->
             edits.push(super::edit(at..at, format!("{} ", lead?)));
         }
     }
-    (!edits.is_empty()).then(|| Change::of(edits, Some(Cause::ComparisonNotRepeated)))
+    (!edits.is_empty()).then(|| RepairStep::of(edits, Some(Cause::ComparisonNotRepeated)))
 }
 
 /// A name, a length or a rounding, and not what is being indexed.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::syntax::{Edit, Fault};
+use super::syntax::{Edit, MutationKind};
 use crate::model::launch::{Filling, Program, Variant};
 use crate::model::outcome::{Cause, Finding};
 
@@ -104,7 +104,7 @@ pub const NEW_LINE: char = '\u{2028}';
 
 pub fn edit(range: Range<usize>, replacement: impl Into<String>) -> Edit {
     Edit {
-        fault: Fault::Statement,
+        fault: MutationKind::Statement,
         range,
         replacement: replacement.into(),
     }
@@ -112,7 +112,7 @@ pub fn edit(range: Range<usize>, replacement: impl Into<String>) -> Edit {
 
 /// One step of a repair. No edit adds or removes a line, other than by [`NEW_LINE`].
 #[derive(Clone, Debug)]
-pub struct Change {
+pub struct RepairStep {
     pub edits: Vec<Edit>,
     /// The cause that it mends, whose sentence must have no blank.
     pub cause: Option<Cause>,
@@ -128,7 +128,7 @@ pub struct Blanks {
     pub fillings: Vec<Filling>,
 }
 
-impl Change {
+impl RepairStep {
     pub fn of(edits: Vec<Edit>, cause: Option<Cause>) -> Self {
         Self {
             edits,
@@ -142,7 +142,7 @@ impl Change {
     }
 }
 
-impl From<Edit> for Change {
+impl From<Edit> for RepairStep {
     fn from(edit: Edit) -> Self {
         Self::of(vec![edit], None)
     }
@@ -162,7 +162,7 @@ pub struct Print {
 pub struct Rewording {
     pub pieces: Vec<String>,
     /// One for each value.
-    pub formats: Vec<Format>,
+    pub formats: Vec<NumberFormat>,
     pub is_dropped: bool,
     /// Its last piece goes between the turns of its loop, and not after the last.
     pub separates: bool,
@@ -172,7 +172,7 @@ impl Rewording {
     pub fn of(pieces: &[String]) -> Self {
         Self {
             pieces: pieces.to_vec(),
-            formats: vec![Format::Same; pieces.len() - 1],
+            formats: vec![NumberFormat::Same; pieces.len() - 1],
             ..Self::default()
         }
     }
@@ -188,7 +188,7 @@ impl Rewording {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Format {
+pub enum NumberFormat {
     #[default]
     Same,
     Bare,
@@ -210,13 +210,13 @@ pub struct Costs {
 /// The edits that a language offers. The search has those of its grammar in any case.
 pub trait Repairer: Sync {
     /// Changes that undo the language's classic slips, the likeliest first.
-    fn slips(&self, source: &str) -> Vec<Change>;
+    fn slips(&self, source: &str) -> Vec<RepairStep>;
 
     /// Less likely changes, which still use only what the program has.
-    fn unlikely_edits(&self, source: &str) -> Vec<Change>;
+    fn unlikely_edits(&self, source: &str) -> Vec<RepairStep>;
 
     /// Changes that add a test, a value or a statement, the smallest first. `typed` is a sample of the input.
-    fn inventions(&self, _source: &str, _typed: &str) -> Vec<Change> {
+    fn inventions(&self, _source: &str, _typed: &str) -> Vec<RepairStep> {
         Vec::new()
     }
 
@@ -265,7 +265,7 @@ pub struct Assertion {
 /// Rewrites a source to hold many changes in one build, of which [`super::Variants`] picks one for each run.
 pub trait Switcher: Sync {
     /// `is_held` says which changes to try, and then which the source holds.
-    fn switched(&self, source: &str, changes: &[Change], is_held: &mut [bool]) -> String;
+    fn switched(&self, source: &str, changes: &[RepairStep], is_held: &mut [bool]) -> String;
 
     /// The indexes of the changes that these errors of a switched source lie in.
     fn at_fault(&self, switched: &str, errors: &[Finding]) -> Vec<usize>;
@@ -281,7 +281,7 @@ pub trait Tracer: Sync {
     /// A source that prints [`TRACE_MARKS`] as it runs.
     fn traced(&self, source: &str) -> String;
 
-    fn filled(&self, change: &Change, filling: Filling) -> Change;
+    fn filled(&self, change: &RepairStep, filling: Filling) -> RepairStep;
 
     /// Copies of the source in which the variables that have no first value get one, another in each.
     fn with_locals_set(&self, source: &str) -> Vec<String>;

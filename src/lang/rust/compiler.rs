@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::crates::CrateCache;
 use crate::lang::Toolchains;
-use crate::lang::tool::{Output, Tool, lay_out};
+use crate::lang::tool::{Tool, ToolOutput, lay_out};
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
 use crate::run::sandbox::{Folder, Sandbox};
@@ -85,7 +85,7 @@ impl Compiler {
         Ok(built.as_ref().map_err(Error::clone)?.path())
     }
 
-    pub fn build_right_program(&self, sandbox: &Sandbox, flags: &[String]) -> Result<Output> {
+    pub fn build_right_program(&self, sandbox: &Sandbox, flags: &[String]) -> Result<ToolOutput> {
         let source = b"//! Right.\nfn main() {}\n";
         let folder = lay_out(
             sandbox,

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use tree_sitter::{Node, Tree};
 
 use crate::lang::syntax::{
-    Ancestor, Callee, Function, Grammar, Lexicon, Outline, Site, descendants, parse, text_of, walk,
+    Ancestor, Callee, Function, Grammar, Lexicon, MutationSite, Outline, descendants, parse,
+    text_of, walk,
 };
 
 /// What stands before `::` when the function is the standard library's.
@@ -33,7 +34,7 @@ impl Grammar for RustGrammar {
 
     fn outline(&self, source: &str, outline: &mut Outline) -> Option<()> {
         let tree = parse(source, self)?;
-        let mut reader = Reader {
+        let mut reader = Outliner {
             source,
             field_types: read_types(&tree, source, outline),
             leaves: leaves(&tree),
@@ -43,18 +44,18 @@ impl Grammar for RustGrammar {
         Some(())
     }
 
-    fn site(&self, node: Node, parent: Node) -> Option<Site> {
+    fn site(&self, node: Node, parent: Node) -> Option<MutationSite> {
         Some(match (node.kind(), parent.kind()) {
-            ("integer_literal" | "float_literal", _) => Site::Number,
-            ("char_literal", _) => Site::Character,
-            ("string_literal", _) => Site::Text,
-            ("true", _) => Site::Boolean("false"),
-            ("false", _) => Site::Boolean("true"),
-            ("expression_statement", _) => Site::Statement(";"),
-            ("!" | "-", "unary_expression") => Site::Negation,
+            ("integer_literal" | "float_literal", _) => MutationSite::Number,
+            ("char_literal", _) => MutationSite::Character,
+            ("string_literal", _) => MutationSite::Text,
+            ("true", _) => MutationSite::Boolean("false"),
+            ("false", _) => MutationSite::Boolean("true"),
+            ("expression_statement", _) => MutationSite::Statement(";"),
+            ("!" | "-", "unary_expression") => MutationSite::Negation,
             _ if node.is_named() => return None,
-            (_, "binary_expression" | "token_tree") => Site::Binary,
-            (_, "compound_assignment_expr" | "range_expression") => Site::Step,
+            (_, "binary_expression" | "token_tree") => MutationSite::Binary,
+            (_, "compound_assignment_expr" | "range_expression") => MutationSite::Step,
             _ => return None,
         })
     }
@@ -64,7 +65,7 @@ impl Grammar for RustGrammar {
     }
 }
 
-struct Reader<'t> {
+struct Outliner<'t> {
     source: &'t str,
     /// The type whose methods each field answers to.
     field_types: HashMap<&'t str, &'t str>,
@@ -73,7 +74,7 @@ struct Reader<'t> {
     next: usize,
 }
 
-impl<'t> Reader<'t> {
+impl<'t> Outliner<'t> {
     fn visit(&mut self, here: Ancestor, above: &[Ancestor], outline: &mut Outline) {
         let node = here.node;
         for name in constructs(node, self.source) {

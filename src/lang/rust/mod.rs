@@ -21,7 +21,7 @@ pub use compiler::Compiler;
 pub use grammar::RustGrammar;
 
 use super::syntax::{Grammar, find_sequence};
-use super::{Build, Draft, Language, Profile, Recipe, Role, Toolchain, Toolchains, files};
+use super::{Build, Draft, FileRole, Language, Profile, Recipe, Toolchain, Toolchains, files};
 use crate::model::error::{Error, Result};
 use crate::model::launch::Files;
 use crate::model::messages::message;
@@ -58,7 +58,7 @@ impl Language for Rust {
         manifests
     }
 
-    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, FileRole)> {
         files::all_needed(near)
     }
 

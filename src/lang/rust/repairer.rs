@@ -6,7 +6,7 @@ use super::RustGrammar;
 use super::switched::RustSwitcher;
 use crate::lang::repair::common::{NodeKinds, named_children};
 use crate::lang::repair::loops::names_in;
-use crate::lang::repair::{Change, Repairer, Switcher, edit};
+use crate::lang::repair::{RepairStep, Repairer, Switcher, edit};
 use crate::lang::syntax::{Edit, descendants, parse, text_of, walk};
 use crate::model::outcome::Cause;
 
@@ -34,7 +34,7 @@ const LOOKALIKES: &[(&str, &str)] = &[
 pub struct RustRepairer;
 
 impl Repairer for RustRepairer {
-    fn slips(&self, source: &str) -> Vec<Change> {
+    fn slips(&self, source: &str) -> Vec<RepairStep> {
         let Some(tree) = parse(source, &RustGrammar) else {
             return Vec::new();
         };
@@ -46,7 +46,7 @@ impl Repairer for RustRepairer {
             .collect()
     }
 
-    fn unlikely_edits(&self, source: &str) -> Vec<Change> {
+    fn unlikely_edits(&self, source: &str) -> Vec<RepairStep> {
         let Some(tree) = parse(source, &RustGrammar) else {
             return Vec::new();
         };
@@ -75,9 +75,9 @@ impl Repairer for RustRepairer {
     }
 }
 
-fn slip(node: Node, source: &str) -> Option<Change> {
+fn slip(node: Node, source: &str) -> Option<RepairStep> {
     let text = text_of(node, source);
-    let replacing = |other: String, cause| Some(Change::replacing(node, other, cause));
+    let replacing = |other: String, cause| Some(RepairStep::replacing(node, other, cause));
     match node.kind() {
         "field_identifier" if text == "parse" && !source.contains("trim") => {
             replacing("trim().parse".to_owned(), Some(Cause::ParseWithoutTrim))
@@ -123,7 +123,7 @@ fn loop_body(statement: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// A loop ends on a `return`, which then takes the place of the function's last line.
-fn return_inside_loop(statement: Node, source: &str) -> Option<Change> {
+fn return_inside_loop(statement: Node, source: &str) -> Option<RepairStep> {
     let early = *named_children(loop_body(statement)?).last()?;
     let (text, last) = (
         text_of(early, source),
@@ -133,11 +133,11 @@ fn return_inside_loop(statement: Node, source: &str) -> Option<Change> {
         return None;
     }
     let edits = vec![edit(early.byte_range(), ""), edit(last.byte_range(), text)];
-    Some(Change::of(edits, Some(Cause::ReturnInsideLoop)))
+    Some(RepairStep::of(edits, Some(Cause::ReturnInsideLoop)))
 }
 
 /// The last statement of a loop leaves it, or the statement after it enters it.
-fn other_depths(statement: Node, source: &str) -> Vec<Change> {
+fn other_depths(statement: Node, source: &str) -> Vec<RepairStep> {
     let Some(body) = loop_body(statement) else {
         return Vec::new();
     };
@@ -147,7 +147,7 @@ fn other_depths(statement: Node, source: &str) -> Vec<Change> {
             edit(node?.byte_range(), ""),
             edit(to..to, format!(" {text}")),
         ];
-        (text.ends_with(';') && !text.contains('\n')).then(|| Change::of(edits, None))
+        (text.ends_with(';') && !text.contains('\n')).then(|| RepairStep::of(edits, None))
     };
     let last = named_children(body).pop();
     let moves = [
@@ -158,7 +158,7 @@ fn other_depths(statement: Node, source: &str) -> Vec<Change> {
 }
 
 /// Another variable in `"{total}"`.
-fn other_names_in_formats(tree: &Tree, source: &str) -> Vec<Change> {
+fn other_names_in_formats(tree: &Tree, source: &str) -> Vec<RepairStep> {
     let (variables, mut changes) = (KINDS.variables(tree, source), Vec::new());
     walk(tree, |here, above| {
         if here.node.kind() != "string_literal" {
@@ -171,7 +171,9 @@ fn other_names_in_formats(tree: &Tree, source: &str) -> Vec<Change> {
             if let Some(name) = name.filter(|name| names.contains(name)) {
                 let at = start + brace + 1;
                 let others = names.iter().filter(|other| **other != name);
-                changes.extend(others.map(|other| Change::from(edit(at..at + name.len(), *other))));
+                changes.extend(
+                    others.map(|other| RepairStep::from(edit(at..at + name.len(), *other))),
+                );
             }
         }
     });

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::lang::Runtime;
-use crate::lang::crash::{Account, ended_by, place, said, shows};
+use crate::lang::crash::{CrashReport, ended_by, place, said, shows};
 use crate::model::launch::{CrashProof, CrashSign};
 use crate::model::outcome::Fact;
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 
 const PANIC: CrashSign = CrashSign {
     status: 101,
@@ -40,19 +40,19 @@ fn without_thread_ids(text: String) -> String {
     }
 }
 
-fn read<'a>(record: &Record, words: &'a str) -> Option<Account<'a>> {
+fn read<'a>(record: &Record, words: &'a str) -> Option<CrashReport<'a>> {
     if shows(record, words, PANIC) {
         return Some(panic(words));
     }
     if ended_by(record, PANIC) {
         return Some(said(Some("panic")).into());
     }
-    let has_overflowed =
-        record.state == State::Killed(libc::SIGABRT) && words.contains("has overflowed its stack");
+    let has_overflowed = record.state == RunState::Killed(libc::SIGABRT)
+        && words.contains("has overflowed its stack");
     has_overflowed.then(|| Fact::CrashStackOverflow.into())
 }
 
-fn panic(words: &str) -> Account<'_> {
+fn panic(words: &str) -> CrashReport<'_> {
     let panic = words.split_once(PANIC.words).unwrap_or_default().1;
     let mut lines = panic.lines();
     let first = lines.next().unwrap_or_default();
@@ -70,7 +70,7 @@ fn panic(words: &str) -> Account<'_> {
         .take(2)
         .take_while(|line| line.starts_with("left: ") || line.starts_with("right: "));
     let cause = Vec::from_iter(cause.into_iter().chain(values)).join(", ");
-    Account {
+    CrashReport {
         fact: said(Some(&cause)),
         places: Vec::from_iter(place(at)),
     }

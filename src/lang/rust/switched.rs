@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::RustGrammar;
 use crate::lang::repair::common::named_children;
-use crate::lang::repair::{Change, Switcher, edit, edited};
+use crate::lang::repair::{RepairStep, Switcher, edit, edited};
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 use crate::model::launch::{Program, Variant};
 use crate::model::outcome::Finding;
@@ -48,7 +48,7 @@ struct Function {
 }
 
 impl Switcher for RustSwitcher {
-    fn switched(&self, source: &str, changes: &[Change], is_held: &mut [bool]) -> String {
+    fn switched(&self, source: &str, changes: &[RepairStep], is_held: &mut [bool]) -> String {
         let mut functions = Vec::new();
         if let Some(tree) = parse(source, &RustGrammar) {
             walk(&tree, |here, above| {
@@ -145,7 +145,7 @@ impl Function {
     }
 
     /// Returns the size of the copy, which is none if the change is elsewhere.
-    fn copy(&mut self, source: &str, number: usize, at: usize, change: &Change) -> usize {
+    fn copy(&mut self, source: &str, number: usize, at: usize, change: &RepairStep) -> usize {
         let own = Vec::from_iter(change.edits.iter().filter(|edit| self.holds(edit)));
         if own.is_empty() {
             return 0;
@@ -170,7 +170,7 @@ mod tests {
 
     const SOURCE: &str = "const N: u8 = 1;\nimpl A { fn f(&self, mut a: u8) -> u8 { a + 2 } }\nimpl B for A { fn g() -> u8 { 3 } }\n";
 
-    fn change(digit: char) -> Change {
+    fn change(digit: char) -> RepairStep {
         let at = SOURCE.find(digit).unwrap();
         edit(at..at + 1, "77").into()
     }

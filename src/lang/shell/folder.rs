@@ -24,7 +24,7 @@ pub fn needed_files(recipe: &Recipe, files: &Files, code: &[(String, String)]) -
         .iter()
         .cloned()
         .partition(|(path, _)| code.iter().any(|(name, _)| name == path));
-    let mut names = Names::default();
+    let mut names = NamedFiles::default();
     names.read(&recipe.provided);
     names.read(&needed);
     loop {
@@ -40,12 +40,12 @@ pub fn needed_files(recipe: &Recipe, files: &Files, code: &[(String, String)]) -
 }
 
 #[derive(Default)]
-struct Names {
+struct NamedFiles {
     words: HashSet<String>,
     extensions: HashSet<String>,
 }
 
-impl Names {
+impl NamedFiles {
     fn read(&mut self, files: &Files) {
         for (_, content) in files {
             let text = String::from_utf8_lossy(content).to_lowercase();

@@ -6,7 +6,8 @@ use regex::Regex;
 use tree_sitter::Node;
 
 use crate::lang::syntax::{
-    Ancestor, Callee, Function, Grammar, Lexicon, Outline, Site, descendants, parse, text_of, walk,
+    Ancestor, Callee, Function, Grammar, Lexicon, MutationSite, Outline, descendants, parse,
+    text_of, walk,
 };
 use crate::model::source::name_of;
 
@@ -83,18 +84,18 @@ impl Grammar for ShellGrammar {
         Some(())
     }
 
-    fn site(&self, node: Node, parent: Node) -> Option<Site> {
+    fn site(&self, node: Node, parent: Node) -> Option<MutationSite> {
         Some(match (node.kind(), parent.kind()) {
-            ("number", _) => Site::Number,
-            ("string" | "raw_string", _) => Site::Text,
+            ("number", _) => MutationSite::Number,
+            ("string" | "raw_string", _) => MutationSite::Text,
             (
                 "command",
                 "program" | "do_group" | "compound_statement" | "case_item" | "else_clause",
-            ) => Site::Statement(":"),
-            ("!", "negated_command" | "unary_expression") => Site::Negation,
+            ) => MutationSite::Statement(":"),
+            ("!", "negated_command" | "unary_expression") => MutationSite::Negation,
             _ if node.is_named() => return None,
-            (_, "binary_expression") | ("&&" | "||", "list") => Site::Binary,
-            (_, "postfix_expression") => Site::Step,
+            (_, "binary_expression") | ("&&" | "||", "list") => MutationSite::Binary,
+            (_, "postfix_expression") => MutationSite::Step,
             _ => return None,
         })
     }

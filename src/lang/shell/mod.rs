@@ -7,9 +7,9 @@ mod grammar;
 mod lexicon;
 mod profile;
 
-use super::tool::{self, Output, Tool, installation_of, lay_out};
+use super::tool::{self, Tool, ToolOutput, installation_of, lay_out};
 use super::{
-    Build, Draft, Language, Profile, Project, Recipe, Role, Toolchain, Toolchains, crash,
+    Build, Draft, FileRole, Language, Profile, Project, Recipe, Toolchain, Toolchains, crash,
     diagnostics, draft, files,
 };
 use crate::model::error::Result;
@@ -40,7 +40,7 @@ impl Language for Shell {
         Vec::new()
     }
 
-    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, Role)> {
+    fn parts<'f>(&self, _units: &[&File], near: &[&'f File]) -> Vec<(&'f File, FileRole)> {
         files::all_needed(near)
     }
 
@@ -118,7 +118,7 @@ impl Language for Shell {
             ..Program::default()
         };
         let program = crash::on_unknown_runtime(program, "", &[]);
-        Ok(Ok(Build::new(program, code.clone(), Script { code })))
+        Ok(Ok(Build::new(program, code.clone(), ShellProject { code })))
     }
 
     fn with_commands(&self) -> &'static dyn Language {
@@ -126,11 +126,11 @@ impl Language for Shell {
     }
 }
 
-struct Script {
+struct ShellProject {
     code: Vec<(String, String)>,
 }
 
-impl Script {
+impl ShellProject {
     /// Whether a file was missing or closed on a line that tests for failure, which is then no mistake.
     fn is_handled(&self, &(file, line, cause): &(&str, u32, &str)) -> bool {
         const ABOUT_A_FILE: &[&str] = &[
@@ -153,7 +153,7 @@ impl Script {
     }
 }
 
-impl Project for Script {
+impl Project for ShellProject {
     fn crash(&self, record: &Record) -> Finding {
         crash::explain(record, |_| None)
     }
@@ -244,7 +244,7 @@ fn placed<'a>(said: &'a str, code: &'a [(String, String)]) -> Option<(&'a str, u
     })
 }
 
-fn failure(output: &Output, code: &[(String, String)]) -> Finding {
+fn failure(output: &ToolOutput, code: &[(String, String)]) -> Finding {
     let mut errors = output
         .text
         .lines()

@@ -9,7 +9,7 @@ use super::{Grammar, parse, text_of, walk};
 
 /// A place where a fault can be made.
 #[derive(Clone, Copy, Debug)]
-pub enum Site {
+pub enum MutationSite {
     Number,
     Character,
     Text,
@@ -26,7 +26,7 @@ pub enum Site {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Fault {
+pub enum MutationKind {
     Comparison,
     Constant,
     Operator,
@@ -36,7 +36,7 @@ pub enum Fault {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
-    pub fault: Fault,
+    pub fault: MutationKind,
     pub range: Range<usize>,
     pub replacement: String,
 }
@@ -79,23 +79,29 @@ pub fn edits(source: &str, grammar: &dyn Grammar) -> Vec<Edit> {
     edits
 }
 
-fn replacements(site: Site, text: &str, pieces: &Regex) -> Option<(Fault, Vec<String>)> {
+fn replacements(
+    site: MutationSite,
+    text: &str,
+    pieces: &Regex,
+) -> Option<(MutationKind, Vec<String>)> {
     let owned = |texts: &[&str]| texts.iter().map(|&text| text.to_owned()).collect();
     Some(match (site, text) {
-        (Site::Number, _) => (Fault::Constant, neighbours(text.trim())?),
-        (Site::Character, _) => (Fault::Constant, vec![next_character(text)?]),
-        (Site::Boolean(opposite), _) => (Fault::Constant, owned(&[opposite])),
-        (Site::Text, _) => (Fault::Message, vec![reworded(text, pieces)?]),
-        (Site::Statement(empty), _) if text == empty => return None,
-        (Site::Statement(empty), _) => (Fault::Statement, owned(&[empty])),
-        (Site::Binary, "<") => (Fault::Comparison, owned(&["<=", ">"])),
-        (Site::Binary, "<=") => (Fault::Comparison, owned(&["<", ">"])),
-        (Site::Binary, ">") => (Fault::Comparison, owned(&[">=", "<"])),
-        (Site::Binary, ">=") => (Fault::Comparison, owned(&[">", "<"])),
-        (Site::Binary, "==") => (Fault::Comparison, owned(&["!="])),
-        (Site::Binary, "!=") => (Fault::Comparison, owned(&["=="])),
-        (Site::Binary | Site::Step, _) => (Fault::Operator, owned(&[other_operator(text)?])),
-        (Site::Negation, _) => (Fault::Operator, owned(&[""])),
+        (MutationSite::Number, _) => (MutationKind::Constant, neighbours(text.trim())?),
+        (MutationSite::Character, _) => (MutationKind::Constant, vec![next_character(text)?]),
+        (MutationSite::Boolean(opposite), _) => (MutationKind::Constant, owned(&[opposite])),
+        (MutationSite::Text, _) => (MutationKind::Message, vec![reworded(text, pieces)?]),
+        (MutationSite::Statement(empty), _) if text == empty => return None,
+        (MutationSite::Statement(empty), _) => (MutationKind::Statement, owned(&[empty])),
+        (MutationSite::Binary, "<") => (MutationKind::Comparison, owned(&["<=", ">"])),
+        (MutationSite::Binary, "<=") => (MutationKind::Comparison, owned(&["<", ">"])),
+        (MutationSite::Binary, ">") => (MutationKind::Comparison, owned(&[">=", "<"])),
+        (MutationSite::Binary, ">=") => (MutationKind::Comparison, owned(&[">", "<"])),
+        (MutationSite::Binary, "==") => (MutationKind::Comparison, owned(&["!="])),
+        (MutationSite::Binary, "!=") => (MutationKind::Comparison, owned(&["=="])),
+        (MutationSite::Binary | MutationSite::Step, _) => {
+            (MutationKind::Operator, owned(&[other_operator(text)?]))
+        }
+        (MutationSite::Negation, _) => (MutationKind::Operator, owned(&[""])),
     })
 }
 

@@ -8,7 +8,7 @@ mod outline;
 mod tree;
 
 pub use constructs::{Construct, Usage};
-pub use edits::{Edit, Fault, Site, edits};
+pub use edits::{Edit, MutationKind, MutationSite, edits};
 pub use lexer::{
     BlockComment, Definitions, Lexicon, Phrasing, Token, TokenKind, fenced, find_sequence, lex,
 };
@@ -25,7 +25,7 @@ pub trait Grammar: Sync {
     fn outline(&self, source: &str, outline: &mut Outline) -> Option<()>;
 
     /// What kind of small fault can be made at a node.
-    fn site(&self, node: tree_sitter::Node, parent: tree_sitter::Node) -> Option<Site>;
+    fn site(&self, node: tree_sitter::Node, parent: tree_sitter::Node) -> Option<MutationSite>;
 
     /// A regular expression for the parts of a string literal that are not its words.
     fn string_syntax(&self) -> &'static str;

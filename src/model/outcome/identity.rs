@@ -7,7 +7,7 @@ use crate::model::messages::Lang;
 
 /// What a finding says, without the case and the turn that showed it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Identity {
+pub struct FindingKey {
     kind: Kind,
     code: String,
     file: Option<String>,
@@ -20,7 +20,7 @@ pub struct Identity {
 
 impl Finding {
     /// Equal for findings that are the same but for the case that showed them.
-    pub fn identity(&self) -> Identity {
+    pub fn identity(&self) -> FindingKey {
         let message = self.fact.message();
         let mut values = Vec::new();
         if !self.fact.only_says_when() {
@@ -29,7 +29,7 @@ impl Finding {
         if let Some(text) = self.fact.text() {
             values.extend([Lang::Fr, Lang::En].map(|lang| text.get(lang).into()));
         }
-        Identity {
+        FindingKey {
             kind: self.kind,
             code: message.code,
             file: self.file.clone(),
@@ -41,7 +41,7 @@ impl Finding {
 
     /// Equal for findings that differ only in their numbers, as a count that is always one too high
     /// does. That is enough to show only one, and not to tell the reader that they are the same.
-    pub fn pattern(&self) -> Identity {
+    pub fn pattern(&self) -> FindingKey {
         let mut identity = self.identity();
         if self.fact.is_named_objection() {
             identity.values.clear();

@@ -23,7 +23,7 @@ pub use cause::Cause;
 pub use evidence::{Diff, Entry, Replay, Span, Speaker, excerpt};
 pub use fact::{Fact, UNNAMED_OBJECTION};
 pub use finding::{Finding, Kind};
-pub use identity::Identity;
+pub use identity::FindingKey;
 pub use moment::Moment;
 pub use placeholder::Placeholder;
 pub use recording::{Event, RecordedStep, Recording};

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::{Html, Piece, Reader, Subject, decided, label};
+use super::{Html, Piece, Subject, Viewer, decided, label};
 use crate::model::messages::Lang;
 use crate::model::outcome::{CheckOutcome, Mark, Status};
 use crate::report::safe;
@@ -10,7 +10,7 @@ use crate::report::story::{self, Block};
 
 #[derive(Template)]
 #[template(path = "report/html/templates/check.html")]
-pub struct Check {
+pub struct CheckView {
     lang: Lang,
     /// The spec's own, even for a hidden check. No student's page shows it.
     pub id: String,
@@ -24,7 +24,7 @@ pub struct Check {
     pub controls: Html,
 }
 
-impl askama::filters::HtmlSafe for Check {}
+impl askama::filters::HtmlSafe for CheckView {}
 
 pub struct Badge {
     pub status: &'static str,
@@ -58,7 +58,7 @@ impl Badge {
     }
 }
 
-impl Check {
+impl CheckView {
     pub(super) fn new(check: &CheckOutcome, lang: Lang) -> Self {
         let name = story::name_with_cases(check, lang);
         let whole = Block::Dialogue {
@@ -83,7 +83,7 @@ impl Check {
         subject: Subject,
         exercise: &str,
         place: usize,
-        reader: Reader,
+        reader: Viewer,
     ) {
         let Some(check) = subject
             .automatic(exercise)
@@ -92,7 +92,7 @@ impl Check {
             return;
         };
         self.id.clone_from(&check.id);
-        if reader != Reader::Student {
+        if reader != Viewer::Student {
             self.anchor = Some(format!("{exercise}.check{place}"));
         }
         self.pieces = decided::at(

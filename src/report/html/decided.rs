@@ -1,6 +1,6 @@
 //! What a page says of people's decisions, of lateness and of teams.
 
-use super::{Piece, Reader, Subject};
+use super::{Piece, Subject, Viewer};
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::Mark;
 use crate::model::outcome::decision::{Decision, Doubt, Lateness, LoggedDecision, RegradeEffect};
@@ -18,7 +18,7 @@ pub fn lateness(late: Lateness, lang: Lang) -> String {
     )
 }
 
-pub fn of_total(subject: Subject, reader: Reader, lang: Lang) -> Vec<Piece> {
+pub fn of_total(subject: Subject, reader: Viewer, lang: Lang) -> Vec<Piece> {
     let Subject {
         student,
         marked,
@@ -39,7 +39,7 @@ pub fn of_total(subject: Subject, reader: Reader, lang: Lang) -> Vec<Piece> {
     if student.identity.timing.draft {
         pieces.push(Piece::note(&say!(lang, "page-draft")));
     }
-    if reader != Reader::Student {
+    if reader != Viewer::Student {
         let has_no_section = |one: &&LoggedDecision| {
             let exercise = one.decision.exercise.as_ref();
             exercise.is_some_and(|id| subject.heading.column(id).is_none())
@@ -56,14 +56,14 @@ pub fn of_total(subject: Subject, reader: Reader, lang: Lang) -> Vec<Piece> {
             pieces.extend(effects.iter().map(|words| Piece::note(words)));
         }
     }
-    if reader == Reader::Teacher {
+    if reader == Viewer::Teacher {
         let notes = marked.aside.iter().filter(|one| one.decision.private);
         pieces.extend(notes.map(|one| Piece::note(&summary(&one.decision, lang))));
     }
-    if reader != Reader::Student && student.identity.earlier_attempts > 0 {
+    if reader != Viewer::Student && student.identity.earlier_attempts > 0 {
         pieces.push(Piece::note(&say!(lang, "page-last-attempt")));
     }
-    if reader == Reader::Student && !members.is_empty() {
+    if reader == Viewer::Student && !members.is_empty() {
         // The whole team reads this page.
         pieces.push(Piece::teacher(&say!(lang, "page-members-differ")));
     } else {
@@ -86,7 +86,7 @@ pub fn at(
     exercise: Option<&str>,
     check: Option<&str>,
     automatic: Mark,
-    reader: Reader,
+    reader: Viewer,
     lang: Lang,
 ) -> Vec<Piece> {
     let is_here = |one: &&LoggedDecision| {
@@ -96,7 +96,7 @@ pub fn at(
     for one in subject.marked.applied.iter().filter(is_here) {
         let decision = &one.decision;
         // The desk shows a mark in the field that sets it.
-        if decision.is_on_source() || (reader == Reader::Marker && decision.is_mark()) {
+        if decision.is_on_source() || (reader == Viewer::Marker && decision.is_mark()) {
             continue;
         }
         if decision.mark.is_absolute() && !automatic.status.is_pending() {
@@ -113,7 +113,7 @@ pub fn at(
             pieces.push(Piece::decision(&words, one, reader, lang));
         }
     }
-    if reader != Reader::Student && check.is_none() {
+    if reader != Viewer::Student && check.is_none() {
         let doubted = subject.marked.doubted.iter();
         for one in doubted.filter(|one| one.decision.exercise.as_deref() == exercise) {
             pieces.push(doubt(one, reader, lang));
@@ -123,9 +123,9 @@ pub fn at(
 }
 
 /// The comment, with the points that it adds or takes. Only a marker sees those that come to nothing.
-pub fn words(one: &LoggedDecision, reader: Reader, lang: Lang) -> String {
+pub fn words(one: &LoggedDecision, reader: Viewer, lang: Lang) -> String {
     let (decision, counted) = (&one.decision, one.counted());
-    let mark = if reader == Reader::Marker {
+    let mark = if reader == Viewer::Marker {
         decision.mark
     } else {
         counted
@@ -175,7 +175,7 @@ pub fn summary(decision: &Decision, lang: Lang) -> String {
     safe::line(&parts.join(" · "))
 }
 
-pub fn doubt(one: &LoggedDecision, reader: Reader, lang: Lang) -> Piece {
+pub fn doubt(one: &LoggedDecision, reader: Viewer, lang: Lang) -> Piece {
     let (code, keep) = match one.doubt {
         Some(Doubt::Conflict) => ("page-conflict", Some("desk-keep")),
         Some(Doubt::OtherWork) | None => ("page-stale", Some("desk-keep")),

@@ -14,11 +14,11 @@ pub struct Listing {
     name: String,
     /// What its lines' anchors begin with.
     anchor: String,
-    lines: Vec<Line>,
+    lines: Vec<ListingLine>,
     pub is_open: bool,
 }
 
-struct Line {
+struct ListingLine {
     stretches: Stretches,
     is_faulty: bool,
     notes: Vec<Piece>,
@@ -30,7 +30,7 @@ impl askama::filters::HtmlSafe for Listing {}
 
 impl Listing {
     pub fn all(sources: &[Source], anchor: &str, is_open: bool) -> Vec<Self> {
-        let line = |stretches| Line {
+        let line = |stretches| ListingLine {
             stretches,
             is_faulty: false,
             notes: Vec::new(),

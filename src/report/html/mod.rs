@@ -18,7 +18,7 @@ pub use check::Badge;
 pub use decided::{doubt, effect, lateness, summary};
 pub use listing::Listing;
 pub use piece::{Piece, Sentence};
-pub use section::{Reader, Section};
+pub use section::{Section, Viewer};
 
 use super::{Context, safe, story};
 use crate::model::messages::{Lang, say};
@@ -89,7 +89,7 @@ pub struct Report {
 
 #[derive(Template)]
 #[template(path = "report/html/templates/submission.html")]
-struct Page<'a> {
+struct ReportPage<'a> {
     lang: Lang,
     title: &'a str,
     report: &'a Report,
@@ -99,24 +99,24 @@ struct Page<'a> {
 
 /// As a page that needs no other file.
 pub fn render(outcome: &Outcome, context: &Context) -> String {
-    Report::new(outcome, About::Outcome, Reader::Student, context).page(None)
+    Report::new(outcome, About::Outcome, Viewer::Student, context).page(None)
 }
 
 /// All that is known of a student's work.
 pub fn for_teacher(subject: Subject, neighbours: [Option<String>; 2], lang: Lang) -> String {
-    Report::of_student(subject, Reader::Teacher, lang).page(Some(neighbours))
+    Report::of_student(subject, Viewer::Teacher, lang).page(Some(neighbours))
 }
 
 /// The same, without what the spec hides.
 pub fn for_student(subject: Subject, lang: Lang) -> String {
-    Report::of_student(subject, Reader::Student, lang).page(None)
+    Report::of_student(subject, Viewer::Student, lang).page(None)
 }
 
 impl Report {
-    pub fn of_student(subject: Subject, reader: Reader, lang: Lang) -> Self {
+    pub fn of_student(subject: Subject, reader: Viewer, lang: Lang) -> Self {
         let (outcome, context) = (&subject.marked.outcome, &Context { lang, play: None });
         let mut report = match reader {
-            Reader::Student => Self::new(
+            Viewer::Student => Self::new(
                 &outcome.for_student(),
                 About::Student(subject),
                 reader,
@@ -153,22 +153,22 @@ impl Report {
         Self::new(
             outcome,
             About::Sources(sources),
-            Reader::Student,
+            Viewer::Student,
             &Context { lang, play: None },
         )
     }
 
-    fn new(outcome: &Outcome, about: About, reader: Reader, context: &Context) -> Self {
+    fn new(outcome: &Outcome, about: About, reader: Viewer, context: &Context) -> Self {
         let (lang, status) = (context.lang, outcome.mark.status);
         let mut pieces = Vec::new();
-        if status.is_pending() && reader == Reader::Student {
+        if status.is_pending() && reader == Viewer::Student {
             pieces.push(Piece::note(&say!(lang, format!("mark-{}", status.name()))));
         }
         for finding in &outcome.findings {
             pieces.extend(Piece::all(&story::blocks(finding, lang), lang));
         }
         let mut exercises: Vec<_> = outcome.exercises.iter().collect();
-        if reader == Reader::Student {
+        if reader == Viewer::Student {
             // What to mend comes first, since a phone shows little else.
             exercises.sort_by_key(|exercise| match exercise.mark.status {
                 _ if !exercise.counts() => 3,
@@ -198,7 +198,7 @@ impl Report {
     }
 
     fn page(&self, neighbours: Option<[Option<String>; 2]>) -> String {
-        Page {
+        ReportPage {
             lang: self.lang,
             title: &self.title,
             report: self,

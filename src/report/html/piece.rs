@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::Reader;
+use super::Viewer;
 use super::stepper::Stepper;
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::decision::LoggedDecision;
@@ -96,7 +96,7 @@ impl Piece {
     }
 
     /// A person's words, which the desk can take away.
-    pub fn decision(text: &str, one: &LoggedDecision, reader: Reader, lang: Lang) -> Self {
+    pub fn decision(text: &str, one: &LoggedDecision, reader: Viewer, lang: Lang) -> Self {
         Self::said("teacher", text, buttons(one, None, reader, lang))
     }
 
@@ -105,7 +105,7 @@ impl Piece {
         text: &str,
         one: &LoggedDecision,
         keep: Option<&str>,
-        reader: Reader,
+        reader: Viewer,
         lang: Lang,
     ) -> Self {
         Self::said("doubt", text, buttons(one, keep, reader, lang))
@@ -162,10 +162,10 @@ impl Piece {
 fn buttons(
     one: &LoggedDecision,
     keep: Option<&str>,
-    reader: Reader,
+    reader: Viewer,
     lang: Lang,
 ) -> Vec<(&'static str, String, String)> {
-    let (Reader::Marker, Some(id)) = (reader, one.ids.first()) else {
+    let (Viewer::Marker, Some(id)) = (reader, one.ids.first()) else {
         return Vec::new();
     };
     let verbs = keep

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use askama::Template;
 
-use super::check::{Badge, Check};
+use super::check::{Badge, CheckView};
 use super::{About, Html, Listing, Piece, Subject, decided};
 use crate::model::messages::{Lang, say};
 use crate::model::outcome::decision::Decision;
@@ -13,7 +13,7 @@ use crate::report::story::{self, Block};
 use crate::report::{Context, rows, safe};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
+pub enum Viewer {
     Student,
     Teacher,
     /// A teacher at the desk, who can change things.
@@ -29,17 +29,17 @@ pub struct Section {
     pub verdict: Badge,
     opening: Vec<Piece>,
     /// Those with something to say.
-    pub checks: Vec<Check>,
-    pub passed: Vec<Check>,
-    pub criteria: Vec<Check>,
+    pub checks: Vec<CheckView>,
+    pub passed: Vec<CheckView>,
+    pub criteria: Vec<CheckView>,
     closing: Vec<Piece>,
     pub sources: Vec<Listing>,
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<CandidateView>,
     /// The desk's forms.
     pub controls: Html,
 }
 
-pub struct Candidate {
+pub struct CandidateView {
     pub path: String,
     heading: String,
     sources: Vec<Listing>,
@@ -55,7 +55,7 @@ impl Section {
     pub(super) fn new(
         exercise: &ExerciseOutcome,
         about: About,
-        reader: Reader,
+        reader: Viewer,
         context: &Context,
     ) -> Self {
         let lang = context.lang;
@@ -106,17 +106,17 @@ impl Section {
         section
     }
 
-    fn list_sources(&mut self, exercise: &ExerciseOutcome, subject: Subject, reader: Reader) {
+    fn list_sources(&mut self, exercise: &ExerciseOutcome, subject: Subject, reader: Viewer) {
         let is_open = match reader {
-            Reader::Student => false,
-            Reader::Teacher => exercise.mark.status != Status::Passed,
-            Reader::Marker => true,
+            Viewer::Student => false,
+            Viewer::Teacher => exercise.mark.status != Status::Passed,
+            Viewer::Marker => true,
         };
         let work = subject.marked.work.get(&exercise.id);
         if let Some(work) = work {
             self.sources = Listing::all(&work.sources, &self.id, is_open);
         }
-        if reader == Reader::Student && work.is_some() {
+        if reader == Viewer::Student && work.is_some() {
             return;
         }
         let candidates = subject
@@ -131,11 +131,11 @@ impl Section {
                 story::points(candidate.result.mark, self.lang),
             );
             let heading = match reader {
-                Reader::Student => say!(self.lang, "page-not-graded", path = path),
+                Viewer::Student => say!(self.lang, "page-not-graded", path = path),
                 _ => say!(self.lang, "page-candidate", path = path, mark = mark),
             };
             let anchor = format!("{}.c{index}", self.id);
-            self.candidates.push(Candidate {
+            self.candidates.push(CandidateView {
                 path: path.clone(),
                 heading: safe::line(&heading),
                 sources: Listing::all(&candidate.work.sources, &anchor, is_open && work.is_none()),
@@ -177,7 +177,7 @@ impl Section {
         links
     }
 
-    fn tell_decisions(&mut self, exercise: &ExerciseOutcome, subject: Subject, reader: Reader) {
+    fn tell_decisions(&mut self, exercise: &ExerciseOutcome, subject: Subject, reader: Viewer) {
         let (lang, id) = (self.lang, Some(&*exercise.id));
         let automatic = subject
             .automatic(&exercise.id)
@@ -202,7 +202,7 @@ impl Section {
                 decision.last_line.or(decision.line),
             );
             match Listing::annotate(&mut self.sources, file, line.unwrap_or(0), note, false) {
-                Ok(_) if reader == Reader::Marker => {}
+                Ok(_) if reader == Viewer::Marker => {}
                 Ok(anchor) => {
                     let mut piece = Piece::decision(&words, one, reader, lang);
                     piece.link_to(anchor, lines.unwrap_or_default());
@@ -226,7 +226,7 @@ impl Section {
         &mut self,
         exercise: &ExerciseOutcome,
         subject: Option<Subject>,
-        reader: Reader,
+        reader: Viewer,
         links: &Links,
         context: &Context,
     ) {
@@ -250,7 +250,7 @@ impl Section {
 
         for (place, outcome) in exercise.checks.iter().enumerate() {
             let told = story.checks.iter().find(|(one, _)| one.id == outcome.id);
-            let mut check = Check::new(outcome, lang);
+            let mut check = CheckView::new(outcome, lang);
             if let Some(subject) = subject {
                 check.tell_decisions(subject, &exercise.id, place, reader);
             }

@@ -22,12 +22,12 @@ pub struct Stepper {
     step: RecordedStep,
     event: String,
     place: String,
-    files: Vec<(String, Vec<Line>)>,
+    files: Vec<(String, Vec<StepperLine>)>,
     /// Up to the end of the step, each with whether the step itself gave it.
     console: Vec<(Entry, bool)>,
 }
 
-struct Line {
+struct StepperLine {
     stretches: Stretches,
     is_current: bool,
     is_hidden: bool,
@@ -60,7 +60,7 @@ impl Stepper {
             .map(|entry| (entry.clone(), false));
         let mut files = Vec::new();
         for (index, (name, text)) in recording.files.iter().enumerate() {
-            let line = |(number, stretches): (u32, _)| Line {
+            let line = |(number, stretches): (u32, _)| StepperLine {
                 stretches,
                 is_current: (index, number) == (step.file, step.line),
                 is_hidden: index != step.file || number.abs_diff(step.line) > CONTEXT,

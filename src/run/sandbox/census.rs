@@ -23,7 +23,7 @@ fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
 }
 
 #[derive(Default)]
-pub struct Usage {
+pub struct ResourceUsage {
     pub cpu: Duration,
     pub memory: u64,
     /// Files that are open but have no name, which a walk of the folder misses.
@@ -56,8 +56,8 @@ fn of_ticks(ticks: u64) -> Duration {
     Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
 }
 
-pub fn usage(processes: &[i32]) -> Usage {
-    let mut usage = Usage::default();
+pub fn usage(processes: &[i32]) -> ResourceUsage {
+    let mut usage = ResourceUsage::default();
     for pid in processes {
         let fields = stat_fields(&format!("/proc/{pid}/stat"));
         let number = |at: usize| {

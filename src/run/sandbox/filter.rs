@@ -33,7 +33,7 @@ const RESTORE_A: u32 = BPF_LD | BPF_MEM;
 const RESTORE_X: u32 = BPF_LDX | BPF_MEM;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum FilterRole {
     /// Started for one run.
     Whole,
     /// Stopped once loaded, to be forked.
@@ -45,7 +45,7 @@ pub enum Role {
 }
 
 pub struct Policy {
-    pub role: Role,
+    pub role: FilterRole,
     pub confined: bool,
     pub notify: bool,
     pub terminal: bool,
@@ -103,7 +103,7 @@ impl Filter {
         // The flags of `clone3` are out of a filter's sight; C libraries fall back on `clone`.
         filter.on(libc::SYS_clone3, &[give(UNKNOWN)]);
         let mut escapes = libc::CLONE_NEWUSER | libc::CLONE_PARENT;
-        if policy.role == Role::Template {
+        if policy.role == FilterRole::Template {
             // Both wait for the grader's leave, which only the template gets.
             escapes &= !libc::CLONE_PARENT;
             filter.on(libc::SYS_seccomp, &[give(libc::SECCOMP_RET_USER_NOTIF)]);

@@ -15,10 +15,10 @@ use rustix::process::{
     self, Pid, PidfdFlags, PidfdGetfdFlags, WaitId, WaitIdOptions, pidfd_getfd, pidfd_open,
 };
 
-use super::filter::{Filter, Role};
+use super::filter::{Filter, FilterRole};
 use super::notify::Listener;
 use super::process::Started;
-use super::{Command, Event, Level, Limits, Process, Sandbox, Wiring};
+use super::{Command, Process, ProcessEvent, ResourceLimits, Sandbox, SandboxLevel, Wiring};
 
 /// For all its forks together, each of which costs it a millisecond or two.
 const SERVER_TIME: Duration = Duration::from_secs(24 * 3600);
@@ -37,7 +37,7 @@ impl Sandbox {
             let own = pidfd_open(process::getpid(), PidfdFlags::empty())?;
             pidfd_getfd(&own, own.as_raw_fd(), PidfdGetfdFlags::empty())
         };
-        self.level() == Level::Full && self.kernel.forks && can_fetch().is_ok()
+        self.level() == SandboxLevel::Full && self.kernel.forks && can_fetch().is_ok()
     }
 
     /// `None` if the program did not stop where it should, or printed something that belongs in every run.
@@ -48,7 +48,7 @@ impl Sandbox {
     ) -> io::Result<Option<ForkServer>> {
         let (mut requests, theirs) = UnixStream::pair()?;
         let command = Command {
-            limits: Limits {
+            limits: ResourceLimits {
                 cpu: SERVER_TIME,
                 ..command.limits
             },
@@ -59,12 +59,12 @@ impl Sandbox {
             terminal: None,
             shared: Some(page),
         };
-        let mut process = self.spawn_as(Role::Server, &command, &wiring)?;
+        let mut process = self.spawn_as(FilterRole::Server, &command, &wiring)?;
         requests.set_nonblocking(true)?;
         let mut said = [1; 2];
         let length = loop {
             let watched = [(requests.as_fd(), PollFlags::IN)];
-            if let Event::Ended(_) = process.next_event(&watched, Duration::MAX)? {
+            if let ProcessEvent::Ended(_) = process.next_event(&watched, Duration::MAX)? {
                 return Ok(None);
             }
             match requests.read(&mut said) {
@@ -106,7 +106,7 @@ impl Sandbox {
             is_graded: true,
         };
         let confined = self.confine_fork(pid, &mut link, command, wiring, &mut started);
-        let process = Process::new(Role::Whole, pid, command.limits, started);
+        let process = Process::new(FilterRole::Whole, pid, command.limits, started);
         confined.and_then(|()| link.write_all(&[0]))?;
         Ok(process)
     }
@@ -126,7 +126,7 @@ impl Sandbox {
             readable: &[command.readable, &[own_entry]].concat(),
             ..command.clone()
         };
-        let confinement = self.confinement(Role::Whole, &command, wiring)?;
+        let confinement = self.confinement(FilterRole::Whole, &command, wiring)?;
         let (Some(ruleset), Some(page), None) =
             (&confinement.ruleset, wiring.shared, confinement.user)
         else {

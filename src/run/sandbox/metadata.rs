@@ -44,7 +44,7 @@ impl Held {
     }
 }
 
-enum Change {
+enum MetadataChange {
     Mode(u64),
     Owner(u64, u64),
     /// The address of two times, or 0 for the present.
@@ -56,21 +56,21 @@ pub fn change(notice: &Notice, folders: &[&Path]) -> Result<bool> {
     const HERE: u64 = libc::AT_FDCWD as u64;
     let [a, b, c, d, e, _] = notice.arguments;
     let (folder, name, flags, change) = match notice.call {
-        libc::SYS_fchmod => (a, 0, 0, Change::Mode(b)),
-        libc::SYS_fchmodat => (a, b, 0, Change::Mode(c)),
-        libc::SYS_fchown => (a, 0, 0, Change::Owner(b, c)),
-        libc::SYS_fchownat => (a, b, e, Change::Owner(c, d)),
-        libc::SYS_utimensat => (a, b, d, Change::Times(c)),
+        libc::SYS_fchmod => (a, 0, 0, MetadataChange::Mode(b)),
+        libc::SYS_fchmodat => (a, b, 0, MetadataChange::Mode(c)),
+        libc::SYS_fchown => (a, 0, 0, MetadataChange::Owner(b, c)),
+        libc::SYS_fchownat => (a, b, e, MetadataChange::Owner(c, d)),
+        libc::SYS_utimensat => (a, b, d, MetadataChange::Times(c)),
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_chmod => (HERE, a, 0, Change::Mode(b)),
+        libc::SYS_chmod => (HERE, a, 0, MetadataChange::Mode(b)),
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_chown => (HERE, a, 0, Change::Owner(b, c)),
+        libc::SYS_chown => (HERE, a, 0, MetadataChange::Owner(b, c)),
         #[cfg(target_arch = "x86_64")]
         libc::SYS_lchown => (
             HERE,
             a,
             libc::AT_SYMLINK_NOFOLLOW as u64,
-            Change::Owner(b, c),
+            MetadataChange::Owner(b, c),
         ),
         _ => return Err(Errno::NOSYS),
     };
@@ -98,16 +98,16 @@ pub fn change(notice: &Notice, folders: &[&Path]) -> Result<bool> {
     };
     let Some(held) = held else { return Ok(false) };
     match change {
-        Change::Mode(mode) => held.set_mode(mode as u32)?,
+        MetadataChange::Mode(mode) => held.set_mode(mode as u32)?,
         // As for an ordinary user, a file can be given only to its owner.
-        Change::Owner(user, group) => {
+        MetadataChange::Owner(user, group) => {
             let file = rustix::fs::fstat(&held.0)?;
             let stays = |wanted: u64, own| [u32::MAX, own].contains(&(wanted as u32));
             if !stays(user, file.st_uid) || !stays(group, file.st_gid) {
                 return Err(Errno::PERM);
             }
         }
-        Change::Times(address) => {
+        MetadataChange::Times(address) => {
             let mut words = [0, UTIME_NOW, 0, UTIME_NOW].map(i64::to_ne_bytes);
             if address != 0 && !task.read(address, words.as_flattened_mut()) {
                 return Err(Errno::FAULT);

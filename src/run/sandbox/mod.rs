@@ -36,10 +36,10 @@ pub use folder::Folder;
 pub use fork_server::ForkServer;
 pub use kernel::{Kernel, is_disabled};
 pub use notify::Notice;
-pub use process::{Event, Process};
+pub use process::{Process, ProcessEvent};
 pub use syscalls::call_name;
 pub use task::Task;
-pub use template::Template;
+pub use template::ForkTemplate;
 
 use files::SystemFiles;
 use user::User;
@@ -53,7 +53,7 @@ const SHARED_FD: i32 = 63;
 
 /// How much containment is in force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub enum SandboxLevel {
     Full,
     /// Only one of Landlock and seccomp.
     Partial,
@@ -61,7 +61,7 @@ pub enum Level {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct ResourceLimits {
     pub cpu: Duration,
     pub memory: u64,
     /// Whether `memory` also bounds the address space, which sanitizers and compilers reserve lavishly.
@@ -75,7 +75,7 @@ pub struct Limits {
     pub census_period: Duration,
 }
 
-impl Limits {
+impl ResourceLimits {
     /// In seconds. The census enforces the exact figure; this one holds even if the grader is stopped.
     fn cpu_backstop(&self) -> u64 {
         self.cpu.as_secs() + 2
@@ -110,7 +110,7 @@ pub struct Command<'a> {
     pub folder: &'a Path,
     /// What can be read and run, besides the system's own files.
     pub readable: &'a [PathBuf],
-    pub limits: Limits,
+    pub limits: ResourceLimits,
 }
 
 /// What a child is connected to.
@@ -172,11 +172,11 @@ impl Sandbox {
         &self.system_files.folders
     }
 
-    pub fn level(&self) -> Level {
+    pub fn level(&self) -> SandboxLevel {
         match (self.confined, self.kernel.landlock > 0, self.kernel.seccomp) {
-            (true, true, true) => Level::Full,
-            (false, ..) | (_, false, false) => Level::None,
-            _ => Level::Partial,
+            (true, true, true) => SandboxLevel::Full,
+            (false, ..) | (_, false, false) => SandboxLevel::None,
+            _ => SandboxLevel::Partial,
         }
     }
 
@@ -223,7 +223,7 @@ impl Sandbox {
             env: Vec::new(),
             folder: folder.path(),
             readable: &[],
-            limits: Limits {
+            limits: ResourceLimits {
                 cpu: Duration::from_secs(5),
                 memory: 256 * MIB,
                 bound_address_space: true,
@@ -270,7 +270,7 @@ impl Sandbox {
             },
         )?;
         let exit = loop {
-            if let Event::Ended(exit) = process.next_event(&[], Duration::MAX)? {
+            if let ProcessEvent::Ended(exit) = process.next_event(&[], Duration::MAX)? {
                 break exit;
             }
         };

@@ -21,7 +21,7 @@ pub struct Notice {
     user: Option<User>,
 }
 
-pub(super) enum Answer {
+pub(super) enum SyscallReply {
     Proceed,
     Return(i64),
     Fail(Errno),
@@ -145,11 +145,11 @@ impl Listener {
     }
 
     /// False if the caller is no longer waiting. An interrupted one makes its call again.
-    pub(super) fn answer(&self, notice: Notice, answer: Answer) -> bool {
+    pub(super) fn answer(&self, notice: Notice, answer: SyscallReply) -> bool {
         let (val, error, flags) = match answer {
-            Answer::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Answer::Return(value) => (value, 0, 0),
-            Answer::Fail(error) => (0, -error.raw_os_error(), 0),
+            SyscallReply::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            SyscallReply::Return(value) => (value, 0, 0),
+            SyscallReply::Fail(error) => (0, -error.raw_os_error(), 0),
         };
         let mut response = libc::seccomp_notif_resp {
             id: notice.id,

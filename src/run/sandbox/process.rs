@@ -10,19 +10,19 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-use super::filter::Role;
+use super::filter::FilterRole;
 use super::folder::{self, Closed};
-use super::notify::{Answer, Listener};
+use super::notify::{Listener, SyscallReply};
 use super::user::{User, as_user};
-use super::watchdog::Slot;
-use super::{Exit, Limit, Limits, Notice, Task, census, metadata, session, syscalls};
+use super::watchdog::WatchSlot;
+use super::{Exit, Limit, Notice, ResourceLimits, Task, census, metadata, session, syscalls};
 
 /// How long a program may stay asleep on something that is not input.
 const IDLE_LIMIT: Duration = Duration::from_secs(3);
 /// Past this many times its processor time, plus a minute, the machine is to blame.
 const BACKSTOP_FACTOR: u32 = 60;
 
-pub enum Event {
+pub enum ProcessEvent {
     /// A read of standard input, a new task, a `getrandom` or a fork's `stat` of its output, which the caller must answer.
     Call(Notice),
     /// A watched descriptor is ready, or the wait ran out.
@@ -34,7 +34,7 @@ pub enum Event {
 pub(super) struct Started {
     pub listener: Option<Listener>,
     pub own_proc_entry: Option<OwnedFd>,
-    pub slot: Slot,
+    pub slot: WatchSlot,
     /// Those that it can write in.
     pub folders: Vec<PathBuf>,
     pub user: Option<User>,
@@ -42,14 +42,14 @@ pub(super) struct Started {
 }
 
 pub struct Process {
-    role: Role,
+    role: FilterRole,
     pid: Pid,
     exit_signal: Option<OwnedFd>,
     /// A template shares it with its forks.
     listener: Option<Arc<Listener>>,
     _own_proc_entry: Option<OwnedFd>,
-    slot: Option<Slot>,
-    limits: Limits,
+    slot: Option<WatchSlot>,
+    limits: ResourceLimits,
     folders: Vec<PathBuf>,
     user: Option<User>,
     is_graded: bool,
@@ -73,7 +73,12 @@ pub struct Process {
 }
 
 impl Process {
-    pub(super) fn new(role: Role, pid: Pid, limits: Limits, started: Started) -> Self {
+    pub(super) fn new(
+        role: FilterRole,
+        pid: Pid,
+        limits: ResourceLimits,
+        started: Started,
+    ) -> Self {
         let mut process = Self::watching(role, pid, limits, started.user);
         process.listener = started.listener.map(Arc::new);
         process._own_proc_entry = started.own_proc_entry;
@@ -90,18 +95,18 @@ impl Process {
         stdio: Option<[BorrowedFd; 3]>,
     ) -> Option<Self> {
         let (pid, listener) = (Pid::from_raw(greeting.thread)?, self.listener.as_ref()?);
-        let mut fork = Self::watching(Role::Fork, pid, self.limits, self.user);
+        let mut fork = Self::watching(FilterRole::Fork, pid, self.limits, self.user);
         fork.listener = Some(listener.clone());
         for (target, source) in (0..).zip(stdio.into_iter().flatten()) {
             if !listener.hand_over(&greeting, source, target) {
                 return None;
             }
         }
-        listener.answer(greeting, Answer::Return(0));
+        listener.answer(greeting, SyscallReply::Return(0));
         Some(fork)
     }
 
-    fn watching(role: Role, pid: Pid, limits: Limits, user: Option<User>) -> Self {
+    fn watching(role: FilterRole, pid: Pid, limits: ResourceLimits, user: Option<User>) -> Self {
         Self {
             role,
             pid,
@@ -132,9 +137,9 @@ impl Process {
         &mut self,
         watched: &[(BorrowedFd, PollFlags)],
         patience: Duration,
-    ) -> io::Result<Event> {
+    ) -> io::Result<ProcessEvent> {
         if let Some(exit) = self.exit {
-            return Ok(Event::Ended(exit));
+            return Ok(ProcessEvent::Ended(exit));
         }
         let began = Instant::now();
         let (notified, may_have_exited) = self.poll(watched, patience)?;
@@ -145,13 +150,13 @@ impl Process {
             // What its children still print would otherwise depend on who is quicker.
             let is_alive = |task: &Task| !task.activity().has_ended();
             if !(self.is_graded && !self.is_alone() && self.tasks().iter().any(is_alive)) {
-                return Ok(Event::Ended(self.end(None)));
+                return Ok(ProcessEvent::Ended(self.end(None)));
             }
             self.is_outlived = true;
             self.exit_signal = None;
         }
         if let Some(limit) = self.limit_exceeded()? {
-            return Ok(Event::Ended(self.end(Some(limit))));
+            return Ok(ProcessEvent::Ended(self.end(Some(limit))));
         }
         let notice = match &self.listener {
             Some(listener) if notified => listener.receive()?,
@@ -159,7 +164,7 @@ impl Process {
         };
         match notice {
             Some(notice) => Ok(self.handle(notice)),
-            None => Ok(Event::Nothing),
+            None => Ok(ProcessEvent::Nothing),
         }
     }
 
@@ -228,21 +233,21 @@ impl Process {
         Ok(process::waitid(WaitId::Pid(self.pid), options)?.is_some())
     }
 
-    fn handle(&mut self, notice: Notice) -> Event {
+    fn handle(&mut self, notice: Notice) -> ProcessEvent {
         let is_for_caller = notice.is_read() || notice.is_stat() || notice.is_getrandom();
-        if is_for_caller || self.role == Role::Template {
-            return Event::Call(notice);
+        if is_for_caller || self.role == FilterRole::Template {
+            return ProcessEvent::Call(notice);
         }
-        if self.role == Role::Fork {
-            return Event::Ended(self.abandon());
+        if self.role == FilterRole::Fork {
+            return ProcessEvent::Ended(self.abandon());
         }
         if !notice.starts_task() {
             let answer = self.judge(&notice).unwrap_or_else(|| {
                 self.refused = self.refused.or(syscalls::call_name(notice.call));
-                Answer::Fail(Errno::PERM)
+                SyscallReply::Fail(Errno::PERM)
             });
             self.answer(notice, answer);
-            return Event::Nothing;
+            return ProcessEvent::Nothing;
         }
         // Counting here, unlike `RLIMIT_NPROC`, also binds root.
         if self.task_bound >= self.limits.tasks && self.tasks().len() >= self.limits.tasks {
@@ -250,21 +255,21 @@ impl Process {
             if notice.starts_thread() {
                 self.refused = self.refused.or(Some("pthread_create"));
             }
-            return Event::Ended(self.end(Some(Limit::Tasks)));
+            return ProcessEvent::Ended(self.end(Some(Limit::Tasks)));
         }
         self.task_bound += 1;
         self.has_forked |= !notice.starts_thread();
         self.known_members = None;
-        Event::Call(notice)
+        ProcessEvent::Call(notice)
     }
 
     /// The answer to a call that is allowed on the run's own files or processes. `None` refuses it.
-    fn judge(&self, notice: &Notice) -> Option<Answer> {
+    fn judge(&self, notice: &Notice) -> Option<SyscallReply> {
         if syscalls::METADATA.contains(&notice.call) {
             let folders: Vec<_> = self.folders.iter().map(PathBuf::as_path).collect();
             return match metadata::change(notice, &folders) {
-                Ok(is_own) => is_own.then_some(Answer::Return(0)),
-                Err(error) => Some(Answer::Fail(error)),
+                Ok(is_own) => is_own.then_some(SyscallReply::Return(0)),
+                Err(error) => Some(SyscallReply::Fail(error)),
             };
         }
         if !syscalls::KILLS.contains(&notice.call) {
@@ -279,8 +284,8 @@ impl Process {
             pid => Some(pid),
         };
         match member.map(session::session_of) {
-            None | Some(..0) => Some(Answer::Fail(Errno::SRCH)),
-            Some(session) => (session == own).then_some(Answer::Proceed),
+            None | Some(..0) => Some(SyscallReply::Fail(Errno::SRCH)),
+            Some(session) => (session == own).then_some(SyscallReply::Proceed),
         }
     }
 
@@ -346,7 +351,7 @@ impl Process {
 
     /// Whether it is a fork that ended on a call that a fork may not make, or because its template did.
     pub fn has_strayed(&self) -> bool {
-        self.role == Role::Fork
+        self.role == FilterRole::Fork
             && matches!(self.exit, Some(Exit::Signal(libc::SIGSYS | libc::SIGHUP)))
     }
 
@@ -441,15 +446,15 @@ impl Process {
     }
 
     pub fn proceed(&self, notice: Notice) {
-        self.answer(notice, Answer::Proceed);
+        self.answer(notice, SyscallReply::Proceed);
     }
 
     /// Completes a `getrandom` with these bytes.
     pub fn supply(&self, notice: Notice, bytes: &[u8]) {
         let answer = if notice.fill(bytes) {
-            Answer::Return(bytes.len() as i64)
+            SyscallReply::Return(bytes.len() as i64)
         } else {
-            Answer::Proceed
+            SyscallReply::Proceed
         };
         self.answer(notice, answer);
     }
@@ -460,7 +465,7 @@ impl Process {
         if !read.fill(&bytes[..count]) {
             self.abandon();
         }
-        count * usize::from(self.answer(read, Answer::Return(count as i64)))
+        count * usize::from(self.answer(read, SyscallReply::Return(count as i64)))
     }
 
     /// Completes a fork's `stat` as if it were of this file.
@@ -468,10 +473,10 @@ impl Process {
         if !stat.fill_as_for(file) {
             self.abandon();
         }
-        self.answer(stat, Answer::Return(0));
+        self.answer(stat, SyscallReply::Return(0));
     }
 
-    fn answer(&self, notice: Notice, answer: Answer) -> bool {
+    fn answer(&self, notice: Notice, answer: SyscallReply) -> bool {
         let listener = self.listener.as_ref();
         listener.is_some_and(|listener| listener.answer(notice, answer))
     }
@@ -514,7 +519,7 @@ impl Process {
             return exit;
         }
         // A fork is in its template's group, and has neither children nor files.
-        let is_fork = self.role == Role::Fork;
+        let is_fork = self.role == FilterRole::Fork;
         if is_fork {
             process::kill_process(self.pid, Signal::KILL).ok();
         } else {

@@ -16,32 +16,32 @@ use std::ptr::{null, null_mut};
 use rustix::fs::Mode;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-use super::filter::{Filter, Policy, Role, forbid_new_privileges};
+use super::filter::{Filter, FilterRole, Policy, forbid_new_privileges};
 use super::notify::Listener;
 use super::process::Started;
 use super::user::User;
-use super::watchdog::Slot;
-use super::{Command, Limits, MIB, Process, SHARED_FD, Sandbox, Wiring, files, folder};
+use super::watchdog::WatchSlot;
+use super::{Command, MIB, Process, ResourceLimits, SHARED_FD, Sandbox, Wiring, files, folder};
 
 /// Address space for the stack and the C library, on top of what the program may allocate.
 const ADDRESS_SPACE_ALLOWANCE: u64 = 16 * MIB;
 const STACK: u64 = 8 * MIB;
 
 /// Everything that the child needs, prepared beforehand, and what it reports back.
-struct Plan<'a> {
-    role: Role,
+struct SpawnPlan<'a> {
+    role: FilterRole,
     program: CString,
     args: Vec<*const c_char>,
     env: Vec<*const c_char>,
     folder: CString,
     wiring: &'a Wiring<'a>,
-    limits: Limits,
+    limits: ResourceLimits,
     confined: bool,
     user: Option<User>,
     ruleset: Option<OwnedFd>,
     filter: Option<Filter>,
     listen: bool,
-    slot: Slot,
+    slot: WatchSlot,
     listener: Option<c_int>,
     own_proc_entry: Option<c_int>,
     error: Option<io::Error>,
@@ -58,12 +58,12 @@ pub(super) struct Confinement {
 
 impl Sandbox {
     pub fn spawn(&self, command: &Command, wiring: &Wiring) -> io::Result<Process> {
-        self.spawn_as(Role::Whole, command, wiring)
+        self.spawn_as(FilterRole::Whole, command, wiring)
     }
 
     pub(super) fn spawn_as(
         &self,
-        role: Role,
+        role: FilterRole,
         command: &Command,
         wiring: &Wiring,
     ) -> io::Result<Process> {
@@ -89,7 +89,7 @@ impl Sandbox {
             c_string(command.program.as_os_str())?,
             c_string(command.folder.as_os_str())?,
         );
-        let mut plan = Plan {
+        let mut plan = SpawnPlan {
             role,
             program,
             args: pointers(&args),
@@ -100,7 +100,8 @@ impl Sandbox {
             confined: self.confined,
             user,
             ruleset,
-            filter: (self.kernel.seccomp && role != Role::Server).then(|| Filter::new(&policy)),
+            filter: (self.kernel.seccomp && role != FilterRole::Server)
+                .then(|| Filter::new(&policy)),
             listen: policy.notify,
             slot: self.watchdog.reserve()?,
             listener: None,
@@ -124,12 +125,12 @@ impl Sandbox {
 
     pub(super) fn confinement(
         &self,
-        role: Role,
+        role: FilterRole,
         command: &Command,
         wiring: &Wiring,
     ) -> io::Result<Confinement> {
         // A notified call can be interrupted, and only a graded program has the library that retries it.
-        let notify = self.kernel.notify && wiring.shared.is_some() && role != Role::Server;
+        let notify = self.kernel.notify && wiring.shared.is_some() && role != FilterRole::Server;
         let mut folders = vec![command.folder.to_owned()];
         folders.extend(wiring.shared.map(|_| folder::temporary_of(command.folder)));
         let writable: Vec<_> = folders.iter().map(|folder| &**folder).collect();
@@ -143,7 +144,7 @@ impl Sandbox {
             signals_scoped: self.kernel.scopes_signals(),
             own_user: user.is_some(),
         };
-        let ruleset = (self.confined && self.kernel.landlock > 0 && role != Role::Server)
+        let ruleset = (self.confined && self.kernel.landlock > 0 && role != FilterRole::Server)
             .then(|| {
                 self.system_files
                     .ruleset(&self.kernel, command, &writable, wiring)
@@ -181,10 +182,10 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 }
 
 /// Returns once the child has called `exec`, or failed to.
-fn start(plan: &mut Plan) -> io::Result<Pid> {
+fn start(plan: &mut SpawnPlan) -> io::Result<Pid> {
     extern "C" fn child(plan: *mut c_void) -> c_int {
         // SAFETY: this is the plan given to `clone`, and its owner is suspended until we exec or exit.
-        let plan = unsafe { &mut *plan.cast::<Plan>() };
+        let plan = unsafe { &mut *plan.cast::<SpawnPlan>() };
         let Err(error) = plan.become_program();
         plan.error = Some(error);
         127
@@ -210,7 +211,7 @@ fn start(plan: &mut Plan) -> io::Result<Pid> {
     Pid::from_raw(pid.max(0)).ok_or(error)
 }
 
-impl Plan<'_> {
+impl SpawnPlan<'_> {
     fn become_program(&mut self) -> io::Result<Infallible> {
         let pid = self.lead_own_session()?;
         process::chdir(&self.folder)?;
@@ -220,7 +221,7 @@ impl Plan<'_> {
             user.assume()?;
         }
         // A change of user would undo this. A server outlives the thread that starts it, and ends with its socket.
-        if self.role != Role::Server {
+        if self.role != FilterRole::Server {
             process::set_parent_process_death_signal(Some(Signal::KILL))?;
         }
         forbid_new_privileges()?;
@@ -298,7 +299,7 @@ impl Plan<'_> {
     }
 
     fn set_limits(&self) -> io::Result<()> {
-        let Limits {
+        let ResourceLimits {
             memory,
             bound_address_space,
             tasks,

@@ -8,13 +8,13 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
-use super::filter::Role;
-use super::{Command, Event, Notice, Process, Sandbox, Wiring};
+use super::filter::FilterRole;
+use super::{Command, Notice, Process, ProcessEvent, Sandbox, Wiring};
 
 /// The template's own processor time counts against the limit of one run, so it is not kept for ever.
 const MAX_FORKS: usize = 500;
 
-pub struct Template {
+pub struct ForkTemplate {
     process: Process,
     /// The `clone` that it waits in.
     next_fork: Option<Notice>,
@@ -25,17 +25,17 @@ pub struct Template {
 
 impl Sandbox {
     /// `None` if the program did not stop where it should.
-    pub fn load(&self, command: &Command, wiring: &Wiring) -> io::Result<Option<Template>> {
-        let mut process = self.spawn_as(Role::Template, command, wiring)?;
+    pub fn load(&self, command: &Command, wiring: &Wiring) -> io::Result<Option<ForkTemplate>> {
+        let mut process = self.spawn_as(FilterRole::Template, command, wiring)?;
         let (mut early_draws, mut is_narrowed) = (Vec::new(), false);
         loop {
             let notice = match process.next_event(&[], Duration::MAX)? {
-                Event::Call(notice) => notice,
-                Event::Nothing => continue,
-                Event::Ended(_) => return Ok(None),
+                ProcessEvent::Call(notice) => notice,
+                ProcessEvent::Nothing => continue,
+                ProcessEvent::Ended(_) => return Ok(None),
             };
             if notice.is_fork_of_template() && is_narrowed {
-                return Ok(Some(Template {
+                return Ok(Some(ForkTemplate {
                     process,
                     next_fork: Some(notice),
                     forks: 0,
@@ -58,7 +58,7 @@ impl Sandbox {
     }
 }
 
-impl Template {
+impl ForkTemplate {
     /// Starts a run, on the template's own terminal unless `stdio` replaces it. `None` if the
     /// template can serve no more. The run must end before the next one starts.
     pub fn fork(&mut self, stdio: Option<[BorrowedFd; 3]>) -> io::Result<Option<Process>> {
@@ -72,12 +72,14 @@ impl Template {
         let mut greeting = None;
         while greeting.is_none() || self.next_fork.is_none() {
             match self.process.next_event(&[], Duration::MAX)? {
-                Event::Call(notice) if !self.process.made(&notice) => greeting = Some(notice),
-                Event::Call(notice) if notice.is_fork_of_template() => {
+                ProcessEvent::Call(notice) if !self.process.made(&notice) => {
+                    greeting = Some(notice)
+                }
+                ProcessEvent::Call(notice) if notice.is_fork_of_template() => {
                     self.next_fork = Some(notice)
                 }
-                Event::Nothing => {}
-                Event::Call(_) | Event::Ended(_) => return Ok(None),
+                ProcessEvent::Nothing => {}
+                ProcessEvent::Call(_) | ProcessEvent::Ended(_) => return Ok(None),
             }
         }
         Ok(greeting.and_then(|greeting| self.process.release_fork(greeting, stdio)))

@@ -17,7 +17,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use super::session;
 
 /// The session of each live run; 0 is a free slot, and -1 one that is being filled.
-type Table = [AtomicI32; 4096];
+type SessionTable = [AtomicI32; 4096];
 
 pub struct Watchdog {
     table: Arc<SharedTable>,
@@ -26,7 +26,7 @@ pub struct Watchdog {
     _lifeline: OwnedFd,
 }
 
-struct SharedTable(NonNull<Table>);
+struct SharedTable(NonNull<SessionTable>);
 
 // SAFETY: the mapping holds only atomics, and lives until the value is dropped.
 unsafe impl Send for SharedTable {}
@@ -37,14 +37,20 @@ impl SharedTable {
     fn new() -> io::Result<Self> {
         let access = ProtFlags::READ | ProtFlags::WRITE;
         // SAFETY: a new mapping, at an address of the kernel's choice, overlaps nothing.
-        let mapping =
-            unsafe { mmap_anonymous(null_mut(), size_of::<Table>(), access, MapFlags::SHARED) }?;
+        let mapping = unsafe {
+            mmap_anonymous(
+                null_mut(),
+                size_of::<SessionTable>(),
+                access,
+                MapFlags::SHARED,
+            )
+        }?;
         NonNull::new(mapping.cast())
             .map(Self)
             .ok_or_else(|| io::ErrorKind::OutOfMemory.into())
     }
 
-    fn slots(&self) -> &Table {
+    fn slots(&self) -> &SessionTable {
         // SAFETY: the mapping is aligned, of this size, and zeroed, which is a valid table.
         unsafe { self.0.as_ref() }
     }
@@ -53,7 +59,7 @@ impl SharedTable {
 impl Drop for SharedTable {
     fn drop(&mut self) {
         // SAFETY: every reference into the table borrowed `self`, so none is left.
-        unsafe { munmap(self.0.as_ptr().cast(), size_of::<Table>()) }.ok();
+        unsafe { munmap(self.0.as_ptr().cast(), size_of::<SessionTable>()) }.ok();
     }
 }
 
@@ -76,7 +82,7 @@ impl Watchdog {
         }
     }
 
-    pub fn reserve(&self) -> io::Result<Slot> {
+    pub fn reserve(&self) -> io::Result<WatchSlot> {
         let take = |slot: &AtomicI32| {
             slot.compare_exchange(0, -1, Ordering::SeqCst, Ordering::SeqCst)
                 .is_ok()
@@ -87,7 +93,7 @@ impl Watchdog {
             .iter()
             .position(take)
             .ok_or_else(|| io::Error::other("too many programs at once"))?;
-        Ok(Slot {
+        Ok(WatchSlot {
             table: self.table.clone(),
             index,
         })
@@ -95,18 +101,18 @@ impl Watchdog {
 }
 
 /// Where a child writes its session, for as long as that session is to be killed with the grader.
-pub struct Slot {
+pub struct WatchSlot {
     table: Arc<SharedTable>,
     index: usize,
 }
 
-impl Slot {
+impl WatchSlot {
     pub fn set(&self, session: i32) {
         self.table.slots()[self.index].store(session, Ordering::SeqCst);
     }
 }
 
-impl Drop for Slot {
+impl Drop for WatchSlot {
     fn drop(&mut self) {
         self.set(0);
     }
@@ -119,7 +125,7 @@ impl Drop for Watchdog {
     }
 }
 
-fn watch(alarm: &OwnedFd, sessions: &Table, scratch: &CStr) -> ! {
+fn watch(alarm: &OwnedFd, sessions: &SessionTable, scratch: &CStr) -> ! {
     // SAFETY: these calls are all safe after a `fork`, and every pointer is to live, terminated data.
     unsafe {
         // A session and a name of its own keep it clear of Ctrl-C and of `pkill bareme`.

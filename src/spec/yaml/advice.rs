@@ -2,7 +2,7 @@
 
 use granit_parser::{ErrorKind, ScanError};
 
-use super::deserialize::{Mistake, Problem, Shape};
+use super::deserialize::{ExpectedType, Mistake, Problem};
 use crate::model::messages::{Message, message};
 use crate::spec::unknown_key;
 
@@ -111,10 +111,10 @@ pub fn for_value(mistake: Mistake) -> Message {
             None => message!("spec-bad-choice", value = value, valid = valid),
         },
         Problem::MissingKey(name) => message!("spec-missing-key", key = name),
-        Problem::Expected(Shape::Text) => message!("spec-yaml-quote", key = key),
-        Problem::Expected(Shape::Boolean) => message!("spec-yaml-boolean", key = key),
-        Problem::Expected(Shape::Number) => message!("spec-yaml-number", key = key),
-        Problem::Expected(Shape::WholeNumber { least, most }) => {
+        Problem::Expected(ExpectedType::Text) => message!("spec-yaml-quote", key = key),
+        Problem::Expected(ExpectedType::Boolean) => message!("spec-yaml-boolean", key = key),
+        Problem::Expected(ExpectedType::Number) => message!("spec-yaml-number", key = key),
+        Problem::Expected(ExpectedType::WholeNumber { least, most }) => {
             let [least, most] = [least, most].map(|bound| bound.to_string());
             message!(
                 "spec-yaml-whole-number",
@@ -123,8 +123,8 @@ pub fn for_value(mistake: Mistake) -> Message {
                 most = most
             )
         }
-        Problem::Expected(Shape::List) => message!("spec-yaml-list"),
-        Problem::Expected(Shape::Mapping) => message!("spec-yaml-mapping"),
+        Problem::Expected(ExpectedType::List) => message!("spec-yaml-list"),
+        Problem::Expected(ExpectedType::Mapping) => message!("spec-yaml-mapping"),
         Problem::Other(cause) => message!("spec-yaml", cause = cause),
     }
 }

@@ -20,12 +20,12 @@ pub enum Problem {
     UnknownKey(String, &'static [&'static str]),
     UnknownValue(String, &'static [&'static str]),
     MissingKey(&'static str),
-    Expected(Shape),
+    Expected(ExpectedType),
     Other(String),
 }
 
 #[derive(Debug)]
-pub enum Shape {
+pub enum ExpectedType {
     Text,
     Boolean,
     Number,
@@ -59,7 +59,7 @@ impl de::Error for Mistake {
 
     /// Only the types that take several shapes get here, and text is one of those for all of them.
     fn invalid_type(_: de::Unexpected, _: &dyn de::Expected) -> Self {
-        Problem::Expected(Shape::Text).into()
+        Problem::Expected(ExpectedType::Text).into()
     }
 
     fn unknown_field(key: &str, valid: &'static [&'static str]) -> Self {
@@ -77,7 +77,7 @@ impl de::Error for Mistake {
 
 type Result<T> = std::result::Result<T, Mistake>;
 
-fn expected(shape: Shape) -> Mistake {
+fn expected(shape: ExpectedType) -> Mistake {
     Problem::Expected(shape).into()
 }
 
@@ -110,7 +110,7 @@ macro_rules! whole_numbers {
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             let number = self.whole_number().and_then(|number| <$type>::try_from(number).ok());
             let (least, most) = (<$type>::MIN.into(), <$type>::MAX.into());
-            visitor.$visit(number.ok_or(expected(Shape::WholeNumber { least, most }))?)
+            visitor.$visit(number.ok_or(expected(ExpectedType::WholeNumber { least, most }))?)
         }
     )*};
 }
@@ -128,7 +128,7 @@ impl<'de> de::Deserializer<'de> for &Node {
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_str(self.text().ok_or(expected(Shape::Text))?)
+        visitor.visit_str(self.text().ok_or(expected(ExpectedType::Text))?)
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -143,7 +143,7 @@ impl<'de> de::Deserializer<'de> for &Node {
         let boolean = self
             .text()
             .and_then(|text| text.to_lowercase().parse().ok());
-        visitor.visit_bool(boolean.ok_or(expected(Shape::Boolean))?)
+        visitor.visit_bool(boolean.ok_or(expected(ExpectedType::Boolean))?)
     }
 
     whole_numbers! {
@@ -154,7 +154,7 @@ impl<'de> de::Deserializer<'de> for &Node {
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let number = self.text().and_then(|text| text.parse::<f64>().ok());
         let finite = number.filter(|number| number.is_finite());
-        visitor.visit_f64(finite.ok_or(expected(Shape::Number))?)
+        visitor.visit_f64(finite.ok_or(expected(ExpectedType::Number))?)
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -171,14 +171,14 @@ impl<'de> de::Deserializer<'de> for &Node {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if !matches!(self.content, Content::List(_)) && !self.is_null() {
-            return Err(expected(Shape::List));
+            return Err(expected(ExpectedType::List));
         }
         visitor.visit_seq(Items(self.items().iter()))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if !matches!(self.content, Content::Mapping(_)) && !self.is_null() {
-            return Err(expected(Shape::Mapping));
+            return Err(expected(ExpectedType::Mapping));
         }
         visitor.visit_map(Entries(self.entries()))
     }
@@ -200,7 +200,7 @@ impl<'de> de::Deserializer<'de> for &Node {
     ) -> Result<V::Value> {
         visitor.visit_enum(
             self.text()
-                .ok_or(expected(Shape::Text))?
+                .ok_or(expected(ExpectedType::Text))?
                 .into_deserializer(),
         )
     }
@@ -234,7 +234,10 @@ impl<'de> MapAccess<'de> for Entries<'_> {
     }
 
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value> {
-        let (key, value) = self.0.split_off_first().ok_or(expected(Shape::Mapping))?;
+        let (key, value) = self
+            .0
+            .split_off_first()
+            .ok_or(expected(ExpectedType::Mapping))?;
         value.read_with(seed).map_err(|mut mistake| {
             mistake.key = mistake.key.or(key.text().map(str::to_owned));
             mistake

@@ -11,7 +11,7 @@ mod tree;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use position::Step;
+pub use position::PathStep;
 pub use tree::Node;
 
 use crate::model::error::{Error, Result};

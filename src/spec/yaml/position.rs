@@ -6,7 +6,7 @@ use super::tree::{Content, Node, Style};
 
 /// One step down from a mapping, as validation knows it.
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum PathStep {
     /// To the item with this id, in the nearest list that has one. `repeat` skips earlier namesakes.
     Id {
         id: String,
@@ -22,17 +22,17 @@ type Child<'a> = (Option<&'a Node>, &'a Node);
 
 impl Node {
     /// The line where these steps end, or the last one that can be taken.
-    pub fn line_of(&self, steps: &[Step]) -> usize {
+    pub fn line_of(&self, steps: &[PathStep]) -> usize {
         let (key, value) = self.follow(steps);
         key.unwrap_or(value).line
     }
 
     /// Whether the mapping where these steps end has this key, even with no value.
-    pub fn has_key(&self, steps: &[Step], key: &str) -> bool {
+    pub fn has_key(&self, steps: &[PathStep], key: &str) -> bool {
         self.follow(steps).1.get(key).is_some()
     }
 
-    fn follow(&self, steps: &[Step]) -> Child<'_> {
+    fn follow(&self, steps: &[PathStep]) -> Child<'_> {
         let mut reached: Child = (None, self);
         for step in steps {
             let Some(child) = reached.1.take(step) else {
@@ -57,13 +57,13 @@ impl Node {
         lines
     }
 
-    fn take(&self, step: &Step) -> Option<Child<'_>> {
+    fn take(&self, step: &PathStep) -> Option<Child<'_>> {
         match step {
-            Step::Item(index) => Some((None, self.items().get(*index)?)),
-            Step::Key(key) => self
+            PathStep::Item(index) => Some((None, self.items().get(*index)?)),
+            PathStep::Key(key) => self
                 .nearest_first(false)
                 .find(|(own, _)| own.and_then(Node::text) == Some(key)),
-            Step::Id { id, repeat } => self
+            PathStep::Id { id, repeat } => self
                 .nearest_first(true)
                 .filter(|(key, item)| {
                     key.is_none() && item.get("id").and_then(Node::text) == Some(id)

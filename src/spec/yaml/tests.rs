@@ -37,13 +37,13 @@ fn an_alias_gives_its_anchors_value() {
 fn a_key_is_found_by_ids_and_not_by_its_looks() {
     let source = "list:\n- id: a\n  text: >\n    - id: 007\n  cases: [{id: 007}]\n- id: 007\n  inner:\n    key:\n      - b\n";
     let root = parse(source, "a.yaml").unwrap();
-    let item = || Step::Id {
+    let item = || PathStep::Id {
         id: "007".to_owned(),
         repeat: 0,
     };
-    let key = |name: &str| Step::Key(name.to_owned());
+    let key = |name: &str| PathStep::Key(name.to_owned());
     assert_eq!(root.line_of(&[item(), key("key")]), 8);
-    assert_eq!(root.line_of(&[item(), key("key"), Step::Item(0)]), 9);
+    assert_eq!(root.line_of(&[item(), key("key"), PathStep::Item(0)]), 9);
     assert_eq!(root.line_of(&[item(), key("absent")]), 6);
     assert_eq!(root.folded_lines("text"), [3]);
 }

@@ -23,7 +23,7 @@ const CONTEXT: usize = 40;
 
 /// Folded tokens that were expected, and those printed in their place.
 #[derive(Debug, Default)]
-pub struct Change {
+pub struct Substitution {
     pub expected: Vec<String>,
     pub actual: Vec<String>,
 }
@@ -31,7 +31,7 @@ pub struct Change {
 #[derive(Debug)]
 pub struct Comparison {
     pub diff: Diff,
-    pub changes: Vec<Change>,
+    pub changes: Vec<Substitution>,
     /// The expected tokens that were printed.
     pub kept: Vec<String>,
     /// Where the first wrong character lies in the compared text. `None` if that text only stops short.
@@ -140,7 +140,7 @@ impl Pattern {
                     first_wrong = actual.ranges.get(wrong.start).map(|token| token.start);
                 }
                 actual.changed[wrong].fill(true);
-                changes.push(Change {
+                changes.push(Substitution {
                     expected: missed,
                     actual: actual.keys[to].to_vec(),
                 });

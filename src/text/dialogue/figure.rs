@@ -10,7 +10,7 @@ use crate::model::outcome::{Diff, Span};
 /// Lines and columns looked at beyond the expected figure.
 const SLACK: usize = 40;
 
-type Line = Vec<char>;
+type FigureRow = Vec<char>;
 
 #[derive(Debug)]
 pub struct FigureMatch {
@@ -69,7 +69,7 @@ pub fn compare_figure(expected: &str, output: &str) -> FigureMatch {
 }
 
 /// Row against row, unless a missing or an extra line explains more.
-fn aligned(expected: &[Line], printed: &[Line]) -> Vec<DiffOp> {
+fn aligned(expected: &[FigureRow], printed: &[FigureRow]) -> Vec<DiffOp> {
     let shortest = capture_diff_slices(Algorithm::Myers, expected, printed);
     if expected.len() != printed.len() {
         return shortest;
@@ -104,13 +104,13 @@ fn wrong_lines(ops: &[DiffOp]) -> usize {
 
 /// Adds a pair of lines to the two sides of the diff, and each of its mistakes to `mistakes`.
 fn mark_line(
-    old: Option<&Line>,
-    new: Option<&Line>,
+    old: Option<&FigureRow>,
+    new: Option<&FigureRow>,
     mut sides: [&mut Vec<Span>; 2],
     mistakes: &mut BTreeSet<[String; 2]>,
 ) {
     let with_break =
-        |line: Option<&Line>| line.map_or(Vec::new(), |line| [line, &['\n'][..]].concat());
+        |line: Option<&FigureRow>| line.map_or(Vec::new(), |line| [line, &['\n'][..]].concat());
     let lines = [with_break(old), with_break(new)];
     let in_place = lines[0].len() == lines[1].len();
     let ranges: Vec<_> = if in_place {
@@ -137,23 +137,25 @@ fn mark_line(
 }
 
 fn without_repeats(text: &str) -> String {
-    let mut chars: Line = text.chars().collect();
+    let mut chars: FigureRow = text.chars().collect();
     // One space too many and three too many are two mistakes.
     chars.dedup_by(|second, first| second == first && *first != ' ');
     chars.into_iter().collect()
 }
 
 /// The lines as a terminal shows them, without trailing spaces or the blank lines around them.
-fn lines(text: &str) -> Vec<Line> {
+fn lines(text: &str) -> Vec<FigureRow> {
     let expand_tabs = |line: &str| {
-        line.trim_end().chars().fold(Line::new(), |mut line, c| {
-            if c == '\t' {
-                line.resize(line.len() / 8 * 8 + 8, ' ')
-            } else {
-                line.push(c)
-            }
-            line
-        })
+        line.trim_end()
+            .chars()
+            .fold(FigureRow::new(), |mut line, c| {
+                if c == '\t' {
+                    line.resize(line.len() / 8 * 8 + 8, ' ')
+                } else {
+                    line.push(c)
+                }
+                line
+            })
     };
     text.trim_end()
         .lines()
@@ -162,11 +164,11 @@ fn lines(text: &str) -> Vec<Line> {
         .collect()
 }
 
-fn indentation(line: &Line) -> usize {
+fn indentation(line: &FigureRow) -> usize {
     line.iter().take_while(|c| c.is_whitespace()).count()
 }
 
-fn margin(lines: &[Line]) -> usize {
+fn margin(lines: &[FigureRow]) -> usize {
     lines
         .iter()
         .filter(|line| !line.is_empty())
@@ -177,8 +179,8 @@ fn margin(lines: &[Line]) -> usize {
 
 /// Removes `by` columns of margin. A line that starts inside that margin gets a mark for each
 /// column that it lacks.
-fn shifted(lines: &[Line], by: usize) -> Vec<Line> {
-    let shift = |line: &Line| {
+fn shifted(lines: &[FigureRow], by: usize) -> Vec<FigureRow> {
+    let shift = |line: &FigureRow| {
         let removed = indentation(line).min(by);
         let lacking = if line.is_empty() { 0 } else { by - removed };
         [&vec!['←'; lacking], &line[removed..]].concat()

@@ -18,17 +18,17 @@ pub enum Part {
     /// `{{/regex/}}`
     Regex(Arc<Expression>),
     /// `{{= 3.14 ± 0.01}}`
-    Value(Value),
+    Value(NumberHole),
 }
 
 #[derive(Clone, Debug)]
-pub struct Value {
+pub struct NumberHole {
     pub written: String,
     value: f64,
     margin: f64,
 }
 
-impl Value {
+impl NumberHole {
     pub fn parse(written: &str, margin: &str) -> Result<Self, Message> {
         let number = |text: &str| match &numbers(text.trim())[..] {
             [only] if only.range.len() == text.trim().len() => Ok(only.value),

@@ -6,7 +6,7 @@ use super::hole::Part;
 use super::matcher;
 use super::matching::Matching;
 use super::pattern::Pattern;
-use super::row::Row;
+use super::row::FoldedText;
 use super::screen::as_seen;
 
 /// The search ends after this many lines have found no partner: no report shows more.
@@ -33,7 +33,7 @@ impl Unpaired {
 
 struct PrintedLine<'a> {
     text: &'a str,
-    row: Row,
+    row: FoldedText,
 }
 
 impl Pattern {
@@ -77,7 +77,7 @@ impl Pattern {
         let mut printed = Vec::new();
         for text in seen.split_inclusive('\n') {
             if counts(text, matching) {
-                let row = Row::of_output(text, matching);
+                let row = FoldedText::of_output(text, matching);
                 printed.push(PrintedLine { text, row });
             }
         }
@@ -107,14 +107,14 @@ fn counts(line: &str, matching: Matching) -> bool {
 /// Lines whose numbers are all a little off are never equal, but they sort next to their partners.
 fn sort_alike(expected: &mut [Pattern], printed: &mut [PrintedLine], matching: Matching) {
     expected.sort_by_cached_key(|line| {
-        let row = Row::of_output(&line.text(), matching);
+        let row = FoldedText::of_output(&line.text(), matching);
         (line.literal().is_none(), sort_key(&row))
     });
     printed.sort_by_cached_key(|line| sort_key(&line.row));
 }
 
 /// A line's words, then its numbers as integers that are in the same order.
-fn sort_key(row: &Row) -> (String, Vec<i64>) {
+fn sort_key(row: &FoldedText) -> (String, Vec<i64>) {
     let letters = row.cells.iter().map(|cell| cell.c);
     // An `e` may be an exponent's.
     let words = letters.filter(|&c| c.is_alphabetic() && !c.eq_ignore_ascii_case(&'e'));
@@ -137,7 +137,7 @@ fn remove_equal_lines(
     expected.retain(|line| {
         let key = line
             .literal()
-            .map(|text| Row::of_output(&text, matching).key());
+            .map(|text| FoldedText::of_output(&text, matching).key());
         let partner = key.and_then(|key| places.get_mut(&key)?.pop());
         if let Some(index) = partner {
             is_paired[index] = true;

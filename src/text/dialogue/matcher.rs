@@ -2,14 +2,14 @@
 //! part, so wildcards need no backtracking.
 
 use super::expression::Expression;
-use super::hole::{Part, Value};
+use super::hole::{NumberHole, Part};
 use super::matching::Matching;
-use super::row::{Cell, Cut, PlacedNumber, Row};
+use super::row::{Character, Cut, FoldedText, PlacedNumber};
 use super::words::{is_one_foreign_byte, is_word_char, may_be_accented};
 
-pub fn fits(parts: &[Part], printed: &Row, matching: Matching) -> bool {
+pub fn fits(parts: &[Part], printed: &FoldedText, matching: Matching) -> bool {
     let matcher = Matcher { printed, matching };
-    let mut reached = vec![Place::glued(0)];
+    let mut reached = vec![Cursor::glued(0)];
     for part in parts {
         reached = matcher.advance(part, &reached);
         if reached.is_empty() {
@@ -23,14 +23,14 @@ pub fn fits(parts: &[Part], printed: &Row, matching: Matching) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct Cursor {
     /// The index of the next cell to match.
     at: usize,
     /// The pattern has allowed for a space here.
     spaced: bool,
 }
 
-impl Place {
+impl Cursor {
     fn glued(at: usize) -> Self {
         Self { at, spaced: false }
     }
@@ -41,13 +41,13 @@ impl Place {
 }
 
 struct Matcher<'a> {
-    printed: &'a Row,
+    printed: &'a FoldedText,
     matching: Matching,
 }
 
 impl Matcher<'_> {
     /// `from` is sorted, and so is the result.
-    fn advance(&self, part: &Part, from: &[Place]) -> Vec<Place> {
+    fn advance(&self, part: &Part, from: &[Cursor]) -> Vec<Cursor> {
         let mut reached = match part {
             Part::Text(text) => self.literal(text, from),
             Part::OneOf(options) => options
@@ -64,12 +64,12 @@ impl Matcher<'_> {
         reached
     }
 
-    fn literal(&self, text: &str, from: &[Place]) -> Vec<Place> {
+    fn literal(&self, text: &str, from: &[Cursor]) -> Vec<Cursor> {
         if text.is_empty() {
             return from.to_vec();
         }
-        let wanted = Row::of_passage(text, self.matching);
-        let can_start = |place: &&Place| {
+        let wanted = FoldedText::of_passage(text, self.matching);
+        let can_start = |place: &&Cursor| {
             if text.starts_with(char::is_whitespace) {
                 self.printed.is_between_tokens(place.at)
             } else {
@@ -78,7 +78,7 @@ impl Matcher<'_> {
         };
         // From here on, `spaced` says that an unreadable byte has just stood for a separator.
         let starts = from.iter().filter(can_start);
-        let mut places: Vec<_> = starts.map(|place| Place::glued(place.at)).collect();
+        let mut places: Vec<_> = starts.map(|place| Cursor::glued(place.at)).collect();
         let has_free_numbers = self.matching.tolerance.is_some() || text.contains('0');
         // Where a wanted number ends, and the places after the printed numbers that can stand for it.
         let (mut number_end, mut after_number) = (0, Vec::new());
@@ -117,7 +117,7 @@ impl Matcher<'_> {
         places
     }
 
-    fn skip_number(&self, wanted: &PlacedNumber, from: &[Place]) -> Vec<Place> {
+    fn skip_number(&self, wanted: &PlacedNumber, from: &[Cursor]) -> Vec<Cursor> {
         let mut reached = Vec::new();
         if wanted.is_in_word || (self.matching.tolerance.is_none() && wanted.number.value != 0.0) {
             return reached;
@@ -128,14 +128,14 @@ impl Matcher<'_> {
                 && !printed.is_in_word
                 && self.matching.accepts(&wanted.number, &printed.number)
             {
-                reached.push(Place::glued(printed.end));
+                reached.push(Cursor::glued(printed.end));
             }
         }
         reached
     }
 
     /// Adds to `next` the places that one wanted cell leads to.
-    fn step(&self, wanted: &Cell, leads: bool, mut place: Place, next: &mut Vec<Place>) {
+    fn step(&self, wanted: &Character, leads: bool, mut place: Cursor, next: &mut Vec<Cursor>) {
         let printed = self.printed;
         // Such a sign parts two tokens, where the byte that stands for it joins them.
         let is_separator = || {
@@ -148,12 +148,12 @@ impl Matcher<'_> {
             let cell = printed.cells.get(at);
             if is_tolerant && wanted.c == '\n' {
                 match cell {
-                    Some(cell) if cell.c == '\n' => next.push(Place::glued(at + 1)),
+                    Some(cell) if cell.c == '\n' => next.push(Cursor::glued(at + 1)),
                     Some(_) if printed.previous(at).is_some_and(|before| before.c != '\n') => {}
-                    _ => next.push(Place::glued(at)),
+                    _ => next.push(Cursor::glued(at)),
                 }
             } else if is_tolerant && wanted.c.is_whitespace() && printed.is_end_of_line(at) {
-                next.push(Place::glued(at));
+                next.push(Cursor::glued(at));
             } else if let Some(cell) = cell {
                 let is_placed_alike =
                     leads || wanted.starts_token == (cell.starts_token || place.spaced);
@@ -161,21 +161,21 @@ impl Matcher<'_> {
                 let is_alike = cell.c == wanted.c
                     || (is_unreadable && may_be_accented(wanted.c, self.matching.strict));
                 if is_placed_alike && is_alike {
-                    next.push(Place::glued(at + 1));
+                    next.push(Cursor::glued(at + 1));
                 } else if is_unreadable && is_separator() {
-                    next.push(Place::spaced(at + 1));
+                    next.push(Cursor::spaced(at + 1));
                 }
             }
             if !printed.may_be_space(at) {
                 break;
             }
-            place = Place::spaced(at + 1);
+            place = Cursor::spaced(at + 1);
         }
     }
 
     /// A wildcard never cuts a number. It may finish a word, but what follows it starts a word, unless
     /// the wildcard lies wholly inside one.
-    fn wildcard(&self, from: &[Place], crosses_lines: bool) -> Vec<Place> {
+    fn wildcard(&self, from: &[Cursor], crosses_lines: bool) -> Vec<Cursor> {
         let mut reached = Vec::new();
         let (mut is_open, mut began_in_this_word) = (false, false);
         let mut rest = from;
@@ -188,7 +188,7 @@ impl Matcher<'_> {
                 Cut::Number => continue,
             }
             if is_open && (cut == Cut::Nothing || began_in_this_word) {
-                reached.push(Place::spaced(at));
+                reached.push(Cursor::spaced(at));
             }
             if !crosses_lines && self.printed.is_end_of_line(at) {
                 is_open = false;
@@ -198,7 +198,7 @@ impl Matcher<'_> {
     }
 
     /// An expression reads a gap between two cells as it was printed, or as one space.
-    fn regex(&self, expression: &Expression, from: &[Place]) -> Vec<Place> {
+    fn regex(&self, expression: &Expression, from: &[Cursor]) -> Vec<Cursor> {
         let Some(mut scanner) = expression.scanner(self.matching) else {
             return Vec::new();
         };
@@ -210,7 +210,7 @@ impl Matcher<'_> {
         for at in from.first().map_or(end, |first| first.at)..=end {
             let starts = take_places(&mut rest, at);
             if scanner.can_end() {
-                reached.push(Place::glued(at));
+                reached.push(Cursor::glued(at));
             }
             let gap = self.printed.gap_before(at);
             if !gap.is_empty() {
@@ -225,7 +225,7 @@ impl Matcher<'_> {
                 };
                 scanner.feed_any(&[gap, " ", unseen]);
                 if scanner.can_end() {
-                    reached.push(Place::spaced(at));
+                    reached.push(Cursor::spaced(at));
                 }
             }
             if !starts.is_empty() && at < end {
@@ -235,24 +235,24 @@ impl Matcher<'_> {
         }
         // Tolerant matching has dropped the last line break, which the expression may ask for.
         if !self.matching.is_exact() && scanner.can_end() {
-            reached.push(Place::glued(end));
+            reached.push(Cursor::glued(end));
         }
         reached
     }
 
-    fn value(&self, value: &Value, from: &[Place]) -> Vec<Place> {
+    fn value(&self, value: &NumberHole, from: &[Cursor]) -> Vec<Cursor> {
         let numbers = from
             .iter()
             .flat_map(|place| self.printed.number_at(place.at));
         numbers
             .filter(|printed| value.accepts(printed.number.value))
-            .map(|printed| Place::glued(printed.end))
+            .map(|printed| Cursor::glued(printed.end))
             .collect()
     }
 }
 
 /// Splits off the places at this cell, from a sorted list that holds no earlier one.
-fn take_places<'a>(places: &mut &'a [Place], at: usize) -> &'a [Place] {
+fn take_places<'a>(places: &mut &'a [Cursor], at: usize) -> &'a [Cursor] {
     let count = places.iter().take_while(|place| place.at == at).count();
     let (taken, rest) = places.split_at(count);
     *places = rest;

@@ -17,13 +17,13 @@ mod syntax;
 mod transpose;
 mod words;
 
-pub use compare::{Change, Comparison, is_misspelling};
+pub use compare::{Comparison, Substitution, is_misspelling};
 pub use figure::compare_figure;
 pub use matching::{Matching, Mode, Strict};
 pub use numbers::{Number, numbers};
 pub use pattern::Pattern;
 pub use screen::as_seen;
-pub use syntax::{Dialogue, Template, Typed, Variables, escape};
+pub use syntax::{CaseValues, Dialogue, DialogueTemplate, Typed, escape};
 pub use words::{fold, tokens};
 
 #[cfg(test)]

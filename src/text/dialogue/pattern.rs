@@ -3,7 +3,7 @@
 use super::hole::Part;
 use super::matcher;
 use super::matching::Matching;
-use super::row::Row;
+use super::row::FoldedText;
 
 #[derive(Clone, Debug, Default)]
 pub struct Pattern(pub(super) Vec<Part>);
@@ -109,6 +109,6 @@ impl Pattern {
         if matching.any_order {
             return self.unpaired_lines(output, matching).is_empty();
         }
-        matcher::fits(&self.0, &Row::of_output(output, matching), matching)
+        matcher::fits(&self.0, &FoldedText::of_output(output, matching), matching)
     }
 }

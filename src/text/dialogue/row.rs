@@ -13,7 +13,7 @@ use super::screen::as_seen;
 use super::words::{UNREADABLE, fold_char, is_word_char, token_ranges};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Cell {
+pub struct Character {
     pub c: char,
     pub starts_token: bool,
     /// Space that has no cell stands before it.
@@ -41,14 +41,14 @@ pub struct PlacedNumber {
 }
 
 /// A position in a row is the index of the next cell.
-pub struct Row {
+pub struct FoldedText {
     text: String,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<Character>,
     matching: Matching,
     numbers: OnceCell<Vec<PlacedNumber>>,
 }
 
-impl Row {
+impl FoldedText {
     /// A passage of a pattern.
     pub fn of_passage(text: &str, matching: Matching) -> Self {
         let text: String = if matching.strict.accents && !matching.is_exact() {
@@ -57,7 +57,7 @@ impl Row {
             text.to_owned()
         };
         let cells = if matching.is_exact() {
-            text.char_indices().map(Cell::alone).collect()
+            text.char_indices().map(Character::alone).collect()
         } else {
             tolerant_cells(&text, matching)
         };
@@ -94,7 +94,7 @@ impl Row {
         key
     }
 
-    pub fn previous(&self, at: usize) -> Option<&Cell> {
+    pub fn previous(&self, at: usize) -> Option<&Character> {
         self.cells.get(at.checked_sub(1)?)
     }
 
@@ -151,7 +151,7 @@ impl Row {
 
     /// Whether there is a letter or a digit on both sides, with or without space between them.
     fn is_between_word_chars(&self, at: usize) -> bool {
-        let is_in_word = |cell: &Cell| is_word_char(cell.c);
+        let is_in_word = |cell: &Character| is_word_char(cell.c);
         self.cells.get(at).is_some_and(is_in_word) && self.previous(at).is_some_and(is_in_word)
     }
 
@@ -197,7 +197,7 @@ impl Row {
     }
 }
 
-impl Cell {
+impl Character {
     fn alone((offset, c): (usize, char)) -> Self {
         Self {
             c,
@@ -209,13 +209,13 @@ impl Cell {
     }
 }
 
-fn tolerant_cells(text: &str, matching: Matching) -> Vec<Cell> {
+fn tolerant_cells(text: &str, matching: Matching) -> Vec<Character> {
     let strict = matching.strict;
-    let mut cells: Vec<Cell> = Vec::new();
-    let push_spaces = |cells: &mut Vec<Cell>, start: usize, end: usize| {
+    let mut cells: Vec<Character> = Vec::new();
+    let push_spaces = |cells: &mut Vec<Character>, start: usize, end: usize| {
         for (at, space) in text[start..end].char_indices() {
             let c = if space == '\t' { '\t' } else { ' ' };
-            cells.push(Cell::alone((start + at, c)));
+            cells.push(Character::alone((start + at, c)));
         }
     };
     let mut previous_end = 0;
@@ -234,7 +234,7 @@ fn tolerant_cells(text: &str, matching: Matching) -> Vec<Cell> {
         for (at, original) in token.char_indices() {
             fold_char(original, strict, |c| {
                 let leads = cells.len() == first;
-                cells.push(Cell {
+                cells.push(Character {
                     c,
                     starts_token: leads || original == '…',
                     after_space: leads && spaced,

@@ -6,11 +6,11 @@ use indexmap::IndexMap;
 
 use super::Pattern;
 use super::expression::Expression;
-use super::hole::{Part, Value};
+use super::hole::{NumberHole, Part};
 use crate::model::messages::{Message, message};
 
 /// A case's values, by name.
-pub type Variables = IndexMap<String, String>;
+pub type CaseValues = IndexMap<String, String>;
 
 const END_OF_INPUT: &str = "^D";
 const INTERRUPT: &str = "^C";
@@ -41,10 +41,10 @@ impl Dialogue {
 
 /// A dialogue that may still hold a case's `{{names}}`.
 #[derive(Clone, Debug)]
-pub struct Template(Vec<Item>);
+pub struct DialogueTemplate(Vec<TemplateItem>);
 
 #[derive(Clone, Debug)]
-enum Item {
+enum TemplateItem {
     Part(Part),
     Name(String),
     /// `{{= name ± margin}}`
@@ -54,13 +54,13 @@ enum Item {
     Key(Typed),
 }
 
-impl Template {
+impl DialogueTemplate {
     pub fn parse(source: &str) -> Result<Self, Message> {
         let (mut items, mut rest, mut typing) = (Vec::new(), source, false);
         loop {
             let bracket = if typing { "]]" } else { "[[" };
             let Some(at) = first_of(rest, &["{{", bracket]) else {
-                items.push(Item::Part(Part::Text(rest.to_owned())));
+                items.push(TemplateItem::Part(Part::Text(rest.to_owned())));
                 return if typing {
                     Err(message!("dialogue-unclosed", mark = "[["))
                 } else {
@@ -79,32 +79,33 @@ impl Template {
                     0
                 };
             let (text, mark, after) = (&rest[..at], &rest[at..at + 2], &rest[at + 2..]);
-            let is_whole_input = mark == "]]" && matches!(items.last(), Some(Item::Open));
+            let is_whole_input = mark == "]]" && matches!(items.last(), Some(TemplateItem::Open));
             items.push(match text {
-                END_OF_INPUT if is_whole_input => Item::Key(Typed::End),
-                INTERRUPT if is_whole_input => Item::Key(Typed::Interrupt),
-                _ => Item::Part(Part::Text(text.to_owned())),
+                END_OF_INPUT if is_whole_input => TemplateItem::Key(Typed::End),
+                INTERRUPT if is_whole_input => TemplateItem::Key(Typed::Interrupt),
+                _ => TemplateItem::Part(Part::Text(text.to_owned())),
             });
             let (item, after) = match mark {
                 "{{" => hole(after)?,
-                "[[" => (Item::Open, after),
+                "[[" => (TemplateItem::Open, after),
                 // The line break that follows is the Enter key.
                 _ => (
-                    Item::Close,
+                    TemplateItem::Close,
                     after
                         .trim_start_matches(' ')
                         .strip_prefix('\n')
                         .unwrap_or(after),
                 ),
             };
-            typing = matches!(item, Item::Open) || (typing && !matches!(item, Item::Close));
+            typing = matches!(item, TemplateItem::Open)
+                || (typing && !matches!(item, TemplateItem::Close));
             items.push(item);
             rest = after;
         }
     }
 
     /// Puts a case's values in, as literal text.
-    pub fn fill(&self, variables: &Variables) -> Result<Dialogue, Message> {
+    pub fn fill(&self, variables: &CaseValues) -> Result<Dialogue, Message> {
         let value = |name: &str| {
             variables
                 .get(name)
@@ -115,14 +116,14 @@ impl Template {
             (Vec::new(), Vec::new(), Vec::new(), None);
         for item in &self.0 {
             match item {
-                Item::Part(part) => parts.push(part.clone()),
-                Item::Name(name) => parts.push(Part::Text(value(name)?)),
-                Item::NamedValue(name, margin) => {
-                    parts.push(Part::Value(Value::parse(&value(name)?, margin)?))
+                TemplateItem::Part(part) => parts.push(part.clone()),
+                TemplateItem::Name(name) => parts.push(Part::Text(value(name)?)),
+                TemplateItem::NamedValue(name, margin) => {
+                    parts.push(Part::Value(NumberHole::parse(&value(name)?, margin)?))
                 }
-                Item::Key(typed) => key = Some(typed.clone()),
-                Item::Open => patterns.push(Pattern::new(std::mem::take(&mut parts))),
-                Item::Close => {
+                TemplateItem::Key(typed) => key = Some(typed.clone()),
+                TemplateItem::Open => patterns.push(Pattern::new(std::mem::take(&mut parts))),
+                TemplateItem::Close => {
                     let line = Pattern::new(std::mem::take(&mut parts)).literal();
                     let line = line.ok_or_else(|| message!("dialogue-hole-in-input"))?;
                     inputs.push(key.take().unwrap_or(Typed::Line(line)));
@@ -139,7 +140,7 @@ impl Template {
     }
 
     /// For text in which nothing is typed.
-    pub fn pattern(source: &str, variables: &Variables) -> Result<Pattern, Message> {
+    pub fn pattern(source: &str, variables: &CaseValues) -> Result<Pattern, Message> {
         let dialogue = Self::parse(source)?.fill(variables)?;
         if dialogue.steps.is_empty() {
             Ok(dialogue.opening)
@@ -149,7 +150,7 @@ impl Template {
     }
 
     /// For text in which only a case's `{{names}}` may stand.
-    pub fn text(source: &str, variables: &Variables) -> Result<String, Message> {
+    pub fn text(source: &str, variables: &CaseValues) -> Result<String, Message> {
         Self::pattern(source, variables)?
             .literal()
             .ok_or_else(|| message!("dialogue-hole-in-input"))
@@ -182,23 +183,23 @@ fn first_of(text: &str, marks: &[&str; 2]) -> Option<usize> {
 }
 
 /// Parses what follows a `{{`, and returns the text after its `}}`.
-fn hole(source: &str) -> Result<(Item, &str), Message> {
+fn hole(source: &str) -> Result<(TemplateItem, &str), Message> {
     let unclosed = || message!("dialogue-unclosed", mark = "{{");
     if let Some(quoted) = source.strip_prefix('\'') {
         let (literal, after) = quoted.split_once("'}}").ok_or_else(unclosed)?;
-        return Ok((Item::Part(Part::Text(literal.to_owned())), after));
+        return Ok((TemplateItem::Part(Part::Text(literal.to_owned())), after));
     }
     if let Some(slashed) = source.strip_prefix('/') {
         let (regex, after) = slashed.split_once("/}}").ok_or_else(unclosed)?;
         return Ok((
-            Item::Part(Part::Regex(Arc::new(Expression::parse(regex)?))),
+            TemplateItem::Part(Part::Regex(Arc::new(Expression::parse(regex)?))),
             after,
         ));
     }
     let (inside, after) = source.split_once("}}").ok_or_else(unclosed)?;
     let item = match inside.trim() {
-        "*" => Item::Part(Part::AnyInLine),
-        "..." | "…" => Item::Part(Part::Anything),
+        "*" => TemplateItem::Part(Part::AnyInLine),
+        "..." | "…" => TemplateItem::Part(Part::Anything),
         value if value.starts_with('=') => {
             let value = value[1..].trim();
             let (value, margin) = value
@@ -206,20 +207,20 @@ fn hole(source: &str) -> Result<(Item, &str), Message> {
                 .or(value.split_once("+-"))
                 .unwrap_or((value, "0"));
             if value.starts_with(char::is_alphabetic) {
-                Item::NamedValue(value.trim().to_owned(), margin.to_owned())
+                TemplateItem::NamedValue(value.trim().to_owned(), margin.to_owned())
             } else {
-                Item::Part(Part::Value(Value::parse(value, margin)?))
+                TemplateItem::Part(Part::Value(NumberHole::parse(value, margin)?))
             }
         }
         _ if inside.contains('|') => {
-            Item::Part(Part::OneOf(inside.split('|').map(str::to_owned).collect()))
+            TemplateItem::Part(Part::OneOf(inside.split('|').map(str::to_owned).collect()))
         }
-        name => Item::Name(name.to_owned()),
+        name => TemplateItem::Name(name.to_owned()),
     };
     Ok((item, after))
 }
 
-fn unknown_name(name: &str, variables: &Variables) -> Message {
+fn unknown_name(name: &str, variables: &CaseValues) -> Message {
     let code = if variables.is_empty() {
         "dialogue-unknown-name"
     } else {

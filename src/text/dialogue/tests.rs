@@ -6,7 +6,7 @@ use super::*;
 use crate::model::messages::Lang;
 
 fn pattern(source: &str) -> Pattern {
-    Template::pattern(source, &Variables::new()).unwrap()
+    DialogueTemplate::pattern(source, &CaseValues::new()).unwrap()
 }
 
 fn fits(source: &str, output: &str) -> bool {
@@ -394,8 +394,8 @@ fn exact_mode_forgives_nothing() {
 
 #[test]
 fn a_case_value_is_never_syntax() {
-    let variables = Variables::from([("c".into(), "]]{{*}}".into())]);
-    let dialogue = Template::parse("? [[{{c}}]]\n{{c}}\n[[^D]]")
+    let variables = CaseValues::from([("c".into(), "]]{{*}}".into())]);
+    let dialogue = DialogueTemplate::parse("? [[{{c}}]]\n{{c}}\n[[^D]]")
         .unwrap()
         .fill(&variables)
         .unwrap();
@@ -484,7 +484,7 @@ proptest! {
     #[test]
     fn escaped_text_stands_for_itself(text in "[\\[\\]{}'*|^Da ]{0,10}") {
         let source = format!("{0}[[{0}]]\n{0}", escape(&text));
-        let dialogue = Template::parse(&source).unwrap().fill(&Variables::new()).unwrap();
+        let dialogue = DialogueTemplate::parse(&source).unwrap().fill(&CaseValues::new()).unwrap();
         prop_assert_eq!(dialogue.opening.literal(), Some(text.clone()));
         prop_assert_eq!(&dialogue.steps[0].0, &Typed::Line(text.clone()));
         prop_assert_eq!(dialogue.steps[0].1.literal(), Some(text));

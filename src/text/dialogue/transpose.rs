@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use super::hole::{Part, Value};
+use super::hole::{NumberHole, Part};
 use super::matching::Matching;
 use super::numbers::numbers;
 use super::pattern::Pattern;
@@ -58,7 +58,7 @@ impl Pattern {
                     Part::Text(text.replacen(text.trim(), taken.next()?, 1))
                 }
                 Part::Value(value) => {
-                    Part::Value(value.around(Value::parse(taken.next()?, "0").ok()?))
+                    Part::Value(value.around(NumberHole::parse(taken.next()?, "0").ok()?))
                 }
                 other => other.clone(),
             });

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, VecDeque};
 
 /// A script names each state by a number of its choice.
-pub type Place = i64;
+pub type StateId = i64;
 
 #[derive(Clone, Debug)]
 pub struct Atlas {
     inputs: Vec<String>,
     /// Where each input that was tried led, if anywhere.
-    tried: HashMap<(Place, String), Option<Place>>,
+    tried: HashMap<(StateId, String), Option<StateId>>,
 }
 
 impl Atlas {
@@ -20,16 +20,16 @@ impl Atlas {
         }
     }
 
-    pub fn record(&mut self, from: Place, input: &str, to: Option<Place>) {
+    pub fn record(&mut self, from: StateId, input: &str, to: Option<StateId>) {
         self.tried.insert((from, input.to_owned()), to);
     }
 
-    pub fn route(&self, from: Place, to: Place) -> Option<Vec<String>> {
+    pub fn route(&self, from: StateId, to: StateId) -> Option<Vec<String>> {
         Some(self.nearest(from, |place| place == to)?.1)
     }
 
     /// The fewest inputs whose last one has not been tried where it is given.
-    pub fn explore(&self, from: Place) -> Option<Vec<String>> {
+    pub fn explore(&self, from: StateId) -> Option<Vec<String>> {
         let untried = |place| {
             let mut inputs = self.inputs.iter();
             inputs.find(|&input| !self.tried.contains_key(&(place, input.clone())))
@@ -41,10 +41,10 @@ impl Atlas {
 
     fn nearest(
         &self,
-        from: Place,
-        is_goal: impl Fn(Place) -> bool,
-    ) -> Option<(Place, Vec<String>)> {
-        let mut arrivals: HashMap<Place, (Place, &String)> = HashMap::new();
+        from: StateId,
+        is_goal: impl Fn(StateId) -> bool,
+    ) -> Option<(StateId, Vec<String>)> {
+        let mut arrivals: HashMap<StateId, (StateId, &String)> = HashMap::new();
         let mut queue = VecDeque::from([from]);
         while let Some(place) = queue.pop_front() {
             if is_goal(place) {
@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn exploring_tries_every_input_everywhere_once() {
         // A dial of five positions.
-        let turn = |place: Place, input: &str| (place + if input == "+" { 1 } else { 4 }) % 5;
+        let turn = |place: StateId, input: &str| (place + if input == "+" { 1 } else { 4 }) % 5;
         let mut atlas = Atlas::new(vec!["+".to_owned(), "-".to_owned()]);
         let (mut place, mut discoveries) = (0, 0);
         while let Some(route) = atlas.explore(place) {

@@ -59,7 +59,7 @@ enum Slot {
 
 /// A phrase of one list, found in a clause.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Mention {
+pub struct FoundPhrase {
     pub list: String,
     pub is_negated: bool,
     pub text: String,
@@ -164,7 +164,7 @@ impl WordLists {
     }
 
     /// The phrases of these lists that a text holds, in order. Where two overlap, the longer counts.
-    pub fn mentions(&self, text: &str, lists: &[&str]) -> Vec<Mention> {
+    pub fn mentions(&self, text: &str, lists: &[&str]) -> Vec<FoundPhrase> {
         let mut mentions = Vec::new();
         for clause in clauses_of(text) {
             let found = self.find_all(&clause, lists);
@@ -173,7 +173,7 @@ impl WordLists {
                 let to = found
                     .get(index + 1)
                     .map_or(clause.len(), |next| next.0.start);
-                mentions.push(Mention {
+                mentions.push(FoundPhrase {
                     list: (*list).to_owned(),
                     is_negated: *is_prefixed != is_negated(&clause, range),
                     text: clause[range.clone()].join(" "),

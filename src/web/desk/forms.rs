@@ -2,7 +2,7 @@
 
 use super::history::describe;
 use super::view::{View, places};
-use crate::course::decisions::{Command, DecisionForm, LostPlace, digest};
+use crate::course::decisions::{DecisionForm, DeskCommand, LostPlace, digest};
 use crate::course::{Desk, Viewed};
 use crate::model::error::{Error, Result};
 use crate::model::messages::{message, say};
@@ -83,18 +83,18 @@ fn on_students(desk: &mut Desk, query: &Fields, fields: &Fields) -> Result<()> {
     let ticked = digest(&(form.exercise, &viewed.students));
     let command = match fields.get("do") {
         "comment" => return desk.comment(&viewed, form, filled(fields, "remark")),
-        "mark" => Command::Mark {
+        "mark" => DeskCommand::Mark {
             form,
             sets_mark: is_sent("mark"),
             sets_comment: is_sent("comment"),
         },
-        "group" => Command::Group(form, filled(fields, "group").unwrap_or(&ticked)),
-        "pick" => Command::Pick(form, fields.get("path")),
-        "extend" => Command::Extend(form),
-        "note" => Command::Note(form),
-        "keep" => Command::Keep(chosen()?),
-        "keep-all" => Command::KeepAll,
-        "remove" => Command::Remove(chosen()?),
+        "group" => DeskCommand::Group(form, filled(fields, "group").unwrap_or(&ticked)),
+        "pick" => DeskCommand::Pick(form, fields.get("path")),
+        "extend" => DeskCommand::Extend(form),
+        "note" => DeskCommand::Note(form),
+        "keep" => DeskCommand::Keep(chosen()?),
+        "keep-all" => DeskCommand::KeepAll,
+        "remove" => DeskCommand::Remove(chosen()?),
         _ => return Err(Error::call(message!("desk-gone"))),
     };
     desk.decide(&viewed, &command)

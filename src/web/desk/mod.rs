@@ -34,7 +34,7 @@ const PAUSE: Duration = Duration::from_secs(2);
 const MOST_SAID: usize = 300;
 const FEEDBACK: &str = "feedback.zip";
 
-struct Shared {
+struct DeskState {
     desk: Mutex<Desk>,
     /// Held while the outputs are written, which marking does not wait for.
     publishing: Mutex<()>,
@@ -43,7 +43,7 @@ struct Shared {
 /// `warn` is told when the files in the folder cannot be brought up to date.
 pub fn run(server: Server, desk: Desk, warn: impl Fn(&Error) + Send + 'static) -> Result<()> {
     let lang = desk.lang;
-    let shared = Arc::new(Shared {
+    let shared = Arc::new(DeskState {
         desk: Mutex::new(desk),
         publishing: Mutex::new(()),
     });
@@ -85,7 +85,7 @@ fn asset(path: &str) -> Option<Response> {
     }
 }
 
-impl Shared {
+impl DeskState {
     fn desk(&self) -> MutexGuard<'_, Desk> {
         self.desk.lock().unwrap_or_else(PoisonError::into_inner)
     }

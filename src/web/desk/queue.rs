@@ -6,7 +6,7 @@ use super::FEEDBACK;
 use super::view::View;
 use crate::course::decisions::LostPlace;
 use crate::course::regrade_effects;
-use crate::course::report::{Link, Table, headline, own_reviews, students};
+use crate::course::report::{Link, MarksTable, headline, own_reviews, students};
 use crate::model::messages::say;
 use crate::model::outcome::class::Row;
 use crate::report::html::Sentence;
@@ -31,7 +31,7 @@ struct QueuePage<'a> {
     exercises: Vec<(&'a str, String, String)>,
     notes: Vec<(Link, String)>,
     downloads: Vec<&'static str>,
-    table: Table<'a>,
+    table: MarksTable<'a>,
 }
 
 /// The decisions on a place that the spec no longer has.
@@ -89,7 +89,7 @@ pub fn page(view: &View) -> String {
         exercises: exercises(view),
         notes: share.iter().filter_map(note).collect(),
         downloads: [desk.gradebooks(), vec![FEEDBACK]].concat(),
-        table: Table {
+        table: MarksTable {
             lang,
             heading: &desk.heading,
             rows: rows.iter().map(|row| (view.link(row), *row)).collect(),

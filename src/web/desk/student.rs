@@ -13,7 +13,7 @@ use crate::model::error::Result;
 use crate::model::messages::say;
 use crate::model::outcome::class::Column;
 use crate::model::outcome::decision::Doubt;
-use crate::report::html::{Html, Piece, Reader, Report, Section, doubt};
+use crate::report::html::{Html, Piece, Report, Section, Viewer, doubt};
 use crate::report::safe;
 use crate::web::exchange::Fields;
 
@@ -71,7 +71,7 @@ pub fn page(view: &View, query: &Fields) -> Result<String> {
     let (desk, lang) = (view.desk, view.lang);
     let place = places(desk, query.all("student"))?[0];
     let (row, settled) = (&desk.overview.rows[place], desk.student(place)?);
-    let mut report = report(view, place, &settled, Reader::Marker);
+    let mut report = report(view, place, &settled, Viewer::Marker);
     let forms = MarkForms {
         view,
         applied: &settled.student.overrides,
@@ -125,7 +125,7 @@ pub fn preview(view: &View, query: &Fields) -> Result<String> {
     let page = PreviewPage {
         view,
         back: view.link_to(place).href,
-        report: report(view, place, &settled, Reader::Student),
+        report: report(view, place, &settled, Viewer::Student),
     };
     Ok(without_names(
         view,
@@ -134,9 +134,9 @@ pub fn preview(view: &View, query: &Fields) -> Result<String> {
     ))
 }
 
-fn report(view: &View, place: usize, settled: &Settled, reader: Reader) -> Report {
+fn report(view: &View, place: usize, settled: &Settled, reader: Viewer) -> Report {
     let desk = view.desk;
-    let lang = if reader == Reader::Student {
+    let lang = if reader == Viewer::Student {
         desk.output_lang
     } else {
         view.lang
@@ -251,7 +251,7 @@ fn team(forms: &MarkForms, settled: &Settled) -> Vec<MemberForm> {
             name,
             controls,
             decisions: doubted
-                .map(|one| doubt(one, Reader::Marker, view.lang))
+                .map(|one| doubt(one, Viewer::Marker, view.lang))
                 .collect(),
         });
     }

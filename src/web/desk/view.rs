@@ -43,7 +43,7 @@ pub struct View<'a> {
 
 #[derive(Template)]
 #[template(path = "web/desk/templates/page.html")]
-struct Page<'a> {
+struct DeskPage<'a> {
     lang: Lang,
     title: &'a str,
     view: &'a View<'a>,
@@ -207,7 +207,7 @@ impl<'a> View<'a> {
     }
 
     pub fn page(&self, path: &str, title: &str, content: &impl Template) -> String {
-        Page {
+        DeskPage {
             lang: self.lang,
             title,
             view: self,
@@ -259,7 +259,7 @@ impl<'a> View<'a> {
     }
 }
 
-impl Page<'_> {
+impl DeskPage<'_> {
     fn is_at(&self, path: &str) -> bool {
         self.path == path
     }

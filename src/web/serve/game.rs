@@ -13,7 +13,7 @@ use crate::model::messages::{Lang, message, say};
 use crate::model::outcome::{CheckOutcome, Entry, Finding, Outcome, Speaker, excerpt};
 use crate::report::html::Piece;
 use crate::report::{safe, story};
-use crate::run::{Input, Record, State};
+use crate::run::{Input, Record, RunState};
 use crate::spec::{Assignment, Case, Exercise, Play, Scenario, Script};
 use crate::text::dialogue::as_seen;
 
@@ -271,7 +271,7 @@ pub fn play(
         record.state,
     ) {
         (Some(death), _) => ending.extend(told(&[death])),
-        (None, State::Exited(status)) => {
+        (None, RunState::Exited(status)) => {
             ending.push(Piece::note(&say!(lang, "serve-ended", status = status)))
         }
         (None, _) => {}
@@ -301,7 +301,7 @@ impl PlayedGame {
         }
         Self {
             turns,
-            is_waiting: record.is_some_and(|record| record.state == State::Waiting),
+            is_waiting: record.is_some_and(|record| record.state == RunState::Waiting),
             ending: GameEnding { pieces }.to_string(),
         }
     }

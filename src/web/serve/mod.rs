@@ -27,11 +27,11 @@ use crate::model::error::{Blame, Error, Result};
 use crate::model::launch::Files;
 use crate::model::messages::{Lang, message, say};
 use crate::model::outcome::Outcome;
-use crate::report::{self, Context, Format, Host};
+use crate::report::{self, CiHost, Context, Format};
 use crate::spec::Assignment;
 use answer::CheckedWork;
 use inventory::Inventory;
-use page::StudentPage;
+use page::WorkspacePage;
 use queue::{Client, Job, LIMITS, Rejection, WorkerQueue};
 use upload::StudentForm;
 
@@ -135,7 +135,7 @@ impl Service {
         let no_page = || Response::text(StatusCode::NOT_FOUND, say!(lang, "web-no-page"));
         match (request.is_post, route, served) {
             (false, "", _) | (false, "check", Some(_)) => {
-                Response::page(StudentPage::new(request, &self.served, served, lang).to_string())
+                Response::page(WorkspacePage::new(request, &self.served, served, lang).to_string())
             }
             (false, "starter", Some(served)) => {
                 served.starter_zip.clone().map_or_else(no_page, |zip| {
@@ -251,7 +251,7 @@ impl Service {
         if request.query.get("view") == "workspace" {
             return Response::json(&checked.answer());
         }
-        let mut page = StudentPage::new(request, &self.served, Some(served), lang);
+        let mut page = WorkspacePage::new(request, &self.served, Some(served), lang);
         page.result = Some(page::PlainResult {
             received: upload.files.iter().map(|(name, _)| name.clone()).collect(),
             inventory: Inventory::new(served, &submission, lang),
@@ -292,9 +292,9 @@ fn reject(rejection: Rejection, lang: Lang) -> Response {
 
 /// What `check --format` prints.
 fn rendered(outcome: &Outcome, format: Format, full_marks: f64, lang: Lang) -> Response {
-    let host = Host {
+    let host = CiHost {
         full_marks,
-        ..Host::default()
+        ..CiHost::default()
     };
     let text = report::render(outcome, format, &Context { lang, play: None }, &host);
     match format {

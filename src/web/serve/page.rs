@@ -12,7 +12,7 @@ use crate::web::exchange::Request;
 
 #[derive(Template)]
 #[template(path = "web/serve/templates/page.html")]
-pub struct StudentPage<'a> {
+pub struct WorkspacePage<'a> {
     lang: Lang,
     title: String,
     token: &'a str,
@@ -29,7 +29,7 @@ pub struct PlainResult {
     pub view: ResultView,
 }
 
-impl<'a> StudentPage<'a> {
+impl<'a> WorkspacePage<'a> {
     pub fn new(
         request: &'a Request,
         all: &'a [Served],

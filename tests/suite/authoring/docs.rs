@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{blocks, BAREME, Desk, repository};
+use crate::support::{BAREME, Desk, blocks, repository};
 
 /// Every kind of check has these, and one example of each is enough.
 const SHARED_KEYS: [&str; 6] = ["id", "title", "weight", "cap", "hint", "hidden"];

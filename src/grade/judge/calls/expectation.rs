@@ -1,8 +1,8 @@
 //! Holds what a call gave and printed against what is expected of it.
 
 use super::harnesses::CallSet;
-use super::reply::Reply;
-use crate::lang::calls::{Expected, Likeness, MAX_VALUE, Origin, Terms, Value};
+use super::reply::HarnessReply;
+use crate::lang::calls::{Expected, ExpectedFrom, Likeness, MAX_VALUE, Terms, Value};
 use crate::model::error::Result;
 use crate::model::messages::message;
 use crate::model::outcome::{Diff, Fact, Finding, Span, excerpt};
@@ -21,7 +21,7 @@ impl CallSet<'_> {
     }
 
     /// For a case that got to its end. The worst comes first.
-    pub fn objection(&self, case: usize, reply: &Reply) -> Result<Option<Finding>> {
+    pub fn objection(&self, case: usize, reply: &HarnessReply) -> Result<Option<Finding>> {
         let call = &self.calls[case];
         let mut prints = call.prints.as_ref().map(|(_, pattern)| pattern.clone());
         let to_value = match &call.expected {
@@ -29,7 +29,7 @@ impl CallSet<'_> {
             Expected::Raises(kind) => self.objection_to_raise(case, kind, reply),
             Expected::Literal(text, value) => {
                 let text = text.trim().trim_start_matches("= ");
-                let likeness = self.compare(reply, value, Origin::Spec, reply);
+                let likeness = self.compare(reply, value, ExpectedFrom::Spec, reply);
                 self.objection_to_value(case, likeness, reply, text)
             }
             Expected::Computed(_) => self.objection_to_computed(case, reply)?,
@@ -39,7 +39,7 @@ impl CallSet<'_> {
                 match answer.returns.zip(self.reference_calls()?) {
                     Some((text, runs)) => {
                         let (value, typed) = (self.read(&text), &runs[case].reply);
-                        let likeness = self.compare(reply, &value, Origin::Reference, typed);
+                        let likeness = self.compare(reply, &value, ExpectedFrom::Reference, typed);
                         self.objection_to_value(case, likeness, reply, &text)
                     }
                     None => None,
@@ -54,7 +54,7 @@ impl CallSet<'_> {
     }
 
     /// For a value that the harness could not write whole. It is wrong if the expected one is far shorter.
-    pub fn objection_to_size(&self, case: usize, reply: &Reply) -> Result<Finding> {
+    pub fn objection_to_size(&self, case: usize, reply: &HarnessReply) -> Result<Finding> {
         let runs = match &self.calls[case].expected {
             Expected::Computed(_) | Expected::Reference => self.reference_calls()?,
             _ => None,
@@ -79,7 +79,13 @@ impl CallSet<'_> {
     }
 
     /// `typed` is the reply whose floats set the margin.
-    fn compare(&self, reply: &Reply, expected: &Value, origin: Origin, typed: &Reply) -> Likeness {
+    fn compare(
+        &self,
+        reply: &HarnessReply,
+        expected: &Value,
+        origin: ExpectedFrom,
+        typed: &HarnessReply,
+    ) -> Likeness {
         let terms = Terms {
             notation: self.language.notation(),
             origin,
@@ -91,10 +97,10 @@ impl CallSet<'_> {
     }
 
     /// The student's code had a hand in the value expected. Where that proves nothing, the reference's decides.
-    fn objection_to_computed(&self, case: usize, reply: &Reply) -> Result<Option<Finding>> {
+    fn objection_to_computed(&self, case: usize, reply: &HarnessReply) -> Result<Option<Finding>> {
         let own = reply.expected();
         if let Some(text) = own {
-            let likeness = self.compare(reply, &self.read(text), Origin::SameRun, reply);
+            let likeness = self.compare(reply, &self.read(text), ExpectedFrom::SameRun, reply);
             if likeness == Likeness::Same && reply.is_unequal() {
                 return Ok(self.objection_to_value(case, Likeness::Unproved, reply, text));
             }
@@ -119,7 +125,7 @@ impl CallSet<'_> {
             return Err(self.spec_fault(message!("spec-value-unknown", case = name)));
         }
         let likeness = match theirs {
-            Some(_) => self.compare(reply, &value, Origin::Reference, reply),
+            Some(_) => self.compare(reply, &value, ExpectedFrom::Reference, reply),
             None => Likeness::Unproved,
         };
         Ok(self.objection_to_value(case, likeness, reply, text))
@@ -129,7 +135,7 @@ impl CallSet<'_> {
         &self,
         case: usize,
         likeness: Likeness,
-        reply: &Reply,
+        reply: &HarnessReply,
         expected: &str,
     ) -> Option<Finding> {
         let (call, expected) = (self.quoted(case), expected.to_owned());
@@ -155,7 +161,7 @@ impl CallSet<'_> {
         Some(fact.into())
     }
 
-    fn objection_to_raise(&self, case: usize, kind: &str, reply: &Reply) -> Option<Finding> {
+    fn objection_to_raise(&self, case: usize, kind: &str, reply: &HarnessReply) -> Option<Finding> {
         let (call, expected) = (self.quoted(case), kind.to_owned());
         let fact = match reply.raised() {
             _ if reply.has_raised(kind) => return None,
@@ -173,7 +179,12 @@ impl CallSet<'_> {
         Some(fact.into())
     }
 
-    fn objection_to_output(&self, case: usize, prints: &Pattern, reply: &Reply) -> Option<Finding> {
+    fn objection_to_output(
+        &self,
+        case: usize,
+        prints: &Pattern,
+        reply: &HarnessReply,
+    ) -> Option<Finding> {
         let matching = self.scenario.matching;
         if prints.matches(&reply.printed, matching) {
             return None;

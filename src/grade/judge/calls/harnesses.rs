@@ -46,7 +46,7 @@ pub struct CallSet<'a> {
 }
 
 /// Calls that differ only in their numbers and texts, and so build or fail together.
-pub struct Family {
+pub struct CallGroup {
     pub cases: Vec<usize>,
     words: Vec<String>,
 }
@@ -67,7 +67,7 @@ impl<'a> CallSet<'a> {
         })
     }
 
-    pub fn families(&self) -> Vec<Family> {
+    pub fn families(&self) -> Vec<CallGroup> {
         let mut by_shape = IndexMap::<_, Vec<_>>::new();
         for (case, call) in self.calls.iter().enumerate() {
             let tokens = self.grammar.tokens(&call.code()).into_iter();
@@ -82,7 +82,7 @@ impl<'a> CallSet<'a> {
         }
         let families = by_shape.into_iter();
         families
-            .map(|(words, cases)| Family { cases, words })
+            .map(|(words, cases)| CallGroup { cases, words })
             .collect()
     }
 
@@ -120,7 +120,7 @@ impl<'a> CallSet<'a> {
     /// For each family, in their order: a harness, or why none with its calls builds.
     pub fn harnesses(
         &self,
-        families: &[Family],
+        families: &[CallGroup],
         build: &Build,
         shared: &SharedHarnesses,
     ) -> Result<Vec<Result<Harness, Refusal>>> {
@@ -159,7 +159,7 @@ impl<'a> CallSet<'a> {
 }
 
 /// Those that name a missing function each alone, and the others together; or else two halves.
-fn split(mut group: Vec<usize>, families: &[Family], refusal: &Refusal) -> Vec<Vec<usize>> {
+fn split(mut group: Vec<usize>, families: &[CallGroup], refusal: &Refusal) -> Vec<Vec<usize>> {
     let mut parts = Vec::new();
     if let Some(Fact::FunctionMissing { name }) =
         refusal.findings.first().map(|finding| &finding.fact)

@@ -12,7 +12,7 @@ pub use runner::{Answer, CallRunner};
 
 use std::cell::LazyCell;
 
-use super::context::{Judge, LIMIT_HITS, Subject};
+use super::context::{Caller, Judge, LIMIT_HITS};
 use super::leaks;
 use crate::lang::Build;
 use crate::lang::calls::names::{Defined, callees};
@@ -23,13 +23,13 @@ use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status, excerpt};
 use crate::model::source::{Refusal, Step};
 use crate::spec::Scenario;
 use harnesses::{CallSet, Harness};
-use reply::Reply;
+use reply::HarnessReply;
 
 const CASE_NAME_LIMIT: usize = 200;
 
 /// What became of a case. No findings means that it passed.
 #[derive(Default)]
-struct Played {
+struct CallResult {
     findings: Vec<Finding>,
     evidence: Option<Evidence>,
     hit_limit: bool,
@@ -55,9 +55,9 @@ pub fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario, calls: &'a [Call]
     let mut limit_hits = vec![0; families.len()];
     for (case, family) in order {
         let played = match (&harnesses[family], borrowed[case].clone()) {
-            _ if limit_hits[family] >= LIMIT_HITS || judge.has_failed_fast() => Played {
+            _ if limit_hits[family] >= LIMIT_HITS || judge.has_failed_fast() => CallResult {
                 findings: vec![Fact::NotRunLimits.into()],
-                ..Played::default()
+                ..CallResult::default()
             },
             (Err(refusal), _) => set.misfit(case, refusal.findings.clone())?,
             (Ok(_), Some(name)) => set.misfit(case, vec![Fact::FunctionMissing { name }.into()])?,
@@ -107,21 +107,21 @@ impl<'a> CallSet<'a> {
     }
 
     /// The case cannot call the student's code, which is their fault only if it can call the reference.
-    fn misfit(&self, case: usize, findings: Vec<Finding>) -> Result<Played> {
+    fn misfit(&self, case: usize, findings: Vec<Finding>) -> Result<CallResult> {
         self.require_reference_to_fit(case)?;
-        Ok(Played {
+        Ok(CallResult {
             findings,
-            ..Played::default()
+            ..CallResult::default()
         })
     }
 
-    fn play(&self, judge: &mut Judge<'a>, case: usize, harness: &Harness) -> Result<Played> {
+    fn play(&self, judge: &mut Judge<'a>, case: usize, harness: &Harness) -> Result<CallResult> {
         let record = self.run(harness, case)?;
-        let reply = Reply::of(&record);
+        let reply = HarnessReply::of(&record);
         if let Some(misfit) = reply.misfit() {
             return self.misfit(case, vec![misfit]);
         }
-        let subject = Subject {
+        let subject = Caller {
             driver: Some(harness.driver.clone()),
             case: Some(self.name(case)),
         };
@@ -148,14 +148,14 @@ impl<'a> CallSet<'a> {
         {
             leaks::observe(judge, self.scenario, &subject, &record);
         }
-        Ok(Played {
+        Ok(CallResult {
             findings: Vec::from_iter(objection),
             evidence: Some(Evidence::of(&record, record.died().then_some(0), false)),
             hit_limit: record.hit_limit(),
         })
     }
 
-    fn enter(&self, judge: &mut Judge, case: usize, played: Played) {
+    fn enter(&self, judge: &mut Judge, case: usize, played: CallResult) {
         let (name, verdict) = (self.name(case), judge.ledger.of(&self.scenario.check));
         verdict.count_case(&name, if played.findings.is_empty() { 1.0 } else { 0.0 });
         for mut finding in played.findings {

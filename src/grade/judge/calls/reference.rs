@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::harnesses::{CallSet, SharedHarnesses};
-use super::reply::Reply;
+use super::reply::HarnessReply;
 use crate::grade::judge::Setting;
 use crate::lang::Build;
 use crate::lang::calls::{Call, Expected, Value};
@@ -17,7 +17,7 @@ use crate::spec::{Answered, Scenario};
 pub struct ReferenceCall {
     /// Why the case does not build with the reference, or cannot call it.
     misfit: Option<Finding>,
-    pub reply: Reply,
+    pub reply: HarnessReply,
     /// The case itself then leaves blocks unfreed, whoever's code it calls.
     pub leaks: bool,
 }
@@ -133,7 +133,7 @@ impl CallSet<'_> {
                 match &harness {
                     Ok(harness) => {
                         let record = self.run(harness, case)?;
-                        let reply = Reply::of(&record);
+                        let reply = HarnessReply::of(&record);
                         runs[case] = ReferenceCall {
                             misfit: reply.misfit(),
                             leaks: !build.project.leaks(&record).is_empty(),

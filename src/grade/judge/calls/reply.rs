@@ -13,7 +13,7 @@ use crate::run::Record;
 const MAX_ANSWER: usize = 3 * MAX_VALUE;
 
 #[derive(Clone, Debug, Default)]
-pub struct Reply {
+pub struct HarnessReply {
     lines: HashMap<String, String>,
     /// The tag and the start of a last line that has no end.
     unfinished: Option<(String, String)>,
@@ -31,7 +31,7 @@ struct Unset {
     module: Option<String>,
 }
 
-impl Reply {
+impl HarnessReply {
     pub fn of(record: &Record) -> Self {
         let folder = record.folder.as_ref();
         let bytes = folder.and_then(|folder| folder.read(ANSWER_FILE));
@@ -153,7 +153,7 @@ mod tests {
 
     #[test]
     fn a_line_without_its_end_is_no_value() {
-        let reply = Reply::read(b"void \nvalue [1, 2", "");
+        let reply = HarnessReply::read(b"void \nvalue [1, 2", "");
         assert_eq!((reply.value(), reply.is_void()), (None, true));
         assert_eq!(reply.start_of_value(), Some("[1, 2"));
     }
@@ -161,6 +161,6 @@ mod tests {
     #[test]
     fn only_what_the_call_printed_is_kept() {
         let output = ["setup", "call\n", "after"].join(OUTPUT_MARK);
-        assert_eq!(Reply::read(b"", &output).printed, "call\n");
+        assert_eq!(HarnessReply::read(b"", &output).printed, "call\n");
     }
 }

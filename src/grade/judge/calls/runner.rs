@@ -1,9 +1,9 @@
 //! Runs calls one at a time and outside any verdict, for whoever explains a failure.
 
 use super::harnesses::{CallSet, Harness};
-use super::reply::Reply;
+use super::reply::HarnessReply;
 use crate::grade::judge::Setting;
-use crate::lang::calls::{Call, Likeness, Origin, Terms, Value};
+use crate::lang::calls::{Call, ExpectedFrom, Likeness, Terms, Value};
 use crate::lang::{Build, Driver};
 use crate::run::Record;
 use crate::spec::Scenario;
@@ -16,7 +16,7 @@ pub struct CallRunner<'a> {
 /// What became of a call.
 pub struct Answer {
     pub record: Record,
-    reply: Reply,
+    reply: HarnessReply,
 }
 
 impl Answer {
@@ -49,7 +49,7 @@ impl<'a> CallRunner<'a> {
     pub fn run(&self, case: usize) -> Option<Answer> {
         let record = self.set.run(&self.harness, case).ok()?;
         Some(Answer {
-            reply: Reply::of(&record),
+            reply: HarnessReply::of(&record),
             record: record.without_folder(),
         })
     }
@@ -67,7 +67,7 @@ impl<'a> CallRunner<'a> {
         let notation = self.set.language.notation();
         let terms = Terms {
             notation,
-            origin: Origin::Reference,
+            origin: ExpectedFrom::Reference,
             tolerance: self.set.scenario.matching.tolerance,
             is_single_precision: wanted.reply.is_single_precision(),
         };

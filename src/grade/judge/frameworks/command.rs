@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::session::{MAX_OUTPUT_SHARES, Played};
+use super::session::{MAX_OUTPUT_SHARES, SuiteResults};
 use crate::grade::judge::context::Judge;
 use crate::grade::judge::fault;
 use crate::lang::frameworks::{
-    Request, TestResult, command_program, own_name, takes_a_test, with_tests_renamed,
+    TestRequest, TestResult, command_program, own_name, takes_a_test, with_tests_renamed,
 };
 use crate::model::error::Result;
 use crate::model::launch::Files;
@@ -36,7 +36,7 @@ pub fn play<'a>(
     suite: &'a TestSuite,
     command: &str,
     wanted: Option<Vec<String>>,
-) -> Result<Played> {
+) -> Result<SuiteResults> {
     let mut runs = Runs {
         judge,
         scenario,
@@ -44,7 +44,7 @@ pub fn play<'a>(
         command,
         is_forged: false,
     };
-    let mut played = Played::default();
+    let mut played = SuiteResults::default();
     let (mut results, record) = runs.run(&suite.files.files, wanted.as_deref(), None)?;
     let wanted = match wanted {
         Some(wanted) => wanted,
@@ -116,7 +116,7 @@ impl Runs<'_, '_> {
         );
         program.args.push(alone.map_or("", own_name).to_owned());
         let mut setup = self.judge.setup(self.scenario);
-        let request = Request::new(listed, setup.limits.cpu, files);
+        let request = TestRequest::new(listed, setup.limits.cpu, files);
         let shares = if alone.is_some() { 1 } else { TESTS_OF_A_RUN };
         setup.limits.cpu = framework.start_time() + setup.limits.cpu * shares;
         setup.limits.output *= MAX_OUTPUT_SHARES;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::session::{self, files_to_run};
-use crate::grade::judge::context::{Judge, Subject};
+use crate::grade::judge::context::{Caller, Judge};
 use crate::grade::judge::{Programs, Setting};
 use crate::lang::Build;
 use crate::lang::frameworks::{TestResult, imitates_a_report};
@@ -23,11 +23,11 @@ pub struct TestList {
     pub ignores_renaming: bool,
 }
 
-type Slot = Arc<OnceLock<Result<Arc<TestList>>>>;
+type LazyList = Arc<OnceLock<Result<Arc<TestList>>>>;
 
 /// By scenario.
 #[derive(Default)]
-pub struct TestLists(Mutex<HashMap<String, Slot>>);
+pub struct TestLists(Mutex<HashMap<String, LazyList>>);
 
 impl TestList {
     pub fn tests_of(&self, file: &str) -> Vec<String> {
@@ -35,7 +35,7 @@ impl TestList {
         tests.map(|(_, name)| name.clone()).collect()
     }
 
-    pub fn leaks_in(&self, file: &str, subject: &Subject) -> bool {
+    pub fn leaks_in(&self, file: &str, subject: &Caller) -> bool {
         let is_alike = |case: &Option<String>| {
             case.is_none() || subject.case.is_none() || *case == subject.case
         };

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::grade::judge::context::{Judge, Subject};
+use crate::grade::judge::context::{Caller, Judge};
 use crate::grade::judge::{fault, leaks};
 use crate::lang::Driver;
 use crate::lang::frameworks::{
-    Item, ItemKind, Request, TestFiles, TestReport, TestResult, cut, mentions,
+    Item, ItemKind, TestFiles, TestReport, TestRequest, TestResult, cut, mentions,
 };
 use crate::model::error::{Error, Result};
 use crate::model::launch::Program;
@@ -22,7 +22,7 @@ use crate::spec::{Scenario, TestSuite};
 const MAX_BUILDS: usize = 60;
 pub const MAX_OUTPUT_SHARES: usize = 16;
 
-struct Session<'s, 'a> {
+struct SuiteRun<'s, 'a> {
     judge: &'s mut Judge<'a>,
     scenario: &'a Scenario,
     suite: &'a TestSuite,
@@ -31,18 +31,18 @@ struct Session<'s, 'a> {
     /// The tests that were left out, and why, by their declared names.
     tests_left_out: IndexMap<String, Finding>,
     helpers_left_out: IndexMap<String, Finding>,
-    played: Played,
+    played: SuiteResults,
 }
 
 #[derive(Default)]
-pub struct Played {
+pub struct SuiteResults {
     pub results: IndexMap<String, TestResult>,
     pub is_forged: bool,
     /// A command's report gave a test that its files no longer had.
     pub ignores_renaming: bool,
     /// Why the whole file could not be run as it is.
     pub first_misfit: Option<Finding>,
-    pub leaking_runs: Vec<(Subject, Record)>,
+    pub leaking_runs: Vec<(Caller, Record)>,
 }
 
 /// Why the file does not build or load.
@@ -65,14 +65,14 @@ pub fn play<'a>(
     suite: &'a TestSuite,
     file: &str,
     wanted: Option<Vec<String>>,
-) -> Result<Played> {
+) -> Result<SuiteResults> {
     match &suite.command {
         Some(command) => super::command::play(judge, scenario, suite, command, wanted),
-        None => Session::new(judge, scenario, suite, file).play(wanted),
+        None => SuiteRun::new(judge, scenario, suite, file).play(wanted),
     }
 }
 
-impl<'s, 'a> Session<'s, 'a> {
+impl<'s, 'a> SuiteRun<'s, 'a> {
     fn new(
         judge: &'s mut Judge<'a>,
         scenario: &'a Scenario,
@@ -86,11 +86,11 @@ impl<'s, 'a> Session<'s, 'a> {
             driver: Driver::of_tests(file, suite.files.clone()),
             tests_left_out: IndexMap::new(),
             helpers_left_out: IndexMap::new(),
-            played: Played::default(),
+            played: SuiteResults::default(),
         }
     }
 
-    fn play(mut self, mut wanted: Option<Vec<String>>) -> Result<Played> {
+    fn play(mut self, mut wanted: Option<Vec<String>>) -> Result<SuiteResults> {
         let has_list = wanted.is_some();
         let mut cause = Finding::from(Fact::TestSilent);
         for _ in 0..MAX_BUILDS {
@@ -244,7 +244,7 @@ impl<'s, 'a> Session<'s, 'a> {
         if !report.misfits.is_empty() && report.results.is_empty() {
             return Ok(report.misfits);
         }
-        let subject = Subject {
+        let subject = Caller {
             driver: Some(self.driver.clone()),
             case: (tests.len() == 1).then(|| tests[0].clone()),
         };
@@ -295,7 +295,7 @@ impl<'s, 'a> Session<'s, 'a> {
 
     fn ask(&mut self, program: &Program, tests: Option<&[String]>) -> Result<(TestReport, Record)> {
         let (framework, mut setup) = (self.suite.framework, self.judge.setup(self.scenario));
-        let request = Request::new(tests, setup.limits.cpu, &self.suite.files.files);
+        let request = TestRequest::new(tests, setup.limits.cpu, &self.suite.files.files);
         let count = tests.map_or(1, <[_]>::len);
         // A framework that runs several tests bounds each itself, and this is only a backstop.
         let shares = if framework.isolates_tests() {

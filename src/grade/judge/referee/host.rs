@@ -11,7 +11,7 @@ use crate::grade::judge::context::LIMIT_HITS;
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Program, Setup};
 use crate::model::outcome::{Finding, Status};
-use crate::run::{Conversation, Launcher, Record, State, Turn};
+use crate::run::{Conversation, Launcher, Record, RunState, Turn};
 use crate::spec::{Case, Scenario};
 
 pub const MAX_RUNS: usize = 5000;
@@ -23,9 +23,9 @@ const MAX_LIVE: usize = 8;
 /// What all the runs of one referee may print together.
 const TOTAL_OUTPUT: usize = 24 << 20;
 
-pub type Shared = Rc<RefCell<Host>>;
+pub type SharedHost = Rc<RefCell<Host>>;
 
-pub struct Decision {
+pub struct Ruling {
     pub check: usize,
     pub status: Status,
     /// Without one, an objection is to the way that the run ended.
@@ -65,7 +65,7 @@ pub struct Host {
     output_left: usize,
     pub turns_played: usize,
     pub needs_seed: bool,
-    pub decisions: Vec<Decision>,
+    pub decisions: Vec<Ruling>,
     /// Dialogues to play once the script has ended, each for a check.
     pub dialogues: Vec<(usize, Case, Setup)>,
     pub interruption: Option<Interruption>,
@@ -158,7 +158,7 @@ impl Host {
         };
         let result = action(&mut **session)?;
         self.turns_played += 1;
-        if session.state() != State::Waiting {
+        if session.state() != RunState::Waiting {
             self.stop(run)?;
         }
         Ok(Some(result))

@@ -23,10 +23,10 @@ use crate::model::launch::{Program, Setup};
 use crate::model::messages::message;
 use crate::model::outcome::Evidence;
 use crate::model::outcome::{Fact, Finding, Status};
-use crate::run::{Record, State};
+use crate::run::{Record, RunState};
 use crate::spec::script::{self, Scripts};
 use crate::spec::{Referee, Scenario};
-use host::{Decision, Host, Interruption};
+use host::{Host, Interruption, Ruling};
 use text::Fallible;
 
 pub fn play<'a>(
@@ -89,7 +89,7 @@ pub fn play<'a>(
     let check = answerable.map_or(0, |decision| decision.check);
     let overlooked = (0..records.len())
         .filter(|&run| deaths[run].is_some() && !blamed.iter().any(|(blamed, _)| *blamed == run));
-    let overlooked = overlooked.map(|run| Decision {
+    let overlooked = overlooked.map(|run| Ruling {
         keeps: 0.0,
         check,
         status: Status::Failed,
@@ -168,7 +168,7 @@ fn engine(scripts: &Scripts, random: ChaCha8Rng) -> Engine {
 fn enter(
     judge: &mut Judge,
     scenario: &Scenario,
-    decision: Decision,
+    decision: Ruling,
     records: &[Record],
     deaths: &[Option<Finding>],
 ) {
@@ -185,7 +185,7 @@ fn enter(
         }
         Some((record, _, turn)) if objects && decision.finding.is_none() => {
             Some(match record.state {
-                State::Exited(_) if turn + 1 == record.turns.len() => {
+                RunState::Exited(_) if turn + 1 == record.turns.len() => {
                     Fact::EndedEarly { turn }.into()
                 }
                 _ => Fact::WantsInput { turn }.into(),

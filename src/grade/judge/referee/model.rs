@@ -12,7 +12,7 @@ use crate::model::error::{Error, Result};
 use crate::model::launch::{Program, check_line};
 use crate::model::messages::{Message, message};
 use crate::spec::{Case, Model, Scenario, Script, script};
-use crate::text::dialogue::{Dialogue, Pattern, Template, Typed, Variables};
+use crate::text::dialogue::{CaseValues, Dialogue, DialogueTemplate, Pattern, Typed};
 
 /// Runs spent on making a failing game shorter.
 const SHRINK_RUNS: usize = 120;
@@ -100,7 +100,7 @@ impl Rules<'_> {
     }
 
     fn pattern(&self, text: &str) -> Result<Pattern> {
-        Template::pattern(text, &Variables::new()).map_err(|cause| self.fault(cause))
+        DialogueTemplate::pattern(text, &CaseValues::new()).map_err(|cause| self.fault(cause))
     }
 
     fn begin(&self, given: Map) -> Result<Game> {

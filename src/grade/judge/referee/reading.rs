@@ -6,11 +6,11 @@ use std::sync::Arc;
 use rhai::{Array, Dynamic, Engine, Map};
 
 use super::text::{Fallible, array, refusal};
-use crate::text::reading::answer::{Answer, Statement};
+use crate::text::reading::answer::{Answer, Stated};
 use crate::text::reading::atlas::Atlas;
 use crate::text::reading::draws::{Draws, Flaw};
 use crate::text::reading::grid::{shows_grid, sketch};
-use crate::text::reading::words::{Mention, Sorting, WordLists, clauses, gist};
+use crate::text::reading::words::{FoundPhrase, Sorting, WordLists, clauses, gist};
 
 pub fn register(engine: &mut Engine, lists: &Arc<WordLists>) {
     register_words(engine, lists);
@@ -18,7 +18,7 @@ pub fn register(engine: &mut Engine, lists: &Arc<WordLists>) {
     register_maps(engine);
     engine.register_fn("states", |text: &str, value: Dynamic| -> Fallible<bool> {
         let answer = Answer::parse(&value.to_string()).map_err(refusal)?;
-        Ok(matches!(answer.read(text), Statement::Right { .. }))
+        Ok(matches!(answer.read(text), Stated::Right { .. }))
     });
 }
 
@@ -62,7 +62,7 @@ fn known<'a>(words: &'a WordLists, lists: &[Dynamic]) -> Fallible<Vec<&'a str>> 
     Ok(known)
 }
 
-fn describe(mention: Mention) -> Map {
+fn describe(mention: FoundPhrase) -> Map {
     Map::from([
         ("list".into(), mention.list.into()),
         ("negated".into(), mention.is_negated.into()),

@@ -8,7 +8,7 @@ use rhai::{Array, Dynamic, Engine, Map};
 use super::text::{Fallible, pattern, refusal};
 use crate::model::messages::{Args, Lang, Text};
 use crate::model::outcome::{Fact, Finding, Kind, Status, UNNAMED_OBJECTION, excerpt};
-use crate::text::dialogue::{Mode, Template, Variables};
+use crate::text::dialogue::{CaseValues, DialogueTemplate, Mode};
 
 const KEYS: &[&str] = &[
     "code", "fr", "en", "kind", "detail", "expected", "actual", "args", "keeps",
@@ -35,7 +35,8 @@ pub fn named(reasons: &Reasons, name: &str, facts: Map) -> Fallible<Map> {
     };
     let mut reason = Map::from([("code".into(), name.into())]);
     for lang in [Lang::Fr, Lang::En] {
-        let worded = Template::text(text.get(lang), &in_words(&facts, lang)).map_err(refusal)?;
+        let worded =
+            DialogueTemplate::text(text.get(lang), &in_words(&facts, lang)).map_err(refusal)?;
         reason.insert(lang.code().into(), worded.into());
     }
     let args = facts.into_iter().filter(|(_, fact)| !fact.is_map());
@@ -43,7 +44,7 @@ pub fn named(reasons: &Reasons, name: &str, facts: Map) -> Fallible<Map> {
     Ok(reason)
 }
 
-fn in_words(facts: &Map, lang: Lang) -> Variables {
+fn in_words(facts: &Map, lang: Lang) -> CaseValues {
     let word = |fact: &Dynamic| {
         // A fact may itself be a reason, and so have words in each language.
         if let Ok(reason) = fact.as_map_ref() {

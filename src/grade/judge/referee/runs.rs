@@ -2,67 +2,69 @@
 
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map, Position};
 
-use super::host::{Decision, Host, Interruption, MAX_RUNS, MAX_TURNS, Shared};
+use super::host::{Host, Interruption, MAX_RUNS, MAX_TURNS, Ruling, SharedHost};
 use super::text::{Fallible, refusal};
 use crate::grade::judge::closing;
 use crate::model::launch::{MAX_PINNED, Setup, check_line};
 use crate::model::outcome::{Fact, Status};
-use crate::run::{Input, Record, State};
+use crate::run::{Input, Record, RunState};
 use crate::text::dialogue::as_seen;
 
 /// One run of the program, as a script holds it.
 #[derive(Clone)]
-pub struct Run {
-    pub host: Shared,
+pub struct RunHandle {
+    pub host: SharedHost,
     pub index: usize,
 }
 
-pub fn register(engine: &mut Engine, host: &Shared) {
+pub fn register(engine: &mut Engine, host: &SharedHost) {
     let [first, second, third] = [(); 3].map(|()| host.clone());
-    engine.register_type_with_name::<Run>("Run");
+    engine.register_type_with_name::<RunHandle>("Run");
     engine.register_fn("start", move || start(&first, Map::new()));
     engine.register_fn("start", move |seed: i64| {
         start(&second, [("seed".into(), seed.into())].into())
     });
     engine.register_fn("start", move |options: Map| start(&third, options));
-    engine.register_fn("send", |run: &mut Run, line: Dynamic| {
+    engine.register_fn("send", |run: &mut RunHandle, line: Dynamic| {
         run.enter(Input::Line(line.to_string()))
     });
-    engine.register_fn("press", |run: &mut Run, keys: &str| {
+    engine.register_fn("press", |run: &mut RunHandle, keys: &str| {
         run.enter(Input::Keys(keys.to_owned()))
     });
-    engine.register_fn("end_input", |run: &mut Run| run.enter(Input::End));
-    engine.register_fn("finish", Run::finish);
-    engine.register_fn("stop", |run: &mut Run| {
+    engine.register_fn("end_input", |run: &mut RunHandle| run.enter(Input::End));
+    engine.register_fn("finish", RunHandle::finish);
+    engine.register_fn("stop", |run: &mut RunHandle| {
         run.guard(|host| Ok(host.stop(run.index)?))
     });
-    engine.register_get("output", |run: &mut Run| run.output());
-    engine.register_get("waiting", |run: &mut Run| {
+    engine.register_get("output", |run: &mut RunHandle| run.output());
+    engine.register_get("waiting", |run: &mut RunHandle| {
         run.host.borrow().is_live(run.index)
     });
-    engine.register_get("crashed", |run: &mut Run| run.has_crashed());
-    engine.register_get("ended", |run: &mut Run| run.has_ended());
-    engine.register_get("transcript", |run: &mut Run| {
+    engine.register_get("crashed", |run: &mut RunHandle| run.has_crashed());
+    engine.register_get("ended", |run: &mut RunHandle| run.has_ended());
+    engine.register_get("transcript", |run: &mut RunHandle| {
         let host = run.host.borrow();
         let turns = host.turns(run.index).iter();
         turns
             .map(|turn| as_seen(&turn.output) + "\n")
             .collect::<String>()
     });
-    engine.register_fn("again", |run: &mut Run| run.again(None));
-    engine.register_fn("again", |run: &mut Run, seed: i64| run.again(Some(seed)));
-    engine.register_fn("decline", Run::decline);
+    engine.register_fn("again", |run: &mut RunHandle| run.again(None));
+    engine.register_fn("again", |run: &mut RunHandle, seed: i64| {
+        run.again(Some(seed))
+    });
+    engine.register_fn("decline", RunHandle::decline);
 }
 
-fn start(host: &Shared, mut options: Map) -> Fallible<Run> {
+fn start(host: &SharedHost, mut options: Map) -> Fallible<RunHandle> {
     let probe = options.remove("probe").unwrap_or(Dynamic::FALSE);
     let is_probe = probe.as_bool().map_err(|_| "`probe` takes true or false")?;
     let setup = setup(&host.borrow(), &options)?;
     launch(host, setup, is_probe)
 }
 
-fn launch(host: &Shared, setup: Setup, is_probe: bool) -> Fallible<Run> {
-    let mut run = Run {
+fn launch(host: &SharedHost, setup: Setup, is_probe: bool) -> Fallible<RunHandle> {
+    let mut run = RunHandle {
         host: host.clone(),
         index: 0,
     };
@@ -121,7 +123,7 @@ pub fn pinned_draws(list: &Dynamic) -> Result<Vec<u32>, String> {
     Ok(draws)
 }
 
-impl Run {
+impl RunHandle {
     /// Ends the script, beyond the reach of its `try`, when it is not the script that failed.
     fn guard<T>(&self, action: impl FnOnce(&mut Host) -> Result<T, Interruption>) -> Fallible<T> {
         let mut host = self.host.borrow_mut();
@@ -147,7 +149,7 @@ impl Run {
     fn has_ended(&self) -> bool {
         let host = self.host.borrow();
         let record = host.record(self.index);
-        record.is_some_and(|record| record.state != State::Waiting && !record.died())
+        record.is_some_and(|record| record.state != RunState::Waiting && !record.died())
     }
 
     /// A probe that is given the same inputs, under the same seed or another.
@@ -219,12 +221,12 @@ impl Run {
                 .host
                 .borrow()
                 .record(self.index)
-                .is_none_or(|record| record.state == State::Waiting || record.died())
+                .is_none_or(|record| record.state == RunState::Waiting || record.died())
         {
             return Ok(Dynamic::UNIT);
         }
         if pressed.is_some() {
-            let note = Decision {
+            let note = Ruling {
                 keeps: 0.0,
                 check: 0,
                 status: Status::Skipped,

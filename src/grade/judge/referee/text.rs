@@ -9,7 +9,7 @@ use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
 use crate::model::messages::{Lang, Message};
 use crate::spec::script::MAX_TEXT;
 use crate::text::dialogue::{
-    Mode, Number, Pattern, Template, Variables, fold, is_misspelling, numbers, tokens,
+    CaseValues, DialogueTemplate, Mode, Number, Pattern, fold, is_misspelling, numbers, tokens,
 };
 
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
@@ -28,7 +28,7 @@ pub fn refusal(message: Message) -> Box<EvalAltResult> {
 }
 
 pub fn pattern(source: &str) -> Fallible<Pattern> {
-    Template::pattern(source, &Variables::new()).map_err(refusal)
+    DialogueTemplate::pattern(source, &CaseValues::new()).map_err(refusal)
 }
 
 fn with_regex<T>(source: &str, action: impl FnOnce(&Regex) -> T) -> Fallible<T> {

@@ -2,17 +2,17 @@
 
 use rhai::{Dynamic, Engine, Map};
 
-use super::host::{Decision, Host, Shared};
+use super::host::{Host, Ruling, SharedHost};
 use super::reasons::{self, Reasons};
-use super::runs::{Run, setup};
+use super::runs::{RunHandle, setup};
 use super::text::{Fallible, refusal};
 use crate::model::outcome::Status;
 use crate::spec::{Case, Script, typeable};
-use crate::text::dialogue::{Template, Variables};
+use crate::text::dialogue::{CaseValues, DialogueTemplate};
 
 const MAX_DECISIONS: usize = 10_000;
 
-pub fn register(engine: &mut Engine, host: &Shared, reasons: &Reasons) {
+pub fn register(engine: &mut Engine, host: &SharedHost, reasons: &Reasons) {
     for (name, status) in [
         ("fail", Status::Failed),
         ("review", Status::Review),
@@ -29,7 +29,7 @@ pub fn register(engine: &mut Engine, host: &Shared, reasons: &Reasons) {
             )
         });
         let known = reasons.clone();
-        engine.register_fn(name, move |check: &str, reason: Dynamic, run: Run| {
+        engine.register_fn(name, move |check: &str, reason: Dynamic, run: RunHandle| {
             decide(
                 &run.host,
                 check,
@@ -43,10 +43,10 @@ pub fn register(engine: &mut Engine, host: &Shared, reasons: &Reasons) {
     engine.register_fn("pass", move |check: &str| {
         decide(&first, check, Status::Passed, None, None)
     });
-    engine.register_fn("pass", |check: &str, run: Run| {
+    engine.register_fn("pass", |check: &str, run: RunHandle| {
         decide(&run.host, check, Status::Passed, None, Some(&run))
     });
-    engine.register_fn("fail", |check: &str, run: Run| {
+    engine.register_fn("fail", |check: &str, run: RunHandle| {
         decide(&run.host, check, Status::Failed, None, Some(&run))
     });
     engine.register_fn("objected", move |check: &str| -> Fallible<bool> {
@@ -55,18 +55,23 @@ pub fn register(engine: &mut Engine, host: &Shared, reasons: &Reasons) {
     });
     let shared = host.clone();
     engine.register_fn("doubt", move || shared.borrow_mut().is_in_doubt = true);
-    engine.register_fn("object", |check: &str, run: Run| object(check, None, &run));
-    let known = reasons.clone();
-    engine.register_fn("object", move |check: &str, reason: Dynamic, run: Run| {
-        object(check, Some(&as_reason(&known, reason)?), &run)
+    engine.register_fn("object", |check: &str, run: RunHandle| {
+        object(check, None, &run)
     });
+    let known = reasons.clone();
+    engine.register_fn(
+        "object",
+        move |check: &str, reason: Dynamic, run: RunHandle| {
+            object(check, Some(&as_reason(&known, reason)?), &run)
+        },
+    );
     engine.register_fn(
         "expect_dialogue",
         move |check: &str, text: &str, options: Map| -> Fallible<()> {
             let mut host = third.borrow_mut();
             let (check, setup) = (check_index(&host, check)?, setup(&host, &options)?);
-            let dialogue = Template::parse(text)
-                .and_then(|template| template.fill(&Variables::new()))
+            let dialogue = DialogueTemplate::parse(text)
+                .and_then(|template| template.fill(&CaseValues::new()))
                 .and_then(typeable);
             let script = Script::Dialogue(dialogue.map_err(refusal)?);
             let case = Case::new(String::new(), setup.args.clone(), script);
@@ -85,7 +90,7 @@ fn as_reason(known: &Reasons, reason: Dynamic) -> Fallible<Map> {
 }
 
 /// Only a check's first objection counts. In doubt it goes to a teacher, but a crash leaves no doubt.
-fn object(check: &str, reason: Option<&Map>, run: &Run) -> Fallible<()> {
+fn object(check: &str, reason: Option<&Map>, run: &RunHandle) -> Fallible<()> {
     let host = run.host.borrow();
     if host.has_objected(check_index(&host, check)?) {
         return Ok(());
@@ -114,14 +119,14 @@ fn check_index(host: &Host, check: &str) -> Fallible<usize> {
 }
 
 fn decide(
-    host: &Shared,
+    host: &SharedHost,
     check: &str,
     status: Status,
     reason: Option<&Map>,
-    run: Option<&Run>,
+    run: Option<&RunHandle>,
 ) -> Fallible<()> {
     let finding = reason
-        .map(|reason| reasons::finding(status, reason, run.map(Run::output)))
+        .map(|reason| reasons::finding(status, reason, run.map(RunHandle::output)))
         .transpose()?;
     let mut host = host.borrow_mut();
     let check = check_index(&host, check)?;
@@ -129,7 +134,7 @@ fn decide(
     if host.decisions.len() >= MAX_DECISIONS {
         return Err(format!("a referee may give {MAX_DECISIONS} verdicts").into());
     }
-    host.decisions.push(Decision {
+    host.decisions.push(Ruling {
         check,
         status,
         finding,

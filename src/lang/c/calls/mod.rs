@@ -31,7 +31,7 @@ static NOTATION: Notation = Notation {
 };
 
 /// One that a call's setup declares.
-struct Variable {
+struct SetupVariable {
     name: String,
     /// Its initialiser lists items, so an array of `char` is no string.
     is_listed: bool,
@@ -138,7 +138,7 @@ fn without_macros<'a>(names: impl Iterator<Item = &'a str>, code: &str) -> Strin
 }
 
 impl CCalls {
-    fn variables(&self, setup: &str) -> Vec<Variable> {
+    fn variables(&self, setup: &str) -> Vec<SetupVariable> {
         let source = format!("void setup(void) {{\n{setup}\n;}}");
         let Some(tree) = parse(&source, self.grammar) else {
             return Vec::new();
@@ -161,7 +161,7 @@ impl CCalls {
         variables
     }
 
-    fn body(&self, call: &Call, variables: &[Variable]) -> String {
+    fn body(&self, call: &Call, variables: &[SetupVariable]) -> String {
         let value = format!("({}\n)", call.call);
         let (manner, depth) = manner(call, variables);
         let tell = |tag: &str, value: &str, ends_call: bool| match (self.is_cpp, ends_call) {
@@ -185,14 +185,14 @@ impl CCalls {
             }
             _ => vec![tell("value", &value, true)],
         };
-        let declare = |one: &Variable| format!("BAREME_VARIABLE({})\n", one.name);
+        let declare = |one: &SetupVariable| format!("BAREME_VARIABLE({})\n", one.name);
         let tokens = self.grammar.tokens(&format!(";{}\n;{value}", call.setup));
         let alive: Vec<_> = variables
             .iter()
             .filter(|one| !is_destroyed(&one.name, &tokens))
             .collect();
         let declared: String = alive.iter().copied().map(declare).collect();
-        let keep = |one: &Variable| format!("BAREME_KEEP_ITEMS({})\n", one.name);
+        let keep = |one: &SetupVariable| format!("BAREME_KEEP_ITEMS({})\n", one.name);
         let containers = if self.is_cpp { &alive[..] } else { &[] };
         let kept: String = containers.iter().copied().map(keep).collect();
         format!(
@@ -223,8 +223,8 @@ fn is_destroyed(variable: &str, tokens: &[Token]) -> bool {
 }
 
 /// A `struct bareme_manner`, and how deep the lists expected go.
-fn manner(call: &Call, variables: &[Variable]) -> (String, usize) {
-    let is_listed = |one: &Variable| one.is_listed && one.name == call.call;
+fn manner(call: &Call, variables: &[SetupVariable]) -> (String, usize) {
+    let is_listed = |one: &SetupVariable| one.is_listed && one.name == call.call;
     let (mut lengths, mut chars_are_items) = (Vec::new(), variables.iter().any(is_listed));
     let (mut prefers_text, mut shows_addresses) = (false, false);
     match &call.expected {
@@ -256,7 +256,7 @@ fn manner(call: &Call, variables: &[Variable]) -> (String, usize) {
     )
 }
 
-fn variable(declarator: Node, source: &str) -> Option<Variable> {
+fn variable(declarator: Node, source: &str) -> Option<SetupVariable> {
     let initialiser = declarator.child_by_field_name("value");
     let bare = match initialiser {
         Some(_) => declarator.child_by_field_name("declarator")?,
@@ -267,7 +267,7 @@ fn variable(declarator: Node, source: &str) -> Option<Variable> {
     }
     let name = name_in(bare).filter(|name| name.kind() == "identifier")?;
     let parts = || initialiser.into_iter().flat_map(descendants);
-    Some(Variable {
+    Some(SetupVariable {
         name: text_of(name, source).to_owned(),
         is_listed: parts().any(|node| node.kind() == ",")
             && parts().all(|node| node.kind() != "string_literal"),

@@ -5,14 +5,14 @@ use std::sync::PoisonError;
 
 use super::rewrite::{Includes, without_clashes};
 use super::runtime::{HEADERS, runtime};
-use super::statements::{Statement, statements};
-use super::{Kind, is_code, is_unit, plain};
+use super::statements::{TopLevel, statements};
+use super::{FrameworkKind, is_code, is_unit, plain};
 use crate::lang::c::opening::Reach;
 use crate::lang::c::project::{Compiled, Project, new_folder};
 use crate::lang::c::{CppGrammar, defines_main, includes};
 use crate::lang::frameworks::{Framework, TESTS_FOLDER, TestFiles, misfits, text_of_file};
 use crate::lang::syntax::Grammar;
-use crate::lang::tool::{Output, PRODUCTS};
+use crate::lang::tool::{PRODUCTS, ToolOutput};
 use crate::lang::{Checking, Driver};
 use crate::model::error::Result;
 use crate::model::launch::{Files, Program};
@@ -33,7 +33,7 @@ const OLD_STANDARDS: &[&str] = &["++98", "++03", "++11", "++0x"];
 /// One build, in a folder that no compile of the student's own files can read.
 struct TestBuild<'p> {
     project: &'p Project<'p>,
-    kind: Kind,
+    kind: FrameworkKind,
     tests: &'p TestFiles,
     root: &'p str,
     checking: Option<Checking>,
@@ -51,7 +51,7 @@ impl Project<'_> {
     ) -> Step<Program> {
         let build = TestBuild {
             project: self,
-            kind: Kind::named(tests.framework),
+            kind: FrameworkKind::named(tests.framework),
             tests,
             root: &driver.name,
             checking,
@@ -127,7 +127,7 @@ impl TestBuild<'_> {
         for (at, object) in students.iter().enumerate() {
             let name = project.units.get(at).map_or("", |unit| name_of(unit));
             let is_replaced = at > 0 && framework.iter().any(|(path, _)| name_of(path) == name);
-            let is_in_unit = at == 0 && self.kind == Kind::Assert;
+            let is_in_unit = at == 0 && self.kind == FrameworkKind::Assert;
             let is_test = at > 0 && self.is_students_test(at);
             if !is_replaced && !is_in_unit && !is_test {
                 self.folder
@@ -167,7 +167,7 @@ impl TestBuild<'_> {
             .units
             .get(unit)
             .and_then(|unit| self.project.sources.text(unit));
-        self.kind != Kind::Unity && text.is_some_and(|text| self.kind.recognises(&text))
+        self.kind != FrameworkKind::Unity && text.is_some_and(|text| self.kind.recognises(&text))
     }
 
     /// The teacher's other sources. Only GoogleTest has a use for a `main` of theirs.
@@ -185,7 +185,7 @@ impl TestBuild<'_> {
                 && !self.kind.owns(path)
                 && !self.tests.roots.contains(path)
                 && !is_included
-                && (!is_runner || self.kind == Kind::GoogleTest)
+                && (!is_runner || self.kind == FrameworkKind::GoogleTest)
         });
         files.map(|(path, _)| path)
     }
@@ -199,10 +199,10 @@ impl TestBuild<'_> {
             .collect();
         let (opening, included) = self.students_part(&all);
         let own = project.code.iter().filter(|(name, _)| match self.kind {
-            Kind::Assert => included.contains(name_of(name)),
+            FrameworkKind::Assert => included.contains(name_of(name)),
             _ => is_unit(name),
         });
-        let own: Vec<Statement> = own.flat_map(|(_, text)| statements(text)).collect();
+        let own: Vec<TopLevel> = own.flat_map(|(_, text)| statements(text)).collect();
         let mut includes = Includes {
             kind: self.kind,
             teachers: files,
@@ -227,7 +227,7 @@ impl TestBuild<'_> {
                 .write(&format!("{PRODUCTS}/{name}"), text.as_bytes())?;
         }
         let root = format!("{TESTS_FOLDER}{}", self.root);
-        if self.kind != Kind::Assert {
+        if self.kind != FrameworkKind::Assert {
             return Ok(root);
         }
         let names = own
@@ -254,7 +254,7 @@ impl TestBuild<'_> {
     /// others. Also returns the names of all the files that this includes.
     fn students_part(&self, files: &[(&str, &[u8])]) -> (String, HashSet<String>) {
         let (project, mut included) = (self.project, HashSet::new());
-        if self.kind != Kind::Assert {
+        if self.kind != FrameworkKind::Assert {
             return (String::new(), included);
         }
         let stem = |path: &'_ str| name_of(path).split('.').next().map(str::to_owned);
@@ -285,8 +285,8 @@ impl TestBuild<'_> {
         (text + "#undef main\n", included)
     }
 
-    fn adapted(&self, path: &str, mut text: String, own: &[Statement]) -> String {
-        if self.kind == Kind::Assert {
+    fn adapted(&self, path: &str, mut text: String, own: &[TopLevel]) -> String {
+        if self.kind == FrameworkKind::Assert {
             text = plain::with_assertions(&text);
         }
         if path != self.root {
@@ -294,9 +294,9 @@ impl TestBuild<'_> {
         }
         text = without_clashes(&text, own, self.kind, self.project.dialect.is_cpp);
         match self.kind {
-            Kind::Assert => plain::with_registrations(&text),
+            FrameworkKind::Assert => plain::with_registrations(&text),
             // As the runner that Unity's script would generate.
-            Kind::Unity if !defines_main(&text) => {
+            FrameworkKind::Unity if !defines_main(&text) => {
                 let items = self.kind.items(path, &text);
                 let runs = items
                     .iter()
@@ -336,7 +336,7 @@ impl TestBuild<'_> {
         {
             flags.push("-std=gnu++14".to_owned());
         }
-        if self.kind != Kind::Assert {
+        if self.kind != FrameworkKind::Assert {
             // A function that is not declared may still be linked, as under the course's own Makefile.
             flags.extend(
                 self.strict_calls()
@@ -371,7 +371,7 @@ impl TestBuild<'_> {
             dialect.compiler_language
         };
         let mut args = flags.to_vec();
-        if file != UNIT && self.kind == Kind::Assert {
+        if file != UNIT && self.kind == FrameworkKind::Assert {
             args.push(format!("-include{PRODUCTS}/asserts.h"));
         }
         if language != dialect.compiler_language {
@@ -387,7 +387,7 @@ impl TestBuild<'_> {
     /// that reach one then fail.
     fn with_stubs(
         &self,
-        output: Output,
+        output: ToolOutput,
         link: impl Fn(&[&str]) -> Compiled<Program>,
     ) -> Compiled<Program> {
         let names = undefined(&output.text);
@@ -423,7 +423,7 @@ impl TestBuild<'_> {
     }
 
     /// No stub can stand for a variable, so the lines that name it are to be left out.
-    fn missing_variable<'o>(&self, output: &'o Output) -> Option<&'o str> {
+    fn missing_variable<'o>(&self, output: &'o ToolOutput) -> Option<&'o str> {
         let text = text_of_file(&self.tests.files, self.root)?;
         let all = self
             .project

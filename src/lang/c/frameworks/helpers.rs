@@ -1,6 +1,6 @@
 //! The code around the tests of a C or C++ file, and how a test can come to need it.
 
-use super::statements::{Form, Statement};
+use super::statements::{ItemForm, TopLevel};
 use crate::lang::c::CppGrammar;
 use crate::lang::frameworks::{Item, ItemKind, Reach};
 use crate::lang::syntax::{Grammar, Token, TokenKind};
@@ -8,7 +8,7 @@ use crate::lang::syntax::{Grammar, Token, TokenKind};
 /// What opens or closes a scope, around its name.
 const SCOPE_WORDS: &[&str] = &["namespace", "inline", "extern", "::", "{", "}", ";"];
 
-pub fn item(statement: &Statement, source: &str) -> Item {
+pub fn item(statement: &TopLevel, source: &str) -> Item {
     let new = |name| Item::new(name, ItemKind::Helper, statement.range(), source, "//");
     let name = statement.name();
     if let Some(suite) = suite_of(statement) {
@@ -29,7 +29,7 @@ pub fn item(statement: &Statement, source: &str) -> Item {
         Reach::Implicit
     };
     match statement.form() {
-        Form::Variable => {
+        ItemForm::Variable => {
             let names = declared(&statement.tokens, 0);
             let runs_code = statement.tokens.iter().any(|token| token.text == "(");
             let reach = match () {
@@ -39,21 +39,23 @@ pub fn item(statement: &Statement, source: &str) -> Item {
             };
             new(name).reached(reach, names)
         }
-        Form::Type if statement.is("enum") => {
+        ItemForm::Type if statement.is("enum") => {
             let constants = declared(&statement.tokens, 1);
             let own = (name != "enum").then_some(name);
             new(name).reached(Reach::Implicit, constants.into_iter().chain(own))
         }
-        Form::Type if statement.is("namespace") || (statement.is("using") && name.is_empty()) => {
+        ItemForm::Type
+            if statement.is("namespace") || (statement.is("using") && name.is_empty()) =>
+        {
             new(name).reached(Reach::Implicit, [])
         }
-        Form::Type => new(name),
+        ItemForm::Type => new(name),
         _ => new(name).reached(reach, [class_of(statement, source).unwrap_or(name)]),
     }
 }
 
 /// The GoogleTest suite whose parameters or types a statement lists.
-fn suite_of(statement: &Statement) -> Option<&str> {
+fn suite_of(statement: &TopLevel) -> Option<&str> {
     match statement.arguments()[..] {
         [_, [suite], ..] if statement.name().starts_with("INSTANTIATE_") => Some(&suite.text),
         [[suite], ..] if statement.name().starts_with("TYPED_TEST_") => Some(&suite.text),
@@ -62,7 +64,7 @@ fn suite_of(statement: &Statement) -> Option<&str> {
 }
 
 /// The class of this file of which a statement defines a method.
-fn class_of<'s>(statement: &'s Statement, source: &str) -> Option<&'s str> {
+fn class_of<'s>(statement: &'s TopLevel, source: &str) -> Option<&'s str> {
     let bracket = statement
         .tokens
         .iter()
@@ -93,7 +95,7 @@ fn declared(tokens: &[Token], wanted: usize) -> Vec<&str> {
 }
 
 /// What lies between the statements: definitions of macros, and calls of them that have no semicolon.
-pub fn between(statements: &[Statement], source: &str) -> Vec<Item> {
+pub fn between(statements: &[TopLevel], source: &str) -> Vec<Item> {
     let mut tokens = CppGrammar.tokens(source);
     tokens.retain(|token| {
         let next = statements.partition_point(|one| one.range().end <= token.range.start);

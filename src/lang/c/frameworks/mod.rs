@@ -14,14 +14,14 @@ use crate::lang::{Installation, Recipe};
 use crate::model::launch::Files;
 use crate::model::messages::Message;
 use crate::model::source::name_of;
-use statements::{Form, Statement, statements};
+use statements::{ItemForm, TopLevel, statements};
 
-pub const FOR_C: &[&dyn Framework] = &[&Kind::Unity, &Kind::Assert];
+pub const FOR_C: &[&dyn Framework] = &[&FrameworkKind::Unity, &FrameworkKind::Assert];
 pub const FOR_CPP: &[&dyn Framework] = &[
-    &Kind::GoogleTest,
-    &Kind::Catch2,
-    &Kind::Unity,
-    &Kind::Assert,
+    &FrameworkKind::GoogleTest,
+    &FrameworkKind::Catch2,
+    &FrameworkKind::Unity,
+    &FrameworkKind::Assert,
 ];
 
 const GOOGLETEST: Installation = Installation {
@@ -38,14 +38,14 @@ const CATCH2: Installation = Installation {
 const CALLED_BY_RUNNER: &[&str] = &["main", "setUp", "tearDown"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum FrameworkKind {
     GoogleTest,
     Catch2,
     Unity,
     Assert,
 }
 
-impl Kind {
+impl FrameworkKind {
     fn named(name: &str) -> Self {
         let mut known = [Self::GoogleTest, Self::Catch2, Self::Unity].into_iter();
         known
@@ -65,9 +65,9 @@ impl Kind {
     }
 
     /// The name of the test that a statement defines, as the framework reports it.
-    fn test_name(self, statement: &Statement, source: &str) -> Option<String> {
+    fn test_name(self, statement: &TopLevel, source: &str) -> Option<String> {
         let (name, arguments) = (statement.name(), statement.arguments());
-        if statement.form() != Form::Function {
+        if statement.form() != ItemForm::Function {
             return None;
         }
         match (self, &arguments[..]) {
@@ -104,7 +104,7 @@ impl Kind {
     }
 }
 
-impl Framework for Kind {
+impl Framework for FrameworkKind {
     fn name(&self) -> &'static str {
         match self {
             Self::GoogleTest => "googletest",

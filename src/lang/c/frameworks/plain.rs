@@ -8,9 +8,9 @@ use regex::Regex;
 
 use super::is_code;
 use super::rewrite::original;
-use super::statements::{Form, Statement, statements};
+use super::statements::{ItemForm, TopLevel, statements};
 use crate::lang::c::CppGrammar;
-use crate::lang::frameworks::{Comparison, mentions, rewrite_comparisons};
+use crate::lang::frameworks::{FailedComparison, mentions, rewrite_comparisons};
 use crate::lang::syntax::{Grammar, Token};
 use crate::model::launch::Files;
 use crate::model::messages::{Message, message};
@@ -56,7 +56,7 @@ pub fn objection(files: &Files, provided: &Files) -> Option<Message> {
         .flat_map(|source| statements(source))
         .collect();
     let mut bodies = Bodies::new();
-    for function in all.iter().filter(|one| one.form() == Form::Function) {
+    for function in all.iter().filter(|one| one.form() == ItemForm::Function) {
         bodies
             .entry(function.name().to_owned())
             .or_default()
@@ -101,20 +101,20 @@ pub fn is_test_name(name: &str) -> bool {
     rest.is_some_and(|rest| rest.starts_with(|c: char| !c.is_lowercase()))
 }
 
-pub fn is_test(statement: &Statement) -> bool {
+pub fn is_test(statement: &TopLevel) -> bool {
     statement.is_test_function("") && is_test_name(statement.name())
 }
 
 /// `main`, or a function that it calls, which judges the student's code and which no test stands for.
 fn check_outside_tests<'b>(
-    all: &'b [Statement],
-    tests: &[&Statement],
+    all: &'b [TopLevel],
+    tests: &[&TopLevel],
     bodies: &'b Bodies,
 ) -> Option<&'b str> {
     let mut run_anyway: Vec<_> = tests.iter().map(|test| test.name()).collect();
     run_anyway.extend(["setUp", "tearDown"]);
-    let prototypes = all.iter().filter(|one| one.form() == Form::Declaration);
-    let mut students: Vec<_> = prototypes.map(Statement::name).collect();
+    let prototypes = all.iter().filter(|one| one.form() == ItemForm::Declaration);
+    let mut students: Vec<_> = prototypes.map(TopLevel::name).collect();
     students.retain(|name| !bodies.contains_key(*name));
     let judges = |name: &str| {
         let reached = reached_from(name, bodies, &run_anyway);
@@ -126,7 +126,7 @@ fn check_outside_tests<'b>(
     }
     let is_function = |name: &&str| {
         all.iter()
-            .any(|one| one.form() == Form::Function && one.name() == *name)
+            .any(|one| one.form() == ItemForm::Function && one.name() == *name)
     };
     let mut called = bodies
         .get("main")?
@@ -235,7 +235,7 @@ fn reached_from<'b>(name: &'b str, bodies: &'b Bodies, avoided: &[&str]) -> Hash
     reached
 }
 
-fn returns_a_verdict(test: &Statement) -> bool {
+fn returns_a_verdict(test: &TopLevel) -> bool {
     let returns = test.tokens.split(|token| token.text == "return").skip(1);
     let values: HashSet<Vec<_>> = returns
         .map(|rest| words(rest).take_while(|word| word != ";").collect())
@@ -245,7 +245,7 @@ fn returns_a_verdict(test: &Statement) -> bool {
 }
 
 /// The variables that count failures, or from which `main` concludes.
-fn verdict_variables(all: &[Statement]) -> Vec<&str> {
+fn verdict_variables(all: &[TopLevel]) -> Vec<&str> {
     let main = all.iter().filter(|one| one.name() == "main");
     let steps = main.flat_map(|main| main.tokens.split(|token| matches!(&*token.text, ";" | "{")));
     let decides = |step: &&[Token]| {
@@ -254,8 +254,8 @@ fn verdict_variables(all: &[Statement]) -> Vec<&str> {
     let deciding: HashSet<_> = steps.filter(decides).flat_map(words).collect();
     let variables = all
         .iter()
-        .filter(|one| one.form() == Form::Variable && !one.is("const"));
-    let is_counter = |one: &&Statement| {
+        .filter(|one| one.form() == ItemForm::Variable && !one.is("const"));
+    let is_counter = |one: &&TopLevel| {
         ["int", "unsigned", "long", "size_t", "bool"]
             .iter()
             .any(|word| one.is(word))
@@ -305,7 +305,7 @@ pub fn with_assertions(source: &str) -> String {
 pub fn with_registrations(source: &str) -> String {
     let mut text = source.to_owned();
     for (ours, theirs) in [("bareme_set_up", "setUp"), ("bareme_tear_down", "tearDown")] {
-        let is_it = |one: &Statement| one.is_test_function("") && original(one.name()) == theirs;
+        let is_it = |one: &TopLevel| one.is_test_function("") && original(one.name()) == theirs;
         let found = statements(source).into_iter().find(is_it);
         let call = found.map(|found| format!("{}();", found.name()));
         text += &format!("\nvoid {ours}(void) {{ {} }}", call.unwrap_or_default());
@@ -328,8 +328,8 @@ pub fn with_registrations(source: &str) -> String {
     text
 }
 
-fn comparison(found: &Comparison) -> String {
-    let Comparison {
+fn comparison(found: &FailedComparison) -> String {
+    let FailedComparison {
         left, sign, right, ..
     } = found;
     let text = format!(

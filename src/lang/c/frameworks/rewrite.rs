@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Kind;
-use super::statements::{Form, Statement, statements};
+use super::FrameworkKind;
+use super::statements::{ItemForm, TopLevel, statements};
 use crate::lang::c::{CppGrammar, includes};
 use crate::lang::frameworks::{Framework, OWN_NAME, TESTS_FOLDER, beside};
 use crate::lang::syntax::Grammar;
@@ -22,15 +22,20 @@ pub fn original(name: &str) -> &str {
 
 /// Renames the teacher's functions and variables that the student defines too. In one translation
 /// unit, `static` ones clash as well, and the student's definition of a type takes the teacher's place.
-pub fn without_clashes(source: &str, own: &[Statement], kind: Kind, is_cpp: bool) -> String {
-    let is_one_unit = kind == Kind::Assert;
+pub fn without_clashes(
+    source: &str,
+    own: &[TopLevel],
+    kind: FrameworkKind,
+    is_cpp: bool,
+) -> String {
+    let is_one_unit = kind == FrameworkKind::Assert;
     let (mut renamed, mut edits) = (HashSet::new(), Vec::new());
     let all = statements(source);
     for ours in all.iter().filter(|one| !matches!(one.name(), "" | "main")) {
-        let is_rival = |theirs: &&Statement| {
+        let is_rival = |theirs: &&TopLevel| {
             let is_overload =
-                is_cpp && ours.form() == Form::Function && types(ours) != types(theirs);
-            theirs.name() == ours.name() && theirs.form() != Form::Declaration && !is_overload
+                is_cpp && ours.form() == ItemForm::Function && types(ours) != types(theirs);
+            theirs.name() == ours.name() && theirs.form() != ItemForm::Declaration && !is_overload
         };
         let Some(theirs) = own.iter().find(is_rival) else {
             continue;
@@ -38,13 +43,13 @@ pub fn without_clashes(source: &str, own: &[Statement], kind: Kind, is_cpp: bool
         let is_linked =
             !ours.is("static") && !theirs.is("static") && kind.test_name(ours, source).is_none();
         match ours.form() {
-            Form::Type if is_one_unit && theirs.form() == Form::Type => {
+            ItemForm::Type if is_one_unit && theirs.form() == ItemForm::Type => {
                 edits.push((
                     ours.range(),
                     "\n".repeat(source[ours.range()].matches('\n').count()),
                 ));
             }
-            Form::Function | Form::Variable
+            ItemForm::Function | ItemForm::Variable
                 if is_one_unit
                     || (is_linked && !super::CALLED_BY_RUNNER.contains(&ours.name())) =>
             {
@@ -74,7 +79,7 @@ pub fn without_clashes(source: &str, own: &[Statement], kind: Kind, is_cpp: bool
 }
 
 /// Of a function's parameters, without their names.
-fn types(function: &Statement) -> Vec<Vec<&str>> {
+fn types(function: &TopLevel) -> Vec<Vec<&str>> {
     let parameters = function.arguments().into_iter();
     let types = parameters.map(|tokens| &tokens[..tokens.len().saturating_sub(1)]);
     types
@@ -84,7 +89,7 @@ fn types(function: &Statement) -> Vec<Vec<&str>> {
 
 /// Where the files that tests include really are.
 pub struct Includes<'a> {
-    pub kind: Kind,
+    pub kind: FrameworkKind,
     pub teachers: &'a Files,
     /// The student's, and those that the spec provides.
     pub project: Vec<&'a str>,
@@ -103,7 +108,7 @@ impl Includes<'_> {
             .collect();
         // The student's header may define constants for the tests, but those are never called.
         let is_frameworks = |name: &&String| {
-            self.kind != Kind::Assert
+            self.kind != FrameworkKind::Assert
                 && MACROS.iter().any(|start| name.starts_with(start))
                 && source.contains(&format!("{name}("))
         };
@@ -146,10 +151,10 @@ impl Includes<'_> {
         }
         // Never the student's copy of a framework.
         match self.kind {
-            Kind::GoogleTest if self.kind.is_its_file(name) => {
+            FrameworkKind::GoogleTest if self.kind.is_its_file(name) => {
                 return Some(format!("#include <{}/{name}>", name.trim_end_matches(".h")));
             }
-            Kind::Catch2 if name == "catch.hpp" => {
+            FrameworkKind::Catch2 if name == "catch.hpp" => {
                 return Some("#include <catch2/catch.hpp>".to_owned());
             }
             _ if !is_quoted => return None,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Kind;
+use super::FrameworkKind;
 use crate::lang::c::{CPP, Dialect, includes};
 use crate::lang::frameworks::{Framework, TESTS_FOLDER, unavailable};
 use crate::lang::tool::{Tool, lay_out};
@@ -25,19 +25,19 @@ const FRAMEWORK_TIME: Duration = Duration::from_secs(180);
 
 pub const HEADERS: [(&str, &str); 2] = [asset!("channel.h"), asset!("asserts.h")];
 
-pub struct Runtime {
+pub struct FrameworkObjects {
     pub objects: Vec<Arc<[u8]>>,
     pub libraries: &'static [&'static str],
 }
 
 /// `flags` are those of the tests, some of which configure a framework.
 pub fn runtime(
-    kind: Kind,
+    kind: FrameworkKind,
     tools: &Toolchains,
     dialect: &Dialect,
     files: &Files,
     flags: &[String],
-) -> Result<Runtime> {
+) -> Result<FrameworkObjects> {
     let copy = |name: &str| {
         let (path, _) = files.iter().find(|(path, _)| name_of(path) == name)?;
         Some(format!("\"{TESTS_FOLDER}{path}\""))
@@ -50,19 +50,19 @@ pub fn runtime(
     };
     let system = |header: &str| Some(format!("<{header}>"));
     let (listener, framework, libraries): (_, _, &[&str]) = match kind {
-        Kind::Assert => (asset!("asserts.c"), system(""), &[]),
-        Kind::Unity => (asset!("unity.c"), copy("unity.c"), &[]),
-        Kind::GoogleTest if includes(&|name| name == "gmock.h") => (
+        FrameworkKind::Assert => (asset!("asserts.c"), system(""), &[]),
+        FrameworkKind::Unity => (asset!("unity.c"), copy("unity.c"), &[]),
+        FrameworkKind::GoogleTest if includes(&|name| name == "gmock.h") => (
             asset!("googletest.cpp"),
             system("gmock/gmock.h"),
             &["-lgmock", "-lgtest", "-pthread"],
         ),
-        Kind::GoogleTest => (
+        FrameworkKind::GoogleTest => (
             asset!("googletest.cpp"),
             system("gtest/gtest.h"),
             &["-lgtest", "-pthread"],
         ),
-        Kind::Catch2 => match copy("catch_amalgamated.cpp").or(copy("catch.hpp")) {
+        FrameworkKind::Catch2 => match copy("catch_amalgamated.cpp").or(copy("catch.hpp")) {
             None if includes(&|name| name.starts_with("catch_")) => (
                 asset!("catch2.cpp"),
                 system("catch2/catch_all.hpp"),
@@ -92,7 +92,7 @@ pub fn runtime(
         Ok(object) => Ok(object),
         Err(cause) => Err(unavailable(&kind, files, &cause)),
     };
-    Ok(Runtime {
+    Ok(FrameworkObjects {
         objects: vec![
             compile(listener, &flags[..], &own)?,
             compile(asset!("channel.c"), &[], &Files::new())?,
@@ -192,11 +192,11 @@ fn object(
 }
 
 /// Whether the system has a framework's header. `None` for one that never comes from the system.
-pub fn probe(kind: Kind, tools: &Toolchains) -> Option<Result<()>> {
+pub fn probe(kind: FrameworkKind, tools: &Toolchains) -> Option<Result<()>> {
     let headers: &[&str] = match kind {
-        Kind::GoogleTest => &["gtest/gtest.h"],
-        Kind::Catch2 => &["catch2/catch.hpp", "catch2/catch_all.hpp"],
-        Kind::Unity | Kind::Assert => return None,
+        FrameworkKind::GoogleTest => &["gtest/gtest.h"],
+        FrameworkKind::Catch2 => &["catch2/catch.hpp", "catch2/catch_all.hpp"],
+        FrameworkKind::Unity | FrameworkKind::Assert => return None,
     };
     let tests: Vec<_> = headers
         .iter()

@@ -5,13 +5,13 @@ use std::ops::Range;
 use crate::lang::c::CppGrammar;
 use crate::lang::syntax::{Grammar, Token, TokenKind};
 
-pub struct Statement {
+pub struct TopLevel {
     /// Without the preprocessor's lines. Never empty.
     pub tokens: Vec<Token>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum ItemForm {
     Function,
     /// A prototype, or an `extern` variable.
     Declaration,
@@ -19,7 +19,7 @@ pub enum Form {
     Type,
 }
 
-pub fn statements(source: &str) -> Vec<Statement> {
+pub fn statements(source: &str) -> Vec<TopLevel> {
     let mut all = Vec::new();
     let (mut tokens, mut depth) = (Vec::<Token>::new(), 0usize);
     for token in CppGrammar.tokens(source) {
@@ -45,8 +45,8 @@ pub fn statements(source: &str) -> Vec<Statement> {
         let (is_semicolon, is_brace) = (token.text == ";", token.text == "}");
         tokens.push(token);
         if depth == 0 && (is_semicolon || is_brace) {
-            let statement = Statement { tokens };
-            if is_semicolon || statement.form() == Form::Function {
+            let statement = TopLevel { tokens };
+            if is_semicolon || statement.form() == ItemForm::Function {
                 all.push(statement);
                 tokens = Vec::new();
             } else {
@@ -57,7 +57,7 @@ pub fn statements(source: &str) -> Vec<Statement> {
     all
 }
 
-impl Statement {
+impl TopLevel {
     pub fn range(&self) -> Range<usize> {
         self.tokens[0].range.start..self.tokens[self.tokens.len() - 1].range.end
     }
@@ -84,18 +84,18 @@ impl Statement {
         (0..self.head()).any(|at| self.word(at) == word)
     }
 
-    pub fn form(&self) -> Form {
+    pub fn form(&self) -> ItemForm {
         let has_body = self.tokens.iter().any(|token| token.text == "{");
         let is_composite = ["struct", "class", "enum", "union"]
             .iter()
             .any(|word| self.is(word));
         match self.word(self.head()) {
-            _ if self.is("typedef") || self.is("using") => Form::Type,
-            "(" if self.word(self.tokens.len() - 1) == "}" && has_body => Form::Function,
-            "(" => Form::Declaration,
-            "{" | ":" if is_composite => Form::Type,
-            _ if self.is("extern") => Form::Declaration,
-            _ => Form::Variable,
+            _ if self.is("typedef") || self.is("using") => ItemForm::Type,
+            "(" if self.word(self.tokens.len() - 1) == "}" && has_body => ItemForm::Function,
+            "(" => ItemForm::Declaration,
+            "{" | ":" if is_composite => ItemForm::Type,
+            _ if self.is("extern") => ItemForm::Declaration,
+            _ => ItemForm::Variable,
         }
     }
 
@@ -129,7 +129,7 @@ impl Statement {
             [[only]] => only.text == "void",
             _ => false,
         };
-        self.form() == Form::Function && self.name().starts_with(start) && takes_nothing
+        self.form() == ItemForm::Function && self.name().starts_with(start) && takes_nothing
     }
 }
 
@@ -145,7 +145,7 @@ mod tests {
             bool operator==(A a, A b) { return 1; } }
             REGISTER(x) TEST(A, b) { if (1) {} } void Base::h() {}";
         let found = statements(source);
-        let names: Vec<_> = found.iter().map(Statement::name).collect();
+        let names: Vec<_> = found.iter().map(TopLevel::name).collect();
         assert_eq!(names, ["point", "all", "f", "Base", "", "TEST", ""]);
     }
 }

@@ -12,7 +12,7 @@ use super::CGrammar;
 use crate::lang::recorder::with_files;
 use crate::lang::syntax::{Ancestor, line_of, parse, text_of, walk};
 use crate::model::source::{Sources, extension_of};
-use types::{Shape, Types};
+use types::{TypeShape, Types};
 
 const HEADER: &str = include_str!("../assets/recorder.h");
 const RUNTIME: &str = include_str!("../assets/recorder.c");
@@ -54,7 +54,7 @@ pub fn record(sources: &Sources, code: &[(String, String)]) -> Option<Sources> {
     )];
     for (file, ((name, source), tree)) in files {
         if extension_of(name) == "c" {
-            let unit = Unit {
+            let unit = InstrumentedFile {
                 file,
                 source,
                 types: &types,
@@ -75,12 +75,12 @@ pub fn record(sources: &Sources, code: &[(String, String)]) -> Option<Sources> {
 struct Variable {
     name: String,
     /// `None` for one that has no address, but still hides others of its name.
-    shape: Option<Shape>,
+    shape: Option<TypeShape>,
     scope: Range<usize>,
 }
 
 /// One source file that is being rewritten. Text is only inserted, and never a line break.
-struct Unit<'a> {
+struct InstrumentedFile<'a> {
     file: usize,
     source: &'a str,
     types: &'a Types,
@@ -92,7 +92,7 @@ struct Unit<'a> {
     size: usize,
 }
 
-impl Unit<'_> {
+impl InstrumentedFile<'_> {
     fn rewrite(mut self, tree: &Tree) -> Option<String> {
         walk(tree, |here, above| {
             if self.size <= MAX_RECORDED {
@@ -139,8 +139,8 @@ impl Unit<'_> {
         let has_address = !text.starts_with("register") && !text.starts_with("extern");
         for (name, shape) in self.types.declared(node, self.source) {
             let shape = match shape {
-                Shape::Array(item) if node.kind() == "parameter_declaration" => {
-                    Shape::Pointer(item)
+                TypeShape::Array(item) if node.kind() == "parameter_declaration" => {
+                    TypeShape::Pointer(item)
                 }
                 shape => shape,
             };

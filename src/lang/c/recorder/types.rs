@@ -10,28 +10,28 @@ use crate::lang::syntax::text_of;
 const MAX_LAYERS: usize = 6;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum TypeShape {
     /// A number or a character.
     Basic,
     /// A library's type, which may be a number, or have no size at all.
     Unknown,
-    Array(Box<Shape>),
-    Pointer(Box<Shape>),
+    Array(Box<TypeShape>),
+    Pointer(Box<TypeShape>),
     /// As the source names it.
     Struct(String),
 }
 
 #[derive(Default)]
 pub struct Types {
-    typedefs: BTreeMap<String, Shape>,
-    structs: BTreeMap<String, Vec<(String, Shape)>>,
+    typedefs: BTreeMap<String, TypeShape>,
+    structs: BTreeMap<String, Vec<(String, TypeShape)>>,
 }
 
 impl Types {
     /// Learns the types that a declaration outside any function defines.
     pub fn learn(&mut self, node: Node, source: &str) {
         if node.kind() == "struct_specifier" {
-            if let Shape::Struct(name) = self.base(node, source) {
+            if let TypeShape::Struct(name) = self.base(node, source) {
                 self.learn_fields(name, node, source);
             }
             return;
@@ -42,10 +42,13 @@ impl Types {
         };
         let mut base = self.base(specifier, source);
         // A struct with no tag goes by the first name that it is given.
-        if specifier.kind() == "struct_specifier" && base == Shape::Unknown {
-            let names = declarators(node, source, &Shape::Basic);
-            if let Some((name, _)) = names.into_iter().find(|(_, shape)| *shape == Shape::Basic) {
-                base = Shape::Struct(name.clone());
+        if specifier.kind() == "struct_specifier" && base == TypeShape::Unknown {
+            let names = declarators(node, source, &TypeShape::Basic);
+            if let Some((name, _)) = names
+                .into_iter()
+                .find(|(_, shape)| *shape == TypeShape::Basic)
+            {
+                base = TypeShape::Struct(name.clone());
                 self.learn_fields(name, specifier, source);
             }
         }
@@ -68,52 +71,52 @@ impl Types {
     }
 
     /// The names that a declaration, a parameter or a field declares.
-    pub fn declared(&self, node: Node, source: &str) -> Vec<(String, Shape)> {
+    pub fn declared(&self, node: Node, source: &str) -> Vec<(String, TypeShape)> {
         match node.child_by_field_name("type") {
             Some(specifier) => declarators(node, source, &self.base(specifier, source)),
             None => Vec::new(),
         }
     }
 
-    fn base(&self, specifier: Node, source: &str) -> Shape {
+    fn base(&self, specifier: Node, source: &str) -> TypeShape {
         let text = text_of(specifier, source);
         match (specifier.kind(), specifier.child_by_field_name("name")) {
             _ if self.typedefs.contains_key(text) => self.typedefs[text].clone(),
             ("struct_specifier", Some(tag)) => {
-                Shape::Struct(format!("struct {}", text_of(tag, source)))
+                TypeShape::Struct(format!("struct {}", text_of(tag, source)))
             }
             ("primitive_type" | "sized_type_specifier" | "enum_specifier", _) if text != "void" => {
-                Shape::Basic
+                TypeShape::Basic
             }
-            _ => Shape::Unknown,
+            _ => TypeShape::Unknown,
         }
     }
 
     /// What `recorder.h` needs to show the value of an expression. The structs that it names are added to `used`.
-    pub fn describe(&self, value: &str, shape: &Shape, used: &mut BTreeSet<usize>) -> String {
+    pub fn describe(&self, value: &str, shape: &TypeShape, used: &mut BTreeSet<usize>) -> String {
         let size = format!("sizeof({value})");
         let mut item = |shape| self.describe(&format!("({value})[0]"), shape, used);
         match shape {
-            Shape::Array(inner) => format!("BAREME_STEP_ARRAY, {size}, {}", item(inner)),
-            Shape::Pointer(inner) if self.has_size(inner) => {
+            TypeShape::Array(inner) => format!("BAREME_STEP_ARRAY, {size}, {}", item(inner)),
+            TypeShape::Pointer(inner) if self.has_size(inner) => {
                 format!("BAREME_STEP_POINTER, {size}, {}", item(inner))
             }
-            Shape::Pointer(_) => format!("BAREME_STEP_POINTER, {size}, BAREME_STEP_OTHER, 1"),
-            Shape::Struct(name) => match self.structs.keys().position(|known| known == name) {
+            TypeShape::Pointer(_) => format!("BAREME_STEP_POINTER, {size}, BAREME_STEP_OTHER, 1"),
+            TypeShape::Struct(name) => match self.structs.keys().position(|known| known == name) {
                 Some(index) => {
                     used.insert(index);
                     format!("BAREME_STEP_STRUCT, {size}, (long)bareme_struct_{index}")
                 }
                 None => format!("BAREME_STEP_OTHER, {size}"),
             },
-            Shape::Basic | Shape::Unknown => format!("BAREME_STEP_KIND({value}), {size}"),
+            TypeShape::Basic | TypeShape::Unknown => format!("BAREME_STEP_KIND({value}), {size}"),
         }
     }
 
-    fn has_size(&self, shape: &Shape) -> bool {
+    fn has_size(&self, shape: &TypeShape) -> bool {
         match shape {
-            Shape::Unknown => false,
-            Shape::Struct(name) => self.structs.contains_key(name),
+            TypeShape::Unknown => false,
+            TypeShape::Struct(name) => self.structs.contains_key(name),
             _ => true,
         }
     }
@@ -150,7 +153,7 @@ impl Types {
     }
 }
 
-fn declarators(node: Node, source: &str, base: &Shape) -> Vec<(String, Shape)> {
+fn declarators(node: Node, source: &str, base: &TypeShape) -> Vec<(String, TypeShape)> {
     let mut cursor = node.walk();
     let declarators = node.children_by_field_name("declarator", &mut cursor);
     declarators
@@ -159,11 +162,11 @@ fn declarators(node: Node, source: &str, base: &Shape) -> Vec<(String, Shape)> {
 }
 
 /// C reads a declarator from the outside in. `None` for a function, or a pointer to one.
-fn named(mut declarator: Node, source: &str, mut shape: Shape) -> Option<(String, Shape)> {
+fn named(mut declarator: Node, source: &str, mut shape: TypeShape) -> Option<(String, TypeShape)> {
     for _ in 0..MAX_LAYERS {
         match declarator.kind() {
-            "pointer_declarator" => shape = Shape::Pointer(shape.into()),
-            "array_declarator" => shape = Shape::Array(shape.into()),
+            "pointer_declarator" => shape = TypeShape::Pointer(shape.into()),
+            "array_declarator" => shape = TypeShape::Array(shape.into()),
             "init_declarator" | "parenthesized_declarator" => {}
             "function_declarator" => return None,
             kind if kind.starts_with("abstract") => return None,

@@ -2,7 +2,7 @@
 //!
 //! A filling holds indexes: first those of a test, then those of a value and of the variable that takes it.
 
-use crate::lang::repair::{Blanks, Change};
+use crate::lang::repair::{Blanks, RepairStep};
 use crate::model::launch::Filling;
 
 pub const TEST: &str = "\u{e000}";
@@ -23,23 +23,23 @@ static int bareme_test(long *terms) {
 
 /// A term, counted from 1 or none, plus a constant.
 #[derive(Clone, Copy, Default)]
-pub struct Value {
+pub struct Operand {
     pub term: usize,
     pub constant: usize,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Test {
+pub struct Condition {
     pub left: usize,
     pub comparison: &'static str,
-    pub right: Value,
+    pub right: Operand,
 }
 
-pub fn filling(test: Test, value: Value, target: usize) -> Filling {
+pub fn filling(test: Condition, value: Operand, target: usize) -> Filling {
     let signs = COMPARISONS
         .iter()
         .position(|known| *known == test.comparison);
-    let Test { left, right, .. } = test;
+    let Condition { left, right, .. } = test;
     [
         left,
         signs.unwrap_or(0),
@@ -54,7 +54,7 @@ pub fn filling(test: Test, value: Value, target: usize) -> Filling {
 }
 
 /// What must stand before and after a source that holds these changes.
-pub fn support(changes: &[Change]) -> (&'static str, String) {
+pub fn support(changes: &[RepairStep]) -> (&'static str, String) {
     match changes.iter().find_map(|change| change.blanks.as_ref()) {
         Some(blanks) => (
             SUPPORT,
@@ -67,7 +67,7 @@ pub fn support(changes: &[Change]) -> (&'static str, String) {
     }
 }
 
-pub fn at_run_time(code: &str, change: &Change) -> String {
+pub fn at_run_time(code: &str, change: &RepairStep) -> String {
     let Some(Blanks { terms, .. }) = &change.blanks else {
         return code.to_owned();
     };
@@ -84,7 +84,7 @@ pub fn at_run_time(code: &str, change: &Change) -> String {
         .replace(ASSIGNMENT, &assignment)
 }
 
-pub fn filled(change: &Change, filling: Filling) -> Change {
+pub fn filled(change: &RepairStep, filling: Filling) -> RepairStep {
     let mut change = change.clone();
     let Some(Blanks {
         terms, constants, ..

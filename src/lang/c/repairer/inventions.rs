@@ -2,12 +2,12 @@
 
 use tree_sitter::Node;
 
-use super::blanks::{ASSIGNMENT, TEST, Test, VALUE, Value, filling};
-use super::places::{self, Shape};
+use super::blanks::{ASSIGNMENT, Condition, Operand, TEST, VALUE, filling};
+use super::places::{self, SiteKind};
 use super::vocabulary::Vocabulary;
 use super::{edit, named_children, prints};
 use crate::lang::c::CGrammar;
-use crate::lang::repair::{Blanks, Change};
+use crate::lang::repair::{Blanks, RepairStep};
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 use crate::model::launch::Filling;
 
@@ -26,10 +26,10 @@ enum Size {
 struct Inventor<'s> {
     source: &'s str,
     vocabulary: Vocabulary<'s>,
-    changes: Vec<(Size, Change)>,
+    changes: Vec<(Size, RepairStep)>,
 }
 
-pub fn find(source: &str, typed: &str) -> Vec<Change> {
+pub fn find(source: &str, typed: &str) -> Vec<RepairStep> {
     let Some(tree) = parse(source, &CGrammar) else {
         return Vec::new();
     };
@@ -44,7 +44,8 @@ pub fn find(source: &str, typed: &str) -> Vec<Change> {
     let places = places::find(source);
     for place in &places {
         let code = &source[place.range.clone()];
-        if matches!(place.shape, Shape::Condition | Shape::LoopCondition) && !code.is_empty() {
+        if matches!(place.shape, SiteKind::Condition | SiteKind::LoopCondition) && !code.is_empty()
+        {
             let within = |other: &str| {
                 if code.contains(other) {
                     format!("({code})")
@@ -113,7 +114,7 @@ impl Inventor<'_> {
             });
             self.changes.push((
                 size,
-                Change {
+                RepairStep {
                     blanks,
                     ..edit.into()
                 },
@@ -129,7 +130,7 @@ impl Inventor<'_> {
             edit,
             &terms,
             tests
-                .map(|test| filling(test, Value::default(), 0))
+                .map(|test| filling(test, Operand::default(), 0))
                 .collect(),
         );
     }
@@ -154,7 +155,7 @@ impl Inventor<'_> {
         {
             for earlier in statements_before(the_loop.node, block.node, self.source) {
                 let both = format!("{{ {} {earlier} }}", text_of(body.node, self.source));
-                let change = Change::replacing(body.node, both, None);
+                let change = RepairStep::replacing(body.node, both, None);
                 self.changes.push((Size::Statement, change));
             }
         }
@@ -185,7 +186,7 @@ impl Inventor<'_> {
             let values = self.vocabulary.values_like(word, &terms).into_iter();
             let fillings = values
                 .filter(|value| value.term > 0 || !is_beside_constant)
-                .map(|value| filling(Test::default(), value, 0))
+                .map(|value| filling(Condition::default(), value, 0))
                 .collect();
             self.add(Size::Word, edit(node.byte_range(), VALUE), &terms, fillings);
         }
@@ -197,7 +198,7 @@ impl Inventor<'_> {
         let terms = self.vocabulary.terms_at(at);
         let mut assignments = Vec::new();
         for (target, term) in (1..).zip(&terms) {
-            let steps = [1, 2].map(|constant| Value {
+            let steps = [1, 2].map(|constant| Operand {
                 term: target,
                 constant,
             });
@@ -206,7 +207,7 @@ impl Inventor<'_> {
                 .values_like(term, &terms)
                 .into_iter()
                 .chain(steps);
-            assignments.extend(values.map(|value| filling(Test::default(), value, target)));
+            assignments.extend(values.map(|value| filling(Condition::default(), value, target)));
         }
         self.add(Size::Statement, new(ASSIGNMENT), &terms, assignments);
 
@@ -214,7 +215,7 @@ impl Inventor<'_> {
         printed.retain(|value| {
             value.term > 0 || PRINTED.contains(&&*self.vocabulary.constants[value.constant])
         });
-        let with = |tests: &[Test]| {
+        let with = |tests: &[Condition]| {
             Vec::from_iter(
                 tests
                     .iter()
@@ -225,7 +226,7 @@ impl Inventor<'_> {
             Size::Statement,
             new(&format!("putchar({VALUE});")),
             &terms,
-            with(&[Test::default()]),
+            with(&[Condition::default()]),
         );
         let guarded = with(&self.vocabulary.tests(&terms));
         self.add(
@@ -265,7 +266,7 @@ impl Inventor<'_> {
                 self.changes.push((Size::Statement, new(text).into()));
                 let edits = vec![edit(statement.byte_range(), "{}"), new(text)];
                 self.changes
-                    .push((Size::Statement, Change::of(edits, None)));
+                    .push((Size::Statement, RepairStep::of(edits, None)));
             }
         }
     }

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use crate::lang::repair::common::named_children;
 use crate::lang::repair::{
-    Change, Mend, Print, Repairer, Rewording, Suspect, Switcher, Tracer, edit, edited,
+    Mend, Print, RepairStep, Repairer, Rewording, Suspect, Switcher, Tracer, edit, edited,
 };
 use crate::lang::syntax::Edit;
 use crate::model::launch::Filling;
@@ -27,15 +27,15 @@ pub struct CRepairer;
 pub struct CppRepairer;
 
 impl Repairer for CRepairer {
-    fn slips(&self, source: &str) -> Vec<Change> {
+    fn slips(&self, source: &str) -> Vec<RepairStep> {
         slips::classic(source)
     }
 
-    fn unlikely_edits(&self, source: &str) -> Vec<Change> {
+    fn unlikely_edits(&self, source: &str) -> Vec<RepairStep> {
         [unlikely_edits::find(source), types::changes(source)].concat()
     }
 
-    fn inventions(&self, source: &str, typed: &str) -> Vec<Change> {
+    fn inventions(&self, source: &str, typed: &str) -> Vec<RepairStep> {
         inventions::find(source, typed)
     }
 
@@ -63,11 +63,11 @@ impl Repairer for CRepairer {
 
 impl Repairer for CppRepairer {
     /// A build is dear, and a reference parameter or a stream can set what looks unset.
-    fn slips(&self, _source: &str) -> Vec<Change> {
+    fn slips(&self, _source: &str) -> Vec<RepairStep> {
         Vec::new()
     }
 
-    fn unlikely_edits(&self, _source: &str) -> Vec<Change> {
+    fn unlikely_edits(&self, _source: &str) -> Vec<RepairStep> {
         Vec::new()
     }
 
@@ -94,7 +94,7 @@ impl Tracer for CRepairer {
         traced::source(source)
     }
 
-    fn filled(&self, change: &Change, filling: Filling) -> Change {
+    fn filled(&self, change: &RepairStep, filling: Filling) -> RepairStep {
         blanks::filled(change, filling)
     }
 

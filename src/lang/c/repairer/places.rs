@@ -11,7 +11,7 @@ use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 const MAX_SHOWN_VARIABLES: usize = 4;
 
 #[derive(PartialEq)]
-pub enum Shape {
+pub enum SiteKind {
     Statement,
     Expression,
     Condition,
@@ -23,19 +23,19 @@ pub enum Shape {
     Unset(String),
 }
 
-pub struct Place {
+pub struct EditSite {
     pub range: Range<usize>,
-    pub shape: Shape,
+    pub shape: SiteKind,
     /// Of a loop's condition: the plain variables that it tests.
     pub variables: Vec<String>,
     /// Of a loop's condition, where they are known: the variables that decide whether it ends, and where its code ends.
     pub state: Option<(Vec<String>, usize)>,
 }
 
-impl Place {
+impl EditSite {
     pub fn code<'s>(&self, source: &'s str) -> &'s str {
         match &source[self.range.clone()] {
-            "" if self.shape == Shape::LoopCondition => "1",
+            "" if self.shape == SiteKind::LoopCondition => "1",
             code => code,
         }
     }
@@ -50,8 +50,8 @@ impl Place {
 }
 
 /// In order. They do not overlap.
-pub fn find(source: &str) -> Vec<Place> {
-    let mut places: Vec<Place> = Vec::new();
+pub fn find(source: &str) -> Vec<EditSite> {
+    let mut places: Vec<EditSite> = Vec::new();
     let Some(tree) = parse(source, &CGrammar) else {
         return places;
     };
@@ -76,14 +76,14 @@ pub fn find(source: &str) -> Vec<Place> {
                 | "return_statement"
                 | "break_statement"
                 | "continue_statement",
-            ) => Shape::Statement,
-            ("for_statement", "condition", _) => Shape::LoopCondition,
+            ) => SiteKind::Statement,
+            ("for_statement", "condition", _) => SiteKind::LoopCondition,
             ("for_statement", _, ";") if lacks_condition(parent.node, node) => {
                 range.end = range.start;
-                Shape::LoopCondition
+                SiteKind::LoopCondition
             }
             ("for_statement", "initializer" | "update", kind) if kind != "declaration" => {
-                Shape::Expression
+                SiteKind::Expression
             }
             (
                 "while_statement" | "do_statement" | "if_statement" | "switch_statement",
@@ -92,9 +92,9 @@ pub fn find(source: &str) -> Vec<Place> {
             ) => {
                 range = range.start + 1..range.end.saturating_sub(1).max(range.start + 1);
                 match parent.node.kind() {
-                    "if_statement" => Shape::Condition,
-                    "switch_statement" => Shape::Expression,
-                    _ => Shape::LoopCondition,
+                    "if_statement" => SiteKind::Condition,
+                    "switch_statement" => SiteKind::Expression,
+                    _ => SiteKind::LoopCondition,
                 }
             }
             ("init_declarator", "value", kind)
@@ -104,12 +104,12 @@ pub fn find(source: &str) -> Vec<Place> {
                 if text_of(declaration, source).starts_with("static") {
                     return;
                 }
-                Shape::Expression
+                SiteKind::Expression
             }
             _ => return,
         };
         let (mut variables, mut state) = (Vec::new(), None);
-        if shape == Shape::LoopCondition {
+        if shape == SiteKind::LoopCondition {
             // The first turn of a `do` cannot be told from a later one, so it must have no other way out.
             if parent.node.kind() != "do_statement" || !descendants(parent.node).any(loops::is_exit)
             {
@@ -124,7 +124,7 @@ pub fn find(source: &str) -> Vec<Place> {
             }
             variables.truncate(MAX_SHOWN_VARIABLES);
         }
-        places.push(Place {
+        places.push(EditSite {
             range,
             shape,
             variables,
@@ -145,19 +145,19 @@ fn lacks_condition(head: Node, semicolon: Node) -> bool {
 }
 
 /// Where code could be added: between two statements, and after a variable that is given no value.
-pub fn openings(source: &str) -> Vec<Place> {
+pub fn openings(source: &str) -> Vec<EditSite> {
     let mut openings = Vec::new();
     let Some(tree) = parse(source, &CGrammar) else {
         return openings;
     };
     walk(&tree, |here, above| {
-        let opening = |at: usize, shape| Place {
+        let opening = |at: usize, shape| EditSite {
             range: at..at,
             shape,
             variables: Vec::new(),
             state: None,
         };
-        openings.extend(gap_after(here, above).map(|at| opening(at, Shape::Gap)));
+        openings.extend(gap_after(here, above).map(|at| opening(at, SiteKind::Gap)));
         if let [.., block, declaration] = above
             && (block.node.kind(), declaration.node.kind()) == ("compound_statement", "declaration")
             && matches!(
@@ -171,7 +171,7 @@ pub fn openings(source: &str) -> Vec<Place> {
         {
             openings.push(opening(
                 here.node.end_byte(),
-                Shape::Unset(text_of(name, source).to_owned()),
+                SiteKind::Unset(text_of(name, source).to_owned()),
             ));
         }
     });

@@ -8,7 +8,7 @@ use tree_sitter::Node;
 
 use super::{blanks, edit, named_children, places};
 use crate::lang::c::CGrammar;
-use crate::lang::repair::{Format, Print, Rewording};
+use crate::lang::repair::{NumberFormat, Print, Rewording};
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 
 pub static CONVERSION: LazyLock<Regex> = LazyLock::new(|| {
@@ -17,7 +17,7 @@ pub static CONVERSION: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Any printing statement, as the `printf` that it amounts to.
-struct Statement {
+struct PrintCall {
     range: Range<usize>,
     /// Where its format lies, if it is a `printf` already.
     literal: Option<Range<usize>>,
@@ -30,7 +30,7 @@ struct Statement {
     goes_on: Option<String>,
 }
 
-fn statements(source: &str) -> Vec<Statement> {
+fn statements(source: &str) -> Vec<PrintCall> {
     let mut statements = Vec::new();
     if let Some(tree) = parse(source, &CGrammar) {
         walk(&tree, |here, above| {
@@ -42,7 +42,7 @@ fn statements(source: &str) -> Vec<Statement> {
     statements
 }
 
-fn statement(node: Node, above: &[Ancestor], source: &str) -> Option<Statement> {
+fn statement(node: Node, above: &[Ancestor], source: &str) -> Option<PrintCall> {
     let call = node
         .named_child(0)
         .filter(|call| call.kind() == "call_expression")?;
@@ -82,7 +82,7 @@ fn statement(node: Node, above: &[Ancestor], source: &str) -> Option<Statement> 
         .rev()
         .map(|ancestor| ancestor.node)
         .find(is_loop);
-    Some(Statement {
+    Some(PrintCall {
         range: node.byte_range(),
         literal: (function == "printf").then(|| first.byte_range()),
         pieces,
@@ -181,7 +181,7 @@ fn escaped(text: &str) -> String {
 pub fn find(source: &str) -> Vec<Print> {
     let places = places::find(source);
     let mut prints = Vec::new();
-    for Statement { range, pieces, .. } in statements(source) {
+    for PrintCall { range, pieces, .. } in statements(source) {
         if let Ok(place) = places.binary_search_by_key(&range.start, |place| place.range.start) {
             prints.push(Print { place, pieces });
         }
@@ -189,14 +189,16 @@ pub fn find(source: &str) -> Vec<Print> {
     prints
 }
 
-fn reformatted(conversion: &str, format: Format) -> Option<String> {
+fn reformatted(conversion: &str, format: NumberFormat) -> Option<String> {
     let kind = CONVERSION.captures(conversion)?.get(2)?.as_str();
     let is_real = kind.ends_with(['f', 'g', 'e']);
     match format {
-        Format::Same => Some(conversion.to_owned()),
-        Format::Bare => Some(format!("%{kind}")),
-        Format::Zeros(width) if kind.ends_with(['d', 'i', 'u']) => Some(format!("%0{width}{kind}")),
-        Format::Decimals(count) if is_real => Some(format!("%.{count}f")),
+        NumberFormat::Same => Some(conversion.to_owned()),
+        NumberFormat::Bare => Some(format!("%{kind}")),
+        NumberFormat::Zeros(width) if kind.ends_with(['d', 'i', 'u']) => {
+            Some(format!("%0{width}{kind}"))
+        }
+        NumberFormat::Decimals(count) if is_real => Some(format!("%.{count}f")),
         _ => None,
     }
 }
@@ -211,7 +213,7 @@ pub fn reworded(source: &str, print: &Print, rewording: &Rewording) -> Option<Ed
 
 /// Each statement that ends on a separator, with that printed only after a blank test.
 pub fn with_guarded_separator(source: &str) -> Vec<Edit> {
-    let guarded = |mut statement: Statement| {
+    let guarded = |mut statement: PrintCall| {
         statement.goes_on = Some(blanks::TEST.to_owned());
         if !statement.pieces.last()?.ends_with(char::is_whitespace) {
             return None;
@@ -225,7 +227,7 @@ pub fn with_guarded_separator(source: &str) -> Vec<Edit> {
     statements(source).into_iter().filter_map(guarded).collect()
 }
 
-fn written(statement: &Statement, rewording: &Rewording) -> Option<Edit> {
+fn written(statement: &PrintCall, rewording: &Rewording) -> Option<Edit> {
     let range = statement.range.clone();
     let nothing = if statement.is_in_block { "" } else { "{}" };
     if rewording.is_dropped {

@@ -6,7 +6,7 @@ use tree_sitter::{Node, Tree};
 
 use super::{edit, named_children};
 use crate::lang::c::CGrammar;
-use crate::lang::repair::Change;
+use crate::lang::repair::RepairStep;
 use crate::lang::repair::common::comparison_not_repeated;
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 use crate::model::outcome::Cause;
@@ -46,13 +46,13 @@ pub fn scalars<'s>(tree: &Tree, source: &'s str) -> BTreeMap<&'s str, &'s str> {
 pub struct Finder<'s> {
     source: &'s str,
     pub scalars: BTreeMap<&'s str, &'s str>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<RepairStep>,
 }
 
 pub fn search(
     source: &str,
     visit: impl Fn(&mut Finder, Ancestor, &[Ancestor]) -> Option<()>,
-) -> Vec<Change> {
+) -> Vec<RepairStep> {
     let Some(tree) = parse(source, &CGrammar) else {
         return Vec::new();
     };
@@ -65,7 +65,7 @@ pub fn search(
     finder.changes
 }
 
-pub fn classic(source: &str) -> Vec<Change> {
+pub fn classic(source: &str) -> Vec<RepairStep> {
     let mut changes = search(source, |finder, here, above| match here.node.kind() {
         "assignment_expression" => finder.assignment(here.node, above),
         "binary_expression" => {
@@ -89,14 +89,14 @@ pub fn classic(source: &str) -> Vec<Change> {
         .cloned()
         .collect();
     if edits.len() > 1 {
-        changes.push(Change::of(edits, Some(Cause::UnsetVariable)));
+        changes.push(RepairStep::of(edits, Some(Cause::UnsetVariable)));
     }
     let stops = changes
         .iter()
         .filter(|change| change.cause == Some(Cause::IgnoresEndOfInput));
     let edits = Vec::from_iter(stops.flat_map(|change| change.edits.clone()));
     if edits.len() > 1 {
-        changes.push(Change::of(edits, Some(Cause::IgnoresEndOfInput)));
+        changes.push(RepairStep::of(edits, Some(Cause::IgnoresEndOfInput)));
     }
     // Stable, so that those with a name come first in source order.
     changes.sort_by_key(|change| change.cause.is_none());
@@ -127,7 +127,7 @@ impl<'s> Finder<'s> {
     }
 
     fn add(&mut self, edit: Edit, cause: Option<Cause>) -> Option<()> {
-        self.changes.push(Change::of(vec![edit], cause));
+        self.changes.push(RepairStep::of(vec![edit], cause));
         None
     }
 
@@ -268,7 +268,7 @@ impl<'s> Finder<'s> {
             (None, None) => declaration.node.byte_range(),
         };
         let moved = edit(end..end, format!(" {kind} {};", self.text(array)));
-        let change = Change::of(vec![edit(gone, ""), moved], Some(Cause::ArraySizedTooSoon));
+        let change = RepairStep::of(vec![edit(gone, ""), moved], Some(Cause::ArraySizedTooSoon));
         self.changes.push(change);
         None
     }
@@ -355,7 +355,7 @@ impl<'s> Finder<'s> {
         }
         let moves = tests.iter().zip(sorted);
         let edits = moves.map(|(place, test)| edit(place.byte_range(), self.text(test)));
-        let change = Change::of(edits.collect(), Some(Cause::IndexTestedLate));
+        let change = RepairStep::of(edits.collect(), Some(Cause::IndexTestedLate));
         self.changes.push(change);
         None
     }

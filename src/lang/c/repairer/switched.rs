@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::places::{self, Place, Shape};
+use super::places::{self, EditSite, SiteKind};
 use super::{blanks, edit};
-use crate::lang::repair::{Change, Switcher, edited};
+use crate::lang::repair::{RepairStep, Switcher, edited};
 use crate::lang::syntax::Edit;
 use crate::model::launch::{Program, Variant};
 use crate::model::outcome::Finding;
@@ -32,7 +32,7 @@ const SEVERAL: isize = -2;
 pub struct CSwitcher;
 
 impl Switcher for CSwitcher {
-    fn switched(&self, text: &str, changes: &[Change], is_held: &mut [bool]) -> String {
+    fn switched(&self, text: &str, changes: &[RepairStep], is_held: &mut [bool]) -> String {
         source(text, changes, is_held)
     }
 
@@ -50,7 +50,7 @@ impl Switcher for CSwitcher {
 }
 
 /// It holds the changes that are inside a place.
-fn source(source: &str, changes: &[Change], is_held: &mut [bool]) -> String {
+fn source(source: &str, changes: &[RepairStep], is_held: &mut [bool]) -> String {
     let mut places = places::openings(source);
     places.extend(places::find(source));
     let mut homes = vec![NOWHERE; changes.len() + 1];
@@ -93,7 +93,7 @@ fn source(source: &str, changes: &[Change], is_held: &mut [bool]) -> String {
     )
 }
 
-fn changed(source: &str, place: &Place, edits: &[&Edit]) -> String {
+fn changed(source: &str, place: &EditSite, edits: &[&Edit]) -> String {
     let start = place.range.start;
     let shifted: Vec<_> = (edits.iter())
         .map(|own| {
@@ -106,18 +106,18 @@ fn changed(source: &str, place: &Place, edits: &[&Edit]) -> String {
     edited(&source[place.range.clone()], &shifted)
 }
 
-fn switch(number: usize, place: &Place, own: &str, variants: &[(usize, String)]) -> String {
+fn switch(number: usize, place: &EditSite, own: &str, variants: &[(usize, String)]) -> String {
     let branch = |code: &str| match &place.shape {
-        Shape::Statement | Shape::Gap => format!("{{ {code} }}"),
-        Shape::Expression => format!("({code})"),
-        Shape::Condition | Shape::LoopCondition => format!("!!({code})"),
-        Shape::Unset(_) if code.is_empty() => "0".to_owned(),
-        Shape::Unset(name) => format!(
+        SiteKind::Statement | SiteKind::Gap => format!("{{ {code} }}"),
+        SiteKind::Expression => format!("({code})"),
+        SiteKind::Condition | SiteKind::LoopCondition => format!("!!({code})"),
+        SiteKind::Unset(_) if code.is_empty() => "0".to_owned(),
+        SiteKind::Unset(name) => format!(
             "({{ __typeof__({name}) bareme_new {code}; __builtin_memcpy(&{name}, &bareme_new, sizeof {name}); 0; }})"
         ),
     };
     let either = |test: &str, one: &str, other: &str| match place.shape {
-        Shape::Statement | Shape::Gap => format!("if ({test}) {one} else {other}"),
+        SiteKind::Statement | SiteKind::Gap => format!("if ({test}) {one} else {other}"),
         _ => format!("{test} ? {one} : {other}"),
     };
     let own = format!("\n#line 1\n{}", branch(own));
@@ -139,10 +139,10 @@ fn switch(number: usize, place: &Place, own: &str, variants: &[(usize, String)])
         ),
     };
     match place.shape {
-        Shape::Condition | Shape::LoopCondition => format!("bareme_turn() && ({all})"),
-        Shape::Gap | Shape::Unset(_) if variants.is_empty() => String::new(),
-        Shape::Statement | Shape::Gap => format!("{{ {all} }}"),
-        Shape::Expression => format!("({all})"),
-        Shape::Unset(_) => format!(", *bareme_{number} = ({all}, (void *) 0)"),
+        SiteKind::Condition | SiteKind::LoopCondition => format!("bareme_turn() && ({all})"),
+        SiteKind::Gap | SiteKind::Unset(_) if variants.is_empty() => String::new(),
+        SiteKind::Statement | SiteKind::Gap => format!("{{ {all} }}"),
+        SiteKind::Expression => format!("({all})"),
+        SiteKind::Unset(_) => format!(", *bareme_{number} = ({all}, (void *) 0)"),
     }
 }

@@ -1,6 +1,6 @@
 //! Rewrites a C source so that it tells where it goes, and which statement prints what.
 
-use super::places::{self, Place, Shape};
+use super::places::{self, EditSite, SiteKind};
 use super::{edit, prints};
 use crate::lang::repair::edited;
 
@@ -28,8 +28,8 @@ pub fn source(source: &str) -> String {
         let is_print = prints.iter().any(|print| print.place == number);
         let mark = format!("bareme_at({number}, {})", u8::from(is_print));
         let traced = match place.shape {
-            Shape::Statement => format!("{{ {mark}; {code} }}"),
-            Shape::LoopCondition => bounded(number, &format!("{mark}, ({code})"), &places),
+            SiteKind::Statement => format!("{{ {mark}; {code} }}"),
+            SiteKind::LoopCondition => bounded(number, &format!("{mark}, ({code})"), &places),
             _ => format!("({mark}, ({code}))"),
         };
         edits.push(edit(place.range.clone(), traced));
@@ -43,10 +43,10 @@ pub fn source(source: &str) -> String {
 
 /// A loop's condition, which stops the program after too many turns. It prints its variables if the
 /// state that it had halfway there comes back, since the loop is then stuck.
-fn bounded(number: usize, condition: &str, places: &[Place]) -> String {
+fn bounded(number: usize, condition: &str, places: &[EditSite]) -> String {
     let turns = format!("bareme_turns[{number}]");
     let goes_on = format!("(++{turns} < {MAX_TURNS} || bareme_stop())");
-    let Place {
+    let EditSite {
         variables,
         state: Some((state, end)),
         ..

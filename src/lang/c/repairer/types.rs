@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::prints::CONVERSION;
 use super::{edit, named_children};
 use crate::lang::c::CGrammar;
-use crate::lang::repair::Change;
+use crate::lang::repair::RepairStep;
 use crate::lang::syntax::{Edit, descendants, parse, text_of};
 
 /// A type, one that may have been needed, its conversion, and what in the source suggests it.
@@ -16,7 +16,7 @@ const RETYPINGS: [(&str, &str, &str, &[&str]); 4] = [
     ("int", "long", "ld", &["*=", " * "]),
 ];
 
-pub fn changes(source: &str) -> Vec<Change> {
+pub fn changes(source: &str) -> Vec<RepairStep> {
     let Some(tree) = parse(source, &CGrammar) else {
         return Vec::new();
     };
@@ -39,7 +39,7 @@ pub fn changes(source: &str) -> Vec<Change> {
             let calls = descendants(block).filter(|node| node.kind() == "argument_list");
             let mut edits = vec![edit(kind.byte_range(), new)];
             edits.extend(calls.flat_map(|call| conversions(call, source, &names, conversion)));
-            Some(Change::of(edits, None))
+            Some(RepairStep::of(edits, None))
         });
         changes.extend(retyped);
     }

@@ -4,17 +4,17 @@ use tree_sitter::Node;
 
 use super::slips::{Finder, search};
 use super::{edit, named_children};
-use crate::lang::repair::Change;
+use crate::lang::repair::RepairStep;
 use crate::lang::syntax::{Ancestor, descendants};
 use crate::model::outcome::Cause;
 
 /// Variables tried in the place of another.
 const MAX_SWAPS: usize = 5;
 
-pub fn find(source: &str) -> Vec<Change> {
+pub fn find(source: &str) -> Vec<RepairStep> {
     let shifts = search(source, |finder, here, _| finder.other_first_turn(here.node));
     let all_shifted = Vec::from_iter(shifts.iter().flat_map(|shift| shift.edits.clone()));
-    let all_shifted = (shifts.len() > 1).then(|| Change::of(all_shifted, None));
+    let all_shifted = (shifts.len() > 1).then(|| RepairStep::of(all_shifted, None));
     let mut changes = search(source, |finder, here, above| match here.node.kind() {
         "binary_expression" => finder.other_operation(here.node),
         "compound_statement" => finder.neighbours(here.node),
@@ -85,7 +85,7 @@ impl Finder<'_> {
             edit(first.byte_range(), number),
             edit(sign.byte_range(), comparison),
         ];
-        self.changes.push(Change::of(edits, None));
+        self.changes.push(RepairStep::of(edits, None));
         None
     }
 
@@ -181,7 +181,7 @@ impl Finder<'_> {
                         edit(pair[0].byte_range(), second),
                         edit(pair[1].byte_range(), first),
                     ];
-                    self.changes.push(Change::of(edits, None));
+                    self.changes.push(RepairStep::of(edits, None));
                 }
                 ("if_statement", "if_statement") if !first.contains("else") => {
                     let assignments =

@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use tree_sitter::{Node, Tree};
 
-use super::blanks::{OFFSETS, Test, Value};
+use super::blanks::{Condition, OFFSETS, Operand};
 use crate::lang::syntax::{descendants, text_of, walk};
 
 const MAX_VARIABLES: usize = 8;
@@ -225,7 +225,7 @@ impl<'s> Vocabulary<'s> {
     }
 
     /// The constants, then the terms, that could stand beside this word or in its place.
-    pub fn values_like(&self, word: &str, terms: &[&str]) -> Vec<Value> {
+    pub fn values_like(&self, word: &str, terms: &[&str]) -> Vec<Operand> {
         let companions = self.companions.get(word).cloned().unwrap_or_default();
         let is_named = self.names.contains(word) || !companions.is_disjoint(&self.names);
         let suits = |constant: &str| {
@@ -247,18 +247,18 @@ impl<'s> Vocabulary<'s> {
             .filter(|(_, term)| **term != word && self.is_text(term) == self.is_text(word));
         let constants = constants
             .into_iter()
-            .map(|constant| Value { term: 0, constant });
+            .map(|constant| Operand { term: 0, constant });
         constants
-            .chain(alike.map(|(term, _)| Value { term, constant: 0 }))
+            .chain(alike.map(|(term, _)| Operand { term, constant: 0 }))
             .collect()
     }
 
     /// The plainest first.
-    pub fn tests(&self, terms: &[&str]) -> Vec<Test> {
+    pub fn tests(&self, terms: &[&str]) -> Vec<Condition> {
         let (mut plain, mut others) = (Vec::new(), Vec::new());
         for (left, word) in (1..).zip(terms) {
             for right in self.values_like(word, terms) {
-                let test = |comparison, right| Test {
+                let test = |comparison, right| Condition {
                     left,
                     comparison,
                     right,
@@ -271,7 +271,7 @@ impl<'s> Vocabulary<'s> {
                     others.extend(["<", "!=", "=="].map(|sign| {
                         test(
                             sign,
-                            Value {
+                            Operand {
                                 constant: 2,
                                 ..right
                             },

@@ -122,10 +122,13 @@ impl<'a> Reader<'a> {
             }
             self.items.push(item);
             match node.child_by_field_name("body") {
-                Some(body) if node.kind() == "class_definition" && classes.matches("::").count() < MAX_NESTING => {
-                        let header = &self.source[node.start_byte()..body.start_byte()];
-                        let is_of_tests = header.contains("Test") || self.has_tests(body);
-                        self.read_block(body, &format!("{classes}{name}::"), is_of_tests);
+                Some(body)
+                    if node.kind() == "class_definition"
+                        && classes.matches("::").count() < MAX_NESTING =>
+                {
+                    let header = &self.source[node.start_byte()..body.start_byte()];
+                    let is_of_tests = header.contains("Test") || self.has_tests(body);
+                    self.read_block(body, &format!("{classes}{name}::"), is_of_tests);
                 }
                 Some(body) if node.kind() == "function_definition" && classes.is_empty() => {
                     self.functions.insert(name, body);

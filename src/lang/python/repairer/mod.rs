@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::PythonGrammar;
 use crate::lang::repair::common::{NodeKinds, Variables, comparison_not_repeated, named_children};
 use crate::lang::repair::loops::{deciding_names, names_in};
-use crate::lang::repair::{Assertion, Change, NEW_LINE, Repairer, edit};
+use crate::lang::repair::{Assertion, NEW_LINE, RepairStep, Repairer, edit};
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
 use crate::model::outcome::Cause;
 
@@ -45,7 +45,7 @@ const STUCK_TURNS: usize = 1000;
 pub struct PythonRepairer;
 
 impl Repairer for PythonRepairer {
-    fn slips(&self, source: &str) -> Vec<Change> {
+    fn slips(&self, source: &str) -> Vec<RepairStep> {
         let mut changes = search(source, |finder, here, above| match here.node.kind() {
             "return_statement" => finder.return_statement(here.node, above),
             "expression_statement" => finder.statement(here.node, above),
@@ -73,7 +73,7 @@ impl Repairer for PythonRepairer {
         changes
     }
 
-    fn unlikely_edits(&self, source: &str) -> Vec<Change> {
+    fn unlikely_edits(&self, source: &str) -> Vec<RepairStep> {
         let tree = parse(source, &PythonGrammar);
         let common = tree.map_or_else(Vec::new, |tree| KINDS.changes(&tree, source));
         let own = search(source, |finder, here, above| match here.node.kind() {
@@ -86,7 +86,7 @@ impl Repairer for PythonRepairer {
         [common, own].concat()
     }
 
-    fn inventions(&self, source: &str, _typed: &str) -> Vec<Change> {
+    fn inventions(&self, source: &str, _typed: &str) -> Vec<RepairStep> {
         search(source, |finder, here, above| {
             match above.last()?.node.kind() {
                 "function_definition" if here.field == "body" => {
@@ -167,13 +167,13 @@ fn exit_when_stuck(the_loop: Node, source: &str) -> Option<Edit> {
 struct Finder<'s> {
     source: &'s str,
     variables: Variables<'s>,
-    changes: Vec<Change>,
+    changes: Vec<RepairStep>,
 }
 
 fn search(
     source: &str,
     visit: impl Fn(&mut Finder, Ancestor, &[Ancestor]) -> Option<()>,
-) -> Vec<Change> {
+) -> Vec<RepairStep> {
     let Some(tree) = parse(source, &PythonGrammar) else {
         return Vec::new();
     };
@@ -200,7 +200,7 @@ impl<'s> Finder<'s> {
     }
 
     fn replace(&mut self, node: Node, text: impl Into<String>, cause: Option<Cause>) -> Option<()> {
-        self.changes.push(Change::replacing(node, text, cause));
+        self.changes.push(RepairStep::replacing(node, text, cause));
         None
     }
 
@@ -222,7 +222,7 @@ impl<'s> Finder<'s> {
             }
             at += line.len();
         }
-        self.changes.push(Change::of(edits, cause));
+        self.changes.push(RepairStep::of(edits, cause));
         None
     }
 
@@ -362,7 +362,7 @@ impl<'s> Finder<'s> {
         for ranges in unknown.values().filter(|ranges| ranges.len() > 1) {
             for name in &known {
                 let edits = ranges.iter().map(|range| edit(range.clone(), *name));
-                self.changes.push(Change::of(edits.collect(), None));
+                self.changes.push(RepairStep::of(edits.collect(), None));
             }
         }
         None
@@ -387,7 +387,7 @@ impl<'s> Finder<'s> {
             let edits = uses
                 .iter()
                 .map(|leaf| edit(leaf.byte_range(), format!("my_{name}")));
-            let change = Change::of(edits.collect(), Some(Cause::VariableHidesFunction));
+            let change = RepairStep::of(edits.collect(), Some(Cause::VariableHidesFunction));
             self.changes.push(change);
         }
         None
@@ -455,7 +455,7 @@ impl<'s> Finder<'s> {
         let edits = Vec::from_iter(returns);
         if edits.len() > 1 {
             self.changes
-                .push(Change::of(edits, Some(Cause::PrintsInsteadOfReturning)));
+                .push(RepairStep::of(edits, Some(Cause::PrintsInsteadOfReturning)));
         }
         None
     }
@@ -551,7 +551,7 @@ impl<'s> Finder<'s> {
         let line_break = format!("{NEW_LINE}{}", self.indentation(first)?);
         let mut insert = |at: usize, text: String, cause| {
             self.changes
-                .push(Change::of(vec![edit(at..at, text)], cause))
+                .push(RepairStep::of(vec![edit(at..at, text)], cause))
         };
         let names = KINDS.in_scope(&self.variables, above, first.start_byte());
         for name in names {
@@ -572,7 +572,7 @@ impl<'s> Finder<'s> {
                     format!("{line_break}return {value}"),
                 );
                 self.changes
-                    .push(Change::of(vec![edit], Some(Cause::MissingReturn)));
+                    .push(RepairStep::of(vec![edit], Some(Cause::MissingReturn)));
             }
         }
         None

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::lang::diagnostics::{self, MAX_WARNINGS};
-use crate::lang::tool::Output;
+use crate::lang::tool::ToolOutput;
 use crate::model::outcome::{Fact, Finding};
 
 pub const AS_JSON: &str = "--error-format=json";
@@ -11,7 +11,7 @@ pub const AS_JSON: &str = "--error-format=json";
 /// What one call of rustc said.
 pub struct Report {
     /// With the text that rustc would have shown to a person.
-    pub output: Output,
+    pub output: ToolOutput,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -58,7 +58,7 @@ impl Diagnostic {
 }
 
 impl Report {
-    pub fn of(mut output: Output) -> Self {
+    pub fn of(mut output: ToolOutput) -> Self {
         let (mut text, mut diagnostics) = (String::new(), Vec::new());
         for line in output.text.lines() {
             match serde_json::from_str::<Diagnostic>(line) {
@@ -158,7 +158,7 @@ mod tests {
         });
         let summary =
             json!({"message": "aborting due to 1 previous error", "level": "error", "spans": []});
-        let report = Report::of(Output {
+        let report = Report::of(ToolOutput {
             time: crate::lang::tool::DEFAULT_TIME,
             exit: Exit::Code(1),
             text: format!("{error}\n{summary}\n{{\"message\": \"cut sh"),

@@ -4,7 +4,9 @@
 use std::sync::PoisonError;
 
 use super::{COMPARISON, MODULE, crates};
-use crate::lang::frameworks::{Comparison, TESTS_FOLDER, TestFiles, misfits, rewrite_comparisons};
+use crate::lang::frameworks::{
+    FailedComparison, TESTS_FOLDER, TestFiles, misfits, rewrite_comparisons,
+};
 use crate::lang::rust::project::Project;
 use crate::lang::rust::{RustGrammar, defines_main};
 use crate::lang::syntax::{Grammar, Token, find_sequence};
@@ -229,13 +231,13 @@ fn imports_its_parent(tokens: &[Token]) -> bool {
 /// Makes `assert!(a == b)` show both sides, and each assertion the standard library's, whatever
 /// macros the student defines.
 fn with_both_values(source: &str) -> String {
-    let write = |Comparison {
+    let write = |FailedComparison {
                      text,
                      left,
                      sign,
                      right,
                      ..
-                 }: &Comparison| {
+                 }: &FailedComparison| {
         let show = |side| format!("(&crate::bareme_libtest::Operand({side})).bareme_show()");
         format!(
             "match (&({left}), &({right})) {{ (left, right) => if !(*left {sign} *right) {{ \

@@ -7,8 +7,8 @@ use tree_sitter::Node;
 
 use super::RustGrammar;
 use crate::lang::frameworks::{
-    Framework, Item, ItemKind, Reach, Request, TestReport, TestResult, beside, failure, mentions,
-    teachers_name,
+    Framework, Item, ItemKind, Reach, TestReport, TestRequest, TestResult, beside, failure,
+    mentions, teachers_name,
 };
 use crate::lang::syntax::{Grammar, descendants, parse, text_of};
 use crate::model::launch::Setup;
@@ -75,7 +75,7 @@ impl Framework for Libtest {
         true
     }
 
-    fn ask(&self, request: &Request, setup: &mut Setup) {
+    fn ask(&self, request: &TestRequest, setup: &mut Setup) {
         let Some(tests) = request.tests else {
             setup.args = ["--list", "--format=terse"].map(str::to_owned).into();
             return;
@@ -101,7 +101,7 @@ impl Framework for Libtest {
         ));
     }
 
-    fn read(&self, request: &Request, record: &Record) -> TestReport {
+    fn read(&self, request: &TestRequest, record: &Record) -> TestReport {
         let output = record.turns.last().map_or("", |turn| &turn.output);
         let mut report = TestReport::default();
         let Some([name]) = request.tests else {
@@ -146,7 +146,7 @@ impl Framework for Libtest {
 }
 
 /// From the last panic before the closing test's, or else from the harness's own note.
-fn cause(output: &str, errors: &str, request: &Request) -> Finding {
+fn cause(output: &str, errors: &str, request: &TestRequest) -> Finding {
     if let Some((_, note)) = output
         .rsplit_once("note: test did not panic")
         .or(output.rsplit_once("note: panic did not contain"))

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Answer, Form};
+use super::{Answer, NumberForm};
 use crate::text::dialogue::{Number, fold, numbers};
 
 /// Text read on each side of a number.
@@ -42,7 +42,7 @@ pub struct Claim {
     /// As printed.
     pub text: String,
     pub number: Number,
-    pub form: Form,
+    pub form: NumberForm,
     /// The two numbers of a fraction.
     pub terms: Option<(Number, Number)>,
     /// Folded: the text since the last number, and that up to the end of the line.
@@ -53,7 +53,7 @@ pub struct Claim {
 }
 
 #[derive(Debug)]
-pub struct Line {
+pub struct ReadLine {
     /// Folded.
     pub text: String,
     pub claims: Vec<Claim>,
@@ -61,7 +61,7 @@ pub struct Line {
     pub is_last_of_its_shape: bool,
 }
 
-pub fn lines(output: &str, answer: &Answer) -> Vec<Line> {
+pub fn lines(output: &str, answer: &Answer) -> Vec<ReadLine> {
     let folded = fold(output);
     let printed: Vec<_> = folded
         .lines()
@@ -85,7 +85,7 @@ pub fn lines(output: &str, answer: &Answer) -> Vec<Line> {
         } else {
             line.to_owned()
         };
-        lines.push(Line {
+        lines.push(ReadLine {
             claims: claims(&text, answer),
             text,
             is_in_table: counts[&shapes[index]] >= TABLE_ROWS,
@@ -104,7 +104,7 @@ fn claims(line: &str, answer: &Answer) -> Vec<Claim> {
         let mut claim = Claim {
             text: String::new(),
             number: number.clone(),
-            form: Form::Decimal,
+            form: NumberForm::Decimal,
             terms: None,
             label: line[label_start..number.range.start].to_owned(),
             rest: String::new(),
@@ -112,7 +112,7 @@ fn claims(line: &str, answer: &Answer) -> Vec<Claim> {
         };
         at += 1;
         if let Some(bottom) = numbers.get(at)
-            && answer.reads(Form::Fraction)
+            && answer.reads(NumberForm::Fraction)
             && make_fraction(&mut claim, bottom, line, answer)
         {
             at += 1;
@@ -120,7 +120,7 @@ fn claims(line: &str, answer: &Answer) -> Vec<Claim> {
         let range = claim.number.range.clone();
         claim.text = line[range.clone()].to_owned();
         claim.rest = after(line, &range).to_owned();
-        if claim.form == Form::Decimal && answer.reads(Form::Percent) {
+        if claim.form == NumberForm::Decimal && answer.reads(NumberForm::Percent) {
             make_percentage(&mut claim, before(line, &range), answer);
         }
         if !OPERATOR_BEFORE.is_match(before(line, &range)) && !OPERATOR_AFTER.is_match(&claim.rest)
@@ -172,7 +172,7 @@ fn make_fraction(claim: &mut Claim, bottom: &Number, line: &str, answer: &Answer
         return false;
     }
     claim.number = number;
-    claim.form = Form::Fraction;
+    claim.form = NumberForm::Fraction;
     claim.terms = Some((top, bottom.clone()));
     true
 }
@@ -196,6 +196,6 @@ fn make_percentage(claim: &mut Claim, before: &str, answer: &Answer) {
         return;
     };
     claim.number = number;
-    claim.form = Form::Percent;
+    claim.form = NumberForm::Percent;
     claim.text.push_str(sign);
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::messages::{Message, message};
 use crate::text::dialogue::{Number, fold, numbers};
-use claims::{Claim, Line, patterns};
+use claims::{Claim, ReadLine, patterns};
 
 /// A long listing comes before the answer, so only the end of the output is read.
 const MAX_TEXT: usize = 20_000;
@@ -31,7 +31,7 @@ patterns! {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Form {
+pub enum NumberForm {
     Decimal,
     Percent,
     Fraction,
@@ -44,7 +44,7 @@ pub struct Answer {
     value: f64,
     /// The numerator and denominator, if it was written as a fraction.
     terms: Option<(f64, f64)>,
-    pub forms: Vec<Form>,
+    pub forms: Vec<NumberForm>,
     /// The fewest decimals of a value that is rounded.
     pub decimals: u8,
     /// The numbers of the question, which a program may repeat.
@@ -55,7 +55,7 @@ pub struct Answer {
 
 /// Each text is the value as the program printed it.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Statement {
+pub enum Stated {
     /// `is_exact` when it has more right digits than an estimate would.
     Right {
         is_exact: bool,
@@ -69,7 +69,7 @@ pub enum Statement {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum Rightness {
     Right,
     TooCoarse,
     OtherForm,
@@ -93,12 +93,12 @@ impl Answer {
             return Err(message!("answer-bad-value", value = text));
         };
         let is_share = percent.is_some() || (0.0 < value && value < 1.0);
-        let mut forms = vec![Form::Decimal];
+        let mut forms = vec![NumberForm::Decimal];
         if is_share {
-            forms.push(Form::Percent);
+            forms.push(NumberForm::Percent);
         }
         if is_share || terms.is_some() {
-            forms.push(Form::Fraction);
+            forms.push(NumberForm::Fraction);
         }
         Ok(Self {
             text: text.trim().to_owned(),
@@ -122,14 +122,14 @@ impl Answer {
     /// The first form accepted, on a value that does not give the answer away.
     pub fn example(&self) -> String {
         let example = match self.forms.first() {
-            Some(Form::Percent) => "37.5 %",
-            Some(Form::Fraction) => "3/8",
+            Some(NumberForm::Percent) => "37.5 %",
+            Some(NumberForm::Fraction) => "3/8",
             _ => "0.375",
         };
         example.to_owned()
     }
 
-    pub fn read(&self, output: &str) -> Statement {
+    pub fn read(&self, output: &str) -> Stated {
         let output = &output[output.ceil_char_boundary(output.len().saturating_sub(MAX_TEXT))..];
         let output = self.ungrouped(&fold(output));
         let mut lines = claims::lines(&output, self);
@@ -138,7 +138,7 @@ impl Answer {
         for line in &lines {
             for claim in &line.claims {
                 let standing = self.standing(claim, line);
-                if standing != Standing::Right {
+                if standing != Rightness::Right {
                     others.push((standing, claim, line));
                 } else if !line.is_in_table || self.is_answer_row(line) {
                     right.push((claim, line));
@@ -147,66 +147,66 @@ impl Answer {
                 }
             }
         }
-        let last = |wanted: &dyn Fn(Standing, &Claim, &Line) -> bool| {
+        let last = |wanted: &dyn Fn(Rightness, &Claim, &ReadLine) -> bool| {
             let mut found = others
                 .iter()
                 .filter(|(standing, claim, line)| wanted(*standing, claim, line));
             found.next_back().map(|(_, claim, _)| claim.text.clone())
         };
         let rival = last(&|standing, claim, line| {
-            standing == Standing::Other && !line.is_in_table && self.is_rival(claim, line, &right)
+            standing == Rightness::Other && !line.is_in_table && self.is_rival(claim, line, &right)
         });
         let other_result = last(&|standing, claim, line| {
-            standing == Standing::Other
+            standing == Rightness::Other
                 && claim.is_result
                 && !self.is_given(claim)
                 && !ASIDE.is_match(&line.text)
         });
         if let Some(found) = rival {
-            return Statement::Wrong(found);
+            return Stated::Wrong(found);
         }
         if !right.is_empty() {
             let is_in_passing = right
                 .iter()
                 .all(|(claim, _)| self.is_given(claim) && !claim.is_result);
             if is_in_passing && other_result.is_some() {
-                return Statement::AmongOthers;
+                return Stated::AmongOthers;
             }
             let is_exact = right
                 .iter()
                 .any(|(claim, _)| claim.number.step <= EXACT * self.value.abs());
-            return Statement::Right { is_exact };
+            return Stated::Right { is_exact };
         }
         if let Some(found) =
-            last(&|standing, _, line| standing == Standing::OtherForm && !line.is_in_table)
+            last(&|standing, _, line| standing == Rightness::OtherForm && !line.is_in_table)
         {
-            Statement::OtherForm(found)
+            Stated::OtherForm(found)
         } else if let Some(found) =
-            last(&|standing, _, line| standing == Standing::TooCoarse && !line.is_in_table)
+            last(&|standing, _, line| standing == Rightness::TooCoarse && !line.is_in_table)
         {
-            Statement::TooCoarse(found)
-        } else if self.forms.contains(&Form::Fraction) && self.states_whole_first(&output) {
-            Statement::Right { is_exact: true }
+            Stated::TooCoarse(found)
+        } else if self.forms.contains(&NumberForm::Fraction) && self.states_whole_first(&output) {
+            Stated::Right { is_exact: true }
         } else if is_in_table {
-            Statement::AmongOthers
+            Stated::AmongOthers
         } else if self.is_share() {
-            last(&|_, claim, _| claim.form != Form::Decimal || claim.number.step < 1.0)
-                .map_or(Statement::Absent, Statement::Wrong)
+            last(&|_, claim, _| claim.form != NumberForm::Decimal || claim.number.step < 1.0)
+                .map_or(Stated::Absent, Stated::Wrong)
         } else {
             let any_other = || last(&|_, claim, _| !self.is_given(claim));
             other_result
                 .or_else(any_other)
-                .map_or(Statement::Absent, Statement::Wrong)
+                .map_or(Stated::Absent, Stated::Wrong)
         }
     }
 
     /// A probability or a rate: any other share on the page competes with it.
     fn is_share(&self) -> bool {
-        self.forms.contains(&Form::Percent) && (0.0..=1.0).contains(&self.value)
+        self.forms.contains(&NumberForm::Percent) && (0.0..=1.0).contains(&self.value)
     }
 
     /// With 14 expected, "14/20" and "14 %" hold a plain 14.
-    fn reads(&self, form: Form) -> bool {
+    fn reads(&self, form: NumberForm) -> bool {
         self.forms.contains(&form) || (0.0 < self.value && self.value < 1.0)
     }
 
@@ -220,7 +220,7 @@ impl Answer {
     }
 
     fn is_given(&self, claim: &Claim) -> bool {
-        claim.form == Form::Decimal && self.given.contains(&claim.number.value)
+        claim.form == NumberForm::Decimal && self.given.contains(&claim.number.value)
     }
 
     /// Closes up "3 628 800" and "3,628,800" where that is the answer's whole part.
@@ -238,7 +238,7 @@ impl Answer {
     }
 
     /// Where words of `about` label some values, the rest of the output is about other things.
-    fn keep_labelled(&self, lines: &mut [Line]) {
+    fn keep_labelled(&self, lines: &mut [ReadLine]) {
         let is_about = |text: &str| self.about.iter().any(|word| text.contains(&fold(word)));
         if !lines
             .iter()
@@ -266,66 +266,66 @@ impl Answer {
         }
     }
 
-    fn standing(&self, claim: &Claim, line: &Line) -> Standing {
+    fn standing(&self, claim: &Claim, line: &ReadLine) -> Rightness {
         let number = &claim.number;
         let mut standing = self.precision(number, self.value);
         if let Some((top, bottom)) = &claim.terms
             && top.value == 1.0
-            && standing == Standing::Other
+            && standing == Rightness::Other
             && bottom.shows(1.0 / self.value)
         {
             // "1 chance sur 2,7" is as good as a decimal, and "1 sur 3" is only close.
             standing = if bottom.step < 1.0 {
-                Standing::Right
+                Rightness::Right
             } else {
-                Standing::TooCoarse
+                Rightness::TooCoarse
             };
         }
-        if standing == Standing::Other
+        if standing == Rightness::Other
             && self.is_share()
             && OPPOSITE.is_match(&line.text)
             && number.value < 1.0
         {
             standing = self.precision(number, 1.0 - self.value);
         }
-        if standing == Standing::Right && !self.forms.contains(&claim.form) {
-            return Standing::OtherForm;
+        if standing == Rightness::Right && !self.forms.contains(&claim.form) {
+            return Rightness::OtherForm;
         }
         standing
     }
 
-    fn precision(&self, number: &Number, exact: f64) -> Standing {
+    fn precision(&self, number: &Number, exact: f64) -> Rightness {
         if (number.value - exact).abs() <= 1e-12 * exact.abs() {
-            return Standing::Right;
+            return Rightness::Right;
         }
         // A whole answer has no digits to round away, short of an exponent.
         let is_whole = exact.fract() == 0.0 && number.step <= 1.0;
         if is_whole || number.value == 0.0 || !number.shows(exact) {
-            return Standing::Other;
+            return Rightness::Other;
         }
         let has_decimals = number.step <= 1.5 * 0.1f64.powi(self.decimals.into());
         let has_exponent = number.step > 1.0 && number.step * 100.0 <= exact.abs();
         if (has_decimals && number.step * 2.0 < exact.abs()) || has_exponent {
-            Standing::Right
+            Rightness::Right
         } else {
-            Standing::TooCoarse
+            Rightness::TooCoarse
         }
     }
 
     /// The row that a running count ends on, or that names the question.
-    fn is_answer_row(&self, line: &Line) -> bool {
+    fn is_answer_row(&self, line: &ReadLine) -> bool {
         let is_bare = !line
             .text
             .contains(|c: char| c.is_alphabetic() || ":=/%".contains(c));
         (line.is_last_of_its_shape && !is_bare) || self.names_a_given(line)
     }
 
-    fn names_a_given(&self, line: &Line) -> bool {
+    fn names_a_given(&self, line: &ReadLine) -> bool {
         line.claims.iter().any(|claim| self.is_given(claim))
     }
 
     /// Whether a value that is not the answer is offered as the answer.
-    fn is_rival(&self, claim: &Claim, line: &Line, right: &[(&Claim, &Line)]) -> bool {
+    fn is_rival(&self, claim: &Claim, line: &ReadLine, right: &[(&Claim, &ReadLine)]) -> bool {
         if self.is_share() {
             return self.is_rival_share(claim, line, right);
         }
@@ -335,7 +335,7 @@ impl Answer {
             return false;
         }
         let is_the_result = claim.is_result && NAMES_THE_RESULT.is_match(&claim.label);
-        let competes = |&(right, its_line): &(&Claim, &Line)| {
+        let competes = |&(right, its_line): &(&Claim, &ReadLine)| {
             let is_beside = std::ptr::eq(line, its_line);
             let (first, second) = (&right.number.range, &claim.number.range);
             let between = if !is_beside {
@@ -352,7 +352,7 @@ impl Answer {
                 && !right.is_result
                 && first.end <= second.start
                 && self.is_given(right);
-            let is_bare = |line: &Line| {
+            let is_bare = |line: &ReadLine| {
                 !line
                     .text
                     .contains(|c: char| c.is_alphabetic() || ":=".contains(c))
@@ -365,7 +365,12 @@ impl Answer {
         (is_the_result && !right.is_empty()) || right.iter().any(competes)
     }
 
-    fn is_rival_share(&self, claim: &Claim, line: &Line, right: &[(&Claim, &Line)]) -> bool {
+    fn is_rival_share(
+        &self,
+        claim: &Claim,
+        line: &ReadLine,
+        right: &[(&Claim, &ReadLine)],
+    ) -> bool {
         let value = claim.number.value;
         let is_known = self.is_given(claim)
             || self
@@ -378,18 +383,18 @@ impl Answer {
             && ENDS_HERE.is_match(&claim.rest)
             && !NAMES_A_COUNT.is_match(&claim.label);
         // 6 alone is a count, but "6/36 = 6" is false.
-        let is_said_to_equal = |&(right, its_line): &(&Claim, &Line)| {
+        let is_said_to_equal = |&(right, its_line): &(&Claim, &ReadLine)| {
             let between = line
                 .text
                 .get(right.number.range.end..claim.number.range.start);
             std::ptr::eq(line, its_line) && between.is_some_and(|text| text.trim() == "=")
         };
         let is_a_share = match claim.form {
-            Form::Decimal if is_known => {
+            NumberForm::Decimal if is_known => {
                 ENDS_HERE.is_match(&claim.rest) && right.iter().any(is_said_to_equal)
             }
-            Form::Decimal => is_the_result || (claim.number.step < 1.0 && value <= 1.0),
-            Form::Percent | Form::Fraction => true,
+            NumberForm::Decimal => is_the_result || (claim.number.step < 1.0 && value <= 1.0),
+            NumberForm::Percent | NumberForm::Fraction => true,
         };
         let is_the_whole = value == 1.0 && (claim.terms.is_some() || line.text.contains("total"));
         is_a_share
@@ -399,12 +404,12 @@ impl Answer {
     }
 
     /// A line that names a number which neither the question nor the right answer does, as "P(18) = 0.5 %".
-    fn is_another_question(&self, line: &Line, right: &[(&Claim, &Line)]) -> bool {
-        let names = |line: &Line| -> Vec<f64> {
+    fn is_another_question(&self, line: &ReadLine, right: &[(&Claim, &ReadLine)]) -> bool {
+        let names = |line: &ReadLine| -> Vec<f64> {
             let plain = line
                 .claims
                 .iter()
-                .filter(|claim| claim.form == Form::Decimal && claim.number.step == 1.0);
+                .filter(|claim| claim.form == NumberForm::Decimal && claim.number.step == 1.0);
             let in_label = plain.filter(|claim| !ENDS_HERE.is_match(&claim.rest));
             in_label.map(|claim| claim.number.value).collect()
         };

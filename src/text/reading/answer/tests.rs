@@ -3,7 +3,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
-fn read(value: &str, given: &[f64], output: &str) -> Statement {
+fn read(value: &str, given: &[f64], output: &str) -> Stated {
     let mut answer = Answer::parse(value).unwrap();
     answer.given = given.to_vec();
     answer.read(output)
@@ -14,7 +14,7 @@ fn assert_right(value: &str, given: &[f64], outputs: &[&str]) {
     for output in outputs {
         let statement = read(value, given, output);
         assert!(
-            matches!(statement, Statement::Right { .. }),
+            matches!(statement, Stated::Right { .. }),
             "{output}: {statement:?}"
         );
     }
@@ -25,7 +25,7 @@ fn assert_wrong(value: &str, given: &[f64], outputs: &[(&str, &str)]) {
     for (output, found) in outputs {
         assert_eq!(
             read(value, given, output),
-            Statement::Wrong((*found).to_owned()),
+            Stated::Wrong((*found).to_owned()),
             "{output}"
         );
     }
@@ -122,43 +122,40 @@ fn a_wrong_number_offered_as_the_answer_is_wrong() {
 
 #[test]
 fn what_is_neither_right_nor_wrong_says_why() {
-    assert_eq!(read("6/36", &[], "0.2"), Statement::TooCoarse("0.2".into()));
+    assert_eq!(read("6/36", &[], "0.2"), Stated::TooCoarse("0.2".into()));
     assert_eq!(
         read("12.5", &[], "Moyenne : 12"),
-        Statement::TooCoarse("12".into())
+        Stated::TooCoarse("12".into())
     );
-    assert_eq!(read("6/36", &[], "Il y a 6 cas."), Statement::Absent);
-    assert_eq!(read("55", &[10.0], "Somme jusqu'à 10 :"), Statement::Absent);
-    assert_eq!(read("55", &[], "53\n54\n55"), Statement::AmongOthers);
+    assert_eq!(read("6/36", &[], "Il y a 6 cas."), Stated::Absent);
+    assert_eq!(read("55", &[10.0], "Somme jusqu'à 10 :"), Stated::Absent);
+    assert_eq!(read("55", &[], "53\n54\n55"), Stated::AmongOthers);
     let table = "6 : 0.139\n7 : 0.167\n8 : 0.139";
-    assert_eq!(read("6/36", &[], table), Statement::AmongOthers);
+    assert_eq!(read("6/36", &[], table), Stated::AmongOthers);
     assert_right("6/36", &[7.0], &[table]);
 }
 
 #[test]
 fn forms_labels_and_exactness_are_told() {
     let mut share = Answer::parse("25%").unwrap();
-    share.forms = vec![Form::Percent];
-    assert_eq!(share.read("0.25"), Statement::OtherForm("0.25".into()));
+    share.forms = vec![NumberForm::Percent];
+    assert_eq!(share.read("0.25"), Stated::OtherForm("0.25".into()));
 
     let mut area = Answer::parse("12").unwrap();
     area.about = vec!["Aire".to_owned()];
     assert_eq!(
         area.read("Aire : 14, périmètre : 12"),
-        Statement::Wrong("14".into())
+        Stated::Wrong("14".into())
     );
     assert!(matches!(
         area.read("Périmètre : 14\nAire : 12"),
-        Statement::Right { .. }
+        Stated::Right { .. }
     ));
 
-    assert_eq!(
-        read("6/36", &[], "0.17"),
-        Statement::Right { is_exact: false }
-    );
+    assert_eq!(read("6/36", &[], "0.17"), Stated::Right { is_exact: false });
     assert_eq!(
         read("6/36", &[], "0.166667"),
-        Statement::Right { is_exact: true }
+        Stated::Right { is_exact: true }
     );
     for value in ["", "1/0", "six", "inf"] {
         assert!(Answer::parse(value).is_err(), "{value}");
@@ -176,7 +173,7 @@ proptest! {
             let mut answer = Answer::parse(value).unwrap();
             answer.decimals = 5;
             answer.about.extend(labelled.then(|| "aire".to_owned()));
-            let is_right = matches!(answer.read(&output), Statement::Right { .. });
+            let is_right = matches!(answer.read(&output), Stated::Right { .. });
             prop_assert!(!is_right || output.contains('9'));
         }
     }
