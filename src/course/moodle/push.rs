@@ -1,7 +1,7 @@
 //! Sends marks and feedback back. Each save notifies a student and replaces what Moodle has, so one is
 //! made only where it changes something that nobody else has changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::api::{self, Assignment, Flags, Grade, Save};
 use super::manifest::{Manifest, Person};
@@ -49,8 +49,9 @@ struct RemoteState {
     grades: BTreeMap<u64, Grade>,
     flags: BTreeMap<u64, Flags>,
     unlisted: Vec<u64>,
-    /// Those who were late at the pull, and whose due date is now later.
-    given_time: Vec<u64>,
+    /// The ids of the hand-ins whose lateness may no longer be what was pulled. A team shares its
+    /// members' extensions.
+    redated: BTreeSet<String>,
 }
 
 impl RemoteState {
@@ -64,21 +65,35 @@ impl RemoteState {
                 .get(&api::hand_in_id(assignment, user))
                 .map(|one| one.version())
         };
-        let mut given_time = Vec::new();
-        for person in &pulled.people {
-            if let (Some(due), Some(hand_in)) = (person.due, pulled.hand_ins.get(&person.hand_in))
-                && hand_in.time > due
-                && users.iter().any(|user| user.id == person.user)
-            {
-                // 0 is no due date at all.
-                let now = session.due_date(assignment.id, person.user)?;
-                given_time.extend((now > due || now == 0).then_some(person.user));
+        let (flags, mut redated) = (session.flags(assignment.id)?, BTreeSet::new());
+        let is_enrolled = |person: &&Person| users.iter().any(|user| user.id == person.user);
+        for person in pulled.people.iter().filter(is_enrolled) {
+            let Some(hand_in) = pulled.hand_ins.get(&person.hand_in) else {
+                continue;
+            };
+            let (before, is_late) = (
+                person.due.unwrap_or(0),
+                person.due.is_some_and(|due| hand_in.time > due),
+            );
+            // An override takes a request a student, and matters to few.
+            let due = if is_late || person.due != pulled.due {
+                session.due_date(assignment.id, person.user)?
+            } else {
+                assignment.duedate
+            };
+            let now = due.max(
+                flags
+                    .get(&person.user)
+                    .map_or(0, |one| one.extensionduedate),
+            );
+            if now != before && (is_late || (1..hand_in.time).contains(&now)) {
+                redated.insert(person.hand_in.clone());
             }
         }
         Ok(Self {
-            given_time,
+            redated,
             hand_ins: users.iter().map(|user| (user.id, version(user))).collect(),
-            flags: session.flags(assignment.id)?,
+            flags,
             grades: session.grades(assignment.id, &unlisted)?,
             unlisted,
         })
@@ -166,10 +181,8 @@ impl<'a> PushPlan<'a> {
                 PushAction::AwaitsReview
             });
         };
-        let flags = self.state.flags.get(&person.user);
-        let is_extended = self.state.given_time.contains(&person.user)
-            || flags.is_some_and(|flags| flags.extensionduedate > person.due.unwrap_or(0));
-        if is_extended || version.as_ref() != self.pulled_version(person) {
+        let is_redated = self.state.redated.contains(&person.hand_in);
+        if is_redated || version.as_ref() != self.pulled_version(person) {
             return Ok(PushAction::HandInChanged);
         }
         if self.state.unlisted.contains(&person.user) && self.is_unreleased(person.user) {

@@ -23,8 +23,9 @@ pub struct CodeReader<'a> {
 
 pub struct OwnCode {
     pub own: Vec<Placed>,
-    /// None where a likeness would mean nothing.
-    pub features: Option<Vec<Feature>>,
+    pub features: Vec<Feature>,
+    /// A likeness would mean nothing. It still tells what is usual in the class.
+    pub is_trivial: bool,
 }
 
 pub struct Placed {
@@ -84,8 +85,9 @@ impl<'a> CodeReader<'a> {
         let size: usize = own.iter().map(|one| one.statement.size).sum();
         OwnCode {
             own,
+            features: all,
             // A program that makes no choice, such as one that prints a figure, has one right form.
-            features: (chooses && size >= LEAST_SIZE).then_some(all),
+            is_trivial: !chooses || size < LEAST_SIZE,
         }
     }
 }

@@ -25,7 +25,7 @@ use super::worksheet::Worksheet;
 use crate::model::outcome::class::{Column, Heading, Source, Work};
 use crate::model::outcome::similarity::{Author, Match, SimilarPair};
 use crate::model::outcome::{Diff, ExerciseOutcome, Kind, Outcome};
-use code::CodeReader;
+use code::{CodeReader, OwnCode};
 pub use passages::Passage;
 use scores::{FeatureIndex, Fingerprint};
 
@@ -129,10 +129,15 @@ impl<'a> Corpus<'a> {
                 sources,
                 wrong_answers,
             }) = work.remove(programs.id)
-                && let Some(features) = programs.reader.read(&sources).features
             {
+                let OwnCode {
+                    features,
+                    is_trivial,
+                    ..
+                } = programs.reader.read(&sources);
                 programs.fingerprints.push(Fingerprint {
                     features,
+                    is_trivial,
                     wrong_answers,
                 });
                 programs

@@ -20,6 +20,8 @@ const MOST_NEIGHBOURS: usize = 8;
 
 pub struct Fingerprint {
     pub features: Vec<Feature>,
+    /// It is in no pair.
+    pub is_trivial: bool,
     /// A digest.
     pub wrong_answers: Option<String>,
 }
@@ -110,7 +112,10 @@ impl<'a> FeatureIndex<'a> {
         let nearest = |one: usize| {
             let mut near: Vec<_> = self.scores(one).into_iter().enumerate().collect();
             near.retain(|&(other, score)| {
-                score.value >= threshold && other != one && may_pair(one, other)
+                score.value >= threshold
+                    && other != one
+                    && !self.programs[other].is_trivial
+                    && may_pair(one, other)
             });
             near.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
             let near = near.into_iter().take(MOST_NEIGHBOURS);
@@ -118,6 +123,7 @@ impl<'a> FeatureIndex<'a> {
         };
         (0..self.programs.len())
             .into_par_iter()
+            .filter(|&one| !self.programs[one].is_trivial)
             .flat_map_iter(nearest)
             .collect()
     }

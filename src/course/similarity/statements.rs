@@ -52,7 +52,9 @@ fn runs<'a>(tokens: &'a [Token], lexicon: &Lexicon) -> Vec<&'a [Token]> {
             let lines_count = lexicon.phrasing.lines_end_statements && brackets.is_empty();
             before.line < token.line && (lines_count || before.in_directive || token.in_directive)
         });
-        let is_body = ended_a_condition && token.kind == TokenKind::Word;
+        let starts_statement =
+            token.kind == TokenKind::Word || matches!(&*token.text, "*" | "++" | "--");
+        let is_body = ended_a_condition && starts_statement;
         let is_separator = lexicon.phrasing.separators.contains(&&*token.text);
         if is_separator || starts_line || is_body || at - start >= MOST_TOKENS {
             runs.push(&tokens[start..at]);

@@ -29,9 +29,13 @@ fn fingerprints(given: &[String], class: &[Vec<String>]) -> Vec<Fingerprint> {
         ..Column::default()
     };
     let reader = CodeReader::new(&column);
-    let fingerprint = |lines: &Vec<String>| Fingerprint {
-        features: reader.read(&source(lines)).features.unwrap_or_default(),
-        wrong_answers: None,
+    let fingerprint = |lines: &Vec<String>| {
+        let code = reader.read(&source(lines));
+        Fingerprint {
+            features: code.features,
+            is_trivial: code.is_trivial,
+            wrong_answers: None,
+        }
     };
     class.iter().map(fingerprint).collect()
 }

@@ -324,10 +324,22 @@ fn an_override_after_the_pull_holds_a_late_mark_back() {
 }
 
 #[test]
+fn one_members_extension_holds_the_whole_team_back() {
+    let course = Course::graded("team");
+    course.moodle.site().flags["assignments"][0]["userflags"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"userid": 11, "extensionduedate": 1_799_000_000}));
+    course.push().code(1);
+    assert!(course.saves().iter().all(|user| ![11, 12].contains(user)));
+    assert!(course.saves().contains(&6));
+}
+
+#[test]
 fn a_push_that_is_cut_off_anywhere_notifies_each_student_once() {
     let course = Course::graded("solo");
-    // Seven requests make the plan, and five check it. Each student then takes an upload, a save and a reading.
-    for request in [3, 12, 13, 14, 13, 17] {
+    // Nine requests make the plan, and seven check it. Each student then takes an upload, a save and a reading.
+    for request in [3, 16, 17, 18, 17, 21] {
         course.moodle.site().cut_in = Some(request);
         course.push().code(3).stderr(contains("Run this again"));
     }
