@@ -326,13 +326,10 @@ fn an_override_after_the_pull_holds_a_late_mark_back() {
 #[test]
 fn one_members_extension_holds_the_whole_team_back() {
     let course = Course::graded("team");
-    course.moodle.site().flags["assignments"][0]["userflags"]
-        .as_array_mut()
-        .unwrap()
-        .push(json!({"userid": 11, "extensionduedate": 1_799_000_000}));
+    let flags = json!([{"userid": 11, "extensionduedate": 1_799_000_000}]);
+    course.moodle.site().flags["assignments"] = json!([{"assignmentid": 1, "userflags": flags}]);
     course.push().code(1);
-    assert!(course.saves().iter().all(|user| ![11, 12].contains(user)));
-    assert!(course.saves().contains(&6));
+    assert_eq!(course.saves(), [6, 7, 8, 9, 10, 13]);
 }
 
 #[test]
