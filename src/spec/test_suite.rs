@@ -18,7 +18,7 @@ use crate::text::decode;
 /// A run's folder holds 2,000 entries.
 const MAX_FILES: usize = 1000;
 const MAX_NAMES_SHOWN: usize = 5;
-const BACKUPS: [&str; 8] = ["bak", "backup", "old", "orig", "rej", "save", "swp", "pyc"];
+const BACKUPS: [&str; 7] = ["bak", "backup", "old", "orig", "rej", "save", "swp"];
 const SOLUTION_KEYS: [&str; 4] = ["reference", "alternatives", "wrong", "starter"];
 
 #[derive(Clone, Debug)]

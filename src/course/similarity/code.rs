@@ -43,7 +43,12 @@ fn shapes(run: &[Statement]) -> [u64; GIVEN_RUN] {
 impl<'a> CodeReader<'a> {
     pub fn new(column: &'a Column) -> Self {
         let (mut given_runs, mut given_features) = (HashSet::new(), HashSet::new());
-        for (given, _) in column.given.iter().filter_map(|one| cut(column, one)) {
+        for (given, _) in column
+            .given
+            .iter()
+            .chain(&column.starter)
+            .filter_map(|one| cut(column, one))
+        {
             given_runs.extend(given.windows(GIVEN_RUN).map(shapes));
             given_features.extend(features(&given));
         }

@@ -93,7 +93,7 @@ impl Evaluator<'_> {
     }
 
     /// A referee that accepts many programs also accepts an edit that turns this one into another of them.
-    /// Another number is the readiest way to do so, as with a new start in a maze, so it may alter only numbers.
+    /// Another number is the readiest way to do so, as with another starting point in a game, so it may alter only numbers.
     fn keeps_accepted_replies(&self, build: &Build, draft: &PartialRepair) -> bool {
         if !self.targets.is_empty() || !self.setting.exercise.has_referee() {
             return true;

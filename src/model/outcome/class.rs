@@ -60,6 +60,9 @@ pub struct Column {
     /// The code that every student was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub given: Vec<Source>,
+    /// The code that students start from, which they may change.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub starter: Vec<Source>,
     /// The names or patterns of its files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<String>,

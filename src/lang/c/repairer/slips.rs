@@ -103,7 +103,7 @@ pub fn classic(source: &str) -> Vec<RepairStep> {
     changes
 }
 
-/// Whether the first use of a variable in its block is to size an array. Any value would then be a guess.
+/// Whether the first use of a variable in its block is to size an array. No value would then be right.
 pub fn sizes_an_array(block: Node, name: &str, source: &str) -> bool {
     let mut uses = descendants(block)
         .filter(|leaf| leaf.kind() == "identifier" && text_of(*leaf, source) == name);
