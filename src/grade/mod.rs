@@ -6,6 +6,7 @@ pub mod judge;
 pub mod points;
 mod recording;
 pub mod submission;
+mod unset;
 
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -311,6 +312,7 @@ impl Grader<'_> {
                     let failed = failed_run.as_ref();
                     recording::attach(setting, tools, &sources, &build, failed, &mut verdicts);
                 }
+                unset::expose(setting, tools, &sources, &build, &mut verdicts);
                 return Ok(Ok(verdicts));
             }
             Err(refusal) => refusal,

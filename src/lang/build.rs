@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::frameworks::TestFiles;
-use super::syntax::Preprocessed;
+use super::syntax::{Edit, Preprocessed};
 use super::tool::native;
 use super::{Allowance, Recipe, Toolchains, crash};
 use crate::model::error::{Error, Result};
@@ -112,6 +112,15 @@ pub struct Symptoms {
     pub loops_after: Option<String>,
 }
 
+/// A variable that may be read before it is set, where the value that the build leaves in it may be lucky.
+pub struct UnsetRead {
+    pub file: String,
+    pub line: u32,
+    pub name: String,
+    /// Makes it start from a very different value.
+    pub refill: Edit,
+}
+
 /// The means to build a program in other ways, and to read what becomes of it.
 pub trait Project: Send + Sync {
     /// The student's code under a teacher's `main`, or why they do not go together.
@@ -153,6 +162,10 @@ pub trait Project: Send + Sync {
     /// The code once macros are expanded, in a language that has them.
     fn preprocessed(&self) -> Step<Option<Box<dyn Preprocessed>>> {
         Ok(Ok(None))
+    }
+
+    fn unset_reads(&self) -> Vec<UnsetRead> {
+        Vec::new()
     }
 
     fn hints(&self, _symptoms: &Symptoms) -> Vec<Finding> {

@@ -35,7 +35,7 @@ mod tool;
 mod toolchains;
 mod variants;
 
-pub use build::{Build, Checked, Checking, Driver, Project, SanitizerReport, Symptoms};
+pub use build::{Build, Checked, Checking, Driver, Project, SanitizerReport, Symptoms, UnsetRead};
 pub use c::SELF_TEST;
 pub use command::Remark;
 pub use crash::Runtime;

@@ -29,6 +29,7 @@ mod repairer;
 mod rescue;
 mod runtime;
 mod sanitizer;
+mod unset;
 pub mod wording;
 
 pub use cpp_grammar::CppGrammar;

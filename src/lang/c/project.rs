@@ -6,12 +6,12 @@ use std::sync::{Mutex, OnceLock};
 use super::compiler::{self, Compiler, MATH_LIBRARY, is_c90_flag};
 use super::opening::Reach;
 use super::places::{self, Places};
-use super::{Dialect, hints, includes, newer_names, pointers, sanitizer};
+use super::{Dialect, hints, includes, newer_names, pointers, sanitizer, unset};
 use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{PRODUCTS, ToolOutput, argument, lay_out, make_executable, native};
 use crate::lang::{
     self, Allowance, Checked, Checking, Driver, Recipe, SanitizerReport, Symptoms, Toolchains,
-    crash, diagnostics,
+    UnsetRead, crash, diagnostics,
 };
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Program, Setup};
@@ -451,6 +451,20 @@ impl lang::Project for Project<'_> {
 
     fn preprocessed(&self) -> Step<Option<Box<dyn Preprocessed>>> {
         Ok(self.preprocess()?.map(|code| Some(Box::new(code) as _)))
+    }
+
+    fn unset_reads(&self) -> Vec<UnsetRead> {
+        // A spec that chooses the fill itself means to forgive them.
+        if self
+            .flags
+            .iter()
+            .any(|flag| flag.starts_with("-ftrivial-auto-var-init"))
+        {
+            return Vec::new();
+        }
+        let code = self.code.iter();
+        code.flat_map(|(file, text)| unset::reads(file, text, self.dialect.grammar))
+            .collect()
     }
 
     fn hints(&self, symptoms: &Symptoms) -> Vec<Finding> {

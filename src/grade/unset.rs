@@ -1,0 +1,51 @@
+//! Fails a program that passes only by what a variable holds before it is set.
+
+use super::judge::{self, Setting};
+use crate::lang::{Build, Toolchains};
+use crate::model::outcome::{Cause, Status, Verdicts};
+use crate::model::source::Sources;
+
+/// Each costs a build, and a run of every case.
+const MAX_READS: usize = 3;
+
+/// Judges a copy in which such a variable starts from another value. A scenario keeps its worse verdict.
+pub fn expose(
+    setting: Setting,
+    tools: &Toolchains,
+    sources: &Sources,
+    build: &Build,
+    verdicts: &mut Verdicts,
+) {
+    let exercise = setting.exercise;
+    for read in build.project.unset_reads().into_iter().take(MAX_READS) {
+        let Some((_, source)) = build.code.iter().find(|(name, _)| *name == read.file) else {
+            continue;
+        };
+        let refilled = sources.with_text(&read.file, &read.refill.applied_to(source));
+        let mut recipe = exercise.recipe.lenient();
+        recipe.allowances.clone_from(&exercise.recipe.allowances);
+        let Ok(Ok(copy)) = recipe.language.build(tools, &recipe, refilled) else {
+            continue;
+        };
+        let mut others = judge::judge(setting, &copy).checks;
+        let mut is_exposed = false;
+        for check in exercise.scenarios.iter().flat_map(|one| one.checks()) {
+            if let (Some(own), Some(other)) =
+                (verdicts.checks.get_mut(&check.id), others.remove(&check.id))
+                && other.status == Status::Failed
+                && (own.status == Status::Passed
+                    || (own.status == Status::Failed && other.cases.passed < own.cases.passed))
+            {
+                *own = other;
+                is_exposed = true;
+            }
+        }
+        if is_exposed {
+            let cause = Cause::ReadBeforeSet.about(&read.name, "");
+            let finding = cause.at(&read.file, Some(read.line));
+            verdicts.findings.retain(|known| known.fact != finding.fact);
+            verdicts.findings.insert(0, finding);
+            return;
+        }
+    }
+}
