@@ -5,6 +5,7 @@ mod manifest;
 mod outbox;
 mod pull;
 mod push;
+mod push_action;
 mod sent;
 mod site;
 

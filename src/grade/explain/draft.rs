@@ -1,6 +1,6 @@
 //! The student's program after some steps of a repair, and how a whole repair is told.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::evaluator::Evaluator;
 use crate::lang::repair::{NEW_LINE, RepairStep, edited};
@@ -9,6 +9,8 @@ use crate::model::outcome::{Fact, Finding, LineEdit, Telling, excerpt};
 /// A change longer than this is shown as a diff alone, and not in the sentence.
 const MAX_SWAP: usize = 30;
 const MAX_INPUT: usize = 60;
+/// Each costs a build.
+const MAX_UNDONE_LINES: usize = 6;
 
 #[derive(Clone)]
 pub struct PartialRepair {
@@ -127,6 +129,39 @@ pub fn without_needless(
         };
         shorter.steps.remove(at);
         if is_repaired(&shorter) {
+            draft = shorter;
+        }
+    }
+    draft
+}
+
+/// The same change, made everywhere, may be needed on some lines only.
+pub fn without_needless_lines(
+    original: &str,
+    mut draft: PartialRepair,
+    is_repaired: impl Fn(&PartialRepair) -> bool,
+) -> PartialRepair {
+    let [(step, base)] = &draft.steps[..] else {
+        return draft;
+    };
+    let lines = BTreeSet::from_iter(
+        step.edits
+            .iter()
+            .map(|edit| line_at(original, edit.range.start)),
+    );
+    if base != original || !(2..=MAX_UNDONE_LINES).contains(&lines.len()) {
+        return draft;
+    }
+    for line in lines {
+        let mut step = draft.steps[0].0.clone();
+        step.edits
+            .retain(|edit| line_at(original, edit.range.start) != line);
+        let shorter = PartialRepair {
+            source: edited(original, &step.edits),
+            steps: vec![(step, original.to_owned())],
+            ..draft.clone()
+        };
+        if shorter.source != original && is_repaired(&shorter) {
             draft = shorter;
         }
     }

@@ -4,8 +4,7 @@
 use indexmap::IndexMap;
 
 use super::evaluator::Evaluator;
-use super::inputs::{InputFamily, InputForm, numbers_in};
-use super::rearrangements::gives_a_length;
+use super::inputs::{InputFamily, InputForm, gives_a_length, numbers_in};
 use crate::lang::calls::names::Defined;
 use crate::lang::calls::{Call, Expected};
 use crate::lang::syntax::{Token, TokenKind};

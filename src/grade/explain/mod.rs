@@ -16,7 +16,6 @@ mod inputs;
 mod meter;
 mod observations;
 mod probes;
-mod rearrangements;
 mod reconcile;
 mod round;
 mod search;

@@ -73,7 +73,27 @@ pub fn find<'a>(evaluator: &Evaluator<'a>) -> Vec<Probe<'a>> {
 pub fn find_more<'a>(evaluator: &Evaluator<'a>) -> Vec<RepairTarget<'a>> {
     let seed = evaluator.setting.seed.wrapping_add(1);
     let answered = answered(evaluator, MORE, seed, false).into_iter();
-    answered.map(|(target, _)| target).collect()
+    let seeds = seeds(evaluator.tests()).into_iter();
+    let broken = seeds.filter_map(|seed| on_two_lines(evaluator, seed));
+    broken.chain(answered.map(|(target, _)| target)).collect()
+}
+
+/// The same words with a line break before the last, if the reference makes the same of them.
+fn on_two_lines<'a>(evaluator: &Evaluator, seed: &RepairTarget<'a>) -> Option<RepairTarget<'a>> {
+    let mut text = seed.varying_text();
+    let space = text.trim_end().rfind(' ')?;
+    text.replace_range(space..=space, "\n");
+    let asked = seed.with_varying_text(&text);
+    let reference = &evaluator.setting.reference?.build()?.program;
+    let known = evaluator.run_free(reference, seed)?;
+    let answer = evaluator.run_free(reference, &asked)?;
+    let is_same =
+        is_an_answer(&answer, &asked.inputs, false) && printed(&known) == printed(&answer);
+    is_same.then(|| expecting(asked, &known, &answer))?
+}
+
+pub fn printed(record: &Record) -> Vec<String> {
+    Vec::from_iter(record.turns.iter().flat_map(|turn| tokens(&turn.output)))
 }
 
 fn is_out_of_time(record: &Record) -> bool {
@@ -128,7 +148,7 @@ fn answered<'a>(
 
 /// An input that the reference refuses, or has nothing to say about, is outside the exercise.
 fn is_an_answer(record: &Record, inputs: &[Input], is_beyond: bool) -> bool {
-    let words = Vec::from_iter(record.turns.iter().flat_map(|turn| tokens(&turn.output)));
+    let words = printed(record);
     record.state == RunState::Exited(0)
         && record.inputs() == inputs
         && !(is_beyond && words.is_empty())

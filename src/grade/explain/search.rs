@@ -2,7 +2,9 @@
 
 use super::batch::Batch;
 use super::causes::cause_at;
-use super::draft::{PartialRepair, Progress, line_at, repair, without_needless};
+use super::draft::{
+    PartialRepair, Progress, line_at, repair, without_needless, without_needless_lines,
+};
 use super::evaluator::{Evaluator, Flags};
 use super::fit::{Fit, fit};
 use super::round::try_edits;
@@ -53,11 +55,9 @@ pub fn search(evaluator: &Evaluator, students_get: Telling) -> Vec<Finding> {
             .is_none_or(|batch| batch.agrees(&draft.source))
             && evaluator.is_repaired(draft)
     };
-    let repair = repair(
-        evaluator,
-        &without_needless(repaired, is_repaired),
-        students_get,
-    );
+    let repaired = without_needless(repaired, is_repaired);
+    let repaired = without_needless_lines(evaluator.source, repaired, is_repaired);
+    let repair = repair(evaluator, &repaired, students_get);
     // A step that was followed on another line has just been shown to be needless.
     if let Fact::Repair { edits, cause, .. } = &repair.fact {
         found.retain(|step| {

@@ -2,7 +2,7 @@
 
 use super::draft::PartialRepair;
 use super::evaluator::{Evaluator, Flags};
-use super::probes::Probe;
+use super::probes::{Probe, printed};
 use super::targets::RepairTarget;
 use crate::lang::syntax::Edit;
 use crate::lang::{Build, Checked, Checking};
@@ -85,7 +85,11 @@ impl Evaluator<'_> {
                     && other.distance(&own) > 0
                     && other.distance_of_text(&expected) > 0
             };
-            prints_leftovers(target, [&own, &repaired], draft)
+            let pads_a_right_output = draft.invents
+                && target.distance(&own) == 0
+                && printed(&repaired).len() > printed(&own).len();
+            pads_a_right_output
+                || prints_leftovers(target, [&own, &repaired], draft)
                 || free
                     .iter()
                     .any(|other| !std::ptr::eq(*other, *target) && is_new_answer(other))

@@ -132,7 +132,9 @@ fn changes_the_failure(evaluator: &Evaluator, file: &str, source: &str, mend: &M
 pub enum Effect {
     None,
     Better,
-    /// A failing run fails in another way, or is further off.
+    /// A failing run is further off.
+    Further,
+    /// A failing run fails in another way.
     Different,
     /// What passed now fails.
     Worse,
@@ -144,7 +146,7 @@ impl Effect {
         match (before, after) {
             (0, 1..) => Self::Worse,
             _ if after < before => Self::Better,
-            _ if after > before => Self::Different,
+            _ if after > before => Self::Further,
             _ if before > 0 && !is_same_output => Self::Different,
             _ => Self::None,
         }
@@ -153,7 +155,7 @@ impl Effect {
     /// A case that is mended outweighs another that fails in a new way.
     pub fn overall(effects: &[Self], mends_a_case: bool) -> Self {
         match effects.iter().copied().max().unwrap_or(Self::None) {
-            Self::Different if mends_a_case => Self::Better,
+            Self::Further | Self::Different if mends_a_case => Self::Better,
             worst => worst,
         }
     }
@@ -231,7 +233,7 @@ mod tests {
     fn an_edit_is_better_if_it_mends_a_case_or_takes_none_further() {
         assert_eq!(overall(&[(4, 6), (9, 0)]), Effect::Better);
         assert_eq!(overall(&[(4, 4), (9, 3)]), Effect::Better);
-        assert_eq!(overall(&[(4, 6), (9, 3)]), Effect::Different);
+        assert_eq!(overall(&[(4, 6), (9, 3)]), Effect::Further);
         assert_eq!(overall(&[(4, 4), (0, 0)]), Effect::None);
     }
 }
