@@ -2,4 +2,5 @@
 
 pub mod decode;
 pub mod dialogue;
+pub mod diff;
 pub mod reading;

@@ -8,6 +8,7 @@ use crate::lang::syntax::Edit;
 use crate::lang::{Build, Checked, Checking};
 use crate::model::launch::Program;
 use crate::run::Record;
+use crate::spec::Scenario;
 use crate::text::dialogue::{fold, numbers, tokens};
 
 /// Replies of one run that a change with no known cause may alter, under a referee.
@@ -131,8 +132,12 @@ impl Evaluator<'_> {
             .map(|tracer| tracer.with_locals_set(&draft.source));
         sources.unwrap_or_default().iter().all(|source| {
             self.build_copy(source, Flags::Lenient).is_none_or(|build| {
-                if self.targets.is_empty() {
+                let mut scenarios = self.setting.exercise.scenarios.iter();
+                if self.targets.is_empty() && scenarios.any(Scenario::calls_functions) {
                     return self.passes_under(&build, self.setting.seed);
+                }
+                if self.targets.is_empty() {
+                    return self.plays_well(&build);
                 }
                 let distances = self.distances_of(&build.program);
                 distances.is_some_and(|all| all.iter().all(|distance| *distance == 0))

@@ -1,11 +1,12 @@
 //! Checks that given code is unchanged, token for token, and what fills its holes.
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 
 use super::Ledger;
 use crate::lang::syntax::{Grammar, Preprocessed, Token, TokenKind};
 use crate::model::outcome::{Diff, Fact, Finding, Span, Status};
 use crate::spec::{Check, Given, Hole};
+use crate::text::diff::diff;
 
 /// Tokens shown on each side of a change, and the most shown of the change itself.
 const CONTEXT: usize = 5;
@@ -191,7 +192,7 @@ fn describe_change(item: &[&Token], found: &[(&str, &[&Token])]) -> Finding {
         .into();
     };
     let written = texts(&own[..own.len().min(2 * given.len() + SHOWN)]);
-    let ops = capture_diff_slices(Algorithm::Myers, &given, &written);
+    let ops = diff(&given, &written);
     let (old, new) = ops
         .iter()
         .find(|op| op.tag() != DiffTag::Equal)

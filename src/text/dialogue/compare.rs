@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 
 use super::hole::Part;
 use super::marks;
@@ -13,6 +13,7 @@ use super::screen::as_seen;
 use super::side::{FIRST_HOLE, Side};
 use super::words::{UNREADABLE, is_word_char, tokens};
 use crate::model::outcome::Diff;
+use crate::text::diff::diff;
 
 /// How many numbers a missing or an extra line may have shifted the others by.
 const NUMBER_SHIFT: usize = 12;
@@ -112,11 +113,7 @@ impl Pattern {
 
         let (mut changes, mut kept) = (Vec::new(), expected.keys[..start].to_vec());
         let mut first_wrong = None;
-        for op in capture_diff_slices(
-            Algorithm::Myers,
-            &expected.keys[old.clone()],
-            &actual.keys[new.clone()],
-        ) {
+        for op in diff(&expected.keys[old.clone()], &actual.keys[new.clone()]) {
             let (tag, from, to) = op.as_tag_tuple();
             let from = from.start + start..from.end + start;
             let to = to.start + start..to.end + start;

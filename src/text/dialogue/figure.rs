@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::{DiffOp, DiffTag};
 
 use super::screen::as_seen;
 use crate::model::outcome::{Diff, Span};
+use crate::text::diff::diff;
 
 /// Lines and columns looked at beyond the expected figure.
 const SLACK: usize = 40;
@@ -70,7 +71,7 @@ pub fn compare_figure(expected: &str, output: &str) -> FigureMatch {
 
 /// Row against row, unless a missing or an extra line explains more.
 fn aligned(expected: &[FigureRow], printed: &[FigureRow]) -> Vec<DiffOp> {
-    let shortest = capture_diff_slices(Algorithm::Myers, expected, printed);
+    let shortest = diff(expected, printed);
     if expected.len() != printed.len() {
         return shortest;
     }
@@ -118,7 +119,7 @@ fn mark_line(
             .map(|at| [at..at + 1, at..at + 1])
             .collect()
     } else {
-        let ops = capture_diff_slices(Algorithm::Myers, &lines[0], &lines[1]);
+        let ops = diff(&lines[0], &lines[1]);
         ops.iter()
             .map(|op| [op.old_range(), op.new_range()])
             .collect()

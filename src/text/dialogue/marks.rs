@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::{DiffOp, DiffTag};
 
 use super::side::Side;
+use crate::text::diff::diff;
 
 /// How many more tokens may be marked, to keep each line beside its like.
 const PRICE_OF_LINES: usize = 2;
@@ -81,7 +82,7 @@ fn lines(side: &Side, window: Range<usize>) -> Vec<Range<usize>> {
 }
 
 fn changes<T: std::hash::Hash + Ord>(old: &[T], new: &[T]) -> Vec<[Range<usize>; 2]> {
-    let mut ops = capture_diff_slices(Algorithm::Myers, old, new);
+    let mut ops = diff(old, new);
     ops.retain(|op| op.tag() != DiffTag::Equal);
     let ranges = |op: &DiffOp| [op.old_range(), op.new_range()];
     ops.iter().map(ranges).collect()
