@@ -61,7 +61,7 @@ known-cause = { $cause ->
     [missing-return] the function can get here without returning a value. End each of its paths with `return`.
     [missing-break] this `case` runs on into the next one. End it with `break;`.
     [missing-else] this `if` tests what the one before it has just changed, so both can run. Write `else if`.
-    [integer-division] both sides of this `/` are whole numbers, so the decimals are lost. Put `(double)` before one of them.
+    [integer-division] both sides of this `/` are whole numbers, so the decimals are lost. Convert one before dividing: `(double)a / b`, and not `(double)(a / b)`.
     [index-tested-late] the item is read before its index is tested. Put the tests of the index first.
     [array-assigned] `=` cannot copy an array. Use strcpy for a string, or copy item by item.
     [signed-overflow] `{ $name }` is too large for the type `{ $other }`. Use a wider type, such as `long long`.
@@ -135,7 +135,7 @@ known-cause = { $cause ->
     [bracket-without-space] `[` is a command: it needs a space after it, and `]` one before it.
     [only-in-bash] `{ $name }` belongs to bash, and the first line asks for sh. Start with `#!/bin/bash`.
     [empty-in-test] an empty variable leaves nothing in this test. Put it between double quotes.
-    [module-hidden] your file { $name }.py hides the library module of the same name. Rename it.
+    [module-hidden] your file { $name }.py has the name of a library module, so `import` may take one for the other. Rename it.
     [undefined-name] nothing is called `{ $name }` at this point. Check its spelling: did you mean one of your variables or parameters?
     [empty-sequence] `{ $name }` is empty here, so it has no item to give.
     [makefile-needs-tab] in a Makefile, the line of a command starts with a tab, and not with spaces.

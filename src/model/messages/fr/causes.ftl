@@ -61,7 +61,7 @@ known-cause = { $cause ->
     [missing-return] la fonction peut arriver ici sans renvoyer de valeur. Terminez chacun de ses chemins par `return`.
     [missing-break] ce `case` continue dans le suivant. Terminez-le par `break;`.
     [missing-else] ce `if` teste ce que le précédent vient de modifier : les deux peuvent s'exécuter. Écrivez `else if`.
-    [integer-division] les deux côtés de ce `/` sont des entiers : les décimales sont perdues. Mettez `(double)` devant l'un des deux.
+    [integer-division] les deux côtés de ce `/` sont des entiers : les décimales sont perdues. Convertissez l'un des deux avant de diviser : `(double)a / b`, et non `(double)(a / b)`.
     [index-tested-late] la case est lue avant que son indice soit testé. Mettez d'abord les tests de l'indice.
     [array-assigned] `=` ne peut pas copier un tableau. Utilisez strcpy pour une chaîne, ou copiez case par case.
     [signed-overflow] `{ $name }` dépasse ce que le type `{ $other }` peut contenir. Utilisez un type plus large, comme `long long`.
@@ -135,7 +135,7 @@ known-cause = { $cause ->
     [bracket-without-space] `[` est une commande : il lui faut une espace après, et à `]` une espace avant.
     [only-in-bash] `{ $name }` appartient à bash, et la première ligne demande sh. Commencez par `#!/bin/bash`.
     [empty-in-test] une variable vide ne laisse rien dans ce test. Mettez-la entre guillemets doubles.
-    [module-hidden] votre fichier { $name }.py masque le module de la bibliothèque qui porte ce nom. Renommez-le.
+    [module-hidden] votre fichier { $name }.py porte le nom d'un module de la bibliothèque : `import` peut prendre l'un pour l'autre. Renommez-le.
     [undefined-name] rien ne s'appelle `{ $name }` à cet endroit. Vérifiez son orthographe : pensiez-vous à l'une de vos variables ou à un paramètre ?
     [empty-sequence] `{ $name }` est vide ici, et n'a donc aucun élément à donner.
     [makefile-needs-tab] dans un Makefile, la ligne d'une commande commence par une tabulation, et non par des espaces.
