@@ -1,12 +1,12 @@
 //! Fails a program that passes only by what a variable holds before it is set.
 
 use super::judge::{self, Setting};
-use crate::lang::{Build, Toolchains};
+use crate::lang::{Build, Refill, Toolchains};
 use crate::model::outcome::{Cause, Status, Verdicts};
 use crate::model::source::Sources;
 
 /// Each costs a build, and a run of every case.
-const MAX_READS: usize = 3;
+const MAX_READS: usize = 4;
 
 /// Judges a copy in which such a variable starts from another value. A scenario keeps its worse verdict.
 pub fn expose(
@@ -21,8 +21,13 @@ pub fn expose(
         let Some((_, source)) = build.code.iter().find(|(name, _)| *name == read.file) else {
             continue;
         };
-        let refilled = sources.with_text(&read.file, &read.refill.applied_to(source));
-        let mut recipe = exercise.recipe.lenient();
+        let (mut recipe, mut refilled) = (exercise.recipe.lenient(), sources.clone());
+        match read.refill {
+            Refill::Edit(edit) => {
+                refilled = sources.with_text(&read.file, &edit.applied_to(source))
+            }
+            Refill::Flag(flag) => recipe.flags.push(flag.to_owned()),
+        }
         recipe.allowances.clone_from(&exercise.recipe.allowances);
         let Ok(Ok(copy)) = recipe.language.build(tools, &recipe, refilled) else {
             continue;

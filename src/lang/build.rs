@@ -117,8 +117,13 @@ pub struct UnsetRead {
     pub file: String,
     pub line: u32,
     pub name: String,
-    /// Makes it start from a very different value.
-    pub refill: Edit,
+    pub refill: Refill,
+}
+
+/// Makes a variable start from another value.
+pub enum Refill {
+    Edit(Edit),
+    Flag(&'static str),
 }
 
 /// The means to build a program in other ways, and to read what becomes of it.

@@ -35,7 +35,9 @@ mod tool;
 mod toolchains;
 mod variants;
 
-pub use build::{Build, Checked, Checking, Driver, Project, SanitizerReport, Symptoms, UnsetRead};
+pub use build::{
+    Build, Checked, Checking, Driver, Project, Refill, SanitizerReport, Symptoms, UnsetRead,
+};
 pub use c::SELF_TEST;
 pub use command::Remark;
 pub use crash::Runtime;

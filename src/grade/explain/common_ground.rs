@@ -134,6 +134,8 @@ fn has(values: &Values, form: InputForm, property: Property, bound: f64) -> bool
         InputForm::Typed => values.text().trim().contains(test),
         InputForm::Call => values.texts(form).iter().any(|text| text.contains(test)),
     };
+    let is_text =
+        form == InputForm::Call || values.texts(form).concat().contains(char::is_alphabetic);
     let is_extreme = |end: Option<&f64>, sign: f64| {
         list.len() > 1 && end.is_some_and(|end| list.iter().all(|other| sign * other <= sign * end))
     };
@@ -155,8 +157,9 @@ fn has(values: &Values, form: InputForm, property: Property, bound: f64) -> bool
         Property::SmallestFirst => is_extreme(list.first(), -1.0),
         Property::SmallestLast => is_extreme(list.last(), -1.0),
         Property::Capitals => in_text(char::is_uppercase),
-        Property::Spaces => in_text(|c| c == ' '),
-        Property::Digits => in_text(|c| c.is_ascii_digit()),
+        // Between numbers, a space only says that there are several.
+        Property::Spaces => is_text && in_text(|c| c == ' '),
+        Property::Digits => is_text && in_text(|c| c.is_ascii_digit()),
     }
 }
 
@@ -195,6 +198,12 @@ mod tests {
         assert_eq!((property, input.len()), (Property::Tie, 5));
         let (property, input) = claim(&["-30", "45"], |n| n[0] < 0.0).unwrap();
         assert!(property == Property::Negative && input.starts_with('-'));
+    }
+
+    #[test]
+    fn the_spaces_between_numbers_are_not_blamed() {
+        assert_eq!(claim(&["1 7", "3 9 4 1", "2 5 6"], |n| n.len() > 2), None);
+        assert_eq!(claim(&["7", "9 4 1", "5 6"], |n| n.len() > 1), None);
     }
 
     #[test]

@@ -458,7 +458,7 @@ impl lang::Project for Project<'_> {
         if self
             .flags
             .iter()
-            .any(|flag| flag.starts_with("-ftrivial-auto-var-init"))
+            .any(|flag| flag.starts_with(unset::FILL_FLAG))
         {
             return Vec::new();
         }

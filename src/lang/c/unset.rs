@@ -1,77 +1,140 @@
-//! Finds the variables whose first value would pass by the luck of the pattern that fills them.
+//! Finds the variables that may be tested before they are set. Printed, the pattern that fills them shows
+//! at once; tested, it can pass for a right first value.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
 
-use crate::lang::UnsetRead;
 use crate::lang::repair::edit;
 use crate::lang::syntax::{Ancestor, Grammar, line_of, parse, text_of, walk};
+use crate::lang::{Refill, UnsetRead};
 
-/// The pattern is very small in a signed type and very large in an unsigned one. These are the other ends.
-const SIGNED: &str = " = 0x7e7e7e7e";
-const UNSIGNED: &str = " = 0";
+pub const FILL_FLAG: &str = "-ftrivial-auto-var-init";
+const ALL_ZERO: &str = "-ftrivial-auto-var-init=zero";
+/// The pattern is very small in a signed type, and very large in an unsigned one.
+const LARGE: &str = " = 0x7e7e7e7e";
+const ZERO: &str = " = 0";
+const ONE: &str = " = 1";
+/// A comparison that guards an assignment is no further above it than this.
+const MAX_DEPTH: usize = 6;
 
-struct Unset {
+struct Local<'s> {
     declared_until: usize,
-    value: &'static str,
-    /// Where the first assignment to it ends, since its right side still reads the old value.
-    set_from: usize,
+    kind: &'s str,
+    /// The code that can only be reached through an assignment to it.
+    set_in: Range<usize>,
 }
 
-/// The local numbers that are compared, or handed to a function, before the text gives them a value.
-/// That is how a maximum is kept.
 pub fn reads(file: &str, source: &str, grammar: &dyn Grammar) -> Vec<UnsetRead> {
-    let (mut unset, mut reads) = (HashMap::new(), Vec::new());
     let Some(tree) = parse(source, grammar) else {
-        return reads;
+        return Vec::new();
     };
-    walk(&tree, |here, above| {
+    let found = [of_locals(&tree, source), of_extremes(&tree, source)];
+    let read = |(node, refill)| UnsetRead {
+        file: file.to_owned(),
+        line: line_of(node),
+        name: text_of(node, source).to_owned(),
+        refill,
+    };
+    found.into_iter().flatten().map(read).collect()
+}
+
+/// Each local number that is tested where no assignment surely came first, with the values to try.
+fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Refill)> {
+    let (mut locals, mut reads) = (HashMap::new(), Vec::new());
+    walk(tree, |here, above| {
         let ("identifier", [.., outer, parent]) = (here.node.kind(), above) else {
             return;
         };
         let (name, at) = (text_of(here.node, source), here.node.start_byte());
         if parent.node.kind() == "declaration" && here.field == "declarator" {
-            if let Some(value) = other_fill(parent.node, outer.node, source) {
-                let variable = Unset {
-                    declared_until: here.node.end_byte(),
-                    value,
-                    set_from: usize::MAX,
-                };
-                unset.insert(name, variable);
-            }
-        } else if let Some(variable) = unset.get_mut(name).filter(|one| at < one.set_from) {
+            let local = number_type(parent.node, outer.node, source).map(|kind| Local {
+                declared_until: here.node.end_byte(),
+                kind,
+                set_in: 0..0,
+            });
+            locals.extend(local.map(|local| (name, local)));
+        } else if let Some(local) = locals.get_mut(name)
+            && !local.set_in.contains(&at)
+        {
             if is_written(here, parent.node) {
-                variable.set_from = variable.set_from.min(parent.node.end_byte());
-            } else if is_compared(parent.node) {
-                let end = variable.declared_until;
-                reads.push(UnsetRead {
-                    file: file.to_owned(),
-                    line: line_of(here.node),
-                    name: name.to_owned(),
-                    refill: edit(end..end, variable.value),
-                });
-                unset.remove(name);
+                local.set_in = parent.node.end_byte()..end_of_branch(here, above);
+                return;
+            }
+            let end = local.declared_until;
+            let values = unlucky_values(local.kind, here, [*outer, *parent], source);
+            let refills = values
+                .iter()
+                .map(|value| Refill::Edit(edit(end..end, *value)));
+            reads.extend(refills.map(|refill| (here.node, refill)));
+            if !values.is_empty() {
+                locals.remove(name);
             }
         }
     });
     reads
 }
 
-fn other_fill(declaration: Node, scope: Node, source: &str) -> Option<&'static str> {
+/// A maximum or a minimum that is kept in a field, in an item or behind a pointer. Where that was
+/// declared is not known, so all fresh memory gets the other fill.
+fn of_extremes<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Refill)> {
+    let (mut fields, mut found) = (HashSet::new(), None);
+    walk(tree, |here, above| {
+        let parent = above.last().map_or("", |parent| parent.node.kind());
+        if here.node.kind() == "field_identifier" && parent == "field_declaration" {
+            fields.insert(text_of(here.node, source));
+        }
+    });
+    walk(tree, |here, above| {
+        if found.is_some() || here.node.kind() != "assignment_expression" {
+            return;
+        }
+        let Some(kept) = here.node.child_by_field_name("left") else {
+            return;
+        };
+        let name = text_of(kept, source);
+        // Such an item is being sorted.
+        let has_variable_index =
+            (name.split('[').skip(1)).any(|index| index.starts_with(char::is_lowercase));
+        if !has_variable_index && (kept.kind() != "identifier" || fields.contains(name)) {
+            let guards = above.iter().rev().take(MAX_DEPTH);
+            let guards = guards.filter(|outer| outer.node.kind() == "if_statement");
+            let mut tests = (guards.flat_map(|outer| outer.node.child_by_field_name("condition")))
+                .chain(here.node.child_by_field_name("right"));
+            found = tests.find_map(|test| ordered(name, test, source, MAX_DEPTH));
+        }
+    });
+    Vec::from_iter(found.map(|node| (node, Refill::Flag(ALL_ZERO))))
+}
+
+/// Where this text is a side of `<` or `>`, or an argument of a call such as `max`.
+fn ordered<'t>(name: &str, test: Node<'t>, source: &str, depth: usize) -> Option<Node<'t>> {
+    let depth = depth.checked_sub(1)?;
+    let orders = is_ordering(test) || test.kind() == "argument_list";
+    test.named_children(&mut test.walk()).find_map(|part| {
+        let is_it = orders && text_of(part, source) == name;
+        is_it
+            .then_some(part)
+            .or_else(|| ordered(name, part, source, depth))
+    })
+}
+
+fn number_type<'s>(declaration: Node, scope: Node, source: &'s str) -> Option<&'s str> {
     let kind = declaration.child_by_field_name("type")?;
     let is_local = matches!(scope.kind(), "compound_statement" | "for_statement")
         && !["static", "extern"].contains(&text_of(declaration.child(0)?, source));
     let is_number = matches!(kind.kind(), "primitive_type" | "sized_type_specifier");
-    let is_unsigned = ["unsigned", "uint", "size_t"]
-        .iter()
-        .any(|word| text_of(kind, source).starts_with(word));
-    (is_local && is_number).then_some(if is_unsigned { UNSIGNED } else { SIGNED })
+    (is_local && is_number).then(|| text_of(kind, source))
 }
 
 fn operator(node: Node<'_>) -> &str {
     node.child_by_field_name("operator")
         .map_or("", |operator| operator.kind())
+}
+
+fn is_ordering(node: Node) -> bool {
+    matches!(operator(node), "<" | "<=" | ">" | ">=")
 }
 
 fn is_written(name: Ancestor, parent: Node) -> bool {
@@ -83,8 +146,46 @@ fn is_written(name: Ancestor, parent: Node) -> bool {
     )
 }
 
-fn is_compared(parent: Node) -> bool {
-    parent.kind() == "argument_list" || matches!(operator(parent), "<" | "<=" | ">" | ">=")
+/// Of the innermost code around a node that may not be run.
+fn end_of_branch(here: Ancestor, above: &[Ancestor]) -> usize {
+    let branch = above.windows(2).rev().find(|pair| match pair[1].field {
+        "consequence" | "alternative" => true,
+        "body" => pair[0].node.kind() != "do_statement",
+        _ => pair[1].node.kind() == "case_statement",
+    });
+    branch.map_or(here.node, |pair| pair[1].node).end_byte()
+}
+
+/// What fresh memory often holds on a student's machine, and would take this test the other way. A number
+/// that one value alone would upset, as in `c != '\n'`, is not given that value.
+fn unlucky_values(
+    kind: &str,
+    name: Ancestor,
+    [outer, parent]: [Ancestor; 2],
+    source: &str,
+) -> &'static [&'static str] {
+    let prints = |callee: Node| {
+        ["print", "put"]
+            .iter()
+            .any(|word| text_of(callee, source).contains(word))
+    };
+    let is_argument =
+        parent.node.kind() == "argument_list" && !outer.node.child(0).is_some_and(prints);
+    let is_ordered = is_argument || is_ordering(parent.node);
+    let is_tested = name.field == "condition"
+        || (parent.field == "condition" && parent.node.named_child_count() == 1)
+        || matches!(operator(parent.node), "==" | "!=" | "!" | "&&" | "||");
+    let is_unsigned = ["unsigned", "uint", "size_t"]
+        .iter()
+        .any(|word| kind.starts_with(word));
+    let is_returned = parent.node.kind() == "return_statement";
+    match kind {
+        // gcc fills it with false, and clang with true.
+        "bool" if is_ordered || is_tested || is_returned => &[ONE, ZERO],
+        _ if is_ordered && !is_unsigned => &[LARGE],
+        _ if is_ordered || is_tested => &[ZERO],
+        _ => &[],
+    }
 }
 
 #[cfg(test)]
@@ -93,9 +194,15 @@ mod tests {
     use super::*;
 
     fn refilled(body: &str, grammar: &dyn Grammar) -> Vec<String> {
-        let reads = reads("m", &format!("int g; void f(int x) {{ {body} }}"), grammar);
-        let named = |read: UnsetRead| read.name + read.refill.replacement.as_str();
-        reads.into_iter().map(named).collect()
+        let source = format!("struct s {{ int best; }}; int g; void f(int x, int *p) {{ {body} }}");
+        let named = |read: UnsetRead| match read.refill {
+            Refill::Edit(edit) => read.name + edit.replacement.as_str(),
+            Refill::Flag(_) => read.name + " zeroed",
+        };
+        reads("m", &source, grammar)
+            .into_iter()
+            .map(named)
+            .collect()
     }
 
     #[test]
@@ -104,6 +211,7 @@ mod tests {
             "int m; if (x > m) m = x;",
             "double m; m = x > m ? x : m;",
             "long a = 1, m; m = fmax(m, x);",
+            "int m; if (x == 0) { m = 0; } if (x > m) m = x;",
         ] {
             assert_eq!(refilled(body, &CGrammar), ["m = 0x7e7e7e7e"], "{body}");
         }
@@ -114,12 +222,32 @@ mod tests {
     }
 
     #[test]
+    fn a_flag_that_is_set_in_a_branch_gets_the_usual_values() {
+        let flag = |kind| format!("{kind} ok; while (x--) ok = 0; if (ok) g = 1;");
+        assert_eq!(refilled(&flag("int"), &CGrammar), ["ok = 0"]);
+        assert_eq!(refilled(&flag("bool"), &CppGrammar), ["ok = 1", "ok = 0"]);
+    }
+
+    #[test]
+    fn an_extreme_that_is_no_local_has_all_fresh_memory_zeroed() {
+        assert_eq!(refilled("if (x > *p) *p = x;", &CGrammar), ["*p zeroed"]);
+        assert_eq!(
+            refilled("best = std::max(best, x);", &CppGrammar),
+            ["best zeroed"]
+        );
+    }
+
+    #[test]
     fn a_variable_that_is_set_first_costs_no_second_build() {
         for body in [
             "int m = x; if (x > m) m = x;",
             "int m; scanf(\"%d\", &m); if (x > m) m = x;",
             "int i; for (i = 0; i < x; i++) g = i > g;",
+            "int c; do c = getchar(); while (c > 0);",
+            "int m; if (x) m = 1; else m = 2; printf(\"%d\", m);",
             "static int m; if (x > m) m = x;",
+            "if (p[0] == 1) p[0] = 2;",
+            "if (p[x] > p[x + 1]) p[x] = p[x + 1];",
         ] {
             assert_eq!(refilled(body, &CGrammar), [""; 0], "{body}");
         }

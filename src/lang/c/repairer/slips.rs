@@ -153,6 +153,10 @@ impl<'s> Finder<'s> {
         }
         match operator.kind() {
             "=" if is_tested => self.replace(operator, "==", Some(Cause::AssignmentInCondition)),
+            "=" if self.source[operator.end_byte()..].starts_with('+') => {
+                let both = operator.start_byte()..operator.end_byte() + 1;
+                self.add(edit(both, "+="), None)
+            }
             "=" => self.replace(operator, "+=", None),
             _ => self.replace(operator, "=", None),
         }

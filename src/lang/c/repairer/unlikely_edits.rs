@@ -90,23 +90,39 @@ impl Finder<'_> {
     }
 
     /// A maximum or a minimum starts from a number, and not from the first item.
-    fn first_item(&mut self, number: Ancestor, above: &[Ancestor]) -> Option<()> {
+    fn first_item<'t>(&mut self, number: Ancestor, above: &[Ancestor<'t>]) -> Option<()> {
         let (parent, function) = (above.last()?.node, above.get(1)?.node);
         if !matches!(number.field, "right" | "value") || parent.child(1)?.kind() != "=" {
             return None;
         }
         let name = self.text(parent.child(0)?);
-        let later = descendants(function).filter(|node| node.start_byte() > parent.end_byte());
-        let mut items = later.filter_map(|node| {
+        let later = || descendants(function).filter(|node| node.start_byte() > parent.end_byte());
+        let given = |node: Node<'t>| {
             let is_set =
                 node.kind() == "assignment_expression" && self.text(node.child(0)?) == name;
-            let item = node
-                .child(2)
-                .filter(|item| item.kind() == "subscript_expression")?;
-            is_set.then(|| item.child(0))?
-        });
-        let first = format!("{}[0]", self.text(items.next()?));
-        self.replace(number.node, first, Some(Cause::ExtremeStartsFromNumber))
+            is_set.then(|| node.child(2))?
+        };
+        let mut items = later().filter_map(given);
+        let firsts = match items.find(|item| item.kind() == "subscript_expression") {
+            Some(item) => vec![format!("{}[0]", self.text(item.child(0)?))],
+            // The items are read one by one, so there is no first to name.
+            None => {
+                let item = self.text(later().find_map(given)?);
+                later().find(|test| {
+                    let parts =
+                        [0, 1, 2].map(|at| test.child(at).map_or("", |part| self.text(part)));
+                    let [left, "<" | "<=" | ">" | ">=", right] = parts else {
+                        return false;
+                    };
+                    [left, right] == [name, item] || [left, right] == [item, name]
+                })?;
+                ["-2147483647", "2147483647"].map(str::to_owned).into()
+            }
+        };
+        for first in firsts {
+            self.replace(number.node, first, Some(Cause::ExtremeStartsFromNumber));
+        }
+        None
     }
 
     /// A step in the wrong direction, a zero too few, or one too many.
