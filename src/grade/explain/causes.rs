@@ -92,8 +92,10 @@ fn fit(row: &KnownCause, said: &str, file: &str, mut line: u32, source: &str) ->
             .or(in_line.name(name))
             .map_or("", |group| group.as_str())
     };
+    let other = row.other.map(|other| other.replace("$name", group("name")));
     Some(cause_at(
-        row.cause.about(group("name"), group("other")),
+        row.cause
+            .about(group("name"), other.as_deref().unwrap_or(group("other"))),
         file,
         line,
         source,

@@ -14,6 +14,11 @@ pub const CAUSES: &[Row] = &[
     Row::new(MissingSemicolon, r"expected (',' or |'=', ',', )?';'").or_above(),
     Row::new(MissingBrace, r"expected (declaration or statement|'\}') at end of input|expected '\}'$"),
     Row::new(MissingHeader, r"(?s)(function|name|error:) '(?<name>[\w:]+)'.*?(include '|in header '|include the header )(?<other><[\w./]+>)"),
+    // The compiler knows no header for these, and offers a name that is merely spelt alike.
+    Row::new(MissingHeader, r"error: (no member named |use of undeclared identifier )?'(?<name>sort|stable_sort|reverse|unique|remove|remove_if|find|find_if|count|count_if|max_element|min_element|all_of|any_of|none_of|for_each|transform|fill|copy|shuffle|binary_search|lower_bound|upper_bound)'( is not a member of 'std'| in namespace 'std'| was not declared|(?m:;|$))")
+        .on(r"std::\w+ *\(|begin *\(").unless(r"<algorithm>|<bits/").naming("<algorithm>"),
+    Row::new(MissingHeader, r"error: (no member named |use of undeclared identifier )?'(?<name>accumulate|iota|partial_sum|inner_product)'( is not a member of 'std'| in namespace 'std'| was not declared|(?m:;|$))")
+        .on(r"std::\w+ *\(|begin *\(").unless(r"<numeric>|<bits/").naming("<numeric>"),
     Row::new(MisspeltName, r"'(?<name>\w+)'.*did you mean '(?<other>[\w:]+)'"),
     Row::new(UndeclaredName, r"'(?<name>\w+)' (undeclared|was not declared)"),
     Row::new(UndeclaredName, r"undeclared identifier '(?<name>\w+)'"),

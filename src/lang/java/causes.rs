@@ -7,7 +7,9 @@ use crate::model::outcome::Cause::*;
 pub const CAUSES: &[Row] = &[
     Row::new(MissingSemicolon, r"error: ';' expected").on(r"^\s*(return\b|break\b|continue\b|import |package |throw |[\w.\[\]<>, ]+ ?[-+*/]?=[^=]|[\w.]+(\+\+|--)|\w+\.[\w.]+\()[^;{}]*$"),
     Row::new(MissingBrace, r"error: reached end of file while parsing"),
-    Row::new(MissingImport, r"(?s)error: cannot find symbol.*symbol: +(class|variable) (?<name>Scanner|Random|Arrays|ArrayList|LinkedList|List|HashMap|TreeMap|Map|HashSet|TreeSet|Set|Collections|Iterator|Optional|Objects|Locale|ArrayDeque|Comparator)\b"),
+    Row::new(MissingImport, r"(?s)error: cannot find symbol.*symbol: +(class|variable) (?<name>Scanner|Random|Arrays|ArrayList|LinkedList|List|HashMap|TreeMap|Map|HashSet|TreeSet|Set|Collections|Iterator|Optional|Objects|Locale|ArrayDeque|Comparator)\b")
+        .naming("import java.util.$name;"),
+    Row::new(UnknownType, r"(?s)error: cannot find symbol.*symbol: +variable (?<name>[A-Z][a-z]\w*)").on(r"\b[A-Z][a-z]\w*\."),
     Row::new(UnknownType, r"(?s)error: cannot find symbol.*symbol: +class (?<name>\w+)"),
     Row::new(UnknownMethod, r"(?s)error: cannot find symbol.*symbol: +method (?<name>\w+)"),
     Row::new(UndeclaredName, r"(?s)error: cannot find symbol.*symbol: +variable (?<name>\w+)\s+location: class"),

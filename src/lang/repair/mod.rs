@@ -27,6 +27,8 @@ pub struct KnownCause {
     pub may_be_above: bool,
     /// It holds only if the student has a file called `name`, with this ending.
     pub own_file: Option<&'static str>,
+    /// The sentence's `other`, where the tool does not give it. It may hold `$name`.
+    pub other: Option<&'static str>,
 }
 
 impl KnownCause {
@@ -38,6 +40,7 @@ impl KnownCause {
             unless: None,
             may_be_above: false,
             own_file: None,
+            other: None,
         }
     }
 
@@ -55,6 +58,13 @@ impl KnownCause {
     pub const fn with_own_file(self, ending: &'static str) -> Self {
         Self {
             own_file: Some(ending),
+            ..self
+        }
+    }
+
+    pub const fn naming(self, other: &'static str) -> Self {
+        Self {
+            other: Some(other),
             ..self
         }
     }

@@ -115,7 +115,7 @@ known-cause = { $cause ->
     [endless-recursion] the function calls itself too many times over. Check that the case which should stop it is reached, and soon enough.
     [missing-colon] a `:` is missing at the end of this line.
     [wrong-indentation] this line is not indented as its block needs. Use four spaces for each level.
-    [missing-import] `{ $name }` is not imported. Add `import java.util.{ $name };` at the top.
+    [missing-import] `{ $name }` is not imported. Add `{ $other }` at the top.
     [unknown-type] no class is called `{ $name }` here. Check its spelling and its capitals, or import it.
     [unknown-method] there is no method `{ $name }` here that takes these arguments. Check its spelling, its capitals and what it is called on.
     [maybe-unset] on some path, `{ $name }` gets here without a value. Give it one.

@@ -115,7 +115,7 @@ known-cause = { $cause ->
     [endless-recursion] la fonction s'appelle elle-même trop de fois de suite. Vérifiez que le cas qui devrait l'arrêter est atteint, et assez tôt.
     [missing-colon] il manque un `:` à la fin de cette ligne.
     [wrong-indentation] cette ligne n'est pas indentée comme son bloc le demande. Utilisez quatre espaces par niveau.
-    [missing-import] `{ $name }` n'est pas importé. Ajoutez `import java.util.{ $name };` en haut du fichier.
+    [missing-import] `{ $name }` n'est pas importé. Ajoutez `{ $other }` en haut du fichier.
     [unknown-type] aucune classe ne s'appelle `{ $name }` ici. Vérifiez son orthographe et ses majuscules, ou importez-la.
     [unknown-method] il n'y a pas ici de méthode `{ $name }` qui prenne ces arguments. Vérifiez son orthographe, ses majuscules et ce sur quoi elle est appelée.
     [maybe-unset] par un des chemins, `{ $name }` arrive ici sans valeur. Donnez-lui-en une.
