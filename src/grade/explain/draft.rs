@@ -1,6 +1,6 @@
 //! The student's program after some steps of a repair, and how a whole repair is told.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::evaluator::Evaluator;
 use crate::lang::repair::{NEW_LINE, RepairStep, edited};
@@ -135,30 +135,30 @@ pub fn without_needless(
     draft
 }
 
-/// The same change, made everywhere, may be needed on some lines only.
+/// A change that is made everywhere may be needed on some lines only.
 pub fn without_needless_lines(
     original: &str,
     mut draft: PartialRepair,
     is_repaired: impl Fn(&PartialRepair) -> bool,
 ) -> PartialRepair {
-    let [(step, base)] = &draft.steps[..] else {
-        return draft;
-    };
-    let lines = BTreeSet::from_iter(
-        step.edits
-            .iter()
-            .map(|edit| line_at(original, edit.range.start)),
+    let (old, new) = (
+        original.split_inclusive('\n'),
+        draft.source.split_inclusive('\n'),
     );
-    if base != original || !(2..=MAX_UNDONE_LINES).contains(&lines.len()) {
+    let changed = old
+        .zip(new)
+        .enumerate()
+        .filter(|(_, (old, new))| old != new);
+    let changed = Vec::from_iter(changed.map(|(at, (old, _))| (at, old)));
+    if !(draft.steps.len() + 1..=MAX_UNDONE_LINES).contains(&changed.len()) {
         return draft;
     }
-    for line in lines {
-        let mut step = draft.steps[0].0.clone();
-        step.edits
-            .retain(|edit| line_at(original, edit.range.start) != line);
+    for (at, old) in changed {
+        let lines = draft.source.split_inclusive('\n').enumerate();
         let shorter = PartialRepair {
-            source: edited(original, &step.edits),
-            steps: vec![(step, original.to_owned())],
+            source: lines
+                .map(|(here, new)| if here == at { old } else { new })
+                .collect(),
             ..draft.clone()
         };
         if shorter.source != original && is_repaired(&shorter) {

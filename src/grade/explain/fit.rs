@@ -51,8 +51,9 @@ struct Fitter<'a, 'w> {
 pub fn fit(evaluator: &Evaluator, source: &str, trace: &Trace, only_sure: bool) -> Option<Fit> {
     let tracer = evaluator.tracer?;
     let chunks = || trace.outputs.iter().flatten().flatten();
-    let mut prints = tracer.prints(source);
-    prints.retain(|print| chunks().any(|chunk| chunk.place == Some(print.place)));
+    let has_run = |print: &Print| chunks().any(|chunk| chunk.place == Some(print.place));
+    let (mut prints, unreached): (Vec<_>, Vec<_>) =
+        tracer.prints(source).into_iter().partition(has_run);
     prints.truncate(MAX_PRINTS);
     let texts = evaluator.targets.iter().flat_map(|target| &target.expected);
     let texts: Vec<_> = texts.map(|(_, text)| text.as_str()).collect();
@@ -82,6 +83,9 @@ pub fn fit(evaluator: &Evaluator, source: &str, trace: &Trace, only_sure: bool) 
             Some(nearer) => distance = nearer,
             None => break,
         }
+    }
+    for print in unreached {
+        fitter.word_as_its_twins(print);
     }
     let mut steps = fitter.steps()?;
     let may_add_newline = (fitter.lacks_newline || !only_sure) && !fitter.ever_ends_in_newline();
@@ -398,6 +402,26 @@ impl Fitter<'_, '_> {
             }
         }
         neighbours
+    }
+
+    /// A branch that no test reaches has the same slip as those that print the same text.
+    fn word_as_its_twins(&mut self, print: Print) -> Option<()> {
+        let twins = self
+            .prints
+            .values()
+            .filter(|twin| twin.pieces == print.pieces);
+        let mut wordings = twins.map(|twin| self.wordings.get(&twin.place));
+        let first = wordings.next()??.clone();
+        let agree =
+            wordings.all(|other| other.is_some_and(|other| other.rewording == first.rewording));
+        self.evaluator
+            .tracer?
+            .reworded(self.source, &print, &first.rewording)?;
+        if agree && !first.rewording.is_dropped {
+            self.wordings.insert(print.place, first);
+            self.prints.insert(print.place, print);
+        }
+        Some(())
     }
 
     fn steps(&self) -> Option<Vec<RepairStep>> {

@@ -92,7 +92,7 @@ fn on_two_lines<'a>(evaluator: &Evaluator, seed: &RepairTarget<'a>) -> Option<Re
     is_same.then(|| expecting(asked, &known, &answer))?
 }
 
-pub fn printed(record: &Record) -> Vec<String> {
+fn printed(record: &Record) -> Vec<String> {
     Vec::from_iter(record.turns.iter().flat_map(|turn| tokens(&turn.output)))
 }
 

@@ -72,6 +72,10 @@ impl Search<'_, '_> {
     /// Wordings come first: with them out of the way, a slip in the logic can show.
     fn descend(&mut self, draft: &PartialRepair) -> Option<PartialRepair> {
         let evaluator = self.evaluator;
+        // A wording can do more than its trace foretold, as when it shows more decimals.
+        if draft.wordings > 0 && draft.failures() == 0 {
+            return evaluator.is_repaired(draft).then(|| draft.clone());
+        }
         if draft.steps.len() >= MAX_STEPS || !evaluator.has_budget() {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use super::draft::PartialRepair;
 use super::evaluator::{Evaluator, Flags};
-use super::probes::{Probe, printed};
+use super::probes::Probe;
 use super::targets::RepairTarget;
 use crate::lang::syntax::Edit;
 use crate::lang::{Build, Checked, Checking};
@@ -86,10 +86,7 @@ impl Evaluator<'_> {
                     && other.distance(&own) > 0
                     && other.distance_of_text(&expected) > 0
             };
-            let pads_a_right_output = draft.invents
-                && target.distance(&own) == 0
-                && printed(&repaired).len() > printed(&own).len();
-            pads_a_right_output
+            adds_numbers(target, [&own, &repaired], draft)
                 || prints_leftovers(target, [&own, &repaired], draft)
                 || free
                     .iter()
@@ -145,6 +142,16 @@ impl Evaluator<'_> {
             })
         })
     }
+}
+
+/// A new space or statement can set a wrong digit apart, for a wildcard to take.
+fn adds_numbers(target: &RepairTarget, runs: [&Record; 2], draft: &PartialRepair) -> bool {
+    let [own, repaired] = runs.map(|run| {
+        let counts = run.turns.iter().map(|turn| numbers(&turn.output).len());
+        counts.sum::<usize>()
+    });
+    let expected = target.expected.iter().map(|(_, text)| numbers(text).len());
+    (draft.invents || draft.wordings > 0) && repaired > own.max(expected.sum())
 }
 
 /// Whether the repaired run has a word that is neither expected nor written in the source. One that was

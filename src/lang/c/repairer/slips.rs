@@ -287,7 +287,10 @@ impl<'s> Finder<'s> {
             let words = target.map(|text| text.trim_end().rsplit(|c| !is_in_name(c)));
             words.and_then(|mut words| words.next()) == Some(name)
         });
-        (is_read || self.scalars.get(name) == Some(&"char")).then_some(name)
+        let is_in_text = name.split_once('[').is_some_and(|(array, _)| {
+            name.ends_with(']') && self.source.contains(&format!("char {array}["))
+        });
+        (is_read || is_in_text || self.scalars.get(name) == Some(&"char")).then_some(name)
     }
 
     /// A loop reads on until some character, which the input may not hold.
