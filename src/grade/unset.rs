@@ -2,7 +2,7 @@
 
 use super::judge::{self, Setting};
 use crate::lang::{Build, Refill, Toolchains};
-use crate::model::outcome::{Cause, Status, Verdicts};
+use crate::model::outcome::{Status, Verdicts};
 use crate::model::source::Sources;
 
 /// Each costs a build, and a run of every case.
@@ -18,14 +18,14 @@ pub fn expose(
 ) {
     let exercise = setting.exercise;
     for read in build.project.unset_reads().into_iter().take(MAX_READS) {
-        let Some((_, source)) = build.code.iter().find(|(name, _)| *name == read.file) else {
+        let mut code = build.code.iter();
+        let Some((file, source)) = code.find(|(name, _)| Some(name) == read.cause.file.as_ref())
+        else {
             continue;
         };
         let (mut recipe, mut refilled) = (exercise.recipe.lenient(), sources.clone());
         match read.refill {
-            Refill::Edit(edit) => {
-                refilled = sources.with_text(&read.file, &edit.applied_to(source))
-            }
+            Refill::Edit(edit) => refilled = sources.with_text(file, &edit.applied_to(source)),
             Refill::Flag(flag) => recipe.flags.push(flag.to_owned()),
         }
         recipe.allowances.clone_from(&exercise.recipe.allowances);
@@ -46,10 +46,10 @@ pub fn expose(
             }
         }
         if is_exposed {
-            let cause = Cause::ReadBeforeSet.about(&read.name, "");
-            let finding = cause.at(&read.file, Some(read.line));
-            verdicts.findings.retain(|known| known.fact != finding.fact);
-            verdicts.findings.insert(0, finding);
+            verdicts
+                .findings
+                .retain(|known| known.fact != read.cause.fact);
+            verdicts.findings.insert(0, read.cause);
             return;
         }
     }

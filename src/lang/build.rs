@@ -114,9 +114,8 @@ pub struct Symptoms {
 
 /// A variable that may be read before it is set, where the value that the build leaves in it may be lucky.
 pub struct UnsetRead {
-    pub file: String,
-    pub line: u32,
-    pub name: String,
+    /// What to say if the refill changes a verdict. An edit is to its file.
+    pub cause: Finding,
     pub refill: Refill,
 }
 

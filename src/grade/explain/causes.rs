@@ -4,12 +4,14 @@ use regex::Regex;
 
 use crate::lang;
 use crate::lang::repair::KnownCause;
-use crate::model::outcome::{Fact, Finding, excerpt, quoted};
+use crate::model::outcome::{Cause, Fact, Finding, excerpt, quoted};
 use crate::model::source::{Sources, name_of};
 
 /// Lines of the compiler's own text that are kept after a known cause.
 const RAW_LINES: usize = 5;
 const MAX_QUOTED: usize = 200;
+/// A shorter name is one letter away from many others.
+const LONG_NAME: usize = 5;
 
 pub fn cause_at(cause: impl Into<Fact>, file: &str, line: u32, source: &str) -> Finding {
     let quote = quoted(line, &excerpt(line_of(source, line), MAX_QUOTED));
@@ -62,7 +64,8 @@ fn look_up_unplaced(sources: &Sources, said: &str) -> Option<Finding> {
 
 fn fit(row: &KnownCause, said: &str, file: &str, mut line: u32, source: &str) -> Option<Finding> {
     let in_said = Regex::new(row.said).ok()?.captures(said)?;
-    let on_line = Regex::new(row.line).ok()?;
+    let name = in_said.name("name").map_or("", |name| name.as_str());
+    let on_line = Regex::new(&row.line.replace("$name", &regex::escape(name))).ok()?;
     let is_complete = |text: &str| text.trim_end().ends_with([';', '{', '}']);
     let text = line_of(source, line);
     let is_above = if row.line.is_empty() {
@@ -92,6 +95,9 @@ fn fit(row: &KnownCause, said: &str, file: &str, mut line: u32, source: &str) ->
             .or(in_line.name(name))
             .map_or("", |group| group.as_str())
     };
+    if row.cause == Cause::MisspeltName && !is_likely_meant(group("name"), group("other"), source) {
+        return None;
+    }
     let other = row.other.map(|other| other.replace("$name", group("name")));
     Some(cause_at(
         row.cause
@@ -100,6 +106,23 @@ fn fit(row: &KnownCause, said: &str, file: &str, mut line: u32, source: &str) ->
         line,
         source,
     ))
+}
+
+/// A tool offers the nearest of all the library's names, such as `getw` for `setw`.
+fn is_likely_meant(written: &str, offered: &str, source: &str) -> bool {
+    let mut words = source.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let letters = |name: &str| {
+        let mut letters = Vec::from_iter(name.to_lowercase().chars().filter(|c| *c != '_'));
+        letters.sort_unstable();
+        letters
+    };
+    let is_a_slip = written.len() >= LONG_NAME
+        && written.chars().next() == offered.chars().next()
+        && strsim::damerau_levenshtein(written, offered) == 1;
+    is_a_slip
+        || letters(written) == letters(offered)
+        || offered.ends_with(&format!("::{written}"))
+        || words.any(|word| word == offered)
 }
 
 /// Names the cause of a build's first error, and cuts the compiler's own text down to that error.

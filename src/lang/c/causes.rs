@@ -13,12 +13,17 @@ pub const CAUSES: &[Row] = &[
     Row::new(MakefileNeedsTab, r"(?<file>\w*[Mm]akefile):(?<line>\d+): \*\*\* missing separator").on(r"^ +\S"),
     Row::new(MissingSemicolon, r"expected (',' or |'=', ',', )?';'").or_above(),
     Row::new(MissingBrace, r"expected (declaration or statement|'\}') at end of input|expected '\}'$"),
+    // The student's variable, which only shares its name with something in a header.
+    Row::new(UndeclaredName, r"'(?<name>time|clock|exit|free|abs|rand|array|list|map|set|string|queue|stack|pair|tuple|vector)' (undeclared|was not declared)")
+        .on(r"\b$name *[-+*/%=\[),;]"),
     Row::new(MissingHeader, r"(?s)(function|name|error:) '(?<name>[\w:]+)'.*?(include '|in header '|include the header )(?<other><[\w./]+>)"),
     // The compiler knows no header for these, and offers a name that is merely spelt alike.
     Row::new(MissingHeader, r"error: (no member named |use of undeclared identifier )?'(?<name>sort|stable_sort|reverse|unique|remove|remove_if|find|find_if|count|count_if|max_element|min_element|all_of|any_of|none_of|for_each|transform|fill|copy|shuffle|binary_search|lower_bound|upper_bound)'( is not a member of 'std'| in namespace 'std'| was not declared|(?m:;|$))")
         .on(r"std::\w+ *\(|begin *\(").unless(r"<algorithm>|<bits/").naming("<algorithm>"),
     Row::new(MissingHeader, r"error: (no member named |use of undeclared identifier )?'(?<name>accumulate|iota|partial_sum|inner_product)'( is not a member of 'std'| in namespace 'std'| was not declared|(?m:;|$))")
         .on(r"std::\w+ *\(|begin *\(").unless(r"<numeric>|<bits/").naming("<numeric>"),
+    Row::new(MissingHeader, r"error: (no member named |use of undeclared identifier )?'(?<name>setw|setprecision|setfill)'")
+        .unless(r"<iomanip>|<bits/").naming("<iomanip>"),
     Row::new(MisspeltName, r"'(?<name>\w+)'.*did you mean '(?<other>[\w:]+)'"),
     Row::new(UndeclaredName, r"'(?<name>\w+)' (undeclared|was not declared)"),
     Row::new(UndeclaredName, r"undeclared identifier '(?<name>\w+)'"),

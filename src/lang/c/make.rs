@@ -15,7 +15,7 @@ use crate::lang::syntax::Preprocessed;
 use crate::lang::tool::{PRODUCTS, lay_out};
 use crate::lang::{
     self, BY_COMMANDS, Build, Checked, Checking, Draft, Driver, FileRole, Language, Profile,
-    Recipe, SanitizerReport, Symptoms, Toolchain, Toolchains, command, crash,
+    Recipe, SanitizerReport, Symptoms, Toolchain, Toolchains, UnsetRead, command, crash,
 };
 use crate::model::error::Result;
 use crate::model::launch::{Files, Program};
@@ -172,6 +172,10 @@ impl lang::Project for Made<'_> {
         self.inner.preprocessed()
     }
 
+    fn unset_reads(&self) -> Vec<UnsetRead> {
+        self.inner.unset_reads()
+    }
+
     fn hints(&self, symptoms: &Symptoms) -> Vec<Finding> {
         self.inner.hints(symptoms)
     }
@@ -225,6 +229,8 @@ fn make(
     newer_names::hide(&folder, sources)?;
     let older = newer_names::folder_in(&folder).map(|name| folder.path().join(name));
     let mut flags = added_flags(recipe, dialect, checking).join(" ");
+    // A spec gives none, but a copy that is built to test a cause may.
+    flags.extend(recipe.flags.iter().map(|flag| format!(" {flag}")));
     flags.extend(older.map(|older| format!(" -isystem{}", older.display())));
     shell.env = vec![
         (

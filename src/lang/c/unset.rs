@@ -4,11 +4,13 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use indexmap::IndexMap;
 use tree_sitter::{Node, Tree};
 
 use crate::lang::repair::edit;
-use crate::lang::syntax::{Ancestor, Grammar, line_of, parse, text_of, walk};
+use crate::lang::syntax::{Ancestor, Edit, Grammar, line_of, parse, text_of, walk};
 use crate::lang::{Refill, UnsetRead};
+use crate::model::outcome::{Cause, Fact};
 
 pub const FILL_FLAG: &str = "-ftrivial-auto-var-init";
 const ALL_ZERO: &str = "-ftrivial-auto-var-init=zero";
@@ -18,6 +20,7 @@ const ZERO: &str = " = 0";
 const ONE: &str = " = 1";
 /// A comparison that guards an assignment is no further above it than this.
 const MAX_DEPTH: usize = 6;
+const MAX_NAMES: usize = 6;
 
 struct Local<'s> {
     declared_until: usize,
@@ -30,18 +33,32 @@ pub fn reads(file: &str, source: &str, grammar: &dyn Grammar) -> Vec<UnsetRead> 
     let Some(tree) = parse(source, grammar) else {
         return Vec::new();
     };
-    let found = [of_locals(&tree, source), of_extremes(&tree, source)];
-    let read = |(node, refill)| UnsetRead {
-        file: file.to_owned(),
-        line: line_of(node),
-        name: text_of(node, source).to_owned(),
+    let read = |node, cause: Fact, refill| UnsetRead {
+        cause: cause.at(file, Some(line_of(node))),
         refill,
     };
-    found.into_iter().flatten().map(read).collect()
+    let of_local = |(node, edit)| {
+        let cause = Cause::ReadBeforeSet.about(text_of(node, source), "");
+        read(node, cause, Refill::Edit(edit))
+    };
+    let mut reads = Vec::from_iter(of_locals(&tree, source).into_iter().map(of_local));
+    // One fill tests them all, and does not tell which is at fault.
+    let extremes = extremes(&tree, source);
+    if let Some((_, &first)) = extremes.first() {
+        let names = Vec::from_iter(
+            extremes
+                .keys()
+                .take(MAX_NAMES)
+                .map(|name| format!("`{name}`")),
+        );
+        let cause = Cause::NoFirstValue.about(&names.join(", "), "");
+        reads.push(read(first, cause, Refill::Flag(ALL_ZERO)));
+    }
+    reads
 }
 
 /// Each local number that is tested where no assignment surely came first, with the values to try.
-fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Refill)> {
+fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Edit)> {
     let (mut locals, mut reads) = (HashMap::new(), Vec::new());
     walk(tree, |here, above| {
         let ("identifier", [.., outer, parent]) = (here.node.kind(), above) else {
@@ -64,9 +81,7 @@ fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Refill)> {
             }
             let end = local.declared_until;
             let values = unlucky_values(local.kind, here, [*outer, *parent], source);
-            let refills = values
-                .iter()
-                .map(|value| Refill::Edit(edit(end..end, *value)));
+            let refills = values.iter().map(|value| edit(end..end, *value));
             reads.extend(refills.map(|refill| (here.node, refill)));
             if !values.is_empty() {
                 locals.remove(name);
@@ -76,10 +91,9 @@ fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Refill)> {
     reads
 }
 
-/// A maximum or a minimum that is kept in a field, in an item or behind a pointer. Where that was
-/// declared is not known, so all fresh memory gets the other fill.
-fn of_extremes<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Refill)> {
-    let (mut fields, mut found) = (HashSet::new(), None);
+/// The maxima and minima that are kept in a field, in an item or behind a pointer, each with its test.
+fn extremes<'t, 's>(tree: &'t Tree, source: &'s str) -> IndexMap<&'s str, Node<'t>> {
+    let (mut fields, mut set_until, mut found) = (HashSet::new(), HashMap::new(), IndexMap::new());
     walk(tree, |here, above| {
         let parent = above.last().map_or("", |parent| parent.node.kind());
         if here.node.kind() == "field_identifier" && parent == "field_declaration" {
@@ -87,25 +101,31 @@ fn of_extremes<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Refill)> {
         }
     });
     walk(tree, |here, above| {
-        if found.is_some() || here.node.kind() != "assignment_expression" {
-            return;
-        }
-        let Some(kept) = here.node.child_by_field_name("left") else {
+        let kept = here.node.child_by_field_name("left");
+        let ("assignment_expression", Some(kept)) = (here.node.kind(), kept) else {
             return;
         };
         let name = text_of(kept, source);
         // Such an item is being sorted.
         let has_variable_index =
             (name.split('[').skip(1)).any(|index| index.starts_with(char::is_lowercase));
-        if !has_variable_index && (kept.kind() != "identifier" || fields.contains(name)) {
-            let guards = above.iter().rev().take(MAX_DEPTH);
-            let guards = guards.filter(|outer| outer.node.kind() == "if_statement");
-            let mut tests = (guards.flat_map(|outer| outer.node.child_by_field_name("condition")))
-                .chain(here.node.child_by_field_name("right"));
-            found = tests.find_map(|test| ordered(name, test, source, MAX_DEPTH));
+        let is_plain = kept.kind() == "identifier" && !fields.contains(name);
+        let is_set = set_until
+            .get(name)
+            .is_some_and(|end| kept.start_byte() < *end);
+        if has_variable_index || is_plain || is_set {
+            return;
+        }
+        let guards = above.iter().rev().take(MAX_DEPTH);
+        let guards = guards.filter(|outer| outer.node.kind() == "if_statement");
+        let mut tests = (guards.flat_map(|outer| outer.node.child_by_field_name("condition")))
+            .chain(here.node.child_by_field_name("right"));
+        match tests.find_map(|test| ordered(name, test, source, MAX_DEPTH)) {
+            Some(test) => _ = found.entry(name).or_insert(test),
+            None => _ = set_until.insert(name, end_of_branch(here, above)),
         }
     });
-    Vec::from_iter(found.map(|node| (node, Refill::Flag(ALL_ZERO))))
+    found
 }
 
 /// Where this text is a side of `<` or `>`, or an argument of a call such as `max`.
@@ -195,9 +215,10 @@ mod tests {
 
     fn refilled(body: &str, grammar: &dyn Grammar) -> Vec<String> {
         let source = format!("struct s {{ int best; }}; int g; void f(int x, int *p) {{ {body} }}");
-        let named = |read: UnsetRead| match read.refill {
-            Refill::Edit(edit) => read.name + edit.replacement.as_str(),
-            Refill::Flag(_) => read.name + " zeroed",
+        let named = |read: UnsetRead| match (read.cause.fact, read.refill) {
+            (Fact::KnownCause { name, .. }, Refill::Edit(edit)) => name + edit.replacement.as_str(),
+            (Fact::KnownCause { name, .. }, Refill::Flag(_)) => name + " zeroed",
+            (other, _) => panic!("{other:?}"),
         };
         reads("m", &source, grammar)
             .into_iter()
@@ -230,10 +251,12 @@ mod tests {
 
     #[test]
     fn an_extreme_that_is_no_local_has_all_fresh_memory_zeroed() {
-        assert_eq!(refilled("if (x > *p) *p = x;", &CGrammar), ["*p zeroed"]);
+        assert_eq!(refilled("if (x > *p) *p = x;", &CGrammar), ["`*p` zeroed"]);
+        let one_is_set = "p[0] = x; if (x < p[0]) p[0] = x; if (x > p[1]) p[1] = x;";
+        assert_eq!(refilled(one_is_set, &CGrammar), ["`p[1]` zeroed"]);
         assert_eq!(
             refilled("best = std::max(best, x);", &CppGrammar),
-            ["best zeroed"]
+            ["`best` zeroed"]
         );
     }
 

@@ -9,8 +9,9 @@ pub const CAUSES: &[Row] = &[
     Row::new(ModuleHidden, r"(AttributeError: (partially initialized )?module|ImportError: cannot import name '\w+' from( partially initialized module)?) '(?<name>random|math|string|statistics|time|datetime|csv|json|turtle|collections|decimal|fractions|queue|copy|calendar|re|numpy|pandas)'").with_own_file(".py"),
     Row::new(NoneUsed, r"(TypeError|AttributeError): .*'NoneType'"),
     Row::new(NotANumber, r"ValueError: (invalid literal for int\(\) with base 10|could not convert string to float): '(?<name>.*)'"),
+    Row::new(MissingImport, r"NameError: name '(?<name>datetime)'").on(r"\bdatetime(\(|\.(now|today|strptime|from\w+)\b)").naming("from datetime import $name"),
     Row::new(MissingImport, r"NameError: name '(?<name>math|random|sys|os|re|json|csv|statistics|itertools|functools|collections|datetime|heapq)'")
-        .on(r"\b(math|random|sys|os|re|json|csv|statistics|itertools|functools|collections|datetime|heapq)\.").naming("import $name"),
+        .on(r"\b$name\.").naming("import $name"),
     Row::new(MissingImport, r"NameError: name '(?<name>sqrt|ceil|sin|cos|tan)'").naming("from math import $name"),
     Row::new(MissingImport, r"NameError: name '(?<name>randint|randrange)'").naming("from random import $name"),
     Row::new(MissingImport, r"NameError: name '(?<name>defaultdict|deque|namedtuple|OrderedDict)'").naming("from collections import $name"),

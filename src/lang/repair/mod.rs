@@ -19,7 +19,7 @@ pub struct KnownCause {
     /// `said` is on the diagnostic, or on a crash's code and words. Its groups `file` and `line` place
     /// an error that has no place yet.
     pub said: &'static str,
-    /// On the line that it points at.
+    /// On the line that it points at. It may hold `$name`.
     pub line: &'static str,
     /// The cause is ruled out if this matches anywhere in the file.
     pub unless: Option<&'static str>,

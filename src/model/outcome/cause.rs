@@ -76,6 +76,7 @@ causes! {
     MixedArithmetic,
     ModuleHidden,
     NeedsAnObject,
+    NoFirstValue,
     NoneUsed,
     NotANumber,
     NotMutable,

@@ -33,6 +33,7 @@ if [ -n "$language" ]; then
     c++:*clang*) first="-std=gnu++17 -fno-strict-return" ;;
     c++:*) first="-std=gnu++17" && [ "$major" -ge 13 ] && first="$first -fno-unreachable-traps" ;;
     esac
+    [ "$major" -lt 12 ] || first="$first -ftrivial-auto-var-init=pattern"
     [ -n "$strict" ] || first="$first ${lenient:-}"
 fi
 # shellcheck disable=SC2086 # The flags are separate words.

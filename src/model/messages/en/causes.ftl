@@ -85,6 +85,7 @@ known-cause = { $cause ->
     [scanf-reads-newline] scanf("%c") also reads the newline left by the previous input. Write scanf(" %c"), with a space.
     [getchar-reads-newline] getchar() also reads the newline that ends each input. Skip it, or use scanf(" %c").
     [rand-without-srand] rand() is called without srand(), so it gives the same numbers on every run. Call srand(time(NULL)) once, at the start.
+    [no-first-value] the result depends on a value that was never set. Check that these get a first value before they are compared: { $name }.
     [read-before-set] `{ $name }` may be read before it is given a value. It can be 0 by luck on your machine, but not here: initialise it.
     [unread-input] scanf cannot read “{ $name }” as a number, leaves it unread, and so fails on it for ever. Test its result, and skip the rest of the line.
     [missing-newline] a line of the output is not ended. Print \n after it.
@@ -136,7 +137,7 @@ known-cause = { $cause ->
     [only-in-bash] `{ $name }` belongs to bash, and the first line asks for sh. Start with `#!/bin/bash`.
     [empty-in-test] an empty variable leaves nothing in this test. Put it between double quotes.
     [module-hidden] your file { $name }.py has the name of a library module, so `import` may take one for the other. Rename it.
-    [undefined-name] nothing is called `{ $name }` at this point. Check its spelling: did you mean one of your variables or parameters?
+    [undefined-name] nothing is called `{ $name }` at this point. Check its spelling, and that it is defined or imported before this line runs.
     [empty-sequence] `{ $name }` is empty here, so it has no item to give.
     [makefile-needs-tab] in a Makefile, the line of a command starts with a tab, and not with spaces.
     [return-inside-loop] this `return` is inside the loop, so the function ends before the loop has done all its turns. Move it out, after the loop.

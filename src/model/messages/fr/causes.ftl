@@ -85,6 +85,7 @@ known-cause = { $cause ->
     [scanf-reads-newline] scanf("%c") lit aussi le retour à la ligne laissé par la saisie précédente. Écrivez scanf(" %c"), avec une espace.
     [getchar-reads-newline] getchar() lit aussi le retour à la ligne qui termine chaque saisie. Sautez-le, ou utilisez scanf(" %c").
     [rand-without-srand] rand() est appelé sans srand() : il donne les mêmes nombres à chaque exécution. Appelez srand(time(NULL)) une fois, au début.
+    [no-first-value] le résultat dépend d'une valeur qui n'a jamais été fixée. Vérifiez que ceci reçoit une première valeur avant d'être comparé : { $name }.
     [read-before-set] `{ $name }` peut être lue avant d'avoir reçu une valeur. Elle peut valoir 0 par chance chez vous, mais pas ici : initialisez-la.
     [unread-input] scanf ne peut pas lire « { $name } » comme un nombre, le laisse en attente, et échoue donc dessus sans fin. Testez son résultat et sautez le reste de la ligne.
     [missing-newline] une ligne de la sortie n'est pas terminée. Affichez \n à sa suite.
@@ -136,7 +137,7 @@ known-cause = { $cause ->
     [only-in-bash] `{ $name }` appartient à bash, et la première ligne demande sh. Commencez par `#!/bin/bash`.
     [empty-in-test] une variable vide ne laisse rien dans ce test. Mettez-la entre guillemets doubles.
     [module-hidden] votre fichier { $name }.py porte le nom d'un module de la bibliothèque : `import` peut prendre l'un pour l'autre. Renommez-le.
-    [undefined-name] rien ne s'appelle `{ $name }` à cet endroit. Vérifiez son orthographe : pensiez-vous à l'une de vos variables ou à un paramètre ?
+    [undefined-name] rien ne s'appelle `{ $name }` à cet endroit. Vérifiez son orthographe, et qu'il est défini ou importé avant l'exécution de cette ligne.
     [empty-sequence] `{ $name }` est vide ici, et n'a donc aucun élément à donner.
     [makefile-needs-tab] dans un Makefile, la ligne d'une commande commence par une tabulation, et non par des espaces.
     [return-inside-loop] ce `return` est dans la boucle : la fonction se termine avant que la boucle ait fait tous ses tours. Sortez-le, après la boucle.
