@@ -94,6 +94,11 @@ impl Swept {
 }
 
 impl SweptRun<'_> {
+    /// The byte that `putchar(EOF)` writes, which no text holds.
+    pub fn prints_eof(&self) -> bool {
+        self.output.contains(&u8::MAX)
+    }
+
     pub fn turns(&self) -> Vec<String> {
         let text = String::from_utf8_lossy(self.output);
         text.split(END_OF_TURN).map(str::to_owned).collect()

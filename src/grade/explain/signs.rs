@@ -37,11 +37,8 @@ pub fn of_trace(evaluator: &Evaluator, trace: &Trace, sure: Option<&Fit>) -> Vec
         .find(|chunk| chunk.text.contains(UNREADABLE))
         .and_then(|chunk| chunk.place)
     {
-        causes.push(cause(
-            Cause::UnterminatedString,
-            "",
-            trace.places[place].start,
-        ));
+        let line = line_at(source, trace.places[place].start);
+        causes.extend(look_up("unset-bytes-printed", evaluator.file, line, source));
     }
     // A wording may have been drawn from any target.
     let steps = match sure {

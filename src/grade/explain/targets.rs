@@ -212,7 +212,9 @@ impl<'a> RepairTarget<'a> {
     }
 
     pub fn distance_of_swept(&self, run: SweptRun) -> usize {
-        self.distance_of_run(&run.turns(), run.is_waiting)
+        // A wildcard would take that byte, and a student should not be told to print it.
+        let distance = self.distance_of_run(&run.turns(), run.is_waiting);
+        distance.max(usize::from(run.prints_eof()))
     }
 
     fn distance_of_run(&self, outputs: &[impl AsRef<str>], is_waiting: Option<bool>) -> usize {

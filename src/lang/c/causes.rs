@@ -47,5 +47,6 @@ pub const CAUSES: &[Row] = &[
     Row::new(NullPointer, r"^memory-null").on(r"^[^>\[*]*?\b(?<name>\w+)->\w+[^>\[*]*$"),
     Row::new(NullPointer, r"^memory-null").on(r"^([^>\[*]*[(=,])?\s*\*(?<name>\w+)[^>\[*]*$"),
     Row::new(NullPointer, r"^memory-null").on(r"^[^>\[*]*?\b(?<name>\w+)\[[^>\[*]*$"),
+    Row::new(UnterminatedString, r"^unset-bytes-printed").unless(r"\] *= *('\\0'|0\b)"),
     Row::new(UnterminatedString, r"^memory-outside-(variable|block)").on(r#"printf *\(.*%s|\b(puts|strlen) *\("#).unless(r"'\\0'|\] *= *0\b|scanf|fgets|strcpy"),
 ];
