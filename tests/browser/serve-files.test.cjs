@@ -234,6 +234,8 @@ test("a downloaded copy is not taken for a module of the program", async (t) => 
   await work.says("No exercise reads clock (1).py under this name.");
   await work.button("Rename to clock.py").click();
   await work.page.locator('.file-tabs [value="clock (1).py"]').waitFor({ state: "detached" });
+  // The check that follows takes the page to its result.
+  await work.shows(/^[\d.]+ \/ \d+$/);
   assert.deepEqual(await work.archive(), { "clock.py": "print(1)\n", "clock_tools.py": "HOUR = 3600\n" });
 });
 
