@@ -8,7 +8,7 @@ use crate::model::source::Sources;
 /// Each costs a build, and a run of every case.
 const MAX_READS: usize = 4;
 
-/// Judges a copy in which such a variable starts from another value. A scenario keeps its worse verdict.
+/// Judges a copy in which such a variable starts from another value. A check keeps its worse verdict.
 pub fn expose(
     setting: Setting,
     tools: &Toolchains,
@@ -32,11 +32,9 @@ pub fn expose(
         let Ok(Ok(copy)) = recipe.language.build(tools, &recipe, refilled) else {
             continue;
         };
-        let mut others = judge::judge(setting, &copy).checks;
         let mut is_exposed = false;
-        for check in exercise.scenarios.iter().flat_map(|one| one.checks()) {
-            if let (Some(own), Some(other)) =
-                (verdicts.checks.get_mut(&check.id), others.remove(&check.id))
+        for (id, other) in judge::judge_runs(setting, &copy) {
+            if let Some(own) = verdicts.checks.get_mut(&id)
                 && other.status == Status::Failed
                 && (own.status == Status::Passed
                     || (own.status == Status::Failed && other.cases.passed < own.cases.passed))

@@ -37,12 +37,13 @@ pub use frameworks::{TestLists, listed_tests};
 pub use generated::reference_runs;
 pub use lint::lint;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::lang::Build;
 use crate::model::error::Result;
 use crate::model::launch::Program;
-use crate::model::outcome::{Fact, Finding, Kind, Verdicts};
+use crate::model::outcome::{Fact, Finding, Kind, Verdict, Verdicts};
 use crate::model::source::{Refusal, Step};
 use crate::run::{Launcher, Record};
 use crate::spec::{Exercise, Play, Scenario};
@@ -83,13 +84,8 @@ pub fn judge_and_keep_failure(setting: Setting, build: &Build) -> (Verdicts, Opt
         let judged = rules::judge(exercise, build, &mut judge.ledger);
         let rules = exercise.rules.iter().flat_map(|rule| rule.checks());
         judge.ledger.conclude_if_stopped(rules, judged);
-        for scenario in &exercise.scenarios {
-            let played = play(&mut judge, scenario);
-            judge.ledger.conclude_if_stopped(scenario.checks(), played);
-            judge.close(scenario);
-        }
+        play_all(&mut judge);
     });
-    behaviours::conclude(&mut judge);
     if let Some(check) = &exercise.race_check {
         let judged = races::judge(&mut judge, check);
         judge.ledger.conclude_if_stopped([check], judged);
@@ -120,6 +116,14 @@ pub fn judge_and_keep_failure(setting: Setting, build: &Build) -> (Verdicts, Opt
         checks: judge.ledger.into_verdicts(),
     };
     (verdicts, failed_run)
+}
+
+/// The verdicts that plain runs give, by check, with no rule judged and no sanitized build.
+pub fn judge_runs(setting: Setting, build: &Build) -> BTreeMap<String, Verdict> {
+    let programs = Programs::new(setting, build);
+    let mut judge = Judge::new(&programs);
+    play_all(&mut judge);
+    judge.ledger.into_verdicts()
 }
 
 /// Whether a program passes the scenarios that run it by itself, and how many of its runs hit a limit.
@@ -161,6 +165,15 @@ pub fn cause_of_death(setting: Setting, build: &Build, record: &Record) -> Resul
         None,
         record,
     )
+}
+
+fn play_all(judge: &mut Judge) {
+    for scenario in &judge.setting.exercise.scenarios {
+        let played = play(judge, scenario);
+        judge.ledger.conclude_if_stopped(scenario.checks(), played);
+        judge.close(scenario);
+    }
+    behaviours::conclude(judge);
 }
 
 fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario) -> Step<()> {

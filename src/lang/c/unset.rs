@@ -22,9 +22,11 @@ const ONE: &str = " = 1";
 const MAX_DEPTH: usize = 6;
 const MAX_NAMES: usize = 6;
 
+/// A name in scope. One that is no unset number only hides those around it.
 struct Local<'s> {
     declared_until: usize,
-    kind: &'s str,
+    scope_until: usize,
+    unset_type: Option<&'s str>,
     /// The code that can only be reached through an assignment to it.
     set_in: Range<usize>,
 }
@@ -59,20 +61,23 @@ pub fn reads(file: &str, source: &str, grammar: &dyn Grammar) -> Vec<UnsetRead> 
 
 /// Each local number that is tested where no assignment surely came first, with the values to try.
 fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Edit)> {
-    let (mut locals, mut reads) = (HashMap::new(), Vec::new());
+    let (mut locals, mut reads) = (HashMap::<_, Vec<Local>>::new(), Vec::new());
     walk(tree, |here, above| {
         let ("identifier", [.., outer, parent]) = (here.node.kind(), above) else {
             return;
         };
-        let (name, at) = (text_of(here.node, source), here.node.start_byte());
-        if parent.node.kind() == "declaration" && here.field == "declarator" {
-            let local = number_type(parent.node, outer.node, source).map(|kind| Local {
+        let at = here.node.start_byte();
+        let namesakes = locals.entry(text_of(here.node, source)).or_default();
+        while namesakes.pop_if(|local| local.scope_until <= at).is_some() {}
+        if here.field == "declarator" || parent.node.kind() == "reference_declarator" {
+            namesakes.push(Local {
                 declared_until: here.node.end_byte(),
-                kind,
+                scope_until: end_of_scope(above),
+                unset_type: number_type(parent.node, outer.node, source),
                 set_in: 0..0,
             });
-            locals.extend(local.map(|local| (name, local)));
-        } else if let Some(local) = locals.get_mut(name)
+        } else if let Some(local) = namesakes.last_mut()
+            && let Some(kind) = local.unset_type
             && !local.set_in.contains(&at)
         {
             if is_written(here, parent.node) {
@@ -80,15 +85,22 @@ fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Edit)> {
                 return;
             }
             let end = local.declared_until;
-            let values = unlucky_values(local.kind, here, [*outer, *parent], source);
-            let refills = values.iter().map(|value| edit(end..end, *value));
-            reads.extend(refills.map(|refill| (here.node, refill)));
-            if !values.is_empty() {
-                locals.remove(name);
+            for value in unlucky_values(kind, here, [*outer, *parent], source) {
+                reads.push((here.node, edit(end..end, *value)));
+                local.unset_type = None;
             }
         }
     });
     reads
+}
+
+fn end_of_scope(above: &[Ancestor]) -> usize {
+    let scope = above.iter().rev().find(|outer| {
+        let kind = outer.node.kind();
+        kind.ends_with("_statement")
+            || ["function_definition", "for_range_loop", "lambda_expression"].contains(&kind)
+    });
+    scope.map_or(usize::MAX, |scope| scope.node.end_byte())
 }
 
 /// The maxima and minima that are kept in a field, in an item or behind a pointer, each with its test.
@@ -142,7 +154,8 @@ fn ordered<'t>(name: &str, test: Node<'t>, source: &str, depth: usize) -> Option
 
 fn number_type<'s>(declaration: Node, scope: Node, source: &'s str) -> Option<&'s str> {
     let kind = declaration.child_by_field_name("type")?;
-    let is_local = matches!(scope.kind(), "compound_statement" | "for_statement")
+    let is_local = declaration.kind() == "declaration"
+        && matches!(scope.kind(), "compound_statement" | "for_statement")
         && !["static", "extern"].contains(&text_of(declaration.child(0)?, source));
     let is_number = matches!(kind.kind(), "primitive_type" | "sized_type_specifier");
     (is_local && is_number).then(|| text_of(kind, source))
@@ -258,6 +271,21 @@ mod tests {
             refilled("best = std::max(best, x);", &CppGrammar),
             ["`best` zeroed"]
         );
+    }
+
+    #[test]
+    fn a_namesake_in_another_scope_is_another_variable() {
+        for body in [
+            "int m; m = 1; } void h(int m) { if (m > 0) g = 1;",
+            "{ int x; x = 1; } if (x > 0) g = 1;",
+            "int i; for (int i = 0; i < x; i++) g = 1;",
+        ] {
+            assert_eq!(refilled(body, &CGrammar), [""; 0], "{body}");
+        }
+        let by_reference = "int m; for (auto &m : all) if (m > 0) g = 1;";
+        assert_eq!(refilled(by_reference, &CppGrammar), [""; 0]);
+        let hidden_for_a_while = "int m; { int m; m = 0; g = m; } if (x > m) m = x;";
+        assert_eq!(refilled(hidden_for_a_while, &CGrammar), ["m = 0x7e7e7e7e"]);
     }
 
     #[test]
