@@ -136,7 +136,7 @@ impl FoldedText {
             return false;
         };
         if self.is_end_of_line(at + 1) {
-            return !is_word_char(before.c);
+            return matches!(before.c, ':' | '?' | '>' | '=');
         }
         !self.is_unreadable(at + 1) || !(self.is_end_of_line(at + 2) || self.is_unreadable(at + 2))
     }

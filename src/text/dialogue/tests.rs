@@ -19,11 +19,12 @@ fn forgives_what_a_teacher_would_not_mark() {
         "c’est GAGNE!",
         "\u{feff}\n\nC'est  gagné\u{a0}! \r\n\n",
         "\x1b[2J\x1b[HC'est \x1b[32mgagne\u{301}\x1b[0m !\0",
-        "C\u{fffd}est\u{fffd}gagn\u{fffd} !\u{fffd}",
+        "C\u{fffd}est\u{fffd}gagn\u{fffd}\u{fffd}!",
         "Patience\r\x1b[KC'est gagné !",
     ] {
         assert!(fits("C'est gagné !\n", output), "{output:?}");
     }
+    assert!(fits("Nombre : ", "Nombre\u{fffd}:\u{fffd}"));
     assert!(fits("1, 2, 3...", "1,2,3…"));
     assert!(fits("5 - 3 = 2", "5-3=2"));
 }
@@ -95,6 +96,7 @@ fn never_forgives_a_word_a_number_or_a_line() {
         ("12", "1\u{fffd}2"),
         ("12", "1\u{fffd}"),
         ("12", "12\u{fffd}\n"),
+        ("fin !", "fin !\u{fffd}\n"),
         ("fin.", "fin.\u{fffd}\u{fffd}\u{fffd}"),
         ("", "\u{fffd}"),
         ("3.14", "3. 14"),
