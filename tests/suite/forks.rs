@@ -142,7 +142,8 @@ fn limits_hold_for_each_fork() {
         ),
     ] {
         let desk = three_runs(&[], &format!("if (getchar() == 'b') {{ {code} }}"));
-        let report = same_by_either_path(&desk);
+        // Filling the memory takes about the time that the search gives a run, so a repair would come and go.
+        let report = same_by_either_path(&desk.without_repairs());
         report.finding(finding);
         assert_eq!(report.failed_checks(), ["b"]);
     }

@@ -58,7 +58,8 @@ pub fn play_c(code: &str, dialogue: &str) -> Report {
 pub fn check_without(desk: &Desk, features: &str, words: &str) -> Report {
     let mut command = desk.bareme(&format!("check {words} --no-cache"));
     let always = std::env::var("BAREME_DISABLE").unwrap_or_default();
-    command.env("BAREME_DISABLE", format!("{features},{always}"));
+    let disabled = [features, desk.disabled, &always].join(",");
+    command.env("BAREME_DISABLE", disabled);
     Report::of(command)
 }
 

@@ -30,7 +30,7 @@ pub fn edited(text: &str, from: &str, to: &str) -> String {
 pub struct Desk {
     root: TempDir,
     /// For `BAREME_DISABLE`.
-    disabled: &'static str,
+    pub disabled: &'static str,
 }
 
 impl Desk {
