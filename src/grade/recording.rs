@@ -59,7 +59,7 @@ fn first_failed_call<'a>(
             return None;
         };
         let mut calls = calls.iter();
-        let call = calls.find(|call| verdict.cases.failed.contains(&call.name))?;
+        let call = calls.find(|call| verdict.cases.has_failed(&call.name))?;
         let first = verdict.findings.first()?;
         let has_run = first.costs()
             && !matches!(

@@ -219,10 +219,7 @@ impl<'e, 'a> Batch<'e, 'a> {
         for scenario in &self.evaluator.setting.exercise.scenarios {
             if let Play::Calls(own) = &scenario.play {
                 let verdict = self.evaluator.verdicts.checks.get(&scenario.check.id);
-                let has_failed = |call: &str| {
-                    verdict
-                        .is_some_and(|verdict| verdict.cases.failed.iter().any(|name| name == call))
-                };
+                let has_failed = |call: &str| verdict.is_some_and(|one| one.cases.has_failed(call));
                 calls.extend(own.iter().map(|call| {
                     (
                         !has_failed(&call.name),

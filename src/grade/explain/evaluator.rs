@@ -288,7 +288,7 @@ impl<'a> Evaluator<'a> {
                 return None;
             };
             let mut failed = calls.iter();
-            let call = failed.find(|call| verdict.cases.failed.contains(&call.name))?;
+            let call = failed.find(|call| verdict.cases.has_failed(&call.name))?;
             let is_shown =
                 scenario.check.visibility.is_visible() && verdict.visibility.is_visible();
             is_shown.then(|| call.name.clone())

@@ -44,11 +44,10 @@ pub fn of_calls(evaluator: &Evaluator) -> Option<(InputFamily, Vec<Observation>)
         let Play::Calls(calls) = &scenario.play else {
             continue;
         };
-        let failed = &verdict.cases.failed;
-        let observed =
-            |call: &Call| Observation::of_call(&call.call, failed.contains(&call.name), false);
+        let fails = |call: &Call| verdict.cases.has_failed(&call.name);
+        let observed = |call: &Call| Observation::of_call(&call.call, fails(call), false);
         let own = Vec::from_iter(calls.iter().map(observed));
-        // A long name is cut short, a setup holds part of the input, and a case that was not run shows nothing.
+        // Only the first failures are named, a setup holds part of the input, and a case that was not run shows nothing.
         let is_known = own.iter().filter(|one| one.fails).count()
             == verdict.cases.total - verdict.cases.passed
             && calls

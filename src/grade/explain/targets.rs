@@ -38,7 +38,7 @@ pub fn find<'a>(setting: Setting<'a>, verdicts: &Verdicts) -> Vec<RepairTarget<'
             (Play::Cases(cases), _) => {
                 for case in cases {
                     let has_failed =
-                        failed.is_some_and(|verdict| verdict.cases.failed.contains(&case.name));
+                        failed.is_some_and(|verdict| verdict.cases.has_failed(&case.name));
                     let list = if has_failed {
                         &mut failing
                     } else {

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status, Verdict, Visibility, excerpt};
+use crate::model::outcome::{
+    Cases, Evidence, Fact, Finding, Kind, Status, Verdict, Visibility, excerpt,
+};
 use crate::model::source::Step;
 use crate::spec::Check;
 
 const MAX_FINDINGS: usize = 3;
 const MAX_NOTES: usize = 3;
 const MAX_ALIKE_NAMED: usize = 12;
+const ALIKE_NAME_LIMIT: usize = 100;
 const MAX_FAILED_NAMED: usize = 100;
 /// Entries kept of what led up to a finding that is not the first of its check.
 const LATER_TRANSCRIPT: usize = 9;
@@ -31,7 +34,7 @@ impl Verdict {
         if credit >= 1.0 {
             self.cases.passed += 1;
         } else if self.cases.failed.len() < MAX_FAILED_NAMED {
-            self.cases.failed.push(excerpt(name, 40));
+            self.cases.failed.push(Cases::short_name(name));
         }
     }
 
@@ -56,7 +59,7 @@ impl Verdict {
         {
             known.alike += usize::from(known.costs());
             if known.costs() && !case.is_empty() && known.alike_cases.len() < MAX_ALIKE_NAMED {
-                known.alike_cases.push(excerpt(case, 40));
+                known.alike_cases.push(excerpt(case, ALIKE_NAME_LIMIT));
             }
             return;
         }

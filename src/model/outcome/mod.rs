@@ -234,6 +234,17 @@ pub struct Cases {
     pub failed: Vec<String>,
 }
 
+impl Cases {
+    /// A case's name as results hold it. A call is named by its text, which may be of any length.
+    pub fn short_name(name: &str) -> String {
+        excerpt(name, 200)
+    }
+
+    pub fn has_failed(&self, name: &str) -> bool {
+        self.failed.contains(&Self::short_name(name))
+    }
+}
+
 impl CheckOutcome {
     /// Whether it is a criterion of a rubric.
     pub fn is_by_hand(&self) -> bool {

@@ -19,13 +19,11 @@ use crate::lang::calls::names::{Defined, callees};
 use crate::lang::calls::{Call, Expected};
 use crate::lang::syntax::TokenKind;
 use crate::model::error::Result;
-use crate::model::outcome::{Evidence, Fact, Finding, Kind, Status, excerpt};
+use crate::model::outcome::{Cases, Evidence, Fact, Finding, Kind, Status};
 use crate::model::source::{Refusal, Step};
 use crate::spec::Scenario;
 use harnesses::{CallSet, Harness};
 use reply::HarnessReply;
-
-const CASE_NAME_LIMIT: usize = 200;
 
 /// What became of a case. No findings means that it passed.
 #[derive(Default)]
@@ -76,7 +74,7 @@ fn is_doubt(finding: &Finding) -> bool {
 
 impl<'a> CallSet<'a> {
     fn name(&self, case: usize) -> String {
-        excerpt(&self.calls[case].name, CASE_NAME_LIMIT)
+        Cases::short_name(&self.calls[case].name)
     }
 
     /// For each call, a function that the student had to write and that only a library could answer for.
@@ -157,7 +155,8 @@ impl<'a> CallSet<'a> {
 
     fn enter(&self, judge: &mut Judge, case: usize, played: CallResult) {
         let (name, verdict) = (self.name(case), judge.ledger.of(&self.scenario.check));
-        verdict.count_case(&name, if played.findings.is_empty() { 1.0 } else { 0.0 });
+        let credit = if played.findings.is_empty() { 1.0 } else { 0.0 };
+        verdict.count_case(&self.calls[case].name, credit);
         for mut finding in played.findings {
             if !finding.costs() || finding.fact == Fact::NotRunLimits {
                 verdict.add(finding, "", || None);

@@ -11,11 +11,9 @@ use super::leaks;
 use crate::lang::frameworks::{TestResult, imitates_a_report, text_of_file};
 use crate::model::error::Error;
 use crate::model::messages::message;
-use crate::model::outcome::{Fact, Finding, Kind, Status, excerpt};
+use crate::model::outcome::{Cases, Fact, Finding, Kind, Status};
 use crate::model::source::{Refusal, Step, name_of};
 use crate::spec::{Scenario, TestSuite};
-
-const CASE_NAME_LIMIT: usize = 200;
 
 pub fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario, suite: &'a TestSuite) -> Step<()> {
     if !judge.build.has_source() {
@@ -91,10 +89,7 @@ fn enter(
         [_] => name.to_owned(),
         _ => format!("{}::{name}", name_of(file)),
     };
-    let (case, verdict) = (
-        excerpt(&case, CASE_NAME_LIMIT),
-        judge.ledger.of(&scenario.check),
-    );
+    let verdict = judge.ledger.of(&scenario.check);
     verdict.count_case(&case, if failure.is_none() { 1.0 } else { 0.0 });
     let Some(mut finding) = failure else {
         return;
@@ -102,6 +97,7 @@ fn enter(
     if finding.kind == Kind::Unclear {
         verdict.status = verdict.status.max(Status::Review);
     }
+    let case = Cases::short_name(&case);
     finding.case = Some(case.clone());
     if !matches!(finding.fact, Fact::FunctionMissing { .. }) && finding.detail.is_none() {
         finding = finding.with_detail(&source_of(suite, file, name).unwrap_or_default());
