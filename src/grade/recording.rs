@@ -1,7 +1,7 @@
 //! Plays the first visible failing run or call again in a build that tells its steps. The recording is
 //! kept only if that run fails as the real one did.
 
-use super::judge::{CallRunner, FailedRun, Setting};
+use super::judge::{CallRunner, FailedRun, Setting, visible_failed_calls};
 use crate::lang::calls::{Call, Expected, OUTPUT_MARK};
 use crate::lang::recorder::{END, SEPARATOR, START};
 use crate::lang::{Build, Recipe, Toolchains};
@@ -10,7 +10,7 @@ use crate::model::outcome::{
 };
 use crate::model::source::Sources;
 use crate::run::{Input, Record, RunState};
-use crate::spec::{Play, Scenario};
+use crate::spec::Scenario;
 use crate::text::dialogue::as_seen;
 
 /// Of the student's code, which the recording holds.
@@ -52,14 +52,7 @@ fn first_failed_call<'a>(
     setting: Setting<'a>,
     verdicts: &Verdicts,
 ) -> Option<(&'a Scenario, &'a Call)> {
-    setting.exercise.scenarios.iter().find_map(|scenario| {
-        let (Play::Calls(calls), verdict) =
-            (&scenario.play, verdicts.checks.get(&scenario.check.id)?)
-        else {
-            return None;
-        };
-        let mut calls = calls.iter();
-        let call = calls.find(|call| verdict.cases.has_failed(&call.name))?;
+    visible_failed_calls(setting.exercise, verdicts).find_map(|(scenario, call, verdict)| {
         let first = verdict.findings.first()?;
         let has_run = first.costs()
             && !matches!(
@@ -67,8 +60,7 @@ fn first_failed_call<'a>(
                 Kind::BuildFailed | Kind::MemoryLimit | Kind::NotRun
             )
             && !matches!(call.expected, Expected::Raises(_));
-        let is_shown = scenario.check.visibility.is_visible() && verdict.visibility.is_visible();
-        (has_run && is_shown).then_some((scenario, call))
+        has_run.then_some((scenario, call))
     })
 }
 

@@ -141,9 +141,12 @@ fn limits_hold_for_each_fork() {
             "limit-memory",
         ),
     ] {
-        let desk = three_runs(&[], &format!("if (getchar() == 'b') {{ {code} }}"));
+        let mut desk = three_runs(&[], &format!("if (getchar() == 'b') {{ {code} }}"));
         // Filling the memory takes about the time that the search gives a run, so a repair would come and go.
-        let report = same_by_either_path(&desk.without_repairs());
+        if finding == "limit-memory" {
+            desk = desk.without_repairs();
+        }
+        let report = same_by_either_path(&desk);
         report.finding(finding);
         assert_eq!(report.failed_checks(), ["b"]);
     }

@@ -57,9 +57,7 @@ pub fn play_c(code: &str, dialogue: &str) -> Report {
 #[track_caller]
 pub fn check_without(desk: &Desk, features: &str, words: &str) -> Report {
     let mut command = desk.bareme(&format!("check {words} --no-cache"));
-    let always = std::env::var("BAREME_DISABLE").unwrap_or_default();
-    let disabled = [features, desk.disabled, &always].join(",");
-    command.env("BAREME_DISABLE", disabled);
+    command.env("BAREME_DISABLE", desk.disabled_with(features));
     Report::of(command)
 }
 

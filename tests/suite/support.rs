@@ -30,7 +30,7 @@ pub fn edited(text: &str, from: &str, to: &str) -> String {
 pub struct Desk {
     root: TempDir,
     /// For `BAREME_DISABLE`.
-    pub disabled: &'static str,
+    disabled: &'static str,
 }
 
 impl Desk {
@@ -69,6 +69,12 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// `BAREME_DISABLE`, with these features beside the desk's own and those of the whole run.
+    pub fn disabled_with(&self, features: &str) -> String {
+        let always = std::env::var("BAREME_DISABLE").unwrap_or_default();
+        [features, self.disabled, &always].join(",")
+    }
+
     /// Any program, started here, in English and without colour.
     pub fn command(&self, program: &str) -> std::process::Command {
         let mut command = std::process::Command::new(program);
@@ -78,8 +84,7 @@ impl Desk {
         command
             .env("TMPDIR", self.scratch())
             .env("LC_ALL", "C.UTF-8");
-        let disabled = std::env::var("BAREME_DISABLE").unwrap_or_default();
-        command.env("BAREME_DISABLE", format!("{},{disabled}", self.disabled));
+        command.env("BAREME_DISABLE", self.disabled_with(""));
         for name in [
             "CLICOLOR_FORCE",
             "CLICOLOR",

@@ -280,19 +280,9 @@ impl<'a> Evaluator<'a> {
         if let Some(target) = self.targets.first() {
             return target.is_visible().then(|| target.input());
         }
-        self.setting.exercise.scenarios.iter().find_map(|scenario| {
-            let (Play::Calls(calls), verdict) = (
-                &scenario.play,
-                self.verdicts.checks.get(&scenario.check.id)?,
-            ) else {
-                return None;
-            };
-            let mut failed = calls.iter();
-            let call = failed.find(|call| verdict.cases.has_failed(&call.name))?;
-            let is_shown =
-                scenario.check.visibility.is_visible() && verdict.visibility.is_visible();
-            is_shown.then(|| call.name.clone())
-        })
+        let (_, call, _) =
+            judge::visible_failed_calls(self.setting.exercise, self.verdicts).next()?;
+        Some(call.name.clone())
     }
 
     pub fn takes_input(&self) -> bool {

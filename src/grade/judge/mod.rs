@@ -31,7 +31,7 @@ mod symptoms;
 mod tests;
 mod trees;
 
-pub use calls::{Answer, CallRunner, ReferenceCalls, reference_answers};
+pub use calls::{Answer, CallRunner, ReferenceCalls, reference_answers, visible_failed_calls};
 pub use failed_run::FailedRun;
 pub use frameworks::{TestLists, listed_tests};
 pub use generated::reference_runs;

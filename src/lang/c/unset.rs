@@ -7,6 +7,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use tree_sitter::{Node, Tree};
 
+use super::grammar::end_of_scope;
 use crate::lang::repair::edit;
 use crate::lang::syntax::{Ancestor, Edit, Grammar, line_of, parse, text_of, walk};
 use crate::lang::{Refill, UnsetRead};
@@ -92,15 +93,6 @@ fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Edit)> {
         }
     });
     reads
-}
-
-fn end_of_scope(above: &[Ancestor]) -> usize {
-    let scope = above.iter().rev().find(|outer| {
-        let kind = outer.node.kind();
-        kind.ends_with("_statement")
-            || ["function_definition", "for_range_loop", "lambda_expression"].contains(&kind)
-    });
-    scope.map_or(usize::MAX, |scope| scope.node.end_byte())
 }
 
 /// The maxima and minima that are kept in a field, in an item or behind a pointer, each with its test.

@@ -19,9 +19,9 @@ use crate::lang::calls::names::{Defined, callees};
 use crate::lang::calls::{Call, Expected};
 use crate::lang::syntax::TokenKind;
 use crate::model::error::Result;
-use crate::model::outcome::{Cases, Evidence, Fact, Finding, Kind, Status};
+use crate::model::outcome::{Cases, Evidence, Fact, Finding, Kind, Status, Verdict, Verdicts};
 use crate::model::source::{Refusal, Step};
-use crate::spec::Scenario;
+use crate::spec::{Exercise, Play, Scenario};
 use harnesses::{CallSet, Harness};
 use reply::HarnessReply;
 
@@ -70,6 +70,25 @@ pub fn play<'a>(judge: &mut Judge<'a>, scenario: &'a Scenario, calls: &'a [Call]
 /// Whether a teacher has to decide.
 fn is_doubt(finding: &Finding) -> bool {
     finding.kind == Kind::Unclear
+}
+
+/// The first call that failed, in each scenario that students may see.
+pub fn visible_failed_calls<'a, 'v>(
+    exercise: &'a Exercise,
+    verdicts: &'v Verdicts,
+) -> impl Iterator<Item = (&'a Scenario, &'a Call, &'v Verdict)> {
+    exercise.scenarios.iter().filter_map(|scenario| {
+        let (Play::Calls(calls), verdict) =
+            (&scenario.play, verdicts.checks.get(&scenario.check.id)?)
+        else {
+            return None;
+        };
+        let call = calls
+            .iter()
+            .find(|call| verdict.cases.has_failed(&call.name))?;
+        let is_shown = scenario.check.visibility.is_visible() && verdict.visibility.is_visible();
+        is_shown.then_some((scenario, call, verdict))
+    })
 }
 
 impl<'a> CallSet<'a> {
