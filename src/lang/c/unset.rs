@@ -86,7 +86,7 @@ fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Edit)> {
                 return;
             }
             let end = local.declared_until;
-            for value in unlucky_values(kind, here, [*outer, *parent], source) {
+            for value in unlucky_values(kind, here, above, source) {
                 reads.push((here.node, edit(end..end, *value)));
                 local.unset_type = None;
             }
@@ -181,14 +181,31 @@ fn end_of_branch(here: Ancestor, above: &[Ancestor]) -> usize {
     branch.map_or(here.node, |pair| pair[1].node).end_byte()
 }
 
+/// A cast, a sum or brackets, whose value is as unset as that of its part.
+fn carries_value(outer: &&Ancestor) -> bool {
+    match outer.node.kind() {
+        "cast_expression" | "parenthesized_expression" => true,
+        _ => {
+            matches!(operator(outer.node), "+" | "-" | "*" | "/")
+                && outer.node.kind() != "pointer_expression"
+        }
+    }
+}
+
 /// What fresh memory often holds on a student's machine, and would take this test the other way. A number
 /// that one value alone would upset, as in `c != '\n'`, is not given that value.
 fn unlucky_values(
     kind: &str,
     name: Ancestor,
-    [outer, parent]: [Ancestor; 2],
+    above: &[Ancestor],
     source: &str,
 ) -> &'static [&'static str] {
+    let carriers = above.iter().rev().take(MAX_DEPTH);
+    let (around, carriers) =
+        above.split_at(above.len() - carriers.take_while(carries_value).count());
+    let (value, [.., outer, parent]) = (carriers.first().unwrap_or(&name), around) else {
+        return &[];
+    };
     let prints = |callee: Node| {
         ["print", "put"]
             .iter()
@@ -197,7 +214,7 @@ fn unlucky_values(
     let is_argument =
         parent.node.kind() == "argument_list" && !outer.node.child(0).is_some_and(prints);
     let is_ordered = is_argument || is_ordering(parent.node);
-    let is_tested = name.field == "condition"
+    let is_tested = value.field == "condition"
         || (parent.field == "condition" && parent.node.named_child_count() == 1)
         || matches!(operator(parent.node), "==" | "!=" | "!" | "&&" | "||");
     let is_unsigned = ["unsigned", "uint", "size_t"]
@@ -236,6 +253,8 @@ mod tests {
         for body in [
             "int m; if (x > m) m = x;",
             "double m; m = x > m ? x : m;",
+            "int m; if ((long)x > (long)(m)) m = x;",
+            "int m; if (x - m > 0) m = x;",
             "long a = 1, m; m = fmax(m, x);",
             "int m; if (x == 0) { m = 0; } if (x > m) m = x;",
         ] {
