@@ -39,6 +39,7 @@ pub use sweep::{Sweep, SweptRun};
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Limits, MEMORY_LIMIT, Program, Setup};
 use crate::model::messages::message;
+use crate::text::decode;
 use clock::Clock;
 use harnesses::LoadedHarnesses;
 use loaded::{Lease, LoadedPrograms};
@@ -227,9 +228,7 @@ impl Running {
     }
 
     fn decode(&self, bytes: &[u8]) -> String {
-        let text = self
-            .sandbox
-            .without_scratch_paths(&String::from_utf8_lossy(bytes));
+        let text = self.sandbox.without_scratch_paths(&decode::output(bytes));
         self.program
             .filters
             .iter()

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{Input, Launcher, RunState};
 use crate::model::launch::{Program, Setup, Variant};
+use crate::text::decode;
 
 const END_OF_TURN: char = '\u{1}';
 /// Far more than any work that is asked for takes.
@@ -100,7 +101,7 @@ impl SweptRun<'_> {
     }
 
     pub fn turns(&self) -> Vec<String> {
-        let text = String::from_utf8_lossy(self.output);
+        let text = decode::output(self.output);
         text.split(END_OF_TURN).map(str::to_owned).collect()
     }
 }

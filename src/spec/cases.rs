@@ -276,7 +276,7 @@ fn test_file(reader: &SpecReader, key: &str, path: &str, matching: Matching) -> 
 fn piped(input: Arc<[u8]>, expected: Arc<[u8]>) -> Script {
     Script::Piped {
         input,
-        output: Pattern::of_text(&String::from_utf8_lossy(&expected)),
+        output: Pattern::of_text(&decode::output(&expected)),
         bytes: Some(expected),
     }
 }

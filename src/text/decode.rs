@@ -19,6 +19,16 @@ pub fn text(bytes: &[u8]) -> Option<String> {
     Some(text.replace(line_end, "\n"))
 }
 
+/// What a program prints. `from_utf8_lossy` would make one character of `é…` in Windows-1252.
+pub fn output(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+    }
+    text
+}
+
 /// Text for a person to read, as against the bytes of a picture or of a record.
 pub fn readable_text(bytes: &[u8]) -> Option<String> {
     text(bytes).filter(|text| !has_binary_controls(text.as_bytes()))

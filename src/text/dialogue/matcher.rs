@@ -166,7 +166,12 @@ impl Matcher<'_> {
                     next.push(Cursor::spaced(at + 1));
                 }
             }
-            if !printed.may_be_space(at) {
+            // As in `5 €`, where two unreadable bytes in a row are no garbage.
+            let is_wanted_space = printed.is_unreadable(at)
+                && !place.spaced
+                && wanted.after_space
+                && is_one_foreign_byte(wanted.original);
+            if !printed.may_be_space(at) && !is_wanted_space {
                 break;
             }
             place = Cursor::spaced(at + 1);

@@ -4,6 +4,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::matching::{Matching, Strict};
 use super::*;
 use crate::model::messages::Lang;
+use crate::text::decode;
 
 fn pattern(source: &str) -> Pattern {
     DialogueTemplate::pattern(source, &CaseValues::new()).unwrap()
@@ -33,13 +34,24 @@ fn forgives_what_a_teacher_would_not_mark() {
 fn a_windows_byte_stands_for_any_character_that_it_can_spell() {
     for text in ["2.10 €", "20°C, 3 m²", "« cœur » 2×3", "Attendez… £5"] {
         let saved = encoding_rs::WINDOWS_1252.encode(text).0;
-        let output = String::from_utf8_lossy(&saved);
+        let output = decode::output(&saved);
         assert!(fits(text, &output), "{text:?} refused {output:?}");
+    }
+    for text in [
+        "5\u{a0}€",
+        "Gagné…",
+        "Reste\u{a0}à\u{a0}payer",
+        "Il a été\u{a0}élu",
+    ] {
+        let output = decode::output(&encoding_rs::WINDOWS_1252.encode(text).0);
+        assert!(fits(&text.replace('\u{a0}', " "), &output), "{text:?}");
     }
     for (expected, output) in [
         ("2 $", "2 \u{fffd}"),
         ("a → b", "a \u{fffd} b"),
         ("2 €", "2"),
+        ("2 €", "2\u{fffd}\u{fffd}\u{fffd}"),
+        ("Gagné…", "Gagn\u{fffd}"),
     ] {
         assert!(!fits(expected, output), "{expected:?} took {output:?}");
     }
