@@ -57,6 +57,12 @@ pub fn reads(file: &str, source: &str, grammar: &dyn Grammar) -> Vec<UnsetRead> 
         let cause = Cause::NoFirstValue.about(&names.join(", "), "");
         reads.push(read(first, cause, Refill::Flag(ALL_ZERO)));
     }
+    // Only the first few are tried, so each variable gets one value before any gets another.
+    let mut seen = HashSet::new();
+    reads.sort_by_cached_key(|read| match &read.refill {
+        Refill::Edit(edit) => !seen.insert(edit.range.start),
+        Refill::Flag(_) => false,
+    });
     reads
 }
 
@@ -192,8 +198,13 @@ fn carries_value(outer: &&Ancestor) -> bool {
     }
 }
 
+/// As the state of a flag is written.
+fn may_be_one(value: &str) -> bool {
+    matches!(value, "1" | "true") || (value.starts_with(char::is_uppercase) && value != "EOF")
+}
+
 /// What fresh memory often holds on a student's machine, and would take this test the other way. A number
-/// that one value alone would upset, as in `c != '\n'`, is not given that value.
+/// that only a rare value would upset, as in `c != '\n'`, is not given that value.
 fn unlucky_values(
     kind: &str,
     name: Ancestor,
@@ -220,11 +231,16 @@ fn unlucky_values(
     let is_unsigned = ["unsigned", "uint", "size_t"]
         .iter()
         .any(|word| kind.starts_with(word));
+    let other_side = ["left", "right"].iter().find(|side| **side != value.field);
+    let meets_a_state = matches!(operator(parent.node), "==" | "!=")
+        && (other_side.and_then(|side| parent.node.child_by_field_name(side)))
+            .is_some_and(|other| may_be_one(text_of(other, source)));
     let is_returned = parent.node.kind() == "return_statement";
     match kind {
         // gcc fills it with false, and clang with true.
         "bool" if is_ordered || is_tested || is_returned => &[ONE, ZERO],
         _ if is_ordered && !is_unsigned => &[LARGE],
+        _ if meets_a_state => &[ZERO, ONE],
         _ if is_ordered || is_tested => &[ZERO],
         _ => &[],
     }
@@ -271,6 +287,17 @@ mod tests {
         let flag = |kind| format!("{kind} ok; while (x--) ok = 0; if (ok) g = 1;");
         assert_eq!(refilled(&flag("int"), &CGrammar), ["ok = 0"]);
         assert_eq!(refilled(&flag("bool"), &CppGrammar), ["ok = 1", "ok = 0"]);
+    }
+
+    #[test]
+    fn a_flag_that_is_compared_with_its_state_gets_that_state_last() {
+        for test in ["ok == 1", "FOUND != ok"] {
+            let body = format!("int ok, m; if (x) ok = 1; if ({test}) g = 1; if (x > m) m = x;");
+            let values = ["ok = 0", "m = 0x7e7e7e7e", "ok = 1"];
+            assert_eq!(refilled(&body, &CGrammar), values);
+        }
+        let read = "int c; while (c != EOF) c = getchar();";
+        assert_eq!(refilled(read, &CGrammar), ["c = 0"]);
     }
 
     #[test]
