@@ -1,5 +1,7 @@
 //! Makes any text harmless to show: nothing in it can move a cursor, reorder a line or give a command.
 
+use crate::text::stray_byte;
+
 /// Keeps line breaks and tabs.
 pub fn text(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
@@ -8,6 +10,7 @@ pub fn text(text: &str) -> String {
             '\n' | '\t' => safe.push(c),
             '\0'..='\x1f' => safe.extend(char::from_u32(0x2400 + u32::from(c))),
             _ if is_unprintable(c) => safe.push_str(&format!("<U+{:04X}>", u32::from(c))),
+            _ if stray_byte::of_tag(c).is_some() => {}
             _ => safe.push(c),
         }
     }

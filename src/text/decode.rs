@@ -1,5 +1,6 @@
 //! Turns the bytes of a teacher's or a student's file into text. Nothing else does.
 
+use super::stray_byte;
 use crate::model::source::File;
 
 impl File {
@@ -19,12 +20,12 @@ pub fn text(bytes: &[u8]) -> Option<String> {
     Some(text.replace(line_end, "\n"))
 }
 
-/// What a program prints. `from_utf8_lossy` would make one character of `é…` in Windows-1252.
+/// What a program prints. Each byte that is not UTF-8 is kept, since it may be an accent as well as garbage.
 pub fn output(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text += chunk.valid();
-        text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+        text.extend(chunk.invalid().iter().copied().flat_map(stray_byte::mark));
     }
     text
 }

@@ -4,3 +4,4 @@ pub mod decode;
 pub mod dialogue;
 pub mod diff;
 pub mod reading;
+pub mod stray_byte;

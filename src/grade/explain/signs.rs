@@ -7,6 +7,7 @@ use super::fit::Fit;
 use super::trace::Trace;
 use crate::model::outcome::Cause;
 use crate::model::outcome::Finding;
+use crate::text::stray_byte;
 
 const UNREADABLE: &str = "\u{fffd}\u{fffd}\u{fffd}\u{fffd}";
 
@@ -34,7 +35,7 @@ pub fn of_trace(evaluator: &Evaluator, trace: &Trace, sure: Option<&Fit>) -> Vec
     // What fills memory that was never set is not UTF-8, so it shows when a string runs on into it.
     let mut chunks = trace.outputs[0].iter().flatten();
     if let Some(place) = chunks
-        .find(|chunk| chunk.text.contains(UNREADABLE))
+        .find(|chunk| stray_byte::untagged(&chunk.text).contains(UNREADABLE))
         .and_then(|chunk| chunk.place)
     {
         let line = line_at(source, trace.places[place].start);

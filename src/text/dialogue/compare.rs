@@ -102,7 +102,7 @@ impl Pattern {
         let mut actual = Side::new(seen, &[], matching);
         let mut expected = Side::new(self.closest_text(&actual), &self.0, matching);
         if !matching.is_exact() {
-            read_unreadable_words(&mut actual.keys, &expected.keys, matching);
+            read_unreadable_words(&mut actual, &expected.keys, matching);
         }
         read_close_numbers(&mut actual.keys, &expected.keys, matching);
         let pairs = expected.keys.iter().zip(&actual.keys);
@@ -201,11 +201,14 @@ fn is_taken_by_holes(
 }
 
 /// Gives a word with an unreadable byte the spelling of the expected word that it can stand for.
-fn read_unreadable_words(actual: &mut [String], expected: &[String], matching: Matching) {
-    let unreadable = actual.iter_mut().filter(|word| word.contains(UNREADABLE));
-    for word in unreadable.take(WINDOW) {
-        let fits =
-            |known: &&String| !known.is_empty() && Pattern::of_text(known).matches(word, matching);
+fn read_unreadable_words(actual: &mut Side, expected: &[String], matching: Matching) {
+    let words = actual.keys.iter_mut().zip(&actual.ranges);
+    let unreadable = words.filter(|(word, _)| word.contains(UNREADABLE));
+    for (word, range) in unreadable.take(WINDOW) {
+        let printed = &actual.text[range.clone()];
+        let fits = |known: &&String| {
+            !known.is_empty() && Pattern::of_text(known).matches(printed, matching)
+        };
         if !expected.contains(word)
             && let Some(known) = expected.iter().take(WINDOW).find(fits)
         {

@@ -157,17 +157,18 @@ impl Matcher<'_> {
             } else if let Some(cell) = cell {
                 let is_placed_alike =
                     leads || wanted.starts_token == (cell.starts_token || place.spaced);
-                let is_unreadable = printed.is_unreadable(at);
+                let stands_for_it = printed.may_stand_for(at, wanted.c);
                 let is_alike = cell.c == wanted.c
-                    || (is_unreadable && may_be_accented(wanted.c, self.matching.strict));
+                    || (stands_for_it && may_be_accented(wanted.c, self.matching.strict));
                 if is_placed_alike && is_alike {
                     next.push(Cursor::glued(at + 1));
-                } else if is_unreadable && is_separator() {
+                } else if stands_for_it && is_separator() {
                     next.push(Cursor::spaced(at + 1));
                 }
             }
-            // As in `5 €`, where two unreadable bytes in a row are no garbage.
+            // As in `5 €`, where two lost bytes in a row are no garbage.
             let is_wanted_space = printed.is_unreadable(at)
+                && printed.byte_at(at).is_none()
                 && !place.spaced
                 && wanted.after_space
                 && is_one_foreign_byte(wanted.original);

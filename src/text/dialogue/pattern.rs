@@ -4,6 +4,7 @@ use super::hole::Part;
 use super::matcher;
 use super::matching::Matching;
 use super::row::FoldedText;
+use crate::text::stray_byte;
 
 #[derive(Clone, Debug, Default)]
 pub struct Pattern(pub(super) Vec<Part>);
@@ -106,9 +107,12 @@ impl Pattern {
 
     pub fn matches(&self, output: &str, matching: impl Into<Matching>) -> bool {
         let matching = matching.into();
-        if matching.any_order {
-            return self.unpaired_lines(output, matching).is_empty();
-        }
-        matcher::fits(&self.0, &FoldedText::of_output(output, matching), matching)
+        let fits = |output: &str| match matching.any_order {
+            true => self.unpaired_lines(output, matching).is_empty(),
+            false => matcher::fits(&self.0, &FoldedText::of_output(output, matching), matching),
+        };
+        fits(output)
+            || (!matching.is_exact()
+                && stray_byte::taken_apart(output).is_some_and(|apart| fits(&apart)))
     }
 }

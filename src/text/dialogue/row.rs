@@ -11,6 +11,7 @@ use super::matching::Matching;
 use super::numbers::{Number, numbers};
 use super::screen::as_seen;
 use super::words::{UNREADABLE, fold_char, is_word_char, token_ranges};
+use crate::text::stray_byte;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Character {
@@ -126,11 +127,32 @@ impl FoldedText {
         !self.matching.is_exact() && self.cells.get(at).is_some_and(|cell| cell.c == UNREADABLE)
     }
 
-    /// An unreadable byte passes for a no-break space only where one belongs: inside a line, or after
-    /// a prompt's last sign. Elsewhere it is the garbage of an unterminated string, or a printed `EOF`.
+    /// Of an unreadable cell, unless an editor had already lost it.
+    pub fn byte_at(&self, at: usize) -> Option<u8> {
+        let after = self.text[self.cells.get(at)?.offset..].strip_prefix(UNREADABLE)?;
+        stray_byte::of_tag(after.chars().next()?)
+    }
+
+    pub fn may_stand_for(&self, at: usize, wanted: char) -> bool {
+        let spells = |reading| {
+            let mut first = None;
+            fold_char(reading, self.matching.strict, |c| {
+                _ = first.get_or_insert(c)
+            });
+            first == Some(wanted)
+        };
+        self.is_unreadable(at)
+            && (self.byte_at(at)).is_none_or(|byte| stray_byte::readings(byte).any(spells))
+    }
+
+    /// A byte that was lost passes for a no-break space only where one belongs: inside a line, or after
+    /// a prompt's last sign.
     pub fn may_be_space(&self, at: usize) -> bool {
         if !self.is_unreadable(at) {
             return false;
+        }
+        if let Some(byte) = self.byte_at(at) {
+            return byte == stray_byte::NO_BREAK_SPACE;
         }
         let Some(before) = self.previous(at).filter(|cell| cell.c != '\n') else {
             return false;

@@ -42,6 +42,8 @@ fn a_windows_byte_stands_for_any_character_that_it_can_spell() {
         "Gagné…",
         "Reste\u{a0}à\u{a0}payer",
         "Il a été\u{a0}élu",
+        "\u{a0}Bravo !\u{a0}\nFin.\u{a0}",
+        "«\u{a0}gagné\u{a0}» GAGNÉ\u{a0}!",
     ] {
         let output = decode::output(&encoding_rs::WINDOWS_1252.encode(text).0);
         assert!(fits(&text.replace('\u{a0}', " "), &output), "{text:?}");
@@ -54,6 +56,26 @@ fn a_windows_byte_stands_for_any_character_that_it_can_spell() {
         ("Gagné…", "Gagn\u{fffd}"),
     ] {
         assert!(!fits(expected, output), "{expected:?} took {output:?}");
+    }
+}
+
+#[test]
+fn a_byte_stands_only_for_what_it_spells() {
+    let takes = |expected, bytes: &[u8]| fits(expected, &decode::output(bytes));
+    assert!(takes("déjà l'été", b"d\x82j\x85 l\x92\xe9t\x82"));
+    for (expected, bytes) in [
+        ("ola adeus", &b"ola\xffadeus"[..]),
+        ("ola adeus", b"ola \xfe adeus"),
+        ("ola adeus", b"ol\xfe ad\xfeus"),
+        ("Nombre :", b"Nombre :\xff"),
+        ("5 €", b"5\xff\x80"),
+        ("gagné", b"gagn\xe0"),
+    ] {
+        assert!(!takes(expected, bytes), "{bytes:?}");
+        let diff = pattern(expected)
+            .compare(&decode::output(bytes), Mode::Tolerant)
+            .diff;
+        assert!(diff.marked()[1].contains('\u{fffd}'), "{bytes:?}");
     }
 }
 

@@ -5,8 +5,9 @@ use std::ops::Range;
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
 use super::matching::Strict;
+use crate::text::stray_byte;
 
-/// What a byte that is not UTF-8 decodes to.
+/// A byte that is not UTF-8, or what an editor has left of one in a source.
 pub const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
 
 /// Lower case, without accents, and with one kind of apostrophe and of space.
@@ -39,6 +40,7 @@ pub fn fold_char(c: char, strict: Strict, mut emit: impl FnMut(char)) {
         '−' => emit('-'),
         '…' => "...".chars().for_each(emit),
         _ if c.is_whitespace() => emit(' '),
+        _ if stray_byte::of_tag(c).is_some() => {}
         _ if c.is_ascii() || strict.accents => emit_letter(c),
         'œ' => "oe".chars().for_each(emit_letter),
         'Œ' => "OE".chars().for_each(emit_letter),

@@ -9,6 +9,7 @@ use crate::model::launch::{MAX_PINNED, Setup, check_line};
 use crate::model::outcome::{Fact, Status};
 use crate::run::{Input, Record, RunState};
 use crate::text::dialogue::as_seen;
+use crate::text::stray_byte;
 
 /// One run of the program, as a script holds it.
 #[derive(Clone)]
@@ -46,7 +47,7 @@ pub fn register(engine: &mut Engine, host: &SharedHost) {
         let host = run.host.borrow();
         let turns = host.turns(run.index).iter();
         turns
-            .map(|turn| as_seen(&turn.output) + "\n")
+            .map(|turn| for_script(&turn.output) + "\n")
             .collect::<String>()
     });
     engine.register_fn("again", |run: &mut RunHandle| run.again(None));
@@ -54,6 +55,11 @@ pub fn register(engine: &mut Engine, host: &SharedHost) {
         run.again(Some(seed))
     });
     engine.register_fn("decline", RunHandle::decline);
+}
+
+/// With one character for each stray byte, as a script's expressions count on.
+fn for_script(output: &str) -> String {
+    stray_byte::untagged(&as_seen(output))
 }
 
 fn start(host: &SharedHost, mut options: Map) -> Fallible<RunHandle> {
@@ -197,7 +203,7 @@ impl RunHandle {
 
     pub fn output(&self) -> String {
         let host = self.host.borrow();
-        as_seen(
+        for_script(
             host.turns(self.index)
                 .last()
                 .map_or("", |turn| &turn.output),

@@ -1,0 +1,44 @@
+//! A printed byte that is not UTF-8. In a text it is `�`, then an invisible tag that keeps its value.
+
+use std::ops::Range;
+
+/// Variation selectors, which no font draws.
+const TAGS: Range<u32> = 0xe0100..0xe0180;
+const FIRST: u8 = 0x80;
+/// In Windows-1252.
+pub const NO_BREAK_SPACE: u8 = 0xa0;
+
+pub fn mark(byte: u8) -> impl Iterator<Item = char> {
+    let tag = char::from_u32(TAGS.start + u32::from(byte % FIRST));
+    std::iter::once(char::REPLACEMENT_CHARACTER).chain(tag)
+}
+
+pub fn of_tag(tag: char) -> Option<u8> {
+    let code = u32::from(tag);
+    TAGS.contains(&code)
+        .then(|| FIRST + (code - TAGS.start) as u8)
+}
+
+/// For those who count its characters.
+pub fn untagged(text: &str) -> String {
+    text.replace(|c| of_tag(c).is_some(), "")
+}
+
+/// What it spells in the two encodings of a French Windows.
+pub fn readings(byte: u8) -> impl Iterator<Item = char> {
+    // There it is a no-break space, which nobody types. It is far likelier to be `EOF`.
+    let console = (byte != u8::MAX).then(|| yore::code_pages::CP850.decode_byte(byte));
+    std::iter::once(yore::code_pages::CP1252.decode_byte(byte)).chain(console)
+}
+
+/// Two or three Windows-1252 bytes can be UTF-8 by chance, as `É` and a no-break space are. This takes
+/// apart every character of another alphabet, if there is one.
+pub fn taken_apart(text: &str) -> Option<String> {
+    let is_foreign = |c| matches!(c, '\u{250}'..'\u{2000}' | '\u{2c00}'..'\u{fe00}');
+    let apart = |c: char| match is_foreign(c) {
+        true => String::from_iter(c.to_string().bytes().flat_map(mark)),
+        false => c.to_string(),
+    };
+    text.contains(is_foreign)
+        .then(|| text.chars().map(apart).collect())
+}
