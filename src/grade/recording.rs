@@ -1,7 +1,7 @@
 //! Plays the first visible failing run or call again in a build that tells its steps. The recording is
 //! kept only if that run fails as the real one did.
 
-use super::judge::{CallRunner, FailedRun, Setting, visible_failed_calls};
+use super::judge::{CallRunner, FailedRun, FaultInTurn, Setting, visible_failed_calls};
 use crate::lang::calls::{Call, Expected, OUTPUT_MARK};
 use crate::lang::recorder::{END, SEPARATOR, START};
 use crate::lang::{Build, Recipe, Toolchains};
@@ -249,9 +249,20 @@ impl SteppedRun {
         let is_same_turn = turn == failed.turn && own == theirs;
         // What a program had not flushed is lost when it dies.
         let agrees = theirs.starts_with(own) || own.starts_with(theirs);
-        if let Some(wrong) = failed.first_wrong {
+        if let FaultInTurn::Reply = failed.fault
+            && is_same_turn
+            && let Some(start) = own.find(|c: char| !c.is_whitespace())
+        {
+            let index = self.steps.partition_point(|step| step.end <= (turn, start));
+            return (self.steps.get(index)?.end.0 == turn).then_some((index, Event::Reply));
+        }
+        if let FaultInTurn::At {
+            offset: wrong,
+            is_exact,
+        } = failed.fault
+        {
             let length = |end| match &own[..end] {
-                printed if failed.is_exact => printed.len(),
+                printed if is_exact => printed.len(),
                 printed => as_seen(printed).len(),
             };
             let is_before = |step: &ParsedStep| {

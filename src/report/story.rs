@@ -246,6 +246,7 @@ pub fn blocks(finding: &Finding, lang: Lang) -> Vec<Block<'_>> {
 pub fn event(event: Event, lang: Lang) -> String {
     match event {
         Event::WrongOutput => say!(lang, "recording-wrong-output"),
+        Event::Reply => say!(lang, "recording-reply"),
         Event::Crash => say!(lang, "recording-crash"),
         Event::Wait => say!(lang, "recording-wait"),
         Event::End => say!(lang, "recording-end"),

@@ -32,7 +32,7 @@ mod tests;
 mod trees;
 
 pub use calls::{Answer, CallRunner, ReferenceCalls, reference_answers, visible_failed_calls};
-pub use failed_run::FailedRun;
+pub use failed_run::{FailedRun, FaultInTurn};
 pub use frameworks::{TestLists, listed_tests};
 pub use generated::reference_runs;
 pub use lint::lint;

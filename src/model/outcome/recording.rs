@@ -24,6 +24,8 @@ pub struct Recording {
 pub enum Event {
     /// It prints the first wrong character.
     WrongOutput,
+    /// It starts to print what a referee objects to.
+    Reply,
     Crash,
     /// The program waits for input, and its reply is over.
     Wait,

@@ -17,7 +17,7 @@ use rand_chacha::ChaCha8Rng;
 use rhai::{Dynamic, Engine};
 
 use super::context::Judge;
-use super::{case, symptoms};
+use super::{FailedRun, FaultInTurn, case, symptoms};
 use crate::model::error::{Error, Result};
 use crate::model::launch::{Program, Setup};
 use crate::model::messages::message;
@@ -196,7 +196,27 @@ fn enter(
     if objects && let Some((record, ..)) = run {
         symptoms::note(&mut judge.symptoms, record);
     }
-    let verdict = judge.ledger.of(scenario.checks()[decision.check]);
+    let check = scenario.checks()[decision.check];
+    if let (Some((record, _, turn)), Some(finding), None) =
+        (run, &finding, &judge.ledger.failed_run)
+        && decision.status == Status::Failed
+        && judge.ledger.status(check) <= Status::Passed
+    {
+        let has_words = finding.fact.text().is_some();
+        let failed = FailedRun {
+            check: check.id.clone(),
+            record: record.without_folder(),
+            finding: finding.clone(),
+            turn: turn.min(record.turns.len().saturating_sub(1)),
+            fault: if has_words {
+                FaultInTurn::Reply
+            } else {
+                FaultInTurn::Ending
+            },
+        };
+        judge.ledger.failed_run = failed.if_shown(scenario, check);
+    }
+    let verdict = judge.ledger.of(check);
     let evidence = || {
         run.map(|(record, _, turn)| {
             Evidence::of(record, objects.then_some(turn), scenario.driver.is_none())

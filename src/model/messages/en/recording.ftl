@@ -1,4 +1,5 @@
 recording-wrong-output = The first wrong character is printed here.
+recording-reply = The last output that was judged starts here.
 recording-crash = The program crashes here.
 recording-wait = The program waits for input here.
 recording-end = This is the last line that runs.

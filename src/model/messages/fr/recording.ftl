@@ -1,4 +1,5 @@
 recording-wrong-output = Le premier caractère faux est affiché ici.
+recording-reply = Le dernier affichage examiné commence ici.
 recording-crash = Le programme plante ici.
 recording-wait = Le programme attend une saisie ici.
 recording-end = C'est la dernière ligne exécutée.
