@@ -6,7 +6,7 @@ use crate::model::outcome::{Status, Verdicts};
 use crate::model::source::Sources;
 
 /// Each costs a build, and a run of every case.
-const MAX_READS: usize = 4;
+pub const MAX_READS: usize = 4;
 
 /// Judges a copy in which such a variable starts from another value. A check keeps its worse verdict.
 pub fn expose(

@@ -12,6 +12,7 @@ use super::draft::{PartialRepair, line_at, runnable};
 use super::evaluator::{Evaluator, Flags};
 use super::fresh_calls::{self, module_name, test_sources};
 use super::inputs::InputFamily;
+use super::probes::Reach;
 use super::search::MAX_STEPS;
 use super::targets::RepairTarget;
 use super::{candidates, observations};
@@ -133,7 +134,7 @@ impl<'e, 'a> Batch<'e, 'a> {
             return None;
         }
         let probes = evaluator.probes().iter().map(|probe| Trial {
-            is_beyond: probe.is_beyond,
+            is_beyond: probe.reach != Reach::Within,
             ..Trial::of_target(&probe.target)
         });
         let fresh = Vec::from_iter(probes.chain(batch.fresh_calls().unwrap_or_default()));

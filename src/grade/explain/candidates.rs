@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::draft::line_at;
 use super::evaluator::Evaluator;
+use super::roundabout::is_roundabout;
 use super::trace::Trace;
 use crate::lang;
 use crate::lang::repair::RepairStep;
@@ -20,9 +21,11 @@ pub fn slips(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<
     let grammar = language
         .grammar()
         .or_else(|| lang::of_file(evaluator.file)?.grammar());
-    let tokens = grammar
+    let mut tokens = grammar
         .map(|grammar| syntax::edits(source, grammar))
         .unwrap_or_default();
+    let typed = String::from_iter(evaluator.targets.iter().map(|target| target.input()));
+    tokens.retain(|edit| !is_roundabout(source, edit, &typed));
     let of_kind = |fault: MutationKind| {
         let edits = tokens.iter().filter(move |edit| edit.fault == fault);
         edits.cloned().map(RepairStep::from)
@@ -89,9 +92,10 @@ fn allowed(
             .map_or(0, |at| at + 1);
         let line = source[start..].lines().next().unwrap_or_default();
         !given.contains(&squeezed(line))
-            && trace.is_none_or(|trace| trace.may_reach(edit.range.start))
     };
-    changes.retain(|change| change.edits.iter().all(is_open));
+    let is_reached = |edit: &Edit| trace.is_none_or(|trace| trace.may_reach(edit.range.start));
+    changes
+        .retain(|change| change.edits.iter().all(is_open) && change.edits.iter().any(is_reached));
     changes.truncate(MAX_CHANGES);
     changes
 }

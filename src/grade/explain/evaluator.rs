@@ -1,13 +1,13 @@
 //! Builds and runs edited copies of a student's program, within a budget that counts work and not time.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::call_probes::CallProbes;
 use super::draft::runnable;
 use super::meter::Meter;
-use super::probes::{self, Probe};
+use super::probes::{self, Probe, Reach};
 use super::suspects::Effect;
 use super::targets::{self, RepairTarget};
 use crate::grade::judge::{self, Setting};
@@ -26,6 +26,7 @@ pub const COST_OF_A_LIMIT: usize = 200;
 const TARGETS_KEPT: usize = 6;
 /// Fresh inputs that the search steers by, besides the tests.
 const GUIDING_PROBES: usize = 6;
+const MAX_COUNTEREXAMPLES: usize = 4;
 /// Of the runs that the judge makes, where no text is expected.
 const OWN_RUNS_KEPT: usize = 8;
 
@@ -51,6 +52,8 @@ pub struct Evaluator<'a> {
     records: Vec<Record>,
     probes: OnceLock<Vec<Probe<'a>>>,
     more_probes: OnceLock<Vec<RepairTarget<'a>>>,
+    /// Those that have refuted a draft, by their index among the probes and then the further ones.
+    counterexamples: Mutex<Vec<usize>>,
     call_probes: OnceLock<Option<CallProbes<'a>>>,
     has_fresh_calls: AtomicBool,
     own_runs: OnceLock<Vec<RepairTarget<'a>>>,
@@ -114,6 +117,7 @@ impl<'a> Evaluator<'a> {
             records: Vec::new(),
             probes: OnceLock::new(),
             more_probes: OnceLock::new(),
+            counterexamples: Mutex::default(),
             call_probes: OnceLock::new(),
             has_fresh_calls: AtomicBool::new(false),
             own_runs: OnceLock::new(),
@@ -233,19 +237,43 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What a draft's distances are from, each with the student's own: the targets, then some fresh inputs
-    /// that fail too. A few tests are easily passed by chance, above all under wildcards.
+    /// that fail too. A few tests are easily passed by chance, above all under wildcards. Counterexamples
+    /// come last, and a draft has no distance from those found after it.
     pub fn guides(&self) -> Vec<(&RepairTarget<'a>, usize)> {
         let mut guides = Vec::from_iter(self.targets.iter().zip(self.distances.iter().copied()));
         if !guides.is_empty() {
             let unplayed = self.unplayed.iter();
             guides.extend(unplayed.map(|target| (target, target.distance_of_silence())));
             let failed = self.probes().iter().filter(|probe| {
-                probe.distance > 0 && !probe.is_beyond && (self.hit_a_limit || probe.has_ended())
+                probe.distance > 0
+                    && probe.reach == Reach::Within
+                    && (self.hit_a_limit || probe.has_ended())
             });
             let failed = failed.take(GUIDING_PROBES);
             guides.extend(failed.map(|probe| (&probe.target, probe.distance)));
+            for at in self
+                .counterexamples
+                .lock()
+                .iter()
+                .flat_map(|known| &**known)
+            {
+                let target = match self.probes().get(*at) {
+                    Some(probe) => &probe.target,
+                    None => &self.more_probes()[at - self.probes().len()],
+                };
+                guides.push((target, target.distance_of_silence()));
+            }
         }
         guides
+    }
+
+    pub fn steer_by(&self, counterexample: usize) {
+        if let Ok(mut known) = self.counterexamples.lock()
+            && known.len() < MAX_COUNTEREXAMPLES
+            && !known.contains(&counterexample)
+        {
+            known.push(counterexample);
+        }
     }
 
     /// For runs that count as part of the search.
@@ -371,7 +399,8 @@ impl<'a> Evaluator<'a> {
         if guide.distance(&self.run(program, guide)?) >= before[first] {
             return None;
         }
-        let after = self.distances_of(program)?;
+        let mut after = self.distances_of(program)?;
+        after.truncate(before.len());
         let mut pairs = before.iter().zip(&after);
         pairs
             .all(|(before, after)| *before > 0 || *after == 0)

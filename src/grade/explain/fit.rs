@@ -323,14 +323,6 @@ impl Fitter<'_, '_> {
             let cause = (self.lacks_newline || !only_sure).then_some(Cause::MissingNewline);
             offer(cause, &|new| new.pieces[last].push('\n'));
         }
-        if !pieces[last].ends_with(char::is_whitespace) {
-            for space in SPACES {
-                offer(None, &|new| {
-                    new.pieces[last] += space;
-                    new.separates = true;
-                });
-            }
-        }
         let (_, separator) = current.rewording.ending();
         if !separator.is_empty() && !separator.contains(|c: char| c.is_alphanumeric() || c == '\n')
         {
@@ -372,7 +364,7 @@ impl Fitter<'_, '_> {
                 offer(None, &|new| new.pieces[1..last].fill(between.clone()));
             }
         }
-        for (at, piece) in pieces.iter().enumerate() {
+        for (at, piece) in pieces.iter().enumerate().rev() {
             if last > 0 && self.is_unwanted(piece) {
                 let kept = if at > 0 && piece.contains('\n') {
                     "\n"
@@ -399,6 +391,14 @@ impl Fitter<'_, '_> {
                 .filter(|other| self.may_write(print, piece, other));
             for other in others.iter().chain(expected) {
                 offer(None, &|new| new.pieces[at] = other.clone());
+            }
+        }
+        if !pieces[last].ends_with(char::is_whitespace) {
+            for space in SPACES {
+                offer(None, &|new| {
+                    new.pieces[last] += space;
+                    new.separates = true;
+                });
             }
         }
         neighbours

@@ -4,7 +4,7 @@ use super::common_ground::Observation;
 use super::evaluator::Evaluator;
 use super::fresh_calls::function_of;
 use super::inputs::{InputFamily, InputForm};
-use super::probes;
+use super::probes::{self, Reach};
 use super::targets::RepairTarget;
 use crate::lang::calls::Call;
 use crate::model::outcome::Fact;
@@ -28,8 +28,8 @@ pub fn of_runs(evaluator: &Evaluator) -> Option<(InputFamily, Vec<Observation>)>
         Vec::from_iter(tests.map(|(target, distance)| observed(target, *distance, false)));
     for probe in evaluator.probes() {
         // A probe gets less time than a test does.
-        let is_known = probe.has_ended() || (evaluator.hit_a_limit && probe.own_run.is_some());
-        if !probe.is_beyond && is_known {
+        let is_known = probe.has_ended() || (evaluator.hit_a_limit && probe.was_run());
+        if probe.reach == Reach::Within && is_known {
             all.push(observed(&probe.target, probe.distance, true));
         }
     }

@@ -1,8 +1,10 @@
 //! Fresh inputs, with what the reference prints for them. They tell a repair from a change that merely
 //! fits the tests.
 
+use std::sync::OnceLock;
+
 use super::evaluator::Evaluator;
-use super::inputs::{InputFamily, InputForm, numbers_in};
+use super::inputs::{InputFamily, InputForm, numbers_in, with_signs_of};
 use super::targets::RepairTarget;
 use crate::run::{Input, Record, RunState};
 use crate::text::dialogue::{Pattern, tokens};
@@ -15,16 +17,34 @@ const MAX_LIMIT_HITS: usize = 3;
 
 pub struct Probe<'a> {
     pub target: RepairTarget<'a>,
-    /// The exercise may not allow this input.
-    pub is_beyond: bool,
-    /// What the student's own program does with it, unless that has already hit too many limits.
-    pub own_run: Option<Record>,
+    pub reach: Reach,
+    /// What the student's own program does with it. Once that has hit a few limits, it is run only at need.
+    own_run: OnceLock<Option<Record>>,
     pub distance: usize,
 }
 
+/// How a fresh input stands to the tests.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Within,
+    /// No test has its like, but the reference provides for it. It is never shown.
+    Foreseen,
+    /// The exercise may not allow it.
+    Beyond,
+}
+
 impl Probe<'_> {
+    pub fn was_run(&self) -> bool {
+        matches!(self.own_run.get(), Some(Some(_)))
+    }
+
     pub fn has_ended(&self) -> bool {
-        self.own_run.as_ref().is_some_and(|run| !run.hit_limit())
+        matches!(self.own_run.get(), Some(Some(run)) if !run.hit_limit())
+    }
+
+    pub fn own_run(&self, evaluator: &Evaluator) -> Option<&Record> {
+        let run = || evaluator.run_free(&evaluator.build.program, &self.target);
+        self.own_run.get_or_init(run).as_ref()
     }
 }
 
@@ -50,63 +70,100 @@ pub fn find<'a>(evaluator: &Evaluator<'a>) -> Vec<Probe<'a>> {
         COUNTS.0
     };
     let mut limits_hit = 0;
-    let probe = |(target, is_beyond): (RepairTarget<'a>, bool)| {
-        let may_run = limits_hit < MAX_LIMIT_HITS;
-        let own_run = may_run.then(|| evaluator.run_free(&evaluator.build.program, &target));
-        let own_run = own_run.flatten();
-        limits_hit += usize::from(own_run.as_ref().is_some_and(is_out_of_time));
-        Probe {
-            distance: match &own_run {
-                Some(own_run) => target.distance(own_run),
-                None => target.distance_of_silence(),
-            },
+    let probe = |(target, reach): (RepairTarget<'a>, Reach)| {
+        let mut probe = Probe {
+            distance: target.distance_of_silence(),
             target,
-            is_beyond,
-            own_run,
+            reach,
+            own_run: OnceLock::new(),
+        };
+        if limits_hit < MAX_LIMIT_HITS
+            && let Some(run) = probe.own_run(evaluator)
+        {
+            limits_hit += usize::from(is_out_of_time(run));
+            probe.distance = probe.target.distance(run);
         }
+        probe
     };
     let answered = answered(evaluator, count, evaluator.setting.seed, true);
-    answered.into_iter().map(probe).collect()
+    let foreseen = foreseen(evaluator).into_iter().flatten();
+    let foreseen = foreseen.map(|target| (target, Reach::Foreseen));
+    answered.into_iter().chain(foreseen).map(probe).collect()
 }
 
-/// Others, all of which the exercise allows.
+/// Others, all of which the reference takes as it does the tests.
 pub fn find_more<'a>(evaluator: &Evaluator<'a>) -> Vec<RepairTarget<'a>> {
     let seed = evaluator.setting.seed.wrapping_add(1);
     let answered = answered(evaluator, MORE, seed, false).into_iter();
     let seeds = seeds(evaluator.tests()).into_iter();
-    let broken = seeds.filter_map(|seed| on_two_lines(evaluator, seed));
+    let broken = seeds.filter_map(|seed| on_two_lines(evaluator, seed, 0));
     broken.chain(answered.map(|(target, _)| target)).collect()
 }
 
-/// The same words with a line break before the last, if the reference makes the same of them.
-fn on_two_lines<'a>(evaluator: &Evaluator, seed: &RepairTarget<'a>) -> Option<RepairTarget<'a>> {
+/// Tests with a sign that the reference looks out for, or with a line break that it passes on.
+fn foreseen<'a>(evaluator: &Evaluator<'a>) -> Option<Vec<RepairTarget<'a>>> {
+    let reference = evaluator.setting.reference?.build()?;
+    let seeds = seeds(evaluator.tests());
+    let texts = Vec::from_iter(seeds.iter().map(|seed| seed.varying_text()));
+    let source = String::from_iter(reference.code.iter().map(|(_, text)| &**text));
+    let signed = with_signs_of(&source, &texts).into_iter();
+    let signed = signed.filter_map(|(seed, text)| {
+        let (asked, known, answer) = ask(evaluator, seeds[seed], &text)?;
+        expecting(asked, &known, &answer)
+    });
+    let broken = seeds
+        .iter()
+        .filter_map(|seed| on_two_lines(evaluator, seed, 1));
+    Some(broken.chain(signed).collect())
+}
+
+/// The same words with a line break before the last, if the reference prints the same of them, on so many more lines.
+fn on_two_lines<'a>(
+    evaluator: &Evaluator,
+    seed: &RepairTarget<'a>,
+    more_lines: usize,
+) -> Option<RepairTarget<'a>> {
     let mut text = seed.varying_text();
     let space = text.trim_end().rfind(' ')?;
     text.replace_range(space..=space, "\n");
-    let asked = seed.with_varying_text(&text);
-    let reference = &evaluator.setting.reference?.build()?.program;
-    let known = evaluator.run_free(reference, seed)?;
-    let answer = evaluator.run_free(reference, &asked)?;
+    let (asked, known, answer) = ask(evaluator, seed, &text)?;
+    let lines = |run: &Record| String::from_iter(outputs(run)).lines().count();
     let is_same =
-        is_an_answer(&answer, &asked.inputs, false) && printed(&known) == printed(&answer);
+        printed(&known) == printed(&answer) && lines(&answer) == lines(&known) + more_lines;
     is_same.then(|| expecting(asked, &known, &answer))?
 }
 
+/// The seed with another text, and the reference's runs on both, unless it refuses that text.
+fn ask<'a>(
+    evaluator: &Evaluator,
+    seed: &RepairTarget<'a>,
+    text: &str,
+) -> Option<(RepairTarget<'a>, Record, Record)> {
+    let reference = &evaluator.setting.reference?.build()?.program;
+    let asked = seed.with_varying_text(text);
+    let known = evaluator.run_free(reference, seed)?;
+    let answer = evaluator.run_free(reference, &asked)?;
+    is_an_answer(&answer, &asked.inputs, true).then_some((asked, known, answer))
+}
+
+pub fn outputs(record: &Record) -> impl Iterator<Item = &str> {
+    record.turns.iter().map(|turn| &*turn.output)
+}
+
 fn printed(record: &Record) -> Vec<String> {
-    Vec::from_iter(record.turns.iter().flat_map(|turn| tokens(&turn.output)))
+    Vec::from_iter(outputs(record).flat_map(tokens))
 }
 
 fn is_out_of_time(record: &Record) -> bool {
     matches!(record.state, RunState::Exceeded(_))
 }
 
-/// Each with whether it is beyond the tests.
 fn answered<'a>(
     evaluator: &Evaluator<'a>,
     count: usize,
     seed: u64,
     may_be_beyond: bool,
-) -> Vec<(RepairTarget<'a>, bool)> {
+) -> Vec<(RepairTarget<'a>, Reach)> {
     let seeds = seeds(evaluator.tests());
     let Some(reference) = evaluator
         .setting
@@ -137,7 +194,12 @@ fn answered<'a>(
         limits_hit += usize::from(is_out_of_time(&answer));
         if is_an_answer(&answer, &asked.inputs, fresh.is_beyond) {
             let target = expecting(asked, known, &answer);
-            answered.extend(target.map(|target| (target, fresh.is_beyond)));
+            let reach = if fresh.is_beyond {
+                Reach::Beyond
+            } else {
+                Reach::Within
+            };
+            answered.extend(target.map(|target| (target, reach)));
         }
         if limits_hit > MAX_LIMIT_HITS {
             break;

@@ -1,6 +1,6 @@
 //! Decides which of the causes that were raised are told, in whichever way each was found.
 
-use crate::model::outcome::{Fact, Finding};
+use crate::model::outcome::{Cause, Fact, Finding};
 
 const MAX_CAUSES: usize = 2;
 
@@ -20,9 +20,8 @@ fn chosen(raised: Vec<Finding>) -> Vec<Finding> {
     let (causes, mut repairs): (Vec<_>, Vec<_>) = raised.into_iter().partition(is_cause);
     let mut told: Vec<Finding> = Vec::new();
     for cause in causes {
-        let repeats = |known: &Finding| {
-            is_same_line(known, &cause) || known.fact.cause() == cause.fact.cause()
-        };
+        let repeats =
+            |known: &Finding| is_same_line(known, &cause) || family(known) == family(&cause);
         if told.len() < MAX_CAUSES && !told.iter().any(repeats) {
             told.push(cause);
         }
@@ -40,6 +39,14 @@ fn chosen(raised: Vec<Finding>) -> Vec<Finding> {
     told
 }
 
+/// A warning and an edit find an unset variable at its use and at its declaration.
+fn family(finding: &Finding) -> Option<Cause> {
+    match finding.fact.cause()? {
+        Cause::UnsetVariable => Some(Cause::ReadBeforeSet),
+        cause => Some(cause),
+    }
+}
+
 fn is_same_line(one: &Finding, other: &Finding) -> bool {
     one.line.is_some() && (&one.file, one.line) == (&other.file, other.line)
 }
@@ -47,7 +54,6 @@ fn is_same_line(one: &Finding, other: &Finding) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::outcome::Cause;
 
     fn at(fact: impl Into<Fact>, line: u32) -> Finding {
         fact.into().at("m", Some(line))

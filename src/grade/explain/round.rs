@@ -1,6 +1,7 @@
 //! One round of the search: tries every change on a draft, and keeps those that do most.
 
 use super::candidates;
+use super::completion::{Completion, complete};
 use super::draft::{PartialRepair, Progress};
 use super::evaluator::{Evaluator, Flags};
 use super::trace::Trace;
@@ -53,7 +54,8 @@ pub fn try_edits(
         Some(repaired) => Progress::Repaired(repaired),
         None => {
             let mut leads = Vec::from_iter(round.leads.into_iter().flatten());
-            leads.sort_by_key(|lead| (failures(&lead.distances), lead.steps.len()));
+            let known = draft.distances.len();
+            leads.sort_by_key(|lead| (failures(&lead.distances[..known]), lead.steps.len()));
             leads.dedup_by(|one, other| one.distances == other.distances);
             Progress::Nearer(leads)
         }
@@ -109,7 +111,8 @@ impl Round<'_, '_> {
         let (evaluator, unedited) = (self.evaluator, variants.get(Variant::default()));
         evaluator.tracer.is_some()
             || evaluator.hit_a_limit
-            || evaluator.distances_of(&unedited.program).as_ref() == Some(&self.draft.distances)
+            || (evaluator.distances_of(&unedited.program))
+                .is_some_and(|own| own.starts_with(&self.draft.distances))
     }
 
     fn try_held(&mut self, slips: &[RepairStep], variants: &Variants) -> Option<PartialRepair> {
@@ -226,17 +229,34 @@ impl Round<'_, '_> {
             &Vec::from_iter(swept.iter().map(|(variant, _)| *variant)),
         );
         let mut ranked = Vec::from_iter(swept.into_iter().zip(misses));
-        ranked.retain(|(_, (is_refuted, _))| fewest > 0 || !is_refuted);
-        ranked.sort_by_key(|((_, distances), (_, misses))| (*misses, rank(distances)));
-        let tracer = evaluator.tracer?;
-        ranked
-            .into_iter()
-            .take(MAX_VERIFIED)
-            .find_map(|((variant, distances), _)| {
-                let filled = |at: usize| tracer.filled(&changes[at], variant.filling);
-                let made = Vec::from_iter(Variants::changes_of(variant).map(filled));
-                self.consider(&made, distances, kind)
-            })
+        let is_refuted = |(_, (is_refuted, _)): &(_, (bool, _))| fewest == 0 && *is_refuted;
+        ranked.sort_by_key(|one @ ((_, distances), (_, misses))| {
+            (is_refuted(one), *misses, rank(distances))
+        });
+        let (tracer, mut known) = (evaluator.tracer?, before.len());
+        for _ in 0..MAX_VERIFIED {
+            let ((variant, distances), _) = (!ranked.is_empty()).then(|| ranked.remove(0))?;
+            let filled = |at: usize| tracer.filled(&changes[at], variant.filling);
+            let made = Vec::from_iter(Variants::changes_of(variant).map(filled));
+            if let Some(repaired) = self.consider(&made, distances, kind) {
+                return Some(repaired);
+            }
+            // What refuted one most likely refutes others, and a sweep shows that with no build.
+            ranked.retain(|one| !is_refuted(one));
+            for (counterexample, _) in evaluator
+                .guides()
+                .into_iter()
+                .skip(known)
+                .filter(|_| fewest == 0)
+            {
+                let left = Vec::from_iter(ranked.iter().map(|((variant, _), _)| *variant));
+                let distances = evaluator.distances_in_sweep(variants, &left, counterexample);
+                let mut distances = distances.into_iter().flatten();
+                ranked.retain(|_| distances.next().is_none_or(|distance| distance == 0));
+                known += 1;
+            }
+        }
+        None
     }
 
     fn build_alone(&mut self, change: &RepairStep) -> Option<PartialRepair> {
@@ -261,7 +281,7 @@ impl Round<'_, '_> {
         };
         // That spares a build.
         let next = self.draft.after_edit(change, Vec::new());
-        if failures(&distances) == 0 && !evaluator.agrees_on_probes(&build.program, &next) {
+        if failures(&distances) == 0 && evaluator.refuting_probe(&build.program, &next).is_some() {
             return None;
         }
         self.consider(std::slice::from_ref(change), distances, StepKind::Slip)
@@ -277,13 +297,18 @@ impl Round<'_, '_> {
         let mut next = self.draft.after_edits(made, distances);
         next.invents |= kind != StepKind::Slip;
         if failures(&next.distances) == 0 {
-            return self.evaluator.is_repaired(&next).then_some(next);
+            next = match complete(self.evaluator, next) {
+                Completion::Repaired(repaired) => return Some(repaired),
+                Completion::Lead(lead) => lead,
+                Completion::Refused => return None,
+            };
         }
-        let lead = &mut self.leads[kind as usize];
+        let (lead, before) = (&mut self.leads[kind as usize], &self.draft.distances);
+        let after = &next.distances[..before.len()];
         let is_best = lead
             .as_ref()
-            .is_none_or(|lead| rank(&next.distances) < rank(&lead.distances));
-        if is_best && is_real_progress(&self.draft.distances, &next.distances, made.first()?) {
+            .is_none_or(|lead| rank(after) < rank(&lead.distances[..before.len()]));
+        if is_best && is_real_progress(before, after, made.first()?) {
             *lead = Some(next);
         }
         None

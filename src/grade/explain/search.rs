@@ -2,6 +2,7 @@
 
 use super::batch::Batch;
 use super::causes::cause_at;
+use super::completion::{Completion, complete, without_garbage};
 use super::draft::{
     PartialRepair, Progress, line_at, repair, without_needless, without_needless_lines,
 };
@@ -74,7 +75,11 @@ impl Search<'_, '_> {
         let evaluator = self.evaluator;
         // A wording can do more than its trace foretold, as when it shows more decimals.
         if draft.wordings > 0 && draft.failures() == 0 {
-            return evaluator.is_repaired(draft).then(|| draft.clone());
+            return match complete(evaluator, draft.clone()) {
+                Completion::Repaired(repaired) => Some(repaired),
+                Completion::Lead(lead) => self.descend(&lead),
+                Completion::Refused => None,
+            };
         }
         if draft.steps.len() >= MAX_STEPS || !evaluator.has_budget() {
             return None;
@@ -97,8 +102,8 @@ impl Search<'_, '_> {
             .filter(|fit| fit.distance == 0 && fit.steps.len() <= room)
         {
             let reworded = draft.after_rewording(&fit.steps);
-            if evaluator.is_repaired(&reworded) {
-                return Some(reworded);
+            if let Completion::Repaired(repaired) = complete(evaluator, reworded) {
+                return Some(repaired);
             }
         }
         let mut wordings = wordings
@@ -124,6 +129,11 @@ impl Search<'_, '_> {
                 let halving =
                     any.filter(|any| 2 * any.distance <= before && evaluator.has_budget())?;
                 self.descend(&reworded(evaluator, draft, &halving)?)
+            })
+            .or_else(|| {
+                let is_worth_it =
+                    draft.steps.is_empty() && trace.is_some() && evaluator.has_budget();
+                self.descend(&is_worth_it.then(|| without_garbage(evaluator, draft))??)
             })
     }
 
@@ -160,5 +170,6 @@ fn reworded(evaluator: &Evaluator, draft: &PartialRepair, fit: &Fit) -> Option<P
     let mut nearer = draft.after_rewording(&fit.steps);
     let build = evaluator.build_copy(&nearer.source, Flags::Lenient)?;
     nearer.distances = evaluator.distances_of(&build.program)?;
+    nearer.distances.truncate(draft.distances.len());
     (nearer.distances.iter().sum::<usize>() < draft.distances.iter().sum()).then_some(nearer)
 }

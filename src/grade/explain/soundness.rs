@@ -1,12 +1,14 @@
 //! Tells a repair from a change that only passes the tests.
 
-use super::draft::PartialRepair;
+use super::draft::{PartialRepair, runnable};
 use super::evaluator::{Evaluator, Flags};
-use super::probes::Probe;
+use super::probes::{Probe, Reach, outputs};
 use super::targets::RepairTarget;
+use crate::grade::unset::MAX_READS;
 use crate::lang::syntax::Edit;
-use crate::lang::{Build, Checked, Checking};
+use crate::lang::{Build, Checked, Checking, Refill};
 use crate::model::launch::Program;
+use crate::model::outcome::Cause;
 use crate::run::Record;
 use crate::spec::Scenario;
 use crate::text::dialogue::{fold, numbers, tokens};
@@ -14,33 +16,69 @@ use crate::text::dialogue::{fold, numbers, tokens};
 /// Replies of one run that a change with no known cause may alter, under a referee.
 const MAX_ALTERED_REPLIES: usize = 2;
 
+pub enum Soundness {
+    Sound,
+    /// It fails on a fresh input, which now guides the search. With its distances.
+    Incomplete(Vec<usize>),
+    /// It passes, by what memory happens to hold.
+    Lucky,
+    Unsound,
+}
+
 impl Evaluator<'_> {
     pub fn is_repaired(&self, draft: &PartialRepair) -> bool {
+        matches!(self.soundness(draft), Soundness::Sound)
+    }
+
+    pub fn soundness(&self, draft: &PartialRepair) -> Soundness {
         // Changes that each fit by chance add up, and sooner with only the tests to go by.
         if draft.unnamed_changes > 1 && !self.has_fresh_inputs() {
-            return false;
+            return Soundness::Unsound;
         }
         let Some(build) = self.build_copy(&draft.source, Flags::Strict) else {
-            return false;
+            return Soundness::Unsound;
         };
-        self.agrees_on_probes(&build.program, draft)
-            && !self.abuses_wildcards(&build.program, draft)
-            && (draft.unnamed_changes == 0 || self.keeps_accepted_replies(&build, draft))
+        let program = &build.program;
+        if self.abuses_wildcards(program, draft) {
+            // With no change of our own, that may be what a string holds past its end.
+            let is_own = draft.unnamed_changes + draft.wordings == 0;
+            return if is_own {
+                Soundness::Lucky
+            } else {
+                Soundness::Unsound
+            };
+        }
+        let mut refutation = self.refuting_probe(program, draft);
+        if refutation.is_some_and(|at| self.probes()[at].reach == Reach::Beyond) {
+            return Soundness::Unsound;
+        }
+        refutation = refutation.or_else(|| self.refuting_further_probe(program, draft));
+        if let Some(counterexample) = refutation {
+            self.steer_by(counterexample);
+            let distances = self.distances_of(program);
+            return distances.map_or(Soundness::Unsound, Soundness::Incomplete);
+        }
+        let passes = (draft.unnamed_changes == 0 || self.keeps_accepted_replies(&build, draft))
             && self.passes(&build)
-            && (self.call_probes()).is_none_or(|probes| probes.agree_with(self, &build))
-            && self.reads_nothing_unset(draft)
-            && self.agrees_on_more_probes(&build.program, draft)
-            && self.stays_in_bounds(&build, draft)
+            && (self.call_probes()).is_none_or(|probes| probes.agree_with(self, &build));
+        if !passes {
+            Soundness::Unsound
+        } else if self.reads_nothing_unset(&build, draft) && self.stays_in_bounds(&build, draft) {
+            Soundness::Sound
+        } else {
+            Soundness::Lucky
+        }
     }
 
     /// What was picked among thousands of changes can fit sixty inputs by chance too.
-    fn agrees_on_more_probes(&self, program: &Program, draft: &PartialRepair) -> bool {
+    fn refuting_further_probe(&self, program: &Program, draft: &PartialRepair) -> Option<usize> {
         let is_far_fetched = draft.invents || (draft.unnamed_changes > 1 && self.costs.run == 1);
-        !is_far_fetched
-            || self.more_probes().iter().all(|probe| {
-                let record = self.run_free(program, probe);
-                record.is_some_and(|record| probe.distance(&record) == 0)
-            })
+        let probes = is_far_fetched.then(|| self.more_probes())?;
+        let at = probes.iter().position(|probe| {
+            let record = self.run_free(program, probe);
+            record.is_none_or(|record| probe.distance(&record) > 0)
+        });
+        Some(self.probes().len() + at?)
     }
 
     /// A program that writes past an array passes by luck. A spec with a memory check has seen to that.
@@ -62,13 +100,48 @@ impl Evaluator<'_> {
         })
     }
 
-    pub fn agrees_on_probes(&self, program: &Program, draft: &PartialRepair) -> bool {
-        self.probes().iter().all(|probe| {
-            let record = self.run_free(program, &probe.target);
-            record.is_some_and(|record| {
-                probe.target.distance(&record) == 0 || is_beside_the_point(probe, &record, draft)
+    pub fn refuting_probe(&self, program: &Program, draft: &PartialRepair) -> Option<usize> {
+        self.probes().iter().position(|probe| {
+            self.run_free(program, &probe.target).is_none_or(|record| {
+                probe.target.distance(&record) > 0
+                    && !self.is_beside_the_point(probe, &record, draft)
             })
         })
+    }
+
+    /// An input that no test resembles says nothing of a repair that makes no difference to it. If the
+    /// exercise may not allow it, nor does it speak against mending a known cause, where it failed before.
+    fn is_beside_the_point(&self, probe: &Probe, record: &Record, draft: &PartialRepair) -> bool {
+        match probe.reach {
+            Reach::Within => return false,
+            Reach::Foreseen if draft.invents => return false,
+            // The student's program would most likely not have ended either.
+            Reach::Beyond if !probe.was_run() && record.hit_limit() => return true,
+            _ => {}
+        }
+        let Some(own_run) = probe.own_run(self) else {
+            return false;
+        };
+        let [before, after] = [own_run, record].map(|run| String::from_iter(outputs(run)));
+        let values = |text: &str| Vec::from_iter(numbers(text).iter().map(|number| number.value));
+        if probe.reach == Reach::Beyond {
+            let causes = Vec::from_iter(draft.steps.iter().map(|(step, _)| step.cause));
+            let was_right = probe.target.distance(own_run) == 0
+                && !causes.contains(&Some(Cause::UnsetVariable));
+            // No test shows how a negative number is padded.
+            let wanted = String::from_iter(probe.target.expected.iter().map(|(_, text)| &**text));
+            let pads_otherwise = wanted.contains('-')
+                && !values(&after).is_empty()
+                && values(&after) == values(&wanted)
+                && words(&after) == words(&wanted);
+            if pads_otherwise || !(was_right || causes.contains(&None)) {
+                return true;
+            }
+        }
+        own_run.state == record.state
+            && (tokens(&before) == tokens(&after)
+                || (draft.wordings > 0
+                    && (draft.unnamed_changes == 0 || values(&before) == values(&after))))
     }
 
     /// Where wildcards take the rest, a program can pass by also printing the answers to other inputs, or
@@ -123,23 +196,34 @@ impl Evaluator<'_> {
     }
 
     /// Whatever fresh memory holds, the result must be the same.
-    fn reads_nothing_unset(&self, draft: &PartialRepair) -> bool {
-        let sources = self
-            .tracer
-            .map(|tracer| tracer.with_locals_set(&draft.source));
-        sources.unwrap_or_default().iter().all(|source| {
-            self.build_copy(source, Flags::Lenient).is_none_or(|build| {
-                let mut scenarios = self.setting.exercise.scenarios.iter();
-                if self.targets.is_empty() && scenarios.any(Scenario::calls_functions) {
-                    return self.passes_under(&build, self.setting.seed);
-                }
-                if self.targets.is_empty() {
-                    return self.plays_well(&build);
-                }
-                let distances = self.distances_of(&build.program);
-                distances.is_some_and(|all| all.iter().all(|distance| *distance == 0))
-                    && self.agrees_on_probes(&build.program, draft)
-            })
+    fn reads_nothing_unset(&self, build: &Build, draft: &PartialRepair) -> bool {
+        let source = runnable(&draft.source);
+        let all_set = self.tracer.map(|tracer| tracer.with_locals_set(&source));
+        // Those that the grader will try, once the student has made the change.
+        let reads = build.project.unset_reads().into_iter().take(MAX_READS);
+        let one_set = reads.filter_map(|read| match read.refill {
+            Refill::Edit(edit) if read.cause.file.as_deref() == Some(self.file) => source
+                .is_char_boundary(edit.range.end)
+                .then(|| edit.applied_to(&source)),
+            _ => None,
+        });
+        all_set.into_iter().flatten().chain(one_set).all(|source| {
+            self.build_copy(&source, Flags::Lenient)
+                .is_none_or(|build| {
+                    let mut scenarios = self.setting.exercise.scenarios.iter();
+                    if self.targets.is_empty() && scenarios.any(Scenario::calls_functions) {
+                        return self.passes_under(&build, self.setting.seed);
+                    }
+                    if self.targets.is_empty() {
+                        return self.plays_well(&build);
+                    }
+                    let passes = |test: &&RepairTarget| {
+                        let record = self.run(&build.program, test);
+                        record.is_some_and(|record| test.distance(&record) == 0)
+                    };
+                    self.tests().iter().all(passes)
+                        && self.refuting_probe(&build.program, draft).is_none()
+                })
         })
     }
 }
@@ -186,20 +270,4 @@ fn words(text: &str) -> Vec<String> {
         .filter(|word| !word.is_empty())
         .map(str::to_owned)
         .collect()
-}
-
-/// An input that the exercise may not allow says nothing of a repair that makes no difference to it.
-fn is_beside_the_point(probe: &Probe, record: &Record, draft: &PartialRepair) -> bool {
-    let Some(own_run) = &probe.own_run else {
-        // The student's program would most likely not have ended either.
-        return probe.is_beyond && record.hit_limit();
-    };
-    let [before, after] =
-        [own_run, record].map(|run| String::from_iter(run.turns.iter().map(|turn| &*turn.output)));
-    let values = |text: &str| Vec::from_iter(numbers(text).iter().map(|number| number.value));
-    probe.is_beyond
-        && own_run.state == record.state
-        && (tokens(&before) == tokens(&after)
-            || (draft.wordings > 0
-                && (draft.unnamed_changes == 0 || values(&before) == values(&after))))
 }

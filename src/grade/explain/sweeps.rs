@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::evaluator::Evaluator;
+use super::probes::Reach;
 use super::targets::RepairTarget;
 use crate::lang::Variants;
 use crate::model::launch::Variant;
@@ -117,14 +118,14 @@ impl Evaluator<'_> {
             };
             let seen = self.in_sweep(variants, probed, &probe.target, measure);
             for (missed, (has_ended, agrees)) in misses.iter_mut().zip(seen.into_iter().flatten()) {
-                missed.0 |= has_ended && !agrees && !probe.is_beyond;
+                missed.0 |= has_ended && !agrees && probe.reach == Reach::Within;
                 missed.1 -= usize::from(agrees);
             }
         }
         misses
     }
 
-    fn distances_in_sweep(
+    pub fn distances_in_sweep(
         &self,
         variants: &Variants,
         all: &[Variant],

@@ -243,7 +243,9 @@ fn turn_distance(pattern: &Pattern, text: &str, output: &str, matching: Matching
         if matching.is_exact() {
             text.to_owned()
         } else {
-            tokens(&as_seen(text)).join(" ")
+            let seen = as_seen(text);
+            let lines = seen.lines().map(|line| tokens(line).join(" "));
+            Vec::from_iter(lines.filter(|line| !line.is_empty())).join("\n")
         }
     };
     let output = compared(output);

@@ -2,6 +2,7 @@
 //! Their shape stays, so that they are most likely inputs that the exercise allows.
 
 mod rearrangements;
+mod signs;
 mod values;
 mod variations;
 
@@ -13,6 +14,7 @@ use regex::Regex;
 
 use rearrangements::Rearranger;
 pub use rearrangements::gives_a_length;
+pub use signs::with_signs_of;
 pub use values::{InputForm, Values, numbers_in};
 
 const MAX_INPUT: usize = 2000;
@@ -164,7 +166,8 @@ impl InputFamily {
                 );
             }
             let text = values.text();
-            if fresh.len() < count && !known.contains(&text) {
+            // An exercise that allows an empty input has a test for it.
+            if fresh.len() < count && !known.contains(&text) && !text.trim().is_empty() {
                 known.push(text.clone());
                 let is_beyond = self.is_beyond(&values);
                 fresh.push(Fresh {

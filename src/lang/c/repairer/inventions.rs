@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::blanks::{ASSIGNMENT, Condition, Operand, TEST, VALUE, filling};
+use super::blanks::{ASSIGNMENT, Condition, OFFSETS, Operand, TEST, VALUE, filling};
 use super::places::{self, SiteKind};
 use super::vocabulary::Vocabulary;
 use super::{edit, named_children, prints};
@@ -92,16 +92,59 @@ fn is_loop(node: Node) -> bool {
     )
 }
 
-/// The statements of one line that come before a loop, in its block.
-fn statements_before<'s>(the_loop: Node, block: Node, source: &'s str) -> Vec<&'s str> {
+/// The statements of one line that come before a loop, in its block, and the calls that declarations make.
+fn statements_before(the_loop: Node, block: Node, source: &str) -> Vec<String> {
     let earlier = named_children(block)
         .into_iter()
         .take_while(|statement| *statement != the_loop);
-    earlier
-        .filter(|statement| statement.kind() == "expression_statement")
-        .map(|statement| text_of(statement, source))
-        .filter(|text| !text.contains('\n'))
-        .collect()
+    let mut texts = Vec::new();
+    for statement in earlier {
+        if statement.kind() == "expression_statement" {
+            texts.push(text_of(statement, source).to_owned());
+        }
+        for part in named_children(statement) {
+            let value = part.child_by_field_name("value");
+            if part.kind() == "init_declarator"
+                && value.is_some_and(|value| value.kind() == "call_expression")
+            {
+                texts.push(format!(
+                    "{};",
+                    text_of(part, source).trim_start_matches('*')
+                ));
+            }
+        }
+    }
+    texts.retain(|text| !text.contains('\n'));
+    texts
+}
+
+/// `n = n / 10;` for each `n % 10`.
+fn next_digits(body: Node, source: &str) -> Vec<String> {
+    let steps = descendants(body).filter_map(|node| {
+        let [number, "%", base] =
+            [0, 1, 2].map(|at| node.child(at).map_or("", |part| text_of(part, source)))
+        else {
+            return None;
+        };
+        (node.child(0)?.kind() == "identifier").then(|| format!("{number} = {number} / {base};"))
+    });
+    steps.collect()
+}
+
+/// Sorting a few values by swaps takes an earlier swap once more.
+fn earlier_swaps(previous: Node, source: &str) -> Vec<String> {
+    let earlier = std::iter::successors(previous.prev_named_sibling(), Node::prev_named_sibling);
+    let swaps = earlier.take(2).filter(|statement| {
+        let assignments =
+            descendants(*statement).filter(|node| node.kind() == "assignment_expression");
+        let is_swap =
+            assignments.count() == 3 || text_of(*statement, source).matches('&').count() == 2;
+        statement.kind() == "if_statement"
+            && is_swap
+            && !text_of(*statement, source).contains(['/', '#', '"'])
+    });
+    let on_one_line = |swap| Vec::from_iter(text_of(swap, source).split_whitespace()).join(" ");
+    swaps.map(on_one_line).collect()
 }
 
 impl Inventor<'_> {
@@ -189,6 +232,20 @@ impl Inventor<'_> {
                 .map(|value| filling(Condition::default(), value, 0))
                 .collect();
             self.add(Size::Word, edit(node.byte_range(), VALUE), &terms, fillings);
+            // What is printed in a grid, or bounds a row, often lacks the number of that row.
+            let loops = above.iter().filter(|outer| is_loop(outer.node)).count();
+            let is_bound =
+                here.field == "right" && above.last().is_some_and(|test| test.field == "condition");
+            if loops > 1 && terms.contains(&word) && (is_bound || parent == "argument_list") {
+                let others =
+                    (1..=terms.len()).filter(|term| !self.vocabulary.is_text(terms[term - 1]));
+                let values = others.flat_map(|term| {
+                    (0..OFFSETS.len()).map(move |constant| Operand { term, constant })
+                });
+                let fillings = values.map(|value| filling(Condition::default(), value, 0));
+                let sum = edit(node.byte_range(), format!("{word} + {VALUE}"));
+                self.add(Size::Statement, sum, &terms, fillings.collect());
+            }
         }
     }
 
@@ -247,9 +304,27 @@ impl Inventor<'_> {
             && is_loop(turn.node)
             && (previous.kind() == "{" || named_children(body.node).last() == Some(&previous))
         {
-            for text in statements_before(turn.node, block.node, self.source) {
-                self.changes.push((Size::Statement, new(text).into()));
+            let texts = statements_before(turn.node, block.node, self.source);
+            for text in texts.into_iter().chain(next_digits(body.node, self.source)) {
+                self.changes.push((Size::Statement, new(&text).into()));
             }
+        }
+        // One branch of a loop reads, and another does not.
+        if let Some(turn) = above.iter().rev().find(|outer| is_loop(outer.node))
+            && previous.kind() == "{"
+        {
+            let statements =
+                descendants(turn.node).filter(|node| node.kind() == "expression_statement");
+            let mut texts = statements.map(|statement| text_of(statement, self.source));
+            if let Some(read) = texts
+                .find(|text| text.starts_with("scanf") || text.ends_with("getchar();"))
+                .filter(|read| !read.contains('\n'))
+            {
+                self.changes.push((Size::Statement, new(read).into()));
+            }
+        }
+        for text in earlier_swaps(previous, self.source) {
+            self.changes.push((Size::Statement, new(&text).into()));
         }
         // What a loop does for each item is often forgotten for the last.
         for statement in descendants(previous)

@@ -4,8 +4,9 @@ use regex::Regex;
 use tree_sitter::Node;
 
 use super::edit;
+use super::first_values::sizes_an_array;
 use super::prints::CONVERSION;
-use super::slips::{classic, scalars, sizes_an_array};
+use super::slips::{classic, scalars};
 use crate::lang::c::CGrammar;
 use crate::lang::repair::loops::names_in;
 use crate::lang::repair::{Mend, Suspect};

@@ -1,11 +1,13 @@
 //! Helps the search for a repair in C.
 
 mod blanks;
+mod first_values;
 mod inventions;
 mod loops;
 mod mends;
 mod places;
 mod prints;
+mod reading;
 mod slips;
 mod switched;
 mod traced;

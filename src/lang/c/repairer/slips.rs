@@ -44,7 +44,7 @@ pub fn scalars<'s>(tree: &Tree, source: &'s str) -> BTreeMap<&'s str, &'s str> {
 }
 
 pub struct Finder<'s> {
-    source: &'s str,
+    pub source: &'s str,
     pub scalars: BTreeMap<&'s str, &'s str>,
     pub changes: Vec<RepairStep>,
 }
@@ -77,17 +77,23 @@ pub fn classic(source: &str) -> Vec<RepairStep> {
             finder.operation(here.node, above.last()?.node)
         }
         "expression_statement" => finder.empty_body(here),
+        "for_statement" | "while_statement" => finder.no_terminator(here, above),
         "case_statement" => finder.case(here.node),
-        "call_expression" => finder.reading(here.node),
+        "call_expression" => {
+            finder.number_of_a_character(here.node);
+            finder.order_taken_for_truth(here.node, above);
+            finder.unchecked_read(here.node, above);
+            finder.reading(here.node)
+        }
         "array_declarator" => finder.sized_too_soon(here.node, above),
         "declaration" => finder.declaration(here.node, above.last()?.node),
         _ => None,
     });
-    let zeros = changes.iter().flat_map(|change| &change.edits);
-    let edits: Vec<_> = zeros
-        .filter(|edit| edit.replacement == " = 0")
-        .cloned()
-        .collect();
+    let firsts = changes
+        .iter()
+        .filter(|change| change.cause == Some(Cause::UnsetVariable));
+    let mut edits = Vec::from_iter(firsts.flat_map(|change| change.edits.clone()));
+    edits.dedup_by_key(|edit| edit.range.start);
     if edits.len() > 1 {
         changes.push(RepairStep::of(edits, Some(Cause::UnsetVariable)));
     }
@@ -103,21 +109,11 @@ pub fn classic(source: &str) -> Vec<RepairStep> {
     changes
 }
 
-/// Whether the first use of a variable in its block is to size an array. No value would then be right.
-pub fn sizes_an_array(block: Node, name: &str, source: &str) -> bool {
-    let mut uses = descendants(block)
-        .filter(|leaf| leaf.kind() == "identifier" && text_of(*leaf, source) == name);
-    let around = std::iter::successors(uses.nth(1), Node::parent);
-    around
-        .take(3)
-        .any(|outer| outer.kind() == "array_declarator")
-}
-
-fn is_in_name(c: char) -> bool {
+pub fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-fn joint_of(node: Node<'_>) -> Option<&str> {
+pub fn joint_of(node: Node<'_>) -> Option<&str> {
     Some(node.child_by_field_name("operator")?.kind())
 }
 
@@ -126,7 +122,7 @@ impl<'s> Finder<'s> {
         text_of(node, self.source)
     }
 
-    fn add(&mut self, edit: Edit, cause: Option<Cause>) -> Option<()> {
+    pub fn add(&mut self, edit: Edit, cause: Option<Cause>) -> Option<()> {
         self.changes.push(RepairStep::of(vec![edit], cause));
         None
     }
@@ -140,7 +136,7 @@ impl<'s> Finder<'s> {
         self.add(edit(node.byte_range(), text), cause)
     }
 
-    fn append(&mut self, node: Node, text: &str, cause: Option<Cause>) -> Option<()> {
+    pub fn append(&mut self, node: Node, text: &str, cause: Option<Cause>) -> Option<()> {
         self.add(edit(node.end_byte()..node.end_byte(), text), cause)
     }
 
@@ -151,6 +147,7 @@ impl<'s> Finder<'s> {
         if operator.kind() == "+=" && self.character(value) == Some(self.text(value)) {
             self.append(value, " - '0'", Some(Cause::DigitForItsValue));
         }
+        self.read_then_compared(node, value);
         match operator.kind() {
             "=" if is_tested => self.replace(operator, "==", Some(Cause::AssignmentInCondition)),
             "=" if self.source[operator.end_byte()..].starts_with('+') => {
@@ -277,61 +274,6 @@ impl<'s> Finder<'s> {
         None
     }
 
-    /// The variable of `c`, or of `(c = getchar())`, if it holds a character.
-    fn character(&self, operand: Node) -> Option<&'s str> {
-        let text = self.text(operand).trim_start_matches('(');
-        let name = text.split('=').next()?.trim();
-        let mut reads = self.source.match_indices("getchar");
-        let is_read = reads.any(|(at, _)| {
-            let target = self.source[..at].trim_end().strip_suffix('=');
-            let words = target.map(|text| text.trim_end().rsplit(|c| !is_in_name(c)));
-            words.and_then(|mut words| words.next()) == Some(name)
-        });
-        let is_in_text = name.split_once('[').is_some_and(|(array, _)| {
-            name.ends_with(']') && self.source.contains(&format!("char {array}["))
-        });
-        (is_read || is_in_text || self.scalars.get(name) == Some(&"char")).then_some(name)
-    }
-
-    /// A loop reads on until some character, which the input may not hold.
-    fn end_of_input(&mut self, here: Ancestor, above: &[Ancestor]) -> Option<()> {
-        let mut outer = above.iter().rev().map(|outer| outer.node);
-        let the_loop = outer.find(|node| node.kind().ends_with("_statement"))?;
-        let condition = the_loop.child_by_field_name("condition")?;
-        let first_test = descendants(condition).find(|test| {
-            let right = test.child_by_field_name("right");
-            joint_of(*test) == Some("!=")
-                && right.is_some_and(|right| right.kind() == "char_literal")
-        })?;
-        let is_open = the_loop.kind() != "if_statement"
-            && self.text(the_loop).contains("getchar")
-            && !self.text(condition).contains("EOF");
-        if first_test != here.node || !is_open {
-            return None;
-        }
-        let name = self.character(here.node.child_by_field_name("left")?)?;
-        let test = format!(" && {name} != EOF");
-        self.append(here.node, &test, Some(Cause::IgnoresEndOfInput))
-    }
-
-    /// A digit taken for its value.
-    fn digit(&mut self, operation: Node) -> Option<()> {
-        let (left, right) = (operation.child(0)?, operation.child(2)?);
-        let value = self.text(right);
-        if matches!(joint_of(operation)?, "+" | "-" | "*" | "%") {
-            for side in [left, right] {
-                if self.character(side) == Some(self.text(side)) && !value.starts_with('\'') {
-                    let number = format!("({} - '0')", self.text(side));
-                    self.replace(side, number, Some(Cause::DigitForItsValue));
-                }
-            }
-        } else if value.len() == 1 && right.kind() == "number_literal" {
-            self.character(left)?;
-            self.replace(right, format!("'{value}'"), Some(Cause::DigitForItsValue));
-        }
-        None
-    }
-
     /// Whether nothing in it is known to have decimals.
     fn is_whole(&self, node: Node) -> bool {
         descendants(node).all(|part| {
@@ -367,6 +309,21 @@ impl<'s> Finder<'s> {
         None
     }
 
+    /// `strcmp` gives an order, which is true wherever the texts differ.
+    fn order_taken_for_truth(&mut self, call: Node, above: &[Ancestor]) -> Option<()> {
+        let parent = above.last()?.node;
+        let is_tested = matches!(
+            parent.kind(),
+            "parenthesized_expression" | "conditional_expression"
+        ) || matches!(joint_of(parent), Some("&&" | "||"));
+        if is_tested && self.text(call).starts_with("strcmp") {
+            for sign in ["==", "<", ">"] {
+                self.append(call, &format!(" {sign} 0"), None);
+            }
+        }
+        None
+    }
+
     fn empty_body(&mut self, here: Ancestor) -> Option<()> {
         if self.text(here.node) == ";" && matches!(here.field, "consequence" | "body") {
             self.replace(here.node, "", Some(Cause::EmptyBody));
@@ -380,101 +337,5 @@ impl<'s> Finder<'s> {
             self.append(last, " break;", Some(Cause::MissingBreak));
         }
         None
-    }
-
-    /// The format of a `scanf`, and its `&`.
-    fn reading(&mut self, call: Node) -> Option<()> {
-        let arguments = named_children(call.child_by_field_name("arguments")?);
-        let format = *arguments
-            .first()
-            .filter(|format| format.kind() == "string_literal")?;
-        if self.text(call.child_by_field_name("function")?) != "scanf" {
-            return None;
-        }
-        for &target in &arguments[1..] {
-            if self.scalars.contains_key(self.text(target)) {
-                self.replace(
-                    target,
-                    format!("&{}", self.text(target)),
-                    Some(Cause::MissingAmpersand),
-                );
-            }
-        }
-        let written = self.text(format);
-        let mut bare = String::new();
-        for conversion in written.split('%').skip(1) {
-            let end = conversion.find(|c| "diufgcs]".contains(c))?;
-            bare += &format!("%{}", &conversion[..=end]);
-        }
-        let formats = [
-            (format!("\"{bare}\""), Some(Cause::TextInScanf)),
-            (written.replace("%c", " %c"), None),
-            (written.replace("%s", "%[^\\n]"), Some(Cause::WordForLine)),
-        ];
-        for (other, cause) in formats {
-            if other.replace(' ', "") != written.replace(' ', "")
-                || (other != written && cause.is_none())
-            {
-                self.replace(format, other, cause);
-            } else if written.ends_with(" \"") && cause == Some(Cause::TextInScanf) {
-                self.replace(format, other, None);
-            }
-        }
-        None
-    }
-
-    /// Local variables that may be read before they are set.
-    fn declaration(&mut self, node: Node, block: Node) -> Option<()> {
-        if block.kind() != "compound_statement" {
-            return None;
-        }
-        let is_text = self.text(node.child_by_field_name("type")?) == "char";
-        let declarators: Vec<_> = node
-            .children_by_field_name("declarator", &mut node.walk())
-            .collect();
-        for declarator in declarators {
-            if declarator.kind() == "array_declarator" {
-                let cause = if is_text {
-                    Cause::UnterminatedString
-                } else {
-                    Cause::UnsetArray
-                };
-                self.append(declarator, " = {0}", Some(cause));
-            } else if declarator.kind() == "identifier"
-                && !self.is_surely_set(declarator, block)
-                && !sizes_an_array(block, self.text(declarator), self.source)
-            {
-                self.append(declarator, " = 0", Some(Cause::UnsetVariable));
-                self.append(declarator, " = 1", Some(Cause::UnsetVariable));
-            }
-        }
-        None
-    }
-
-    /// Whether its first use takes its address, or assigns to it outside any branch.
-    fn is_surely_set(&self, declarator: Node, block: Node) -> bool {
-        let name = self.text(declarator);
-        let is_use =
-            |leaf: &Node| leaf.start_byte() >= declarator.end_byte() && self.text(*leaf) == name;
-        let Some(first) = descendants(block).find(is_use) else {
-            return true;
-        };
-        let before = self.source[..first.start_byte()].trim_end();
-        let after = self.source[first.end_byte()..].trim_start();
-        let statement = named_children(block)
-            .into_iter()
-            .find(|child| child.end_byte() >= first.end_byte());
-        let is_in_branch = statement.is_some_and(|statement| statement.kind() == "if_statement")
-            || (!before.ends_with('(')
-                && statement.is_some_and(|statement| statement.kind() != "expression_statement"));
-        let value = after
-            .strip_prefix('=')
-            .filter(|value| !value.starts_with('='));
-        let reads_itself = |value: &str| {
-            let value = value.split([';', ',']).next().unwrap_or_default();
-            value.split(|c| !is_in_name(c)).any(|word| word == name)
-        };
-        (before.ends_with('&') && !before.ends_with("&&"))
-            || (!is_in_branch && value.is_some_and(|value| !reads_itself(value)))
     }
 }

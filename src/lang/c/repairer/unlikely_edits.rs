@@ -1,7 +1,9 @@
 //! Edits that are less likely than the classic slips, and still use only what the program has.
 
+use regex::Captures;
 use tree_sitter::Node;
 
+use super::prints::CONVERSION;
 use super::slips::{Finder, search};
 use super::{edit, named_children};
 use crate::lang::repair::RepairStep;
@@ -10,6 +12,7 @@ use crate::model::outcome::Cause;
 
 /// Variables tried in the place of another.
 const MAX_SWAPS: usize = 5;
+const SMALL_ARRAY: usize = 50;
 
 pub fn find(source: &str) -> Vec<RepairStep> {
     let shifts = search(source, |finder, here, _| finder.other_first_turn(here.node));
@@ -17,16 +20,43 @@ pub fn find(source: &str) -> Vec<RepairStep> {
     let all_shifted = (shifts.len() > 1).then(|| RepairStep::of(all_shifted, None));
     let mut changes = search(source, |finder, here, above| match here.node.kind() {
         "binary_expression" => finder.other_operation(here.node),
+        "preproc_def" | "array_declarator" => finder.more_room(here.node),
         "compound_statement" => finder.neighbours(here.node),
         "number_literal" => {
             finder.first_item(here, above);
             finder.other_number(here.node)
         }
+        "preproc_arg" => finder.other_number(here.node),
         "string_literal" => finder.string(here.node, above),
         _ => finder.operand(here, above),
     });
+    let slashes = search(source, |finder, here, _| {
+        finder.slash_for_backslash(here.node)
+    });
+    let slashes = Vec::from_iter(slashes.into_iter().flat_map(|slash| slash.edits));
+    changes.extend((!slashes.is_empty()).then(|| RepairStep::of(slashes, None)));
     changes.extend(shifts.into_iter().chain(all_shifted));
+    changes.extend(search(source, |finder, here, _| {
+        finder.swapped_arguments(here.node)
+    }));
     changes
+}
+
+/// What a trace shows of `%d%d` does not tell where one value ends, so no wording can part them.
+fn with_values_apart(format: &str) -> String {
+    let spaced = CONVERSION.replace_all(format, |found: &Captures| {
+        let is_glued = format[found.get_match().end()..].starts_with('%');
+        format!(
+            "{}{}",
+            &found[0],
+            if is_glued && &found[2] != "%" {
+                " "
+            } else {
+                ""
+            }
+        )
+    });
+    spaced.into_owned()
 }
 
 impl Finder<'_> {
@@ -89,40 +119,45 @@ impl Finder<'_> {
         None
     }
 
-    /// A maximum or a minimum starts from a number, and not from the first item.
-    fn first_item<'t>(&mut self, number: Ancestor, above: &[Ancestor<'t>]) -> Option<()> {
-        let (parent, function) = (above.last()?.node, above.get(1)?.node);
-        if !matches!(number.field, "right" | "value") || parent.child(1)?.kind() != "=" {
-            return None;
-        }
-        let name = self.text(parent.child(0)?);
-        let later = || descendants(function).filter(|node| node.start_byte() > parent.end_byte());
-        let given = |node: Node<'t>| {
-            let is_set =
-                node.kind() == "assignment_expression" && self.text(node.child(0)?) == name;
-            is_set.then(|| node.child(2))?
-        };
-        let mut items = later().filter_map(given);
-        let firsts = match items.find(|item| item.kind() == "subscript_expression") {
-            Some(item) => vec![format!("{}[0]", self.text(item.child(0)?))],
-            // The items are read one by one, so there is no first to name.
-            None => {
-                let item = self.text(later().find_map(given)?);
-                later().find(|test| {
-                    let parts =
-                        [0, 1, 2].map(|at| test.child(at).map_or("", |part| self.text(part)));
-                    let [left, "<" | "<=" | ">" | ">=", right] = parts else {
-                        return false;
-                    };
-                    [left, right] == [name, item] || [left, right] == [item, name]
-                })?;
-                ["-2147483647", "2147483647"].map(str::to_owned).into()
+    fn swapped_arguments(&mut self, arguments: Node) -> Option<()> {
+        (arguments.kind() == "argument_list").then_some(())?;
+        for pair in named_children(arguments).windows(2) {
+            let (first, second) = (self.text(pair[0]), self.text(pair[1]));
+            let kind = |text: &str| self.scalars.get(text.trim_start_matches('&')).copied();
+            if first != second && kind(first).is_some() && kind(first) == kind(second) {
+                let edits = vec![
+                    edit(pair[0].byte_range(), second),
+                    edit(pair[1].byte_range(), first),
+                ];
+                self.changes.push(RepairStep::of(edits, None));
             }
-        };
-        for first in firsts {
-            self.replace(number.node, first, Some(Cause::ExtremeStartsFromNumber));
         }
         None
+    }
+
+    fn slash_for_backslash(&mut self, node: Node) -> Option<()> {
+        let text = self.text(node);
+        (node.kind() == "string_literal" && text.contains("/n")).then_some(())?;
+        self.replace(node, text.replace("/n", "\\n"), None)
+    }
+
+    /// An array that was sized for the example.
+    fn more_room(&mut self, node: Node) -> Option<()> {
+        let name = self.text(node.child_by_field_name("name").unwrap_or(node));
+        let size = match node.child_by_field_name("value") {
+            Some(value) => self
+                .source
+                .contains(&format!("[{name}]"))
+                .then_some(value)?,
+            None => node.child_by_field_name("size")?,
+        };
+        self.text(size)
+            .trim()
+            .parse::<usize>()
+            .ok()
+            .filter(|size| *size < SMALL_ARRAY)?;
+        let end = size.start_byte() + self.text(size).trim_end().len();
+        self.add(edit(size.start_byte()..end, "1000"), None)
     }
 
     /// A step in the wrong direction, a zero too few, or one too many.
@@ -165,6 +200,10 @@ impl Finder<'_> {
             let fitting = swaps.iter().filter(|(.., kind)| self.may_read(above, kind));
             fitting
                 .map(|(old, new, _)| text.replace(old, new))
+                .chain(
+                    self.may_read(above, "text")
+                        .then(|| with_values_apart(text)),
+                )
                 .collect()
         } else if above.iter().any(|outer| {
             matches!(
