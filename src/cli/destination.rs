@@ -9,6 +9,7 @@ use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 use clap::{Arg, Command, ValueEnum};
 
 use super::print;
+use crate::lang;
 use crate::model::atomic_file;
 use crate::model::error::{Error, Result};
 use crate::model::messages::message;
@@ -72,6 +73,14 @@ pub fn complete(asked: &[Destination]) -> Result<Vec<Destination>> {
             Some(file) => message!("formats-share-file", path = file.to_string_lossy()),
             None => message!("formats-share-output"),
         }));
+    }
+    let is_source =
+        |file: &&PathBuf| file.is_file() && lang::of_code(&file.to_string_lossy()).is_some();
+    if let Some(source) = places.iter().flatten().find(is_source) {
+        return Err(Error::call(message!(
+            "format-over-source",
+            path = source.to_string_lossy()
+        )));
     }
     let text = (!places.contains(&None)).then_some(Destination {
         format: Format::Text,

@@ -58,6 +58,7 @@ fn reports_that_would_collide_are_refused_before_grading() {
             "--format json=a --format junit=./a",
             "cannot both be written",
         ),
+        ("--format json=work/main.c", "is a source file"),
         ("--format xml", "possible values"),
         ("--format json=", "a value is required"),
     ] {

@@ -4,6 +4,7 @@ report-cut = The report is cut here, to fit. The job's log holds all of it.
 grade-withheld = No grade is recorded for this submission. Tell your teacher.
 not-judged = the work could not be judged: { $cause }
 formats-share-output = only one report can go to standard output. Name a file for the others, as in --format junit=report.xml.
+format-over-source = { $path } is a source file, and a report would replace it. Give the report another name.
 formats-share-file = two reports cannot both be written to { $path }.
 min-score-too-high = --min-score { $asked } is out of reach: the most that can be earned is { $most }.
 binary-not-linux = { $path } is not a 64-bit Linux program. Give --binary a build of bareme.

@@ -4,6 +4,7 @@ report-cut = Le rapport est coupé ici, faute de place. Le journal de la tâche 
 grade-withheld = Aucune note n'est enregistrée pour ce rendu. Prévenez votre enseignant.
 not-judged = le travail n'a pas pu être jugé : { $cause }
 formats-share-output = un seul rapport peut aller sur la sortie standard. Donnez un fichier aux autres, comme dans --format junit=rapport.xml.
+format-over-source = { $path } est un fichier source, qu'un rapport remplacerait. Donnez un autre nom au rapport.
 formats-share-file = deux rapports ne peuvent pas être écrits tous deux dans { $path }.
 min-score-too-high = --min-score { $asked } est hors d'atteinte : on peut obtenir au plus { $most }.
 binary-not-linux = { $path } n'est pas un programme Linux 64 bits. Donnez à --binary un exécutable de bareme.
