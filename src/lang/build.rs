@@ -14,6 +14,7 @@ use crate::model::outcome::{Fact, Finding, Status};
 use crate::model::source::{Refusal, Step};
 use crate::run::Record;
 use crate::run::sandbox::Folder;
+use crate::text::stray_byte;
 
 /// A teacher's `main`, which stands in for the student's.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -178,7 +179,17 @@ pub trait Project: Send + Sync {
 }
 
 impl<'a> Build<'a> {
-    pub fn new(program: Program, code: Vec<(String, String)>, project: impl Project + 'a) -> Self {
+    pub fn new(
+        mut program: Program,
+        code: Vec<(String, String)>,
+        project: impl Project + 'a,
+    ) -> Self {
+        if code
+            .iter()
+            .any(|(_, text)| stray_byte::has_console_space(text))
+        {
+            program.filters.push(stray_byte::with_console_spaces);
+        }
         Self {
             program,
             code,

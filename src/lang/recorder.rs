@@ -7,6 +7,7 @@
 //! only field is `cut`, and ends.
 
 use crate::model::source::Sources;
+use crate::text::stray_byte;
 
 pub const START: char = '\x01';
 pub const END: char = '\x02';
@@ -21,7 +22,9 @@ pub(super) fn with_files(sources: &Sources, files: Vec<(String, String)>) -> Sou
     let mut sources = sources.clone();
     for (name, text) in files {
         sources.files.retain(|(known, _)| *known != name);
-        sources.files.push((name, text.as_bytes().into()));
+        sources
+            .files
+            .push((name, stray_byte::restored(&text).into()));
     }
     sources
 }

@@ -38,7 +38,7 @@ impl<'a> Variants<'a> {
         if is_disabled("variants") || changes.len() >> SLOT_BITS > 0 {
             return None;
         }
-        let source = sources.text(file)?;
+        let source = sources.text_with_bytes(file)?;
         let mut is_held = vec![true; changes.len()];
         for _ in 0..ATTEMPTS {
             let text = switcher.switched(&source, changes, &mut is_held);

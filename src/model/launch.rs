@@ -50,7 +50,7 @@ pub struct Program {
     pub crash_signs: Vec<CrashSign>,
     /// The variables that its runtime needs.
     pub env: Vec<(String, String)>,
-    /// Each takes out of its output something that its runtime changes from run to run.
+    /// Each evens out its output, as by taking out what its runtime changes from run to run.
     pub filters: Vec<fn(String) -> String>,
     /// New blocks of the heap hold a pattern, and not what chance left there.
     pub fills_heap: bool,

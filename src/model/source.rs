@@ -74,14 +74,6 @@ impl Sources {
             .map(|(_, content)| content)
     }
 
-    pub fn with_text(&self, name: &str, text: &str) -> Self {
-        let mut sources = self.clone();
-        for (_, content) in sources.files.iter_mut().filter(|(own, _)| own == name) {
-            *content = text.as_bytes().into();
-        }
-        sources
-    }
-
     pub fn text(&self, name: &str) -> Option<String> {
         self.content(name)
             .map(|content| String::from_utf8_lossy(content).into_owned())

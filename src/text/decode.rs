@@ -1,11 +1,26 @@
 //! Turns the bytes of a teacher's or a student's file into text. Nothing else does.
 
 use super::stray_byte;
-use crate::model::source::File;
+use crate::model::source::{File, Sources};
 
 impl File {
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&source(&self.content)).into_owned()
+    }
+}
+
+impl Sources {
+    /// A text to edit: [`Self::with_text`] gives back the bytes that are not UTF-8.
+    pub fn text_with_bytes(&self, name: &str) -> Option<String> {
+        self.content(name).map(|content| output(content))
+    }
+
+    pub fn with_text(&self, name: &str, text: &str) -> Self {
+        let mut sources = self.clone();
+        for (_, content) in sources.files.iter_mut().filter(|(own, _)| own == name) {
+            *content = stray_byte::restored(text).into();
+        }
+        sources
     }
 }
 
@@ -85,6 +100,12 @@ mod tests {
             assert_eq!(text(&saved).as_deref(), Some("é\nb\n"));
             assert_eq!(source(&saved), "é\nb\n".as_bytes());
         }
+    }
+
+    #[test]
+    fn bytes_that_are_not_utf8_come_back_as_they_were() {
+        let bytes = b"\xe9\x85 \xef\xbf\xbd \xc3\xa9\xff";
+        assert_eq!(stray_byte::restored(&output(bytes)), bytes);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! A printed byte that is not UTF-8. In a text it is `�`, then an invisible tag that keeps its value.
+//! A byte that is not UTF-8. In a text it is `�`, then an invisible tag that keeps its value.
 
 use std::ops::Range;
 
@@ -19,6 +19,29 @@ pub fn of_tag(tag: char) -> Option<u8> {
         .then(|| FIRST + (code - TAGS.start) as u8)
 }
 
+pub fn restored(text: &str) -> Vec<u8> {
+    let mut pieces = text.split(char::REPLACEMENT_CHARACTER);
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let mut rest = piece.chars();
+        match rest.next().and_then(of_tag) {
+            Some(byte) => bytes.extend([byte].into_iter().chain(rest.as_str().bytes())),
+            None => bytes.extend("\u{fffd}".bytes().chain(piece.bytes())),
+        }
+    }
+    bytes
+}
+
+/// The no-break space of CP850 is the byte of `EOF`, and only a source that holds it means the former.
+pub fn has_console_space(source: &str) -> bool {
+    source.contains(&String::from_iter(mark(u8::MAX)))
+}
+
+pub fn with_console_spaces(output: String) -> String {
+    let [console, usual] = [u8::MAX, NO_BREAK_SPACE].map(|byte| String::from_iter(mark(byte)));
+    output.replace(&console, &usual)
+}
+
 /// For those who count its characters.
 pub fn untagged(text: &str) -> String {
     text.replace(|c| of_tag(c).is_some(), "")
@@ -26,7 +49,7 @@ pub fn untagged(text: &str) -> String {
 
 /// What it spells in the two encodings of a French Windows.
 pub fn readings(byte: u8) -> impl Iterator<Item = char> {
-    // There it is a no-break space, which nobody types. It is far likelier to be `EOF`.
+    // See `has_console_space`.
     let console = (byte != u8::MAX).then(|| yore::code_pages::CP850.decode_byte(byte));
     std::iter::once(yore::code_pages::CP1252.decode_byte(byte)).chain(console)
 }

@@ -69,8 +69,11 @@ pub fn find(
         let is_bound = matches!(property, Property::AtLeast | Property::AtMost);
         // The first case of a definition, such as 1 among primes.
         let is_least = property == Property::AtMost && bound == 1.0 && has_fresh;
-        let is_special = (matches!(property, Property::Empty | Property::Zero) || is_least)
-            && holders == failing.len();
+        // Among many numbers of a few tests, a zero may only be what ends the input.
+        let is_zero = property == Property::Zero
+            && (has_fresh || failing.iter().all(|values| values.data().len() <= 2));
+        let is_special =
+            (property == Property::Empty || is_zero || is_least) && holders == failing.len();
         let most = if has_fresh {
             MAX_CHANCE.0
         } else {

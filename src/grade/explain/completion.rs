@@ -34,7 +34,10 @@ pub fn complete(evaluator: &Evaluator, draft: PartialRepair) -> Completion {
 /// The draft with a first value in each variable that may lack one, if any run then changes. Garbage can be
 /// nearer to the expected text than what it hides.
 pub fn without_garbage(evaluator: &Evaluator, draft: &PartialRepair) -> Option<PartialRepair> {
-    let mut next = draft.after_edit(&together(&first_values(evaluator, draft))?, Vec::new());
+    let mut next = draft.after_edit(
+        &together(&first_values(evaluator, &draft.source))?,
+        Vec::new(),
+    );
     let build = evaluator.build_copy(&next.source, Flags::Lenient)?;
     next.distances = evaluator.distances_of(&build.program)?;
     (next.failures() > 0 && !next.distances.starts_with(&draft.distances)).then_some(next)
@@ -42,7 +45,7 @@ pub fn without_garbage(evaluator: &Evaluator, draft: &PartialRepair) -> Option<P
 
 /// No run comes nearer by this step, so no round would take it.
 fn with_first_values(evaluator: &Evaluator, draft: &PartialRepair) -> Option<PartialRepair> {
-    let steps = first_values(evaluator, draft);
+    let steps = first_values(evaluator, &draft.source);
     let repaired_by = |step: &RepairStep| {
         let next = draft.after_edit(step, draft.distances.clone());
         evaluator.is_repaired(&next).then_some(next)
@@ -52,14 +55,25 @@ fn with_first_values(evaluator: &Evaluator, draft: &PartialRepair) -> Option<Par
     alone.find_map(repaired_by).or(Some(by_all))
 }
 
+/// The pattern in an unset variable can come nearer than the wrong value that the student gave it.
+pub fn unsets_a_variable(evaluator: &Evaluator, [before, after]: [&PartialRepair; 2]) -> bool {
+    let count = |draft: &PartialRepair| {
+        let steps = first_values(evaluator, &draft.source).into_iter();
+        steps
+            .filter(|step| step.cause == Some(Cause::UnsetVariable))
+            .count()
+    };
+    evaluator.tracer.is_some() && count(after) > count(before)
+}
+
 /// The likeliest for each variable.
-fn first_values(evaluator: &Evaluator, draft: &PartialRepair) -> Vec<RepairStep> {
+fn first_values(evaluator: &Evaluator, source: &str) -> Vec<RepairStep> {
     let causes = [
         Cause::UnsetVariable,
         Cause::UnsetArray,
         Cause::UnterminatedString,
     ];
-    let mut steps = candidates::slips(evaluator, &draft.source, None);
+    let mut steps = candidates::slips(evaluator, source, None);
     steps.retain(|step| {
         step.edits.len() == 1 && step.cause.is_some_and(|cause| causes.contains(&cause))
     });

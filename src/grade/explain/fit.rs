@@ -1,10 +1,10 @@
 //! Finds how the printing statements would have to be worded to give the expected text. A trace says
 //! which statement printed what, so each wording is tried on that record, with no build and no run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::evaluator::Evaluator;
-use super::targets::RepairTarget;
+use super::targets::{self, RepairTarget};
 use super::trace::{Chunk, Trace};
 use crate::lang::repair::{NumberFormat, Print, RepairStep, Rewording};
 use crate::model::outcome::Cause;
@@ -41,6 +41,8 @@ struct Fitter<'a, 'w> {
     wordings: BTreeMap<usize, Wording>,
     /// All that is expected, folded.
     expected: String,
+    /// Those of every case, searched or not.
+    expected_words: HashSet<String>,
     pieces: Vec<String>,
     /// The program prints something, and never ends on the newline that all that is expected ends on.
     lacks_newline: bool,
@@ -67,6 +69,7 @@ pub fn fit(evaluator: &Evaluator, source: &str, trace: &Trace, only_sure: bool) 
             .collect(),
         wordings: BTreeMap::new(),
         expected: fold(&texts.join("\n")),
+        expected_words: targets::expected_words(evaluator.setting, &texts),
         pieces: pieces_of(&texts),
         lacks_newline: false,
         work: 0,
@@ -246,14 +249,8 @@ impl Fitter<'_, '_> {
     /// given a label, but never an answer. If it prints no value, a wildcard may be taking it as a prompt.
     fn may_write(&self, print: &Print, old: &str, new: &str) -> bool {
         let (old, new) = (fold(old.trim()), fold(new.trim()));
-        let runs_on = |turns: &Vec<Vec<Chunk>>| {
-            turns
-                .iter()
-                .flatten()
-                .any(|chunk| chunk.place == Some(print.place))
-        };
         let is_spelling = strsim::normalized_levenshtein(&old, &new) > 0.5;
-        if new.is_empty() || is_spelling || !self.trace.outputs.iter().all(runs_on) {
+        if new.is_empty() || is_spelling || !self.always_runs(print) {
             return true;
         }
         let targets = &self.evaluator.targets;
@@ -272,6 +269,11 @@ impl Fitter<'_, '_> {
         is_label || !self.evaluator.takes_input()
     }
 
+    fn always_runs(&self, print: &Print) -> bool {
+        let is_its = |chunk: &Chunk| chunk.place == Some(print.place);
+        (self.trace.outputs.iter()).all(|turns| turns.iter().flatten().any(is_its))
+    }
+
     fn expects_leading_zero(&self) -> bool {
         let mut numbers = self
             .expected
@@ -286,13 +288,7 @@ impl Fitter<'_, '_> {
             .split(|c: char| !c.is_alphabetic())
             .filter(|word| word.len() > 1)
             .peekable();
-        words.peek().is_some()
-            && words.all(|word| {
-                !self
-                    .expected
-                    .split(|c: char| !c.is_alphabetic())
-                    .any(|known| known == word)
-            })
+        words.peek().is_some() && words.all(|word| !self.expected_words.contains(word))
     }
 
     fn neighbours(
@@ -315,7 +311,8 @@ impl Fitter<'_, '_> {
             }
         };
         let (pieces, last) = (&current.rewording.pieces, print.pieces.len() - 1);
-        let is_prompt = last == 0 && self.is_unwanted(&pieces[0]);
+        // Words that only some inputs get are an answer, and the fault is in the test that leads there.
+        let is_prompt = last == 0 && self.is_unwanted(&pieces[0]) && self.always_runs(print);
         offer(is_prompt.then_some(Cause::UnwantedText), &|new| {
             new.is_dropped = true
         });

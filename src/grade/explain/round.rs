@@ -1,7 +1,7 @@
 //! One round of the search: tries every change on a draft, and keeps those that do most.
 
 use super::candidates;
-use super::completion::{Completion, complete};
+use super::completion::{Completion, complete, unsets_a_variable};
 use super::draft::{PartialRepair, Progress};
 use super::evaluator::{Evaluator, Flags};
 use super::trace::Trace;
@@ -296,6 +296,9 @@ impl Round<'_, '_> {
     ) -> Option<PartialRepair> {
         let mut next = self.draft.after_edits(made, distances);
         next.invents |= kind != StepKind::Slip;
+        if unsets_a_variable(self.evaluator, [self.draft, &next]) {
+            return None;
+        }
         if failures(&next.distances) == 0 {
             next = match complete(self.evaluator, next) {
                 Completion::Repaired(repaired) => return Some(repaired),

@@ -228,14 +228,21 @@ impl Evaluator<'_> {
     }
 }
 
-/// A new space or statement can set a wrong digit apart, for a wildcard to take.
+/// A new space or statement can set a wrong digit apart, for a wildcard to take. Another variable can be
+/// the whole list that holds the answer.
 fn adds_numbers(target: &RepairTarget, runs: [&Record; 2], draft: &PartialRepair) -> bool {
-    let [own, repaired] = runs.map(|run| {
-        let counts = run.turns.iter().map(|turn| numbers(&turn.output).len());
-        counts.sum::<usize>()
-    });
-    let expected = target.expected.iter().map(|(_, text)| numbers(text).len());
-    (draft.invents || draft.wordings > 0) && repaired > own.max(expected.sum())
+    let texts = runs.map(|run| String::from_iter(outputs(run)));
+    let [own, repaired] = texts.each_ref().map(|text| numbers(text));
+    let expected = Vec::from_iter(target.expected.iter().flat_map(|(_, text)| numbers(text)));
+    if draft.invents || draft.wordings > 0 {
+        return repaired.len() > own.len().max(expected.len());
+    }
+    let missing = expected
+        .iter()
+        .filter(|wanted| own.iter().all(|known| known.value != wanted.value));
+    draft.unnamed_changes > 0
+        && texts[0].lines().count() == texts[1].lines().count()
+        && repaired.len() > expected.len().max(own.len() + missing.count())
 }
 
 /// Whether the repaired run has a word that is neither expected nor written in the source. One that was

@@ -1,5 +1,7 @@
 //! The runs that a search steers by, and how far an output is from what each expects.
 
+use std::collections::HashSet;
+
 use crate::grade::judge::{self, Setting};
 use crate::model::launch::Setup;
 use crate::model::outcome::{Status, Verdicts};
@@ -64,6 +66,28 @@ pub fn find<'a>(setting: Setting<'a>, verdicts: &Verdicts) -> Vec<RepairTarget<'
     failing.retain(|target| target.expected_length() <= MAX_EXPECTED);
     failing.truncate(MAX_CASES);
     failing
+}
+
+/// The folded words of these texts, and of all that the exercise's cases expect.
+pub fn expected_words(setting: Setting, texts: &[&str]) -> HashSet<String> {
+    let mut all = Vec::from_iter(texts.iter().flat_map(|text| tokens(text)));
+    for scenario in &setting.exercise.scenarios {
+        let Play::Cases(cases) = &scenario.play else {
+            continue;
+        };
+        let targets = cases
+            .iter()
+            .flat_map(|case| RepairTarget::of_case(scenario, case, setting.seed));
+        all.extend(
+            targets
+                .flat_map(|target| target.expected)
+                .flat_map(|(pattern, _)| pattern.tokens()),
+        );
+    }
+    let words = all
+        .iter()
+        .flat_map(|token| token.split(|c: char| !c.is_alphabetic()));
+    words.map(str::to_owned).collect()
 }
 
 fn with_text(pattern: &Pattern) -> (Pattern, String) {

@@ -20,6 +20,7 @@ use crate::model::outcome::{Fact, Finding};
 use crate::model::source::{Refusal, Sources, Step, folder_of, name_of};
 use crate::run::sandbox::{Folder, is_disabled};
 use crate::run::{Record, RunState};
+use crate::text::decode;
 
 const WINDOWS_HEADERS: &[(&str, &str)] = &[
     ("prelude.h", include_str!("assets/windows/prelude.h")),
@@ -219,12 +220,13 @@ impl<'a> Project<'a> {
             |name: &String| self.sources.companions.contains(name) && !self.units.contains(name);
         let mut code = Vec::new();
         for name in &self.sources.units {
-            code.push((name.clone(), self.sources.text(name).unwrap_or_default()));
+            let text = self.sources.text_with_bytes(name);
+            code.push((name.clone(), text.unwrap_or_default()));
         }
         for (name, content) in &self.sources.files {
             let is_code = self.dialect.is_unit(name) || self.dialect.is_header(name);
             if is_code && !is_unit(name) && !is_draft(name) && !self.recipe.provides(name) {
-                code.push((name.clone(), String::from_utf8_lossy(content).into_owned()));
+                code.push((name.clone(), decode::output(content)));
             }
         }
         code

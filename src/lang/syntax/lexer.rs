@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use crate::text::stray_byte;
+
 /// How a language writes its words, comments, strings and values.
 pub struct Lexicon {
     pub keywords: &'static [&'static str],
@@ -163,7 +165,10 @@ fn next(rest: &str, first: char, lexicon: &Lexicon) -> (usize, Option<TokenKind>
     }
     match first {
         // Outside strings and comments, a byte that is not UTF-8 is a Windows no-break space.
-        _ if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{fffd}') => {
+        _ if first.is_whitespace()
+            || matches!(first, '\u{feff}' | '\u{fffd}')
+            || stray_byte::of_tag(first).is_some() =>
+        {
             (first.len_utf8(), None)
         }
         _ if rest.starts_with(lexicon.line_comment) => (until(&|c| c == '\n'), None),

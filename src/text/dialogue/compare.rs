@@ -134,7 +134,11 @@ impl Pattern {
                 }
                 let wrong = marks::beyond_wildcards(&expected, from, to.clone());
                 if changes.is_empty() {
-                    first_wrong = actual.ranges.get(wrong.start).map(|token| token.start);
+                    // A line too many is the fault of what prints it, and not of the break before it.
+                    let is_free_break =
+                        wrong.len() > 1 && actual.keys[wrong.start] == "\n" && !matching.is_exact();
+                    let first = actual.ranges.get(wrong.start + usize::from(is_free_break));
+                    first_wrong = first.map(|token| token.start);
                 }
                 actual.changed[wrong].fill(true);
                 changes.push(Substitution {

@@ -1,6 +1,7 @@
 //! Makes fresh inputs out of a spec's own: permuted, tied, zero, negative, shorter and at the bounds.
 //! Their shape stays, so that they are most likely inputs that the exercise allows.
 
+mod edges;
 mod rearrangements;
 mod signs;
 mod values;
@@ -166,8 +167,10 @@ impl InputFamily {
                 );
             }
             let text = values.text();
-            // An exercise that allows an empty input has a test for it.
-            if fresh.len() < count && !known.contains(&text) && !text.trim().is_empty() {
+            // Only a list may be empty, and inputs also differ in length where one is a string of digits.
+            let is_list = || self.seeds.iter().all(|seed| !seed.numbers.is_empty());
+            let is_allowed = !text.trim().is_empty() || is_list();
+            if fresh.len() < count && !known.contains(&text) && is_allowed {
                 known.push(text.clone());
                 let is_beyond = self.is_beyond(&values);
                 fresh.push(Fresh {
@@ -177,14 +180,20 @@ impl InputFamily {
                 });
             }
         }
-        // Chance alone would miss some of the ways in which a few values can be tied.
-        for text in self.orderings().into_iter().take(2 * count) {
-            if !known.contains(&text) {
+        // Chance alone would miss some of the ways in which a few values can be tied, and some letters.
+        let orderings = self.orderings().into_iter().take(2 * count);
+        let edges = self.edges();
+        // Among characters, `0` and `9` are digits like any other.
+        for one in &mut fresh {
+            one.is_beyond &= edges.iter().all(|(_, edge)| *edge != one.text);
+        }
+        for (seed, text) in orderings.map(|text| (0, text)).chain(edges) {
+            if !known.contains(&text) && text.len() <= MAX_INPUT {
                 let at = random.random_range(0..=fresh.len());
                 fresh.insert(
                     at,
                     Fresh {
-                        seed: 0,
+                        seed,
                         text,
                         is_beyond: false,
                     },

@@ -83,6 +83,19 @@ impl<'s> Finder<'s> {
         self.replace(assignment, format!("({stored}){test}"), None)
     }
 
+    /// At the end of input, `scanf` gives `EOF`, which is true.
+    pub fn count_taken_for_truth(&mut self, call: Node, above: &[Ancestor]) -> Option<()> {
+        let parent = above.last()?;
+        let is_tested = (parent.field == "condition" && parent.node.named_child_count() == 1)
+            || joint_of(parent.node) == Some("&&");
+        let count = call
+            .child_by_field_name("arguments")?
+            .named_child_count()
+            .checked_sub(1)?;
+        (is_tested && self.text(call).starts_with("scanf")).then_some(())?;
+        self.append(call, &format!(" == {count}"), None)
+    }
+
     /// At the end of input, `scanf` leaves its variable as it was, and its loop goes on.
     pub fn unchecked_read(&mut self, call: Node, above: &[Ancestor]) -> Option<()> {
         let (statement, outer) = above.split_last()?;

@@ -71,6 +71,7 @@ pub fn classic(source: &str) -> Vec<RepairStep> {
         "binary_expression" => {
             finder.end_of_input(here, above);
             finder.digit(here.node);
+            finder.chained_comparison(here.node);
             finder
                 .changes
                 .extend(comparison_not_repeated(here.node, above, finder.source));
@@ -82,6 +83,7 @@ pub fn classic(source: &str) -> Vec<RepairStep> {
         "call_expression" => {
             finder.number_of_a_character(here.node);
             finder.order_taken_for_truth(here.node, above);
+            finder.count_taken_for_truth(here.node, above);
             finder.unchecked_read(here.node, above);
             finder.reading(here.node)
         }
@@ -154,6 +156,8 @@ impl<'s> Finder<'s> {
                 let both = operator.start_byte()..operator.end_byte() + 1;
                 self.add(edit(both, "+="), None)
             }
+            // That would only drop the statement.
+            "=" if self.text(value) == "0" => None,
             "=" => self.replace(operator, "+=", None),
             _ => self.replace(operator, "=", None),
         }
@@ -307,6 +311,15 @@ impl<'s> Finder<'s> {
         let change = RepairStep::of(edits.collect(), Some(Cause::IndexTestedLate));
         self.changes.push(change);
         None
+    }
+
+    /// `0 <= n <= 9`.
+    fn chained_comparison(&mut self, node: Node) -> Option<()> {
+        let inner = node.child(0)?;
+        let orders = |test: Node| matches!(joint_of(test), Some("<" | "<=" | ">" | ">="));
+        let middle = inner.child(2).filter(|_| orders(node) && orders(inner))?;
+        let again = format!(" && {}", self.text(middle));
+        self.append(middle, &again, Some(Cause::ChainedComparison))
     }
 
     /// `strcmp` gives an order, which is true wherever the texts differ.

@@ -1,6 +1,8 @@
 //! Finds the variables that may be tested before they are set. Printed, the pattern that fills them shows
 //! at once; tested, it can pass for a right first value.
 
+mod items;
+
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -8,6 +10,7 @@ use indexmap::IndexMap;
 use tree_sitter::{Node, Tree};
 
 use super::grammar::end_of_scope;
+use crate::lang::repair::common::named_children;
 use crate::lang::repair::edit;
 use crate::lang::syntax::{Ancestor, Edit, Grammar, line_of, parse, text_of, walk};
 use crate::lang::{Refill, UnsetRead};
@@ -45,6 +48,9 @@ pub fn reads(file: &str, source: &str, grammar: &dyn Grammar) -> Vec<UnsetRead> 
         read(node, cause, Refill::Edit(edit))
     };
     let mut reads = Vec::from_iter(of_locals(&tree, source).into_iter().map(of_local));
+    for (node, cause, edit) in items::find(&tree, source) {
+        reads.push(read(node, cause, Refill::Edit(edit)));
+    }
     // One fill tests them all, and does not tell which is at fault.
     let extremes = extremes(&tree, source);
     if let Some((_, &first)) = extremes.first() {
@@ -69,6 +75,7 @@ pub fn reads(file: &str, source: &str, grammar: &dyn Grammar) -> Vec<UnsetRead> 
 /// Each local number that is tested where no assignment surely came first, with the values to try.
 fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Edit)> {
     let (mut locals, mut reads) = (HashMap::<_, Vec<Local>>::new(), Vec::new());
+    let unsure = only_set_in_branches(tree, source);
     walk(tree, |here, above| {
         let ("identifier", [.., outer, parent]) = (here.node.kind(), above) else {
             return;
@@ -88,6 +95,15 @@ fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Edit)> {
             && !local.set_in.contains(&at)
         {
             if is_written(here, parent.node) {
+                let callee = above
+                    .iter()
+                    .nth_back(2)
+                    .and_then(|call| call.node.child_by_field_name("function"));
+                if operator(parent.node) == "&"
+                    && callee.is_some_and(|name| unsure.contains(text_of(name, source)))
+                {
+                    return;
+                }
                 local.set_in = parent.node.end_byte()..end_of_branch(here, above);
                 return;
             }
@@ -99,6 +115,22 @@ fn of_locals<'t>(tree: &'t Tree, source: &str) -> Vec<(Node<'t>, Edit)> {
         }
     });
     reads
+}
+
+/// The functions that may return with nothing written through their pointers.
+fn only_set_in_branches<'s>(tree: &Tree, source: &'s str) -> HashSet<&'s str> {
+    let functions = named_children(tree.root_node())
+        .into_iter()
+        .filter_map(|function| {
+            let body = function.child_by_field_name("body")?;
+            let name = function.child_by_field_name("declarator")?.child(0)?;
+            let writes = |statement: &Node| text_of(*statement, source).starts_with('*');
+            let reads = ["scanf", "cin"]
+                .iter()
+                .any(|word| text_of(body, source).contains(word));
+            (!reads && !named_children(body).iter().any(writes)).then(|| text_of(name, source))
+        });
+    functions.collect()
 }
 
 /// The maxima and minima that are kept in a field, in an item or behind a pointer, each with its test.
@@ -155,7 +187,8 @@ fn number_type<'s>(declaration: Node, scope: Node, source: &'s str) -> Option<&'
     let is_local = declaration.kind() == "declaration"
         && matches!(scope.kind(), "compound_statement" | "for_statement")
         && !["static", "extern"].contains(&text_of(declaration.child(0)?, source));
-    let is_number = matches!(kind.kind(), "primitive_type" | "sized_type_specifier");
+    let is_number = matches!(kind.kind(), "primitive_type" | "sized_type_specifier")
+        || text_of(kind, source) == "_Bool";
     (is_local && is_number).then(|| text_of(kind, source))
 }
 
@@ -238,10 +271,10 @@ fn unlucky_values(
     let is_returned = parent.node.kind() == "return_statement";
     match kind {
         // gcc fills it with false, and clang with true.
-        "bool" if is_ordered || is_tested || is_returned => &[ONE, ZERO],
+        "bool" | "_Bool" if is_ordered || is_tested || is_returned => &[ONE, ZERO],
         _ if is_ordered && !is_unsigned => &[LARGE],
-        _ if meets_a_state => &[ZERO, ONE],
-        _ if is_ordered || is_tested => &[ZERO],
+        _ if meets_a_state || parent.node.kind() == "switch_statement" => &[ZERO, ONE],
+        _ if is_ordered || is_tested || is_returned => &[ZERO],
         _ => &[],
     }
 }
@@ -298,6 +331,37 @@ mod tests {
         }
         let read = "int c; while (c != EOF) c = getchar();";
         assert_eq!(refilled(read, &CGrammar), ["c = 0"]);
+    }
+
+    #[test]
+    fn a_flag_may_be_returned_switched_on_or_set_elsewhere() {
+        assert_eq!(
+            refilled("int ok; if (x) ok = 0; return ok;", &CGrammar),
+            ["ok = 0"]
+        );
+        for body in [
+            "int ok; if (x) ok = 1; switch (ok) { case 1: g = 1; }",
+            "if (x) *p = 1; } void h(void) { int ok; f(g, &ok); if (ok == 1) g = 2;",
+        ] {
+            assert_eq!(refilled(body, &CGrammar), ["ok = 0", "ok = 1"], "{body}");
+        }
+        let set = "*p = x; } void h(void) { int ok; f(g, &ok); if (ok == 1) g = 2;";
+        assert_eq!(refilled(set, &CGrammar), [""; 0]);
+    }
+
+    #[test]
+    fn an_array_is_refilled_for_a_loop_that_goes_further_or_for_its_flags() {
+        let filled = "int t[9], i; for (i = 0; i < x; i++) t[i] = i;";
+        let then = |rest| refilled(&format!("{filled} {rest}"), &CGrammar);
+        assert_eq!(
+            then("for (i = 0; i <= x; i++) if (t[i] > g) g = t[i];"),
+            ["t = {[0 ... (9) - 1] = 0x7e7e7e7e}"]
+        );
+        assert_eq!(then("if (t[x] == 1) g = 1;"), ["t = {[0 ... (9) - 1] = 1}"]);
+        assert_eq!(
+            then("for (i = 0; i < x; i++) if (t[i] > g) g = t[i];"),
+            [""; 0]
+        );
     }
 
     #[test]

@@ -76,6 +76,7 @@ known-cause = { $cause ->
     [digit-for-its-value] the character '7' is not the number 7. Compare a character with '7', and subtract '0' to get its value.
     [ignores-end-of-input] this loop waits for a character that may never come. Stop it at `EOF` too.
     [array-sized-too-soon] this array gets its size before that size is read. Declare it after the read.
+    [chained-comparison] `a < x < b` compares `b` with the 0 or 1 that `a < x` gives. Write `a < x && x < b`.
     [comparison-not-repeated] a value alone is not a test, and counts as true. Write the whole comparison for each value.
     [extreme-starts-from-number] a maximum or a minimum that starts from a fixed number can stay there. Start from the first item.
     [variable-hides-function] this variable has the name of a function of Python, which can then no longer be called. Rename it.
@@ -85,6 +86,7 @@ known-cause = { $cause ->
     [scanf-reads-newline] scanf("%c") also reads the newline left by the previous input. Write scanf(" %c"), with a space.
     [getchar-reads-newline] getchar() also reads the newline that ends each input. Skip it, or use scanf(" %c").
     [rand-without-srand] rand() is called without srand(), so it gives the same numbers on every run. Call srand(time(NULL)) once, at the start.
+    [reads-past-the-items] the result depends on an item of `{ $name }` that was never set. Check where this loop stops.
     [no-first-value] the result depends on a value that was never set. Check that these get a first value before they are compared: { $name }.
     [read-before-set] `{ $name }` may be read before it is given a value. It can be 0 by luck on your machine, but not here: initialise it.
     [unread-input] scanf cannot read “{ $name }” as a number, leaves it unread, and so fails on it for ever. Test its result, and skip the rest of the line.

@@ -76,6 +76,7 @@ known-cause = { $cause ->
     [digit-for-its-value] le caractère '7' n'est pas le nombre 7. Comparez un caractère à '7', et retirez '0' pour obtenir sa valeur.
     [ignores-end-of-input] cette boucle attend un caractère qui peut ne jamais venir. Arrêtez-la aussi à `EOF`.
     [array-sized-too-soon] ce tableau reçoit sa taille avant qu'elle soit lue. Déclarez-le après la lecture.
+    [chained-comparison] `a < x < b` compare `b` au 0 ou au 1 que donne `a < x`. Écrivez `a < x && x < b`.
     [comparison-not-repeated] une valeur seule n'est pas un test, et compte pour vraie. Écrivez la comparaison entière pour chaque valeur.
     [extreme-starts-from-number] un maximum ou un minimum qui part d'un nombre fixe peut y rester. Partez du premier élément.
     [variable-hides-function] cette variable porte le nom d'une fonction de Python, qui ne peut alors plus être appelée. Renommez-la.
@@ -85,6 +86,7 @@ known-cause = { $cause ->
     [scanf-reads-newline] scanf("%c") lit aussi le retour à la ligne laissé par la saisie précédente. Écrivez scanf(" %c"), avec une espace.
     [getchar-reads-newline] getchar() lit aussi le retour à la ligne qui termine chaque saisie. Sautez-le, ou utilisez scanf(" %c").
     [rand-without-srand] rand() est appelé sans srand() : il donne les mêmes nombres à chaque exécution. Appelez srand(time(NULL)) une fois, au début.
+    [reads-past-the-items] le résultat dépend d'une case de `{ $name }` qui n'a jamais été remplie. Vérifiez où cette boucle s'arrête.
     [no-first-value] le résultat dépend d'une valeur qui n'a jamais été fixée. Vérifiez que ceci reçoit une première valeur avant d'être comparé : { $name }.
     [read-before-set] `{ $name }` peut être lue avant d'avoir reçu une valeur. Elle peut valoir 0 par chance chez vous, mais pas ici : initialisez-la.
     [unread-input] scanf ne peut pas lire « { $name } » comme un nombre, le laisse en attente, et échoue donc dessus sans fin. Testez son résultat et sautez le reste de la ligne.
