@@ -2,7 +2,7 @@
 
 use super::judge::{self, Setting};
 use crate::lang::{Build, Refill, Toolchains};
-use crate::model::outcome::{Status, Verdicts};
+use crate::model::outcome::{Fact, Status, Verdicts};
 use crate::model::source::Sources;
 
 /// Each costs a build, and a run of every case.
@@ -34,19 +34,29 @@ pub fn expose(
         };
         let mut is_exposed = false;
         for (id, other) in judge::judge_runs(setting, &copy) {
-            if let Some(own) = verdicts.checks.get_mut(&id)
-                && other.status == Status::Failed
-                && (own.status == Status::Passed
-                    || (own.status == Status::Failed && other.cases.passed < own.cases.passed))
+            let own = verdicts.checks.get_mut(&id);
+            let Some(own) = own.filter(|_| other.status == Status::Failed) else {
+                continue;
+            };
+            let has_failed = own.status == Status::Failed;
+            if own.status == Status::Passed || (has_failed && other.cases.passed < own.cases.passed)
             {
                 *own = other;
                 is_exposed = true;
+            } else if has_failed && own.cases.failed.len() + own.cases.passed == own.cases.total {
+                // It fails no more cases, but others.
+                is_exposed |= other
+                    .cases
+                    .failed
+                    .iter()
+                    .any(|case| !own.cases.failed.contains(case));
             }
         }
         if is_exposed {
-            verdicts
-                .findings
-                .retain(|known| known.fact != read.cause.fact);
+            // What the failures share was worked out before these were known.
+            verdicts.findings.retain(|known| {
+                known.fact != read.cause.fact && !matches!(known.fact, Fact::FailsOnly { .. })
+            });
             verdicts.findings.insert(0, read.cause);
             return;
         }

@@ -54,14 +54,15 @@ pub fn readings(byte: u8) -> impl Iterator<Item = char> {
     std::iter::once(yore::code_pages::CP1252.decode_byte(byte)).chain(console)
 }
 
-/// Two or three Windows-1252 bytes can be UTF-8 by chance, as `É` and a no-break space are. This takes
-/// apart every character of another alphabet, if there is one.
-pub fn taken_apart(text: &str) -> Option<String> {
+/// As Windows-1252 would have it, if that differs: with real no-break spaces, and with each character of
+/// another alphabet taken apart, since `É` and such a space are UTF-8 by chance.
+pub fn as_windows(text: &str) -> Option<String> {
     let is_foreign = |c| matches!(c, '\u{250}'..'\u{2000}' | '\u{2c00}'..'\u{fe00}');
     let apart = |c: char| match is_foreign(c) {
         true => String::from_iter(c.to_string().bytes().flat_map(mark)),
         false => c.to_string(),
     };
-    text.contains(is_foreign)
-        .then(|| text.chars().map(apart).collect())
+    let differs = text.contains(|c| is_foreign(c) || of_tag(c) == Some(NO_BREAK_SPACE));
+    let apart = differs.then(|| String::from_iter(text.chars().map(apart)))?;
+    Some(apart.replace(&String::from_iter(mark(NO_BREAK_SPACE)), "\u{a0}"))
 }

@@ -1,5 +1,7 @@
 //! Tells a repair from a change that only passes the tests.
 
+use std::collections::HashSet;
+
 use super::draft::{PartialRepair, runnable};
 use super::evaluator::{Evaluator, Flags};
 use super::probes::{Probe, Reach, outputs};
@@ -20,7 +22,7 @@ pub enum Soundness {
     Sound,
     /// It fails on a fresh input, which now guides the search. With its distances.
     Incomplete(Vec<usize>),
-    /// It passes, by what memory happens to hold.
+    /// It passes by what memory happens to hold, as the student's program may have.
     Lucky,
     Unsound,
 }
@@ -65,8 +67,10 @@ impl Evaluator<'_> {
             Soundness::Unsound
         } else if self.reads_nothing_unset(&build, draft) && self.stays_in_bounds(&build, draft) {
             Soundness::Sound
-        } else {
+        } else if unset_lines(&build).is_subset(&unset_lines(self.build)) {
             Soundness::Lucky
+        } else {
+            Soundness::Unsound
         }
     }
 
@@ -226,6 +230,12 @@ impl Evaluator<'_> {
                 })
         })
     }
+}
+
+/// Where a variable may be tested before it is set.
+fn unset_lines(build: &Build) -> HashSet<Option<u32>> {
+    let reads = build.project.unset_reads().into_iter();
+    reads.map(|read| read.cause.line).collect()
 }
 
 /// A new space or statement can set a wrong digit apart, for a wildcard to take. Another variable can be

@@ -113,6 +113,6 @@ impl Pattern {
         };
         fits(output)
             || (!matching.is_exact()
-                && stray_byte::taken_apart(output).is_some_and(|apart| fits(&apart)))
+                && stray_byte::as_windows(output).is_some_and(|other| fits(&other)))
     }
 }

@@ -40,6 +40,7 @@ fn a_windows_byte_stands_for_any_character_that_it_can_spell() {
     for text in [
         "5\u{a0}€",
         "Gagné…",
+        "Température\u{a0}:\u{a0}-3\u{a0}°C, de\u{a0}-1,5\u{a0}à\u{a0}2.5\u{a0}(x\u{a0}-\u{a0}1)",
         "Reste\u{a0}à\u{a0}payer",
         "Il a été\u{a0}élu",
         "\u{a0}Bravo !\u{a0}\nFin.\u{a0}",

@@ -145,5 +145,8 @@ pub fn is_minus_sign(text: &str, at: usize) -> bool {
     text[at..]
         .strip_prefix(['-', '−'])
         .is_some_and(starts_with_digit)
-        && !text[..at].ends_with(|c| is_word_char(c) || matches!(c, ')' | '-'))
+        && !text[..at].ends_with(|c| {
+            let is_space = stray_byte::of_tag(c) == Some(stray_byte::NO_BREAK_SPACE);
+            (is_word_char(c) && !is_space) || matches!(c, ')' | '-')
+        })
 }

@@ -18,8 +18,12 @@ pub fn find(source: &str, suspect: &Suspect) -> Vec<Mend> {
     let on_line = |pattern: &str, with: &str| replaced(source, Some(suspect.line), pattern, with);
     let anywhere = |pattern: &str, with: &str| replaced(source, None, pattern, with);
     let harmless = |edits| vec![Mend::harmless(edits)];
+    let lacks_ampersand = || {
+        let cause = Cause::MissingAmpersand;
+        !slips_for(source, &Suspect { cause, ..*suspect }).is_empty()
+    };
     let mut mends = match suspect.cause {
-        Cause::ReadBeforeSet if is_a_size(source, suspect.name) => Vec::new(),
+        Cause::ReadBeforeSet if is_a_size(source, suspect.name) || lacks_ampersand() => Vec::new(),
         Cause::ReadBeforeSet => [" = 0", " = 1"]
             .map(|value| Mend::harmless(initialised(source, Some(suspect.name), value)))
             .into(),

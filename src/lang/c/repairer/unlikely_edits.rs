@@ -59,6 +59,17 @@ fn with_values_apart(format: &str) -> String {
     spaced.into_owned()
 }
 
+fn ends_in_else(statement: Node) -> bool {
+    let chain = std::iter::successors(Some(statement), |link| {
+        let clause =
+            (link.kind() == "if_statement").then(|| link.child_by_field_name("alternative"))??;
+        named_children(clause).last().copied()
+    });
+    chain
+        .last()
+        .is_some_and(|last| last.kind() != "if_statement")
+}
+
 impl Finder<'_> {
     fn other_operation(&mut self, node: Node) -> Option<()> {
         let operator = node.child_by_field_name("operator")?;
@@ -224,7 +235,7 @@ impl Finder<'_> {
         None
     }
 
-    /// Two statements in the wrong order, or a test of what the `if` before it has just changed.
+    /// Two statements in the wrong order, or an `if` that should only run where the one before did not.
     fn neighbours(&mut self, block: Node) -> Option<()> {
         for pair in named_children(block).windows(2) {
             let (first, second) = (self.text(pair[0]), self.text(pair[1]));
@@ -238,15 +249,20 @@ impl Finder<'_> {
                     ];
                     self.changes.push(RepairStep::of(edits, None));
                 }
-                ("if_statement", "if_statement") if !first.contains("else") => {
-                    let assignments =
-                        descendants(pair[0]).filter(|node| node.kind() == "assignment_expression");
-                    let changed: Vec<_> = assignments
-                        .filter_map(|node| Some(self.text(node.child(0)?)))
-                        .collect();
-                    if descendants(pair[1].child_by_field_name("condition")?)
-                        .any(|leaf| changed.contains(&self.text(leaf)))
-                    {
+                ("if_statement", "if_statement") if !ends_in_else(pair[0]) => {
+                    let set_in = |statement| {
+                        let settings = descendants(statement)
+                            .filter(|node| node.kind() == "assignment_expression");
+                        Vec::from_iter(settings.filter_map(|node| Some(self.text(node.child(0)?))))
+                    };
+                    let (changed, condition) =
+                        (set_in(pair[0]), pair[1].child_by_field_name("condition")?);
+                    let used = descendants(condition).map(|leaf| self.text(leaf));
+                    let meets_again = used
+                        .chain(set_in(pair[1]))
+                        .any(|name| changed.contains(&name));
+                    // Both run, and the `else` belongs to the second alone.
+                    if meets_again || ends_in_else(pair[1]) {
                         self.replace(pair[1].child(0)?, "else if", Some(Cause::MissingElse));
                     }
                 }

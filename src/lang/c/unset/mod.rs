@@ -353,10 +353,17 @@ mod tests {
     fn an_array_is_refilled_for_a_loop_that_goes_further_or_for_its_flags() {
         let filled = "int t[9], i; for (i = 0; i < x; i++) t[i] = i;";
         let then = |rest| refilled(&format!("{filled} {rest}"), &CGrammar);
-        assert_eq!(
-            then("for (i = 0; i <= x; i++) if (t[i] > g) g = t[i];"),
-            ["t = {[0 ... (9) - 1] = 0x7e7e7e7e}"]
-        );
+        for further in [
+            "for (i = 0; i <= x; i++) if (t[i] > g) g = t[i];",
+            "for (i = 0; i < x; i++) if (t[i + 1] > g) g = 1;",
+            "h(t); } void h(int *v) { if (v[g] > 0) g = 1;",
+        ] {
+            assert_eq!(
+                then(further),
+                ["t = {[0 ... (9) - 1] = 0x7e7e7e7e}"],
+                "{further}"
+            );
+        }
         assert_eq!(then("if (t[x] == 1) g = 1;"), ["t = {[0 ... (9) - 1] = 1}"]);
         assert_eq!(
             then("for (i = 0; i < x; i++) if (t[i] > g) g = t[i];"),

@@ -60,7 +60,7 @@ known-cause = { $cause ->
     [local-address] this refers to a local variable, which no longer exists once its block ends. Return the value itself, or let the caller provide the space.
     [missing-return] the function can get here without returning a value. End each of its paths with `return`.
     [missing-break] this `case` runs on into the next one. End it with `break;`.
-    [missing-else] this `if` tests what the one before it has just changed, so both can run. Write `else if`.
+    [missing-else] this `if` is also tried when the one before it was true, so both can run. Write `else if`.
     [integer-division] both sides of this `/` are whole numbers, so the decimals are lost. Convert one before dividing: `(double)a / b`, and not `(double)(a / b)`.
     [index-tested-late] the item is read before its index is tested. Put the tests of the index first.
     [array-assigned] `=` cannot copy an array. Use strcpy for a string, or copy item by item.
@@ -86,7 +86,7 @@ known-cause = { $cause ->
     [scanf-reads-newline] scanf("%c") also reads the newline left by the previous input. Write scanf(" %c"), with a space.
     [getchar-reads-newline] getchar() also reads the newline that ends each input. Skip it, or use scanf(" %c").
     [rand-without-srand] rand() is called without srand(), so it gives the same numbers on every run. Call srand(time(NULL)) once, at the start.
-    [reads-past-the-items] the result depends on an item of `{ $name }` that was never set. Check where this loop stops.
+    [reads-past-the-items] the result depends on an item of `{ $name }` that was never set. Check its indexes, and where the loops start and stop.
     [no-first-value] the result depends on a value that was never set. Check that these get a first value before they are compared: { $name }.
     [read-before-set] `{ $name }` may be read before it is given a value. It can be 0 by luck on your machine, but not here: initialise it.
     [unread-input] scanf cannot read “{ $name }” as a number, leaves it unread, and so fails on it for ever. Test its result, and skip the rest of the line.

@@ -60,7 +60,7 @@ known-cause = { $cause ->
     [local-address] ceci désigne une variable locale, qui n'existe plus à la fin de son bloc. Renvoyez la valeur elle-même, ou laissez l'appelant fournir la place.
     [missing-return] la fonction peut arriver ici sans renvoyer de valeur. Terminez chacun de ses chemins par `return`.
     [missing-break] ce `case` continue dans le suivant. Terminez-le par `break;`.
-    [missing-else] ce `if` teste ce que le précédent vient de modifier : les deux peuvent s'exécuter. Écrivez `else if`.
+    [missing-else] ce `if` est testé même quand le précédent était vrai : les deux peuvent s'exécuter. Écrivez `else if`.
     [integer-division] les deux côtés de ce `/` sont des entiers : les décimales sont perdues. Convertissez l'un des deux avant de diviser : `(double)a / b`, et non `(double)(a / b)`.
     [index-tested-late] la case est lue avant que son indice soit testé. Mettez d'abord les tests de l'indice.
     [array-assigned] `=` ne peut pas copier un tableau. Utilisez strcpy pour une chaîne, ou copiez case par case.
@@ -86,7 +86,7 @@ known-cause = { $cause ->
     [scanf-reads-newline] scanf("%c") lit aussi le retour à la ligne laissé par la saisie précédente. Écrivez scanf(" %c"), avec une espace.
     [getchar-reads-newline] getchar() lit aussi le retour à la ligne qui termine chaque saisie. Sautez-le, ou utilisez scanf(" %c").
     [rand-without-srand] rand() est appelé sans srand() : il donne les mêmes nombres à chaque exécution. Appelez srand(time(NULL)) une fois, au début.
-    [reads-past-the-items] le résultat dépend d'une case de `{ $name }` qui n'a jamais été remplie. Vérifiez où cette boucle s'arrête.
+    [reads-past-the-items] le résultat dépend d'une case de `{ $name }` qui n'a jamais été remplie. Vérifiez ses indices, et les bornes des boucles.
     [no-first-value] le résultat dépend d'une valeur qui n'a jamais été fixée. Vérifiez que ceci reçoit une première valeur avant d'être comparé : { $name }.
     [read-before-set] `{ $name }` peut être lue avant d'avoir reçu une valeur. Elle peut valoir 0 par chance chez vous, mais pas ici : initialisez-la.
     [unread-input] scanf ne peut pas lire « { $name } » comme un nombre, le laisse en attente, et échoue donc dessus sans fin. Testez son résultat et sautez le reste de la ligne.
