@@ -34,7 +34,13 @@ impl Evaluator<'_> {
 
     pub fn soundness(&self, draft: &PartialRepair) -> Soundness {
         // Changes that each fit by chance add up, and sooner with only the tests to go by.
-        if draft.unnamed_changes > 1 && !self.has_fresh_inputs() {
+        let is_too_much = match draft.unnamed_changes {
+            0 | 1 => false,
+            2 => !self.has_fresh_inputs(),
+            // With an invention among them, they write another program, and blame lines that were right.
+            _ => !self.has_fresh_inputs() || draft.invents,
+        };
+        if is_too_much {
             return Soundness::Unsound;
         }
         let Some(build) = self.build_copy(&draft.source, Flags::Strict) else {
@@ -250,8 +256,7 @@ fn adds_numbers(target: &RepairTarget, runs: [&Record; 2], draft: &PartialRepair
     let missing = expected
         .iter()
         .filter(|wanted| own.iter().all(|known| known.value != wanted.value));
-    draft.unnamed_changes > 0
-        && texts[0].lines().count() == texts[1].lines().count()
+    texts[0].lines().count() == texts[1].lines().count()
         && repaired.len() > expected.len().max(own.len() + missing.count())
 }
 
