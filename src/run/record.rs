@@ -121,6 +121,11 @@ impl Record {
             .collect()
     }
 
+    /// Of each turn.
+    pub fn outputs(&self) -> impl Iterator<Item = &str> {
+        self.turns.iter().map(|turn| &*turn.output)
+    }
+
     /// Its input as a person would type it, with no end. `None` if a terminal could not take it.
     pub fn as_typed_lines(&self) -> Option<Vec<Input>> {
         const MAX_LINES: usize = 2000;

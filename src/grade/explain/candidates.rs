@@ -59,6 +59,12 @@ pub fn slips(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<
     allowed(evaluator, source, trace, changes)
 }
 
+/// The language's classic slips alone.
+pub fn classic(evaluator: &Evaluator, source: &str) -> Vec<RepairStep> {
+    let slips = evaluator.repairer.map(|repairer| repairer.slips(source));
+    allowed(evaluator, source, None, slips.unwrap_or_default())
+}
+
 /// New tests, values and statements.
 pub fn inventions(evaluator: &Evaluator, source: &str, trace: Option<&Trace>) -> Vec<RepairStep> {
     let visible = evaluator

@@ -35,7 +35,7 @@ pub fn complete(evaluator: &Evaluator, draft: PartialRepair) -> Completion {
 /// nearer to the expected text than what it hides.
 pub fn without_garbage(evaluator: &Evaluator, draft: &PartialRepair) -> Option<PartialRepair> {
     let mut next = draft.after_edit(
-        &together(&first_values(evaluator, &draft.source))?,
+        &RepairStep::together(&first_values(evaluator, &draft.source))?,
         Vec::new(),
     );
     let build = evaluator.build_copy(&next.source, Flags::Lenient)?;
@@ -50,7 +50,7 @@ fn with_first_values(evaluator: &Evaluator, draft: &PartialRepair) -> Option<Par
         let next = draft.after_edit(step, draft.distances.clone());
         evaluator.is_repaired(&next).then_some(next)
     };
-    let by_all = repaired_by(&together(&steps)?)?;
+    let by_all = repaired_by(&RepairStep::together(&steps)?)?;
     let mut alone = steps.iter().take(MAX_ALONE).filter(|_| steps.len() > 1);
     alone.find_map(repaired_by).or(Some(by_all))
 }
@@ -73,15 +73,10 @@ fn first_values(evaluator: &Evaluator, source: &str) -> Vec<RepairStep> {
         Cause::UnsetArray,
         Cause::UnterminatedString,
     ];
-    let mut steps = candidates::slips(evaluator, source, None);
+    let mut steps = candidates::classic(evaluator, source);
     steps.retain(|step| {
         step.edits.len() == 1 && step.cause.is_some_and(|cause| causes.contains(&cause))
     });
     steps.dedup_by_key(|step| step.edits[0].range.start);
     steps
-}
-
-fn together(steps: &[RepairStep]) -> Option<RepairStep> {
-    let edits = steps.iter().flat_map(|step| step.edits.clone());
-    Some(RepairStep::of(edits.collect(), steps.first()?.cause))
 }

@@ -1,5 +1,6 @@
 //! Builds and runs edited copies of a student's program, within a budget that counts work and not time.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
@@ -50,6 +51,7 @@ pub struct Evaluator<'a> {
     unplayed: Vec<RepairTarget<'a>>,
     /// Its run on each target.
     records: Vec<Record>,
+    expected_words: OnceLock<HashSet<String>>,
     probes: OnceLock<Vec<Probe<'a>>>,
     more_probes: OnceLock<Vec<RepairTarget<'a>>>,
     /// Those that have refuted a draft, by their index among the probes and then the further ones.
@@ -115,6 +117,7 @@ impl<'a> Evaluator<'a> {
             hit_a_limit: false,
             unplayed: Vec::new(),
             records: Vec::new(),
+            expected_words: OnceLock::new(),
             probes: OnceLock::new(),
             more_probes: OnceLock::new(),
             counterexamples: Mutex::default(),
@@ -207,6 +210,10 @@ impl<'a> Evaluator<'a> {
         let variants = Variants::build(self.tools, &self.lenient, &sources, self.file, changes)?;
         self.spend(self.costs.build + changes.len() / 4);
         Some(variants)
+    }
+
+    pub fn expected_words(&self) -> &HashSet<String> {
+        (self.expected_words).get_or_init(|| targets::expected_words(self.setting, &self.targets))
     }
 
     pub fn probes(&self) -> &[Probe<'a>] {
@@ -349,13 +356,11 @@ impl<'a> Evaluator<'a> {
                 continue;
             }
             let after = target.distance(&record);
-            let outputs =
-                |run: &Record| Vec::from_iter(run.turns.iter().map(|turn| turn.output.clone()));
             mends_a_case |= before > 0 && after == 0;
             effects.push(Effect::on_run(
                 before,
                 after,
-                outputs(own) == outputs(&record),
+                own.outputs().eq(record.outputs()),
             ));
         }
         Effect::overall(&effects, mends_a_case)

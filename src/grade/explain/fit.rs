@@ -1,10 +1,10 @@
 //! Finds how the printing statements would have to be worded to give the expected text. A trace says
 //! which statement printed what, so each wording is tried on that record, with no build and no run.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::evaluator::Evaluator;
-use super::targets::{self, RepairTarget};
+use super::targets::RepairTarget;
 use super::trace::{Chunk, Trace};
 use crate::lang::repair::{NumberFormat, Print, RepairStep, Rewording};
 use crate::model::outcome::Cause;
@@ -41,8 +41,6 @@ struct Fitter<'a, 'w> {
     wordings: BTreeMap<usize, Wording>,
     /// All that is expected, folded.
     expected: String,
-    /// Those of every case, searched or not.
-    expected_words: HashSet<String>,
     pieces: Vec<String>,
     /// The program prints something, and never ends on the newline that all that is expected ends on.
     lacks_newline: bool,
@@ -69,7 +67,6 @@ pub fn fit(evaluator: &Evaluator, source: &str, trace: &Trace, only_sure: bool) 
             .collect(),
         wordings: BTreeMap::new(),
         expected: fold(&texts.join("\n")),
-        expected_words: targets::expected_words(evaluator.setting, &texts),
         pieces: pieces_of(&texts),
         lacks_newline: false,
         work: 0,
@@ -288,7 +285,7 @@ impl Fitter<'_, '_> {
             .split(|c: char| !c.is_alphabetic())
             .filter(|word| word.len() > 1)
             .peekable();
-        words.peek().is_some() && words.all(|word| !self.expected_words.contains(word))
+        words.peek().is_some() && words.all(|word| !self.evaluator.expected_words().contains(word))
     }
 
     fn neighbours(

@@ -127,7 +127,7 @@ fn on_two_lines<'a>(
     let space = text.trim_end().rfind(' ')?;
     text.replace_range(space..=space, "\n");
     let (asked, known, answer) = ask(evaluator, seed, &text)?;
-    let lines = |run: &Record| String::from_iter(outputs(run)).lines().count();
+    let lines = |run: &Record| String::from_iter(run.outputs()).lines().count();
     let is_same =
         printed(&known) == printed(&answer) && lines(&answer) == lines(&known) + more_lines;
     is_same.then(|| expecting(asked, &known, &answer))?
@@ -146,12 +146,8 @@ fn ask<'a>(
     is_an_answer(&answer, &asked.inputs, true).then_some((asked, known, answer))
 }
 
-pub fn outputs(record: &Record) -> impl Iterator<Item = &str> {
-    record.turns.iter().map(|turn| &*turn.output)
-}
-
 fn printed(record: &Record) -> Vec<String> {
-    Vec::from_iter(outputs(record).flat_map(tokens))
+    Vec::from_iter(record.outputs().flat_map(tokens))
 }
 
 fn is_out_of_time(record: &Record) -> bool {

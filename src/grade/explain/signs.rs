@@ -67,7 +67,7 @@ pub fn overflow(evaluator: &Evaluator) -> Option<Finding> {
         .first()
         .filter(|target| target.is_visible() && evaluator.tracer.is_some())?;
     let words = |record: &crate::run::Record| {
-        let turns = record.turns.iter().map(|turn| turn.output.as_str());
+        let turns = record.outputs();
         turns
             .chain([record.errors.as_str()])
             .collect::<Vec<_>>()

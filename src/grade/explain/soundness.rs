@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::draft::{PartialRepair, runnable};
 use super::evaluator::{Evaluator, Flags};
-use super::probes::{Probe, Reach, outputs};
+use super::probes::{Probe, Reach};
 use super::targets::RepairTarget;
 use crate::grade::unset::MAX_READS;
 use crate::lang::syntax::Edit;
@@ -34,13 +34,9 @@ impl Evaluator<'_> {
 
     pub fn soundness(&self, draft: &PartialRepair) -> Soundness {
         // Changes that each fit by chance add up, and sooner with only the tests to go by.
-        let is_too_much = match draft.unnamed_changes {
-            0 | 1 => false,
-            2 => !self.has_fresh_inputs(),
-            // With an invention among them, they write another program, and blame lines that were right.
-            _ => !self.has_fresh_inputs() || draft.invents,
-        };
-        if is_too_much {
+        let may_be_chance = draft.unnamed_changes > 1 && !self.has_fresh_inputs();
+        // With an invention among three, they write another program, and blame lines that were right.
+        if may_be_chance || (draft.unnamed_changes > 2 && draft.invents) {
             return Soundness::Unsound;
         }
         let Some(build) = self.build_copy(&draft.source, Flags::Strict) else {
@@ -132,7 +128,7 @@ impl Evaluator<'_> {
         let Some(own_run) = probe.own_run(self) else {
             return false;
         };
-        let [before, after] = [own_run, record].map(|run| String::from_iter(outputs(run)));
+        let [before, after] = [own_run, record].map(|run| String::from_iter(run.outputs()));
         let values = |text: &str| Vec::from_iter(numbers(text).iter().map(|number| number.value));
         if probe.reach == Reach::Beyond {
             let causes = Vec::from_iter(draft.steps.iter().map(|(step, _)| step.cause));
@@ -190,8 +186,7 @@ impl Evaluator<'_> {
                 |edit: &Edit| wording(&source[edit.range.clone()]) == wording(&edit.replacement);
             step.cause.is_none() && step.edits.iter().any(is_numeric)
         });
-        let words =
-            |record: &Record| Vec::from_iter(record.turns.iter().map(|turn| wording(&turn.output)));
+        let words = |record: &Record| Vec::from_iter(record.outputs().map(wording));
         self.own_runs().iter().all(|own| {
             let [repaired, before] = [&build.program, &self.build.program];
             self.run_free(repaired, own).is_some_and(|record| {
@@ -247,7 +242,7 @@ fn unset_lines(build: &Build) -> HashSet<Option<u32>> {
 /// A new space or statement can set a wrong digit apart, for a wildcard to take. Another variable can be
 /// the whole list that holds the answer.
 fn adds_numbers(target: &RepairTarget, runs: [&Record; 2], draft: &PartialRepair) -> bool {
-    let texts = runs.map(|run| String::from_iter(outputs(run)));
+    let texts = runs.map(|run| String::from_iter(run.outputs()));
     let [own, repaired] = texts.each_ref().map(|text| numbers(text));
     let expected = Vec::from_iter(target.expected.iter().flat_map(|(_, text)| numbers(text)));
     if draft.invents || draft.wordings > 0 {
@@ -263,10 +258,7 @@ fn adds_numbers(target: &RepairTarget, runs: [&Record; 2], draft: &PartialRepair
 /// Whether the repaired run has a word that is neither expected nor written in the source. One that was
 /// typed or printed before is excused, but an invention must not print the answer beside a wrong one.
 fn prints_leftovers(target: &RepairTarget, runs: [&Record; 2], draft: &PartialRepair) -> bool {
-    let [own, mut left] = runs.map(|run| {
-        let outputs = run.turns.iter().map(|turn| &*turn.output);
-        Vec::from_iter(outputs.flat_map(words))
-    });
+    let [own, mut left] = runs.map(|run| Vec::from_iter(run.outputs().flat_map(words)));
     for expected in target.expected.iter().flat_map(|(_, text)| words(text)) {
         if let Some(at) = left.iter().position(|word| *word == expected) {
             left.swap_remove(at);

@@ -68,9 +68,10 @@ pub fn find<'a>(setting: Setting<'a>, verdicts: &Verdicts) -> Vec<RepairTarget<'
     failing
 }
 
-/// The folded words of these texts, and of all that the exercise's cases expect.
-pub fn expected_words(setting: Setting, texts: &[&str]) -> HashSet<String> {
-    let mut all = Vec::from_iter(texts.iter().flat_map(|text| tokens(text)));
+/// The folded words that these targets expect, and all that the exercise's cases expect.
+pub fn expected_words(setting: Setting, searched: &[RepairTarget]) -> HashSet<String> {
+    let texts = searched.iter().flat_map(|target| &target.expected);
+    let mut all = Vec::from_iter(texts.flat_map(|(_, text)| tokens(text)));
     for scenario in &setting.exercise.scenarios {
         let Play::Cases(cases) = &scenario.play else {
             continue;
@@ -219,11 +220,7 @@ impl<'a> RepairTarget<'a> {
 
     /// 0 for a run that is right.
     pub fn distance(&self, record: &Record) -> usize {
-        let outputs: Vec<_> = record
-            .turns
-            .iter()
-            .map(|turn| turn.output.as_str())
-            .collect();
+        let outputs = Vec::from_iter(record.outputs());
         self.distance_of_run(
             &outputs,
             (!record.died()).then_some(record.state == RunState::Waiting),

@@ -147,6 +147,12 @@ impl RepairStep {
         }
     }
 
+    /// All of them as one step, with the cause of the first.
+    pub fn together(steps: &[Self]) -> Option<Self> {
+        let edits = steps.iter().flat_map(|step| step.edits.clone());
+        Some(Self::of(edits.collect(), steps.first()?.cause))
+    }
+
     pub fn replacing(node: Node, text: impl Into<String>, cause: Option<Cause>) -> Self {
         Self::of(vec![edit(node.byte_range(), text)], cause)
     }

@@ -40,8 +40,8 @@ impl Finder<'_> {
             // The items are read one by one, so there is no first to name.
             None => {
                 let item = self.text(later().find_map(given)?);
-                let ends = later().filter_map(|test| self.far_end(name, item, test));
-                Vec::from_iter(ends.take(1).flat_map(|_| ENDS).map(str::to_owned))
+                later().find_map(|test| self.far_end(name, item, test))?;
+                ENDS.map(str::to_owned).into()
             }
         };
         for first in firsts {

@@ -6,6 +6,7 @@ use tree_sitter::{Node, Tree};
 
 use super::{edit, named_children};
 use crate::lang::c::CGrammar;
+use crate::lang::c::unset::is_ordering;
 use crate::lang::repair::RepairStep;
 use crate::lang::repair::common::comparison_not_repeated;
 use crate::lang::syntax::{Ancestor, Edit, descendants, parse, text_of, walk};
@@ -316,8 +317,9 @@ impl<'s> Finder<'s> {
     /// `0 <= n <= 9`.
     fn chained_comparison(&mut self, node: Node) -> Option<()> {
         let inner = node.child(0)?;
-        let orders = |test: Node| matches!(joint_of(test), Some("<" | "<=" | ">" | ">="));
-        let middle = inner.child(2).filter(|_| orders(node) && orders(inner))?;
+        let middle = inner
+            .child(2)
+            .filter(|_| is_ordering(node) && is_ordering(inner))?;
         let again = format!(" && {}", self.text(middle));
         self.append(middle, &again, Some(Cause::ChainedComparison))
     }

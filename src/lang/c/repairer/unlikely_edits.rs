@@ -16,8 +16,7 @@ const SMALL_ARRAY: usize = 50;
 
 pub fn find(source: &str) -> Vec<RepairStep> {
     let shifts = search(source, |finder, here, _| finder.other_first_turn(here.node));
-    let all_shifted = Vec::from_iter(shifts.iter().flat_map(|shift| shift.edits.clone()));
-    let all_shifted = (shifts.len() > 1).then(|| RepairStep::of(all_shifted, None));
+    let all_shifted = RepairStep::together(&shifts).filter(|_| shifts.len() > 1);
     let mut changes = search(source, |finder, here, above| match here.node.kind() {
         "binary_expression" => finder.other_operation(here.node),
         "preproc_def" | "array_declarator" => finder.more_room(here.node),
@@ -33,8 +32,7 @@ pub fn find(source: &str) -> Vec<RepairStep> {
     let slashes = search(source, |finder, here, _| {
         finder.slash_for_backslash(here.node)
     });
-    let slashes = Vec::from_iter(slashes.into_iter().flat_map(|slash| slash.edits));
-    changes.extend((!slashes.is_empty()).then(|| RepairStep::of(slashes, None)));
+    changes.extend(RepairStep::together(&slashes));
     changes.extend(shifts.into_iter().chain(all_shifted));
     changes.extend(search(source, |finder, here, _| {
         finder.swapped_arguments(here.node)

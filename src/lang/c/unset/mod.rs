@@ -197,7 +197,7 @@ fn operator(node: Node<'_>) -> &str {
         .map_or("", |operator| operator.kind())
 }
 
-fn is_ordering(node: Node) -> bool {
+pub fn is_ordering(node: Node) -> bool {
     matches!(operator(node), "<" | "<=" | ">" | ">=")
 }
 
