@@ -184,12 +184,7 @@ impl<'a> Build<'a> {
         code: Vec<(String, String)>,
         project: impl Project + 'a,
     ) -> Self {
-        if code
-            .iter()
-            .any(|(_, text)| stray_byte::has_console_space(text))
-        {
-            program.filters.push(stray_byte::with_console_spaces);
-        }
+        program.filters.extend(stray_byte::filter_for(&code));
         Self {
             program,
             code,

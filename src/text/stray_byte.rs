@@ -33,11 +33,13 @@ pub fn restored(text: &str) -> Vec<u8> {
 }
 
 /// The no-break space of CP850 is the byte of `EOF`, and only a source that holds it means the former.
-pub fn has_console_space(source: &str) -> bool {
-    source.contains(&String::from_iter(mark(u8::MAX)))
+pub fn filter_for(code: &[(String, String)]) -> Option<fn(String) -> String> {
+    let space = String::from_iter(mark(u8::MAX));
+    let holds_it = code.iter().any(|(_, text)| text.contains(&space));
+    holds_it.then_some(with_console_spaces)
 }
 
-pub fn with_console_spaces(output: String) -> String {
+fn with_console_spaces(output: String) -> String {
     let [console, usual] = [u8::MAX, NO_BREAK_SPACE].map(|byte| String::from_iter(mark(byte)));
     output.replace(&console, &usual)
 }
@@ -49,7 +51,7 @@ pub fn untagged(text: &str) -> String {
 
 /// What it spells in the two encodings of a French Windows.
 pub fn readings(byte: u8) -> impl Iterator<Item = char> {
-    // See `has_console_space`.
+    // See `filter_for`.
     let console = (byte != u8::MAX).then(|| yore::code_pages::CP850.decode_byte(byte));
     std::iter::once(yore::code_pages::CP1252.decode_byte(byte)).chain(console)
 }

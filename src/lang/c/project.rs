@@ -20,7 +20,7 @@ use crate::model::outcome::{Fact, Finding};
 use crate::model::source::{Refusal, Sources, Step, folder_of, name_of};
 use crate::run::sandbox::{Folder, is_disabled};
 use crate::run::{Record, RunState};
-use crate::text::decode;
+use crate::text::{decode, stray_byte};
 
 const WINDOWS_HEADERS: &[(&str, &str)] = &[
     ("prelude.h", include_str!("assets/windows/prelude.h")),
@@ -292,6 +292,7 @@ impl<'a> Project<'a> {
         }
         let mut program = native(make_executable(folder, &executable)?, self.recipe);
         program.readable.extend_from_slice(&self.compiler.libraries);
+        program.filters.extend(stray_byte::filter_for(&self.code));
         (program.fills_heap, program.watches_heap) = (self.recipe.traps, true);
         args.retain(|flag| flag.starts_with("-fsanitize="));
         program.address_sanitizer =
